@@ -1,0 +1,42 @@
+"""Names and figures as people read and order them."""
+
+import re
+from collections.abc import Iterable
+
+_DIGITS = re.compile(r"([0-9]+)")
+
+
+def natural(name: str) -> tuple[list[str | int], str]:
+    """A sort key that puts 2 before 10."""
+    parts = _DIGITS.split(name.casefold())
+    return [int(part) if index % 2 else part for index, part in enumerate(parts)], name
+
+
+def is_litter(name: str) -> bool:
+    """Whether an editor, an archiver or a file manager left this file or folder."""
+    return (
+        name.startswith(".")
+        or name.endswith("~")
+        or name.lower() in ("__macosx", "__pycache__", "thumbs.db", "desktop.ini")
+    )
+
+
+def hint(word: str, known: Iterable[str]) -> str:
+    """What to say after an unknown word: the nearest known one, or else all of them."""
+    from difflib import get_close_matches
+
+    known = list(known)
+    if close := get_close_matches(word.lower(), known, 1) or get_close_matches(word.upper(), known):
+        return f"did you mean {close[0]}?"
+    return f"choose from {', '.join(known)}" if known else "there are none"
+
+
+def size_text(size: float) -> str:
+    for unit, scale in (("GiB", 1 << 30), ("MiB", 1 << 20), ("KiB", 1 << 10)):
+        if size >= scale:
+            return f"{size / scale:.1f}".removesuffix(".0") + f" {unit}"
+    return f"{size:.0f} B"
+
+
+def count_text(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"

@@ -1,0 +1,1 @@
+"""Runs a program under limits and confinement. Reports facts, never a verdict."""

@@ -1,0 +1,81 @@
+"""Bytes behind a descriptor: an input, an output or an answer, of any size."""
+
+from __future__ import annotations
+
+import fcntl
+import os
+import sys
+import tempfile
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+CHUNK = 1 << 17
+_SEALS = 1 | 2 | 4 | 16  # no more seals, no shrinking, no growing, no writing
+
+
+class Blob:
+    """Owns its descriptor, and closes it when the last reference goes."""
+
+    def __init__(self, descriptor: int) -> None:
+        self.descriptor = descriptor
+
+    def __del__(self) -> None:
+        os.close(self.descriptor)
+
+    @classmethod
+    def empty(cls) -> Blob:
+        """A file with no name, in memory where the system can do that."""
+        if sys.platform == "linux":
+            return cls(os.memfd_create("judge", os.MFD_CLOEXEC | os.MFD_ALLOW_SEALING))
+        with tempfile.TemporaryFile() as file:
+            return cls(os.dup(file.fileno()))
+
+    @classmethod
+    def of(cls, *parts: bytes) -> Blob:
+        return cls.filled(parts)
+
+    @classmethod
+    def filled(cls, parts: Iterable[bytes]) -> Blob:
+        """A copy that nobody can change."""
+        blob, size = cls.empty(), 0
+        for part in parts:
+            while part:
+                written = os.pwrite(blob.descriptor, part, size)
+                size, part = size + written, part[written:]
+        if sys.platform == "linux":
+            fcntl.fcntl(blob.descriptor, fcntl.F_ADD_SEALS, _SEALS)
+        return blob
+
+    @classmethod
+    def open(cls, path: Path | str) -> Blob:
+        return cls(os.open(path, os.O_RDONLY | os.O_NONBLOCK))
+
+    @classmethod
+    def left_by_run(cls, path: Path) -> Blob | None:
+        """A plain file that an ended run wrote. A link might lead to what it could not read."""
+        readable = not path.is_symlink() and path.is_file() and os.access(path, os.R_OK)
+        return cls.open(path) if readable else None
+
+    @property
+    def size(self) -> int:
+        return os.fstat(self.descriptor).st_size
+
+    def rewind(self) -> None:
+        os.lseek(self.descriptor, 0, os.SEEK_SET)
+
+    def read(self, offset: int, count: int) -> bytes:
+        return os.pread(self.descriptor, count, offset)
+
+    def chunks(self, offset: int = 0) -> Iterator[bytes]:
+        while chunk := os.pread(self.descriptor, CHUNK, offset):
+            yield chunk
+            if len(chunk) < CHUNK:
+                return
+            offset += len(chunk)
+
+    def content(self) -> bytes:
+        return b"".join(self.chunks())
+
+    def save(self, path: Path) -> None:
+        with path.open("wb") as file:
+            file.writelines(self.chunks())

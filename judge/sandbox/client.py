@@ -1,0 +1,119 @@
+"""The judge's end of one launcher."""
+
+import _socket
+import contextlib
+import os
+import subprocess
+import sys
+import tempfile
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from judge.errors import JudgingError
+from judge.sandbox import scratch
+from judge.sandbox.launcher import wire
+from judge.sandbox.spec import Confinement, RunResult, RunSpec
+
+_START = (
+    "import sys; sys.path.append(sys.argv[1]); from judge.sandbox.launcher.main import main; "
+    "main(int(sys.argv[2]), sys.argv[3] != '0')"
+)
+_DIED = "the sandbox's launcher died; judge again, and see `judge doctor` if it keeps happening"
+
+
+class Sandbox:
+    """Runs one program at a time, each in a folder that holds nothing of the one before."""
+
+    def __init__(self, top: Path) -> None:
+        self._top = top
+        self._folder = ""
+        self._used = True
+        self.broken = False
+        # These two switches stand in for an older kernel.
+        probes = os.environ.get("JUDGE_LANDLOCK", "99"), os.environ.get("JUDGE_SECCOMP", "1")
+        self._channel, theirs = _socket.socketpair()
+        self._keeper = subprocess.Popen(
+            [sys.executable, "-S", "-I", "-c", _START, str(Path(__file__).parents[2]), *probes],
+            stdin=theirs.fileno(),
+            stdout=subprocess.DEVNULL,
+            env={k: v for k, v in os.environ.items() if k == "LD_LIBRARY_PATH"},
+            start_new_session=True,
+        )
+        theirs.close()
+
+    @cached_property
+    def _greeting(self) -> Any:
+        return self._receive()
+
+    @property
+    def pid(self) -> int:
+        return int(self._greeting[0])
+
+    @property
+    def confinement(self) -> Confinement:
+        return Confinement(*self._greeting[1:])
+
+    @property
+    def folder(self) -> Path:
+        """The folder of the run that has just ended."""
+        return Path(self._folder)
+
+    def furnish(self) -> Path:
+        """The empty folder of the next run, to put files in."""
+        self._renew_folder()
+        return self.folder
+
+    def _renew_folder(self) -> None:
+        if self._used:  # one that its run left empty is as good as new, and much cheaper
+            if self._folder:
+                scratch.remove(self._folder)
+            self._folder = tempfile.mkdtemp(dir=self._top)
+        self._used = True
+
+    def start(self, spec: RunSpec, stdin: int, stdout: int, furnished: bool = False) -> None:
+        if not furnished:
+            self._renew_folder()
+        request = spec._asdict()
+        request["folder"], request["furnished"] = self._folder, furnished
+        request["env"] = {"HOME": self._folder, "TMPDIR": self._folder, **spec.env}
+        self._greeting  # noqa: B018 (it comes before any result)
+        try:
+            wire.send(self._channel, request, (stdin, stdout))
+        except ConnectionError:
+            self.broken = True
+            raise JudgingError(_DIED) from None
+
+    def fileno(self) -> int:
+        """Readable once `finish` will not block."""
+        return self._channel.fileno()
+
+    def finish(self) -> RunResult:
+        reply = self._receive()
+        if "error" in reply:
+            self.broken = True
+            raise JudgingError(f"the sandbox could not start the program: {reply['error']}")
+        self._used = reply.pop("littered")
+        return RunResult(**reply)
+
+    def cancel(self) -> None:
+        """Stop the run in progress, if any. Any thread may call this."""
+        with contextlib.suppress(OSError):
+            wire.send(self._channel, None)
+
+    def hang_up(self) -> None:
+        """Make the launcher stop its run and leave. Any thread may call this."""
+        with contextlib.suppress(OSError):
+            self._channel.shutdown(_socket.SHUT_RDWR)
+
+    def close(self) -> None:
+        self.hang_up()
+        self._keeper.wait()
+        self._channel.close()
+
+    def _receive(self) -> Any:
+        try:
+            return wire.receive(self._channel)[0]
+        except (EOFError, ConnectionError):
+            self.broken = True
+            raise JudgingError(_DIED) from None

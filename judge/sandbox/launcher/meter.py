@@ -1,0 +1,177 @@
+"""What a run has used so far: polled from /proc while it lives, and from wait4 as it ends."""
+
+import os
+import resource
+import stat
+import sys
+import time
+
+MAX_TASKS = 256
+_TICKS = os.sysconf("SC_CLK_TCK")
+_PAGE = resource.getpagesize()
+_RSS_UNIT = 1 if sys.platform == "darwin" else 1024
+_EMPTY_BYTES = 512  # what an empty file or folder is charged
+_ENDLESS = 1 << 62
+
+_own_peak = 0
+
+
+def _read(path: str) -> bytes:
+    """A file of /proc, or nothing if its process has gone."""
+    try:
+        with open(path, "rb", buffering=0) as file:
+            return file.read()
+    except OSError:
+        return b""
+
+
+def _list(path: str) -> list[str]:
+    try:
+        return os.listdir(path)
+    except OSError:
+        return []
+
+
+def _bytes_in(path: str, label: bytes) -> int:
+    figure = _read(path).partition(b"\n" + label)[2].split(None, 1)
+    return int(figure[0]) * 1024 if figure else 0
+
+
+def _stat(path: str) -> list[bytes]:
+    """The fields of a stat file, from the state on."""
+    return _read(path + "/stat").rpartition(b")")[2].split()
+
+
+def descendants(root: int) -> dict[int, list[str]]:
+    """The processes below one, parents first, each with the /proc folders of its threads."""
+    found: dict[int, list[str]] = {}
+    queue, count = [root], 0
+    for pid in queue:
+        found[pid] = [f"/proc/{pid}/task/{tid}" for tid in _list(f"/proc/{pid}/task")]
+        count += len(found[pid])
+        if count > 2 * MAX_TASKS:
+            break
+        for task in found[pid]:
+            queue += map(int, _read(task + "/children").split())
+    del found[root]
+    return found
+
+
+def folder_bytes(top: str, most: int = _ENDLESS) -> int:
+    """The size of a tree, counted until it passes `most`."""
+    total, queue = 0, [top]
+    for folder in queue:
+        try:
+            with os.scandir(folder) as entries:
+                for entry in entries:
+                    total += entry.stat(follow_symlinks=False).st_size or _EMPTY_BYTES
+                    if total > most:
+                        return total
+                    if entry.is_dir(follow_symlinks=False):
+                        queue.append(entry.path)
+        except (FileNotFoundError, NotADirectoryError):
+            continue
+        except OSError:
+            return _ENDLESS  # a tree that cannot be measured could hold anything
+    return total
+
+
+def _is_own_size(size: int) -> bool:
+    """Whether a peak from wait4 may be the launcher's, which a program inherits through exec."""
+    global _own_peak
+    if size > _own_peak:
+        _own_peak = _bytes_in("/proc/self/status", b"VmHWM:") + (1 << 19)
+    return size <= _own_peak
+
+
+class Meter:
+    def __init__(self, partner: int) -> None:
+        self.start = self._last_poll = time.monotonic()
+        self.cpu = 0.0
+        self.memory = 0
+        self.tasks = 0
+        self.idle = 0.0
+        self.unlinked_bytes = 0
+        self._reaped_cpu = 0.0
+        self._own_ticks: dict[int, int] = {}  # by process, for those that nobody waits for
+        self._waits: dict[str, int] = {}  # nanoseconds spent waiting for a CPU, by thread
+        self._last_sum = 0
+        self._partner = partner
+        self._partner_clocks: list[bytes] = []
+        self._partner_time = 0.0
+
+    def add_ended(self, usage: resource.struct_rusage) -> None:
+        self._reaped_cpu += usage.ru_utime + usage.ru_stime
+        self.cpu = max(self.cpu, self._reaped_cpu)
+        peak = usage.ru_maxrss * _RSS_UNIT
+        if _is_own_size(peak):
+            peak = min(peak, (usage.ru_minflt + usage.ru_majflt) * _PAGE)
+        self.memory = max(self.memory, peak)
+
+    def poll(self, stdout: int) -> None:
+        processes = {pid: tasks for pid, tasks in descendants(os.getpid()).items() if tasks}
+        stats = {pid: fields for pid in processes if (fields := _stat(f"/proc/{pid}"))}
+        self.tasks = sum(map(len, processes.values()))
+        self._poll_cpu(stats)
+        self._poll_memory(processes, stats)
+        self._poll_idle([task for tasks in processes.values() for task in tasks])
+        self._poll_unlinked(processes, os.fstat(stdout).st_dev)
+
+    def _poll_cpu(self, stats: dict[int, list[bytes]]) -> None:
+        live = 0
+        for pid, fields in stats.items():
+            user, system, children_user, children_system = map(int, fields[11:15])
+            self._own_ticks[pid] = user + system
+            live += user + system + children_user + children_system
+        seen = sum(self._own_ticks.values()) / _TICKS
+        self.cpu = max(self.cpu, seen, self._reaped_cpu + live / _TICKS)
+
+    def _poll_memory(self, processes: dict[int, list[str]], stats: dict[int, list[bytes]]) -> None:
+        # Between vfork and exec a child shows its parent's very memory: size, pages and stack.
+        shape = {pid: (fields[20], fields[21], fields[25]) for pid, fields in stats.items()}
+        tasks = [processes[pid][-1] for pid in stats if shape[pid] != shape.get(int(stats[pid][1]))]
+        peaks = [_bytes_in(task + "/status", b"VmHWM:") for task in tasks]
+        total = 0
+        if len(tasks) > 1 and sum(peaks) > self.memory:
+            total = sum(_bytes_in(task + "/smaps_rollup", b"Pss:") for task in tasks)
+        # A sum is not read in one instant, so it counts once two polls in a row have seen it.
+        self.memory = max(self.memory, *peaks, min(total, self._last_sum))
+        self._last_sum = total
+
+    def _poll_idle(self, tasks: list[str]) -> None:
+        now = time.monotonic()
+        if self._partner and self._partner_is_busy():
+            self._partner_time += now - self._last_poll
+        self._last_poll = now
+        for task in tasks:
+            if clocks := _read(task + "/schedstat").split():
+                self._waits[task] = int(clocks[1])
+        self.idle = now - self.start - self._partner_time - sum(self._waits.values()) / 1e9
+
+    def is_runnable(self) -> bool:
+        """Whether a thread wants a CPU now. The kernel adds up a wait only when it is over."""
+        return any(_stat(task)[:1] == [b"R"] for task in self._waits)
+
+    def _partner_is_busy(self) -> bool:
+        tasks = [task for tasks in descendants(self._partner).values() for task in tasks]
+        before, self._partner_clocks = (
+            self._partner_clocks,
+            [_read(t + "/schedstat") for t in tasks],
+        )
+        return before != self._partner_clocks or any(_stat(t)[:1] == [b"R"] for t in tasks)
+
+    def _poll_unlinked(self, processes: dict[int, list[str]], streams_device: int) -> None:
+        sizes = {}
+        for tasks in processes.values():
+            for name in _list(tasks[-1] + "/fd"):
+                try:
+                    file = os.stat(f"{tasks[-1]}/fd/{name}")
+                except OSError:
+                    continue
+                if (
+                    stat.S_ISREG(file.st_mode)
+                    and not file.st_nlink
+                    and file.st_dev != streams_device
+                ):
+                    sizes[file.st_ino] = file.st_size
+        self.unlinked_bytes = sum(sizes.values())

@@ -1,0 +1,158 @@
+"""One run, from its start until the last of its processes is gone."""
+
+from __future__ import annotations
+
+import os
+import select
+import time
+
+from judge.sandbox.launcher.meter import MAX_TASKS, Meter, descendants, folder_bytes
+from judge.sandbox.launcher.spawn import Spawner
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+SIGKILL = 9
+_POLL_SECONDS = 0.01
+_STDERR_HEAD, _STDERR_TAIL = 4 << 10, 12 << 10
+
+
+def kill_group(group: int) -> None:
+    try:
+        os.killpg(group, SIGKILL)
+    except (ProcessLookupError, PermissionError):
+        pass
+
+
+def kill_all(group: int, meter: Meter | None = None) -> None:
+    """End and reap every process below this one."""
+    kill_group(group)
+    while True:
+        try:
+            pid, _, usage = os.wait4(-1, os.WNOHANG)
+            if not pid:
+                _kill_strays(group)
+                pid, _, usage = os.wait4(-1, 0)
+        except ChildProcessError:
+            return
+        if meter:
+            meter.add_ended(usage)
+
+
+def _kill_strays(group: int) -> None:
+    """Without seccomp, a process can leave the group. It is still our descendant."""
+    for pid in descendants(os.getpid()):
+        try:
+            if os.getpgid(pid) != group:
+                os.kill(pid, SIGKILL)
+        except OSError:
+            pass
+
+
+class Run:
+    def __init__(self, spawner: Spawner, spec: dict[str, Any], stdin: int, stdout: int) -> None:
+        self._spawner, self._spec, self._stdout = spawner, spec, stdout
+        self._given_bytes = folder_bytes(spec["folder"]) if spec["furnished"] else 0
+        self._stderr, writer = os.pipe()
+        self._errors = b""
+        self._status: int | None = None
+        self._meter = Meter(spec["partner"])
+        try:
+            self._pid = spawner.spawn(spec, (stdin, stdout, stdout if spec["merge"] else writer))
+        except Exception:
+            os.close(self._stderr)
+            raise
+        finally:
+            os.close(writer)
+
+    def finish(self, channel: int, child_ended: int) -> dict[str, Any]:
+        """Watch the run to its end. A word from the judge, or its death, ends it early."""
+        meter = self._meter
+        try:
+            stopped = self._watch(channel, child_ended)
+            ended = time.monotonic()
+        finally:
+            kill_all(self._spawner.group or self._pid, meter)
+        while self._read_errors():
+            pass
+        os.close(self._stderr)
+        in_folder = self._folder_bytes()
+        return {
+            "status": -SIGKILL if self._status is None else self._status,
+            "stopped": stopped,
+            "cpu_time": meter.cpu,
+            "wall_time": ended - meter.start,
+            "ended": ended,
+            "memory": meter.memory,
+            "written": self._written(in_folder),
+            "stderr": self._errors,
+            "littered": in_folder > 0,
+        }
+
+    def _watch(self, channel: int, child_ended: int) -> str:
+        """Why the run had to be stopped, or "" if it ended by itself."""
+        events = select.poll()
+        for source in (channel, child_ended, self._stderr, self._spawner.listener):
+            if source is not None:
+                events.register(source, select.POLLIN)
+        next_poll = self._meter.start + _POLL_SECONDS
+        while True:
+            for source, _ in events.poll(max(0.0, next_poll - time.monotonic()) * 1000):
+                if source == child_ended:
+                    os.read(child_ended, 4096)
+                    if self._reap():
+                        return ""
+                elif source == channel:
+                    return "cancelled"
+                elif source != self._stderr:
+                    self._spawner.answer_signal()
+                elif not self._read_errors():
+                    events.unregister(source)
+            if time.monotonic() >= next_poll:
+                before = time.process_time()
+                if reason := self._passed_limit():
+                    return reason
+                cost = time.process_time() - before
+                next_poll = time.monotonic() + min(max(_POLL_SECONDS, 10 * cost), 0.1)
+
+    def _reap(self) -> bool:
+        """Collect those that have ended. True once the first process is among them."""
+        while self._status is None:
+            pid, status, usage = os.wait4(-1, os.WNOHANG)
+            if not pid:
+                return False
+            self._meter.add_ended(usage)
+            if pid == self._pid:
+                self._status = os.waitstatus_to_exitcode(status)
+        return True
+
+    def _passed_limit(self) -> str:
+        meter, spec = self._meter, self._spec
+        meter.poll(self._stdout)
+        if meter.cpu > spec["cpu"]:
+            return "cpu"
+        if meter.memory > spec["memory"]:
+            return "memory"
+        if self._written(self._folder_bytes()) > spec["output"]:
+            return "output"
+        if meter.tasks > MAX_TASKS:
+            return "tasks"
+        if meter.idle > spec["idle"] and (meter.idle > 2 * spec["idle"] or not meter.is_runnable()):
+            return "idle"
+        return ""
+
+    def _folder_bytes(self) -> int:
+        return folder_bytes(self._spec["folder"], self._given_bytes + self._spec["output"])
+
+    def _written(self, in_folder: int) -> int:
+        files = max(0, in_folder - self._given_bytes) + self._meter.unlinked_bytes
+        return os.fstat(self._stdout).st_size + files
+
+    def _read_errors(self) -> bool:
+        """Keep the start and the end of standard error. False once it is closed."""
+        data = os.read(self._stderr, 1 << 16)
+        self._errors += data
+        if len(self._errors) > _STDERR_HEAD + _STDERR_TAIL + 5:
+            self._errors = self._errors[:_STDERR_HEAD] + b"\n...\n" + self._errors[-_STDERR_TAIL:]
+        return bool(data)

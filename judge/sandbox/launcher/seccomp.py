@@ -1,0 +1,142 @@
+"""seccomp: the system calls that would reach past Landlock or past the accounting.
+
+Installing a filter costs as much as a whole trivial run, so the launcher installs it once, on
+itself, and every run inherits it.
+"""
+
+import ctypes
+import errno
+import os
+import struct
+
+from judge.sandbox.launcher.kernel import libc, syscall
+
+# Each table gives a call's number on x86-64 and on AArch64; 0 where it has none.
+_MACHINES = {"x86_64": (0, 0xC000003E, 317), "aarch64": (1, 0xC00000B7, 277)}
+# fmt: off
+_REFUSED = {
+    # sockets
+    "socket": (41, 198), "connect": (42, 203), "bind": (49, 200),
+    # other processes, and leaving the process group
+    "ptrace": (101, 117), "process_vm_readv": (310, 270), "process_vm_writev": (311, 271),
+    "kcmp": (312, 272), "migrate_pages": (256, 238), "move_pages": (279, 239),
+    "ioprio_set": (251, 30), "setpriority": (141, 140), "setsid": (112, 157),
+    # what Landlock leaves open on files
+    "chmod": (90, 0), "fchmod": (91, 52), "fchmodat": (268, 53), "truncate": (76, 45),
+    "chown": (92, 0), "fchown": (93, 55), "lchown": (94, 0), "fchownat": (260, 54),
+    "utime": (132, 0), "utimes": (235, 0), "futimesat": (261, 0), "utimensat": (280, 88),
+    "setxattr": (188, 5), "lsetxattr": (189, 6), "fsetxattr": (190, 7),
+    "removexattr": (197, 14), "lremovexattr": (198, 15), "fremovexattr": (199, 16),
+    "inotify_add_watch": (254, 27), "fanotify_init": (300, 262),
+    # memory that no process would be charged for, or that outlives the run
+    "memfd_create": (319, 279), "shmget": (29, 194), "shmat": (30, 196), "shmctl": (31, 195),
+    "semget": (64, 190), "semop": (65, 193), "semctl": (66, 191), "semtimedop": (220, 192),
+    "msgget": (68, 186), "msgsnd": (69, 189), "msgrcv": (70, 188), "msgctl": (71, 187),
+    "mq_open": (240, 180), "mq_unlink": (241, 181),
+    "add_key": (248, 217), "request_key": (249, 218), "keyctl": (250, 219),
+    # the kernel's own machinery
+    "unshare": (272, 97), "setns": (308, 268), "bpf": (321, 280), "syslog": (103, 116),
+    "perf_event_open": (298, 241), "userfaultfd": (323, 282),
+}
+_ONLY_ON_ITSELF = {
+    "prlimit64": (302, 261), "sched_setaffinity": (203, 122), "sched_setparam": (142, 118),
+    "sched_setscheduler": (144, 119), "sched_setattr": (314, 274),
+}
+_SIGNALS = {
+    "tkill": (200, 130), "tgkill": (234, 131),
+    "rt_sigqueueinfo": (129, 138), "rt_tgsigqueueinfo": (297, 240),
+}
+_KILL, _SETPGID, _CLONE, _MMAP, _IOCTL = (62, 129), (109, 154), (56, 220), (9, 222), (16, 29)
+_FCNTL, _PRCTL, _SOCKETPAIR, _FALLOCATE = (72, 25), (157, 167), (53, 199), (285, 47)
+# fmt: on
+
+# Calls from 424 up have one number everywhere. They look absent, io_uring and clone3 among them,
+# but for close_range, openat2, faccessat2, epoll_pwait2 and Landlock's own.
+_FIRST_NEW = 424
+_NEW_ALLOWED = (436, 437, 439, 441, 444, 445, 446)
+
+_RECEIVE, _SEND = 0xC0502100, 0xC0182101  # ioctls on the listener
+# TCGETS, TIOCGWINSZ, FIONREAD, FIONBIO, FIONCLEX, FIOCLEX
+_IOCTLS = (0x5401, 0x5413, 0x541B, 0x5421, 0x5450, 0x5451, _RECEIVE, _SEND)
+_SETOWN_AND_LEASE = (8, 15, 1024)
+_SET_DUMPABLE = 4  # would hide the run's descriptors from the launcher
+_NAMESPACES = 0x7E020000
+_SHARED_ANONYMOUS = 0x21
+_STREAM, _SEQPACKET = 1, 5
+
+_LOAD, _AND, _IF_EQUAL, _IF_AT_LEAST, _RETURN = 0x20, 0x54, 0x15, 0x35, 0x06
+_ALLOW, _ASK, _FAIL = 0x7FFF0000, 0x7FC00000, 0x00050000
+_DENY = _FAIL | errno.EPERM
+_SPEC_ALLOW, _NEW_LISTENER = 4, 8
+_WORD = 0xFFFFFFFF
+
+
+def _step(code: int, value: int, skip_unless: int = 0, skip_if: int = 0) -> bytes:
+    return struct.pack("HBBI", code, skip_if, skip_unless, value & _WORD)
+
+
+def _on(value: int, body: bytes) -> bytes:
+    return _step(_IF_EQUAL, value, len(body) // 8) + body
+
+
+def _end(action: int) -> bytes:
+    return _step(_RETURN, action)
+
+
+def _by_argument(index: int, values: tuple[int, ...], hit: int, miss: int, mask: int = -1) -> bytes:
+    tests = b"".join(_on(value, _end(hit)) for value in values)
+    return _step(_LOAD, 16 + 8 * index) + _step(_AND, mask) + tests + _end(miss)
+
+
+def _program(column: int, architecture: int, group: int, on_signal: int) -> bytes:
+    rules = {
+        _MMAP: _by_argument(3, (_SHARED_ANONYMOUS,), _DENY, _ALLOW, _SHARED_ANONYMOUS),
+        _IOCTL: _by_argument(1, _IOCTLS, _ALLOW, _FAIL | errno.ENOTTY),
+        _FCNTL: _by_argument(1, _SETOWN_AND_LEASE, _DENY, _ALLOW),
+        _CLONE: _by_argument(0, (0,), _ALLOW, _DENY, _NAMESPACES),
+        _PRCTL: _by_argument(0, (_SET_DUMPABLE,), _DENY, _ALLOW),
+        _SETPGID: _by_argument(1, (group,), _ALLOW, _DENY),
+        _SOCKETPAIR: _by_argument(1, (_STREAM, _SEQPACKET), _ALLOW, _DENY, 0xF),
+        _KILL: _by_argument(0, (0, -group), _ALLOW, on_signal),
+        _FALLOCATE: _end(_FAIL | errno.EOPNOTSUPP),
+        **dict.fromkeys(_SIGNALS.values(), _end(on_signal)),
+        **dict.fromkeys(_ONLY_ON_ITSELF.values(), _by_argument(0, (0,), _ALLOW, _DENY)),
+        **dict.fromkeys(_REFUSED.values(), _end(_DENY)),
+    }
+    absent = _end(_FAIL | errno.ENOSYS)
+    steps = [_step(_LOAD, 4), _step(_IF_EQUAL, architecture, skip_if=1), absent, _step(_LOAD, 0)]
+    steps += [_on(numbers[column], rule) for numbers, rule in rules.items() if numbers[column]]
+    steps += [_on(number, _end(_ALLOW)) for number in _NEW_ALLOWED]
+    steps += [_step(_IF_AT_LEAST, _FIRST_NEW, 1), absent, _end(_ALLOW)]
+    return b"".join(steps)
+
+
+def install(group: int) -> tuple[bool, int | None]:
+    """Whether the filter is on, and the listener that `answer` reads, if the kernel gave one."""
+    if os.uname().machine not in _MACHINES or ctypes.sizeof(ctypes.c_void_p) != 8:
+        return False, None
+    column, architecture, seccomp = _MACHINES[os.uname().machine]
+    for on_signal, flags in ((_ASK, _NEW_LISTENER), (_ALLOW, 0)):
+        code = _program(column, architecture, group, on_signal)
+        buffer = ctypes.create_string_buffer(code)
+        program = struct.pack("HP", len(code) // 8, ctypes.addressof(buffer))
+        try:
+            listener = syscall(seccomp, 1, _SPEC_ALLOW | flags, program)
+        except OSError:
+            continue
+        return True, listener if flags else None
+    return False, None
+
+
+def answer(listener: int, group: int) -> None:
+    """Decide on one signal that a run wants to send: it may reach the run's own group only."""
+    request = ctypes.create_string_buffer(80)
+    if libc.ioctl(listener, ctypes.c_ulong(_RECEIVE), request) < 0:
+        return  # the sender has died
+    token, target = struct.unpack_from("=Q24xi", request)
+    try:
+        error = 0 if target > 0 and os.getpgid(target) == group else errno.EPERM
+    except OSError:
+        error = errno.ESRCH
+    go_ahead = 0 if error else 1
+    libc.ioctl(listener, ctypes.c_ulong(_SEND), struct.pack("=QqiI", token, 0, -error, go_ahead))

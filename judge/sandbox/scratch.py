@@ -1,0 +1,52 @@
+"""The judge's temporary folder. It is locked while its judge lives, so the next can clear it."""
+
+import contextlib
+import fcntl
+import os
+import shutil
+import subprocess
+import tempfile
+from pathlib import Path
+
+_PREFIX = "judge-run-"
+
+
+class Scratch:
+    def __init__(self) -> None:
+        _clear_abandoned()
+        while True:
+            self.path = Path(tempfile.mkdtemp(prefix=_PREFIX)).resolve()
+            with contextlib.suppress(FileNotFoundError):
+                self._lock = os.open(self.path, os.O_RDONLY)
+                fcntl.flock(self._lock, fcntl.LOCK_EX)
+                if self.path.exists():  # else another judge took it for abandoned just now
+                    return
+                os.close(self._lock)
+
+    def close(self) -> None:
+        remove(str(self.path))
+        os.close(self._lock)
+
+
+def remove(folder: str) -> None:
+    """Remove a tree, however deep or closed a run has made it."""
+    try:
+        shutil.rmtree(folder)
+    except (OSError, RecursionError):
+        for command in (["chmod", "-R", "u+rwx"], ["rm", "-rf"]):
+            subprocess.run([*command, folder], stderr=subprocess.DEVNULL, check=False)
+
+
+def _clear_abandoned() -> None:
+    top = tempfile.gettempdir()
+    for name in os.listdir(top):
+        if not name.startswith(_PREFIX):
+            continue
+        with contextlib.suppress(OSError):
+            lock = os.open(f"{top}/{name}", os.O_RDONLY | os.O_DIRECTORY | os.O_NOFOLLOW)
+            try:
+                fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+                if os.fstat(lock).st_uid == os.geteuid():
+                    remove(f"{top}/{name}")
+            finally:
+                os.close(lock)

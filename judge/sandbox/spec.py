@@ -1,0 +1,55 @@
+"""What the sandbox is asked, and what it answers."""
+
+from typing import Literal, NamedTuple
+
+
+class RunSpec(NamedTuple):
+    argv: tuple[str, ...]
+    env: dict[str, str]
+    readable: tuple[str, ...]  # trees that it may read and execute
+    cpu: float  # it is stopped past this much CPU time,
+    idle: float  # or past this much wall time, less its waits for a CPU
+    memory: int
+    output: int
+    writable: tuple[str, ...] = ()  # besides its own folder
+    merge: bool = False  # standard error goes to standard output
+    partner: int = 0  # a launcher: while its run works, this one is not idle
+
+
+class RunResult(NamedTuple):
+    status: int  # the exit status, or minus the signal
+    stopped: Literal["", "cpu", "idle", "memory", "output", "tasks", "cancelled"]
+    cpu_time: float
+    wall_time: float
+    ended: float  # by the monotonic clock
+    memory: int
+    written: int  # to standard output and to files
+    stderr: bytes  # its start and its end
+
+
+class Confinement(NamedTuple):
+    """What the kernel offers."""
+
+    landlock: int  # its ABI; 0 for none
+    seccomp: bool
+    signal_listener: bool
+
+    @property
+    def gaps(self) -> list[str]:
+        """What a run can still do, and why."""
+        gaps = []
+        if not self.landlock:
+            gaps.append("read and change your files (no Landlock)")
+        elif self.landlock < 3:
+            gaps.append("empty a file that it can read (Landlock is older than Linux 6.2)")
+        if not self.seccomp:
+            gaps.append("use sockets and change file modes (no seccomp)")
+        if not self.signal_listener and self.landlock < 6:
+            gaps.append("signal your other processes")
+        return gaps
+
+    @property
+    def tier(self) -> str:
+        if not self.gaps:
+            return "full"
+        return "partial" if self.landlock or self.seccomp else "none"
