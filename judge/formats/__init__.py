@@ -1,0 +1,1 @@
+"""Problem formats. Each yields the same Problem."""

@@ -1,0 +1,54 @@
+"""Finds the cases in a folder: NAME.in with NAME.ans or NAME.out."""
+
+import filecmp
+import os
+import re
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from judge.errors import UsageError, short_path
+from judge.names import is_litter, natural
+
+# Notepad adds .txt, and Explorer hides that it did.
+CASE_FILE = re.compile(r"(.+)\.(in|ans|out)(?:\.txt)?", re.I | re.S)
+
+
+class Pair(NamedTuple):
+    name: str  # with its folders
+    input: Path
+    answer: Path | None
+
+
+def scan(top: Path) -> tuple[list[Pair], list[str]]:
+    """The cases in natural order, and a note on each answer that has no input."""
+    inputs: dict[str, Path] = {}
+    answers: dict[str, Path] = {}
+    for folder, prefix, file in files_below(top):
+        if not (found := CASE_FILE.fullmatch(file)):
+            continue
+        name, path = prefix + found[1], folder / file
+        twin = (inputs if found[2].lower() == "in" else answers).setdefault(name, path)
+        if twin is not path and not filecmp.cmp(twin, path, shallow=False):
+            raise UsageError(f"differs from {twin.name} beside it; keep one of the two", path)
+    pairs = [Pair(name, inputs[name], answers.get(name)) for name in sorted(inputs, key=natural)]
+    strays = [path for name, path in answers.items() if name not in inputs and path.name != "a.out"]
+    return pairs, [
+        f"{short_path(path)} has no input beside it, so it is no case" for path in strays
+    ]
+
+
+def files_below(
+    folder: Path, prefix: str = "", above: tuple[str, ...] = ()
+) -> Iterator[tuple[Path, str, str]]:
+    """Each file's folder, that folder as a prefix for names, and its name. Follows links."""
+    real = os.path.realpath(folder)
+    if real in above or not folder.is_dir():
+        return
+    for entry in sorted(os.scandir(folder), key=lambda entry: entry.name):
+        if is_litter(entry.name):
+            continue
+        if entry.is_dir():
+            yield from files_below(folder / entry.name, f"{prefix}{entry.name}/", (*above, real))
+        else:
+            yield folder, prefix, entry.name

@@ -1,0 +1,200 @@
+"""The judge's own format: a YAML spec, with cases and submissions in the workspace."""
+
+import dataclasses
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+from judge import document
+from judge.document import Fields, Value
+from judge.errors import UsageError
+from judge.formats import casefolder, units
+from judge.formats.casefolder import Pair
+from judge.model import (
+    Case,
+    Comparison,
+    Expectation,
+    Group,
+    Limits,
+    Problem,
+    Program,
+    Recipe,
+    Scoring,
+    Tool,
+    Verdict,
+)
+from judge.names import hint, natural
+
+LIMIT_KEYS = ("time_limit", "memory_limit", "output_limit")
+SPEC_KEYS = (
+    *("title", "statement", *LIMIT_KEYS, "time_factors", "checker", "interactor", "reference"),
+    *("validator", "generator", "generate", "groups", "submissions"),
+)
+GROUP_KEYS = ("points", "requires", *LIMIT_KEYS)
+COMPARISON_KEYS = ("tolerance", "absolute_tolerance", "relative_tolerance", "ignore_case")
+TOOL_KEYS = ("program", "protocol")
+CASE_NAME = re.compile(r"\w[\w .+-]{0,99}(?<![ .])(/\w[\w .+-]{0,99}(?<![ .]))*")
+
+
+def load(path: Path) -> Problem:
+    spec = document.read(path).mapping(SPEC_KEYS)
+    workspace = path.parent.parent if path.parent.name == "problems" else path.parent
+    folder = workspace / "cases" / path.stem
+    limits = _limits(spec, Limits())
+    checker = spec["checker"]
+    is_program = checker.is_mapping and bool(set(TOOL_KEYS) & set(checker.mapping()))
+    comparison = Comparison() if is_program else _comparison(checker)
+    generator = _program(spec["generator"]) if spec["generator"] else None
+    pairs, notes = casefolder.scan(folder)
+    root = _root(spec["groups"], pairs, limits, comparison)
+    factors = spec["time_factors"].mapping()
+    return Problem(
+        id=path.stem,
+        path=path,
+        root=root,
+        title=spec["title"].text(),
+        statement=_file(spec["statement"]) if spec["statement"] else None,
+        limits=limits,
+        time_factors={name: factor.number(1.0, least=0.01) for name, factor in factors.items()},
+        comparison=comparison,
+        checkers=(_tool(checker),) if is_program else (),
+        interactor=_tool(spec["interactor"]) if spec["interactor"] else None,
+        scored=root.points is not None,
+        reference=Program(_file(spec["reference"])) if spec["reference"] else None,
+        validators=(Tool(_program(spec["validator"]), "native"),) if spec["validator"] else (),
+        generator=generator,
+        recipes=tuple(_recipes(spec["generate"], generator)),
+        expectations=tuple(
+            _expectations(spec["submissions"], workspace / "submissions" / path.stem)
+        ),
+        workspace=workspace,
+        case_folder=folder,
+        notes=tuple(notes),
+    )
+
+
+def with_cases(problem: Problem, folder: Path) -> Problem:
+    """The problem with the cases of another folder in place of its own, and no groups."""
+    if not folder.is_dir():
+        raise UsageError("no such folder; --cases takes a folder of NAME.in and NAME.ans", folder)
+    pairs, notes = casefolder.scan(folder)
+    if not pairs:
+        mend = "it takes NAME.in with NAME.ans or NAME.out; `judge case import` reads other layouts"
+        raise UsageError(f"no cases; {mend}", folder)
+    problem = problem.only([problem.new_case(*pair) for pair in pairs])
+    return dataclasses.replace(problem, case_folder=folder, notes=tuple(notes))
+
+
+def with_headers(source: Path) -> Program:
+    """A setter's program, with the headers that lie beside it or in the folder above."""
+    folders = (source.parent.parent, source.parent)
+    headers = [folders[0] / "testlib.h", *sorted(folders[1].glob("*.h")), *folders[1].glob("*.hpp")]
+    return Program(source, headers=tuple(header for header in headers if header.is_file()))
+
+
+def _limits(fields: Fields, base: Limits) -> Limits:
+    return Limits(
+        fields["time_limit"].parsed(units.seconds, base.time),
+        fields["memory_limit"].parsed(units.size, base.memory),
+        fields["output_limit"].parsed(units.size, base.output),
+    )
+
+
+def _comparison(checker: Value) -> Comparison:
+    if not checker.is_mapping:
+        if "." in checker.text():
+            raise checker.error(f"write checker: {{program: {checker.text()}, protocol: testlib}}")
+        return Comparison(checker.choice(("tokens", "exact", "lines"), "tokens"))
+    fields = checker.mapping((*COMPARISON_KEYS, *TOOL_KEYS))
+    both = fields["tolerance"].number(None)
+    return Comparison(
+        absolute=fields["absolute_tolerance"].number(both),
+        relative=fields["relative_tolerance"].number(both),
+        ignore_case=fields["ignore_case"].flag(),
+    )
+
+
+def _file(value: Value) -> Path:
+    path = value.path.parent / value.text().replace("\\", "/")
+    try:
+        return path.resolve(strict=True)
+    except (OSError, RuntimeError):
+        text = f"{value.key} names {value.text()}, which is not there; paths start from the spec"
+        raise value.error(text) from None
+
+
+def _program(value: Value) -> Program:
+    return with_headers(_file(value))
+
+
+def _tool(value: Value) -> Tool:
+    fields = value.mapping(TOOL_KEYS)
+    if not fields["program"].text():
+        raise value.error(f"{value.key} needs a program, as in {{program: ID/check.cpp}}")
+    protocol = fields["protocol"].choice(("testlib", "kattis"), "testlib")
+    return Tool(_program(fields["program"]), "kattis" if protocol == "kattis" else "testlib")
+
+
+def _root(listed: Value, pairs: list[Pair], limits: Limits, how: Comparison) -> Group:
+    settings = {name: value.mapping(GROUP_KEYS) for name, value in listed.mapping().items()}
+    points = {name: fields["points"].number(None) for name, fields in settings.items()}
+    scored = any(value is not None for value in points.values())
+    by_group: dict[str, list[Pair]] = {name: [] for name in settings}
+    members: list[Case | Group] = []
+    for pair in pairs:
+        folder, slash, _ = pair.name.partition("/")
+        if slash and settings:
+            by_group.setdefault(folder, []).append(pair)
+        else:
+            members.append(Case(*pair, limits, how))
+
+    for index, (name, own) in enumerate(by_group.items()):
+        fields = settings.get(name, Fields(listed))
+        earlier = list(by_group)[:index]
+        for required in fields["requires"].items():
+            if required.text() not in earlier:
+                text = f"{name} requires {required.text()}, which is no group above it"
+                raise required.error(f"{text}; {hint(required.text(), earlier)}")
+        requires = tuple(required.text() for required in fields["requires"].items())
+        own_limits, worth = _limits(fields, limits), points.get(name)
+        cases = tuple(Case(*pair, own_limits, how, worth) for pair in own)
+        scoring = Scoring("sum" if worth is None else "min", stop=not scored)
+        members.append(Group(name, cases, worth, requires, scoring, own_limits))
+    total = sum(filter(None, points.values())) if scored else None
+    return Group("", tuple(members), total, scoring=Scoring(stop=not scored))
+
+
+def _recipes(listed: Value, generator: Program | None) -> Iterator[Recipe]:
+    for name, args in listed.mapping().items():
+        if not generator:
+            raise listed.error("generate needs a generator; name one under `generator`")
+        if not CASE_NAME.fullmatch(name):
+            raise args.error(f"{name} cannot name a case; write NAME or GROUP/NAME")
+        yield Recipe(name, generator, args.words())
+
+
+def _expectations(listed: Value, folder: Path) -> Iterator[Expectation]:
+    entries = listed.mapping()
+    files = {prefix + name for _, prefix, name in casefolder.files_below(folder)}
+    loose = {file for file in files if file.partition("/")[0] not in entries}
+    for name in sorted(loose | set(entries), key=natural):
+        entry, program = entries[name], Program(folder / name)
+        fields = entry.mapping() if entry.is_mapping else Fields(entry)
+        if not entry.is_mapping:
+            fields["verdict"] = entry
+        needs = tuple(item.text() for item in fields.pop("needs", fields[""]).items())
+        fault = ""
+        if name not in files and not program.path.is_dir():
+            fault = str(
+                entry.error(f"{name} is not in {folder.name}/; {hint(name, sorted(files))}")
+            )
+        for key, value in (fields or {"verdict": fields["verdict"]}).items():
+            verdicts = tuple(item.choice(tuple(Verdict), Verdict.AC) for item in value.items())
+            yield Expectation(
+                name,
+                program._replace(language=None if key == "verdict" else key),
+                verdicts or (Verdict.AC,),
+                needs=needs,
+                listed=name in entries,
+                fault=fault,
+            )

@@ -1,0 +1,1 @@
+"""The one judging path: build, run, check, score."""

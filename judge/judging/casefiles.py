@@ -1,0 +1,51 @@
+"""Reads inputs and answers. Text saved on Windows is the same text."""
+
+import codecs
+from collections.abc import Iterator
+from pathlib import Path
+
+from judge.errors import UsageError
+from judge.judging.sources import UTF16_MARKS
+from judge.sandbox.blob import CHUNK, Blob
+
+
+def read_input(path: Path, windows_text: bool) -> Blob:
+    """A sealed copy, so that a run never holds the case's own file."""
+    file = _open(path)
+    return Blob.filled(cleaned(file, path) if windows_text else file.chunks())
+
+
+def read_answer(path: Path | None, windows_text: bool) -> Blob:
+    if path is None:
+        return Blob.of()
+    file = _open(path)
+    marks = (codecs.BOM_UTF8, *UTF16_MARKS)
+    if windows_text and any(b"\r" in part or part.startswith(marks) for part in file.chunks()):
+        return Blob.filled(cleaned(file, path))
+    return file
+
+
+def cleaned(file: Blob, name: Path | str) -> Iterator[bytes]:
+    """The text without a byte-order mark and with LF for CRLF."""
+    held = None
+    for chunk in file.chunks():
+        more = len(chunk) == CHUNK
+        if held is None:
+            if chunk.startswith(UTF16_MARKS):
+                raise UsageError("is saved as UTF-16; save it as UTF-8", name, 1)
+            chunk = chunk.removeprefix(codecs.BOM_UTF8)
+        chunk, held = (held or b"") + chunk, b""
+        if b"\r" in chunk:
+            if more and chunk.endswith(b"\r"):
+                chunk, held = chunk[:-1], b"\r"
+            chunk = chunk.replace(b"\r\n", b"\n")
+        yield chunk
+    if held:
+        yield held
+
+
+def _open(path: Path) -> Blob:
+    try:
+        return Blob.open(path)
+    except (FileNotFoundError, PermissionError) as error:
+        raise UsageError(f"cannot be read: {error.strerror}", path) from None

@@ -1,0 +1,123 @@
+"""The built-in checkers. They hold a chunk of each file at a time, whatever its size."""
+
+import re
+from collections.abc import Iterator
+from itertools import islice
+from typing import NamedTuple
+
+from judge.judging import tolerance
+from judge.model import Comparison
+from judge.sandbox.blob import CHUNK, Blob
+
+_SPACES = b" \n\t\r\v\f"
+_SPACE = re.compile(rb"\s")
+_TOKEN = {
+    "tokens": re.compile(rb"\S+"),
+    "lines": re.compile(rb"\n|\S+"),
+    "spaces": re.compile(rb"\s|\S+"),
+    "exact": re.compile(rb"\s|\S+"),
+}
+_MORE = b" ..."  # marks a piece of a token that is longer than a chunk
+
+
+class Spot(NamedTuple):
+    offset: int
+    token: bytes | None  # None at the end of the file
+
+
+class _Tokens:
+    """A file's tokens, a batch at a time."""
+
+    def __init__(self, file: Blob, start: int, how: Comparison) -> None:
+        self._file, self._how = file, how
+        self._pieces = _pieces(file, start)
+        self._offset, self._text = start, b""
+        self.batch: list[bytes] = []
+        self.taken = 0
+
+    def left(self) -> int:
+        """How many tokens of the batch are not taken yet. Loads the next one; 0 at the end."""
+        while self.taken == len(self.batch):
+            if not (piece := next(self._pieces, None)):
+                return 0
+            self._offset, self._text, whole = piece
+            text = self._text.lower() if self._how.ignore_case else self._text
+            if not whole:
+                self.batch = [text + _MORE]
+            elif self._how.mode == "tokens":
+                self.batch = text.split()
+            else:
+                self.batch = _TOKEN[self._how.mode].findall(text)
+            self.taken = 0
+        return len(self.batch) - self.taken
+
+    def skip_line_breaks(self) -> None:
+        while self.left() and self.batch[self.taken] == b"\n":
+            self.taken += 1
+
+    def spot(self) -> Spot:
+        if not self.left():
+            return Spot(self._file.size, None)
+        found = next(islice(_TOKEN[self._how.mode].finditer(self._text), self.taken, None))
+        return Spot(self._offset + found.start(), found[0])
+
+
+def first_difference(output: Blob, answer: Blob, how: Comparison) -> tuple[Spot, Spot] | None:
+    """Where the output and the answer part, or None if the output is right."""
+    start = _shared_start(output, answer)
+    if start is None:
+        return None
+    got, expected = _Tokens(output, start, how), _Tokens(answer, start, how)
+    while count := min(got.left(), expected.left()):
+        ours = got.batch[got.taken : got.taken + count]
+        theirs = expected.batch[expected.taken : expected.taken + count]
+        equal = _equal_run(ours, theirs, how)
+        got.taken += equal
+        expected.taken += equal
+        if equal < count:
+            return got.spot(), expected.spot()
+    if how.mode == "lines":
+        got.skip_line_breaks()
+        expected.skip_line_breaks()
+    return (got.spot(), expected.spot()) if got.left() or expected.left() else None
+
+
+def _equal_run(got: list[bytes], expected: list[bytes], how: Comparison) -> int:
+    """How many tokens agree before the first that does not."""
+    lenient = how.absolute is not None or how.relative is not None
+    if got == expected or (lenient and tolerance.all_close(got, expected, how)):
+        return len(got)
+    for index, (ours, theirs) in enumerate(zip(got, expected, strict=True)):
+        if ours != theirs and not (lenient and tolerance.is_close(ours, theirs, how)):
+            return index
+    return len(got)
+
+
+def _shared_start(output: Blob, answer: Blob) -> int | None:
+    """An offset between tokens up to which the files hold the same bytes; None if all the way."""
+    start = offset = 0
+    while (chunk := output.read(offset, CHUNK)) == answer.read(offset, CHUNK):
+        if len(chunk) < CHUNK:
+            return None
+        if cut := _after_last_space(chunk):
+            start = offset + cut
+        offset += CHUNK
+    return start
+
+
+def _after_last_space(text: bytes) -> int:
+    return max(map(text.rfind, _SPACES)) + 1
+
+
+def _pieces(file: Blob, offset: int) -> Iterator[tuple[int, bytes, bool]]:
+    """Stretches of the file with their offsets, and whether each ends between tokens."""
+    text = b""
+    for chunk in file.chunks(offset):
+        text += chunk
+        if len(text) > CHUNK and not _SPACE.search(text, 0, CHUNK + 1):
+            yield offset, text[:CHUNK], False
+            offset, text = offset + CHUNK, text[CHUNK:]
+        cut = _after_last_space(text)
+        yield offset, text[:cut], True
+        offset, text = offset + cut, text[cut:]
+    yield offset, text, True

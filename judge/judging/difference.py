@@ -1,0 +1,78 @@
+"""Says how an output differs from the answer."""
+
+import os
+
+from judge.judging import tolerance
+from judge.judging.compare import Spot, first_difference
+from judge.judging.rules import Ruling
+from judge.model import Comparison, Difference, Verdict
+from judge.sandbox.blob import Blob
+
+_WIDTH = 60  # of a token or a line, as shown
+_WINDOW = 4096
+_AROUND = 2
+_ACCEPTED = Ruling(Verdict.AC)
+_NAMES = {"\n": "a line break", " ": "a space", "\r": "a carriage return", "\t": "a tab"}
+
+
+def compare(output: Blob, answer: Blob, how: Comparison) -> Ruling:
+    if not (spots := first_difference(output, answer, how)):
+        return _ACCEPTED
+    ours, theirs = spots
+    shared = len(os.path.commonprefix([ours.token or b"", theirs.token or b""]))
+    skip = shared - _WIDTH // 4 if shared > _WIDTH // 2 else 0
+    got, expected = _token(ours, skip), _token(theirs, skip)
+    line, output_lines = _context(output, ours.offset + skip)
+    answer_line, answer_lines = _context(answer, theirs.offset + skip)
+
+    if got is None:
+        ended = "the output ends" if output.size else "printed nothing"
+        message = f"line {answer_line}: expected {_quoted(expected)}, but {ended}"
+    else:
+        message = f"line {line}: expected {_quoted(expected)}, got {_quoted(got)}"
+        message += _remark(ours.token or b"", theirs.token or b"", how)
+    found = Difference(line, answer_line, got, expected, output_lines, answer_lines)
+    return Ruling(Verdict.WA, message, difference=found)
+
+
+def _remark(got: bytes, expected: bytes, how: Comparison) -> str:
+    if got.lower() == expected.lower():
+        return " (only the letter case differs)"
+    if (distance := tolerance.error(got, expected)) is None:
+        return ""
+    integers = tolerance.both_integers(got, expected)
+    if how.absolute is None and how.relative is None:
+        return "" if integers else f" (off by {distance:.2g}, and the checker has no tolerance)"
+    if integers and how.exact_integers:
+        return " (two integers get no tolerance)"
+    return f" (off by {distance:.2g}, more than the tolerance)"
+
+
+def _quoted(token: str | None) -> str:
+    return "the end of the output" if token is None else _NAMES.get(token, f"'{token}'")
+
+
+def _token(spot: Spot, skip: int) -> str | None:
+    return None if spot.token is None else _clipped(spot.token, skip)
+
+
+def _clipped(text: bytes, skip: int = 0) -> str:
+    shown = text[skip : skip + _WIDTH].decode(errors="backslashreplace")
+    return "…" * bool(skip) + shown + "…" * (len(text) > skip + _WIDTH)
+
+
+def _context(file: Blob, offset: int) -> tuple[int, dict[int, str]]:
+    """The number of the line at an offset, and that line with its neighbours."""
+    number, left = 1, offset
+    for chunk in file.chunks():
+        number += chunk.count(b"\n", 0, left)
+        if (left := left - len(chunk)) <= 0:
+            break
+    start = max(0, offset - _WINDOW)
+    *above, head = file.read(start, offset - start).split(b"\n")
+    tail, *below = file.read(offset, _WINDOW).removesuffix(b"\n").split(b"\n")
+    above = above[bool(start) :][-_AROUND:]  # the window may begin inside the first of them
+    lines = dict(enumerate(map(_clipped, above), number - len(above)))
+    if head or offset < file.size:
+        lines[number] = _clipped(head + tail, max(0, len(head) - _WIDTH // 3))
+    return number, lines | dict(enumerate(map(_clipped, below[:_AROUND]), number + 1))

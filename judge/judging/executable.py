@@ -1,0 +1,78 @@
+"""A built program, and how to ask the sandbox for a run of it."""
+
+import functools
+import os
+import re
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+from judge.languages.table import Language
+from judge.model import MIB, Limits
+from judge.sandbox.spec import RunSpec
+
+GRACE = 1.1  # a run goes on this far past its limit, to tell a near miss from a wide one
+_RUNTIME_MIB = 32  # what a virtual machine needs beside its heap
+_PLACEHOLDER = re.compile(r"\{(\w+)\}")
+
+
+def idle_limit(time: float) -> float:
+    return 2 * time + 1
+
+
+@dataclass(frozen=True, eq=False)
+class Executable:
+    language: Language
+    name: str  # as the user knows it
+    folder: Path
+    values: Mapping[str, str]  # for the language's placeholders
+    readable: tuple[str, ...]
+
+    def spec(self, limits: Limits, args: Iterable[str] = ()) -> RunSpec:
+        argv, env = _command(self, self.language.run, limits.memory)
+        cpu, idle = GRACE * limits.time, idle_limit(limits.time)
+        return RunSpec((*argv, *args), env, self.readable, cpu, idle, limits.memory, limits.output)
+
+    def build_spec(self, command: tuple[str, ...], limits: Limits) -> RunSpec:
+        argv, env = _command(self, command, limits.memory)
+        return self.spec(limits)._replace(argv=argv, env=env, cpu=limits.time, merge=True)
+
+    def tidy(self, message: bytes) -> str:
+        """A compiler's or runtime's words, naming the user's file in place of our copy."""
+        if not message:
+            return ""
+        text = message.decode(errors="replace").replace(f"{self.folder}/", "")
+        if self.values["alias"]:
+            copy = re.escape(self.values["main"])
+            text = re.sub(rf"(?<![\w/-])(\./)?{copy}\b", lambda _: self.name, text)
+        return text
+
+
+@functools.lru_cache(maxsize=64)
+def _command(
+    executable: Executable, words: tuple[str, ...], memory: int
+) -> tuple[tuple[str, ...], dict[str, str]]:
+    language, mib = executable.language, memory // MIB
+    heap = max(mib - _RUNTIME_MIB, mib // 2, 8)
+    values = {
+        **executable.values,
+        "build": str(executable.folder),
+        "home": os.path.expanduser("~"),
+        "memory_mib": str(mib),
+        "heap_mib": str(heap),
+        "young_mib": str(min(max(heap // 10, 2), 64)),
+        "stack_kib": str(min(max(mib, 1), 1024) * 1024),
+    }
+
+    def fill(word: str) -> str:
+        return _PLACEHOLDER.sub(lambda found: values.get(found[1], found[0]), word)
+
+    argv = [
+        values["program"] if words[0] == language.command else fill(words[0]),
+        *map(fill, words[1:]),
+    ]
+    if "/" not in argv[0]:
+        argv[:1] = ["/usr/bin/env", argv[0]]
+    env = {"PATH": f"{values['bin']}:/usr/local/bin:/usr/bin:/bin", "LANG": "C.UTF-8"}
+    env |= {"ONLINE_JUDGE": "1", **{key: fill(value) for key, value in language.env}}
+    return tuple(argv), env

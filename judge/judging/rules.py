@@ -1,0 +1,96 @@
+"""From the facts of a run to a verdict."""
+
+import re
+import shutil
+import signal
+from pathlib import Path
+from typing import NamedTuple
+
+from judge.errors import JudgingError
+from judge.judging.executable import GRACE
+from judge.languages.table import Language
+from judge.model import Case, Difference, Limits, Verdict
+from judge.names import size_text
+from judge.sandbox.spec import RunResult
+
+_SIGNALS = {
+    "SIGSEGV": "it used memory that is not its own: a bad index or pointer",
+    "SIGBUS": "it used memory that is not its own: a bad index or pointer",
+    "SIGFPE": "an arithmetic fault, such as a division by zero",
+    "SIGABRT": "it aborted: a failed assertion, an uncaught exception or a corrupt heap",
+    "SIGILL": "an illegal instruction: a missing return, or a feature that this CPU lacks",
+    "SIGTRAP": "a trap: code that the compiler took for unreachable",
+    "SIGPIPE": "it wrote to a closed pipe",
+}
+_REFUSAL = re.compile(
+    rb"Permission denied|Operation not permitted|Function not implemented|EACCES|EPERM"
+    rb"|AccessDenied|Temporary failure in name resolution",
+    re.I,
+)
+_SANDBOX_HINT = (
+    "; the sandbox may have refused something: a submission has no sockets, no shared memory, "
+    "and no files outside its own folder"
+)
+
+
+class Ruling(NamedTuple):
+    verdict: Verdict
+    message: str = ""
+    points: float | None = None
+    fraction: float | None = None  # of the case's points
+    difference: Difference | None = None
+
+
+def failure(run: RunResult, limits: Limits, language: Language) -> Ruling | None:
+    """The verdict that a run has earned whatever it printed, or None."""
+    slow = f"the limit is {limits.time:g} s"
+    if run.stopped == "cpu":
+        return Ruling(Verdict.TLE, f"still computing after {run.cpu_time:.2f} s; {slow}")
+    if run.stopped == "idle":
+        why = "asleep, or blocked on a read or a lock"
+        return Ruling(Verdict.TLE, f"idle: waiting for {run.wall_time:.1f} s ({why}); {slow}")
+    if run.stopped == "tasks":
+        return Ruling(Verdict.RE, "started more than 256 threads and processes")
+    if run.cpu_time > limits.time * (GRACE if run.stopped else 1):
+        return Ruling(Verdict.TLE, f"finished after computing for {run.cpu_time:.2f} s; {slow}")
+    if run.memory > limits.memory and run.stopped != "output":
+        used, limit = size_text(run.memory), size_text(limits.memory)
+        return Ruling(Verdict.MLE, f"used {used} of memory; the limit is {limit}")
+    if run.status and not run.stopped and says(language.heap_full, run):
+        limit = size_text(limits.memory)
+        return Ruling(Verdict.MLE, f"its runtime found the heap full; the limit is {limit}")
+    if run.written > limits.output or run.stopped == "output":
+        limit = size_text(limits.output)
+        return Ruling(Verdict.OLE, f"wrote more than {limit} to standard output and files")
+    if run.status:
+        return Ruling(Verdict.RE, ending(run) + _SANDBOX_HINT * bool(_REFUSAL.search(run.stderr)))
+    return None
+
+
+def says(pattern: str, run: RunResult) -> bool:
+    return bool(pattern and re.search(pattern, run.stderr.decode(errors="replace")))
+
+
+def ending(run: RunResult) -> str:
+    if run.status >= 0:
+        return f"ended with exit status {run.status}"
+    name = next((s.name for s in signal.Signals if s == -run.status), f"signal {-run.status}")
+    return f"killed by {name}" + (f" ({_SIGNALS[name]})" if name in _SIGNALS else "")
+
+
+def check_disk(complaint: bytes, folder: Path, allowance: int) -> None:
+    """A program that ran out of disk within its allowance is not to blame."""
+    if b"no space left" in complaint.lower() and shutil.disk_usage(folder).free < allowance:
+        raise JudgingError(f"the disk of {folder.parents[1]} is full; free some, or set TMPDIR")
+
+
+def score(case: Case, ruling: Ruling) -> float | None:
+    if ruling.verdict is not Verdict.AC:
+        return None if case.points is None else case.reject_points
+    if ruling.fraction is not None:
+        return ruling.fraction * (1 if case.points is None else case.points)
+    if ruling.points is None:
+        return case.points
+    if case.capped and case.points is not None:
+        return min(ruling.points, case.points)
+    return ruling.points

@@ -1,0 +1,81 @@
+"""A program's files as its build sees them."""
+
+import codecs
+from pathlib import Path
+from typing import NamedTuple
+
+from judge.errors import CompileError, UsageError
+from judge.languages import java
+from judge.languages.table import Language
+from judge.model import MIB, Program
+from judge.names import is_litter
+
+MAX_SOURCE = 8 * MIB
+UTF16_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
+
+
+class Sources(NamedTuple):
+    files: dict[str, bytes]
+    compiled: tuple[str, ...]  # those in the language itself
+    main: str
+    main_class: str
+
+
+def gather(program: Program, language: Language) -> Sources:
+    files = _read(program.path)
+    included = _included(program, language)
+    if program.path.is_file():
+        ((name, text),) = files.items()
+        if text.startswith(UTF16_MARKS):
+            raise CompileError(f"{name} is saved as UTF-16; save it as UTF-8")
+        files = {_staged_name(name, text, language, bool(included)): text}
+    own = list(files)
+    files |= included
+    for token, value in program.constants:
+        files = {name: text.replace(token.encode(), value.encode()) for name, text in files.items()}
+    compiled = [name for name in sorted(files) if language.owns(name)]
+    compiled = compiled or (own if program.path.is_file() else [])
+    files = {header.name: header.read_bytes() for header in program.headers} | files
+
+    if language.classes:
+        mains = {name: found for name in compiled if (found := java.classes(files[name]).main)}
+        main = _main(list(mains) or compiled, program.entry)
+        return Sources(files, tuple(compiled), main, program.entry or mains.get(main, "Main"))
+    return Sources(files, tuple(compiled), _main(compiled, program.entry), "")
+
+
+def _read(path: Path) -> dict[str, bytes]:
+    if path.is_dir():
+        names = (file.relative_to(path) for file in sorted(path.rglob("*")) if file.is_file())
+        found = {str(name): path / name for name in names if not any(map(is_litter, name.parts))}
+    elif path.is_file():
+        found = {path.name: path}
+    else:
+        raise UsageError("no such file; check the path", path)
+    if sum(file.stat().st_size for file in found.values()) > MAX_SOURCE:
+        raise UsageError(f"is over {MAX_SOURCE // MIB} MiB, too large for a source", path)
+    return {name: file.read_bytes().removeprefix(codecs.BOM_UTF8) for name, file in found.items()}
+
+
+def _included(program: Program, language: Language) -> dict[str, bytes]:
+    for name in (language.name, *language.aliases, "default"):
+        if program.include and (program.include / name).is_dir():
+            return _read(program.include / name)
+    return {}
+
+
+def _staged_name(name: str, text: bytes, language: Language, has_company: bool) -> str:
+    """A name that no compiler takes for a flag, and no interpreter for a module."""
+    suffix = Path(name).suffix
+    if suffix not in language.extensions:
+        suffix = language.extensions[0] if language.extensions else ""
+    if language.classes:
+        return (java.classes(text).public or "Main") + suffix
+    return name.lstrip("-@") if has_company else f"main{suffix}"
+
+
+def _main(candidates: list[str], entry: str | None) -> str:
+    if entry in candidates:
+        return entry
+    named = (name for name in candidates if Path(name).stem.strip("_").lower() == "main")
+    return next(named, candidates[0] if candidates else "")

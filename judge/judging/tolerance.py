@@ -1,0 +1,56 @@
+"""Whether numbers are close enough."""
+
+import math
+import re
+from itertools import compress
+from operator import le, ne, sub
+
+from judge.model import Comparison
+
+_NUMBER = re.compile(rb"[+-]?(?:\d++\.?\d*+|\.\d++)(?:[eE][+-]?\d++)?")
+_INTEGER = re.compile(rb"[+-]?\d+")
+
+
+def both_integers(got: bytes, expected: bytes) -> bool:
+    return bool(_INTEGER.fullmatch(got) and _INTEGER.fullmatch(expected))
+
+
+def error(got: bytes, expected: bytes) -> float | None:
+    """How far apart two tokens are, if both are finite numbers."""
+    if not (_NUMBER.fullmatch(got) and _NUMBER.fullmatch(expected)):
+        return None
+    distance = abs(float(got) - float(expected))
+    return distance if math.isfinite(distance) else None
+
+
+def is_close(got: bytes, expected: bytes, how: Comparison) -> bool:
+    distance = error(got, expected)
+    if distance is None or (how.exact_integers and both_integers(got, expected)):
+        return False
+    # Binary floats make 0.51 - 0.50 a hair more than 0.01. A few units of the last place mend that.
+    size = abs(float(expected))
+    bound = max(how.absolute or 0, (how.relative or 0) * size)
+    return distance <= bound + (2 * math.ulp(size + bound) if bound else 0)
+
+
+def all_close(got: list[bytes], expected: list[bytes], how: Comparison) -> bool:
+    """A quick yes for a whole batch of plain decimals. A no only means: ask pair by pair."""
+    differs = list(map(ne, got, expected))
+    if not all(differs):
+        got, expected = list(compress(got, differs)), list(compress(expected, differs))
+    texts = b"".join(got), b"".join(expected)
+    if any(text.translate(None, b"0123456789+-.eE") for text in texts):
+        return False
+    if how.exact_integers and all(text.count(b".") != len(got) for text in texts):
+        return False
+    try:
+        wanted = list(map(float, expected))
+        distances = list(map(abs, map(sub, map(float, got), wanted)))
+    except ValueError:
+        return False
+    if not math.isfinite(sum(distances)):
+        return False
+    absolute, relative = how.absolute or 0.0, how.relative or 0.0
+    if max(distances, default=0) <= absolute:
+        return True
+    return all(map(le, distances, [max(absolute, relative * abs(value)) for value in wanted]))

@@ -1,0 +1,132 @@
+# The built-in languages. docs/languages.md describes the keys.
+c:
+  title: C
+  extensions: [.c]
+  build: gcc -O2 -std=gnu17 -pipe -DONLINE_JUDGE -I. -o main {sources} -lm -pthread
+  run: "{build}/main"
+  install: apt install gcc
+  profiler: native
+  self_test: |
+    #include <stdio.h>
+    int main(void) { int a, b; return scanf("%d %d", &a, &b) < 2 || printf("%d\n", a + b) < 0; }
+
+cpp:
+  title: C++
+  aliases: [c++]
+  extensions: [.cpp, .cc, .cxx, .c++, .C]
+  build: g++ -O2 -std=gnu++20 -pipe -DONLINE_JUDGE -I. -o main {sources} -pthread
+  run: "{build}/main"
+  precompile: bits/stdc++.h
+  heap_full: std::bad_alloc
+  install: apt install g++
+  profiler: native
+  self_test: |
+    #include <iostream>
+    int main() { int a, b; std::cin >> a >> b; std::cout << a + b << '\n'; }
+
+python: &python
+  title: Python
+  aliases: [python3, py]
+  extensions: [.py, .py3]
+  build: >-
+    python3 -S -I -W ignore -c "import sys;
+    sys.tracebacklimit = 0; compile(open(sys.argv[1], 'rb').read(), sys.argv[1], 'exec')" {main}
+  run: python3 -B {build}/{main}
+  locate: >-
+    -c "import site, sys;
+    print(sys.executable, sys.base_prefix + '/lib', site.getusersitepackages(), sep='\n')"
+  env:
+    PYTHONUTF8: 1
+    PYTHONHASHSEED: 0
+    PYTHONUSERBASE: "{home}/.local"
+    PYPY_GC_NURSERY: 4MB # by default half the CPU's cache, which may be most of the limit
+    OPENBLAS_NUM_THREADS: 1
+    OMP_NUM_THREADS: 1
+  readable: ["{prefix}/pyvenv.cfg", /etc/python3*, /etc/pypy3*]
+  heap_full: (?m)^[\w.]*MemoryError
+  crashed: Traceback \(most recent call last\)
+  install: apt install python3
+  profiler: cpython
+  self_test: print(sum(map(int, input().split())))
+
+pypy:
+  <<: *python
+  title: PyPy
+  aliases: [pypy3, python3]
+  build: >-
+    pypy3 -S -I -W ignore -c "import sys;
+    sys.tracebacklimit = 0; compile(open(sys.argv[1], 'rb').read(), sys.argv[1], 'exec')" {main}
+  run: pypy3 -B {build}/{main}
+  install: apt install pypy3
+  profiler: pypy
+
+java:
+  title: Java
+  extensions: [.java]
+  classes: true
+  build: javac -J-XX:+UseSerialGC -J-XX:TieredStopAtLevel=1 -J-XX:-UsePerfData -encoding UTF-8 -proc:none -d . {sources}
+  run: >-
+    {bin}/java -XX:+UseSerialGC -XX:-UsePerfData -XX:+ExitOnOutOfMemoryError
+    -XX:+DisplayVMOutputToStderr -Xms{young_mib}m -Xmn{young_mib}m -Xmx{heap_mib}m -Xss{stack_kib}k
+    -XX:-PrintWarnings -Xlog:disable -Dfile.encoding=UTF-8 -Djava.io.tmpdir=. -DONLINE_JUDGE=true
+    -cp {build} {class}
+  version: -version
+  readable: ["{prefix}/conf", "{prefix}/release", /etc/java*]
+  heap_full: java\.lang\.OutOfMemoryError
+  crashed: Exception in thread
+  install: apt install default-jdk
+  self_test: |
+    class Main { public static void main(String[] args) {
+      var in = new java.util.Scanner(System.in); System.out.println(in.nextInt() + in.nextInt()); } }
+
+javascript:
+  title: JavaScript
+  aliases: [js, node]
+  extensions: [.js, .mjs, .cjs]
+  build: node --check {main}
+  run: node --max-old-space-size={heap_mib} --stack-size={stack_kib} {build}/{main}
+  locate: -p process.execPath
+  env: {OPENSSL_CONF: /dev/null}
+  heap_full: heap out of memory|Array buffer allocation failed
+  crashed: (?m)^Node\.js v\d
+  install: apt install nodejs
+  self_test: |
+    const [a, b] = require("fs").readFileSync(0, "utf8").split(" ").map(Number);
+    console.log(a + b);
+
+go:
+  title: Go
+  extensions: [.go]
+  build: go build -tags ONLINE_JUDGE -o main {sources}
+  run: "{build}/main"
+  locate: env GOROOT
+  version: version
+  env: {GOCACHE: "{cache}", CGO_ENABLED: 0, GOTOOLCHAIN: local, GOMEMLIMIT: "{heap_mib}MiB"}
+  readable: ["{prefix}/pkg", "{prefix}/src", "{prefix}/go.env", "{prefix}/VERSION"]
+  heap_full: "runtime: out of memory"
+  crashed: (?m)^goroutine \d+ \[
+  install: apt install golang-go
+  self_test: |
+    package main
+    import "fmt"
+    func main() { var a, b int; fmt.Scan(&a, &b); fmt.Println(a + b) }
+
+rust:
+  title: Rust
+  extensions: [.rs]
+  build: rustc -O --edition 2021 --cfg ONLINE_JUDGE --crate-name main -o main {main}
+  run: "{build}/main"
+  locate: --print sysroot
+  heap_full: memory allocation of \d+ bytes failed
+  install: apt install rustc
+  self_test: |
+    fn main() {
+      let line = std::io::read_to_string(std::io::stdin()).unwrap();
+      println!("{}", line.split_whitespace().map(|n| n.parse::<i32>().unwrap()).sum::<i32>());
+    }
+
+# A Kattis validator with `build` and `run` scripts. Every file of a build is made executable.
+scripts:
+  title: build and run scripts
+  build: sh -c "chmod() { :; }; if [ -f build ]; then . ./build; fi"
+  run: "{build}/run"
