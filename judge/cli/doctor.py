@@ -1,0 +1,47 @@
+import platform
+from argparse import ArgumentParser, Namespace
+
+from judge import cache
+from judge.cli import options
+from judge.formats import workspace
+from judge.report import screen
+from judge.report.live import live
+from judge.report.screen import Cell
+from judge.workflows.doctor import examine
+
+_STYLES = {"ok": "green", "full": "green", "failed": "red", "none": "red"}
+
+
+def configure(parser: ArgumentParser) -> None:
+    options.add_json(parser)
+
+
+def run(args: Namespace) -> int:
+    with live(not args.json) as progress:
+        progress.stage("testing each language")
+        confinement, languages = examine(workspace.find())
+    tier, gaps = confinement.tier, confinement.gaps
+    status = int(any(language.status == "failed" for language in languages))
+    if args.json:
+        sandbox = {"sandbox": tier, "gaps": gaps, **confinement._asdict(), "cache": cache.root()}
+        screen.show_json(sandbox | {"languages": [language._asdict() for language in languages]})
+        return status
+
+    landlock = f"Landlock ABI {confinement.landlock}" if confinement.landlock else "no Landlock"
+    kernel = f"{platform.system()} {platform.release()}"
+    why = f"{kernel}, {landlock}, {'seccomp' if confinement.seccomp else 'no seccomp'}"
+    screen.show([["Sandbox  ", (tier, f"bold {_STYLES.get(tier, 'yellow')}"), f" ({why})"]])
+    reach = [f"a submission can {gap}" for gap in gaps]
+    safe = "files, sockets and other processes are out of a submission's reach"
+    screen.show([*screen.block("\n".join(reach) or safe, indent=" " * 9)])
+    rows: list[list[Cell]] = []
+    for one in languages:
+        about: Cell = (
+            [(one.program, ""), ("  " + one.version, "dim")] if one.program else one.message
+        )
+        rows.append([one.language, (one.status, _STYLES.get(one.status, "yellow")), about])
+    screen.show([[f"Cache    {cache.root()}"], [], *screen.table(rows)])
+    for one in languages:
+        if one.status == "failed":
+            screen.show([[], [(one.language, "bold")], *screen.block(one.message)])
+    return status

@@ -1,0 +1,99 @@
+"""Picks the command, and turns every ending into a message and an exit status."""
+
+import argparse
+import gc
+import importlib
+import io
+import os
+import signal
+import sys
+from typing import NoReturn
+
+from judge.errors import JudgeError, UsageError, short_path
+from judge.report import screen
+
+COMMANDS = {
+    "submit": "judge a solution",
+    "verify": "judge every solution of a problem against what is expected of it",
+    "new": "start a problem",
+    "list": "list the problems",
+    "show": "show a problem's limits, statement and samples",
+    "case add": "add a case",
+    "case list": "list a problem's cases",
+    "doctor": "show what works on this machine",
+}
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise UsageError(f"{self.prog}: {message}; see `{self.prog} --help`")
+
+
+class _Version(argparse.Action):
+    def __call__(self, parser: argparse.ArgumentParser, *_: object, **__: object) -> None:
+        from importlib.metadata import version
+
+        print("judge", version("judge-harness"))
+        parser.exit()
+
+
+def configure(parser: argparse.ArgumentParser, command: str) -> None:
+    module = importlib.import_module(f"judge.cli.{command.replace(' ', '_')}")
+    module.configure(parser)
+    parser.set_defaults(run=module.run)
+
+
+def overview(in_full: bool = False) -> argparse.ArgumentParser:
+    """The parser of all commands. Only in full does it import them and know their arguments."""
+    parser = _Parser(prog="judge", description="A local online judge.")
+    parser.add_argument("--version", action=_Version, nargs=0, help="show the version")
+    levels = {"": parser.add_subparsers(metavar="COMMAND", required=True)}
+    for command, summary in COMMANDS.items():
+        family, _, name = command.rpartition(" ")
+        if family not in levels:
+            members = (other.split()[1] for other in COMMANDS if other.startswith(f"{family} "))
+            parent = levels[""].add_parser(family, help=f"{', '.join(members)}: work on cases")
+            levels[family] = parent.add_subparsers(metavar="COMMAND", required=True)
+        child = levels[family].add_parser(name, help=summary)
+        if in_full:
+            configure(child, command)
+    return parser
+
+
+def main(argv: list[str]) -> int:
+    try:
+        for command, summary in COMMANDS.items():
+            if argv[: len(words := command.split())] == words:
+                parser = _Parser(prog=f"judge {command}", description=summary)
+                configure(parser, command)
+                args = parser.parse_intermixed_args(argv[len(words) :])
+                gc.enable()
+                return int(args.run(args))
+        overview().parse_args(argv or ["--help"])
+        return 2
+    except JudgeError as error:
+        screen.say(str(error))
+        return 2 if isinstance(error, UsageError) else 3
+    except KeyboardInterrupt:
+        screen.say("interrupted")
+        return 130
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 141
+    except OSError as error:
+        place = f"{short_path(error.filename)}: " if error.filename else ""
+        screen.say(f"{place}{error.strerror or error}")
+        return 2 if error.filename else 3
+
+
+def run() -> NoReturn:
+    gc.disable()  # until the imports are done: they make no garbage
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="replace")
+    for number in (signal.SIGTERM, signal.SIGHUP):
+        if signal.getsignal(number) is not signal.SIG_IGN:
+            signal.signal(number, lambda number, _: sys.exit(128 + number))
+    status = main(sys.argv[1:])
+    gc.freeze()  # spares the interpreter a last collection
+    sys.exit(status)

@@ -1,0 +1,19 @@
+from argparse import ArgumentParser, Namespace
+
+from judge.cli import options
+from judge.report import problem, screen
+
+
+def configure(parser: ArgumentParser) -> None:
+    options.add_id(parser)
+    options.add_json(parser)
+
+
+def run(args: Namespace) -> int:
+    found = options.problem(args)
+    if args.json:
+        texts = {"statement": problem.statement(found), "samples": problem.samples(found)}
+        screen.show_json(problem.as_json(found) | texts)
+    else:
+        problem.show(found)
+    return 0

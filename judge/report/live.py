@@ -1,0 +1,71 @@
+"""Progress on a terminal. It shows only once work has lasted long enough to be noticed."""
+
+import contextlib
+import sys
+import threading
+import time
+from collections.abc import Iterator
+
+from judge.judging.events import Progress
+from judge.report import screen
+
+_DELAY = 0.2
+_FRAME = 0.1
+
+
+class _Live(Progress):
+    def __init__(self) -> None:
+        self._lock = threading.Lock()
+        self.over = threading.Event()
+        self.stage("starting")
+
+    def stage(self, text: str, total: int | None = None) -> None:
+        self._text, self._total, self._done, self._last = text, total, 0, ""
+        self._since = time.monotonic()
+
+    def advance(self, text: str = "") -> None:
+        with self._lock:
+            self._done += 1
+            self._last = text
+
+    def draw(self) -> None:
+        if self.over.wait(_DELAY):
+            return
+        from rich.live import Live
+        from rich.spinner import Spinner
+        from rich.text import Text
+
+        spinner = Spinner("dots", style="cyan")
+        with Live(spinner, console=screen.console(), transient=True, auto_refresh=False) as live:
+            while not self.over.is_set():
+                spinner.text = Text(screen.one_line(self._status()), no_wrap=True)
+                live.refresh()
+                self.over.wait(_FRAME)
+
+    def _status(self) -> str:
+        total, done, spent = self._total, self._done, time.monotonic() - self._since
+        parts = [self._text]
+        if total:
+            parts.append(f"{screen.bar(done / total, 16):·<16} {done:,}/{total:,}")
+        elif done:
+            parts.append(f"{done:,}")
+        if total and done >= 5 and spent > 1:
+            parts.append(f"about {spent / done * max(total - done, 0):.0f} s left")
+        else:
+            parts.append(f"{spent:.0f} s")
+        return "  ".join([*parts, self._last])
+
+
+@contextlib.contextmanager
+def live(wanted: bool = True) -> Iterator[Progress]:
+    if not (wanted and sys.stdout.isatty()):
+        yield Progress()
+        return
+    progress = _Live()
+    drawer = threading.Thread(target=progress.draw)
+    drawer.start()
+    try:
+        yield progress
+    finally:
+        progress.over.set()
+        drawer.join()

@@ -1,0 +1,124 @@
+"""A problem and its cases, described."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from judge.errors import short_path
+from judge.judging import casefiles
+from judge.model import Case, Problem
+from judge.names import count_text, size_text
+from judge.report import failure, screen
+from judge.report.screen import Cell, Line
+
+_SAMPLE_BYTES = 1000
+_SAMPLES = 3
+
+
+def as_json(problem: Problem) -> dict[str, Any]:
+    return {
+        "id": problem.id,
+        "title": problem.title,
+        "path": problem.path,
+        "limits": vars(problem.limits) | ({"time": None} if problem.timing else {}),
+        "time_factors": dict(problem.time_factors),
+        "checker": checker(problem),
+        "interactive": bool(problem.interactor),
+        "cases": len(problem.cases),
+        "groups": [
+            {"name": group.name, "points": group.points, "requires": group.requires}
+            for group in problem.root.groups()
+        ],
+        "notes": problem.notes,
+    }
+
+
+def case_json(case: Case) -> dict[str, Any]:
+    sizes = {"input_size": _size(case.input), "answer_size": _size(case.answer)}
+    return {"name": case.name, "input": case.input, "answer": case.answer, **sizes}
+
+
+def checker(problem: Problem) -> str:
+    tools = [problem.interactor] if problem.interactor else problem.checkers
+    if tools:
+        names = ", ".join(f"{tool.program.path.name} ({tool.protocol})" for tool in tools)
+        return f"interactor {names}" if problem.interactor else names
+    how = problem.comparison
+    parts = [how.mode, "any letter case" * how.ignore_case]
+    tolerances = (("absolute", how.absolute), ("relative", how.relative))
+    parts += [f"{kind} tolerance {value:g}" for kind, value in tolerances if value is not None]
+    return ", ".join(filter(None, parts))
+
+
+def statement(problem: Problem) -> str:
+    if not problem.statement or problem.statement.suffix.lower() == ".pdf":
+        return f"See {short_path(problem.statement)}" if problem.statement else ""
+    return problem.statement.read_text(encoding="utf-8-sig", errors="replace")
+
+
+def samples(problem: Problem) -> list[dict[str, str]]:
+    """The short cases that are named as samples, or else the first short ones."""
+
+    def text(path: Path | None) -> str:
+        return casefiles.read_answer(path, True).content().decode(errors="replace")
+
+    cases = [] if problem.interactor else problem.cases
+    named = [case for case in cases if "sample" in case.name or "example" in case.name]
+    short = (
+        case
+        for case in named or cases
+        if case.input.exists()
+        and max(_size(case.input) or 0, _size(case.answer) or 0) <= _SAMPLE_BYTES
+    )
+    return [
+        {"name": case.name, "input": text(case.input), "answer": text(case.answer)}
+        for _, case in zip(range(_SAMPLES), short, strict=False)
+    ]
+
+
+def show(problem: Problem) -> None:
+    time = "derived from the accepted solutions" if problem.timing else f"{problem.limits.time:g} s"
+    time += "".join(f", ×{factor:g} for {name}" for name, factor in problem.time_factors.items())
+    facts: list[list[Cell]] = [
+        [("time", "dim"), time],
+        [("memory", "dim"), size_text(problem.limits.memory)],
+        [("checker", "dim"), checker(problem)],
+        [("cases", "dim"), f"{len(problem.cases):,}"],
+    ]
+    for group in problem.root.groups():
+        parts = [count_text(len(list(group.cases())), "case")]
+        parts += [] if group.points is None else [f"{group.points:g} points"]
+        if group.limits and group.limits != problem.limits:
+            parts += [f"{group.limits.time:g} s", size_text(group.limits.memory)]
+        parts += [f"requires {name}" for name in group.requires]
+        facts.append([(f"  {group.name}", "dim"), ", ".join(parts)])
+    screen.show(
+        [[(problem.title or problem.id, "bold"), f" ({problem.id})"], *screen.table(facts), []]
+    )
+    if text := statement(problem):
+        is_markdown = problem.statement and problem.statement.suffix.lower() == ".md"
+        screen.show_markdown(text) if is_markdown else screen.show(screen.block(text, indent=""))
+    for sample in samples(problem):
+        screen.show(failure.section(f"Input of {sample['name']}", sample["input"]))
+        screen.show(list(failure.section("Answer", sample["answer"]))[1:])
+
+
+def listing(problems: list[Problem]) -> Iterator[Line]:
+    rows = [screen.heads("id", "title", "time", "memory", "cases")]
+    for problem in problems:
+        limits = [f"{problem.limits.time:g} s", size_text(problem.limits.memory)]
+        rows.append([(problem.id, "bold"), problem.title, *limits, f"{len(problem.cases):,}"])
+    return screen.table(rows, right=(2, 3, 4))
+
+
+def case_listing(problem: Problem) -> Iterator[Line]:
+    def size(path: Path | None) -> Cell:
+        found = _size(path)
+        return ("missing", "yellow") if found is None else size_text(found)
+
+    rows: list[list[Cell]] = [[c.name, size(c.input), size(c.answer)] for c in problem.cases]
+    return screen.table([screen.heads("case", "input", "answer"), *rows], right=(1, 2))
+
+
+def _size(path: Path | None) -> int | None:
+    return path.stat().st_size if path and path.exists() else None

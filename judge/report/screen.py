@@ -1,0 +1,125 @@
+"""Lines of styled text: coloured by rich on a terminal, plain in a pipe.
+
+Everything passes through `safe`, and nothing is parsed as markup.
+"""
+
+import json
+import re
+import sys
+import unicodedata
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from functools import cache
+from typing import TYPE_CHECKING, Any, TextIO
+
+from judge.model import Verdict
+
+if TYPE_CHECKING:
+    from rich.console import Console
+
+Span = str | tuple[str, str]  # text, or text and its style
+Line = Sequence[Span]
+Cell = Span | list[Span]
+
+_UNSAFE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ufeff\ud800-\udfff]")
+_COLOURS = {Verdict.AC: "green", Verdict.WA: "red", Verdict.JE: "magenta", Verdict.RE: "red"}
+_EIGHTHS = " ▏▎▍▌▋▊▉█"
+
+
+def safe(text: str) -> str:
+    """Control characters spelt out, so that they cannot act. Tabs and line breaks stay."""
+    return _UNSAFE.sub(lambda found: ascii(found[0])[1:-1], text)
+
+
+def one_line(text: str) -> str:
+    return safe(text).replace("\n", "\\n").expandtabs(4)
+
+
+@cache
+def console() -> "Console":
+    from rich.console import Console
+
+    return Console(highlight=False, markup=False, emoji=False)
+
+
+def show(lines: Iterable[Line]) -> None:
+    rows = [[(one_line(text), style) for text, style in map(_styled, line)] for line in lines]
+    if not sys.stdout.isatty():
+        sys.stdout.writelines("".join(text for text, _ in row).rstrip() + "\n" for row in rows)
+        sys.stdout.flush()
+        return
+    from rich.text import Text
+
+    if rows:
+        console().print(Text("\n").join(Text.assemble(*row) for row in rows), soft_wrap=True)
+
+
+def show_json(data: dict[str, Any]) -> None:
+    print(json.dumps({"schema": 1, **data}, default=str), flush=True)
+
+
+def say(text: str, file: TextIO | None = None) -> None:
+    """A message for the user, on standard error."""
+    print(safe(text), file=file or sys.stderr, flush=True)
+
+
+def show_markdown(text: str) -> None:
+    if not sys.stdout.isatty():
+        show(block(text, indent=""))
+        return
+    from rich.markdown import Markdown
+
+    console().print(Markdown(safe(text), hyperlinks=False), width=min(console().width, 100))
+
+
+def block(text: str, style: str = "", indent: str = "  ") -> Iterator[Line]:
+    return ([indent, (line, style)] for line in text.rstrip("\n").split("\n"))
+
+
+def table(rows: Iterable[Sequence[Cell]], right: Collection[int] = ()) -> Iterator[Line]:
+    """Cells in columns. Those numbered in `right` are flush right."""
+    grid = [[cell if isinstance(cell, list) else [cell] for cell in row] for row in rows]
+    widths: dict[int, int] = {}
+    for row in grid:
+        for column, cell in enumerate(row):
+            widths[column] = max(widths.get(column, 0), _width(cell))
+    for row in grid:
+        line: list[Span] = []
+        while row and not _width(row[-1]):
+            row.pop()
+        for column, cell in enumerate(row):
+            gap = " " * (widths[column] - _width(cell))
+            if column in right:
+                line += ["  ", gap, *cell]
+            else:
+                line += ["  ", *cell, gap * (column < len(row) - 1)]
+        yield line
+
+
+def heads(*titles: str) -> list[Cell]:
+    return [(title, "dim") for title in titles]
+
+
+def verdict(value: Verdict) -> tuple[str, str]:
+    return value, f"bold {_COLOURS.get(value, 'yellow')}"
+
+
+def bar(share: float, width: int) -> str:
+    """At most `width` cells, filled to an eighth of a cell, and never empty."""
+    whole, part = divmod(max(1, round(min(share, 1) * width * 8)), 8)
+    return ("█" * whole + _EIGHTHS[part]).rstrip()
+
+
+def seconds(value: float) -> str:
+    return f"{value * 1000:.0f} ms" if value < 0.9995 else f"{value:.{2 if value < 10 else 1}f} s"
+
+
+def _styled(span: Span) -> tuple[str, str]:
+    return (span, "") if isinstance(span, str) else span
+
+
+def _width(cell: list[Span]) -> int:
+    text = "".join(one_line(_styled(span)[0]) for span in cell)
+    if text.isascii():
+        return len(text)
+    letters = (letter for letter in text if not unicodedata.combining(letter))
+    return sum(2 if unicodedata.east_asian_width(letter) in "WF" else 1 for letter in letters)

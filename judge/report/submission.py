@@ -1,0 +1,89 @@
+"""One submission's report, for a terminal."""
+
+import itertools
+from collections.abc import Iterator
+
+from judge.model import CaseResult, Report, Verdict
+from judge.names import count_text, size_text
+from judge.report import failure, screen
+from judge.report.screen import Cell, Line, Span
+
+_FOLD_FROM = 20  # cases
+_BAR = 16
+
+
+def lines(report: Report, advice: str = "") -> Iterator[Line]:
+    limits = f"{report.limits.time:g} s, {size_text(report.limits.memory)}"
+    yield [(report.submission, "bold"), f" on {report.problem} ({report.language}, {limits})"]
+    if report.cases:
+        yield []
+        yield from screen.table(_rows(report), right=(3, 5))
+    if report.verdict is not Verdict.AC:
+        yield []
+        yield from failure.explanation(report)
+    if report.score is not None and len(report.groups) > 1:
+        yield []
+        yield from _scores(report)
+    yield []
+    if report.close_call:
+        yield [close_call(report.close_call)]
+    yield [screen.verdict(report.verdict), "  ", summary(report), (advice, "dim")]
+
+
+def summary(report: Report) -> str:
+    if report.failure:
+        parts = [f"on case {report.failure.name}"]
+    elif report.verdict is Verdict.AC:
+        parts = [
+            count_text(len(report.cases), "case"),
+            f"slowest {screen.seconds(report.cpu_time)}",
+        ]
+        parts.append(size_text(report.memory))
+    else:
+        parts = ["does not compile" if report.verdict is Verdict.CE else "judging failed"]
+    return ", ".join([*parts, f"score {score(report)}"] if score(report) else parts)
+
+
+def score(report: Report) -> str:
+    return "" if report.score is None else _out_of(report.score, report.max_score)
+
+
+def close_call(case: CaseResult) -> Span:
+    share = case.cpu_time / case.time_limit
+    return f"Close: {case.name} takes {share:.0%} of its time limit.", "yellow"
+
+
+def _out_of(earned: float, points: float | None) -> str:
+    return f"{earned:g}" + ("" if points is None else f"/{points:g}")
+
+
+def _rows(report: Report) -> Iterator[list[Cell]]:
+    fold = len(report.cases) > _FOLD_FROM
+    alike = itertools.groupby(report.cases, lambda c: (c.verdict, c.name.rpartition("/")[0]))
+    for (verdict, folder), group in alike:
+        cases = list(group)
+        if fold and len(cases) > 2 and verdict is Verdict.AC:
+            name = f"{folder}/ " * bool(folder) + count_text(len(cases), "case")
+            yield _row(name, max(cases, key=lambda c: c.cpu_time), max(c.memory for c in cases))
+        else:
+            yield from (_row(case.name, case, case.memory) for case in cases)
+
+
+def _row(name: str, case: CaseResult, memory: int) -> list[Cell]:
+    share = case.cpu_time / case.time_limit
+    filled = screen.bar(share, _BAR)
+    colour = "red" if share > 1 else "yellow" if share >= 0.8 else "cyan"
+    meter: list[Span] = [(filled, colour), ("·" * (_BAR - len(filled)), "dim")]
+    time = ">" * case.stopped * (share > 1) + screen.seconds(case.cpu_time)
+    limit = (f"of {case.time_limit:g} s", "dim")
+    return [name, screen.verdict(case.verdict), meter, time, limit, size_text(memory)]
+
+
+def _scores(report: Report) -> Iterator[Line]:
+    rows = [screen.heads("group", "", "score")]
+    for group in report.groups[1:]:
+        verdict = screen.verdict(group.verdict) if group.verdict else ("skipped", "dim")
+        rows.append(
+            [group.name, verdict, _out_of(group.score, group.points), (group.message, "dim")]
+        )
+    return screen.table(rows, right=(2,))

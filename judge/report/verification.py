@@ -1,0 +1,71 @@
+"""What `verify` found."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from judge import codec
+from judge.model import Problem, Verdict
+from judge.names import count_text
+from judge.report import failure, screen, submission
+from judge.report.screen import Line
+from judge.workflows.verify import Skipped, Verified
+
+
+def row(outcome: Verified | Skipped, problem: Problem) -> Iterator[Line]:
+    width = max((len(expectation.name) for expectation in problem.expectations), default=0)
+    if isinstance(outcome, Skipped):
+        name = f"  {outcome.submission:{width}}  {outcome.language or '':8}"
+        yield [("  skip", "yellow"), name, (outcome.reason, "dim")]
+        return
+    report = outcome.report
+    verdict, style = screen.verdict(report.verdict)
+    yield [
+        ("  FAIL", "bold red") if outcome.disagreements else ("  ok  ", "green"),
+        f"  {report.submission:{width}}  {report.language:7} ",
+        (f"{verdict:3}", style),
+        "  " + submission.summary(report).replace("on case", "caught by", 1),
+    ]
+    notes: list[Line] = [[(fault, "red")] for fault in outcome.disagreements]
+    if outcome.uncaught:
+        notes.append([("no case catches this wrong solution; `judge stress` may find one", "red")])
+    elif outcome.disagreements:
+        notes += failure.explanation(report)
+    if report.close_call:
+        notes.append([submission.close_call(report.close_call)])
+    yield from (["        ", *note] for note in notes)
+
+
+def total(outcomes: list[Verified | Skipped], faults: list[str]) -> Line:
+    judged = [outcome for outcome in outcomes if isinstance(outcome, Verified)]
+    wrong = sum(bool(outcome.disagreements) for outcome in judged)
+    parts = [f"{len(judged) - wrong} of {count_text(len(judged), 'run')} as expected"]
+    if skipped := len(outcomes) - len(judged):
+        parts.append(f"{skipped} skipped")
+    if faults:
+        parts.append(count_text(len(faults), "other fault"))
+    return [
+        ("FAIL", "bold red") if wrong or faults else ("OK", "bold green"),
+        "  ",
+        ", ".join(parts),
+    ]
+
+
+def as_json(outcomes: list[Verified | Skipped], faults: list[str]) -> dict[str, Any]:
+    results = [_result(outcome) for outcome in outcomes if isinstance(outcome, Verified)]
+    return {
+        "ok": not faults and all(result["ok"] for result in results),
+        "results": results,
+        "skipped": [outcome._asdict() for outcome in outcomes if isinstance(outcome, Skipped)],
+        "faults": faults,
+    }
+
+
+def _result(outcome: Verified) -> dict[str, Any]:
+    report = outcome.report
+    return codec.encode(report) | {
+        "expected": sorted(outcome.expectation.verdicts, key=list(Verdict).index),
+        "ok": not outcome.disagreements,
+        "disagreements": outcome.disagreements,
+        "caught_by": report.failure and report.failure.name,
+        "uncaught": outcome.uncaught,
+    }

@@ -1,0 +1,1 @@
+"""What users do, put together from the judging path."""

@@ -1,0 +1,51 @@
+"""Finds out what works on this machine."""
+
+import tempfile
+from pathlib import Path
+from typing import NamedTuple
+
+from judge.errors import UsageError
+from judge.judging.engine import Engine
+from judge.judging.submission import judge_submission
+from judge.languages import toolchain
+from judge.languages.table import Language
+from judge.model import Group, Limits, Problem, Program, Verdict
+from judge.sandbox.spec import Confinement
+
+
+class Health(NamedTuple):
+    language: str
+    status: str  # ok, missing, failed or untested
+    program: str = ""
+    version: str = ""
+    message: str = ""
+
+
+def examine(workspace: Path | None) -> tuple[Confinement, list[Health]]:
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        (folder / "sum.in").write_text("2 3\n")
+        (folder / "sum.ans").write_text("5\n")
+        problem = Problem("doctor", folder, Group("", ()), limits=Limits(10), workspace=workspace)
+        problem = problem.only([problem.new_case("sum", folder / "sum.in", folder / "sum.ans")])
+        with Engine(problem) as engine:
+            languages = [language for language in engine.languages.values() if language.extensions]
+            confinement = engine.confinement
+            return confinement, list(engine.map(lambda one: _test(engine, problem, one), languages))
+
+
+def _test(engine: Engine, problem: Problem, language: Language) -> Health:
+    try:
+        tools = toolchain.find(language, refresh=True)
+    except UsageError as error:
+        return Health(language.name, "missing", message=str(error))
+    health = Health(language.name, "untested", tools.program, tools.version)
+    if not language.self_test:
+        return health
+    source = problem.path / f"{language.name}{language.extensions[0]}"
+    source.write_text(language.self_test + "\n", encoding="utf-8")
+    report = judge_submission(engine, problem, Program(source, language.name))
+    if report.verdict is Verdict.AC:
+        return health._replace(status="ok")
+    said = report.failure.stderr if report.failure else ""
+    return health._replace(status="failed", message=f"{report.verdict}: {report.message}\n{said}")

@@ -1,0 +1,46 @@
+"""Whether a report is what a setter or a jury expects."""
+
+import re
+from collections.abc import Iterable, Iterator
+
+from judge.model import CaseResult, Expectation, Report, Rule, Verdict
+
+_SCORE_SLACK = 1e-6
+
+
+def disagreements(expectation: Expectation, report: Report) -> list[str]:
+    if report.verdict in (Verdict.CE, Verdict.JE) and report.verdict not in expectation.verdicts:
+        return [f"expected {either(expectation.verdicts)}, got {report.verdict}"]
+    verdict = report.verdict
+    if expectation.graded and report.groups:
+        verdict = report.groups[0].verdict or verdict
+    found = [fault for rule in expectation.rules for fault in _broken(rule, report)]
+    if verdict not in expectation.verdicts and not found:
+        return [f"expected {either(expectation.verdicts)}, got {verdict}"]
+    return found
+
+
+def either(verdicts: Iterable[Verdict]) -> str:
+    return " or ".join(sorted(verdicts, key=list(Verdict).index))
+
+
+def in_scope(rule: Rule, name: str) -> bool:
+    """A pattern covers what it names, and everything below that."""
+    return not rule.scope or any(re.match(f"(?:{pattern})(/|$)", name) for pattern in rule.scope)
+
+
+def _broken(rule: Rule, report: Report) -> Iterator[str]:
+    cases: list[CaseResult] = [case for case in report.cases if in_scope(rule, case.name)]
+    if stray := next((case for case in cases if case.verdict not in rule.permitted), None):
+        yield f"{stray.verdict} on {stray.name}, where only {either(rule.permitted)} is permitted"
+    if rule.required and not any(case.verdict in rule.required for case in cases):
+        yield f"no case gives {either(rule.required)}"
+    if rule.message and not any(rule.message in case.message for case in cases):
+        yield f"the checker never says {rule.message!r}"
+    if rule.score:
+        low, high = rule.score
+        for group in report.groups:
+            named = any(re.fullmatch(pattern, group.name) for pattern in rule.scope or ("",))
+            if named and not low - _SCORE_SLACK <= group.score <= high + _SCORE_SLACK:
+                wanted = f"{low:g}" if low == high else f"{low:g} to {high:g}"
+                yield f"scores {group.score:g} in {group.name or 'all'}, not {wanted}"

@@ -1,0 +1,39 @@
+"""Starts a new problem."""
+
+import re
+from pathlib import Path
+
+from judge.errors import UsageError
+from judge.formats import workspace
+
+_SPEC = """\
+title: "{id}"
+statement: {id}/statement.md
+time_limit: 2s
+memory_limit: 256MiB
+checker: tokens # or exact, lines, {{tolerance: 1e-6}}, {{program: {id}/check.cpp}}
+
+# reference: ../submissions/{id}/solution.py # writes the answers of new cases
+# generator: {id}/generate.py                # called as: generate.py SEED [SIZE]
+# validator: {id}/validate.py                # exit status 0 means that an input is valid
+"""
+_STATEMENT = "# {id}\n\nSay what to compute.\n\n## Input\n\n## Output\n"
+
+
+def new_problem(problem: str) -> Path:
+    """Write a spec and a statement, in the workspace or else in a new one here."""
+    if not re.fullmatch(r"\w[\w.-]{0,99}", problem):
+        raise UsageError(f"{problem!r} cannot be an id; use letters, digits, - and _")
+    home = workspace.find() or Path.cwd()
+    (home / "problems").mkdir(exist_ok=True)
+    for existing in workspace.specs(home, problem):
+        raise UsageError("exists already; choose another id", existing)
+    for part in ("problems", "cases", "submissions"):
+        (home / part / problem).mkdir(parents=True, exist_ok=True)
+    statement = home / "problems" / problem / "statement.md"
+    if not statement.exists():
+        statement.write_text(_STATEMENT.format(id=problem), encoding="utf-8")
+    spec = home / "problems" / f"{problem}.yaml"
+    with spec.open("x", encoding="utf-8") as file:
+        file.write(_SPEC.format(id=problem))
+    return spec

@@ -1,0 +1,83 @@
+"""Runs a setter's programs: the validators, the generator and the reference solution."""
+
+import dataclasses
+from functools import cached_property
+from pathlib import Path
+
+from judge.errors import UsageError
+from judge.judging import casefiles, rules
+from judge.judging import engine as engines
+from judge.judging.case import Examiner
+from judge.judging.engine import Engine
+from judge.judging.executable import Executable
+from judge.model import Case, Problem, Recipe
+from judge.sandbox.blob import Blob
+from judge.sandbox.spec import RunResult
+
+_REASON_BYTES = 1000
+
+
+class Refused(UsageError):
+    """An input that is not valid, or that one of the setter's programs failed on."""
+
+
+class Setter:
+    def __init__(self, engine: Engine, problem: Problem) -> None:
+        self._engine, self._problem = engine, problem
+
+    @cached_property
+    def examiner(self) -> Examiner:
+        return Examiner(self._problem, self._engine)
+
+    def case(self, name: str) -> Case:
+        return self._problem.new_case(name, Path(f"{name}.in"))
+
+    def validate(self, given: Blob, case: Case) -> None:
+        """Raises Refused, with the validator's reason."""
+        for tool in self._problem.validators:
+            built = self._engine.tool(tool.program, "validator")
+            names = ("", tool.program.path.name, tool.program.path.stem)
+            args = [arg for name, words in case.validator_args if name in names for arg in words]
+            spec = built.spec(self._problem.tool_limits, (*args, *case.args))
+            with self._engine.pool.slot() as slot:
+                run, said = engines.run(slot.helper, spec, given)
+            if run.status not in ((42,) if tool.protocol == "kattis" else (0, 42)):
+                words = built.tidy(run.stderr[-_REASON_BYTES:] or said.read(0, _REASON_BYTES))
+                reason = words.strip() or self._failure(run, built, "")
+                raise Refused(f"the validator {built.name} refuses the input: {reason}")
+
+    def generate(self, recipe: Recipe) -> Blob:
+        built = self._engine.tool(recipe.generator, "generator")
+        spec = built.spec(self._problem.tool_limits, recipe.args)
+        with self._engine.pool.slot() as slot:
+            run, output = engines.run(slot.helper, spec, Blob.of())
+            made = Blob.left_by_run(slot.helper.folder / recipe.file) if recipe.file else output
+        if run.status or not made:
+            call = " ".join((built.name, *recipe.args))
+            why = self._failure(run, built, built.tidy(run.stderr[-_REASON_BYTES:]))
+            raise Refused(f"the generator failed: `{call}` {why}")
+        return Blob.filled(casefiles.cleaned(made, built.name))
+
+    def answer(self, given: Blob, case: Case) -> Blob:
+        """What the reference prints. An interactive case needs no answer, and gets an empty one."""
+        problem = self._problem
+        if problem.interactor:
+            return Blob.of()
+        if not problem.reference:
+            text = "names no `reference` solution to write the answer; add one, or give the answer"
+            raise UsageError(text, problem.path)
+        built = self._engine.tool(problem.reference._replace(include=problem.include), "reference")
+        limits = self.examiner.limits(case.limits, built)
+        limits = dataclasses.replace(limits, time=max(limits.time, problem.tool_limits.time))
+        examiner = self.examiner
+        with self._engine.pool.slot() as slot:
+            run, output = examiner.run(slot, case, built.spec(limits, case.args), given)
+        if failure := rules.failure(run, limits, built.language):
+            said = built.tidy(run.stderr[-_REASON_BYTES:])
+            text = f"the reference {built.name} gets {failure.verdict}: {failure.message}\n{said}"
+            raise Refused(text.strip())
+        return output
+
+    def _failure(self, run: RunResult, built: Executable, said: str) -> str:
+        failure = rules.failure(run, self._problem.tool_limits, built.language)
+        return f"{failure.message if failure else rules.ending(run)}\n{said}".strip()
