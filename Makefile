@@ -1,0 +1,34 @@
+PYTHON ?= python3
+export PATH := $(CURDIR)/.venv/bin:$(PATH)
+JUDGE := .venv/bin/judge
+
+# Judges a solution that is meant to fail: exit status 1 is the right one.
+fails = @echo; $(JUDGE) submit submissions/$(1); test $$? = 1
+passes = @echo; $(JUDGE) submit submissions/$(1)
+
+.PHONY: demo test bench
+
+demo: .venv/.judge
+	$(call passes,cup-game/linked_array.py)
+	$(call fails,cup-game/slicing.py)
+	$(call fails,cup-game/short_array.py)
+	$(call fails,rubik-cycle/longest_cycle.py)
+	@echo; $(JUDGE) verify rubik-cycle
+
+test: .venv/.test
+	.venv/bin/python -m pytest
+
+bench: .venv/.judge
+	.venv/bin/python -m bench $(ONLY)
+
+.venv/bin/python:
+	$(PYTHON) -m venv .venv
+
+.venv/.judge: pyproject.toml | .venv/bin/python
+	.venv/bin/python -m pip install --quiet --disable-pip-version-check -e .
+	.venv/bin/python -m compileall -q judge
+	touch $@
+
+.venv/.test: .venv/.judge
+	.venv/bin/python -m pip install --quiet --disable-pip-version-check -e '.[test]'
+	touch $@

@@ -1,0 +1,7 @@
+title: Guess the Number
+statement: guess/statement.md
+time_limit: 1s
+interactor: {program: guess/talk.py, protocol: kattis}
+submissions:
+  count_up.py: WA
+  no_flush.c: TLE

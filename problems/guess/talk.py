@@ -1,0 +1,21 @@
+"""The interactor. Kattis protocol: talk.py INPUT ANSWER FEEDBACK/"""
+
+import sys
+from pathlib import Path
+
+
+def reject(reason):
+    Path(sys.argv[3], "judgemessage.txt").write_text(reason)
+    sys.exit(43)
+
+
+secret = int(Path(sys.argv[1]).read_text())
+for _ in range(10):
+    line = sys.stdin.buffer.readline(100).strip()
+    if not line.isdigit():
+        reject("expected a guess: a whole number on a line of its own")
+    guess = int(line)
+    print("correct" if guess == secret else "higher" if guess < secret else "lower", flush=True)
+    if guess == secret:
+        sys.exit(42)
+reject(f"ten guesses did not find {secret}")

@@ -1,0 +1,6 @@
+"""Wrong: needs more than ten guesses."""
+
+for guess in range(1, 1001):
+    print(guess, flush=True)
+    if input() == "correct":
+        break
