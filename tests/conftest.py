@@ -1,0 +1,108 @@
+import json
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+settings.register_profile("judge", derandomize=True, deadline=None, database=None)
+settings.load_profile("judge")
+pytest.register_assert_rewrite("programs")
+
+JUDGE = [sys.executable, "-m", "judge"]
+CHECKOUT = Path(__file__).parents[1]
+
+
+@pytest.fixture(scope="session", autouse=True)
+def own_cache(tmp_path_factory):
+    """Tests share one cache, which is not the user's, and judge Python with their own."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("XDG_CACHE_HOME", str(tmp_path_factory.mktemp("cache")))
+        patch.setenv("PATH", f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}")
+        yield
+
+
+class Workspace:
+    """A folder with one problem, `t`, and the judge as a user calls it from there."""
+
+    def __init__(self, path):
+        self.path = path
+        self.spec("")
+
+    def write(self, name, content):
+        path = self.path / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content if isinstance(content, bytes) else content.encode())
+        return path
+
+    def files(self, files, under=""):
+        for name, content in files.items():
+            self.write(Path(under, name), content)
+        return self.path / under
+
+    def spec(self, text):
+        self.write("problems/t.yaml", text)
+
+    def case(self, name="1", given="2 3\n", answer="5\n"):
+        self.write(f"cases/t/{name}.in", given)
+        self.write(f"cases/t/{name}.ans", answer)
+
+    def start(self, *args, env=None, **options):
+        return subprocess.Popen(
+            [*JUDGE, *map(str, args)],
+            cwd=self.path,
+            env=os.environ | (env or {}),
+            encoding="utf-8",
+            **dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE) | options,
+        )
+
+    def run(self, *args, stdin="", **options):
+        with self.start(*args, **options) as process:
+            try:
+                out, err = process.communicate(stdin, timeout=600)
+            finally:
+                process.kill()
+        assert "judge/cli/main.py" not in err, err  # a traceback of the judge's own
+        return subprocess.CompletedProcess(args, process.returncode, out, err)
+
+    def json(self, *args, **options):
+        done = self.run(*args, "--json", **options)
+        assert done.stdout, done.stderr
+        return json.loads(done.stdout)
+
+    def refused(self, *args, **options):
+        done = self.run(*args, **options)
+        assert done.returncode == 2, done.stdout + done.stderr
+        return done.stderr
+
+    def solution(self, source, name="a.py"):
+        return self.write(f"submissions/t/{name}", source)
+
+    def submit(self, source, name="a.py", *args, **options):
+        """The report, once the exit status is found to match its verdict."""
+        if not (self.path / "cases/t").exists():
+            self.case()
+        done = self.run("submit", self.solution(source, name), "--json", *args, **options)
+        assert done.stdout, done.stderr
+        report = json.loads(done.stdout)
+        assert done.returncode == {"AC": 0, "JE": 3}.get(report["verdict"], 1)
+        return report
+
+
+@pytest.fixture
+def ws(tmp_path):
+    return Workspace(tmp_path / "workspace")
+
+
+@pytest.fixture(scope="session")
+def full_sandbox():
+    from judge.sandbox.pool import Pool
+
+    pool = Pool(1)
+    with pool.slot() as slot:
+        gaps = slot.main.confinement.gaps
+    pool.close()
+    if gaps:
+        pytest.skip("needs the full sandbox: Linux 6.2 or later, with Landlock")

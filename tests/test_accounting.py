@@ -1,0 +1,97 @@
+"""Time, memory and output, of all of a run's processes. Every program here ends by itself."""
+
+import subprocess
+import sys
+
+import pytest
+from programs import ADD, burn, c, needs
+
+from judge.judging.events import SILENT
+from judge.judging.schedule import Schedule
+from judge.judging.scoring import Walk, total
+from judge.model import Case, CaseResult, Group, Limits, Verdict
+from judge.sandbox.pool import Pool, cores
+
+pytestmark = [needs("gcc"), pytest.mark.skipif(sys.platform != "linux", reason="needs /proc")]
+
+HELPERS = """
+void spin(double s) { while (clock() < s * CLOCKS_PER_SEC) for (volatile int i = 0; i < 9999; i++); }
+char *touch(long mib) {
+  volatile char *p = mmap(0, mib << 20, 3, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  for (long i = 0; i < mib << 20; i += 4096) p[i] = 1;
+  return (char *)p;
+}
+void *nap(void *_) { sleep(3); return 0; }
+"""
+PROGRAMS = {
+    "unwaited children": ("TLE", "for (int i = 0; i < 12; i++) { int p[2]; pipe(p); "
+        "if (!fork()) { spin(.5); _exit(0); } close(p[1]); read(p[0], p, 1); }"),
+    "children that reap themselves": ("TLE", "signal(SIGCHLD, SIG_IGN); for (int i = 0; i < 12; i++)"
+        " { if (!fork()) { spin(.5); _exit(0); } wait(0); }"),
+    "a brief spike": ("MLE", "munmap(touch(200), 200 << 20);"),
+    "children together": ("MLE", "for (int i = 0; i < 10; i++) if (!fork()) "
+        "{ touch(20); sleep(3); _exit(0); } while (wait(0) > 0);"),
+    "pages shared after a fork": ("AC", "touch(20); for (int i = 0; i < 10; i++) if (!fork()) "
+        "{ usleep(300000); _exit(0); } while (wait(0) > 0);"),
+    "reserved, not touched": ("AC", "volatile char *p = malloc(2000L << 20); p[0] = 1;"),
+    "many threads": ("RE", "pthread_t t; for (int i = 0; i < 800; i++) "
+        "pthread_create(&t, 0, nap, 0); sleep(3);"),
+    "files together": ("OLE", "static char b[1 << 19]; for (char n[] = \"a\"; *n < 'i'; ++*n) "
+        "{ FILE *f = fopen(n, \"w\"); fwrite(b, 1, sizeof b, f); fclose(f); }"),
+    "files without names": ("OLE", "static char b[1 << 19]; for (int i = 0; i < 8; i++) "
+        "{ int f = creat(\"a\", 0600); unlink(\"a\"); write(f, b, sizeof b); } sleep(3);"),
+    "much on standard error": ("AC", "static char b[1 << 22]; fwrite(b, 1, sizeof b, stderr);"),
+    "maps its input": ("AC", "struct stat s; fstat(0, &s); char *p = mmap(0, s.st_size, PROT_READ, "
+        "MAP_SHARED, 0, 0); if (s.st_size != 4 || p[2] != '3') return 1;"),
+    "signals itself": ("AC", "signal(SIGUSR1, SIG_IGN); if (raise(SIGUSR1)) return 1; int p = fork();"
+        " if (!p) { sleep(9); _exit(0); } if (kill(p, SIGKILL)) return 2;"),
+}  # fmt: skip
+
+
+@pytest.mark.parametrize("name", PROGRAMS)
+def test_verdict(ws, name):
+    ws.spec("time_limit: 2\nmemory_limit: 64\noutput_limit: 1")
+    verdict, body = PROGRAMS[name]
+    report = ws.submit(c(body + ' puts("5");', HELPERS), "a.c")
+    assert report["verdict"] == verdict, report
+
+
+@pytest.mark.parametrize(("mib", "low", "high"), [(0, 0.1, 4), (4, 4, 12), (100, 100, 108)])
+def test_memory_is_the_programs_own(ws, mib, low, high):
+    ws.spec("time_limit: 20")
+    ws.case("1", "x" * 30_000_000)
+    report = ws.submit(c(f'if ({mib}) touch({mib}); puts("5");', HELPERS), "a.c")
+    assert low <= report["cases"][0]["memory"] / 2**20 <= high
+
+
+def test_a_busy_machine_does_not_turn_ac_into_tle(ws):
+    ws.spec("time_limit: 0.6")
+    busy = [sys.executable, "-c", "import time\nt = time.time()\nwhile time.time() < t + 60: pass"]
+    spinners = [subprocess.Popen(busy, start_new_session=True) for _ in range(16 * cores())]
+    try:
+        report = ws.submit(burn(0.2) + ADD)
+    finally:
+        for spinner in spinners:
+            spinner.kill()
+            spinner.wait()
+    assert report["verdict"] == "AC"
+
+
+def test_a_near_miss_in_company_is_run_again_alone():
+    import threading
+
+    cases = [Case(name, None, None, Limits(1)) for name in ("near", "far")]
+    together, calls = threading.Barrier(2, timeout=60), []
+
+    def judge(slot, case):
+        if len(calls) < 2:
+            together.wait()
+        calls.append((case.name, slot.shared))
+        time = 1.5 if case.name == "far" else 1.05 if slot.shared else 0.9
+        return CaseResult(case.name, Verdict.TLE if time > 1 else Verdict.AC, time, time_limit=1)
+
+    pool, walk = Pool(2), Walk(Group("", tuple(cases)), True, total)
+    Schedule(pool, cases, walk, judge, SILENT).run(2)
+    pool.close()
+    assert sorted(calls) == [("far", True), ("near", False), ("near", True)]
+    assert [case.verdict for case in walk.cases] == ["AC", "TLE"]

@@ -1,0 +1,148 @@
+import sys
+
+import pytest
+from programs import ADD, c, needs
+
+from judge.languages import java
+from judge.languages.table import Languages
+
+TABLE = Languages(None)
+
+
+def each(sources):
+    return [pytest.param(n, s, marks=needs(TABLE[n].command), id=n) for n, s in sources.items()]
+
+
+def submit(ws, language, source):
+    return ws.submit(source, f"my file é{TABLE[language].extensions[0]}", "--language", language)
+
+
+SELF_TESTS = {name: language.self_test for name, language in TABLE.items() if language.extensions}
+HOARDERS = {
+    "c": c("for (int i = 0; i < 600; i++) { void *volatile p = malloc(1 << 20); memset(p, 1, 1 << 20); }"),
+    "cpp": "#include <vector>\nstd::vector<char> v;\nint main() { v.reserve(1ull << 50); }",
+    "python": "x = [0] * 10**14",
+    "pypy": "x = [b'x' * (10**6 + i) for i in range(600)]\nprint(sum(map(len, x)))",
+    "java": """public class A { static long[] a; public static void main(String[] x) {
+        new Thread(() -> { a = new long[80_000_000]; }).start(); } }""",
+    "javascript": "const a = []; for (let i = 0; i < 600; i++) a.push(new Array(130000).fill(i + .5));",
+    "go": """package main
+        var a [][]byte
+        func main() { for i := 0; i < 600; i++ {
+          b := make([]byte, 1<<20); for j := range b { b[j] = 1 }; a = append(a, b) } }""",
+    "rust": "fn main() { println!(\"{:p}\", vec![1u8; 600 << 20].as_ptr()); }",
+}  # fmt: skip
+RECURSIONS = {
+    "c": c('printf("%d", down(1000000) / 200000);', "int down(int n) { volatile int x = 1; return n ? down(n - 1) + x : 0; }"),
+    "java": """class A { static int down(int n) { return n == 0 ? 0 : down(n - 1) + 1; }
+        public static void main(String[] x) { System.out.println(down(500000) / 100000); } }""",
+    "javascript": "const down = n => n ? down(n - 1) + 1 : 0; console.log(down(500000) / 1e5);",
+}  # fmt: skip
+
+
+@pytest.mark.parametrize(("language", "source"), each(SELF_TESTS | {"python": "\ufeff" + ADD}))
+def test_accepted(ws, language, source):
+    ws.spec("time_limit: 20")
+    report = submit(ws, language, source)
+    assert (report["verdict"], report["language"]) == ("AC", language), report
+
+
+@pytest.mark.parametrize(("language", "source"), each(dict.fromkeys(SELF_TESTS, "class } (")))
+def test_compile_error(ws, language, source):
+    report = submit(ws, language, source)
+    assert report["verdict"] == "CE"
+    assert "my file é" in report["message"]
+
+
+@pytest.mark.parametrize(("language", "source"), each(HOARDERS))
+def test_mle_is_mle_in_every_language(ws, language, source):
+    ws.spec("time_limit: 30\nmemory_limit: 128")
+    assert submit(ws, language, source)["verdict"] == "MLE"
+
+
+@pytest.mark.parametrize(("language", "source"), each(RECURSIONS))
+def test_the_stack_may_use_the_limit(ws, language, source):
+    ws.spec("time_limit: 20")
+    assert submit(ws, language, source)["verdict"] == "AC"
+
+
+@needs("javac")
+def test_java_may_fill_most_of_the_limit_and_make_garbage(ws):
+    ws.spec("time_limit: 30")
+    source = """package a.b; public class Big { static volatile int[] junk;
+        public static void main(String[] x) { int[] kept = new int[40_000_000];
+          for (int i = 0; i < 9000; i++) junk = new int[25000];
+          System.out.println(kept.length / 8_000_000); } }"""
+    assert ws.submit(source, "other.java")["verdict"] == "AC"
+
+
+def test_java_classes():
+    source = b"""package p; /* public class No { */ class Tool { char c = '{'; public class In {} }
+        public final class Task<T> { String s = "} class Nor {"; Object o = Task.class;
+          static public void main(final String... args) {} }"""
+    assert java.classes(source) == ("Task", "p.Task")
+
+
+@needs("g++")
+@pytest.mark.parametrize("first", ["// fast\n", "#define _GLIBCXX_DEBUG\n"])
+def test_the_precompiled_header_changes_no_verdict(ws, first):
+    source = """#include <bits/stdc++.h>
+        #include <bits/stdc++.h>
+        int main() { std::vector<int> v(1, 5); v.reserve(9); v.clear(); std::cout << ONLINE_JUDGE * v[0]; }"""
+    assert ws.submit(first + source, "a.cpp")["verdict"] == ("RE" if "DEBUG" in first else "AC")
+
+
+def test_a_python_file_named_like_a_module(ws):
+    assert ws.submit("import heapq\nprint(*heapq.nlargest(1, [5]))", "heapq.py")["verdict"] == "AC"
+
+
+def test_numpy_from_a_virtual_environment(ws):
+    pytest.importorskip("numpy", reason=f"needs NumPy: {sys.executable} -m pip install numpy")
+    ws.spec("time_limit: 20")
+    assert ws.submit("import numpy\nprint(numpy.ones(5).sum().astype(int))")["verdict"] == "AC"
+
+
+def test_a_workspace_adds_and_overrides_languages(ws):
+    ws.write(
+        "judge.yaml",
+        "languages:\n  shell: {extensions: sh, run: 'sh {build}/{main}'}\n"
+        "  python: {env: {FIVE: 5}}\n",
+    )
+    assert ws.submit("read a b; echo $((a + b))", "a.sh")["verdict"] == "AC"
+    assert ws.submit("import os; print(os.environ['FIVE'])")["verdict"] == "AC"
+
+
+def test_a_missing_compiler_is_named_and_is_no_verdict(ws):
+    ws.write("judge.yaml", "languages: {c: {build: 'no-such-cc {sources}'}}")
+    ws.case()
+    assert "apt install gcc" in ws.refused("submit", ws.solution("", "a.c"))
+    assert "no-such-cc" in ws.json("verify")["skipped"][0]["reason"]
+
+
+def test_an_unknown_extension_asks_for_the_language(ws):
+    ws.case()
+    assert "--language" in ws.refused("submit", ws.solution(ADD, "a.xyz"))
+    assert ws.submit(ADD, "a.xyz", "--language", "python")["verdict"] == "AC"
+
+
+def test_a_source_has_a_size_limit(ws):
+    ws.case()
+    assert "over 8 MiB" in ws.refused("submit", ws.solution("#" * (9 << 20)))
+
+
+@needs("gcc")
+def test_a_compiler_has_limits(ws, monkeypatch):
+    from judge.formats.load import load
+    from judge.judging import build
+    from judge.judging.engine import Engine
+    from judge.judging.submission import judge_submission
+    from judge.model import MIB, Limits, Program
+
+    monkeypatch.setattr(build, "COMPILER_LIMITS", Limits(60, 2048 * MIB, 10 * MIB))
+    ws.case()
+    source = ws.solution("char a[40 << 20] = {1}; int main() { return a[9]; }", "a.c")
+    problem = load(ws.path / "problems/t.yaml")
+    with Engine(problem) as engine:
+        report = judge_submission(engine, problem, Program(source))
+    assert report.verdict == "CE"
+    assert "more than 10 MiB" in report.message or "File size limit" in report.message
