@@ -82,7 +82,6 @@ class Scoring(NamedTuple):
     verdict: Literal["first", "worst", "accept"] = "first"
     any_accepted: bool = False  # one accepted member is enough
     stop: bool = True  # judging of the group ends at its first failure
-    zero_on_failure: bool = False  # a group that is not accepted earns nothing
     ignore: tuple[str, ...] = ()  # members that are judged but do not count
     grader: Program | None = None  # a Kattis grader that replaces the rules above
     grader_args: tuple[str, ...] = ()
@@ -130,7 +129,8 @@ class Rule(NamedTuple):
     def needs_every_case(self) -> bool:
         """Whether a case after the first failure could still decide it."""
         strict = self.permitted == {Verdict.AC} and not self.scope
-        return not strict and bool(self.required or self.message or self.permitted != set(Verdict))
+        lenient = self.permitted >= set(Verdict) - {Verdict.CE, Verdict.JE}
+        return not strict and bool(self.required or self.message or not lenient)
 
 
 class Expectation(NamedTuple):
@@ -143,8 +143,8 @@ class Expectation(NamedTuple):
     graded: bool = False  # `verdicts` speaks of the groups' result, not of the first failing case
     needs: tuple[str, ...] = ()  # Python modules
     skip: str = ""  # why it cannot be judged
-    listed: bool = True  # False for a file that just lies among the submissions
     fault: str = ""  # what is wrong with its entry in the spec
+    otherwise: tuple[Expectation, ...] = ()  # other ways to satisfy the jury, tried in turn
 
 
 class Recipe(NamedTuple):
@@ -188,6 +188,7 @@ class Problem:
     workspace: Path | None = None
     case_folder: Path | None = None  # where new cases go; None for a package
     windows_text: bool = True  # a byte-order mark and CRLF in a case are dropped
+    incomplete: bool = False  # some of its case files are still to be made
     timing: Timing | None = None  # set while the time limit is still to be derived
     include: Path | None = None  # as in Program, for every submission
     file_io: tuple[str, str] = ("", "")  # files that stand for standard input and output

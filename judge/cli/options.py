@@ -6,6 +6,8 @@ from pathlib import Path
 from typing import TypeVar
 
 from judge.formats import load, units
+from judge.judging.engine import Engine
+from judge.judging.events import Progress
 from judge.model import Problem, Verdict
 from judge.report import screen
 
@@ -64,7 +66,9 @@ def add_cases(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--cases", type=Path, metavar="DIR", help=text)
 
 
-def problem(args: argparse.Namespace, name: str | None = None, bare: bool = False) -> Problem:
+def problem(
+    args: argparse.Namespace, name: str | Path | None = None, bare: bool = False
+) -> Problem:
     """The problem that the arguments name, under the limits that they give."""
     given = vars(args)
     if "file" in given:
@@ -74,6 +78,14 @@ def problem(args: argparse.Namespace, name: str | None = None, bare: bool = Fals
     for note in found.notes:
         screen.say(f"note: {note}")
     return found.with_limits(given.get("time_limit"), given.get("memory_limit"))
+
+
+def prepared(engine: Engine, problem: Problem, progress: Progress) -> Problem:
+    if not (problem.timing or problem.incomplete):
+        return problem
+    from judge.workflows.prepare import prepare
+
+    return prepare(engine, problem, progress)
 
 
 def exit_status(verdicts: Iterable[Verdict]) -> int:

@@ -21,6 +21,7 @@ def run(args: Namespace) -> int:
     problem = options.problem(args)
     program = Program(args.file, args.language)
     with Engine(problem, args.jobs) as engine, live(not args.json) as progress:
+        problem = options.prepared(engine, problem, progress)
         report = judge_submission(engine, problem, program, Options(args.all), progress)
     if args.json:
         screen.show_json(codec.encode(report))

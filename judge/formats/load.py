@@ -3,22 +3,39 @@
 import os
 from pathlib import Path
 
+from judge import cache
 from judge.errors import UsageError
 from judge.formats import native, workspace
 from judge.model import Group, Problem
+from judge.names import is_litter, natural
+
+_PACKAGE_FILES = ("problem.yaml", "problem.xml")
+_CONTEST_DEPTH = 3
 
 
 def load(name: str | Path, near: Path | None = None) -> Problem:
-    """A problem by its id in the workspace, or by the path of a spec."""
-    home = workspace.find(near)
-    if home and isinstance(name, str) and workspace.specs(home, name):
-        return native.load(workspace.spec(home, name))
-    path = Path(os.path.abspath(name))
-    if path.is_file() and path.suffix.lower() in workspace.SPEC_SUFFIXES:
+    """A problem by its id in the workspace, or by the path of a spec or a package."""
+    path = _locate(name, near)
+    if path.is_file():
         return native.load(path)
-    if os.sep in str(name) or path.suffix.lower() in workspace.SPEC_SUFFIXES:
-        raise UsageError("no spec is there; give a problem's id, or the path of its spec", name)
-    return native.load(workspace.spec(workspace.require(near), str(name)))
+    if (path / "problem.xml").is_file():
+        from judge.formats import polygon
+
+        return polygon.load(path)
+    if _is_package(path):
+        from judge.formats.kattis import package
+
+        return package.load(path)
+    if inside := _packages(path, _CONTEST_DEPTH):
+        names = ", ".join(str(one.relative_to(path)) for one in inside)
+        raise UsageError(f"holds packages, and is none itself; name one of {names}", name)
+    raise UsageError("is no package: it holds no problem.yaml and no problem.xml", name)
+
+
+def expand(name: str) -> list[str | Path]:
+    """The packages of a contest's folder; anything else stands for itself."""
+    path = _locate(name, None)
+    return [*(_packages(path, _CONTEST_DEPTH) if path.is_dir() else [])] or [name]
 
 
 def for_file(
@@ -28,16 +45,68 @@ def for_file(
     if not file.exists():
         raise UsageError("no such file; check the path", file)
     home = workspace.find(file)
-    if not name and home:
-        below = Path(os.path.relpath(file, home)).parts
-        if len(below) > 2 and below[0] == "submissions":
-            name = below[1] if workspace.specs(home, below[1]) or not (cases or bare) else None
-    if name:
-        problem = load(name, file)
+    if found := name or _owner(Path(os.path.abspath(file)), home):
+        problem = load(found, file)
     elif cases or bare:
-        place = Path(os.path.abspath(cases or "."))
-        problem = Problem(place.name, place, Group("", ()), workspace=home)
+        place = Path(os.path.abspath(cases or file))
+        problem = Problem(place.stem, place, Group("", ()), workspace=home)
     else:
         mend = "name it with --problem ID, or give a folder of cases with --cases DIR"
         raise UsageError(f"its problem is not known; {mend}", file)
     return native.with_cases(problem, Path(os.path.abspath(cases))) if cases else problem
+
+
+def _owner(file: Path, home: Path | None) -> str | Path | None:
+    """The problem among whose solutions a file lies."""
+    for folder in file.parents:
+        if home and folder.parent == home / "submissions" and workspace.specs(home, folder.name):
+            return folder.name
+        if folder.name in ("submissions", "solutions") and _is_package(folder.parent):
+            return folder.parent
+    return None
+
+
+def _locate(name: str | Path, near: Path | None) -> Path:
+    """A spec's file, or a folder."""
+    home = workspace.find(near)
+    if home and isinstance(name, str) and workspace.specs(home, name):
+        return workspace.spec(home, name)
+    path = Path(os.path.abspath(name))
+    if path.is_dir():
+        return path
+    if path.is_file():
+        if path.suffix.lower() in (".zip", ".kpp"):
+            return _unpacked(path)
+        if path.name in _PACKAGE_FILES and path.parent.name != "problems":
+            return path.parent
+        if path.suffix.lower() in workspace.SPEC_SUFFIXES:
+            return path
+    if os.sep in str(name) or path.suffix:
+        raise UsageError(
+            "no spec or package is there; check the path, or give a problem's id", name
+        )
+    return workspace.spec(workspace.require(near), str(name))
+
+
+def _unpacked(file: Path) -> Path:
+    from judge import archive
+
+    def fill(place: Path) -> None:
+        (place / file.stem).mkdir()
+        archive.unpack(file, place / file.stem)
+
+    key = cache.digest(file.stem, cache.file_digest(file))
+    return archive.inner(cache.folder("package", key, fill) / file.stem)
+
+
+def _is_package(folder: Path) -> bool:
+    marks = (*_PACKAGE_FILES, "domjudge-problem.ini")
+    return any((folder / mark).is_file() for mark in marks) or (folder / "data/secret").is_dir()
+
+
+def _packages(folder: Path, depth: int) -> list[Path]:
+    if _is_package(folder):
+        return [folder]
+    inside = [path for path in folder.iterdir() if path.is_dir() and not is_litter(path.name)]
+    inside.sort(key=lambda path: natural(path.name))
+    return [found for path in inside if depth for found in _packages(path, depth - 1)]

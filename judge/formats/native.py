@@ -195,6 +195,5 @@ def _expectations(listed: Value, folder: Path) -> Iterator[Expectation]:
                 program._replace(language=None if key == "verdict" else key),
                 verdicts or (Verdict.AC,),
                 needs=needs,
-                listed=name in entries,
                 fault=fault,
             )

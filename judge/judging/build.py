@@ -13,7 +13,7 @@ from judge.judging.executable import Executable
 from judge.judging.sources import Sources, gather
 from judge.languages import toolchain
 from judge.languages.table import Language
-from judge.model import MIB, Limits, Program
+from judge.model import MIB, Limits, Program, Verdict
 from judge.sandbox import access
 from judge.sandbox.blob import Blob
 from judge.sandbox.pool import Pool
@@ -104,7 +104,7 @@ class Builder:
         if result.stopped == "cancelled" or (result.status == -9 and not result.stopped):
             raise JudgingError("the compiler was killed from outside; judge again")
         failure = rules.failure(result, COMPILER_LIMITS, draft.language)
-        if failure and (result.stopped or not message):
+        if failure and (failure.verdict is not Verdict.RE or result.stopped or not message):
             message = f"the compiler failed: {failure.message}\n{message}".strip()
         raise CompileError(message)
 

@@ -36,6 +36,9 @@ class Examiner:
         self._problem = problem
         self._checkers = [referee(tool, "checker") for tool in problem.checkers]
         self._interactor = problem.interactor and referee(problem.interactor, "interactor")
+        # A testlib interactor writes a record of the dialogue, for the checker to read.
+        writes_record = problem.interactor and problem.interactor.protocol == "testlib"
+        self._checks_record = bool(writes_record and problem.checkers)
 
     def limits(self, limits: Limits, program: Executable) -> Limits:
         """The limits as they apply to a program's language."""
@@ -54,18 +57,29 @@ class Examiner:
             )
 
     def attempt(
-        self, slot: Slot, program: Executable, case: Case, given: Blob, answer: Blob, cap: float = 0
+        self,
+        slot: Slot,
+        program: Executable,
+        case: Case,
+        given: Blob,
+        answer: Blob | None,
+        cap: float = 0,
     ) -> Attempt:
+        """With no `answer`, any output is right."""
         limits = self.limits(case.limits, program)
         spec = program.spec(limits, case.args)
         if cap > spec.cpu:
             spec = spec._replace(cpu=cap, idle=idle_limit(cap))
         dialogue = ""
         if self._interactor:
-            output = Blob.of()
-            run, ruling, dialogue = self._interact(slot, program, case, spec, given, answer)
+            run, ruling, dialogue = self._interact(
+                slot, program, case, spec, given, answer or Blob.of()
+            )
+            output = Blob.left_by_run(slot.helper.folder / "output") or Blob.of()
+            if ruling.verdict is Verdict.AC and self._checks_record:
+                ruling = self._check(slot, case, given, output, answer)
         else:
-            run, output = self.run(slot, case, spec, given)
+            run, output = self._run(slot, case, spec, given)
             failure = rules.failure(run, limits, program.language)
             ruling = failure or self._check(slot, case, given, output, answer)
         failed = ruling.verdict is not Verdict.AC
@@ -87,7 +101,7 @@ class Examiner:
         )
         return Attempt(result, output)
 
-    def run(self, slot: Slot, case: Case, spec: RunSpec, given: Blob) -> tuple[RunResult, Blob]:
+    def _run(self, slot: Slot, case: Case, spec: RunSpec, given: Blob) -> tuple[RunResult, Blob]:
         """Run a solution on an input, by standard streams or by the problem's files."""
         input_file, output_file = self._problem.file_io
         furnished = self._furnish(slot, case)
@@ -106,7 +120,11 @@ class Examiner:
             shutil.copytree(case.files, folder, dirs_exist_ok=True)
         return True
 
-    def _check(self, slot: Slot, case: Case, given: Blob, output: Blob, answer: Blob) -> Ruling:
+    def _check(
+        self, slot: Slot, case: Case, given: Blob, output: Blob, answer: Blob | None
+    ) -> Ruling:
+        if not answer:
+            return Ruling(Verdict.AC)
         if not self._checkers:
             return difference.compare(output, answer, case.comparison)
         for checker in self._checkers:
@@ -130,7 +148,4 @@ class Examiner:
         if failure := rules.failure(run, self.limits(case.limits, program), program.language):
             waited = run.stopped == "idle" and other.ended > run.ended
             return run, failure._replace(message=failure.message + _FLUSH_HINT * waited), dialogue
-        if word.verdict is Verdict.AC and self._checkers and self._interactor.protocol == "testlib":
-            record = Blob.left_by_run(slot.helper.folder / "output") or Blob.of()
-            word = self._check(slot, case, given, record, answer)
         return run, word, dialogue

@@ -68,6 +68,4 @@ def total(group: Group, marks: list[Mark]) -> Mark:
         return Verdict.JE, score
     if forgiven or not failures:
         return Verdict.AC, score
-    if rules.zero_on_failure:
-        score = 0
     return failures[0] if rules.verdict == "first" else min(failures, key=_WORST_FIRST.index), score

@@ -10,7 +10,7 @@ from judge.judging import engine as engines
 from judge.judging.case import Examiner
 from judge.judging.engine import Engine
 from judge.judging.executable import Executable
-from judge.model import Case, Problem, Recipe
+from judge.model import Case, Problem, Recipe, Verdict
 from judge.sandbox.blob import Blob
 from judge.sandbox.spec import RunResult
 
@@ -26,8 +26,8 @@ class Setter:
         self._engine, self._problem = engine, problem
 
     @cached_property
-    def examiner(self) -> Examiner:
-        return Examiner(self._problem, self._engine)
+    def _unchecked(self) -> Examiner:
+        return Examiner(dataclasses.replace(self._problem, checkers=()), self._engine)
 
     def case(self, name: str) -> Case:
         return self._problem.new_case(name, Path(f"{name}.in"))
@@ -59,23 +59,22 @@ class Setter:
         return Blob.filled(casefiles.cleaned(made, built.name))
 
     def answer(self, given: Blob, case: Case) -> Blob:
-        """What the reference prints. An interactive case needs no answer, and gets an empty one."""
+        """What the reference prints, or what an interactor records of it."""
         problem = self._problem
-        if problem.interactor:
+        if problem.interactor and not (problem.reference and problem.checkers):
             return Blob.of()
         if not problem.reference:
             text = "names no `reference` solution to write the answer; add one, or give the answer"
             raise UsageError(text, problem.path)
         built = self._engine.tool(problem.reference._replace(include=problem.include), "reference")
-        limits = self.examiner.limits(case.limits, built)
-        limits = dataclasses.replace(limits, time=max(limits.time, problem.tool_limits.time))
-        examiner = self.examiner
+        time = max(case.limits.time, problem.tool_limits.time)
+        case = dataclasses.replace(case, limits=dataclasses.replace(case.limits, time=time))
+        examiner = self._unchecked
         with self._engine.pool.slot() as slot:
-            run, output = examiner.run(slot, case, built.spec(limits, case.args), given)
-        if failure := rules.failure(run, limits, built.language):
-            said = built.tidy(run.stderr[-_REASON_BYTES:])
-            text = f"the reference {built.name} gets {failure.verdict}: {failure.message}\n{said}"
-            raise Refused(text.strip())
+            result, output = examiner.attempt(slot, built, case, given, None)
+        if result.verdict is not Verdict.AC:
+            text = f"the reference {built.name} gets {result.verdict}: {result.message}"
+            raise Refused(f"{text}\n{result.stderr[-_REASON_BYTES:]}".strip())
         return output
 
     def _failure(self, run: RunResult, built: Executable, said: str) -> str:

@@ -1,10 +1,12 @@
 """Judges every solution of a problem against what is expected of it."""
 
+import dataclasses
+import logging
 import tempfile
 from pathlib import Path
 from typing import NamedTuple
 
-from judge.errors import Unsupported, UsageError
+from judge.errors import JudgingError, Unsupported, UsageError
 from judge.judging import casefiles
 from judge.judging import engine as engines
 from judge.judging.engine import Engine
@@ -49,7 +51,17 @@ def check_problem(problem: Problem) -> None:
 
 def invalid_inputs(engine: Engine, problem: Problem, progress: Progress = SILENT) -> list[str]:
     """What the validators say against the problem's own cases."""
-    setter = Setter(engine, problem)
+    tools = []
+    for tool in problem.validators:
+        try:
+            engine.tool(tool.program, "validator")
+            tools.append(tool)
+        except (Unsupported, JudgingError) as error:
+            if problem.workspace:
+                raise
+            reason = str(error).partition("\n")[0].rstrip(":")
+            logging.getLogger("judge").warning("note: an input validator is not run: %s", reason)
+    setter = Setter(engine, dataclasses.replace(problem, validators=tuple(tools)))
 
     def fault(case: Case) -> str:
         try:
@@ -60,7 +72,7 @@ def invalid_inputs(engine: Engine, problem: Problem, progress: Progress = SILENT
             progress.advance()
         return ""
 
-    cases = problem.cases if problem.validators else []
+    cases = problem.cases if tools else []
     progress.stage("validating the inputs", len(cases))
     return list(filter(None, engine.map(fault, cases)))
 
@@ -70,11 +82,17 @@ def verify_one(
 ) -> Verified | Skipped:
     if reason := why_not(engine, problem, expectation):
         return Skipped(problem.id, expectation.name, expectation.program.language, reason)
-    every_case = any(rule.needs_every_case for rule in expectation.rules)
-    report = judge_submission(
-        engine, problem, expectation.program, Options(every_case), progress
-    ).named(expectation.name)
-    return Verified(expectation, report, disagreements(expectation, report))
+    reports: dict[tuple[Program, bool], Report] = {}
+    outcomes = []
+    for way in (expectation, *expectation.otherwise):
+        key = way.program, any(rule.needs_every_case for rule in way.rules)
+        if key not in reports:
+            report = judge_submission(engine, problem, way.program, Options(key[1]), progress)
+            reports[key] = report.named(way.name)
+        outcomes.append(Verified(way, reports[key], disagreements(way, reports[key])))
+        if not outcomes[-1].disagreements:
+            return outcomes[-1]
+    return outcomes[0]
 
 
 def why_not(engine: Engine, problem: Problem, expectation: Expectation) -> str:

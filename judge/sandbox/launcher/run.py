@@ -65,6 +65,8 @@ class Run:
             raise
         finally:
             os.close(writer)
+        if spec["partner"]:  # let go of the pipe, so that the judge sees the program close it
+            os.dup2(self._stderr, stdout, inheritable=False)
 
     def finish(self, channel: int, child_ended: int) -> dict[str, Any]:
         """Watch the run to its end. A word from the judge, or its death, ends it early."""

@@ -1,0 +1,66 @@
+"""Unpacks a zip that anyone may have made."""
+
+import os
+import shutil
+import stat
+import zipfile
+import zlib
+from pathlib import Path, PurePosixPath
+
+from judge.errors import UsageError
+from judge.model import MIB
+from judge.names import is_litter, size_text
+
+MAX_ENTRIES = 200_000
+MAX_BYTES = 8192 * MIB
+_FREE_BYTES = 128 * MIB  # any zip may unpack to this much,
+_RATIO = 200  # and beyond it to so many times its own size
+
+
+def unpack(archive: Path, place: Path, most: int = MAX_BYTES, links: bool = True) -> int:
+    """Unpack into an empty folder, and nowhere else. Returns the bytes written."""
+    most = min(most, _FREE_BYTES + _RATIO * archive.stat().st_size)
+    try:
+        with zipfile.ZipFile(archive) as file:
+            entries = file.infolist()
+            # zipfile yields no more of an entry than its declared size.
+            size = sum(entry.file_size for entry in entries)
+            if size > most or len(entries) > MAX_ENTRIES:
+                text = f"would unpack to {size_text(size)} in {len(entries):,} files, too much"
+                raise UsageError(f"{text}; if you trust it, unpack it yourself", archive)
+            _extract(file, archive, place.resolve(), links)
+            return size
+    except (zipfile.BadZipFile, zlib.error, RuntimeError, EOFError, ValueError) as error:
+        raise UsageError(f"cannot be unpacked: {error}", archive) from None
+    except (FileExistsError, NotADirectoryError, IsADirectoryError):
+        raise UsageError("holds two entries of one name", archive) from None
+
+
+def inner(folder: Path) -> Path:
+    """The folder, or the one that is all it holds."""
+    entries = [entry for entry in folder.iterdir() if not is_litter(entry.name)]
+    return entries[0] if len(entries) == 1 and entries[0].is_dir() else folder
+
+
+def _extract(file: zipfile.ZipFile, archive: Path, place: Path, links: bool) -> None:
+    linked: dict[Path, str] = {}
+    for entry in file.infolist():
+        name = PurePosixPath(entry.filename.replace("\\", "/"))
+        if name.is_absolute() or ".." in name.parts:
+            raise UsageError(f"its entry {entry.filename} points outside it", archive)
+        target = place / name
+        if entry.filename.endswith(("/", "\\")):
+            target.mkdir(parents=True, exist_ok=True)
+            continue
+        target.parent.mkdir(parents=True, exist_ok=True)
+        if not stat.S_ISLNK(entry.external_attr >> 16):
+            with file.open(entry) as source, target.open("xb") as copy:
+                shutil.copyfileobj(source, copy)
+        elif links:
+            linked[target] = os.fsdecode(file.read(entry))
+    # Links come last, so that nothing is written through one.
+    for link, text in linked.items():
+        link.symlink_to(text)
+    for link in linked:
+        if not Path(os.path.realpath(link)).is_relative_to(place):
+            raise UsageError(f"its link {link.relative_to(place)} points outside it", archive)

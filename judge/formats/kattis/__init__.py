@@ -1,0 +1,1 @@
+"""The Kattis problem package format: legacy, 2025-09, and the drafts between them."""

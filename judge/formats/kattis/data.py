@@ -1,0 +1,195 @@
+"""The tree of test data, with the settings that groups hand down."""
+
+import dataclasses
+import math
+from pathlib import Path
+from typing import Literal, NamedTuple
+
+from judge import document
+from judge.document import Fields, Value
+from judge.errors import Unsupported, UsageError
+from judge.formats.kattis.programs import Constants, entries
+from judge.model import Case, Comparison, Group, Limits, Program, Scoring
+
+_SETTINGS_FILES = ("test_group.yaml", "testdata.yaml")
+_LEGACY_SCORING = {"on_reject", "grading", "grader_flags", "accept_score", "reject_score", "range"}
+_NOT_INHERITED = ("max_score", "score_aggregation", "require_pass", "scoring")
+_TOLERANCES = {
+    "float_tolerance": ("absolute", "relative"),
+    "float_absolute_tolerance": ("absolute",),
+    "float_relative_tolerance": ("relative",),
+}
+_SCORE_MODES: tuple[Literal["sum", "min", "max", "avg"], ...] = ("sum", "min", "max", "avg")
+_VERDICT_MODES: dict[str, Literal["worst", "first", "accept"]] = {
+    "worst_error": "worst",
+    "first_error": "first",
+    "always_accept": "accept",
+}
+
+
+def comparison(flags: tuple[str, ...], place: Path) -> Comparison:
+    """The default validator under these flags."""
+    mode: Literal["tokens", "spaces"] = "spaces" if "space_change_sensitive" in flags else "tokens"
+    bounds: dict[str, float] = {}
+    words = (word for word in flags if word not in ("space_change_sensitive", "case_sensitive"))
+    for word in words:
+        try:
+            bounds |= dict.fromkeys(_TOLERANCES[word], float(next(words, "")))
+        except (KeyError, ValueError):
+            raise UsageError(f"the default validator cannot take the flag {word}", place) from None
+    folds = "case_sensitive" not in flags
+    return Comparison(mode, bounds.get("absolute"), bounds.get("relative"), folds, False)
+
+
+class Data(NamedTuple):
+    """Reads `data/`, given what problem.yaml says."""
+
+    top: Path
+    limits: Limits
+    flags: tuple[str, ...]  # for the output validator, before a group's own
+    custom_validator: bool
+    scored: bool
+    legacy: bool
+    grader: Program | None
+    constants: Constants
+
+    def root(self) -> Group:
+        data = self
+        if not self.legacy:  # the drafts kept the old way of scoring
+            files = self.top.rglob("testdata.yaml")
+            data = self._replace(legacy=any(_LEGACY_SCORING & set(self._read(f)) for f in files))
+        return data._group(self.top, Fields(Value(None, self.top)))
+
+    def _read(self, path: Path) -> Fields:
+        text = path.read_bytes()
+        for token, value in self.constants:
+            text = text.replace(token.encode(), value.encode())
+        return document.parse(text, path).mapping()
+
+    def _inherit(self, above: Fields, files: list[Path]) -> Fields:
+        settings = Fields(above.parent)
+        settings.update({key: value for key, value in above.items() if key not in _NOT_INHERITED})
+        for file in filter(Path.is_file, files):
+            settings.update(self._read(file))
+        return settings
+
+    def _name(self, path: Path) -> str:
+        return "" if path == self.top else str(path.relative_to(self.top))
+
+    def _group(self, folder: Path, above: Fields) -> Group:
+        settings = self._inherit(above, [folder / name for name in _SETTINGS_FILES])
+        group = Group(self._name(folder), tuple(self._members(folder, settings)))
+        if not self.scored:
+            return group
+        return self._legacy_scores(group, settings) if self.legacy else _scores(group, settings)
+
+    def _members(self, folder: Path, settings: Fields) -> list[Case | Group]:
+        members: list[Case | Group] = []
+        for path in sorted(entries(folder), key=lambda path: path.name.removesuffix(".in")):
+            if folder == self.top and path.name not in ("sample", "secret"):
+                continue
+            if path.suffix == ".in" and not path.is_dir():
+                members.append(self._case(path, settings))
+            elif path.is_dir() and path.suffix != ".files":
+                if path.is_symlink() and folder.resolve().is_relative_to(path.resolve()):
+                    raise UsageError("is a link to a folder above it; remove it", path)
+                marked = any((path / name).is_file() for name in _SETTINGS_FILES)
+                if not (self.legacy or marked or folder == self.top):
+                    members += self._members(path, settings)
+                elif (group := self._group(path, settings)).members:
+                    members.append(group)
+        return members
+
+    def _case(self, path: Path, above: Fields) -> Case:
+        settings = self._inherit(above, [path.with_suffix(".yaml")])
+        own_flags = settings["output_validator_args"] or settings["output_validator_flags"]
+        flags = (*self.flags, *(word for _, words in _by_name(own_flags) for word in words))
+        answer, files = path.with_suffix(".ans"), path.with_suffix(".files")
+        return Case(
+            self._name(path).removesuffix(".in"),
+            path,
+            answer if answer.exists() else None,
+            self.limits,
+            Comparison() if self.custom_validator else comparison(flags, path.parent),
+            args=settings["args"].words(),
+            files=files if files.is_dir() else None,
+            checker_args=flags,
+            validator_args=_by_name(
+                settings["input_validator_args"] or settings["input_validator_flags"]
+            ),
+        )
+
+    def _legacy_scores(self, group: Group, settings: Fields) -> Group:
+        flags = settings["grader_flags"].words()
+        custom = settings["grading"].text() == "custom"
+        if custom and not self.grader:
+            raise settings["grading"].error("asks for a custom grader, and graders/ holds none")
+        scoring = Scoring(
+            score=next((mode for f in flags[::-1] for mode in _SCORE_MODES if mode == f), "sum"),
+            verdict=next((_VERDICT_MODES[f] for f in flags[::-1] if f in _VERDICT_MODES), "worst"),
+            any_accepted="accept_if_any_accepted" in flags,
+            stop=settings["on_reject"].choice(("break", "continue"), "break") == "break",
+            ignore=("sample",) if "ignore_sample" in flags else (),
+            grader=self.grader if custom else None,
+            grader_args=flags,
+        )
+        most = settings["range"].parsed(lambda text: float(text.split()[-1]), math.inf)
+        group = _with_points(
+            group,
+            points=settings["accept_score"].number(1.0, -math.inf),
+            reject_points=settings["reject_score"].number(0.0, -math.inf),
+            capped=False,
+        )
+        return dataclasses.replace(group, points=most if most < math.inf else None, scoring=scoring)
+
+
+def _scores(group: Group, settings: Fields) -> Group:
+    """Scoring as 2025-09 has it."""
+    if settings["static_validation_score"]:
+        raise Unsupported(
+            "static validation is not supported", settings["static_validation_score"].path
+        )
+    if group.name == "sample":
+        return group
+    if group.name == "":
+        secret = [m.points for m in group.members if m.name == "secret"]
+        scoring = Scoring(stop=False, ignore=("sample",))
+        return dataclasses.replace(group, points=secret[0] if secret else None, scoring=scoring)
+
+    draft, is_secret = settings["scoring"].mapping(), group.name == "secret"
+    most = settings["max_score"] or draft["score"]
+    points = None if most.text() == "unbounded" else most.number(100.0 if is_secret else None)
+    how = (settings["score_aggregation"] or draft["aggregation"]).choice(
+        ("pass-fail", "sum", "min"), "sum" if is_secret else "pass-fail"
+    )
+    if how == "pass-fail":
+        scoring = Scoring("all")
+    else:
+        scoring = Scoring("sum" if how == "sum" else "min", stop=how == "min")
+        share = len(group.members) if how == "sum" else 1
+        group = _with_points(group, points=points and points / max(share, 1))
+    requires = tuple(item.text() for item in settings["require_pass"].items())
+    return dataclasses.replace(group, points=points, requires=requires, scoring=scoring)
+
+
+def _with_points(
+    group: Group, points: float | None, reject_points: float = 0, capped: bool = True
+) -> Group:
+    """The group with this worth on its own cases."""
+    members = (
+        dataclasses.replace(member, points=points, reject_points=reject_points, capped=capped)
+        if isinstance(member, Case)
+        else member
+        for member in group.members
+    )
+    return dataclasses.replace(group, members=tuple(members))
+
+
+def _by_name(flags: Value) -> tuple[tuple[str, tuple[str, ...]], ...]:
+    """Arguments for validators, each with its validator's name, or with "" if for all."""
+    if not flags.is_mapping:
+        return (("", flags.words()),) if flags else ()
+    fields = flags.mapping()
+    if "name" in fields:
+        return ((fields["name"].text(), fields["flags"].words()),)
+    return tuple((name, value.words()) for name, value in fields.items())

@@ -1,0 +1,143 @@
+"""What the jury expects of each solution: from its folder, and from submissions.yaml."""
+
+import math
+import re
+import shutil
+from collections.abc import Iterator
+from pathlib import Path
+
+from judge import document
+from judge.document import Fields, Value
+from judge.formats.kattis import programs
+from judge.formats.kattis.programs import Constants
+from judge.model import Expectation, Program, Rule, Verdict
+
+# The format knows four verdicts. Each stands for those of ours that a Kattis judge reports as it.
+_OURS = {
+    "AC": {Verdict.AC},
+    "WA": {Verdict.WA, Verdict.OLE},
+    "TLE": {Verdict.TLE},
+    "RTE": {Verdict.RE, Verdict.MLE, Verdict.OLE},
+}
+_ANY = "AC WA TLE RTE"
+_FOLDERS = {  # what is permitted, and what is required
+    "accepted": ("AC", ""),
+    "partially_accepted": (_ANY, ""),
+    "rejected": (_ANY, "WA TLE RTE"),
+    "wrong_answer": ("AC WA", "WA"),
+    "time_limit_exceeded": ("AC TLE", "TLE"),
+    "run_time_error": ("AC RTE", "RTE"),
+    "brute_force": ("AC RTE TLE", "RTE TLE"),
+}
+_LEGACY_FOLDERS = _FOLDERS | {
+    "time_limit_exceeded": ("AC WA TLE", "TLE"),
+    "run_time_error": (_ANY, "RTE"),
+}
+_RULE_KEYS = ("permitted", "required", "score", "message", "use_for_time_limit")
+_OTHER_KEYS = ("language", "entrypoint", "authors", "model_solution")
+
+
+def expectations(
+    top: Path, legacy: bool, constants: Constants, partial: tuple[float, float]
+) -> Iterator[Expectation]:
+    """`partial` is the range of scores that are not the best."""
+    listing = top / "submissions.yaml"
+    patterns = (document.read(listing) if listing.is_file() else Value(None, listing)).mapping()
+    for folder in filter(Path.is_dir, programs.entries(top)):
+        for path in programs.programs_in(folder):
+            name = f"{folder.name}/{path.name}"
+            entries = {
+                pattern: value.mapping()
+                for pattern, value in patterns.items()
+                if re.match(f"(?:{_regex(pattern)})(/|$)", name)
+            }
+            about = {
+                key: f[key].text() for f in entries.values() for key in _OTHER_KEYS[:2] if f[key]
+            }
+            program = Program(
+                path, about.get("language"), about.get("entrypoint"), constants=constants
+            )
+            rules = _rules(folder.name, entries, legacy)
+            if folder.name == "partially_accepted":
+                rules.append(Rule(score=partial))
+            yield _with_interpreters(_expectation(name, program, rules, legacy))
+
+
+def _expectation(name: str, program: Program, rules: list[Rule], legacy: bool) -> Expectation:
+    if not rules:
+        return Expectation(name, program, skip="its folder sets no expectation")
+    if programs.is_python_2(program.path):
+        return Expectation(name, program, skip="Python 2 is not supported")
+    overall = [rule for rule in rules if not rule.scope]
+    possible = _verdicts(_ANY).intersection(*(rule.permitted for rule in overall))
+    if any(rule.required and Verdict.AC not in rule.required for rule in rules):
+        possible -= {Verdict.AC}
+    by_cases = Expectation(name, program, tuple(sorted(possible)), tuple(rules))
+    if not legacy or not rules[0].required:
+        return by_cases
+    # Juries file a legacy solution under its overall verdict. If not, the format's rule holds.
+    overall_verdict = Expectation(name, program, tuple(sorted(rules[0].required)), graded=True)
+    return overall_verdict._replace(otherwise=(by_cases,))
+
+
+def _with_interpreters(expectation: Expectation) -> Expectation:
+    """Juries run Python under PyPy. CPython gets its turn where PyPy disagrees with them."""
+    program = expectation.program
+    sources = programs.python_sources(program.path)
+    if not sources or program.language not in (None, "python3", "python3numpy"):
+        return expectation
+    plain = [expectation._replace(otherwise=()), *expectation.otherwise]
+    numpy = any(re.search(rb"(?m)^\s*(import|from) numpy", source) for source in sources)
+    names = ("pypy", "python") if shutil.which("pypy3") and not numpy else ("python",)
+    first, *rest = (
+        one._replace(program=program._replace(language=name), needs=("numpy",) * numpy)
+        for name in names
+        for one in plain
+    )
+    return first._replace(otherwise=tuple(rest))
+
+
+def _rules(folder: str, entries: dict[str, Fields], legacy: bool) -> list[Rule]:
+    rules = []
+    if default := (_LEGACY_FOLDERS if legacy else _FOLDERS).get(folder):
+        timed = folder == "accepted" or not legacy
+        rules.append(Rule((), _verdicts(default[0]), _verdicts(default[1]), bounds_time=timed))
+    for pattern, fields in entries.items():
+        if pattern == folder and default:  # the folder's bare name changes its own rule
+            rules[0] = _rule(fields, rules[0])
+        elif any(key in fields for key in _RULE_KEYS):
+            rules.append(_rule(fields, Rule()))
+        for key, value in fields.items():
+            if key not in (*_RULE_KEYS, *_OTHER_KEYS):
+                rules.append(_rule(value.mapping(_RULE_KEYS), Rule(scope=(_regex(key),))))
+    return rules
+
+
+def _rule(fields: Fields, base: Rule) -> Rule:
+    def listed(key: str) -> frozenset[Verdict]:
+        return _verdicts(" ".join(item.choice(_OURS, "AC") for item in fields[key].items()))
+
+    timing = fields["use_for_time_limit"].text().lower()
+    permitted = listed("permitted") or base.permitted
+    scores = [item.number(0.0, -math.inf) for item in fields["score"].items()]
+    return Rule(
+        base.scope,
+        permitted - {Verdict.TLE} if timing == "lower" else permitted,
+        _verdicts("TLE") if timing == "upper" else listed("required") or base.required,
+        (scores[0], scores[-1]) if scores else None,
+        fields["message"].text(),
+        base.bounds_time and timing != "false",
+    )
+
+
+def _verdicts(names: str) -> frozenset[Verdict]:
+    return frozenset(verdict for name in names.split() for verdict in _OURS[name])
+
+
+def _regex(glob: str) -> str:
+    """The format's globs have * within a name, and {a,b}."""
+    pattern = re.escape(glob.rstrip("/")).replace(r"\*", "[^/]*")
+    braces = re.compile(r"\\\{((?:(?!\\\{).)*?)\\\}")
+    while found := braces.search(pattern):
+        pattern = pattern.replace(found[0], f"(?:{found[1].replace(',', '|')})")
+    return pattern

@@ -1,0 +1,85 @@
+import pytest
+from programs import ADD, verdicts
+
+XML = """<problem short-name="sum">
+<names><name language="english" value="Sum"/></names>
+<judging {io}><testset name="tests">
+  <time-limit>3000</time-limit><memory-limit>134217728</memory-limit>
+  <input-path-pattern>tests/%02d</input-path-pattern>
+  <answer-path-pattern>tests/%02d.a</answer-path-pattern>
+  <tests>
+    <test method="manual" group="1" points="10"/>
+    <test method="generated" cmd="gen 40 2" group="1" points="20"/>
+    <test method="generated" cmd="gen 1 4" group="2" points="0"/>
+  </tests>
+  <groups>
+    <group name="1" points-policy="each-test"/>
+    <group name="2" points="70" points-policy="complete-group">
+      <dependencies><dependency group="1"/></dependencies></group>
+  </groups>
+</testset></judging>
+<files><executables><executable><source path="files/gen.py" type="python.3"/></executable></executables></files>
+<assets>
+  <checker><source path="files/check.py" type="python.3"/></checker>{interactor}
+  <solutions>
+    <solution tag="main"><source path="solutions/main.py" type="python.3"/></solution>
+    <solution tag="wrong-answer"><source path="solutions/five.py" type="python.3"/></solution>
+    <solution tag="accepted"><source path="solutions/a.pas" type="pas.fpc"/></solution>
+    <solution tag="accepted"><source path="solutions/old.py" type="python.2"/></solution>
+  </solutions>
+</assets></problem>"""
+
+
+def package(ws, io="", interactor="", **files):
+    content = {
+        "problem.xml": XML.format(io=io, interactor=interactor),
+        "tests/01": "2 3\r\n",
+        "files/gen.py": "import sys; print(*sys.argv[1:])",
+        "files/check.py": "import sys; exit(open(sys.argv[2]).read() != open(sys.argv[3]).read())",
+        "solutions/main.py": ADD,
+        "solutions/five.py": "print(5)",
+        "solutions/a.pas": "",
+        "solutions/old.py": "print 5",
+    }
+    return ws.files(content | files, "p")
+
+
+def test_missing_tests_are_made_and_groups_are_scored(ws):
+    path = package(ws)
+    before = sorted(path.rglob("*"))
+    result = ws.json("verify", path)
+    assert result["ok"]
+    right, wrong = result["results"]
+    assert (right["score"], right["limits"]["time"], right["limits"]["memory"]) == (100, 3, 2**27)
+    assert (wrong["score"], verdicts(wrong)) == (10, {"1": "AC", "2": "WA"})
+    assert [one["submission"] for one in result["skipped"]] == ["a.pas", "old.py"]
+    assert sorted(path.rglob("*")) == before
+
+
+def test_an_interactor_writes_the_answers(ws):
+    talk = "import sys; print(open(sys.argv[1]).read(), end='', flush=True); open(sys.argv[2], 'w').write(input())"
+    interactor = '<interactor><source path="files/talk.py" type="python.3"/></interactor>'
+    result = ws.json("verify", package(ws, interactor=interactor, **{"files/talk.py": talk}))
+    assert [report["score"] for report in result["results"]] == [100, 10]
+
+
+def test_named_input_and_output_files(ws):
+    main = "print(sum(map(int, open('in.txt').read().split())), file=open('out.txt', 'w'))"
+    path = package(ws, 'input-file="in.txt" output-file="out.txt"', **{"solutions/main.py": main})
+    assert ws.submit(main, "a.py", "-p", path)["verdict"] == "AC"
+    link = f"import os; os.symlink('{ws.write('five', '5' + chr(10))}', 'out.txt')"
+    assert verdicts(ws.submit(link, "a.py", "-p", path))["1"] == "WA"
+
+
+@pytest.mark.parametrize(
+    ("xml", "words"),
+    [
+        ("<problem>\n<judging>", "problem.xml:2: not valid XML"),
+        ('<!DOCTYPE p [<!ENTITY a "b">]><problem>&a;</problem>', "entities"),
+        (XML.format(io='run-count="2"', interactor=""), "not supported"),
+        (XML.format(io="", interactor="").replace("tests/%02d<", "../%d<"), "outside the package"),
+    ],
+    ids=["broken", "entity", "twice", "outside"],
+)
+def test_refused(ws, xml, words):
+    assert words in ws.refused("show", package(ws, **{"problem.xml": xml}))
