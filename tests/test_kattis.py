@@ -94,7 +94,7 @@ def test_2025_scoring_arguments_files_and_expectations(ws):
         "data/secret/g2/test_group.yaml": "max_score: 40\nscore_aggregation: sum",
         "data/secret/g3/test_group.yaml": "max_score: 50\nrequire_pass: secret/g1",
         "include/python3/given.py": "WORD = 'a'",
-        "submissions/wrong_answer/main.py": "from given import WORD; print(WORD)",
+        "submissions/wrong_answer/word.py": "from given import WORD; print(WORD)",
         "submissions/other/main.py": "import os, sys; print('z' if sys.argv[1:] and os.listdir() else input())",
         "submissions/other/liar.py": "",
         "submissions/submissions.yaml": "wrong_answer/*:\n  score: 80\n  secret/g{1,3}: {permitted: [AC]}\n"
@@ -102,7 +102,7 @@ def test_2025_scoring_arguments_files_and_expectations(ws):
     }  # fmt: skip
     spec = NEW + "type: scoring\nconstants: {first: 10}\nlimits: {time_limit: 3}"
     agreed, result = outcome(ws, package(ws, spec, files))
-    assert agreed == {"other/liar.py": False, "other/main.py": True, "wrong_answer/main.py": True}
+    assert agreed == {"other/liar.py": False, "other/main.py": True, "wrong_answer/word.py": True}
     assert result["results"][1]["groups"][-1]["message"] == "requires secret/g1"
 
 

@@ -174,7 +174,10 @@ class _Package:
             float(g.get("points", 0)) for g in declared.values()
         ]
         if not any(worths):
-            return Group("", tuple(dataclasses.replace(case, points=None) for case in cases))
+            # Where the tests say points="0", it is the checker that gives them.
+            scoring = Scoring(stop=all(case.points is None for case in cases))
+            plain = tuple(dataclasses.replace(case, points=None) for case in cases)
+            return Group("", plain, scoring=scoring)
 
         by_group: dict[str | None, list[Case]] = {}
         for case, test in zip(cases, tests, strict=True):

@@ -33,7 +33,7 @@ def gather(program: Program, language: Language) -> Sources:
     files |= included
     for token, value in program.constants:
         files = {name: text.replace(token.encode(), value.encode()) for name, text in files.items()}
-    compiled = [name for name in sorted(files) if language.owns(name)]
+    compiled = [name for name in files if language.owns(name)]  # its own come first
     compiled = compiled or (own if program.path.is_file() else [])
     files = {header.name: header.read_bytes() for header in program.headers} | files
 

@@ -2,6 +2,7 @@
 
 import dataclasses
 import logging
+import re
 import tempfile
 from pathlib import Path
 from typing import NamedTuple
@@ -59,7 +60,7 @@ def invalid_inputs(engine: Engine, problem: Problem, progress: Progress = SILENT
         except (Unsupported, JudgingError) as error:
             if problem.workspace:
                 raise
-            reason = str(error).partition("\n")[0].rstrip(":")
+            reason = re.split(r";|:\n", str(error))[0]
             logging.getLogger("judge").warning("note: an input validator is not run: %s", reason)
     setter = Setter(engine, dataclasses.replace(problem, validators=tuple(tools)))
 
@@ -104,7 +105,7 @@ def why_not(engine: Engine, problem: Problem, expectation: Expectation) -> str:
     except Unsupported as error:
         if expectation.program.language and problem.workspace:  # a typo must not pass as a skip
             raise UsageError(f"under {expectation.name}: {error}", problem.path) from None
-        return error.text
+        return error.text.partition(";")[0]
     try:
         tools = toolchain.find(language)
     except Unsupported as error:

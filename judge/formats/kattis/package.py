@@ -45,7 +45,7 @@ def load(top: Path) -> Problem:
     time = _stated_time(top, settings)
     limits = Limits(
         time or _UNTIL_DERIVED,
-        int(settings["memory"].number(2048, 1) * MIB),
+        int(settings["memory"].number(1024 if legacy else 2048, 1) * MIB),  # as juries' tools do
         int(settings["output"].number(64, 1) * MIB),
     )
     validators = _output_validators(top, constants) if "custom" in kinds or not legacy else ()
