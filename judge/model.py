@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Literal, NamedTuple
 
 MIB = 1 << 20
+GRACE = 1.1  # a run goes on this far past its time limit, to tell a near miss from a wide one
 
 
 class Verdict(StrEnum):
@@ -251,6 +252,12 @@ class CaseResult:
     input: str | None = None  # of a failed case, if it is short
     difference: Difference | None = None
     dialogue: str = ""  # the end of a failed interaction
+
+    @property
+    def is_near_miss(self) -> bool:
+        """Whether it ended by itself, just over its time limit."""
+        near = self.cpu_time <= GRACE * self.time_limit
+        return self.verdict is Verdict.TLE and not self.stopped and near
 
 
 class GroupResult(NamedTuple):

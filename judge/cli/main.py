@@ -20,6 +20,10 @@ COMMANDS = {
     "show": "show a problem's limits, statement and samples",
     "case add": "add a case",
     "case list": "list a problem's cases",
+    "case generate": "make the cases that the spec lists",
+    "case import": "bring in cases from a folder, a zip or cph",
+    "listen": "receive problems from Competitive Companion",
+    "stress": "find a small input on which a solution fails",
     "doctor": "show what works on this machine",
 }
 
@@ -91,6 +95,7 @@ def run() -> NoReturn:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")
+    signal.signal(signal.SIGINT, signal.default_int_handler)  # a script's `&` would have it ignored
     for number in (signal.SIGTERM, signal.SIGHUP):
         if signal.getsignal(number) is not signal.SIG_IGN:
             signal.signal(number, lambda number, _: sys.exit(128 + number))

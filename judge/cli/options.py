@@ -1,11 +1,13 @@
 """Arguments that several commands share."""
 
 import argparse
+import dataclasses
 from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import TypeVar
 
 from judge.formats import load, units
+from judge.formats.native import with_headers
 from judge.judging.engine import Engine
 from judge.judging.events import Progress
 from judge.model import Problem, Verdict
@@ -66,6 +68,10 @@ def add_cases(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--cases", type=Path, metavar="DIR", help=text)
 
 
+def add_generator(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--generator", type=Path, metavar="F", help="called as: F SEED SIZE")
+
+
 def problem(
     args: argparse.Namespace, name: str | Path | None = None, bare: bool = False
 ) -> Problem:
@@ -75,6 +81,8 @@ def problem(
         found = load.for_file(args.file, args.problem, given.get("cases"), bare)
     else:
         found = load.load(name or args.problem)
+    if given.get("generator"):
+        found = dataclasses.replace(found, generator=with_headers(args.generator))
     for note in found.notes:
         screen.say(f"note: {note}")
     return found.with_limits(given.get("time_limit"), given.get("memory_limit"))

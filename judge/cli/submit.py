@@ -1,10 +1,12 @@
 from argparse import ArgumentParser, Namespace
+from typing import NoReturn
 
 from judge import codec
 from judge.cli import options
+from judge.errors import JudgeError
 from judge.judging.engine import Engine
 from judge.judging.submission import Options, judge_submission
-from judge.model import Program
+from judge.model import Problem, Program, Report, Verdict
 from judge.report import screen, submission
 from judge.report.live import live
 
@@ -13,18 +15,48 @@ def configure(parser: ArgumentParser) -> None:
     options.add_file(parser)
     options.add_cases(parser)
     parser.add_argument("--all", action="store_true", help="go on after a failing case")
+    parser.add_argument("--watch", action="store_true", help="judge again on each save")
     options.add_jobs(parser)
     options.add_json(parser)
 
 
 def run(args: Namespace) -> int:
     problem = options.problem(args)
+    if args.watch:
+        _watch(args, problem)
+    return options.exit_status([_submit(args, problem).verdict])
+
+
+def _submit(args: Namespace, problem: Problem, failed_last: str | None = None) -> Report:
     program = Program(args.file, args.language)
-    with Engine(problem, args.jobs) as engine, live(not args.json) as progress:
-        problem = options.prepared(engine, problem, progress)
-        report = judge_submission(engine, problem, program, Options(args.all), progress)
+    with Engine(problem, args.jobs) as engine:
+        with live(not args.json) as progress:
+            problem = options.prepared(engine, problem, progress)
+        if not args.json and (first := [c for c in problem.cases if c.name == failed_last]):
+            early = judge_submission(engine, problem.only(first), program)
+            screen.show(submission.failed_last_time(early))
+        with live(not args.json) as progress:
+            report = judge_submission(engine, problem, program, Options(args.all), progress)
     if args.json:
         screen.show_json(codec.encode(report))
     else:
         screen.show(submission.lines(report))
-    return options.exit_status([report.verdict])
+    return report
+
+
+def _watch(args: Namespace, problem: Problem) -> NoReturn:
+    from judge.workflows.watch import Watch
+
+    failed = None
+    while True:
+        watch = Watch(args.file, problem)
+        try:
+            problem = options.problem(args)
+            if (report := _submit(args, problem, failed)).verdict is not Verdict.CE:
+                failed = report.failure.name if report.failure else None
+        except (JudgeError, OSError) as error:  # the next save may mend it
+            screen.say(str(error))
+        screen.say("\nWatching for a save. Ctrl-C stops.")
+        watch.wait()
+        if not args.json:
+            screen.new_page()

@@ -8,10 +8,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from judge.languages.table import Language
-from judge.model import MIB, Limits
+from judge.model import GRACE, MIB, Limits
 from judge.sandbox.spec import RunSpec
 
-GRACE = 1.1  # a run goes on this far past its limit, to tell a near miss from a wide one
 _RUNTIME_MIB = 32  # what a virtual machine needs beside its heap
 _PLACEHOLDER = re.compile(r"\{(\w+)\}")
 

@@ -7,9 +7,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from judge.errors import JudgingError
-from judge.judging.executable import GRACE
 from judge.languages.table import Language
-from judge.model import Case, Difference, Limits, Verdict
+from judge.model import GRACE, Case, Difference, Limits, Verdict
 from judge.names import size_text
 from judge.sandbox.spec import RunResult
 

@@ -7,9 +7,8 @@ import threading
 from collections.abc import Callable
 
 from judge.judging.events import Progress
-from judge.judging.executable import GRACE
 from judge.judging.scoring import Walk
-from judge.model import Case, CaseResult, Verdict
+from judge.model import Case, CaseResult
 from judge.sandbox.pool import Pool, Slot
 
 
@@ -77,7 +76,7 @@ class Schedule:
                 with self._lock:
                     del self._running[index]
             shared = slot.shared
-        if shared and _is_near_miss(result):  # a neighbour may have slowed it
+        if shared and result.is_near_miss:  # a neighbour may have slowed it
             return self._attempt(index, alone=True)
         return result
 
@@ -100,8 +99,3 @@ class Schedule:
             for running, slot in self._running.items():
                 if running < index:
                     slot.cancel()
-
-
-def _is_near_miss(result: CaseResult) -> bool:
-    near = result.cpu_time <= GRACE * result.time_limit
-    return result.verdict is Verdict.TLE and not result.stopped and near

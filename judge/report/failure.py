@@ -28,6 +28,10 @@ def case_explanation(case: CaseResult) -> Iterator[Line]:
         yield from _side_by_side(case.difference)
     if case.input is not None:
         yield from section("Input", case.input)
+    yield from aftermath(case)
+
+
+def aftermath(case: CaseResult) -> Iterator[Line]:
     if case.dialogue:
         yield from section("End of the dialogue (> submission, < interactor)", case.dialogue)
     if case.stderr.strip():

@@ -9,7 +9,7 @@ import sys
 import unicodedata
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import cache
-from typing import TYPE_CHECKING, Any, TextIO
+from typing import TYPE_CHECKING, Any
 
 from judge.model import Verdict
 
@@ -53,13 +53,17 @@ def show(lines: Iterable[Line]) -> None:
         console().print(Text("\n").join(Text.assemble(*row) for row in rows), soft_wrap=True)
 
 
+def new_page() -> None:
+    console().clear() if sys.stdout.isatty() else show([[]])
+
+
 def show_json(data: dict[str, Any]) -> None:
     print(json.dumps({"schema": 1, **data}, default=str), flush=True)
 
 
-def say(text: str, file: TextIO | None = None) -> None:
+def say(text: str) -> None:
     """A message for the user, on standard error."""
-    print(safe(text), file=file or sys.stderr, flush=True)
+    print(safe(text), file=sys.stderr, flush=True)
 
 
 def show_markdown(text: str) -> None:

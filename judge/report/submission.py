@@ -30,6 +30,17 @@ def lines(report: Report, advice: str = "") -> Iterator[Line]:
     yield [screen.verdict(report.verdict), "  ", summary(report), (advice, "dim")]
 
 
+def failed_last_time(report: Report) -> Iterator[Line]:
+    for case in report.cases:
+        message = case.message.partition("\n")[0]
+        yield [
+            f"Case {case.name} failed last time. Now: ",
+            screen.verdict(case.verdict),
+            f" {message}",
+        ]
+        yield []
+
+
 def summary(report: Report) -> str:
     if report.failure:
         parts = [f"on case {report.failure.name}"]

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import fcntl
+import hashlib
 import os
 import sys
 import tempfile
@@ -75,6 +76,12 @@ class Blob:
 
     def content(self) -> bytes:
         return b"".join(self.chunks())
+
+    def digest(self) -> str:
+        summary = hashlib.sha256()
+        for chunk in self.chunks():
+            summary.update(chunk)
+        return summary.hexdigest()[:32]
 
     def save(self, path: Path) -> None:
         with path.open("wb") as file:

@@ -21,6 +21,10 @@ class Refused(UsageError):
     """An input that is not valid, or that one of the setter's programs failed on."""
 
 
+class TooSlow(Refused):
+    """The reference ran out of time."""
+
+
 class Setter:
     def __init__(self, engine: Engine, problem: Problem) -> None:
         self._engine, self._problem = engine, problem
@@ -74,7 +78,8 @@ class Setter:
             result, output = examiner.attempt(slot, built, case, given, None)
         if result.verdict is not Verdict.AC:
             text = f"the reference {built.name} gets {result.verdict}: {result.message}"
-            raise Refused(f"{text}\n{result.stderr[-_REASON_BYTES:]}".strip())
+            kind = TooSlow if result.verdict is Verdict.TLE else Refused
+            raise kind(f"{text}\n{result.stderr[-_REASON_BYTES:]}".strip())
         return output
 
     def _failure(self, run: RunResult, built: Executable, said: str) -> str:

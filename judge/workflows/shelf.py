@@ -20,9 +20,17 @@ _STOPS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
 class Shelf:
     def __init__(self, problem: Problem) -> None:
         if not problem.case_folder:
-            text = "has no folder for new cases: nothing is written into a package; use `judge new`"
+            text = "has no folder for new cases; name a problem of a workspace (see `judge new`)"
             raise UsageError(text, problem.path)
         self.folder = problem.case_folder
+        self._cases = problem.cases
+
+    def holding(self, given: Blob) -> Path | None:
+        """The case that has this input already."""
+        same_size = (case.input for case in self._cases if case.input.stat().st_size == given.size)
+        return next(
+            (path for path in same_size if Blob.open(path).digest() == given.digest()), None
+        )
 
     def files(self, name: str) -> list[Path]:
         """What lies there under a case's name."""

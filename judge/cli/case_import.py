@@ -1,0 +1,22 @@
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+from judge.cli import options
+from judge.judging.engine import Engine
+from judge.report import outcomes
+from judge.report.live import live
+from judge.workflows.importing import import_cases
+
+
+def configure(parser: ArgumentParser) -> None:
+    options.add_id(parser)
+    parser.add_argument("path", type=Path, metavar="PATH", help="a folder, a zip or a .prob file")
+    parser.add_argument("--group", default="", metavar="G", help="the group to put them in")
+    options.add_json(parser)
+
+
+def run(args: Namespace) -> int:
+    problem = options.problem(args)
+    with Engine(problem, 1) as engine, live(not args.json) as progress:
+        done = import_cases(engine, problem, args.path, args.group.rstrip("/"), progress)
+    return outcomes.show(problem.id, done, args.json)

@@ -1,0 +1,29 @@
+"""What became of each case of a `case generate` or a `case import`."""
+
+from collections import Counter
+
+from judge.report import screen
+from judge.report.screen import Cell
+from judge.workflows.generate import Outcome
+
+_STYLES = {"made": "green", "imported": "green", "unchanged": "dim", "duplicate": "dim"}
+_LISTED_UP_TO = 20
+
+
+def show(problem: str, outcomes: list[Outcome], as_json: bool) -> int:
+    """Returns the exit status."""
+    counts = Counter(outcome.status for outcome in outcomes)
+    if as_json:
+        screen.show_json({"problem": problem, "cases": [one._asdict() for one in outcomes]})
+    else:
+        rows: list[list[Cell]] = [
+            [name, (status, _STYLES.get(status, "yellow")), "" if status == "refused" else message]
+            for name, status, message in outcomes
+            if message or counts[status] <= _LISTED_UP_TO
+        ]
+        total = ", ".join(f"{count:,} {status}" for status, count in counts.items())
+        screen.show([*screen.table(rows), [(total, "bold")]])
+    for outcome in outcomes:
+        if outcome.status == "refused":
+            screen.say(f"{outcome.name}: {outcome.message}")
+    return 2 if counts["refused"] else 1 if counts["kept"] or counts["unrepeatable"] else 0

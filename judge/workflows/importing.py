@@ -1,0 +1,89 @@
+"""Brings in cases from a folder, a zip or cph's files."""
+
+import re
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from judge import archive
+from judge.errors import UsageError
+from judge.formats import companion, layouts
+from judge.judging import casefiles
+from judge.judging.engine import Engine
+from judge.judging.events import SILENT, Progress
+from judge.model import Problem
+from judge.sandbox.blob import Blob
+from judge.workflows.generate import Outcome
+from judge.workflows.setter import Setter
+from judge.workflows.shelf import Shelf
+
+
+class _Candidate(NamedTuple):
+    name: str
+    given: Path | bytes
+    answer: Path | bytes | None
+
+
+def import_cases(
+    engine: Engine, problem: Problem, source: Path, group: str = "", progress: Progress = SILENT
+) -> list[Outcome]:
+    """Each outcome is imported, duplicate, refused or unpaired."""
+    shelf, setter = Shelf(problem), Setter(engine, problem)
+    known = {
+        casefiles.read_input(c.input, True).digest(): (c.name, c.answer) for c in problem.cases
+    }
+
+    def bring(candidate: _Candidate) -> Outcome:
+        parts = (
+            re.sub(r"[^\w.+-]+", "-", part).strip(".+-")[:80] for part in candidate.name.split("/")
+        )
+        name = "/".join(filter(None, (group, *parts))) or "case"
+        try:
+            given, answer = _read(candidate.given), _read(candidate.answer)
+            if twin := known.get(digest := given.digest()):
+                same = _read(twin[1]).content().split() == answer.content().split()
+                return Outcome(
+                    name, "duplicate", f"of {twin[0]}" + ", with another answer" * (not same)
+                )
+            setter.validate(given, setter.case(name))
+        except UsageError as error:
+            return Outcome(name, "refused", str(error))
+        name = shelf.free_name(f"{name}-") if shelf.files(name) else name
+        known[digest] = name, shelf.put(name, given, answer).with_suffix(".ans")
+        return Outcome(name, "imported")
+
+    with tempfile.TemporaryDirectory(dir=engine.pool.scratch.path) as unpacked:
+        if not source.exists():
+            raise UsageError("no such folder or file; check the path", source)
+        top = source
+        if source.is_file() and source.suffix != ".prob":
+            archive.unpack(source, top := Path(unpacked))
+        pairs, left = layouts.pair_up(top)
+        candidates = [*(_Candidate(*pair) for pair in pairs), *_from_cph(top)]
+        left = [name for name in left if not name.endswith(".prob")]
+        if not candidates:
+            files = f"; it holds {', '.join(left[:10])}" if left else ""
+            raise UsageError(
+                f"no input in it pairs with an answer, as 1.in with 1.out{files}", source
+            )
+        progress.stage("importing", len(candidates))
+        outcomes = []
+        for candidate in candidates:
+            outcomes.append(bring(candidate))
+            progress.advance(candidate.name)
+    return outcomes + [Outcome(name, "unpaired", "no file pairs with it") for name in left]
+
+
+def _from_cph(top: Path) -> Iterator[_Candidate]:
+    for file in sorted(top.rglob("*.prob")) if top.is_dir() else [top]:
+        try:
+            tests = companion.parse(file.read_bytes()).tests
+        except ValueError as error:
+            raise UsageError(f"cannot be read as a cph file: {error}", file) from None
+        for number, texts in enumerate(tests, 1):
+            yield _Candidate(f"cph-{number}", *(text.removesuffix(b"\n") + b"\n" for text in texts))
+
+
+def _read(source: Path | bytes | None) -> Blob:
+    return Blob.of(source) if isinstance(source, bytes) else casefiles.read_answer(source, True)

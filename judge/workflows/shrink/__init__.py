@@ -1,0 +1,1 @@
+"""Cuts a failing input down while it goes on failing."""

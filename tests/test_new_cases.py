@@ -1,0 +1,185 @@
+"""case generate, case import, listen and submit --watch."""
+
+import http.client
+import json
+import re
+import shutil
+import signal
+import time
+
+import pytest
+from programs import ADD, wait_until
+
+TOOLS = {
+    "gen.py": "import sys; print(*sys.argv[1:])",
+    "right.py": ADD,
+    "valid.py": "if '13' in input().split(): exit('13 is unlucky')",
+}
+SPEC = "generator: t/gen.py\nreference: t/right.py\nvalidator: t/valid.py\n"
+
+
+def setter(ws, more=""):
+    ws.files(TOOLS, "problems/t")
+    ws.spec(SPEC + more)
+
+
+def statuses(ws, *args):
+    return {case["name"]: case["status"] for case in ws.json("case", *args)["cases"]}
+
+
+def stored(ws, problem="t"):
+    top = ws.path / "cases" / problem
+    return {
+        str(path.relative_to(top))[:-3]: (path.read_text(), path.with_suffix(".ans").read_text())
+        for path in top.rglob("*.in")
+    }
+
+
+def test_generate_redoes_only_what_changed_and_keeps_what_is_not_its_own(ws):
+    setter(ws, "generate: {a: 1 2, big/b: 3 4, c: 5 6, mine: 7 8}")
+    ws.case("mine")
+    first = {"a": "made", "big/b": "made", "c": "made", "mine": "kept"}
+    assert statuses(ws, "generate", "t") == first
+    ws.write("cases/t/c.ans", "edited\n")
+    setter(ws, "generate: {a: 1 2, big/b: 4 4, c: 6 6, bad: 13 1}")
+    second = {"a": "unchanged", "big/b": "made", "c": "kept", "bad": "refused"}
+    assert statuses(ws, "generate", "t") == second
+    assert stored(ws) == {
+        "a": ("1 2\n", "3\n"),
+        "big/b": ("4 4\n", "8\n"),
+        "c": ("5 6\n", "edited\n"),
+        "mine": ("2 3\n", "5\n"),
+    }
+
+
+@pytest.mark.parametrize("seed", ["random.getrandbits(60)", "int(time.time())"])
+def test_generate_reports_a_generator_that_is_not_repeatable(ws, seed):
+    setter(ws, "generate: {a: 1}")
+    ws.write("problems/t/gen.py", f"import random, time; print({seed})")
+    assert statuses(ws, "generate", "t") == {"a": "unrepeatable"}
+    assert stored(ws) == {}
+
+
+def test_the_validator_guards_add_import_and_verify(ws):
+    setter(ws)
+    assert "13 is unlucky" in ws.refused("case", "add", "t", "--input", "13 1")
+    folder = ws.files({"1.in": "13 1", "1.out": "14"}, "x")
+    assert "13 is unlucky" in ws.refused("case", "import", "t", folder)
+    assert stored(ws) == {}
+    ws.case("1", "13 1\n")
+    assert "1.in: the validator valid.py refuses" in ws.json("verify")["faults"][0]
+
+
+@pytest.mark.parametrize("zipped", [False, True])
+@pytest.mark.parametrize(
+    ("given", "answer", "name"),
+    [
+        ("1.in", "1.out", "1"),
+        ("I.1", "O.1", "1"),
+        ("tests/01", "tests/01.a", "01"),
+        ("input/input00.txt", "output/output00.txt", "00"),
+        ("in/x y.txt", "out/x y.txt", "x-y"),
+    ],
+)
+def test_import_layouts(ws, given, answer, name, zipped):
+    source = ws.files(
+        {given: "\ufeff2 3\r\n", answer: "5\r\n", "7.in": "", "__MACOSX/._1": ""}, "x"
+    )
+    source = shutil.make_archive(source, "zip", source) if zipped else source
+    assert statuses(ws, "import", "t", source) == {name: "imported", "7.in": "unpaired"}
+    assert stored(ws) == {name: ("2 3\n", "5\n")}
+    assert statuses(ws, "import", "t", source)[name] == "duplicate"
+
+
+def test_import_overwrites_nothing_and_reads_cph(ws):
+    ws.case()
+    saved = json.dumps({"name": "A", "tests": [{"input": "4 4", "output": "8", "id": 1}]})
+    source = ws.files({"1.in": "1 1\n", "1.out": "2\n", ".cph/.a.cpp_f0.prob": saved}, "x")
+    ws.json("case", "import", "t", source)
+    assert stored(ws) == {"1": ("2 3\n", "5\n"), "1-1": ("1 1\n", "2\n"), "cph-1": ("4 4\n", "8\n")}
+
+
+@pytest.mark.parametrize("command", ["generate", "import"])
+def test_a_kill_leaves_only_whole_cases(ws, command):
+    numbers = range(100, 130)
+    setter(ws, "generate:\n" + "".join(f"  c{n}: {n} 1\n" for n in numbers))
+    ws.files(
+        {f"c{n}.in": f"{n} 1\n" for n in numbers} | {f"c{n}.out": f"{n + 1}\n" for n in numbers},
+        "x",
+    )
+    args = ["case", command, "t", *(["x"] if command == "import" else [])]
+    whole = {f"c{n}": (f"{n} 1\n", f"{n + 1}\n") for n in numbers}
+    for goal in (2, 9, 17):
+        with ws.start(*args) as process:
+            wait_until(lambda goal=goal: len(stored(ws)) >= goal)
+            process.kill()
+        assert stored(ws).items() <= whole.items()
+    assert ws.run(*args).returncode == 0
+    assert stored(ws) == whole
+
+
+def post(port, body, **headers):
+    connection = http.client.HTTPConnection("127.0.0.1", port, timeout=60)
+    headers = {"Content-Type": "application/json"} | {
+        k.replace("_", "-"): v for k, v in headers.items()
+    }
+    connection.request("POST", "/", body if isinstance(body, str) else json.dumps(body), headers)
+    status = connection.getresponse().status
+    connection.close()
+    return status
+
+
+def test_listen(ws):
+    problem = {"name": "../Á. Sum: \x1b[2J#1", "url": "u", "timeLimit": 1500, "memoryLimit": 64}
+    problem |= {"tests": [{"input": "2 3\n", "output": "5\n"}], "batch": {"id": "b", "size": 3}}
+    with ws.start("listen", "--port", "0", "--once", "--json") as process:
+        try:
+            port = int(re.search(r"127.0.0.1:(\d+)", process.stderr.readline())[1])
+            assert post(port, problem, Origin="https://page.example") == 403
+            assert post(port, problem, Host="page.example") == 403
+            assert post(port, problem, Content_Type="text/plain") == 415
+            assert post(port, "", Content_Length=str(1 << 30)) == 413
+            assert {post(port, body) for body in ("{", "[]", problem | {"tests": [1]})} == {400}
+            for body in (problem, problem, problem | {"name": "T"}):
+                assert post(port, body, Origin="chrome-extension://abc") == 200
+            received = json.loads(process.communicate(timeout=60)[0])["problems"]
+        finally:
+            process.kill()
+    name = "a-sum-2j-1"
+    assert [(one["problem"], one["cases"]) for one in received] == [
+        (name, 1),
+        (name, 0),
+        ("t-2", 1),
+    ]
+    assert (ws.path / "problems/t.yaml").read_text() == ""
+    report = ws.json("submit", ws.write("a.py", ADD), "-p", name)
+    assert (report["verdict"], report["limits"]["time"]) == ("AC", 1.5)
+
+
+def test_watch(ws, tmp_path):
+    ws.case("1"), ws.case("2", "1 1\n", "2\n")
+    log = tmp_path / "log"
+
+    def rounds(count):
+        wait_until(lambda: log.read_text().count("Watching") >= count)
+        time.sleep(0.05)
+        return log.read_text().split("Watching")[count - 1]
+
+    source = ws.solution("print(5)")
+    with (
+        log.open("w") as out,
+        ws.start("submit", source, "--watch", stdout=out, stderr=out) as judge,
+    ):
+        try:
+            assert "WA  on case 2" in rounds(1)
+            ws.write("draft", "print(2)").replace(source)
+            assert re.search(r"(?s)Case 2 failed last time. Now: AC.*WA  on case 1", rounds(2))
+            ws.write("draft", "time_limt: 1").replace(ws.path / "problems/t.yaml")
+            assert "did you mean" in rounds(3)
+            ws.spec("")
+            rounds(4)
+            ws.write("draft", "2\n").replace(ws.path / "cases/t/1.ans")
+            assert "AC  2 cases" in rounds(5)
+        finally:
+            judge.send_signal(signal.SIGINT)
+    assert judge.returncode == 130
