@@ -254,6 +254,11 @@ class CaseResult:
     dialogue: str = ""  # the end of a failed interaction
 
     @property
+    def is_cut_off(self) -> bool:
+        """Whether it was stopped for its time, so that it needs more than `cpu_time`."""
+        return self.verdict is Verdict.TLE and self.stopped
+
+    @property
     def is_near_miss(self) -> bool:
         """Whether it ended by itself, just over its time limit."""
         near = self.cpu_time <= GRACE * self.time_limit

@@ -24,6 +24,9 @@ COMMANDS = {
     "case import": "bring in cases from a folder, a zip or cph",
     "listen": "receive problems from Competitive Companion",
     "stress": "find a small input on which a solution fails",
+    "compare": "time solutions against each other",
+    "limits": "propose time limits",
+    "explain": "say why a solution is slow",
     "doctor": "show what works on this machine",
 }
 

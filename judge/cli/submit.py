@@ -1,3 +1,4 @@
+import shlex
 from argparse import ArgumentParser, Namespace
 from typing import NoReturn
 
@@ -40,8 +41,20 @@ def _submit(args: Namespace, problem: Problem, failed_last: str | None = None) -
     if args.json:
         screen.show_json(codec.encode(report))
     else:
-        screen.show(submission.lines(report))
+        screen.show(submission.lines(report, _advice(args) * (report.verdict is Verdict.TLE)))
     return report
+
+
+def _advice(args: Namespace) -> str:
+    flags = {
+        "-p": args.problem,
+        "--cases": args.cases,
+        "--language": args.language,
+        "--time-limit": args.time_limit and f"{args.time_limit:g}s",
+        "--memory-limit": args.memory_limit and f"{args.memory_limit}B",
+    }
+    words = [str(word) for flag in flags.items() if flag[1] for word in flag]
+    return ". To see why: " + shlex.join(["judge", "explain", str(args.file), *words])
 
 
 def _watch(args: Namespace, problem: Problem) -> NoReturn:

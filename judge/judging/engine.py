@@ -13,7 +13,7 @@ from judge.errors import CompileError, JudgingError, UsageError
 from judge.judging import rules
 from judge.judging.build import Builder
 from judge.judging.executable import Executable
-from judge.languages.table import Languages
+from judge.languages.table import Language, Languages
 from judge.model import Problem, Program
 from judge.sandbox.blob import Blob
 from judge.sandbox.client import Sandbox
@@ -60,11 +60,11 @@ class Engine:
         finally:
             threads.shutdown(wait=False, cancel_futures=True)
 
-    def build(self, program: Program) -> Executable:
+    def build(self, program: Program, language: Language | None = None) -> Executable:
         """Raises CompileError."""
         if not program.path.exists():
             raise UsageError("no such file; check the path", program.path)
-        return self._builder.build(program, self.languages.of(program))
+        return self._builder.build(program, language or self.languages.of(program))
 
     def tool(self, program: Program, role: str) -> Executable:
         """Build one of the problem's own programs, once. Call it while holding no slot."""

@@ -17,10 +17,17 @@ _SCORES: dict[str, Callable[[list[float]], float]] = {
 
 
 class Walk:
-    def __init__(self, root: Group, every_case: bool, grader: Grader) -> None:
+    def __init__(
+        self,
+        root: Group,
+        every_case: bool,
+        grader: Grader,
+        give_up: Callable[[CaseResult], bool] | None = None,
+    ) -> None:
         self.cases: list[CaseResult] = []
         self.groups: dict[str, GroupResult] = {}
         self._every_case, self._grader = every_case, grader
+        self._give_up, self._given_up = give_up, False
         self._failed: set[str] = set()
         self.steps = self._group(root)  # yields each case that it needs, and takes its result
 
@@ -38,8 +45,11 @@ class Walk:
         for member in group.members:
             if isinstance(member, Group):
                 mark = yield from self._group(member)
+            elif self._given_up:
+                mark = Verdict.TLE, 0
             else:
                 result = yield member
+                self._given_up = bool(self._give_up and self._give_up(result))
                 self.cases.append(result)
                 mark = result.verdict, result.score or 0
             if not stopped and member.name not in group.scoring.ignore:

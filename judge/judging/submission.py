@@ -3,6 +3,7 @@
 import dataclasses
 import functools
 import math
+from collections.abc import Callable
 from typing import NamedTuple
 
 from judge.errors import CompileError, JudgingError, UsageError
@@ -12,7 +13,7 @@ from judge.judging.engine import Engine
 from judge.judging.events import SILENT, Progress
 from judge.judging.schedule import Schedule
 from judge.judging.scoring import Mark, Walk
-from judge.model import Group, Problem, Program, Report, Verdict
+from judge.model import CaseResult, Group, Problem, Program, Report, Verdict
 from judge.names import hint
 from judge.sandbox.blob import Blob
 
@@ -21,6 +22,7 @@ class Options(NamedTuple):
     every_case: bool = False  # go on after a failure
     jobs: int | None = None  # by default as many as the engine has
     cap: float = 0  # let a run go past its limit, up to this much CPU time
+    give_up: Callable[[CaseResult], bool] | None = None  # whether to judge no case after this one
 
 
 DEFAULTS = Options()
@@ -52,7 +54,8 @@ def judge_submission(
         max_score=problem.root.points,
         total_cases=len(cases),
     )
-    walk = Walk(problem.root, options.every_case, functools.partial(_grade, engine, problem))
+    grader = functools.partial(_grade, engine, problem)
+    walk = Walk(problem.root, options.every_case, grader, options.give_up)
     jobs = options.jobs or engine.pool.jobs
     try:
         progress.stage(f"building {program.path.name}")

@@ -13,8 +13,7 @@ _BAR = 16
 
 
 def lines(report: Report, advice: str = "") -> Iterator[Line]:
-    limits = f"{report.limits.time:g} s, {size_text(report.limits.memory)}"
-    yield [(report.submission, "bold"), f" on {report.problem} ({report.language}, {limits})"]
+    yield heading(report)
     if report.cases:
         yield []
         yield from screen.table(_rows(report), right=(3, 5))
@@ -28,6 +27,11 @@ def lines(report: Report, advice: str = "") -> Iterator[Line]:
     if report.close_call:
         yield [close_call(report.close_call)]
     yield [screen.verdict(report.verdict), "  ", summary(report), (advice, "dim")]
+
+
+def heading(report: Report) -> Line:
+    limits = f"{report.limits.time:g} s, {size_text(report.limits.memory)}"
+    return [(report.submission, "bold"), f" on {report.problem} ({report.language}, {limits})"]
 
 
 def failed_last_time(report: Report) -> Iterator[Line]:
@@ -85,7 +89,7 @@ def _row(name: str, case: CaseResult, memory: int) -> list[Cell]:
     filled = screen.bar(share, _BAR)
     colour = "red" if share > 1 else "yellow" if share >= 0.8 else "cyan"
     meter: list[Span] = [(filled, colour), ("·" * (_BAR - len(filled)), "dim")]
-    time = ">" * case.stopped * (share > 1) + screen.seconds(case.cpu_time)
+    time = ">" * case.is_cut_off + screen.seconds(case.cpu_time)
     limit = (f"of {case.time_limit:g} s", "dim")
     return [name, screen.verdict(case.verdict), meter, time, limit, size_text(memory)]
 

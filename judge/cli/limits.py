@@ -1,0 +1,29 @@
+from argparse import ArgumentParser, Namespace
+
+from judge.cli import options
+from judge.judging.engine import Engine
+from judge.judging.submission import check_cases
+from judge.report import comparison, limits, screen
+from judge.report.live import live
+from judge.workflows.limits import limits as find_limits
+
+
+def configure(parser: ArgumentParser) -> None:
+    options.add_id(parser)
+    options.add_json(parser)
+
+
+def run(args: Namespace) -> int:
+    problem = options.problem(args)
+    check_cases(problem)
+    with Engine(problem, 1) as engine, live(not args.json) as progress:
+        proposals, skipped = find_limits(
+            engine, options.prepared(engine, problem, progress), progress
+        )
+    if args.json:
+        groups, skips = list(map(limits.as_json, proposals)), [one._asdict() for one in skipped]
+        screen.show_json({"problem": problem.id, "groups": groups, "skipped": skips})
+    else:
+        screen.show(line for proposal in proposals for line in limits.lines(problem.id, proposal))
+        screen.show(comparison.skips(skipped))
+    return int(any(proposal.proposed is None for proposal in proposals))

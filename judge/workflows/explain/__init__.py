@@ -1,0 +1,1 @@
+"""Why a solution is slow: how far over, how it grows, and which line."""
