@@ -289,6 +289,7 @@ class Report:
     cases: tuple[CaseResult, ...] = ()
     groups: tuple[GroupResult, ...] = ()
     total_cases: int = 0
+    student: str = ""  # set by grading
     worker: str = ""  # the cluster worker that judged it
 
     def named(self, submission: str) -> Report:

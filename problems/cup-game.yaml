@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=../judge/formats/spec.schema.json
 title: Crab Cups
 statement: cup-game/statement.md
 time_limit: 2s

@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=../judge/formats/spec.schema.json
 title: Rubik Cycle
 statement: rubik-cycle/statement.md
 time_limit: 2s

@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=../judge/formats/spec.schema.json
 title: Two Sum
 statement: two-sum/statement.md
 time_limit: 1s

@@ -27,7 +27,12 @@ COMMANDS = {
     "compare": "time solutions against each other",
     "limits": "propose time limits",
     "explain": "say why a solution is slow",
+    "grade": "judge a whole class",
+    "history": "list and show stored results",
+    "rejudge": "judge the stored sources against today's cases",
     "doctor": "show what works on this machine",
+    "schema": "print the JSON Schema of a spec",
+    "completion": "print a script that completes commands in a shell",
 }
 
 

@@ -10,6 +10,7 @@ from judge.judging.submission import Options, judge_submission
 from judge.model import Problem, Program, Report, Verdict
 from judge.report import screen, submission
 from judge.report.live import live
+from judge.workflows.record import recorder
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -33,6 +34,7 @@ def _submit(args: Namespace, problem: Problem, failed_last: str | None = None) -
     with Engine(problem, args.jobs) as engine:
         with live(not args.json) as progress:
             problem = options.prepared(engine, problem, progress)
+        record = recorder(problem, program)  # while the launcher starts
         if not args.json and (first := [c for c in problem.cases if c.name == failed_last]):
             early = judge_submission(engine, problem.only(first), program)
             screen.show(submission.failed_last_time(early))
@@ -42,6 +44,7 @@ def _submit(args: Namespace, problem: Problem, failed_last: str | None = None) -
         screen.show_json(codec.encode(report))
     else:
         screen.show(submission.lines(report, _advice(args) * (report.verdict is Verdict.TLE)))
+    record(report)
     return report
 
 

@@ -1,5 +1,6 @@
 """Finds the problem that a user means, and reads it in whatever format it has."""
 
+import dataclasses
 import os
 from pathlib import Path
 
@@ -18,14 +19,14 @@ def load(name: str | Path, near: Path | None = None) -> Problem:
     path = _locate(name, near)
     if path.is_file():
         return native.load(path)
-    if (path / "problem.xml").is_file():
-        from judge.formats import polygon
-
-        return polygon.load(path)
     if _is_package(path):
-        from judge.formats.kattis import package
-
-        return package.load(path)
+        if (path / "problem.xml").is_file():
+            from judge.formats.polygon import load as load_package
+        else:
+            from judge.formats.kattis.package import load as load_package
+        home = workspace.find(near)
+        outside = home and not home.is_relative_to(path)  # nothing is written into a package
+        return dataclasses.replace(load_package(path), workspace=home if outside else None)
     if inside := _packages(path, _CONTEST_DEPTH):
         names = ", ".join(str(one.relative_to(path)) for one in inside)
         raise UsageError(f"holds packages, and is none itself; name one of {names}", name)

@@ -25,6 +25,7 @@ from judge.model import (
 )
 from judge.names import hint, natural
 
+SCHEMA = Path(__file__).with_name("spec.schema.json")
 LIMIT_KEYS = ("time_limit", "memory_limit", "output_limit")
 SPEC_KEYS = (
     *("title", "statement", *LIMIT_KEYS, "time_factors", "checker", "interactor", "reference"),

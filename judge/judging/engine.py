@@ -50,13 +50,17 @@ class Engine:
         _warn_once(found)
         return found
 
-    def map(self, work: Callable[[A], B], items: Iterable[A]) -> Iterator[B]:
-        """`work` on each item, as many at a time as there are jobs, with the results in order."""
-        from concurrent.futures import ThreadPoolExecutor
+    def map(self, work: Callable[[A], B], items: Iterable[A], ordered: bool = True) -> Iterator[B]:
+        """`work` on each item, as many at a time as there are jobs."""
+        from concurrent.futures import ThreadPoolExecutor, as_completed
 
         threads = ThreadPoolExecutor(self.pool.jobs)
         try:
-            yield from threads.map(work, items)
+            if ordered:
+                yield from threads.map(work, items)
+            else:
+                for future in as_completed(threads.submit(work, item) for item in items):
+                    yield future.result()
         finally:
             threads.shutdown(wait=False, cancel_futures=True)
 

@@ -22,7 +22,7 @@ class Sources(NamedTuple):
 
 
 def gather(program: Program, language: Language) -> Sources:
-    files = _read(program.path)
+    files = read_files(program.path)
     included = _included(program, language)
     if program.path.is_file():
         ((name, text),) = files.items()
@@ -30,7 +30,7 @@ def gather(program: Program, language: Language) -> Sources:
             raise CompileError(f"{name} is saved as UTF-16; save it as UTF-8")
         files = {_staged_name(name, text, language, bool(included)): text}
     own = list(files)
-    files |= included
+    files = {name: text.removeprefix(codecs.BOM_UTF8) for name, text in (files | included).items()}
     for token, value in program.constants:
         files = {name: text.replace(token.encode(), value.encode()) for name, text in files.items()}
     compiled = [name for name in files if language.owns(name)]  # its own come first
@@ -44,7 +44,8 @@ def gather(program: Program, language: Language) -> Sources:
     return Sources(files, tuple(compiled), _main(compiled, program.entry), "")
 
 
-def _read(path: Path) -> dict[str, bytes]:
+def read_files(path: Path) -> dict[str, bytes]:
+    """A file, or those of a folder, by name."""
     if path.is_dir():
         names = (file.relative_to(path) for file in sorted(path.rglob("*")) if file.is_file())
         found = {str(name): path / name for name in names if not any(map(is_litter, name.parts))}
@@ -54,13 +55,13 @@ def _read(path: Path) -> dict[str, bytes]:
         raise UsageError("no such file; check the path", path)
     if sum(file.stat().st_size for file in found.values()) > MAX_SOURCE:
         raise UsageError(f"is over {MAX_SOURCE // MIB} MiB, too large for a source", path)
-    return {name: file.read_bytes().removeprefix(codecs.BOM_UTF8) for name, file in found.items()}
+    return {name: file.read_bytes() for name, file in found.items()}
 
 
 def _included(program: Program, language: Language) -> dict[str, bytes]:
     for name in (language.name, *language.aliases, "default"):
         if program.include and (program.include / name).is_dir():
-            return _read(program.include / name)
+            return read_files(program.include / name)
     return {}
 
 

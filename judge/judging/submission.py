@@ -92,7 +92,7 @@ def check_cases(problem: Problem) -> None:
     """Refuse a problem on which an AC would mean nothing."""
     add = f"`judge case {'generate' if problem.recipes else 'add'} {problem.id}`"
     if not problem.cases:
-        mend = f"add one with {add}" if problem.workspace else "it takes NAME.in with NAME.ans"
+        mend = f"add one with {add}" if problem.case_folder else "it takes NAME.in with NAME.ans"
         raise UsageError(f"no cases; {mend}", problem.case_folder or problem.path)
     for group in problem.root.groups():
         if group.points and not any(True for _ in group.cases()):

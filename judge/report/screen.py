@@ -20,7 +20,9 @@ Span = str | tuple[str, str]  # text, or text and its style
 Line = Sequence[Span]
 Cell = Span | list[Span]
 
-_UNSAFE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ufeff\ud800-\udfff]")
+_UNSAFE = re.compile(
+    "[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ufeff\ufffe\uffff\ud800-\udfff]"
+)
 _COLOURS = {Verdict.AC: "green", Verdict.WA: "red", Verdict.JE: "magenta", Verdict.RE: "red"}
 _EIGHTHS = " ▏▎▍▌▋▊▉█"
 
@@ -41,15 +43,18 @@ def console() -> "Console":
     return Console(highlight=False, markup=False, emoji=False)
 
 
+def plain(lines: Iterable[Line]) -> str:
+    texts = ("".join(one_line(_styled(span)[0]) for span in line) for line in lines)
+    return "".join(text.rstrip() + "\n" for text in texts)
+
+
 def show(lines: Iterable[Line]) -> None:
-    rows = [[(one_line(text), style) for text, style in map(_styled, line)] for line in lines]
     if not sys.stdout.isatty():
-        sys.stdout.writelines("".join(text for text, _ in row).rstrip() + "\n" for row in rows)
-        sys.stdout.flush()
+        print(plain(lines), end="", flush=True)
         return
     from rich.text import Text
 
-    if rows:
+    if rows := [[(one_line(text), style) for text, style in map(_styled, line)] for line in lines]:
         console().print(Text("\n").join(Text.assemble(*row) for row in rows), soft_wrap=True)
 
 

@@ -1,5 +1,6 @@
 """Whether a report is what a setter or a jury expects."""
 
+import math
 import re
 from collections.abc import Iterable, Iterator
 
@@ -43,4 +44,5 @@ def _broken(rule: Rule, report: Report) -> Iterator[str]:
             named = any(re.fullmatch(pattern, group.name) for pattern in rule.scope or ("",))
             if named and not low - _SCORE_SLACK <= group.score <= high + _SCORE_SLACK:
                 wanted = f"{low:g}" if low == high else f"{low:g} to {high:g}"
-                yield f"scores {group.score:g} in {group.name or 'all'}, not {wanted}"
+                wanted = f"less than {high:g}" if low == -math.inf else wanted
+                yield f"scores {group.score:g} in {group.name or 'all'}; expected {wanted}"

@@ -5,8 +5,10 @@ from pathlib import Path
 
 from judge.errors import UsageError
 from judge.formats import workspace
+from judge.formats.native import SCHEMA
 
 _SPEC = """\
+# yaml-language-server: $schema=.schema.json
 title: "{id}"
 statement: {id}/statement.md
 time_limit: 2s
@@ -30,9 +32,13 @@ def new_problem(problem: str) -> Path:
         raise UsageError("exists already; choose another id", existing)
     for part in ("problems", "cases", "submissions"):
         (home / part / problem).mkdir(parents=True, exist_ok=True)
-    statement = home / "problems" / problem / "statement.md"
-    if not statement.exists():
-        statement.write_text(_STATEMENT.format(id=problem), encoding="utf-8")
+    texts = {
+        f"{problem}/statement.md": _STATEMENT.format(id=problem),
+        ".schema.json": SCHEMA.read_text(),
+    }
+    for name, text in texts.items():
+        if not (path := home / "problems" / name).exists():
+            path.write_text(text, encoding="utf-8")
     spec = home / "problems" / f"{problem}.yaml"
     with spec.open("x", encoding="utf-8") as file:
         file.write(_SPEC.format(id=problem))

@@ -58,7 +58,7 @@ def invalid_inputs(engine: Engine, problem: Problem, progress: Progress = SILENT
             engine.tool(tool.program, "validator")
             tools.append(tool)
         except (Unsupported, JudgingError) as error:
-            if problem.workspace:
+            if problem.case_folder:
                 raise
             reason = re.split(r";|:\n", str(error))[0]
             logging.getLogger("judge").warning("note: an input validator is not run: %s", reason)
@@ -103,7 +103,7 @@ def why_not(engine: Engine, problem: Problem, expectation: Expectation) -> str:
     try:
         language = engine.languages.of(expectation.program)
     except Unsupported as error:
-        if expectation.program.language and problem.workspace:  # a typo must not pass as a skip
+        if expectation.program.language and problem.case_folder:  # a typo must not pass as a skip
             raise UsageError(f"under {expectation.name}: {error}", problem.path) from None
         return error.text.partition(";")[0]
     try:

@@ -52,12 +52,14 @@ class Ladder:
     def measure(self, progress: Progress) -> Growth:
         progress.stage("timing it on inputs of rising size")
         size, started = 1, time.monotonic()
+        self._time(0, progress)  # the purest start-up, where the programs can take it
         while size < _LARGEST:
             before = time.monotonic()
             seconds = self._time(size, progress)
             if seconds is None and size >= _SMALL or (seconds or 0) > self._enough:
                 break
-            step = 2 if seconds and is_measurable(seconds, min(self._times.values())) else 4
+            measurable = seconds and is_measurable(seconds, min(self._times.values()))
+            step = 2 if measurable or size < _SMALL else 4
             # The climb may take half the time. The rest is for the sizes between its steps.
             if (
                 time.monotonic() + step * (time.monotonic() - before)
@@ -99,7 +101,7 @@ class Ladder:
         for recipe in self._problem.recipes:
             if recipe.name == self._name and len(recipe.args) == 2 and recipe.args[1].isdecimal():
                 return int(recipe.args[1])
-        if len(sizes := sorted(self._bytes)) < 3 or not self._bytes[sizes[-3]]:
+        if len(sizes := sorted(filter(None, self._bytes))) < 3 or not self._bytes[sizes[-3]]:
             return None
         low, high = sizes[-3], sizes[-1]
         power = math.log(max(self._bytes[high], 1) / self._bytes[low], high / low)

@@ -1,0 +1,37 @@
+"""The functions of the Python API. `judge.__all__` names all of it."""
+
+from os import PathLike
+from pathlib import Path
+
+from judge.formats import load
+from judge.judging.engine import Engine
+from judge.judging.submission import Options, judge_submission
+from judge.model import Problem, Program, Report
+from judge.workflows.prepare import prepare
+
+
+def load_problem(name: str | PathLike[str]) -> Problem:
+    """A problem by its id in the current workspace, or by the path of a spec or a package.
+
+    Raises UsageError if there is none, or if its spec is wrong.
+    """
+    return load.load(name if isinstance(name, str) else Path(name))
+
+
+def judge_file(
+    file: str | PathLike[str],
+    problem: Problem | None = None,
+    *,
+    language: str | None = None,
+    all_cases: bool = False,
+    jobs: int | None = None,
+) -> Report:
+    """Judge a solution, as `judge submit` does, but keep no history.
+
+    A file in submissions/ID/ needs no `problem`. Raises UsageError where the command would exit
+    with status 2. Every other outcome is a verdict.
+    """
+    problem = problem or load.for_file(Path(file), None)
+    with Engine(problem, jobs) as engine:
+        program = Program(Path(file), language)
+        return judge_submission(engine, prepare(engine, problem), program, Options(all_cases))

@@ -1,0 +1,49 @@
+"""Stored results, and what changed when they were judged again."""
+
+import time
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from judge.model import Verdict
+from judge.names import count_text
+from judge.report import grades, screen
+from judge.report.screen import Cell, Line
+from judge.store.history import Entry
+
+if TYPE_CHECKING:
+    from judge.workflows.grade.grading import Rejudged
+
+
+def listing(entries: list[Entry]) -> Iterator[Line]:
+    rows = [screen.heads("#", "when", "problem", "who or what", "", "score", "time")]
+    for entry in entries:
+        when = time.strftime("%Y-%m-%d %H:%M", time.localtime(entry.time))
+        about: list[Cell] = [
+            f"{entry.id}",
+            (when, "dim"),
+            entry.problem,
+            entry.student or entry.submission,
+        ]
+        verdict = screen.verdict(Verdict(entry.verdict))
+        rows.append([*about, verdict, _score(entry.score), screen.seconds(entry.cpu_time)])
+    return screen.table(rows, right=(0, 5, 6))
+
+
+def changes(results: "list[Rejudged]") -> Iterator[Line]:
+    rows: list[list[Cell]] = [
+        [
+            (f"#{before.id}", "dim"),
+            before.student or before.submission,
+            [screen.verdict(Verdict(before.verdict)), f" {_score(before.score)}".rstrip()],
+            "→",
+            [screen.verdict(report.verdict), f" {_score(report.score)}".rstrip()],
+            grades.reason(report)[:70],
+        ]
+        for before, report in (result for result in results if result.changed)
+    ]
+    yield from screen.table(rows)
+    yield [(f"{count_text(len(results), 'source')} judged again, {len(rows):,} changed", "bold")]
+
+
+def _score(score: float | None) -> str:
+    return "" if score is None else f"{score:g}"

@@ -1,0 +1,70 @@
+"""The SQLite file in .judge/: opened, created or migrated, and never replaced."""
+
+import sqlite3
+from pathlib import Path
+
+APPLICATION_ID = 0x4A444745  # "JDGE"
+_BUSY_SECONDS = 1
+
+# Step n takes a store from format n to n + 1. Add a step; never change one that is released.
+MIGRATIONS: tuple[tuple[str, ...], ...] = (
+    (
+        f"PRAGMA application_id = {APPLICATION_ID}",
+        """CREATE TABLE sources (
+            digest TEXT NOT NULL, name BLOB NOT NULL, content BLOB NOT NULL,
+            PRIMARY KEY (digest, name))""",
+        """CREATE TABLE results (
+            id INTEGER PRIMARY KEY, time REAL NOT NULL, command TEXT NOT NULL,
+            problem TEXT NOT NULL, state TEXT NOT NULL,
+            student TEXT NOT NULL, submission TEXT NOT NULL, language TEXT NOT NULL,
+            source TEXT NOT NULL, main BLOB NOT NULL,
+            verdict TEXT NOT NULL, score REAL, cpu_time REAL NOT NULL,
+            unfinished TEXT, report TEXT NOT NULL)""",
+        "CREATE INDEX unfinished ON results (unfinished) WHERE unfinished IS NOT NULL",
+    ),
+)
+
+
+class Unusable(Exception):
+    """The file is not a store that this version may touch."""
+
+
+def location(workspace: Path) -> Path:
+    return workspace / ".judge" / "history.db"
+
+
+def connect(path: Path, writing: bool) -> sqlite3.Connection:
+    if writing and not path.exists():
+        path.parent.mkdir(exist_ok=True)
+        (path.parent / ".gitignore").write_text("*\n")
+    connection = sqlite3.connect(path, timeout=_BUSY_SECONDS, isolation_level=None)
+    try:
+        if _version(connection) < len(MIGRATIONS):
+            _migrate(connection)
+        connection.execute("PRAGMA synchronous = NORMAL")
+    except BaseException:
+        connection.close()
+        raise
+    return connection
+
+
+def _version(connection: sqlite3.Connection) -> int:
+    version, owner, tables = connection.execute(
+        "SELECT *, (SELECT count(*) FROM sqlite_master) "
+        "FROM pragma_user_version, pragma_application_id"
+    ).fetchone()
+    if version > len(MIGRATIONS):
+        raise Unusable(f"it has format {version}, from a newer judge")
+    if tables and owner != APPLICATION_ID:
+        raise Unusable("it is another program's database")
+    return int(version)
+
+
+def _migrate(connection: sqlite3.Connection) -> None:
+    connection.execute("PRAGMA journal_mode = WAL")
+    with connection:
+        connection.execute("BEGIN IMMEDIATE")
+        for step in MIGRATIONS[_version(connection) :]:  # another judge may have been faster
+            for statement in step:
+                connection.execute(statement)
+        connection.execute(f"PRAGMA user_version = {len(MIGRATIONS)}")
