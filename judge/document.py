@@ -24,6 +24,11 @@ MAX_DEPTH = 20
 MAX_VALUES = 100_000  # with every alias written out
 
 _LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
+_SLIPS = (
+    (rb"(?m)^ *\t", "indent with spaces, not tabs"),
+    (rb"(?m)(^ *|:)\xc2\xa0", "it holds no-break spaces, as web pages do; type plain ones"),
+    (rb"(?m)^```", "remove the ``` lines"),
+)
 T = TypeVar("T")
 Word = TypeVar("Word", bound=str)
 
@@ -149,8 +154,8 @@ def parse(data: bytes, path: Path) -> Value:
     except yaml.MarkedYAMLError as error:
         mark = error.context_mark if "scanning" in (error.context or "") else error.problem_mark
         line = mark.line + 1 if mark else 1
-        tabs = re.search(rb"(?m)^ *\t", data)
-        mend = "indent with spaces, not tabs" if tabs else "check the indent, and quote text with :"
+        causes = (mend for pattern, mend in _SLIPS if re.search(pattern, data))
+        mend = next(causes, "check the indent, and quote text that holds a colon")
         raise UsageError(f"not valid YAML: {error.problem}; {mend}", path, line) from None
 
 

@@ -47,6 +47,8 @@ BOMB = "a0: &a0 [x, x]\n" + "".join(f"a{n + 1}: &a{n + 1} [{f'*a{n},' * 9}]\n" f
         ("time_limit: 1,5", 1, "2.5s"),
         ("memory_limit: 268435456", 1, "would be MiB"),
         ("groups:\n\tsmall: {}", 2, "tabs"),
+        ("title:\xa0x\ntime_limit: 2", 2, "no-break spaces"),
+        ("```yaml\ntitle: x\n```", 1, "```"),
         ("time_limit:2", 1, "space after the colon"),
         ("title: Part 1: Sums", 1, "quote"),
         ("checker: token", 1, "did you mean tokens?"),

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from judge.errors import UsageError
 from judge.judging.sources import UTF16_MARKS
-from judge.sandbox.blob import CHUNK, Blob
+from judge.sandbox.blob import Blob
 
 
 def read_input(path: Path, windows_text: bool) -> Blob:
@@ -26,22 +26,23 @@ def read_answer(path: Path | None, windows_text: bool) -> Blob:
 
 
 def cleaned(file: Blob, name: Path | str) -> Iterator[bytes]:
-    """The text without a byte-order mark and with LF for CRLF."""
-    held = None
+    """The text without a byte-order mark, and with LF for CRLF, or for CR if it has no LF."""
+    held, ending = None, b"\r\n"
     for chunk in file.chunks():
-        more = len(chunk) == CHUNK
         if held is None:
             if chunk.startswith(UTF16_MARKS):
                 raise UsageError("is saved as UTF-16; save it as UTF-8", name, 1)
             chunk = chunk.removeprefix(codecs.BOM_UTF8)
+            if b"\n" not in chunk and not any(b"\n" in part for part in file.chunks()):
+                ending = b"\r"
         chunk, held = (held or b"") + chunk, b""
         if b"\r" in chunk:
-            if more and chunk.endswith(b"\r"):
+            if chunk.endswith(b"\r"):
                 chunk, held = chunk[:-1], b"\r"
-            chunk = chunk.replace(b"\r\n", b"\n")
+            chunk = chunk.replace(ending, b"\n")
         yield chunk
     if held:
-        yield held
+        yield held.replace(ending, b"\n")
 
 
 def _open(path: Path) -> Blob:

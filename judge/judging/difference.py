@@ -1,6 +1,7 @@
 """Says how an output differs from the answer."""
 
 import os
+import re
 
 from judge.judging import tolerance
 from judge.judging.compare import Spot, first_difference
@@ -11,6 +12,7 @@ from judge.sandbox.blob import Blob
 _WIDTH = 60  # of a token or a line, as shown
 _WINDOW = 4096
 _AROUND = 2
+_INVISIBLE = re.compile("\xa0|\u200b|\ufeff".encode())
 _ACCEPTED = Ruling(Verdict.AC)
 _NAMES = {"\n": "a line break", " ": "a space", "\r": "a carriage return", "\t": "a tab"}
 
@@ -38,6 +40,8 @@ def compare(output: Blob, answer: Blob, how: Comparison) -> Ruling:
 def _remark(got: bytes, expected: bytes, how: Comparison) -> str:
     if got.lower() == expected.lower():
         return " (only the letter case differs)"
+    if _INVISIBLE.search(got + expected):
+        return " (one holds a no-break or invisible space, as text from a web page does)"
     if (distance := tolerance.error(got, expected)) is None:
         return ""
     integers = tolerance.both_integers(got, expected)
