@@ -1,0 +1,1 @@
+"""Measures the judge from outside. docs/performance.md has the method and the figures."""

@@ -1,0 +1,25 @@
+import os
+import platform
+import sys
+import tempfile
+from pathlib import Path
+
+from bench import accuracy, grading, growth, overhead, peers, waits
+
+PARTS = {
+    "overhead": overhead.run,
+    "peers": peers.run,
+    "waits": waits.run,
+    "accuracy": accuracy.run,
+    "growth": growth.run,
+    "grading": grading.run,
+}
+
+if unknown := set(sys.argv[1:]) - set(PARTS):
+    sys.exit(f"no part is called {', '.join(unknown)}; choose from {', '.join(PARTS)}")
+print(f"{os.cpu_count()} cores, {platform.platform()}, Python {platform.python_version()}")
+for name in sys.argv[1:] or PARTS:
+    print(f"\n== {name}", flush=True)
+    with tempfile.TemporaryDirectory(prefix="judge-bench-") as folder:
+        os.environ["XDG_CACHE_HOME"] = f"{folder}/cache"
+        PARTS[name](Path(folder))

@@ -1,0 +1,61 @@
+"""Times whole commands, and prints each figure beside its goal."""
+
+import json
+import os
+import statistics
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+JUDGE = str(Path(sys.executable).with_name("judge"))
+# As a user's shell has it: Python may keep its bytecode, and buffers its output.
+for name in ("PYTHONDONTWRITEBYTECODE", "PYTHONUNBUFFERED"):
+    os.environ.pop(name, None)
+os.environ["PATH"] = f"{Path(JUDGE).parent}{os.pathsep}{os.environ['PATH']}"
+
+
+def once(command, cwd, expect="", **options):
+    """Wall time. The command must succeed, and say `expect`."""
+    start = time.perf_counter()
+    done = subprocess.run(
+        command, cwd=cwd, stdin=subprocess.DEVNULL, capture_output=True, text=True, **options
+    )
+    seconds = time.perf_counter() - start
+    if done.returncode or expect not in done.stdout + done.stderr:
+        raise RuntimeError(f"{command[:6]} did not accept:\n{(done.stdout + done.stderr)[-600:]}")
+    return seconds
+
+
+def medians(runs, repeats=5):
+    """Each run once to warm it, then all in turn, so that the machine's moods hit them alike."""
+    rounds = [{name: run() for name, run in runs.items()} for _ in range(repeats + 1)][1:]
+    return {name: statistics.median(times[name] for times in rounds) for name in runs}
+
+
+def submit(cwd, *args, file="submissions/t/a.c", **options):
+    return once([JUDGE, "submit", file, *args], cwd, "AC", **options)
+
+
+def judge_json(cwd, *args):
+    return json.loads(subprocess.run([JUDGE, *args, "--json"], cwd=cwd, capture_output=True).stdout)
+
+
+def peak_mib(cwd, *args):
+    """The highest resident memory of the judge's own process, and the command's wall time."""
+    start, peak = time.perf_counter(), 0
+    with subprocess.Popen([JUDGE, *args], cwd=cwd, stdout=subprocess.DEVNULL) as process:
+        while process.poll() is None:
+            status = Path(f"/proc/{process.pid}/status").read_text().partition("VmHWM:")[2].split()
+            peak = max(peak, int(status[0]) if status else 0)
+            time.sleep(min(0.2, (time.perf_counter() - start) / 50))
+    if process.returncode:
+        raise RuntimeError(f"judge {args} exited with {process.returncode}")
+    return peak / 1024, time.perf_counter() - start
+
+
+def report(what, value, unit="", most=None, least=None):
+    goal = f"at most {most:g}" if most is not None else f"at least {least:g}" if least else ""
+    missed = (most is not None and value > most) or (least and value < least)
+    verdict = f"  ({goal}: {'MISSED' if missed else 'met'})" if goal else ""
+    print(f"{what:58} {value:8.3f} {unit}{verdict}", flush=True)
