@@ -1,3 +1,23 @@
-from judge.cli.main import run
+"""The `judge` command's process: what comes before the imports, and after the command."""
 
-run()
+import gc
+import sys
+
+from judge.sandbox import process
+
+
+def run() -> None:
+    gc.disable()  # until the imports are done: they make no garbage
+    try:
+        if sys.argv[1:2] == ["submit"]:
+            process.head_start(2)
+        from judge.cli.main import main
+    except KeyboardInterrupt:
+        sys.exit(130)
+    status = main(sys.argv[1:])
+    gc.freeze()  # spares the interpreter a last collection
+    sys.exit(status)
+
+
+if __name__ == "__main__":
+    run()

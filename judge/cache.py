@@ -5,7 +5,6 @@ import contextlib
 import functools
 import hashlib
 import json
-import logging
 import os
 import shutil
 import tempfile
@@ -13,6 +12,8 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 from typing import TypeVar
+
+from judge.errors import warn
 
 T = TypeVar("T")
 KEEP_SECONDS = 30 * 24 * 3600
@@ -43,9 +44,7 @@ def _usable(base: str) -> Path:
         wanted.mkdir(0o700, parents=True, exist_ok=True)
     if wanted.is_dir() and os.access(wanted, os.W_OK):
         return wanted
-    logging.getLogger("judge").warning(
-        "cannot write to the cache folder %s, so builds are not kept; set XDG_CACHE_HOME", wanted
-    )
+    warn(f"cannot write to the cache folder {wanted}, so builds are not kept; set XDG_CACHE_HOME")
     stand_in = tempfile.mkdtemp(prefix="judge-cache-")
     atexit.register(shutil.rmtree, stand_in, ignore_errors=True)
     return Path(stand_in).resolve()

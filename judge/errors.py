@@ -3,10 +3,19 @@
 import os
 from pathlib import Path
 
+from judge.names import safe
+
 
 def short_path(path: Path | str) -> str:
     """A path as the user would type it from here."""
     return str(path).removeprefix(os.getcwd().rstrip("/") + "/")
+
+
+def warn(text: str) -> None:
+    """Tell the user of something that does not stop the work."""
+    import logging
+
+    logging.getLogger("judge").warning("%s", safe(text))
 
 
 class JudgeError(Exception):

@@ -3,7 +3,13 @@
 import re
 from collections.abc import Iterable
 
+_UNSAFE = "[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ufeff\ufffe\uffff\ud800-\udfff]"
 _DIGITS = re.compile(r"([0-9]+)")
+
+
+def safe(text: str) -> str:
+    """Control characters spelt out, so that they cannot act. Tabs and line breaks stay."""
+    return text if text.isprintable() else re.sub(_UNSAFE, lambda c: ascii(c[0])[1:-1], text)
 
 
 def natural(name: str) -> tuple[list[str | int], str]:

@@ -58,7 +58,9 @@ def test_no_run_outlives_the_judge(ws, tmp_path, number, status):
 
 def test_a_dead_launcher_is_a_judging_error(ws, tmp_path):
     with midway(ws, tmp_path / "temp") as (judge, family):
-        os.kill(family[-2], signal.SIGKILL)
+        launcher = Path(f"/proc/{family[-1]}/stat").read_text().rpartition(")")[2].split()[1]
+        assert int(launcher) in family
+        os.kill(int(launcher), signal.SIGKILL)
         report = json.loads(judge.communicate()[0])
     assert (report["verdict"], judge.returncode) == ("JE", 3)
     assert "launcher died" in report["message"]

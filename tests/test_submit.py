@@ -117,6 +117,14 @@ def test_many_passing_cases_fold(ws):
     assert len(out.splitlines()) == 5
 
 
+def test_a_warning_cannot_drive_the_terminal(ws):
+    ws.case()
+    cache = ws.write("\x1b[2J", "")
+    assert (
+        r"\x1b[2J" in ws.run("submit", ws.solution(ADD), env={"XDG_CACHE_HOME": str(cache)}).stderr
+    )
+
+
 def test_a_submission_cannot_drive_the_terminal(ws):
     ws.case()
     source = r"import sys; print('\x1b]0;x\x07[bold]y'); print('\x1b[2J\x9b', file=sys.stderr)"

@@ -73,6 +73,7 @@ def overview(in_full: bool = False) -> argparse.ArgumentParser:
 
 
 def main(argv: list[str]) -> int:
+    _set_up_process()
     try:
         for command, summary in COMMANDS.items():
             if argv[: len(words := command.split())] == words:
@@ -98,8 +99,7 @@ def main(argv: list[str]) -> int:
         return 2 if error.filename else 3
 
 
-def run() -> NoReturn:
-    gc.disable()  # until the imports are done: they make no garbage
+def _set_up_process() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")
@@ -107,6 +107,3 @@ def run() -> NoReturn:
     for number in (signal.SIGTERM, signal.SIGHUP):
         if signal.getsignal(number) is not signal.SIG_IGN:
             signal.signal(number, lambda number, _: sys.exit(128 + number))
-    status = main(sys.argv[1:])
-    gc.freeze()  # spares the interpreter a last collection
-    sys.exit(status)

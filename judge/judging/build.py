@@ -20,7 +20,7 @@ from judge.sandbox.pool import Pool
 
 COMPILER_LIMITS = Limits(time=30, memory=2048 * MIB, output=512 * MIB)
 _MESSAGE_BYTES = 16 << 10
-_COMMENTS = re.compile(rb"(?:\s|//[^\n\\]*\n|/\*.*?\*/)*+", re.S)
+_FIRST_INCLUDE = rb'(?s)(?:\s|//[^\n\\]*\n|/\*.*?\*/)*+#\s*include\s*[<"]%s[>"]'
 
 
 class Builder:
@@ -66,9 +66,7 @@ class Builder:
         header, text = draft.language.precompile.encode(), sources.files.get(sources.main, b"")
         if not header or len(sources.compiled) != 1 or header.decode() in sources.files:
             return None
-        comments = _COMMENTS.match(text)
-        include = re.compile(rb'#\s*include\s*[<"]%s[>"]' % re.escape(header))
-        if not include.match(text, comments.end() if comments else 0):
+        if not re.match(_FIRST_INCLUDE % re.escape(header), text):
             return None
         command = list(_with_sources(draft.language.build, ["-c", "-x", "c++-header", "all.h"]))
         if "-o" not in command:

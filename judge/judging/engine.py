@@ -3,13 +3,12 @@
 from __future__ import annotations
 
 import functools
-import logging
 import threading
 from collections.abc import Callable, Iterable, Iterator
 from typing import TypeVar
 
 from judge import cache
-from judge.errors import CompileError, JudgingError, UsageError
+from judge.errors import CompileError, JudgingError, UsageError, warn
 from judge.judging import rules
 from judge.judging.build import Builder
 from judge.judging.executable import Executable
@@ -105,6 +104,5 @@ def run(
 @functools.cache
 def _warn_once(confinement: Confinement) -> None:
     if confinement.gaps:
-        gaps = "; ".join(confinement.gaps)
-        text = "the sandbox is %s, not full: a submission can %s. See `judge doctor`."
-        logging.getLogger("judge").warning(text, confinement.tier, gaps)
+        gaps = f"a submission can {'; '.join(confinement.gaps)}"
+        warn(f"the sandbox is {confinement.tier}, not full: {gaps}. See `judge doctor`.")

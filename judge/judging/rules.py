@@ -21,10 +21,9 @@ _SIGNALS = {
     "SIGTRAP": "a trap: code that the compiler took for unreachable",
     "SIGPIPE": "it wrote to a closed pipe",
 }
-_REFUSAL = re.compile(
-    rb"Permission denied|Operation not permitted|Function not implemented|EACCES|EPERM"
-    rb"|AccessDenied|Temporary failure in name resolution",
-    re.I,
+_REFUSAL = (
+    "(?i)Permission denied|Operation not permitted|Function not implemented|EACCES|EPERM"
+    "|AccessDenied|Temporary failure in name resolution"
 )
 _SANDBOX_HINT = (
     "; the sandbox may have refused something: a submission has no sockets, no shared memory, "
@@ -62,7 +61,7 @@ def failure(run: RunResult, limits: Limits, language: Language) -> Ruling | None
         limit = size_text(limits.output)
         return Ruling(Verdict.OLE, f"wrote more than {limit} to standard output and files")
     if run.status:
-        return Ruling(Verdict.RE, ending(run) + _SANDBOX_HINT * bool(_REFUSAL.search(run.stderr)))
+        return Ruling(Verdict.RE, ending(run) + _SANDBOX_HINT * says(_REFUSAL, run))
     return None
 
 

@@ -3,10 +3,10 @@
 import re
 from typing import NamedTuple
 
-_NOISE = re.compile(
-    r'//[^\n]*|/\*.*?(?:\*/|\Z)|""".*?(?:"""|\Z)|"(?:\\.|[^"\\\n])*"?|\'(?:\\.|[^\'\\\n])*\'?', re.S
+_NOISE = (
+    r'(?s)//[^\n]*|/\*.*?(?:\*/|\Z)|""".*?(?:"""|\Z)|"(?:\\.|[^"\\\n])*"?|\'(?:\\.|[^\'\\\n])*\'?'
 )
-_LANDMARK = re.compile(
+_LANDMARK = (
     r"[{}]|\bpublic\b|\bpackage\s+(?P<package>[\w.]+)"
     r"|(?<![.\w])(?:class|interface|enum|record)\s+(?P<type>[\w$]+)(?=\s*[\w<({])"
     r"|\bvoid\s+(?P<main>main)\s*\(\s*(?:\)|(?:final\s+)?(?:java\.lang\.)?String\b)"
@@ -22,7 +22,7 @@ def classes(source: bytes) -> Classes:
     package, public, is_public, declared = "", None, False, ""
     nest: list[str] = []  # the class that each open brace belongs to, or ""
     mains = []
-    for found in _LANDMARK.finditer(_NOISE.sub(" ", source.decode(errors="replace"))):
+    for found in re.finditer(_LANDMARK, re.sub(_NOISE, " ", source.decode(errors="replace"))):
         if found[0] == "{":
             nest.append(declared)
             is_public, declared = False, ""

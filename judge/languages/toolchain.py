@@ -2,7 +2,6 @@
 
 import os
 import shutil
-import subprocess
 import time
 from typing import NamedTuple
 
@@ -57,6 +56,8 @@ def _stamp(program: str) -> str:
 
 
 def _ask(language: Language, program: str, args: tuple[str, ...], check: bool = True) -> list[str]:
+    import subprocess  # its answers are cached, so most runs never need it
+
     try:
         done = subprocess.run(
             [program, *args],

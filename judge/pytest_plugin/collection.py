@@ -10,6 +10,7 @@ from judge.errors import JudgeError
 from judge.formats import load, workspace
 from judge.judging.engine import Engine
 from judge.model import Expectation, Problem
+from judge.names import safe
 from judge.report import screen, submission
 from judge.workflows.verify import Skipped, verify_one
 
@@ -34,7 +35,7 @@ class Spec(pytest.File):
         try:
             problem = load.load(self.path)
         except JudgeError as error:
-            raise self.CollectError(screen.safe(str(error))) from None
+            raise self.CollectError(safe(str(error))) from None
         for one in problem.expectations:
             name = screen.one_line(
                 one.name + f"[{one.program.language}]" * bool(one.program.language)
@@ -49,7 +50,7 @@ class Solution(pytest.Item):
 
     def runtest(self) -> None:
         if fault := self._fault():
-            pytest.fail(screen.safe(fault), pytrace=False)
+            pytest.fail(safe(fault), pytrace=False)
 
     def _fault(self) -> str:
         if self._expectation.fault:
@@ -60,7 +61,7 @@ class Solution(pytest.Item):
         except JudgeError as error:
             return str(error)
         if isinstance(outcome, Skipped):
-            pytest.skip(screen.safe(outcome.reason))
+            pytest.skip(safe(outcome.reason))
         if not outcome.disagreements:
             return ""
         return "\n".join(

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from xml.etree import ElementTree
 
 from judge.model import Problem, Report, Verdict
-from judge.names import count_text
+from judge.names import count_text, safe
 from judge.report import screen, submission
 from judge.report.screen import Cell, Line
 
@@ -101,9 +101,7 @@ def _cell(value: object) -> object:
 
 def as_junit(problem: Problem, reports: list[Report]) -> str:
     def add(parent: ElementTree.Element, tag: str, **values: object) -> ElementTree.Element:
-        return ElementTree.SubElement(
-            parent, tag, {k: screen.safe(str(v)) for k, v in values.items()}
-        )
+        return ElementTree.SubElement(parent, tag, {k: safe(str(v)) for k, v in values.items()})
 
     counts = Counter(report.verdict for report in reports)
     errors, root = counts[Verdict.JE], ElementTree.Element("testsuites")

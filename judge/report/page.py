@@ -6,7 +6,7 @@ from typing import Any
 import jinja2
 from markupsafe import Markup
 
-from judge.names import size_text
+from judge.names import safe, size_text
 from judge.report import screen, submission
 
 
@@ -17,9 +17,7 @@ def render(template: str, **values: Any) -> str:
         undefined=jinja2.StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
-        finalize=lambda v: (
-            screen.safe(v) if isinstance(v, str) and not isinstance(v, Markup) else v
-        ),
+        finalize=lambda v: safe(v) if isinstance(v, str) and not isinstance(v, Markup) else v,
     )
     environment.filters |= {"seconds": screen.seconds, "size": size_text, "score": submission.score}
     return environment.get_template(template).render(nonce=secrets.token_hex(8), **values)

@@ -4,7 +4,6 @@ Everything passes through `safe`, and nothing is parsed as markup.
 """
 
 import json
-import re
 import sys
 import unicodedata
 from collections.abc import Collection, Iterable, Iterator, Sequence
@@ -12,6 +11,7 @@ from functools import cache
 from typing import TYPE_CHECKING, Any
 
 from judge.model import Verdict
+from judge.names import safe
 
 if TYPE_CHECKING:
     from rich.console import Console
@@ -20,16 +20,8 @@ Span = str | tuple[str, str]  # text, or text and its style
 Line = Sequence[Span]
 Cell = Span | list[Span]
 
-_UNSAFE = re.compile(
-    "[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ufeff\ufffe\uffff\ud800-\udfff]"
-)
 _COLOURS = {Verdict.AC: "green", Verdict.WA: "red", Verdict.JE: "magenta", Verdict.RE: "red"}
 _EIGHTHS = " ▏▎▍▌▋▊▉█"
-
-
-def safe(text: str) -> str:
-    """Control characters spelt out, so that they cannot act. Tabs and line breaks stay."""
-    return _UNSAFE.sub(lambda found: ascii(found[0])[1:-1], text)
 
 
 def one_line(text: str) -> str:

@@ -3,22 +3,16 @@
 import _socket
 import contextlib
 import os
-import subprocess
-import sys
 import tempfile
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 from judge.errors import JudgingError
-from judge.sandbox import scratch
+from judge.sandbox import process, scratch
 from judge.sandbox.launcher import wire
 from judge.sandbox.spec import Confinement, RunResult, RunSpec
 
-_START = (
-    "import sys; sys.path.append(sys.argv[1]); from judge.sandbox.launcher.main import main; "
-    "main(int(sys.argv[2]), sys.argv[3] != '0')"
-)
 _DIED = "the sandbox's launcher died; judge again, and see `judge doctor` if it keeps happening"
 
 
@@ -30,17 +24,7 @@ class Sandbox:
         self._folder = ""
         self._used = True
         self.broken = False
-        # These two switches stand in for an older kernel.
-        probes = os.environ.get("JUDGE_LANDLOCK", "99"), os.environ.get("JUDGE_SECCOMP", "1")
-        self._channel, theirs = _socket.socketpair()
-        self._keeper = subprocess.Popen(
-            [sys.executable, "-S", "-I", "-c", _START, str(Path(__file__).parents[2]), *probes],
-            stdin=theirs.fileno(),
-            stdout=subprocess.DEVNULL,
-            env={k: v for k, v in os.environ.items() if k == "LD_LIBRARY_PATH"},
-            start_new_session=True,
-        )
-        theirs.close()
+        self._keeper, self._channel = process.take()
 
     @cached_property
     def _greeting(self) -> Any:
@@ -108,7 +92,8 @@ class Sandbox:
 
     def close(self) -> None:
         self.hang_up()
-        self._keeper.wait()
+        with contextlib.suppress(ChildProcessError):  # where SIGCHLD is ignored
+            os.waitpid(self._keeper, 0)
         self._channel.close()
 
     def _receive(self) -> Any:

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import contextlib
 import json
-import logging
 import os
 import sqlite3
 import time
@@ -13,7 +12,7 @@ from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
 from judge import codec
-from judge.errors import UsageError
+from judge.errors import UsageError, warn
 from judge.model import Report
 from judge.store import database
 from judge.store.snapshot import Source
@@ -141,7 +140,7 @@ class Keeper(contextlib.ExitStack):
         try:
             return action(self._history) if self._history else None
         except UsageError as error:
-            logging.getLogger("judge").warning("results are not kept: %s", error)
+            warn(f"results are not kept: {error}")
             self._history = None
             return None
 

@@ -1,13 +1,12 @@
 """Judges every solution of a problem against what is expected of it."""
 
 import dataclasses
-import logging
 import re
 import tempfile
 from pathlib import Path
 from typing import NamedTuple
 
-from judge.errors import JudgingError, Unsupported, UsageError
+from judge.errors import JudgingError, Unsupported, UsageError, warn
 from judge.judging import casefiles
 from judge.judging import engine as engines
 from judge.judging.engine import Engine
@@ -61,7 +60,7 @@ def invalid_inputs(engine: Engine, problem: Problem, progress: Progress = SILENT
             if problem.case_folder:
                 raise
             reason = re.split(r";|:\n", str(error))[0]
-            logging.getLogger("judge").warning("note: an input validator is not run: %s", reason)
+            warn(f"note: an input validator is not run: {reason}")
     setter = Setter(engine, dataclasses.replace(problem, validators=tuple(tools)))
 
     def fault(case: Case) -> str:

@@ -17,6 +17,7 @@ from judge.sandbox.launcher.spawn import Spawner
 
 def main(most_landlock: int, use_seccomp: bool) -> None:
     """Serve the judge on the socket that is standard input."""
+    os.closerange(3, os.sysconf("SC_OPEN_MAX"))  # whatever the judge itself was handed
     _signal.signal(_signal.SIGCHLD, _signal.SIG_DFL)
     _signal.pthread_sigmask(_signal.SIG_SETMASK, ())
     if sys.platform != "linux":

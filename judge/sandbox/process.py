@@ -1,0 +1,41 @@
+"""Starts launchers. It imports little, so that one can get going while the judge still loads."""
+
+import _socket
+import os
+import sys
+
+_START = (
+    "import sys; sys.path.append(sys.argv[1]); from judge.sandbox.launcher.main import main; "
+    "main(int(sys.argv[2]), sys.argv[3] != '0')"
+)
+_early: list[tuple[int, _socket.socket]] = []
+
+
+def head_start(count: int) -> None:
+    """Start launchers for `take` to hand out. One that is never taken ends with the judge."""
+    _early.extend(_start() for _ in range(count))
+
+
+def take() -> tuple[int, _socket.socket]:
+    """A new launcher's process id, and the judge's end of its socket."""
+    return _early.pop(0) if _early else _start()
+
+
+def _start() -> tuple[int, _socket.socket]:
+    # These two switches stand in for an older kernel.
+    landlock, seccomp = os.environ.get("JUDGE_LANDLOCK", ""), os.environ.get("JUDGE_SECCOMP", "1")
+    top = os.path.dirname(os.path.dirname(os.path.dirname(os.path.abspath(__file__))))
+    arguments = [top, landlock if landlock.isdecimal() else "99", seccomp]
+    ours, theirs = _socket.socketpair()
+    pid = os.posix_spawn(
+        sys.executable,
+        [sys.executable, "-S", "-I", "-c", _START, *arguments],
+        {name: value for name, value in os.environ.items() if name == "LD_LIBRARY_PATH"},
+        file_actions=[
+            (os.POSIX_SPAWN_DUP2, theirs.fileno(), 0),
+            (os.POSIX_SPAWN_OPEN, 1, os.devnull, os.O_WRONLY, 0),
+        ],
+        setsid=True,
+    )
+    theirs.close()
+    return pid, ours
