@@ -34,7 +34,7 @@ def bapctools(top, source, cases, tolerance):
         top,
         source,
         cases,
-        "problem_format_version: 2025-09\nlimits: {output: 64, time_limit: 10}\n",
+        "problem_format_version: 2025-09\nlimits: {output: 128, time_limit: 10}\n",
     )
     if tolerance:
         flags = f"output_validator_args: [float_tolerance, '{tolerance}']"

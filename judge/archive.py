@@ -48,13 +48,13 @@ def _extract(file: zipfile.ZipFile, archive: Path, place: Path, links: bool) -> 
         name = PurePosixPath(entry.filename.replace("\\", "/"))
         if name.is_absolute() or ".." in name.parts:
             raise UsageError(f"its entry {entry.filename} points outside it", archive)
-        target = place / name
+        target = place.joinpath(*map(_short, name.parts))
         if entry.filename.endswith(("/", "\\")):
             target.mkdir(parents=True, exist_ok=True)
             continue
         target.parent.mkdir(parents=True, exist_ok=True)
         if not stat.S_ISLNK(entry.external_attr >> 16):
-            with file.open(entry) as source, target.open("xb") as copy:
+            with file.open(entry) as source, target.open("wb") as copy:
                 shutil.copyfileobj(source, copy)
         elif links:
             linked[target] = os.fsdecode(file.read(entry))
@@ -64,3 +64,8 @@ def _extract(file: zipfile.ZipFile, archive: Path, place: Path, links: bool) -> 
     for link in linked:
         if not Path(os.path.realpath(link)).is_relative_to(place):
             raise UsageError(f"its link {link.relative_to(place)} points outside it", archive)
+
+
+def _short(name: str) -> str:
+    """Windows counts a name's letters and Linux its bytes, so one may be too long here."""
+    return name if len(os.fsencode(name)) <= 255 else f"{name[:40]}…{name[-20:]}"

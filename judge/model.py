@@ -259,9 +259,14 @@ class CaseResult:
         return self.verdict is Verdict.TLE and self.stopped
 
     @property
+    def is_idle(self) -> bool:
+        """Whether its TLE is for waiting, not for computing."""
+        return self.verdict is Verdict.TLE and self.cpu_time <= self.time_limit
+
+    @property
     def is_near_miss(self) -> bool:
         """Whether it ended by itself, just over its time limit."""
-        near = self.cpu_time <= GRACE * self.time_limit
+        near = self.time_limit < self.cpu_time <= GRACE * self.time_limit
         return self.verdict is Verdict.TLE and not self.stopped and near
 
 

@@ -92,6 +92,26 @@ def test_moodle_and_canvas(ws):
     }
 
 
+def test_a_class_is_told_from_a_student(ws):
+    two = ws.files(
+        {"ann/a.py": ADD, "ann/__init__.py": "", "bob/a.py": ADD, "bob/b.py": FIVE}, "two"
+    )
+    assert [(name, v) for name, (v, _) in rows(ws, *two.iterdir()).items()] == [
+        ("ann", "AC"),
+        ("bob", "CE"),
+    ]
+    ws.files({"x/ann.py": ADD, "x/bob.py": ADD, "y/cy.py": ADD, "y/di.py": ADD})
+    assert list(rows(ws, "x", "y")) == ["ann", "bob", "cy", "di"]
+    download = {
+        f"Ann_1_assignsubmission_file_/{'é' * 140}.py": ADD,
+        "Bo_2_assignsubmission_file_/a.py": ADD,
+    }
+    ws.write(
+        "downloads/all.zip", zipped(download | {"Bo_2_assignsubmission_file_/docs.zip": "broken"})
+    )
+    assert rows(ws, "downloads") == {"Ann": ("AC", ""), "Bo": ("AC", "")}
+
+
 def test_exports(ws):
     ws.spec("groups: {g: {points: 2.5}}")
     ws.case("g/1")
@@ -124,6 +144,7 @@ def test_history_and_rejudge(ws):
     assert "expected '2', got '5'" in ws.run("history", "--show", "3").stdout
     assert ws.run("history", "--source", "2").stdout == ADD
     shutil.rmtree(ws.path / "class"), shutil.rmtree(ws.path / "submissions")
+    ws.json("submit", ws.write("x.py", ADD), "-p", "t", "--cases", "cases/t")
     ws.case("3", "4 4\n", "8\n")
     changes = [
         (r["submission"], r["verdict"], r["changed"]) for r in ws.json("rejudge", "t")["results"]

@@ -44,6 +44,8 @@ def test_legacy_expectations_and_a_derived_time_limit(ws):
         "accepted/parts/main.py": "import helper",
         "accepted/parts/helper.py": ECHO,
         "accepted/old.py": "#!/usr/bin/env python2\nprint raw_input()",
+        "accepted/older.py": "print(str(raw_input()))",
+        "accepted/oldest.py": "for line in [input()]: print line",
         "accepted/a.hs": "main = interact id",
         "wrong_answer/w.py": "print(0)",
         "wrong_answer/misfiled.py": ECHO,
@@ -58,7 +60,12 @@ def test_legacy_expectations_and_a_derived_time_limit(ws):
     before = sorted(path.rglob("*"))
     agreed, result = outcome(ws, path)
     assert [name for name, ok in agreed.items() if not ok] == ["wrong_answer/misfiled.py"]
-    assert [one["submission"] for one in result["skipped"]] == ["accepted/a.hs", "accepted/old.py"]
+    assert [one["submission"][9:] for one in result["skipped"]] == [
+        "a.hs",
+        "old.py",
+        "older.py",
+        "oldest.py",
+    ]
     (limit,) = {r["limits"]["time"] for r in result["results"]}
     assert 5 <= limit <= 15
     assert ws.json("submit", path / "submissions/accepted/parts")["limits"]["time"] == limit
@@ -93,9 +100,10 @@ def test_2025_scoring_arguments_files_and_expectations(ws):
         "data/secret/g1/1.files/note": "",
         "data/secret/g2/test_group.yaml": "max_score: 40\nscore_aggregation: sum",
         "data/secret/g3/test_group.yaml": "max_score: 50\nrequire_pass: secret/g1",
-        "include/python3/given.py": "WORD = 'a'",
+        "include/python3/given.py": "WORD = open('word.txt').read()",
+        "include/python3/word.txt": "a",
         "submissions/wrong_answer/word.py": "from given import WORD; print(WORD)",
-        "submissions/other/main.py": "import os, sys; print('z' if sys.argv[1:] and os.listdir() else input())",
+        "submissions/other/main.py": "import os, sys; print('z' if sys.argv[1:] and os.path.exists('note') else input())",
         "submissions/other/liar.py": "",
         "submissions/submissions.yaml": "wrong_answer/*:\n  score: 80\n  secret/g{1,3}: {permitted: [AC]}\n"
         "other/main.py: {score: [39, 41], required: [WA]}\nother/liar.py: {required: [TLE]}",
@@ -110,7 +118,7 @@ def test_2025_scoring_arguments_files_and_expectations(ws):
 def test_a_validator_with_build_and_run_scripts_gets_its_arguments(ws):
     files = cases(secret_1="a") | {
         "data/secret/test_group.yaml": "output_validator_args: ['42']",
-        "output_validator/build": "#!/bin/sh\nset -e\ncc -o run v.c\nchmod +x run\n",
+        "output_validator/build": "#!/bin/bash\nset -eo pipefail\ncc -o run v.c\nchmod +x run\n",
         "output_validator/v.c": "#include <stdlib.h>\nint main(int n, char **v) { return atoi(v[4]); }",
     }
     assert ws.submit("", "a.py", "-p", package(ws, NEW, files))["verdict"] == "AC"

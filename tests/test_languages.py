@@ -76,6 +76,24 @@ def test_java_may_fill_most_of_the_limit_and_make_garbage(ws):
     assert ws.submit(source, "other.java")["verdict"] == "AC"
 
 
+CHURNERS = {  # each keeps about half the limit alive, and replaces it several times
+    "java": """class A { public static void main(String[] x) { int[][] a = new int[500000][];
+        for (int i = 0; i < 3000000; i++) a[i % a.length] = new int[64]; System.out.println(5); } }""",
+    "javascript": "const a = []; for (let i = 0; i < 2e6; i++) a[i % 2e5] = new Array(64).fill(i); console.log(5);",
+}
+
+
+@pytest.mark.parametrize(("language", "source"), each(CHURNERS))
+def test_garbage_is_no_mle(ws, language, source):
+    ws.spec("time_limit: 60")
+    assert submit(ws, language, source)["verdict"] == "AC"
+
+
+def test_a_full_heap_in_a_python_thread_is_mle(ws):
+    source = "import threading; threading.Thread(target=lambda: [0] * 10**14).start()"
+    assert ws.submit(source)["verdict"] == "MLE"
+
+
 def test_java_classes():
     source = b"""package p; /* public class No { */ class Tool { char c = '{'; public class In {} }
         public final class Task<T> { String s = "} class Nor {"; Object o = Task.class;

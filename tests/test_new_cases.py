@@ -36,19 +36,20 @@ def stored(ws, problem="t"):
 
 
 def test_generate_redoes_only_what_changed_and_keeps_what_is_not_its_own(ws):
-    setter(ws, "generate: {a: 1 2, big/b: 3 4, c: 5 6, mine: 7 8}")
-    ws.case("mine")
-    first = {"a": "made", "big/b": "made", "c": "made", "mine": "kept"}
+    setter(ws, "generate: {a: 1 2, big/b: 3 4, c: 5 6, mine: 7 8, twin: 2 3}")
+    ws.case("mine"), ws.case("twin")
+    first = {"a": "made", "big/b": "made", "c": "made", "mine": "kept", "twin": "unchanged"}
     assert statuses(ws, "generate", "t") == first
     ws.write("cases/t/c.ans", "edited\n")
-    setter(ws, "generate: {a: 1 2, big/b: 4 4, c: 6 6, bad: 13 1}")
-    second = {"a": "unchanged", "big/b": "made", "c": "kept", "bad": "refused"}
+    setter(ws, "generate: {a: 1 2, big/b: 4 4, c: 6 6, bad: 13 1, twin: 9 9}")
+    second = {"a": "unchanged", "big/b": "made", "c": "kept", "bad": "refused", "twin": "kept"}
     assert statuses(ws, "generate", "t") == second
     assert stored(ws) == {
         "a": ("1 2\n", "3\n"),
         "big/b": ("4 4\n", "8\n"),
         "c": ("5 6\n", "edited\n"),
         "mine": ("2 3\n", "5\n"),
+        "twin": ("2 3\n", "5\n"),
     }
 
 
@@ -92,11 +93,14 @@ def test_import_layouts(ws, given, answer, name, zipped):
 
 
 def test_import_overwrites_nothing_and_reads_cph(ws):
-    ws.case()
-    saved = json.dumps({"name": "A", "tests": [{"input": "4 4", "output": "8", "id": 1}]})
+    setter(ws)
+    ws.case("1", "2 3")
+    saved = json.dumps(
+        {"name": "A", "tests": [{"input": "4 4", "output": ""}, {"input": "2 3", "output": "5"}]}
+    )
     source = ws.files({"1.in": "1 1\n", "1.out": "2\n", ".cph/.a.cpp_f0.prob": saved}, "x")
     ws.json("case", "import", "t", source)
-    assert stored(ws) == {"1": ("2 3\n", "5\n"), "1-1": ("1 1\n", "2\n"), "cph-1": ("4 4\n", "8\n")}
+    assert stored(ws) == {"1": ("2 3", "5\n"), "1-1": ("1 1\n", "2\n"), "cph-1": ("4 4\n", "8\n")}
 
 
 @pytest.mark.parametrize("command", ["generate", "import"])

@@ -56,6 +56,11 @@ def test_missing_tests_are_made_and_groups_are_scored(ws):
     assert sorted(path.rglob("*")) == before
 
 
+def test_a_group_may_depend_on_a_later_one(ws):
+    xml = XML.format(io="", interactor="").replace('group="1" points="10"', 'group="2" points="0"')
+    assert ws.submit("print(5)", "a.py", "-p", package(ws, **{"problem.xml": xml}))["score"] == 0
+
+
 def test_an_interactor_writes_the_answers(ws):
     talk = "import sys; print(open(sys.argv[1]).read(), end='', flush=True); open(sys.argv[2], 'w').write(input())"
     interactor = '<interactor><source path="files/talk.py" type="python.3"/></interactor>'

@@ -47,14 +47,14 @@ def test_a_checker_that_hangs_is_a_judging_error(ws):
     ("protocol", "source", "score"),
     [
         ("testlib", "import sys; print('points 7.5 close', file=sys.stderr); exit(7)", 7.5),
-        ("testlib", "import sys; print('points 99', file=sys.stderr); exit(7)", 10),
+        ("testlib", "import sys; print('points 99', 'x' * 9000, file=sys.stderr); exit(7)", 10),
         ("kattis", kattis("score.txt", "'4'", 42), 4),
         ("kattis", kattis("score_multiplier.txt", "'0.25'", 42), 2.5),
     ],
 )
 def test_partial_points(ws, protocol, source, score):
     use(ws, "checker", protocol, source, more="groups: {g: {points: 10}}")
-    ws.case("g/1")
+    ws.case("g/1"), ws.case("sample/1"), ws.case("loose")
     assert ws.submit(ADD)["score"] == score
 
 
@@ -65,6 +65,20 @@ def test_testlib_h_is_found_beside_the_checker_or_asked_for(ws):
     assert "put it beside the checker" in ws.refused("submit", ws.solution(ADD))
     ws.write("problems/t/testlib.h", "#define OK 0\n")
     assert ws.submit(ADD)["verdict"] == "AC"
+
+
+def test_a_checker_imports_the_modules_beside_it(ws):
+    use(ws, "checker", "testlib", "import sys, near; sys.exit(near.STATUS)")
+    ws.files({"near.py": "from far import STATUS", "far.py": "STATUS = 0"}, "problems/t")
+    assert ws.submit("")["verdict"] == "AC"
+
+
+def test_a_judging_error_after_a_failure_is_not_passed_over(ws):
+    groups = "groups: {a: {points: 30}, b: {points: 70}}"
+    use(ws, "checker", "testlib", "import sys; exit(int(open(sys.argv[1]).read()))", more=groups)
+    ws.case("a/1", "1"), ws.case("b/1", "3")
+    assert "judging failed on case b/1" in ws.submit("")["message"]
+    assert "score may be too low" in ws.run("submit", "submissions/t/a.py").stdout
 
 
 DOUBLE = "import sys\nprint(1, flush=True)\nexit(42 if sys.stdin.readline() == '2\\n' else 43)"
@@ -83,6 +97,8 @@ DIALOGUES = {
     "the interactor writes to one that is gone": (FLOOD + "exit(43)", "exit(1)", "RE WA"),
     "both write before they read": (FLOOD + "sys.stdin.read(); exit(42)", FLOOD + "sys.stdin.read(9)", "AC"),
     "the interactor closes its output": ("import os; print(1, flush=True); os.close(1); input(); os._exit(42)", "import sys; print(sys.stdin.read())", "AC"),
+    "it sleeps between queries": ("import sys\nfor _ in sys.stdin: print(flush=True)\nexit(42)", "import time\nfor _ in range(1500): time.sleep(.009); input('q\\n')", "TLE"),
+    "many quick queries": ("for _ in range(5000): print(input(), flush=True)\nexit(42)", "for _ in range(5000): print(1, flush=True); input()", "AC"),
     "it writes too much": ("import sys; sys.stdin.read(); exit(43)", FLOOD * 9, "OLE"),
 }  # fmt: skip
 

@@ -110,6 +110,11 @@ def test_wrong_cases_are_never_accepted(ws, files, words):
     assert words in ws.refused("submit", ws.solution(ADD))
 
 
+def test_a_misspelt_group_gets_a_note(ws):
+    ws.case("big/1")
+    assert "did you mean big?" in load(ws, "groups: {Big: {time_limit: 9s}}").notes[0]
+
+
 def test_a_misspelt_language_in_time_factors_is_refused(ws):
     ws.spec("time_factors: {pyton: 3}")
     ws.case()

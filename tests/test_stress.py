@@ -1,3 +1,4 @@
+import random
 import time
 
 import pytest
@@ -91,7 +92,9 @@ def test_three_loose_files_and_the_same_find_for_any_number_of_jobs(ws):
 def test_a_broken_generator_or_reference_is_named(ws):
     source = plant(ws, ("1 // 0", *LIST[1:]), "0", "0")
     assert "generator failed" in ws.refused("stress", source, "--runs", "3")
-    assert "reference right.py gets RE" in ws.refused("stress", plant(ws, LIST, "1 // 0", "0"))
+    assert "reference right.py gets RE" in ws.refused(
+        "stress", plant(ws, LIST, "1 // 0", "0"), "--runs", "3"
+    )
 
 
 def test_sizes_rise():
@@ -116,6 +119,44 @@ def shrunk(text, samples, fails, validated=False):
 )
 def test_without_a_validator_the_shape_and_the_ranges_are_kept(samples, fault, smallest):
     assert shrunk(samples[0], samples[1:], lambda text: fault in text) == smallest
+
+
+def numbers(r, count, low=1, high=90):
+    return " ".join(str(r.randint(low, high)) for _ in range(count)) + "\n"
+
+
+def weighted_tree(r, n):
+    return f"{n}\n{numbers(r, n, 50)}" + "".join(
+        f"{r.randint(1, v - 1)} {v}\n" for v in range(2, n + 1)
+    )
+
+
+FORMATS = {
+    "a weighted tree": (weighted_tree, "1\n77\n"),
+    "a last row": (lambda r, n: f"{n}\n" + "".join(numbers(r, 1, 50) for _ in range(n)) + "3 4\n", "1\n77\n3 4\n"),
+    "a sentinel": (lambda r, n: "".join(f"5 {numbers(r, 1, 50)}" for _ in range(n)) + "0 0\n", "5 77\n0 0\n"),
+    "two blocks": (lambda r, n: f"{n} {(m := r.randint(1, 9))}\n" + "5 6\n" * n + "".join(numbers(r, 1, 50) for _ in range(m)), "1 1\n5 6\n77\n"),
+    "tests of several rows": (lambda r, n: f"{n}\n" + "".join(f"{k}\n" + "".join(f"5 {numbers(r, 1, 50)}" for _ in range(k)) for k in r.choices((1, 2, 3), k=n)), "1\n1\n5 77\n"),
+}  # fmt: skip
+
+
+@pytest.mark.parametrize("name", FORMATS)
+def test_formats_that_are_learnt_without_a_validator(name):
+    generate, smallest = FORMATS[name]
+    samples = [generate(random.Random(seed), 1 + seed % 9) for seed in range(60)]
+    found = max((sample for sample in samples if "77" in sample), key=len)
+    assert shrunk(found, samples, lambda text: "77" in text) == smallest
+
+
+def test_a_format_that_is_not_learnt_is_left_whole():
+    samples = [f"{n}\n" + "7\n" * (5 * n + 7) for n in range(1, 9)]
+    text, hindrance = shrink(samples[3], samples, lambda text: True, False, time.monotonic() + 600)
+    assert (text, "could not be learnt" in hindrance) == (samples[3], True)
+
+
+def test_a_generator_of_invalid_inputs_is_named(ws):
+    source = plant(ws, (LIST[0], "exit('never')", LIST[2]), "0", "0")
+    assert "never" in ws.refused("stress", source, "--runs", "3")
 
 
 def test_a_tree_and_a_permutation_stay_whole():
@@ -146,4 +187,4 @@ def test_a_tree_and_a_permutation_stay_whole():
 
 
 def test_shrinking_stops_at_its_deadline():
-    assert shrink("2\n1 2\n", [], lambda text: True, True, 0) == ("2\n1 2\n", False)
+    assert shrink("2\n1 2\n", [], lambda text: True, True, 0)[1].startswith("Time ran out")

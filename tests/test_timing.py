@@ -96,6 +96,15 @@ def test_compare_ranks_and_cuts_off(ws):
     assert "more than 1 s" in ws.run("compare", "t", "a.py", "--cap", "1").stdout
 
 
+def test_an_idle_program_is_tle_under_a_cap_too(ws):
+    ws.spec("time_limit: 0.1")
+    ws.case()
+    out = ws.run(
+        "explain", ws.solution("import time; time.sleep(4); print(5)"), "--budget", "10"
+    ).stdout
+    assert ("it is idle" in out, out.split()[-1]) == (True, "TLE")
+
+
 def test_an_export_never_replaces_another_kind_of_file(ws):
     ws.case()
     assert "no .html file" in ws.refused("compare", "t", "--html", ws.solution(ADD))

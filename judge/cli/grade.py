@@ -56,7 +56,9 @@ def runner(
 
 
 def exit_status(reports: list[Report]) -> int:
-    return 3 if any(report.verdict is Verdict.JE for report in reports) else 0
+    verdicts = [report.verdict for report in reports]
+    verdicts += [case.verdict for report in reports for case in report.cases]
+    return 3 if Verdict.JE in verdicts else 0
 
 
 def run(args: Namespace) -> int:

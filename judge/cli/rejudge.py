@@ -13,6 +13,7 @@ from judge.workflows.grade.grading import rejudge, stored
 
 def configure(parser: ArgumentParser) -> None:
     options.add_id(parser)
+    options.add_limits(parser)
     grade.add_runner(parser)
 
 

@@ -34,7 +34,7 @@ def _submit(args: Namespace, problem: Problem, failed_last: str | None = None) -
     with Engine(problem, args.jobs) as engine:
         with live(not args.json) as progress:
             problem = options.prepared(engine, problem, progress)
-        record = recorder(problem, program)  # while the launcher starts
+        record = recorder(problem, program, not args.cases)  # while the launcher starts
         if not args.json and (first := [c for c in problem.cases if c.name == failed_last]):
             early = judge_submission(engine, problem.only(first), program)
             screen.show(submission.failed_last_time(early))

@@ -17,6 +17,7 @@ _FILES = [
         rf"(?P<name>.+)\.{_ROLE}(?:\.txt)?",  # 1.in, 01.a
         r"(?:(?P<input>I)|O)\.(?P<name>\d+)",  # I.1
         rf"(?!a\d){_ROLE}[._-]?(?P<name>\d[\w-]*)(?:\.txt)?",  # input00.txt
+        rf"(?P<name>)(?!a\.|ok\.|sol\.){_ROLE}\.txt",  # 1/input.txt
         rf".+\.{_ROLE}\.(?P<name>\w+)",  # task.in.1a
     )
 ]
@@ -52,7 +53,7 @@ def _classify(prefix: str, file: str) -> tuple[str, bool]:
     place = "".join(f"{folder}/" for folder in folders if not _FOLDER.fullmatch(folder))
     for pattern in _FILES:
         if found := pattern.fullmatch(file):
-            return place + found["name"], bool(found["input"])
+            return (place + found["name"]).rstrip("/"), bool(found["input"])
     if roles:
         return place + file.removesuffix(".txt"), bool(roles[-1]["input"])
     return place + file, True

@@ -70,7 +70,7 @@ def load(path: Path) -> Problem:
         ),
         workspace=workspace,
         case_folder=folder,
-        notes=tuple(notes),
+        notes=(*notes, *_misnamed(root, spec["groups"])),
     )
 
 
@@ -87,10 +87,20 @@ def with_cases(problem: Problem, folder: Path) -> Problem:
 
 
 def with_headers(source: Path) -> Program:
-    """A setter's program, with the headers that lie beside it or in the folder above."""
-    folders = (source.parent.parent, source.parent)
-    headers = [folders[0] / "testlib.h", *sorted(folders[1].glob("*.h")), *folders[1].glob("*.hpp")]
-    return Program(source, headers=tuple(header for header in headers if header.is_file()))
+    """A setter's program, with the headers beside it and the modules there that it imports."""
+    folder = source.parent
+    files = [
+        folder.parent / "testlib.h",
+        *sorted(folder.glob("*.h")),
+        *sorted(folder.glob("*.hpp")),
+    ]
+    if source.suffix == ".py" and source.is_file():
+        files = [source]
+        for file in files:
+            lines = re.findall(r"(?m)^\s*(?:import|from) (.*)", file.read_text("latin-1"))
+            named = (folder / f"{word}.py" for word in re.findall(r"\w+", " ".join(lines)))
+            files += sorted({module for module in named if module.is_file()} - set(files))
+    return Program(source, headers=tuple(f for f in files if f.is_file() and f != source))
 
 
 def _limits(fields: Fields, base: Limits) -> Limits:
@@ -140,6 +150,7 @@ def _root(listed: Value, pairs: list[Pair], limits: Limits, how: Comparison) -> 
     settings = {name: value.mapping(GROUP_KEYS) for name, value in listed.mapping().items()}
     points = {name: fields["points"].number(None) for name, fields in settings.items()}
     scored = any(value is not None for value in points.values())
+    unpaid = 0 if scored else None  # beside groups with points, a checker can give no more
     by_group: dict[str, list[Pair]] = {name: [] for name in settings}
     members: list[Case | Group] = []
     for pair in pairs:
@@ -147,7 +158,7 @@ def _root(listed: Value, pairs: list[Pair], limits: Limits, how: Comparison) -> 
         if slash and settings:
             by_group.setdefault(folder, []).append(pair)
         else:
-            members.append(Case(*pair, limits, how))
+            members.append(Case(*pair, limits, how, unpaid))
 
     for index, (name, own) in enumerate(by_group.items()):
         fields = settings.get(name, Fields(listed))
@@ -158,11 +169,20 @@ def _root(listed: Value, pairs: list[Pair], limits: Limits, how: Comparison) -> 
                 raise required.error(f"{text}; {hint(required.text(), earlier)}")
         requires = tuple(required.text() for required in fields["requires"].items())
         own_limits, worth = _limits(fields, limits), points.get(name)
-        cases = tuple(Case(*pair, own_limits, how, worth) for pair in own)
+        cases = tuple(Case(*pair, own_limits, how, worth or unpaid) for pair in own)
         scoring = Scoring("sum" if worth is None else "min", stop=not scored)
         members.append(Group(name, cases, worth, requires, scoring, own_limits))
     total = sum(filter(None, points.values())) if scored else None
     return Group("", tuple(members), total, scoring=Scoring(stop=not scored))
+
+
+def _misnamed(root: Group, listed: Value) -> Iterator[str]:
+    settings = listed.mapping()
+    unlisted = [group.name for group in root.groups() if group.name not in settings]
+    for group in root.groups():
+        if unlisted and not group.members:
+            text = f"group {group.name} has no cases, but a folder has no group"
+            yield str(settings[group.name].error(f"{text}; {hint(group.name, unlisted)}"))
 
 
 def _recipes(listed: Value, generator: Program | None) -> Iterator[Recipe]:

@@ -179,12 +179,20 @@ class _Package:
             plain = tuple(dataclasses.replace(case, points=None) for case in cases)
             return Group("", plain, scoring=scoring)
 
+        cases = [dataclasses.replace(case, points=case.points or 0) for case in cases]
         by_group: dict[str | None, list[Case]] = {}
         for case, test in zip(cases, tests, strict=True):
             by_group.setdefault(test.get("group"), []).append(case)
         members: list[Case | Group] = [*by_group.pop(None, [])]
-        for name, own in by_group.items():
-            members.append(_group(name or "", own, declared.get(name, Element("group"))))
+        groups = {
+            name: _group(name or "", own, declared.get(name, Element("group")))
+            for name, own in by_group.items()
+        }
+        while groups:  # in the order of their tests, but each after those that it depends on
+            ready = [name for name, group in groups.items() if not groups.keys() & group.requires]
+            if not ready:
+                raise UsageError("its groups depend on each other in a circle", self._path)
+            members.append(groups.pop(ready[0]))
         total = sum(member.points or 0 for member in members)
         return Group("", tuple(members), total, scoring=Scoring(stop=False))
 

@@ -43,7 +43,9 @@ class Builder:
             "class": sources.main_class,
             "alias": "yes" if program.path.is_file() and len(sources.compiled) == 1 else "",
         }
-        draft = Executable(language, program.path.name, Path("/nowhere"), values, readable)
+        draft = Executable(
+            language, program.path.name, Path("/nowhere"), values, readable, sources.data
+        )
         recipe = (language.build, language.env, tools.stamp)
         content = (part for name in sorted(sources.files) for part in (name, sources.files[name]))
         key = cache.digest(recipe, sources.main, *content)

@@ -1,7 +1,6 @@
 """Judges one run of one program on one case."""
 
 import dataclasses
-import shutil
 from typing import NamedTuple
 
 from judge.errors import JudgingError
@@ -17,7 +16,7 @@ from judge.sandbox.spec import RunResult, RunSpec
 
 _SHORT_INPUT = 1000
 _STDERR_SHOWN = 4096
-_FLUSH_HINT = "; both sides were waiting for each other, so flush the output after each line"
+_FLUSH_HINT = "; if it waits for a reply, flush the output after each line"
 
 
 class Attempt(NamedTuple):
@@ -79,9 +78,11 @@ class Examiner:
             if ruling.verdict is Verdict.AC and self._checks_record:
                 ruling = self._check(slot, case, given, output, answer)
         else:
-            run, output = self._run(slot, case, spec, given)
+            run, output = self._run(slot, program, case, spec, given)
             failure = rules.failure(run, limits, program.language)
             ruling = failure or self._check(slot, case, given, output, answer)
+        if ruling.verdict is Verdict.WA:
+            ruling = rules.rejection(ruling, run, limits, program.language)
         failed = ruling.verdict is not Verdict.AC
         short = failed and given.size <= _SHORT_INPUT
         result = CaseResult(
@@ -101,24 +102,18 @@ class Examiner:
         )
         return Attempt(result, output)
 
-    def _run(self, slot: Slot, case: Case, spec: RunSpec, given: Blob) -> tuple[RunResult, Blob]:
+    def _run(
+        self, slot: Slot, program: Executable, case: Case, spec: RunSpec, given: Blob
+    ) -> tuple[RunResult, Blob]:
         """Run a solution on an input, by standard streams or by the problem's files."""
         input_file, output_file = self._problem.file_io
-        furnished = self._furnish(slot, case)
+        furnished = program.furnish(slot.main, case.files, always=bool(input_file))
         if input_file:
             given.save(slot.main.folder / input_file)
         run, output = engine.run(slot.main, spec, given, furnished)
         if output_file:
             output = Blob.left_by_run(slot.main.folder / output_file) or Blob.of()
         return run, output
-
-    def _furnish(self, slot: Slot, case: Case) -> bool:
-        if not (case.files or self._problem.file_io[0]):
-            return False
-        folder = slot.main.furnish()
-        if case.files:
-            shutil.copytree(case.files, folder, dirs_exist_ok=True)
-        return True
 
     def _check(
         self, slot: Slot, case: Case, given: Blob, output: Blob, answer: Blob | None
@@ -141,7 +136,9 @@ class Examiner:
         assert self._interactor
         theirs = self._interactor.prepare(slot.helper, given, answer, case.checker_args)
         accepts = (42,) if self._interactor.protocol == "kattis" else (0, 7)
-        run, other, dialogue = converse(slot, spec, self._furnish(slot, case), theirs, accepts)
+        run, other, dialogue = converse(
+            slot, spec, program.furnish(slot.main, case.files), theirs, accepts
+        )
         word = self._interactor.ruling(other, slot.helper.folder)
         if word.verdict is Verdict.JE or (word.verdict is Verdict.WA and other.ended < run.ended):
             return run, word, dialogue

@@ -3,15 +3,16 @@
 import functools
 import os
 import re
+import shutil
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
 from judge.languages.table import Language
 from judge.model import GRACE, MIB, Limits
+from judge.sandbox.client import Sandbox
 from judge.sandbox.spec import RunSpec
 
-_RUNTIME_MIB = 32  # what a virtual machine needs beside its heap
 _PLACEHOLDER = re.compile(r"\{(\w+)\}")
 
 
@@ -26,6 +27,20 @@ class Executable:
     folder: Path
     values: Mapping[str, str]  # for the language's placeholders
     readable: tuple[str, ...]
+    data: tuple[str, ...]  # files of the build that belong in the folder of each run
+
+    def furnish(self, sandbox: Sandbox, files: Path | None = None, always: bool = False) -> bool:
+        """Put its data and a case's files in the next run's folder. Returns whether it did."""
+        if not (self.data or files or always):
+            return False
+        folder = sandbox.furnish()
+        for name in self.data:
+            if not (source := self.folder / name).is_symlink() and source.is_file():
+                (folder / name).parent.mkdir(parents=True, exist_ok=True)
+                shutil.copy(source, folder / name)
+        if files:
+            shutil.copytree(files, folder, dirs_exist_ok=True)
+        return True
 
     def spec(self, limits: Limits, args: Iterable[str] = ()) -> RunSpec:
         argv, env = _command(self, self.language.run, limits.memory)
@@ -52,7 +67,7 @@ def _command(
     executable: Executable, words: tuple[str, ...], memory: int
 ) -> tuple[tuple[str, ...], dict[str, str]]:
     language, mib = executable.language, memory // MIB
-    heap = max(mib - _RUNTIME_MIB, mib // 2, 8)
+    heap = max(mib - language.runtime_mib, mib // 2, 8)
     values = {
         **executable.values,
         "build": str(executable.folder),

@@ -7,6 +7,7 @@ one, the dialogue can be shown, and one learns of the other's end only after the
 import contextlib
 import os
 import select
+import threading
 import time
 from typing import NamedTuple
 
@@ -120,14 +121,17 @@ def converse(
     """Run both to their end. An interactor's exit status outside `accepts` stops the submission."""
     relay = _Relay(slot, submission.output)
     ours, theirs = relay.submission, relay.interactor
+    thread = f"/proc/{os.getpid()}/task/{threading.get_native_id()}"
     patience = interactor.idle + submission.idle  # so that a deadlock stops the submission first
     with contextlib.ExitStack() as stack:
         for side in (ours, theirs):
             stack.callback(side.close_input)
             stack.callback(side.close_output)
         try:
-            theirs.start(interactor._replace(partner=slot.main.pid, idle=patience), True)
-            ours.start(submission._replace(partner=slot.helper.pid), furnished)
+            theirs.start(
+                interactor._replace(partner=slot.main.pid, relay=thread, idle=patience), True
+            )
+            ours.start(submission._replace(partner=slot.helper.pid, relay=thread), furnished)
             stopping = False
             while not (ours.result and theirs.result):
                 relay.step()

@@ -48,7 +48,7 @@ class Referee(NamedTuple):
         return self.ruling(result, sandbox.folder, said.read(0, _MESSAGE_BYTES))
 
     def ruling(self, run: RunResult, folder: Path, stdout: bytes = b"") -> Ruling:
-        said = self.executable.tidy(run.stderr[-_MESSAGE_BYTES:] or stdout).strip()
+        said = self.executable.tidy(run.stderr[:_MESSAGE_BYTES] or stdout).strip()
         language = self.executable.language
         try:
             if run.stopped or run.status < 0:

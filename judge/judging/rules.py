@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from judge.errors import JudgingError
+from judge.judging.executable import idle_limit
 from judge.languages.table import Language
 from judge.model import GRACE, Case, Difference, Limits, Verdict
 from judge.names import size_text
@@ -44,7 +45,9 @@ def failure(run: RunResult, limits: Limits, language: Language) -> Ruling | None
     slow = f"the limit is {limits.time:g} s"
     if run.stopped == "cpu":
         return Ruling(Verdict.TLE, f"still computing after {run.cpu_time:.2f} s; {slow}")
-    if run.stopped == "idle":
+    if run.stopped == "idle" or (
+        run.idle > idle_limit(limits.time) and run.cpu_time <= limits.time
+    ):
         why = "asleep, or blocked on a read or a lock"
         return Ruling(Verdict.TLE, f"idle: waiting for {run.wall_time:.1f} s ({why}); {slow}")
     if run.stopped == "tasks":
@@ -55,14 +58,27 @@ def failure(run: RunResult, limits: Limits, language: Language) -> Ruling | None
         used, limit = size_text(run.memory), size_text(limits.memory)
         return Ruling(Verdict.MLE, f"used {used} of memory; the limit is {limit}")
     if run.status and not run.stopped and says(language.heap_full, run):
-        limit = size_text(limits.memory)
-        return Ruling(Verdict.MLE, f"its runtime found the heap full; the limit is {limit}")
+        return _heap_full(limits)
     if run.written > limits.output or run.stopped == "output":
         limit = size_text(limits.output)
         return Ruling(Verdict.OLE, f"wrote more than {limit} to standard output and files")
     if run.status:
         return Ruling(Verdict.RE, ending(run) + _SANDBOX_HINT * says(_REFUSAL, run))
     return None
+
+
+def rejection(ruling: Ruling, run: RunResult, limits: Limits, language: Language) -> Ruling:
+    """A WA, in the light of a thread that died and left the exit status at 0."""
+    if not run.status and says(language.heap_full, run):
+        return _heap_full(limits)
+    if not run.status and says(language.crashed, run):
+        return ruling._replace(message=f"{ruling.message}; a thread seems to have crashed")
+    return ruling
+
+
+def _heap_full(limits: Limits) -> Ruling:
+    limit = size_text(limits.memory)
+    return Ruling(Verdict.MLE, f"its runtime found the heap full; the limit is {limit}")
 
 
 def says(pattern: str, run: RunResult) -> bool:

@@ -19,6 +19,7 @@ class Sources(NamedTuple):
     compiled: tuple[str, ...]  # those in the language itself
     main: str
     main_class: str
+    data: tuple[str, ...]  # neither sources nor headers: a run finds them in its folder
 
 
 def gather(program: Program, language: Language) -> Sources:
@@ -35,13 +36,14 @@ def gather(program: Program, language: Language) -> Sources:
         files = {name: text.replace(token.encode(), value.encode()) for name, text in files.items()}
     compiled = [name for name in files if language.owns(name)]  # its own come first
     compiled = compiled or (own if program.path.is_file() else [])
+    data = tuple(
+        name for name in files if name not in compiled and not name.endswith((".h", ".hpp"))
+    )
     files = {header.name: header.read_bytes() for header in program.headers} | files
 
-    if language.classes:
-        mains = {name: found for name in compiled if (found := java.classes(files[name]).main)}
-        main = _main(list(mains) or compiled, program.entry)
-        return Sources(files, tuple(compiled), main, program.entry or mains.get(main, "Main"))
-    return Sources(files, tuple(compiled), _main(compiled, program.entry), "")
+    classes = {name: java.classes(files[name]).main for name in compiled if language.classes}
+    main = _main([name for name, found in classes.items() if found] or compiled, program.entry)
+    return Sources(files, tuple(compiled), main, program.entry or classes.get(main) or "Main", data)
 
 
 def read_files(path: Path) -> dict[str, bytes]:

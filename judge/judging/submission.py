@@ -77,11 +77,17 @@ def judge_submission(
         return dataclasses.replace(report, message=str(error), cases=tuple(walk.cases))
 
     failure = next((case for case in walk.cases if case.verdict is not Verdict.AC), None)
+    broken = next((case for case in walk.cases if case.verdict is Verdict.JE), None)
+    causes = [f"case {failure.name}: {failure.message}"] if failure else []
+    if broken and broken is not failure:
+        causes.append(
+            f"judging failed on case {broken.name}, so the score may be too low: {broken.message}"
+        )
     scored = problem.scored or any(case.score is not None for case in walk.cases)
     return dataclasses.replace(
         report,
         verdict=failure.verdict if failure else Verdict.AC,
-        message=f"case {failure.name}: {failure.message}" if failure else "",
+        message="\n".join(causes),
         score=walk.groups[""].score if scored else None,
         cases=tuple(walk.cases),
         groups=tuple(walk.groups.values()),

@@ -40,8 +40,10 @@ python: &python
     PYTHONHASHSEED: 0
     PYTHONUSERBASE: "{home}/.local"
     PYPY_GC_NURSERY: 4MB # by default half the CPU's cache, which may be most of the limit
+    PYPY_GC_MAX: "{heap_mib}MB"
     OPENBLAS_NUM_THREADS: 1
     OMP_NUM_THREADS: 1
+  runtime_mib: 56
   readable: ["{prefix}/pyvenv.cfg", /etc/python3*, /etc/pypy3*]
   heap_full: (?m)^[\w.]*MemoryError
   crashed: Traceback \(most recent call last\)
@@ -71,6 +73,7 @@ java:
     -XX:-PrintWarnings -Xlog:disable -Dfile.encoding=UTF-8 -Djava.io.tmpdir=. -DONLINE_JUDGE=true
     -cp {build} {class}
   version: -version
+  runtime_mib: 56
   readable: ["{prefix}/conf", "{prefix}/release", /etc/java*]
   heap_full: java\.lang\.OutOfMemoryError
   crashed: Exception in thread
@@ -84,8 +87,9 @@ javascript:
   aliases: [js, node]
   extensions: [.js, .mjs, .cjs]
   build: node --check {main}
-  run: node --max-old-space-size={heap_mib} --stack-size={stack_kib} {build}/{main}
+  run: node --max-old-space-size={heap_mib} --max-semi-space-size=8 --stack-size={stack_kib} {build}/{main}
   locate: -p process.execPath
+  runtime_mib: 88 # with the young generation
   env: {OPENSSL_CONF: /dev/null}
   heap_full: heap out of memory|Array buffer allocation failed
   crashed: (?m)^Node\.js v\d
@@ -128,5 +132,6 @@ rust:
 # A Kattis validator with `build` and `run` scripts. Every file of a build is made executable.
 scripts:
   title: build and run scripts
-  build: sh -c "chmod() { :; }; if [ -f build ]; then . ./build; fi"
+  install: apt install bash
+  build: bash -c "chmod() { :; }; if [ -f build ]; then . ./build; fi"
   run: "{build}/run"

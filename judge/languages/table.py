@@ -21,6 +21,7 @@ class Language(NamedTuple):
     locate: tuple[str, ...] = ()
     version: tuple[str, ...] = ("--version",)
     readable: tuple[str, ...] = ()
+    runtime_mib: int = 32
     classes: bool = False
     precompile: str = ""
     heap_full: str = ""
@@ -94,4 +95,6 @@ def _setting(key: str, value: document.Value) -> Any:
     default = Language._field_defaults[key]
     if isinstance(default, bool):
         return value.flag()
+    if isinstance(default, int):
+        return int(value.number(default))
     return value.words() if isinstance(default, tuple) else value.text()

@@ -21,8 +21,10 @@ def scale(standings: Standings) -> float:
 def time(entry: Entry) -> str:
     if not entry.case:
         return ""
+    if entry.case.is_idle:
+        return "idle"
     if entry.cut_off:
-        return "idle" if entry.share < 1 else f"more than {entry.time:.0f} s"
+        return f"more than {entry.time:.0f} s"
     return screen.seconds(entry.time)
 
 

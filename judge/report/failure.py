@@ -14,6 +14,11 @@ _COLUMN = 36
 def explanation(report: Report) -> Iterator[Line]:
     if case := report.failure:
         yield from case_explanation(case)
+        broken = next((other for other in report.cases if other.verdict is Verdict.JE), case)
+        if broken is not case:
+            yield from section(
+                f"Judging failed on case {broken.name}, so the score may be too low", broken.message
+            )
     elif report.verdict is not Verdict.AC:
         yield from excerpt(report.message, _COMPILER_LINES, indent="")
 

@@ -37,9 +37,9 @@ def changes(results: "list[Rejudged]") -> Iterator[Line]:
             [screen.verdict(Verdict(before.verdict)), f" {_score(before.score)}".rstrip()],
             "→",
             [screen.verdict(report.verdict), f" {_score(report.score)}".rstrip()],
-            grades.reason(report)[:70],
+            [("under other limits  " * other_limits, "yellow"), grades.reason(report)[:70]],
         ]
-        for before, report in (result for result in results if result.changed)
+        for before, report, other_limits in (result for result in results if result.changed)
     ]
     yield from screen.table(rows)
     yield [(f"{count_text(len(results), 'source')} judged again, {len(rows):,} changed", "bold")]

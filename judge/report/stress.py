@@ -24,8 +24,8 @@ def lines(find: Find, saved: Path | None) -> Iterator[Line]:
     if given.size < find.original_bytes:
         found += f" Shrunk from {size_text(find.original_bytes)} to {size_text(given.size)}."
     yield [found]
-    if not find.finished:
-        yield [("Time ran out before the shrinking did; raise --shrink-time for more.", "yellow")]
+    if find.hindrance:
+        yield [(find.hindrance, "yellow")]
     if not find.validated:
         yield [
             (

@@ -89,7 +89,7 @@ def _row(name: str, case: CaseResult, memory: int) -> list[Cell]:
     filled = screen.bar(share, _BAR)
     colour = "red" if share > 1 else "yellow" if share >= 0.8 else "cyan"
     meter: list[Span] = [(filled, colour), ("·" * (_BAR - len(filled)), "dim")]
-    time = ">" * case.is_cut_off + screen.seconds(case.cpu_time)
+    time = ">" * (case.is_cut_off and not case.is_idle) + screen.seconds(case.cpu_time)
     limit = (f"of {case.time_limit:g} s", "dim")
     return [name, screen.verdict(case.verdict), meter, time, limit, size_text(memory)]
 

@@ -14,6 +14,7 @@ class RunSpec(NamedTuple):
     writable: tuple[str, ...] = ()  # besides its own folder
     merge: bool = False  # standard error goes to standard output
     partner: int = 0  # a launcher: while its run works, this one is not idle
+    relay: str = ""  # the /proc folder of the thread between the two, which counts likewise
 
 
 class RunResult(NamedTuple):
@@ -21,6 +22,7 @@ class RunResult(NamedTuple):
     stopped: Literal["", "cpu", "idle", "memory", "output", "tasks", "cancelled"]
     cpu_time: float
     wall_time: float
+    idle: float  # wall time less the waits for a CPU, as last seen; 0 below a second
     ended: float  # by the monotonic clock
     memory: int
     written: int  # to standard output and to files

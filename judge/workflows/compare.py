@@ -63,7 +63,14 @@ def compare(
     if not (entries or skipped):
         raise UsageError(f"has no solutions; put some in submissions/{problem.id}/", problem.path)
     entries = [entry._replace(ratio=_ratio(entry, entries)) for entry in entries]
-    entries.sort(key=lambda entry: (not entry.case, entry.cut_off, entry.share))
+    entries.sort(
+        key=lambda entry: (
+            not entry.case,
+            entry.report.verdict is Verdict.TLE,
+            entry.cut_off,
+            entry.share,
+        )
+    )
     return Standings(problem, cap, entries, skipped)
 
 
@@ -74,12 +81,11 @@ def measure(
     report = judge_submission(engine, problem, one.program, options, progress).named(one.name)
     if not report.cases:
         return Entry(report)
-    hardest = max(report.cases, key=lambda c: (c.is_cut_off, c.cpu_time / c.time_limit))
+    hardest = max(report.cases, key=lambda c: (c.is_cut_off, c.is_idle, c.cpu_time / c.time_limit))
     alone = problem.only([case for case in problem.cases if case.name == hardest.name])
     times = [hardest.cpu_time]
-    while (
-        not hardest.stopped and len(times) < _REPEATS and sum(times) + times[0] <= _REPEAT_SECONDS
-    ):
+    whole = not (hardest.stopped or hardest.is_idle)
+    while whole and len(times) < _REPEATS and sum(times) + times[0] <= _REPEAT_SECONDS:
         times.append(judge_submission(engine, alone, one.program, options, progress).cpu_time)
     return Entry(report, hardest, tuple(times))
 

@@ -18,6 +18,7 @@ from judge.workflows.setter import Refused, Setter
 from judge.workflows.shelf import Shelf
 
 RECORD = ".generated.json"  # beside the cases: which of them were generated, and from what
+_BY_HAND = "a case of this name was added or edited by hand"
 _UNREPEATABLE = "the generator printed two inputs for the same arguments; seed it from the first"
 
 
@@ -94,18 +95,26 @@ class Generation:
         self._setter.validate(given, case)
         answer = Blob.filled(casefiles.cleaned(self._setter.answer(given, case), name))
         fresh, found = {"in": given.digest(), "ans": answer.digest()}, self._found(name)
+        if found and name not in self._record:
+            same = found == fresh
+            return Outcome(name, "unchanged") if same else Outcome(name, "kept", _BY_HAND)
         recorded = self._record.get(name, {})
         if any(digest not in (fresh.get(end), recorded.get(end)) for end, digest in found.items()):
-            return Outcome(name, "kept", "a case of this name was added or edited by hand")
+            return Outcome(name, "kept", _BY_HAND)
         if found != fresh:
+            self._note(name, recorded)  # first, so that a kill cannot leave a case that is nobody's
             self._shelf.put(name, given, answer, replace=True)
+        self._note(name, {"from": self._key(recipe), **fresh})
+        return Outcome(name, "unchanged" if found == fresh else "made")
+
+    def _note(self, name: str, entry: dict[str, str]) -> None:
         with self._lock:
-            self._record[name] = {"from": self._key(recipe), **fresh}
+            self._record[name] = entry
+            self._path.parent.mkdir(parents=True, exist_ok=True)
             draft = self._path.with_suffix(".draft")
             text = json.dumps({"version": 1, "cases": self._record}, indent=1, sort_keys=True)
             draft.write_text(text + "\n")
             draft.replace(self._path)
-        return Outcome(name, "unchanged" if found == fresh else "made")
 
 
 def _digest(program: Program) -> list[str]:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from judge import archive
+from judge import archive, cache
 from judge.errors import UsageError
 from judge.formats import companion, layouts
 from judge.judging import casefiles
@@ -30,9 +30,7 @@ def import_cases(
 ) -> list[Outcome]:
     """Each outcome is imported, duplicate, refused or unpaired."""
     shelf, setter = Shelf(problem), Setter(engine, problem)
-    known = {
-        casefiles.read_input(c.input, True).digest(): (c.name, c.answer) for c in problem.cases
-    }
+    known = {_identity(_read(case.input)): (case.name, case.answer) for case in problem.cases}
 
     def bring(candidate: _Candidate) -> Outcome:
         parts = (
@@ -41,12 +39,14 @@ def import_cases(
         name = "/".join(filter(None, (group, *parts))) or "case"
         try:
             given, answer = _read(candidate.given), _read(candidate.answer)
-            if twin := known.get(digest := given.digest()):
+            if twin := known.get(digest := _identity(given)):
                 same = _read(twin[1]).content().split() == answer.content().split()
                 return Outcome(
                     name, "duplicate", f"of {twin[0]}" + ", with another answer" * (not same)
                 )
             setter.validate(given, setter.case(name))
+            if candidate.answer is None:
+                answer = setter.answer(given, setter.case(name))
         except UsageError as error:
             return Outcome(name, "refused", str(error))
         name = shelf.free_name(f"{name}-") if shelf.files(name) else name
@@ -82,7 +82,12 @@ def _from_cph(top: Path) -> Iterator[_Candidate]:
         except ValueError as error:
             raise UsageError(f"cannot be read as a cph file: {error}", file) from None
         for number, texts in enumerate(tests, 1):
-            yield _Candidate(f"cph-{number}", *(text.removesuffix(b"\n") + b"\n" for text in texts))
+            given, answer = (text.removesuffix(b"\n") + b"\n" for text in texts)
+            yield _Candidate(f"cph-{number}", given, answer if answer.strip() else None)
+
+
+def _identity(given: Blob) -> str:
+    return cache.digest(given.content().rstrip())
 
 
 def _read(source: Path | bytes | None) -> Blob:

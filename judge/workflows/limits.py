@@ -64,7 +64,7 @@ def limits(
     def timed(one: Expectation, name: str, cap: float) -> Timed:
         cases = parts[name][0]
         entry = measure(engine, problem.only(cases), one, cap, progress)
-        report, idle = entry.report, entry.case and entry.cut_off and entry.share < 1
+        report, idle = entry.report, entry.case and entry.case.is_idle
         if not entry.case or report.verdict not in (Verdict.AC, Verdict.TLE):
             text = (
                 f"gets {report.verdict}, so its time says nothing; see `judge verify {problem.id}`"

@@ -8,6 +8,8 @@ from judge.store import snapshot
 from judge.store.history import Keeper
 from judge.store.snapshot import Source
 
+OTHER_CASES = "submit --cases"  # such a result says nothing of the problem's own cases
+
 
 def source_of(program: Program) -> Source:
     main = program.path.resolve().name if program.path.is_dir() else program.path.name
@@ -16,12 +18,16 @@ def source_of(program: Program) -> Source:
     return Source(main, {header.name: header.read_bytes() for header in program.headers} | files)
 
 
-def recorder(problem: Problem, program: Program) -> Callable[[Report], None]:
+def recorder(problem: Problem, program: Program, own_cases: bool) -> Callable[[Report], None]:
     """Notes the source and the cases as they are now, before either can be edited."""
     source, state = source_of(program), snapshot.state(problem)
 
     def record(report: Report) -> None:
         with Keeper(problem.workspace) as keeper:
-            keeper(lambda history: history.add("submit", state, source, report))
+            keeper(
+                lambda history: history.add(
+                    "submit" if own_cases else OTHER_CASES, state, source, report
+                )
+            )
 
     return record

@@ -44,7 +44,9 @@ class Setter:
             args = [arg for name, words in case.validator_args if name in names for arg in words]
             spec = built.spec(self._problem.tool_limits, (*args, *case.args))
             with self._engine.pool.slot() as slot:
-                run, said = engines.run(slot.helper, spec, given)
+                run, said = engines.run(
+                    slot.helper, spec, given, built.furnish(slot.helper, case.files)
+                )
             if run.status not in ((42,) if tool.protocol == "kattis" else (0, 42)):
                 words = built.tidy(run.stderr[-_REASON_BYTES:] or said.read(0, _REASON_BYTES))
                 reason = words.strip() or self._failure(run, built, "")

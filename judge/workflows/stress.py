@@ -6,7 +6,7 @@ import threading
 import time
 from typing import NamedTuple
 
-from judge.errors import JudgingError, UsageError
+from judge.errors import JudgingError, UsageError, warn
 from judge.judging.case import Examiner
 from judge.judging.engine import Engine
 from judge.judging.events import SILENT, Progress
@@ -16,6 +16,7 @@ from judge.workflows.setter import Refused, Setter, TooSlow
 from judge.workflows.shrink.search import shrink
 
 _TINY = 10  # a generator may have no input of a size below this
+_VALIDATED_RUNS = 50  # later inputs are validated only if they fail
 _SAMPLES = 40
 _SAMPLE_BYTES = 50_000
 _SEEDS_FOR_A_SIZE = 4
@@ -43,7 +44,7 @@ class Find(NamedTuple):
     size: int | None = None
     original_bytes: int = 0
     validated: bool = False
-    finished: bool = True  # the shrinking ran to its end
+    hindrance: str = ""  # what kept the shrinking from its end
 
 
 def size_of(run: int, most: int) -> int:
@@ -82,6 +83,8 @@ class Stress:
         if not self._endings:
             if self._passed_over and not self._largest:
                 raise self._passed_over
+            if self._passed_over:
+                warn(f"note: some runs were passed over; {self._passed_over}")
             return Find(self._plan.runs, self._largest)
         run = min(self._endings)
         size, failure = self._endings[run]
@@ -89,8 +92,8 @@ class Stress:
             raise failure
         progress.stage("shrinking it")
         seed, validated = self._plan.seed + run, bool(self._problem.validators)
-        smallest, finished = self._shrunk(failure, seed, size, progress)
-        return Find(run + 1, size, smallest, seed, size, failure.given.size, validated, finished)
+        smallest, hindrance = self._shrunk(failure, seed, size, progress)
+        return Find(run + 1, size, smallest, seed, size, failure.given.size, validated, hindrance)
 
     def _work(self, progress: Progress) -> None:
         while True:
@@ -110,9 +113,10 @@ class Stress:
             progress.advance(f"size {size}")
 
     def _round(self, seed: int, size: int) -> Failure | None:
-        given = None
         try:
             given = self._generate(seed, size)
+            if seed < self._plan.seed + _VALIDATED_RUNS:
+                self._setter.validate(given, self._case)
             if failure := self._failure(given):
                 self._setter.validate(given, self._case)
             self._largest = max(self._largest, size)
@@ -121,7 +125,7 @@ class Stress:
             self._passed_over = UsageError(f"with seed {seed} and size {size}, {error}")
             if isinstance(error, TooSlow) and size > 1:  # as a brute force is, from some size on
                 self._most = min(self._most, size // 2)
-            elif given or size >= _TINY:
+            elif size >= _TINY:
                 raise self._passed_over from None
             return None
 
@@ -143,7 +147,7 @@ class Stress:
 
     def _shrunk(
         self, best: Failure, seed: int, size: int, progress: Progress
-    ) -> tuple[Failure, bool]:
+    ) -> tuple[Failure, str]:
         deadline = time.monotonic() + self._plan.shrink_seconds
 
         def stands(text: str) -> bool:
@@ -171,5 +175,5 @@ class Stress:
                 break
         samples = [text for text in samples if len(text) <= _SAMPLE_BYTES]
         text = best.given.content().decode("latin-1")
-        _, finished = shrink(text, samples, stands, bool(self._problem.validators), deadline)
-        return best, finished
+        _, hindrance = shrink(text, samples, stands, bool(self._problem.validators), deadline)
+        return best, hindrance

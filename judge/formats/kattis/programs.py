@@ -1,6 +1,8 @@
 """The programs in a package."""
 
+import ast
 import re
+import warnings
 from pathlib import Path
 
 from judge.formats.native import with_headers
@@ -9,7 +11,6 @@ from judge.model import Program
 Constants = tuple[tuple[str, str], ...]
 
 _VALID_NAME = re.compile(r"[a-zA-Z0-9_].*(?<!~)")
-_PYTHON_2 = re.compile(rb"\A#![^\n]*(python2|pypy2)|(?m:^[ \t]*print +[\w\"'])|= *raw_input\(")
 _NOT_PROGRAMS = (".h", ".hpp", ".md", ".txt", ".yaml")
 
 
@@ -41,11 +42,18 @@ def python_sources(path: Path) -> list[bytes]:
 
 
 def is_python_2(path: Path) -> bool:
-    def compiles(source: bytes) -> bool:
-        try:
-            return bool(compile(source, path, "exec"))
-        except (SyntaxError, ValueError):
-            return False
+    return any(map(_is_python_2, python_sources(path)))
 
-    found = [(_PYTHON_2.search(source), source) for source in python_sources(path)]
-    return any(hit and (b"print" not in hit[0] or not compiles(source)) for hit, source in found)
+
+def _is_python_2(source: bytes) -> bool:
+    if stated := re.match(rb"#![^\n]*(?:python|pypy)([23])", source):
+        return stated[1] == b"2"
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            nodes = list(ast.walk(ast.parse(source)))
+    except (SyntaxError, ValueError, RecursionError) as error:
+        return "Missing parentheses" in str(error)
+    names = [node for node in nodes if isinstance(node, ast.Name)]
+    bound = {name.id for name in names if isinstance(name.ctx, ast.Store)}
+    called = {n.func.id for n in nodes if isinstance(n, ast.Call) and isinstance(n.func, ast.Name)}
+    return bool((called - bound) & {"raw_input", "xrange"})

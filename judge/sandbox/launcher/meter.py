@@ -11,6 +11,7 @@ _TICKS = os.sysconf("SC_CLK_TCK")
 _PAGE = resource.getpagesize()
 _RSS_UNIT = 1 if sys.platform == "darwin" else 1024
 _EMPTY_BYTES = 512  # what an empty file or folder is charged
+_WAKING_SECONDS = 0.0005  # allowed for each waking of a partner, on top of what is counted
 _ENDLESS = 1 << 62
 
 _own_peak = 0
@@ -85,7 +86,7 @@ def _is_own_size(size: int) -> bool:
 
 
 class Meter:
-    def __init__(self, partner: int) -> None:
+    def __init__(self, partner: int, relay: str) -> None:
         self.start = self._last_poll = time.monotonic()
         self.cpu = 0.0
         self.memory = 0
@@ -96,8 +97,8 @@ class Meter:
         self._own_ticks: dict[int, int] = {}  # by process, for those that nobody waits for
         self._waits: dict[str, int] = {}  # nanoseconds spent waiting for a CPU, by thread
         self._last_sum = 0
-        self._partner = partner
-        self._partner_clocks: list[bytes] = []
+        self._partner, self._relay = partner, relay
+        self._partner_work: dict[str, float] = {}  # by thread
         self._partner_time = 0.0
 
     def add_ended(self, usage: resource.struct_rusage) -> None:
@@ -140,8 +141,8 @@ class Meter:
 
     def _poll_idle(self, tasks: list[str]) -> None:
         now = time.monotonic()
-        if self._partner and self._partner_is_busy():
-            self._partner_time += now - self._last_poll
+        if self._partner:
+            self._partner_time += self._excused(now - self._last_poll)
         self._last_poll = now
         for task in tasks:
             if clocks := _read(task + "/schedstat").split():
@@ -149,16 +150,22 @@ class Meter:
         self.idle = now - self.start - self._partner_time - sum(self._waits.values()) / 1e9
 
     def is_runnable(self) -> bool:
-        """Whether a thread wants a CPU now. The kernel adds up a wait only when it is over."""
+        """Whether a thread wants a CPU now."""
         return any(_stat(task)[:1] == [b"R"] for task in self._waits)
 
-    def _partner_is_busy(self) -> bool:
+    def _excused(self, interval: float) -> float:
+        """How much of an interval the other side of a dialogue, or the relay, may have taken."""
         tasks = [task for tasks in descendants(self._partner).values() for task in tasks]
-        before, self._partner_clocks = (
-            self._partner_clocks,
-            [_read(t + "/schedstat") for t in tasks],
-        )
-        return before != self._partner_clocks or any(_stat(t)[:1] == [b"R"] for t in tasks)
+        work = 0.0
+        for task in (*tasks, self._relay):
+            if clocks := _read(task + "/schedstat").split():
+                running, waiting, wakings = map(int, clocks)
+                total = (running + waiting) / 1e9 + wakings * _WAKING_SECONDS
+                work += total - self._partner_work.get(task, 0.0 if task in tasks else total)
+                self._partner_work[task] = total
+            if _stat(task)[:1] == [b"R"]:
+                work += interval
+        return min(work, interval)
 
     def _poll_unlinked(self, processes: dict[int, list[str]], streams_device: int) -> None:
         sizes = {}

@@ -56,8 +56,9 @@ class Run:
         self._given_bytes = folder_bytes(spec["folder"]) if spec["furnished"] else 0
         self._stderr, writer = os.pipe()
         self._errors = b""
+        self._idle = 0.0
         self._status: int | None = None
-        self._meter = Meter(spec["partner"])
+        self._meter = Meter(spec["partner"], spec["relay"])
         try:
             self._pid = spawner.spawn(spec, (stdin, stdout, stdout if spec["merge"] else writer))
         except Exception:
@@ -85,6 +86,7 @@ class Run:
             "stopped": stopped,
             "cpu_time": meter.cpu,
             "wall_time": ended - meter.start,
+            "idle": self._idle,
             "ended": ended,
             "memory": meter.memory,
             "written": self._written(in_folder),
@@ -140,7 +142,10 @@ class Run:
             return "output"
         if meter.tasks > MAX_TASKS:
             return "tasks"
-        if meter.idle > spec["idle"] and (meter.idle > 2 * spec["idle"] or not meter.is_runnable()):
+        # The kernel adds up a wait for a CPU only at its end, so a runnable thread may be owed one.
+        if meter.idle > 1 and (meter.idle > 2 * spec["idle"] or not meter.is_runnable()):
+            self._idle = meter.idle
+        if self._idle > spec["idle"]:
             return "idle"
         return ""
 

@@ -17,7 +17,7 @@ from judge.store.history import Entry, History, Keeper
 from judge.store.snapshot import Source
 from judge.workflows.grade.jobs import Job, Runner, unjudged
 from judge.workflows.grade.roster import Roster
-from judge.workflows.record import source_of
+from judge.workflows.record import OTHER_CASES, source_of
 
 
 class Graded(NamedTuple):
@@ -28,6 +28,7 @@ class Graded(NamedTuple):
 class Rejudged(NamedTuple):
     before: Entry
     report: Report
+    other_limits: bool
 
     @property
     def changed(self) -> bool:
@@ -74,7 +75,7 @@ def grade(
 
 def stored(history: History, problem: Problem) -> list[Entry]:
     """The last result of each source, oldest source first."""
-    entries = history.entries(problem.id)[::-1]
+    entries = [entry for entry in history.entries(problem.id)[::-1] if entry.command != OTHER_CASES]
     return list({(e.student, e.submission, e.source, e.language): e for e in entries}.values())
 
 
@@ -93,7 +94,9 @@ def rejudge(
     progress.stage("judging again", len(entries))
     with Keeper(problem.workspace) as keeper:
         for index, source, report in _judged(runner, list(map(job, entries)), progress):
-            done[index] = Rejudged(entries[index], report)
+            done[index] = Rejudged(
+                entries[index], report, history.report(entries[index].id).limits != report.limits
+            )
             keeper(lambda history: history.add("rejudge", state, source, report))  # noqa: B023
     return [done[index] for index in sorted(done)]
 

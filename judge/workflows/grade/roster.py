@@ -1,6 +1,8 @@
 """Sorts what a teacher has downloaded into one solution for each student."""
 
+import contextlib
 import re
+import statistics
 import tempfile
 from collections import Counter
 from collections.abc import Iterator
@@ -15,7 +17,9 @@ from judge.model import MIB, Program
 from judge.names import is_litter, natural, size_text
 
 _MOODLE = re.compile(r"(?P<name>.+?)_(?P<id>\d+)_assignsubmission_.*", re.S)
-_CANVAS = re.compile(r"(?P<name>\D[^_]*)_(?:late_)?(?P<id>\d+)_(?P<file>\d+)_.+", re.I | re.S)
+_CANVAS = re.compile(
+    r"(?P<name>\D[^_]*)_(?:late_)?(?P<id>\d+)_(?:(?P<file>\d+)_.+|(?:text|link)\.html)", re.I | re.S
+)
 _STUDENT_BYTES = 64 * MIB  # what one student's zips may unpack to
 _ZIP_DEPTH = 3
 _MAX_FILES = 10_000
@@ -56,26 +60,42 @@ class Roster:
 
     def _classes(self, containers: list[Path]) -> list[Path]:
         """Of several folders and zips, those that hold a class; `students/*` names one each."""
-        counts = {}
-        for path in containers:
-            try:
-                counts[path] = len(self._sources(self._files([path])))
-            except (UsageError, OSError):
-                counts[path] = 0
-        mostly_single = 2 * sum(count <= 1 for count in counts.values()) > len(counts)
-        return [path for path, count in counts.items() if count > 3 or not mostly_single]
+        counts = [self._count(path) for path in containers]
+        mostly_single = counts and statistics.median_low(counts) <= 1
+        if mostly_single and (len(counts) > 2 or max(counts) <= 2):
+            return [path for path in containers if self._is_download(path)]
+        return containers
 
-    def _entries(self, container: Path) -> list[Path]:
-        folder = container
-        if not container.is_dir():
-            folder = self._unpack(container, archive.MAX_BYTES)
-            if not _MOODLE.fullmatch((inner := archive.inner(folder)).name):
-                folder = inner
+    def _count(self, path: Path) -> int:
+        try:
+            return sum(bool(self._languages.for_file(name)) for name in self._files([path], []))
+        except (UsageError, OSError):
+            return 0
+
+    def _is_download(self, path: Path) -> bool:
+        """Whether it is a class as Moodle or Canvas hands it out."""
+        with contextlib.suppress(UsageError, OSError):
+            names = [entry.name for entry in self._listing(path)]
+            return any(_MOODLE.fullmatch(name) or _CANVAS.fullmatch(name) for name in names)
+        return False
+
+    def _listing(self, container: Path) -> list[Path]:
+        folder = container if container.is_dir() else self._unpack(container, archive.MAX_BYTES)
         return sorted(path for path in folder.iterdir() if not is_litter(path.name))
 
+    def _entries(self, container: Path) -> list[Path]:
+        """What a class's folder or zip holds, below any wrapping."""
+        entries = self._listing(container)
+        if len(entries) == 1 and not _MOODLE.fullmatch((only := entries[0]).name):
+            zipped_folder = only.is_dir() and not container.is_dir()
+            if zipped_folder or self._is_download(only) or self._count(only) > 2:
+                return self._listing(only)
+        return entries
+
     def _student(self, name: str, entries: list[Path]) -> Student:
+        bad_zips: list[str] = []
         try:
-            files = self._files(entries)
+            files = self._files(entries, bad_zips)
             sources = self._sources(files)
         except (UsageError, OSError) as error:
             text = (
@@ -93,6 +113,8 @@ class Roster:
             fault = f"{shown} is over {size_text(MAX_SOURCE)}, too large for a source"
         elif sources:
             fault = f"{len(sources)} candidates, and a solution is one file: {_some(sources)}"
+        elif bad_zips:
+            fault = bad_zips[0]
         else:
             fault = (
                 f"no file in a known language: {_some(files)}"
@@ -102,33 +124,41 @@ class Roster:
         return Student(name, entries[0].name, None, fault)
 
     def _sources(self, files: dict[str, Path]) -> dict[str, Path]:
-        """The files in a known language. A copy of one is no second candidate."""
+        """The files in a known language. A copy, or an empty file, is no second candidate."""
         known = [
             (shown, path) for shown, path in files.items() if self._languages.for_file(path.name)
         ]
+        known = [(shown, path) for shown, path in known if path.stat().st_size] or known
         return dict(
             {cache.file_digest(path): (shown, path) for shown, path in known[::-1]}.values()
         )
 
-    def _files(self, entries: list[Path]) -> dict[str, Path]:
+    def _files(self, entries: list[Path], bad_zips: list[str]) -> dict[str, Path]:
         files = {}
         for entry in entries:
-            for shown, path in self._walk(entry, entry.name, _ZIP_DEPTH):
+            for shown, path in self._walk(entry, entry.name, _ZIP_DEPTH, bad_zips):
                 files[shown] = path
                 if len(files) > _MAX_FILES:
                     raise UsageError(f"holds over {_MAX_FILES:,} files")
         return files
 
-    def _walk(self, path: Path, shown: str, zips: int) -> Iterator[tuple[str, Path]]:
+    def _walk(
+        self, path: Path, shown: str, zips: int, bad_zips: list[str]
+    ) -> Iterator[tuple[str, Path]]:
         if shown.count("/") > 30:
             raise UsageError("nests folders too deep")
         if _is_zip(path) and zips:
-            yield from self._walk(self._unpack(path, _STUDENT_BYTES), shown, zips - 1)
+            try:
+                folder = self._unpack(path, _STUDENT_BYTES)
+            except UsageError as error:
+                bad_zips.append(f"{shown} {error.text}")
+            else:
+                yield from self._walk(folder, shown, zips - 1, bad_zips)
         elif path.is_dir():
             for inside in sorted(path.iterdir()):
                 # A link could lead to another student's file, or to the reference.
                 if not (is_litter(inside.name) or inside.is_symlink()):
-                    yield from self._walk(inside, f"{shown}/{inside.name}", zips)
+                    yield from self._walk(inside, f"{shown}/{inside.name}", zips, bad_zips)
         elif path.is_file():
             yield shown, path
 
@@ -143,7 +173,9 @@ class Roster:
 
 def _by_student(entries: list[Path]) -> dict[tuple[str, str], list[Path]]:
     """Entries by their student's name, and the id that a course site gave."""
-    canvas = [found["file"] for entry in entries if (found := _CANVAS.fullmatch(entry.name))]
+    canvas = [
+        found["file"] or entry for entry in entries if (found := _CANVAS.fullmatch(entry.name))
+    ]
     is_canvas = len(set(canvas)) == len(
         canvas
     )  # Canvas numbers each file; hw_2026_1_ann.py does not

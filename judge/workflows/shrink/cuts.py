@@ -50,6 +50,8 @@ def without_columns(
         yield _ranked(mended)
         if top + 1 < len(rows):  # later rows may name positions in this one
             yield _mapped(mended, top + 1, lambda n: max(n - gone, start, 1) if n > start else n)
+            if gone == 1:
+                yield from _without_vertex(mended, top + 1, start + 1)
         pair = [integer(token) for token in rows[top][start : start + 2]]
         if gone == 1 and len(pair) == 2 and None not in pair:  # the fault may lie in a sum
             yield changed(mended, {(top, start): str(sum(filter(None, pair)))})
@@ -113,3 +115,21 @@ def _contracted(rows: Rows, edge: list[str]) -> Iterator[Rows]:
     if len(ends) == 2:
         yield (merged := renamed(rows, ends[1], ends[0]))
         yield _ranked(merged)
+
+
+def _without_vertex(rows: Rows, first: int, vertex: int) -> Iterator[Rows]:
+    """The edges from row `first` on, once a vertex is merged into a neighbour or dropped."""
+    edges = [(list(map(integer, row[:2])), row[2:]) for row in rows[first:]]
+    if any(len(ends) < 2 or None in ends for ends, _ in edges):
+        return
+    neighbours = [end for ends, _ in edges if vertex in ends for end in ends if end != vertex]
+    for heir in dict.fromkeys((*neighbours[:1], None)):
+        moved = (([heir if end == vertex else end for end in ends], rest) for ends, rest in edges)
+        kept = [
+            [str(a - (a > vertex)), str(b - (b > vertex)), *rest]
+            for (a, b), rest in moved
+            if a is not None and b is not None and a != b
+        ]
+        yield (cut := rows[:first] + kept)
+        counts = [(site, n) for site, n in _headers(rows, first) if n == len(edges)]
+        yield from _mended(cut, counts, len(edges) - len(kept))

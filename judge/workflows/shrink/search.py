@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable
 
 from judge.workflows.shrink import cuts
 from judge.workflows.shrink.rows import Rows, changed, integer, parse, unparse, width
-from judge.workflows.shrink.shape import Shape
+from judge.workflows.shrink.shape import learn
 
 _SMALL = 24  # up to this length, short stretches are tried at every offset
 
@@ -17,23 +17,26 @@ class _OutOfTime(Exception):
 
 def shrink(
     text: str, samples: list[str], stands: Callable[[str], bool], validated: bool, deadline: float
-) -> tuple[str, bool]:
-    """The smallest input found that `stands`, and whether the search ran to its end.
+) -> tuple[str, str]:
+    """The smallest input found that `stands`, and what kept the search from its end, if anything.
 
     `samples` are other inputs of the generator. Unless `stands` asks a validator, every candidate
     must keep their shape.
     """
-    shape = Shape([parse(sample) for sample in (text, *samples)])
+    shape = learn([parse(sample) for sample in (text, *samples)])
     search = _Search(text, stands, deadline)
     try:
         if validated:
-            search.run(shape.counts_agree, numbers=False)  # spares the validator the hopeless ones
+            if shape:  # spares the validator the hopeless ones
+                search.run(shape.counts_agree, numbers=False)
             search.run(lambda rows: True)
-        else:
+        elif shape:
             search.run(shape.admits)
+        else:
+            return text, "The input's format could not be learnt; with a validator it would shrink."
     except _OutOfTime:
-        return search.text, False
-    return search.text, True
+        return search.text, "Time ran out before the shrinking did; raise --shrink-time for more."
+    return search.text, ""
 
 
 def _weight(text: str) -> tuple[int, int, str]:

@@ -1,179 +1,156 @@
 """What all of a generator's inputs have in common. It stands in where there is no validator."""
 
+import contextlib
+import math
 import re
+import statistics
+from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from judge.workflows.shrink import layout as layouts
+from judge.workflows.shrink.layout import COUNT_COLUMNS, Layout
 from judge.workflows.shrink.rows import Rows, integer, width
 
-_HEAD = 3  # the most rows before a block, the most rows of one item, and the reach of a count
-_COUNT_COLUMNS = 4
 _DECIMAL = re.compile(r"-?[0-9]+\.[0-9]+")
+_TELLING_TOKENS = 5000  # enough to choose a layout by
+_BITS_FOR_A_PLACE = 16
 
 Place = tuple[int, int]  # a kind of row, and a column or -1 for any
 
 
-class LineCount(NamedTuple):
-    """The number at a site gives the items in the rows from `start` to the end."""
+class Size(NamedTuple):
+    """The latest number at a place gives the tokens, or the letters, of each row of a kind."""
 
-    row: int
-    column: int
-    start: int
-    period: int  # rows for each item
-    extra: int  # 1 for a tree's n - 1 edges
-
-    def holds(self, rows: Rows) -> bool:
-        count = _number(rows, self.row, self.column)
-        return bool(count) and len(rows) - self.start == ((count or 0) - self.extra) * self.period
-
-
-class RowCount(NamedTuple):
-    """In each row of a kind, a number gives the tokens or letters of other rows."""
-
+    place: Place
     kind: int
-    column: int
-    below: int  # how far down the counted row is; 0 for its own; -1 for every row of the block
     letters: bool
-    extra: int
+    fewer: int
+
+
+def learn(samples: list[Rows]) -> "Shape | None":
+    """The shape that describes the samples best, or None if they follow a rule that we miss."""
+    samples = sorted(samples, key=lambda rows: sum(map(len, rows)))
+    few = [rows for rows in samples if sum(map(len, rows)) * len(samples) <= _TELLING_TOKENS]
+    few = max(few, samples[:5], key=len)
+
+    def fits(layout: Layout) -> bool:
+        return all(layouts.kinds(layout, rows) is not None for rows in samples)
+
+    counted = list(filter(fits, layouts.counted_layouts()))
+    fitting = counted or list(filter(fits, layouts.open_layouts()))
+    shape = Shape(min(fitting, key=lambda layout: Shape(layout, few).cost()), samples)
+    return None if not counted and _hides_a_count(samples, shape) else shape
+
+
+def _hides_a_count(samples: list[Rows], shape: "Shape") -> bool:
+    firsts = [list(map(integer, rows[0])) for rows in samples]
+    if any(len(first) > 3 or None in first for first in firsts):
+        return False
+    with contextlib.suppress(statistics.StatisticsError):
+        sums = [sum(filter(None, first)) for first in firsts]
+        if statistics.correlation(sums, list(map(len, samples))) > 0.97:
+            return True
+    return bool(shape.ragged)
 
 
 class Shape:
-    def __init__(self, samples: list[Rows]) -> None:
-        self._line_counts = [
-            count
-            for row in range(_HEAD)
-            for column in range(_COUNT_COLUMNS)
-            for start in range(row + 1, _HEAD + 1)
-            for period, extra in ((1, 0), (1, 1), (2, 0), (3, 0))
-            for count in [LineCount(row, column, start, period, extra)]
-            if all(map(count.holds, samples))
-        ]
-        heights = {len(rows) for rows in samples}
-        if len(heights) == 1 and len(samples[0]) <= _HEAD + 1:
-            self._line_counts = [c for c in self._line_counts if c.start < len(samples[0]) - 1]
-        self._height = min(heights) if len(heights) == 1 and not self._line_counts else None
-        first = min(self._line_counts, key=lambda count: count.start, default=None)
-        self._start = first.start if first else min(self._height or 0, 2 * _HEAD)
-        self._period = first.period if first else 1
-
-        self._row_counts = [
-            count
-            for kind in range(self._start + self._period)
-            for column in range(_COUNT_COLUMNS)
-            for below in range(-1, _HEAD + 1)
-            for letters, extra in ((False, 0), (False, 1), (True, 0))
-            for count in [RowCount(kind, column, below, letters, extra)]
-            if all(self._row_count_holds(count, rows) for rows in samples)
-            and any(list(self._counted(count, rows)) for rows in samples)
-        ]
-        counted = {
-            (self._kind(target), count.letters)
-            for count in self._row_counts
-            for rows in samples
-            for _, target in self._counted(count, rows)
-        }
-        self._counted_letters = {kind for kind, letters in counted if letters}
-        self._counts = {(c.row, c.column) for c in self._line_counts}
-        self._counts |= {(c.kind, c.column) for c in self._row_counts}
-
+    def __init__(self, layout: Layout, samples: list[Rows]) -> None:
+        self._layout = layout
+        rows = [row for sample in samples for row in self._walk(sample)]
         widths: dict[int, set[int]] = {}
-        for rows in samples:
-            for index, row in enumerate(rows):
-                widths.setdefault(self._kind(index), set()).add(width(row))
+        sizes: dict[int, set[Size]] = {}
+        for kind, row, numbers in rows:
+            widths.setdefault(kind, set()).add(width(row))
+            sizes[kind] = sizes.setdefault(kind, found := _sizes(kind, row, numbers)) & found
+        self._sizes = sizes
+        every_size = [size for found in sizes.values() for size in found]
+        self._counts = {*layouts.counts(layout), *(size.place for size in every_size)}
+        self._spelt = {size.kind for size in every_size if size.letters}
+        counted = {size.kind for size in every_size if not size.letters}
         self._widths = {
-            kind: min(seen)
-            for kind, seen in widths.items()
-            if len(seen) == 1 and (kind, False) not in counted
+            k: min(seen) for k, seen in widths.items() if len(seen) == 1 and k not in counted
         }
-        # Rows that vary in number and in width, with no count found, follow some rule that we miss.
-        starts_with_count = all(width(rows[0]) <= 3 and _number(rows, 0, 0) for rows in samples)
-        self._opaque = not (first or self._height or self._widths) and starts_with_count
+        self.ragged = widths.keys() - self._widths.keys() - counted
 
-        self._tokens: dict[Place, set[str]] = {}
-        for rows in samples:
-            for place, token in self._places(rows):
-                self._tokens.setdefault(place, set()).add(token)
-        self._ranges = {place: _range(tokens) for place, tokens in self._tokens.items()}
+        self._tokens: dict[Place, Counter[str]] = {}
+        self._ceilings: dict[Place, set[Place]] = {}  # as the vertices of a graph stay within n
+        for kind, row, numbers in rows:
+            for place, token in self._places(kind, row):
+                self._tokens.setdefault(place, Counter())[token] += 1
+                above = self._ceilings.setdefault(place, self._counts & numbers.keys())
+                above -= {top for top in above if (integer(token) or 0) > numbers.get(top, 0)}
+        self._ranges = {place: _range(list(tokens)) for place, tokens in self._tokens.items()}
         self._lengths = {place: set(map(len, tokens)) for place, tokens in self._tokens.items()}
-        self._ceilings = set.intersection(*(self._ceilings_of(rows) for rows in samples))
+
+    def cost(self) -> tuple[int, float]:
+        """The kinds of row whose width nothing explains, and the bits that the tokens take."""
+        bits = 0.0
+        for place, tokens in self._tokens.items():
+            span = self._ranges[place]
+            choices = span[1] - span[0] + 1 if span else 26.0 ** min(max(self._lengths[place]), 9)
+            bits += _BITS_FOR_A_PLACE + tokens.total() * math.log2(choices)
+        return len(self.ragged), bits
 
     def counts_agree(self, rows: Rows) -> bool:
-        return all(count.holds(rows) for count in self._line_counts) and all(
-            self._row_count_holds(count, rows) for count in self._row_counts
+        walked = self._walk(rows)
+        return bool(walked) and all(
+            self._sizes.get(kind, set()) <= _sizes(kind, row, numbers)
+            for kind, row, numbers in walked
         )
 
     def admits(self, rows: Rows) -> bool:
-        if self._opaque or not rows or len(rows) != (self._height or len(rows)):
-            return False
-        for index, row in enumerate(rows):
-            if not width(row) or width(row) != self._widths.get(self._kind(index), width(row)):
-                return False
-        fits = all(self._fits(place, token) for place, token in self._places(rows))
-        return fits and self.counts_agree(rows) and self._ceilings <= self._ceilings_of(rows)
+        return self.counts_agree(rows) and all(
+            width(row) == self._widths.get(kind, max(width(row), kind in self.ragged))
+            and all(self._fits(place, token, numbers) for place, token in self._places(kind, row))
+            for kind, row, numbers in self._walk(rows)
+        )
 
-    def _fits(self, place: Place, token: str) -> bool:
-        if place in self._counts:
-            return (integer(token) or 0) >= 1
+    def _fits(self, place: Place, token: str, numbers: dict[Place, int]) -> bool:
         if place not in self._tokens:
             return False
-        counted = place[0] in self._counted_letters
-        if (span := self._ranges[place]) and not counted:
-            return _range({token}) is not None and span[0] <= float(token) <= span[1]
-        lengths = self._lengths[place]
-        if len(self._tokens[place]) <= 8 and len(lengths) > 1 and not counted:  # keywords
+        if any((integer(token) or 0) > numbers.get(top, 0) for top in self._ceilings[place]):
+            return False
+        if place in self._counts:
+            return (integer(token) or 0) >= 1
+        if place[0] in self._spelt:
+            return True
+        if span := self._ranges[place]:
+            return _range([token]) is not None and span[0] <= float(token) <= span[1]
+        if len(self._tokens[place]) <= 8:  # keywords
             return token in self._tokens[place]
-        return counted or len(lengths) > 1 or len(token) in lengths
+        return len(self._lengths[place]) > 1 or len(token) in self._lengths[place]
 
-    def _kind(self, row: int) -> int:
-        return row if row < self._start else self._start + (row - self._start) % self._period
+    def _walk(self, rows: Rows) -> list[tuple[int, list[str], dict[Place, int]]]:
+        """Each row with its kind, and with the latest number at each place that could count."""
+        walked = []
+        numbers: dict[Place, int] = {}
+        for kind, row in zip(layouts.kinds(self._layout, rows) or (), rows, strict=False):
+            own = enumerate(map(integer, row[:COUNT_COLUMNS]))
+            numbers = numbers | {(kind, column): n for column, n in own if n is not None}
+            walked.append((kind, row, numbers))
+        return walked
 
-    def _places(self, rows: Rows) -> Iterator[tuple[Place, str]]:
-        for index, row in enumerate(rows):
-            kind = self._kind(index)
-            for column, token in enumerate(row):
-                if token:
-                    own = kind in self._widths or (kind, column) in self._counts
-                    yield (kind, column if own else -1), token
+    def _places(self, kind: int, row: list[str]) -> Iterator[tuple[Place, str]]:
+        for column, token in enumerate(row):
+            if token:
+                own = kind in self._widths or (kind, column) in self._counts
+                yield (kind, column if own else -1), token
 
-    def _counted(self, count: RowCount, rows: Rows) -> Iterator[tuple[int, int]]:
-        """Each row with this count, paired with each row that it counts."""
-        if count.below < 0:
-            block = range(self._start, len(rows)) if count.kind < self._start else ()
-            return ((count.kind, target) for target in block)
-        own = (index for index in range(len(rows)) if self._kind(index) == count.kind)
-        return ((index, index + count.below) for index in own)
 
-    def _row_count_holds(self, count: RowCount, rows: Rows) -> bool:
-        for index, target in self._counted(count, rows):
-            if target >= len(rows):
-                return False
-            row = rows[target][count.column + 1 :] if target == index else rows[target]
-            size = len("".join(row)) if count.letters else width(row)
-            if _number(rows, index, count.column) != size + count.extra:
-                return False
-            if count.letters and width(row) != 1:
-                return False
-        return True
-
-    def _ceilings_of(self, rows: Rows) -> set[tuple[int, Place]]:
-        """Which places hold nothing above a number of the first row, as vertices stay within n."""
-        highest = dict.fromkeys(self._tokens, 0)
-        for place, token in self._places(rows):
-            highest[place] = max(highest.get(place, 0), integer(token) or 0)
-        tops = [(column, _number(rows, 0, column)) for column in range(_COUNT_COLUMNS)]
-        return {
-            (column, place)
-            for column, top in tops
-            for place, value in highest.items()
-            if top is not None and value <= top and len(self._tokens.get((0, column), ())) > 1
+def _sizes(kind: int, row: list[str], numbers: dict[Place, int]) -> set[Size]:
+    found = set()
+    for place, number in numbers.items():
+        rest = row[place[1] + 1 :] if place[0] == kind else row
+        found |= {
+            Size(place, kind, False, fewer) for fewer in (0, 1) if width(rest) == number - fewer
         }
+        if width(rest) == 1 and len("".join(rest)) == number:
+            found.add(Size(place, kind, True, 0))
+    return found
 
 
-def _number(rows: Rows, row: int, column: int) -> int | None:
-    return integer(rows[row][column]) if row < len(rows) and column < len(rows[row]) else None
-
-
-def _range(tokens: set[str]) -> tuple[float, float] | None:
+def _range(tokens: list[str]) -> tuple[float, float] | None:
     if not all(integer(token) is not None or _DECIMAL.fullmatch(token) for token in tokens):
         return None
     values = list(map(float, tokens))
