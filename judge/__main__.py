@@ -9,9 +9,13 @@ from judge.sandbox import process
 def run() -> None:
     gc.disable()  # until the imports are done: they make no garbage
     try:
-        if sys.argv[1:2] == ["submit"]:
-            process.head_start(2)
+        # Two launchers start during the imports, one after the other: on two cores, both at once
+        # would hold the imports up.
+        early = sys.argv[1:2] == ["submit"]
+        process.head_start(early)
         from judge.cli.main import main
+
+        process.head_start(early)
     except KeyboardInterrupt:
         sys.exit(130)
     status = main(sys.argv[1:])

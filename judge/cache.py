@@ -77,7 +77,8 @@ def remember(key: str, compute: Callable[[], T], refresh: bool = False) -> T:
             known: T = json.loads(place.read_bytes())
             return known
     value = compute()
-    place.write_text(json.dumps(value))  # a reader who sees half of it computes it again
+    with contextlib.suppress(OSError):  # on a full disk it is just not remembered
+        place.write_text(json.dumps(value))  # a reader who sees half of it computes it again
     return value
 
 

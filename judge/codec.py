@@ -11,12 +11,12 @@ def encode(report: Report) -> dict[str, Any]:
     close = report.close_call
     return {
         "schema": SCHEMA,
-        **vars(report),
+        **report._asdict(),
         "score": _plain(report.score),
         "max_score": _plain(report.max_score),
-        "limits": dict(vars(report.limits)),
+        "limits": report.limits._asdict(),
         "cases": [
-            {**vars(case), "difference": case.difference and case.difference._asdict()}
+            {**case._asdict(), "difference": case.difference and case.difference._asdict()}
             for case in report.cases
         ],
         "groups": [group._asdict() for group in report.groups],

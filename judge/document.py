@@ -4,49 +4,47 @@ Scalars stay text until a reader asks for a number or a flag: `title: 1984`, a g
 and `tolerance: 1e-6` all mean what they say.
 """
 
-from __future__ import annotations
-
 import math
-import re
 import shlex
 from collections.abc import Callable, Collection
 from pathlib import Path
-from typing import NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
-import yaml
-
+from judge import cache
 from judge.errors import UsageError
 from judge.model import MIB
 from judge.names import hint
 
 MAX_BYTES = MIB
-MAX_DEPTH = 20
-MAX_VALUES = 100_000  # with every alias written out
+_TREE_FORMAT = 1
 
-_LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
-_SLIPS = (
-    (rb"(?m)^ *\t", "indent with spaces, not tabs"),
-    (rb"(?m)(^ *|:)\xc2\xa0", "it holds no-break spaces, as web pages do; type plain ones"),
-    (rb"(?m)^```", "remove the ``` lines"),
-)
 T = TypeVar("T")
 Word = TypeVar("Word", bound=str)
+
+
+class Node(NamedTuple):
+    kind: str  # null, text, list or mapping
+    line: int
+    content: Any  # text, nodes, or pairs of nodes
+
+
+_NOTHING = Node("null", 1, "")
 
 
 class Value(NamedTuple):
     """One node of a document. An absent key is a Value too, and is false."""
 
-    node: yaml.Node | None
+    node: Node
     path: Path
     key: str = "the file"
     line: int = 1
 
     def __bool__(self) -> bool:
-        return self.node is not None and not self.node.tag.endswith(":null")
+        return self.node.kind != "null"
 
     @property
     def is_mapping(self) -> bool:
-        return isinstance(self.node, yaml.MappingNode)
+        return self.node.kind == "mapping"
 
     def error(self, text: str) -> UsageError:
         return UsageError(text, self.path, self.line)
@@ -54,9 +52,9 @@ class Value(NamedTuple):
     def text(self, default: str = "") -> str:
         if not self:
             return default
-        if not isinstance(self.node, yaml.ScalarNode) or "\0" in self.node.value:
+        if self.node.kind != "text" or "\0" in self.node.content:
             raise self.error(f"{self.key} takes one value; put text with : or [ in quotes")
-        return str(self.node.value).strip()
+        return str(self.node.content).strip()
 
     def parsed(self, parse: Callable[[str], T], default: T) -> T:
         """The text as `parse` reads it. Its ValueError says what is wrong."""
@@ -87,31 +85,31 @@ class Value(NamedTuple):
         words = ("true", "yes", "on", "false", "no", "off")
         return self.choice(words, "false") in words[:3]
 
-    def items(self) -> list[Value]:
+    def items(self) -> list["Value"]:
         """A list's members. A lone value counts as a list of one."""
-        if not isinstance(self.node, yaml.SequenceNode):
+        if self.node.kind != "list":
             return [self] if self else []
-        return [self._replace(node=n, line=n.start_mark.line + 1) for n in self.node.value]
+        return [self._replace(node=Node(*node), line=node[1]) for node in self.node.content]
 
     def words(self) -> tuple[str, ...]:
         """Arguments, given as a list or as a shell would take them."""
-        if isinstance(self.node, yaml.SequenceNode):
+        if self.node.kind == "list":
             return tuple(item.text() for item in self.items())
         return tuple(self.parsed(shlex.split, list[str]()))
 
-    def mapping(self, known: Collection[str] | None = None) -> Fields:
+    def mapping(self, known: Collection[str] | None = None) -> "Fields":
         fields = Fields(self)
         if not self:
             return fields
-        if not isinstance(self.node, yaml.MappingNode):
+        if not self.is_mapping:
             raise self.error(
                 f"{self.key} must hold `key: value` pairs, with a space after the colon"
             )
         merged: dict[str, Value] = {}
-        for name, node in self.node.value:
-            line = name.start_mark.line + 1
-            key = Value(name, self.path, "a key", line).text(name.value)
-            value = Value(node, self.path, key, line)
+        for pair in self.node.content:
+            name, node = (Node(*part) for part in pair)
+            key = Value(name, self.path, "a key", name.line).text(name.content)
+            value = Value(node, self.path, key, name.line)
             if key == "<<":
                 for source in value.items():
                     merged = source.mapping(known) | merged
@@ -134,10 +132,12 @@ class Fields(dict[str, Value]):
         self.parent = parent
 
     def __missing__(self, key: str) -> Value:
-        return self.parent._replace(node=None, key=key)
+        return self.parent._replace(node=_NOTHING, key=key)
 
 
-def read(path: Path) -> Value:
+def read(path: Path, optional: bool = False) -> Value:
+    if optional and not path.is_file():
+        return Value(_NOTHING, path)
     with path.open("rb") as file:
         return parse(file.read(MAX_BYTES + 1), path)
 
@@ -145,43 +145,12 @@ def read(path: Path) -> Value:
 def parse(data: bytes, path: Path) -> Value:
     if len(data) > MAX_BYTES:
         raise UsageError("is over 1 MiB; keep statements and cases in files of their own", path, 1)
-    try:
-        _check_size(data, path)
-        return Value(yaml.compose(data, _LOADER), path)
-    except yaml.reader.ReaderError as error:
-        line = data.count(b"\n", 0, error.position) + 1
-        raise UsageError(f"{error.reason}; save the file as UTF-8 text", path, line) from None
-    except yaml.MarkedYAMLError as error:
-        mark = error.context_mark if "scanning" in (error.context or "") else error.problem_mark
-        line = mark.line + 1 if mark else 1
-        causes = (mend for pattern, mend in _SLIPS if re.search(pattern, data))
-        mend = next(causes, "check the indent, and quote text that holds a colon")
-        raise UsageError(f"not valid YAML: {error.problem}; {mend}", path, line) from None
 
+    def parsed() -> Any:
+        from judge.yaml_tree import tree
 
-def _check_size(data: bytes, path: Path) -> None:
-    """Refuse a document that is too deep or too large once its aliases are written out."""
-    anchors: dict[str | None, tuple[int, int]] = {}  # the size and height of each
-    stack: list[tuple[str | None, int]] = []  # open collections, and the count at their start
-    heights = [0]
-    count = 0
-    for event in yaml.parse(data, _LOADER):
-        size, height = 1, 0
-        if isinstance(event, yaml.CollectionStartEvent):
-            stack.append((event.anchor, count))
-            anchors[event.anchor] = (MAX_VALUES, 0)  # an alias inside its own anchor has no end
-            heights.append(0)
-        elif isinstance(event, yaml.CollectionEndEvent):
-            anchor, start = stack.pop()
-            size, height = 0, heights.pop() + 1
-            anchors[anchor] = (count - start, height)
-        elif isinstance(event, yaml.AliasEvent):
-            size, height = anchors.get(event.anchor, (1, 0))
-        count += size
-        heights[-1] = max(heights[-1], height)
-        line = event.start_mark.line + 1 if event.start_mark else 1
-        if len(stack) + height > MAX_DEPTH:
-            raise UsageError(f"nests more than {MAX_DEPTH} levels deep; flatten it", path, line)
-        if count > MAX_VALUES:
-            text = f"holds over {MAX_VALUES:,} values with its aliases written out; use fewer"
-            raise UsageError(text, path, line)
+        return tree(data, path)
+
+    # Importing the parser would add a tenth to the wait for a small run, so its work is cached.
+    root = cache.remember(cache.digest("yaml", _TREE_FORMAT, data), parsed)
+    return Value(Node(*root) if root else _NOTHING, path)

@@ -1,9 +1,9 @@
-"""Problems and results, as frozen values. Times are seconds and sizes are bytes."""
+"""Problems and results, as frozen values. Times are seconds and sizes are bytes.
 
-from __future__ import annotations
+They are named tuples because dataclasses would add a tenth to the wait for a small run.
+"""
 
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from pathlib import Path
 from typing import Literal, NamedTuple
@@ -23,13 +23,15 @@ class Verdict(StrEnum):
     JE = "JE"
 
 
-@dataclass(frozen=True)
-class Limits:
+class Limits(NamedTuple):
     """What one run may use."""
 
     time: float = 2.0
     memory: int = 256 * MIB
     output: int = 64 * MIB
+
+
+TOOL_LIMITS = Limits(10, 2048 * MIB, 256 * MIB)  # of checkers, validators and generators
 
 
 class Program(NamedTuple):
@@ -60,8 +62,7 @@ class Tool(NamedTuple):
     protocol: Literal["testlib", "kattis", "native"]
 
 
-@dataclass(frozen=True)
-class Case:
+class Case(NamedTuple):
     name: str
     input: Path
     answer: Path | None
@@ -88,18 +89,17 @@ class Scoring(NamedTuple):
     grader_args: tuple[str, ...] = ()
 
 
-@dataclass(frozen=True)
-class Group:
+class Group(NamedTuple):
     name: str
-    members: tuple[Case | Group, ...]
+    members: "tuple[Case | Group, ...]"
     points: float | None = None  # the most that it can earn
     requires: tuple[str, ...] = ()  # earlier groups that must be accepted
     scoring: Scoring = Scoring()
     limits: Limits | None = None  # of a case added to it; None for the problem's
 
-    def map(self, change: Callable[[Case], Case]) -> Group:
+    def map(self, change: Callable[[Case], Case]) -> "Group":
         members = (m.map(change) if isinstance(m, Group) else change(m) for m in self.members)
-        return replace(self, members=tuple(members))
+        return self._replace(members=tuple(members))
 
     def cases(self) -> Iterator[Case]:
         for member in self.members:
@@ -108,7 +108,7 @@ class Group:
             else:
                 yield member
 
-    def groups(self) -> Iterator[Group]:
+    def groups(self) -> Iterator["Group"]:
         """Every group below this one, in order."""
         for member in self.members:
             if isinstance(member, Group):
@@ -145,7 +145,7 @@ class Expectation(NamedTuple):
     needs: tuple[str, ...] = ()  # Python modules
     skip: str = ""  # why it cannot be judged
     fault: str = ""  # what is wrong with its entry in the spec
-    otherwise: tuple[Expectation, ...] = ()  # other ways to satisfy the jury, tried in turn
+    otherwise: "tuple[Expectation, ...]" = ()  # other ways to satisfy the jury, tried in turn
 
 
 class Recipe(NamedTuple):
@@ -164,8 +164,7 @@ class Timing(NamedTuple):
     resolution: float
 
 
-@dataclass(frozen=True)
-class Problem:
+class Problem(NamedTuple):
     """A problem, whatever format it came in."""
 
     id: str
@@ -174,12 +173,12 @@ class Problem:
     title: str = ""
     statement: Path | None = None
     limits: Limits = Limits()
-    time_factors: Mapping[str, float] = field(default_factory=dict)
+    time_factors: Mapping[str, float] = {}
     comparison: Comparison = Comparison()
     checkers: tuple[Tool, ...] = ()  # all must accept; with none, each case's comparison decides
     checker_args: tuple[str, ...] = ()  # for a case that is not the problem's own
     interactor: Tool | None = None
-    tool_limits: Limits = Limits(10, 2048 * MIB, 256 * MIB)
+    tool_limits: Limits = TOOL_LIMITS
     scored: bool = False
     reference: Program | None = None
     validators: tuple[Tool, ...] = ()
@@ -205,11 +204,11 @@ class Problem:
         limits = next((group.limits for group in groups if group.limits), self.limits)
         return Case(name, input, answer, limits, self.comparison, checker_args=self.checker_args)
 
-    def only(self, cases: list[Case]) -> Problem:
+    def only(self, cases: list[Case]) -> "Problem":
         """The problem with just these cases, and no groups."""
-        return replace(self, root=Group("", tuple(cases)), scored=False)
+        return self._replace(root=Group("", tuple(cases)), scored=False)
 
-    def with_limits(self, time: float | None = None, memory: int | None = None) -> Problem:
+    def with_limits(self, time: float | None = None, memory: int | None = None) -> "Problem":
         """The problem with these limits on every case, whatever its group or the language."""
         if not (time or memory):
             return self
@@ -217,9 +216,8 @@ class Problem:
         def changed(limits: Limits) -> Limits:
             return Limits(time or limits.time, memory or limits.memory, limits.output)
 
-        return replace(
-            self,
-            root=self.root.map(lambda case: replace(case, limits=changed(case.limits))),
+        return self._replace(
+            root=self.root.map(lambda case: case._replace(limits=changed(case.limits))),
             limits=changed(self.limits),
             time_factors={} if time else self.time_factors,
             timing=None if time else self.timing,
@@ -237,8 +235,7 @@ class Difference(NamedTuple):
     answer: Mapping[int, str]
 
 
-@dataclass(frozen=True)
-class CaseResult:
+class CaseResult(NamedTuple):
     name: str
     verdict: Verdict
     cpu_time: float = 0.0
@@ -278,8 +275,7 @@ class GroupResult(NamedTuple):
     message: str = ""
 
 
-@dataclass(frozen=True)
-class Report:
+class Report(NamedTuple):
     """The result of one submission. `cases` holds those that were judged."""
 
     problem: str
@@ -297,8 +293,8 @@ class Report:
     student: str = ""  # set by grading
     worker: str = ""  # the cluster worker that judged it
 
-    def named(self, submission: str) -> Report:
-        return replace(self, submission=submission)
+    def named(self, submission: str) -> "Report":
+        return self._replace(submission=submission)
 
     @property
     def failure(self) -> CaseResult | None:

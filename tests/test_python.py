@@ -48,7 +48,16 @@ def test_the_plugin_costs_other_runs_nothing(ws):
 
 def test_submit_imports_no_heavy_library(ws):
     ws.case()
+    ws.submit(ADD)
     done = python(ws, "-X", "importtime", "-m", "judge", "submit", ws.solution(ADD))
     imported = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
-    assert "yaml" in imported
-    assert not imported & {"dask", "distributed", "rich", "jinja2", "watchfiles", "defusedxml"}
+    assert "argparse" in imported
+    assert not imported & {
+        "yaml",
+        "dask",
+        "distributed",
+        "rich",
+        "jinja2",
+        "watchfiles",
+        "defusedxml",
+    }

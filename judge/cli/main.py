@@ -79,7 +79,9 @@ def main(argv: list[str]) -> int:
             if argv[: len(words := command.split())] == words:
                 parser = _Parser(prog=f"judge {command}", description=summary)
                 configure(parser, command)
-                args = parser.parse_intermixed_args(argv[len(words) :])
+                args, left = parser.parse_known_args(argv[len(words) :])
+                if left:  # only the slower parser takes a flag between two other arguments
+                    args = parser.parse_intermixed_args(argv[len(words) :])
                 gc.enable()
                 return int(args.run(args))
         overview().parse_args(argv or ["--help"])

@@ -1,7 +1,6 @@
 """Arguments that several commands share."""
 
 import argparse
-import dataclasses
 from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import TypeVar
@@ -82,7 +81,7 @@ def problem(
     else:
         found = load.load(name or args.problem)
     if given.get("generator"):
-        found = dataclasses.replace(found, generator=with_headers(args.generator))
+        found = found._replace(generator=with_headers(args.generator))
     for note in found.notes:
         screen.say(f"note: {note}")
     return found.with_limits(given.get("time_limit"), given.get("memory_limit"))

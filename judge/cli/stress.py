@@ -1,4 +1,3 @@
-import dataclasses
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
@@ -60,8 +59,8 @@ def run(args: Namespace) -> int:
 
 def _with_flags(problem: Problem, args: Namespace) -> Problem:
     if args.reference:
-        problem = dataclasses.replace(problem, reference=Program(args.reference))
+        problem = problem._replace(reference=Program(args.reference))
     if args.validator:
         validator = Tool(with_headers(args.validator), "native")
-        problem = dataclasses.replace(problem, validators=(validator,))
+        problem = problem._replace(validators=(validator,))
     return problem

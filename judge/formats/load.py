@@ -1,6 +1,5 @@
 """Finds the problem that a user means, and reads it in whatever format it has."""
 
-import dataclasses
 import os
 from pathlib import Path
 
@@ -26,7 +25,7 @@ def load(name: str | Path, near: Path | None = None) -> Problem:
             from judge.formats.kattis.package import load as load_package
         home = workspace.find(near)
         outside = home and not home.is_relative_to(path)  # nothing is written into a package
-        return dataclasses.replace(load_package(path), workspace=home if outside else None)
+        return load_package(path)._replace(workspace=home if outside else None)
     if inside := _packages(path, _CONTEST_DEPTH):
         names = ", ".join(str(one.relative_to(path)) for one in inside)
         raise UsageError(f"holds packages, and is none itself; name one of {names}", name)

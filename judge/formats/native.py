@@ -1,6 +1,5 @@
 """The judge's own format: a YAML spec, with cases and submissions in the workspace."""
 
-import dataclasses
 import re
 from collections.abc import Iterator
 from pathlib import Path
@@ -83,7 +82,7 @@ def with_cases(problem: Problem, folder: Path) -> Problem:
         mend = "it takes NAME.in with NAME.ans or NAME.out; `judge case import` reads other layouts"
         raise UsageError(f"no cases; {mend}", folder)
     problem = problem.only([problem.new_case(*pair) for pair in pairs])
-    return dataclasses.replace(problem, case_folder=folder, notes=tuple(notes))
+    return problem._replace(case_folder=folder, notes=tuple(notes))
 
 
 def with_headers(source: Path) -> Program:

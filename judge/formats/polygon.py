@@ -1,6 +1,5 @@
 """A Polygon package: problem.xml and the files that it names."""
 
-import dataclasses
 import math
 import shlex
 from collections.abc import Iterator
@@ -12,6 +11,7 @@ from defusedxml import DefusedXmlException, ElementTree
 from judge import cache
 from judge.errors import Unsupported, UsageError
 from judge.model import (
+    TOOL_LIMITS,
     Case,
     Expectation,
     Group,
@@ -100,7 +100,7 @@ class _Package:
             limits=self._limits,
             checkers=self._tools("assets/checker/source"),
             interactor=interactors[0] if interactors else None,
-            tool_limits=dataclasses.replace(Problem.tool_limits, time=30),
+            tool_limits=TOOL_LIMITS._replace(time=30),
             scored=root.points is not None,
             reference=None if main is None else self._program(main),
             validators=self._tools("assets/validators/validator/source"),
@@ -176,10 +176,10 @@ class _Package:
         if not any(worths):
             # Where the tests say points="0", it is the checker that gives them.
             scoring = Scoring(stop=all(case.points is None for case in cases))
-            plain = tuple(dataclasses.replace(case, points=None) for case in cases)
+            plain = tuple(case._replace(points=None) for case in cases)
             return Group("", plain, scoring=scoring)
 
-        cases = [dataclasses.replace(case, points=case.points or 0) for case in cases]
+        cases = [case._replace(points=case.points or 0) for case in cases]
         by_group: dict[str | None, list[Case]] = {}
         for case, test in zip(cases, tests, strict=True):
             by_group.setdefault(test.get("group"), []).append(case)
@@ -218,5 +218,5 @@ def _group(name: str, cases: list[Case], declared: Element) -> Group:
     if declared.get("points-policy") != "complete-group":
         return Group(name, tuple(cases), points, requires, Scoring(stop=False))
     points = float(declared.get("points", 0)) or points
-    worth = (dataclasses.replace(case, points=points) for case in cases)
+    worth = (case._replace(points=points) for case in cases)
     return Group(name, tuple(worth), points, requires, Scoring("min"))

@@ -1,6 +1,5 @@
 """Compiles programs in the sandbox, and keeps the builds by content."""
 
-import dataclasses
 import os
 import re
 import shutil
@@ -44,13 +43,18 @@ class Builder:
             "alias": "yes" if program.path.is_file() and len(sources.compiled) == 1 else "",
         }
         draft = Executable(
-            language, program.path.name, Path("/nowhere"), values, readable, sources.data
+            language,
+            program.path.name,
+            Path("/nowhere"),
+            tuple(values.items()),
+            readable,
+            sources.data,
         )
         recipe = (language.build, language.env, tools.stamp)
         content = (part for name in sorted(sources.files) for part in (name, sources.files[name]))
         key = cache.digest(recipe, sources.main, *content)
         folder = cache.folder("build", key, lambda out: self._compile(draft, sources, recipe, out))
-        return dataclasses.replace(draft, folder=folder, readable=(*readable, str(folder)))
+        return draft._replace(folder=folder, readable=(*readable, str(folder)))
 
     def _compile(self, draft: Executable, sources: Sources, recipe: object, out: Path) -> None:
         language = draft.language
@@ -60,7 +64,7 @@ class Builder:
         inputs = [f"./{name}" if name[0] in "-@" else name for name in sources.compiled]
         if header := self._precompiled(draft, sources, recipe):
             inputs = ["-include", str(header / "all.h"), *inputs]
-            draft = dataclasses.replace(draft, readable=(*draft.readable, str(header)))
+            draft = draft._replace(readable=(*draft.readable, str(header)))
         self._run(draft, _with_sources(language.build, inputs), sources.files, out)
 
     def _precompiled(self, draft: Executable, sources: Sources, recipe: object) -> Path | None:
@@ -87,11 +91,11 @@ class Builder:
         writable: tuple[str, ...] = ()
         if any("{cache}" in value for _, value in draft.language.env):
             writable = (str(cache.folder("compiler", cache.digest(draft.language.name), str)),)
-            draft = dataclasses.replace(draft, values={**draft.values, "cache": writable[0]})
+            draft = draft._replace(values=(*draft.values, ("cache", writable[0])))
         with self._pool.slot() as slot:
             folder = slot.main.furnish()
             _write(files, folder)
-            draft = dataclasses.replace(draft, folder=folder)
+            draft = draft._replace(folder=folder)
             spec = draft.build_spec(tuple(command), COMPILER_LIMITS)._replace(writable=writable)
             nothing, said = Blob.of(), Blob.empty()
             slot.main.start(spec, nothing.descriptor, said.descriptor, furnished=True)

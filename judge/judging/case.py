@@ -1,6 +1,5 @@
 """Judges one run of one program on one case."""
 
-import dataclasses
 from typing import NamedTuple
 
 from judge.errors import JudgingError
@@ -42,7 +41,7 @@ class Examiner:
     def limits(self, limits: Limits, program: Executable) -> Limits:
         """The limits as they apply to a program's language."""
         factor = self._problem.time_factors.get(program.language.name)
-        return dataclasses.replace(limits, time=limits.time * factor) if factor else limits
+        return limits._replace(time=limits.time * factor) if factor else limits
 
     def judge(self, slot: Slot, program: Executable, case: Case, cap: float = 0) -> CaseResult:
         """With a `cap`, the run goes on past its limit, up to that much CPU time."""

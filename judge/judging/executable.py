@@ -4,9 +4,9 @@ import functools
 import os
 import re
 import shutil
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from collections.abc import Iterable
 from pathlib import Path
+from typing import NamedTuple
 
 from judge.languages.table import Language
 from judge.model import GRACE, MIB, Limits
@@ -20,14 +20,17 @@ def idle_limit(time: float) -> float:
     return 2 * time + 1
 
 
-@dataclass(frozen=True, eq=False)
-class Executable:
+class Executable(NamedTuple):
     language: Language
     name: str  # as the user knows it
     folder: Path
-    values: Mapping[str, str]  # for the language's placeholders
+    values: tuple[tuple[str, str], ...]  # for the language's placeholders
     readable: tuple[str, ...]
     data: tuple[str, ...]  # files of the build that belong in the folder of each run
+
+    @property
+    def main(self) -> str:
+        return dict(self.values)["main"]
 
     def furnish(self, sandbox: Sandbox, files: Path | None = None, always: bool = False) -> bool:
         """Put its data and a case's files in the next run's folder. Returns whether it did."""
@@ -56,8 +59,8 @@ class Executable:
         if not message:
             return ""
         text = message.decode(errors="replace").replace(f"{self.folder}/", "")
-        if self.values["alias"]:
-            copy = re.escape(self.values["main"])
+        if dict(self.values)["alias"]:
+            copy = re.escape(self.main)
             text = re.sub(rf"(?<![\w/-])(\./)?{copy}\b", lambda _: self.name, text)
         return text
 
@@ -69,7 +72,7 @@ def _command(
     language, mib = executable.language, memory // MIB
     heap = max(mib - language.runtime_mib, mib // 2, 8)
     values = {
-        **executable.values,
+        **dict(executable.values),
         "build": str(executable.folder),
         "home": os.path.expanduser("~"),
         "memory_mib": str(mib),

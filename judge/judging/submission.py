@@ -1,6 +1,5 @@
 """Judges a submission. Every command, the pytest plugin and a cluster worker come through here."""
 
-import dataclasses
 import functools
 import math
 from collections.abc import Callable
@@ -48,7 +47,7 @@ def judge_submission(
         program.path.name,
         language.name,
         Verdict.JE,
-        dataclasses.replace(problem.limits, time=problem.limits.time * factor),
+        problem.limits._replace(time=problem.limits.time * factor),
         sandbox="none",
         score=0 if problem.scored else None,
         max_score=problem.root.points,
@@ -60,7 +59,7 @@ def judge_submission(
     try:
         progress.stage(f"building {program.path.name}")
         engine.pool.warm(min(jobs, len(cases)))
-        report = dataclasses.replace(report, sandbox=engine.confinement.tier)
+        report = report._replace(sandbox=engine.confinement.tier)
         built = engine.build(program._replace(include=problem.include))
         examiner = Examiner(problem, engine)
         progress.stage(f"judging {program.path.name}", len(cases))
@@ -72,9 +71,9 @@ def judge_submission(
             progress,
         ).run(jobs)
     except CompileError as error:
-        return dataclasses.replace(report, verdict=Verdict.CE, message=str(error))
+        return report._replace(verdict=Verdict.CE, message=str(error))
     except (JudgingError, OSError) as error:
-        return dataclasses.replace(report, message=str(error), cases=tuple(walk.cases))
+        return report._replace(message=str(error), cases=tuple(walk.cases))
 
     failure = next((case for case in walk.cases if case.verdict is not Verdict.AC), None)
     broken = next((case for case in walk.cases if case.verdict is Verdict.JE), None)
@@ -84,8 +83,7 @@ def judge_submission(
             f"judging failed on case {broken.name}, so the score may be too low: {broken.message}"
         )
     scored = problem.scored or any(case.score is not None for case in walk.cases)
-    return dataclasses.replace(
-        report,
+    return report._replace(
         verdict=failure.verdict if failure else Verdict.AC,
         message="\n".join(causes),
         score=walk.groups[""].score if scored else None,
@@ -118,7 +116,7 @@ def _with_known_factors(problem: Problem, engine: Engine) -> Problem:
         except UsageError:
             text = f"time_factors names an unknown language, {name}; {hint(name, engine.languages)}"
             raise UsageError(text, problem.path) from None
-    return dataclasses.replace(problem, time_factors=factors)
+    return problem._replace(time_factors=factors)
 
 
 def _grade(engine: Engine, problem: Problem, group: Group, marks: list[Mark]) -> Mark:

@@ -20,7 +20,7 @@ def as_json(problem: Problem) -> dict[str, Any]:
         "id": problem.id,
         "title": problem.title,
         "path": problem.path,
-        "limits": vars(problem.limits) | ({"time": None} if problem.timing else {}),
+        "limits": problem.limits._asdict() | ({"time": None} if problem.timing else {}),
         "time_factors": dict(problem.time_factors),
         "checker": checker(problem),
         "interactive": bool(problem.interactor),

@@ -11,9 +11,10 @@ _START = (
 _early: list[tuple[int, _socket.socket]] = []
 
 
-def head_start(count: int) -> None:
-    """Start launchers for `take` to hand out. One that is never taken ends with the judge."""
-    _early.extend(_start() for _ in range(count))
+def head_start(wanted: bool) -> None:
+    """Start a launcher for `take` to hand out. One that is never taken ends with the judge."""
+    if wanted:
+        _early.append(_start())
 
 
 def take() -> tuple[int, _socket.socket]:

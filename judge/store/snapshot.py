@@ -46,7 +46,7 @@ def state(problem: Problem) -> str:
             c.name,
             _stamp(c.input),
             _stamp(c.answer),
-            *vars(c.limits).values(),
+            *c.limits,
             c.points,
             *c.comparison,
         )

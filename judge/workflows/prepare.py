@@ -1,6 +1,5 @@
 """Supplies what a package leaves out: generated tests, their answers, and the time limit."""
 
-import dataclasses
 import math
 import os
 import threading
@@ -44,7 +43,7 @@ def with_tests(engine: Engine, problem: Problem, progress: Progress = SILENT) ->
 
     progress.stage("making the package's missing tests", len(problem.cases))
     list(engine.map(make, problem.cases))
-    return dataclasses.replace(problem, incomplete=False)
+    return problem._replace(incomplete=False)
 
 
 def derive(
@@ -76,9 +75,9 @@ def derive(
 
 
 def _under(report: Report, time: float) -> Report:
-    cases = tuple(dataclasses.replace(case, time_limit=time) for case in report.cases)
-    limits = dataclasses.replace(report.limits, time=time)
-    return dataclasses.replace(report, limits=limits, cases=cases)
+    cases = tuple(case._replace(time_limit=time) for case in report.cases)
+    limits = report.limits._replace(time=time)
+    return report._replace(limits=limits, cases=cases)
 
 
 def _key(problem: Problem) -> str:

@@ -1,6 +1,5 @@
 """Runs a setter's programs: the validators, the generator and the reference solution."""
 
-import dataclasses
 from functools import cached_property
 from pathlib import Path
 
@@ -31,7 +30,7 @@ class Setter:
 
     @cached_property
     def _unchecked(self) -> Examiner:
-        return Examiner(dataclasses.replace(self._problem, checkers=()), self._engine)
+        return Examiner(self._problem._replace(checkers=()), self._engine)
 
     def case(self, name: str) -> Case:
         return self._problem.new_case(name, Path(f"{name}.in"))
@@ -74,7 +73,7 @@ class Setter:
             raise UsageError(text, problem.path)
         built = self._engine.tool(problem.reference._replace(include=problem.include), "reference")
         time = max(case.limits.time, problem.tool_limits.time)
-        case = dataclasses.replace(case, limits=dataclasses.replace(case.limits, time=time))
+        case = case._replace(limits=case.limits._replace(time=time))
         examiner = self._unchecked
         with self._engine.pool.slot() as slot:
             result, output = examiner.attempt(slot, built, case, given, None)

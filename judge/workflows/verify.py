@@ -1,6 +1,5 @@
 """Judges every solution of a problem against what is expected of it."""
 
-import dataclasses
 import re
 import tempfile
 from pathlib import Path
@@ -61,7 +60,7 @@ def invalid_inputs(engine: Engine, problem: Problem, progress: Progress = SILENT
                 raise
             reason = re.split(r";|:\n", str(error))[0]
             warn(f"note: an input validator is not run: {reason}")
-    setter = Setter(engine, dataclasses.replace(problem, validators=tuple(tools)))
+    setter = Setter(engine, problem._replace(validators=tuple(tools)))
 
     def fault(case: Case) -> str:
         try:

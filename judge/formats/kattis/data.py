@@ -1,6 +1,5 @@
 """The tree of test data, with the settings that groups hand down."""
 
-import dataclasses
 import math
 from pathlib import Path
 from typing import Literal, NamedTuple
@@ -58,7 +57,7 @@ class Data(NamedTuple):
         if not self.legacy:  # the drafts kept the old way of scoring
             files = self.top.rglob("testdata.yaml")
             data = self._replace(legacy=any(_LEGACY_SCORING & set(self._read(f)) for f in files))
-        return data._group(self.top, Fields(Value(None, self.top)))
+        return data._group(self.top, document.read(self.top, optional=True).mapping())
 
     def _read(self, path: Path) -> Fields:
         text = path.read_bytes()
@@ -140,7 +139,7 @@ class Data(NamedTuple):
             reject_points=settings["reject_score"].number(0.0, -math.inf),
             capped=False,
         )
-        return dataclasses.replace(group, points=most if most < math.inf else None, scoring=scoring)
+        return group._replace(points=most if most < math.inf else None, scoring=scoring)
 
 
 def _scores(group: Group, settings: Fields) -> Group:
@@ -154,7 +153,7 @@ def _scores(group: Group, settings: Fields) -> Group:
     if group.name == "":
         secret = [m.points for m in group.members if m.name == "secret"]
         scoring = Scoring(stop=False, ignore=("sample",))
-        return dataclasses.replace(group, points=secret[0] if secret else None, scoring=scoring)
+        return group._replace(points=secret[0] if secret else None, scoring=scoring)
 
     draft, is_secret = settings["scoring"].mapping(), group.name == "secret"
     most = settings["max_score"] or draft["score"]
@@ -169,7 +168,7 @@ def _scores(group: Group, settings: Fields) -> Group:
         share = len(group.members) if how == "sum" else 1
         group = _with_points(group, points=points and points / max(share, 1))
     requires = tuple(item.text() for item in settings["require_pass"].items())
-    return dataclasses.replace(group, points=points, requires=requires, scoring=scoring)
+    return group._replace(points=points, requires=requires, scoring=scoring)
 
 
 def _with_points(
@@ -177,12 +176,12 @@ def _with_points(
 ) -> Group:
     """The group with this worth on its own cases."""
     members = (
-        dataclasses.replace(member, points=points, reject_points=reject_points, capped=capped)
+        member._replace(points=points, reject_points=reject_points, capped=capped)
         if isinstance(member, Case)
         else member
         for member in group.members
     )
-    return dataclasses.replace(group, members=tuple(members))
+    return group._replace(members=tuple(members))
 
 
 def _by_name(flags: Value) -> tuple[tuple[str, tuple[str, ...]], ...]:

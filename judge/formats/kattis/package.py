@@ -30,7 +30,7 @@ _SHORT_OF_BEST = 1e-5
 
 def load(top: Path) -> Problem:
     path = top / "problem.yaml"
-    spec = (document.read(path) if path.is_file() else Value(None, path)).mapping()
+    spec = document.read(path, optional=True).mapping()
     version = spec["problem_format_version"].text("legacy")
     if version not in _VERSIONS:
         raise Unsupported(f"format version {version} is not supported", path)

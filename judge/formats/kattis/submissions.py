@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from judge import document
-from judge.document import Fields, Value
+from judge.document import Fields
 from judge.formats.kattis import programs
 from judge.formats.kattis.programs import Constants
 from judge.model import Expectation, Program, Rule, Verdict
@@ -42,7 +42,7 @@ def expectations(
 ) -> Iterator[Expectation]:
     """`partial` is the range of scores that are not the best."""
     listing = top / "submissions.yaml"
-    patterns = (document.read(listing) if listing.is_file() else Value(None, listing)).mapping()
+    patterns = document.read(listing, optional=True).mapping()
     for folder in filter(Path.is_dir, programs.entries(top)):
         for path in programs.programs_in(folder):
             name = f"{folder.name}/{path.name}"

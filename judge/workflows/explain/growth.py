@@ -1,7 +1,6 @@
 """Times a solution on inputs of rising size."""
 
 import contextlib
-import dataclasses
 import math
 import time
 from typing import NamedTuple
@@ -40,9 +39,7 @@ class Ladder:
         self._engine, self._problem, self._built = engine, problem, built
         self._setter, self._examiner = Setter(engine, problem), Examiner(problem, engine)
         self._name = case.name
-        self._case = dataclasses.replace(
-            case, limits=dataclasses.replace(case.limits, time=seconds / 4)
-        )
+        self._case = case._replace(limits=case.limits._replace(time=seconds / 4))
         self._enough = seconds / 12  # a run this long ends the climb
         self._deadline = time.monotonic() + seconds
         self._times: dict[int, float] = {}

@@ -4,7 +4,6 @@ A sampler rides inside the run, so it needs no rights that the sandbox denies. E
 charged to the innermost line of the solution on the stack, which may be one that called a library.
 """
 
-import dataclasses
 import re
 import struct
 import time
@@ -81,8 +80,8 @@ def _sample(
     engine: Engine, problem: Problem, built: Executable, case: Case, seconds: float
 ) -> tuple[bytes, bool]:
     """The samples of as many runs as it takes, and whether a run had to be stopped."""
-    examiner = Examiner(dataclasses.replace(problem, time_factors={}), engine)
-    case = dataclasses.replace(case, limits=dataclasses.replace(case.limits, time=seconds))
+    examiner = Examiner(problem._replace(time_factors={}), engine)
+    case = case._replace(limits=case.limits._replace(time=seconds))
     given = casefiles.read_input(case.input, problem.windows_text)
     records, halfway = b"", time.monotonic() + seconds / 2
     for _ in range(_MOST_RUNS):
@@ -96,9 +95,7 @@ def _sample(
 
 def _python_lines(built: Executable, records: bytes) -> list[int]:
     """For each sample, its line in the solution, or 0."""
-    own = re.compile(
-        re.escape(f'{built.folder.name}/{built.values["main"]}"').encode() + rb", line (\d+)"
-    )
+    own = re.compile(re.escape(f'{built.folder.name}/{built.main}"').encode() + rb", line (\d+)")
     stacks = re.split(rb"(?m)^Stack", records)[1:]
     return [int(found[1]) if (found := own.search(stack)) else 0 for stack in stacks]
 
@@ -112,7 +109,7 @@ def _native_lines(engine: Engine, problem: Problem, built: Executable, records: 
     with engine.pool.slot() as slot:
         spec = built.spec(problem.tool_limits)._replace(argv=argv)
         said = engines.run(slot.helper, spec, Blob.of(asked.encode()))[1].content()
-    own = re.compile(rb"(?m)^%s:([1-9]\d*)" % re.escape(built.values["main"].encode()))
+    own = re.compile(rb"(?m)^%s:([1-9]\d*)" % re.escape(built.main.encode()))
     lines = {
         int(entry.split()[0], 16): int(found[1])
         for entry in re.split(rb"(?m)^0x", said)[1:]

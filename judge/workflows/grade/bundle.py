@@ -1,6 +1,5 @@
 """A problem with all of its files, for a machine that shares no file system with this one."""
 
-import dataclasses
 import os
 from collections.abc import Callable
 from pathlib import Path
@@ -30,8 +29,7 @@ class Bundle(NamedTuple):
 
 def pack(problem: Problem) -> Bundle:
     """Only what judging needs: no statement, no solutions, no generators."""
-    problem = dataclasses.replace(
-        problem,
+    problem = problem._replace(
         statement=None,
         reference=None,
         generator=None,
@@ -56,8 +54,6 @@ def _with_paths(value: Any, change: Callable[[Path], object]) -> Any:
     """A copy of a model value with every path in it changed."""
     if isinstance(value, Path):
         return change(value)
-    if dataclasses.is_dataclass(value) and not isinstance(value, type):
-        return type(value)(**{key: _with_paths(part, change) for key, part in vars(value).items()})
     if isinstance(value, tuple):
         parts = [_with_paths(part, change) for part in value]
         return type(value)(*parts) if hasattr(value, "_fields") else tuple(parts)

@@ -1,7 +1,6 @@
 """Judges jobs on Dask workers."""
 
 import contextlib
-import dataclasses
 import logging
 import queue
 import threading
@@ -54,7 +53,7 @@ def _judge_on_worker(station: str, source: Source, language: str | None) -> Repo
     if engine.confinement.tier != "full":
         return str(worker.address)
     name = worker.name if isinstance(worker.name, str) else worker.address
-    return dataclasses.replace(judge_source(engine, problem, source, language), worker=name)
+    return judge_source(engine, problem, source, language)._replace(worker=name)
 
 
 @contextlib.contextmanager

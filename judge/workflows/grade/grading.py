@@ -1,6 +1,5 @@
 """Grades a class, and judges stored sources again."""
 
-import dataclasses
 import functools
 import os
 from collections.abc import Iterator
@@ -60,7 +59,7 @@ def grade(
         for name, submission, program, fault in students:
             if not program:
                 report = unjudged(problem, Verdict.CE, fault, engine.confinement.tier)
-                reports[name] = dataclasses.replace(report, student=name, submission=submission)
+                reports[name] = report._replace(student=name, submission=submission)
             elif earlier and (key := (name, source_of(program).digest)) in earlier:
                 reports[name], kept = earlier[key], kept + 1
             else:
@@ -110,5 +109,5 @@ def _judged(
         yield (
             index,
             source,
-            dataclasses.replace(report, student=job.student, submission=job.submission),
+            report._replace(student=job.student, submission=job.submission),
         )

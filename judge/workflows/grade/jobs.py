@@ -1,6 +1,5 @@
 """One student's solution as a job that can be judged on any machine."""
 
-import dataclasses
 import tempfile
 from collections.abc import Callable, Iterator
 from pathlib import Path
@@ -27,8 +26,8 @@ Runner = Callable[[list[Job]], Iterator[tuple[int, Source, Report]]]
 def unjudged(problem: Problem, verdict: Verdict, message: str, sandbox: str) -> Report:
     report = Report(problem.id, "", "", verdict, problem.limits, sandbox, message)
     score = 0 if problem.scored else None
-    return dataclasses.replace(
-        report, score=score, max_score=problem.root.points, total_cases=len(problem.cases)
+    return report._replace(
+        score=score, max_score=problem.root.points, total_cases=len(problem.cases)
     )
 
 
@@ -46,12 +45,12 @@ def judge_source(
     cases = (
         case
         if case is first
-        else dataclasses.replace(
-            case, message=case.message[:200], stderr="", input=None, difference=None, dialogue=""
+        else case._replace(
+            message=case.message[:200], stderr="", input=None, difference=None, dialogue=""
         )
         for case in report.cases
     )
-    return dataclasses.replace(report, cases=tuple(cases))
+    return report._replace(cases=tuple(cases))
 
 
 def local(engine: Engine, problem: Problem) -> Runner:
