@@ -29,6 +29,8 @@ pytestmark = pytest.mark.usefixtures("full_sandbox")
         "socket.socketpair(type=socket.SOCK_DGRAM)",
         "os.kill({pid}, 9)",
         "os.kill(os.getppid(), 9)",
+        "os.kill(max(map(int, os.listdir(f'/proc/{{os.getppid()}}/task'))), 9)",
+        "open('/proc/%d/fd/3' % max(map(int, os.listdir(f'/proc/{{os.getppid()}}/task'))))",
         "os.setpriority(os.PRIO_PROCESS, {pid}, 5)",
         "resource.prlimit({pid}, resource.RLIMIT_NOFILE, (1, 1))",
         "open('/proc/{pid}/environ')",

@@ -46,8 +46,9 @@ class Confinement(NamedTuple):
             gaps.append("empty a file that it can read (Landlock is older than Linux 6.2)")
         if not self.seccomp:
             gaps.append("use sockets and change file modes (no seccomp)")
-        if not self.signal_listener and self.landlock < 6:
-            gaps.append("signal your other processes")
+        if not self.signal_listener:
+            whom = "your other processes" if self.landlock < 6 else "the judge's launcher"
+            gaps.append(f"signal {whom} (no seccomp listener)")
         return gaps
 
     @property

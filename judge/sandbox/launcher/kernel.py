@@ -6,7 +6,7 @@ import struct
 
 libc = ctypes.CDLL(None, use_errno=True)
 
-_SET_CHILD_SUBREAPER, _SET_NO_NEW_PRIVS = 36, 38
+_SET_DUMPABLE, _SET_CHILD_SUBREAPER, _SET_NO_NEW_PRIVS = 4, 36, 38
 _CAPABILITY_VERSION = 0x20080522
 _DAC_OVERRIDE = 1 << 1
 
@@ -23,17 +23,22 @@ def syscall(number: int, *args: int | bytes | None) -> int:
     return checked(libc.syscall(ctypes.c_long(number), *longs))
 
 
-def _switch_on(option: int) -> None:
-    checked(libc.prctl(option, *map(ctypes.c_ulong, (1, 0, 0, 0))))
+def _switch(option: int, on: bool) -> None:
+    checked(libc.prctl(option, *map(ctypes.c_ulong, (on, 0, 0, 0))))
 
 
 def adopt_orphans() -> None:
-    _switch_on(_SET_CHILD_SUBREAPER)
+    _switch(_SET_CHILD_SUBREAPER, True)
+
+
+def hide() -> None:
+    """Close this process's memory and descriptors in /proc to its children."""
+    _switch(_SET_DUMPABLE, False)
 
 
 def drop_privileges() -> None:
     """Give up root's powers for good, but for opening others' files, which Landlock governs."""
-    _switch_on(_SET_NO_NEW_PRIVS)
+    _switch(_SET_NO_NEW_PRIVS, True)
     header = ctypes.create_string_buffer(struct.pack("Ii", _CAPABILITY_VERSION, 0))
     sets = ctypes.create_string_buffer(24)
     checked(libc.capget(header, sets))

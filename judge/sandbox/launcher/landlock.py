@@ -24,8 +24,8 @@ def version() -> int:
         return 0
 
 
-def ruleset(abi: int, readable: tuple[str, ...], writable: tuple[str, ...]) -> int:
-    """A descriptor for rules that allow these trees and nothing else."""
+def restrict_thread(abi: int, readable: tuple[str, ...], writable: tuple[str, ...]) -> None:
+    """Allow the calling thread, and all that it starts, these trees and nothing else."""
     handled = (1 << _RIGHTS_BY_ABI.get(abi, 16)) - 1
     attributes = struct.pack("QQQ", handled, 3 if abi >= 4 else 0, 3 if abi >= 6 else 0)
     rules = syscall(_CREATE_RULESET, attributes, len(attributes), 0)
@@ -38,8 +38,5 @@ def ruleset(abi: int, readable: tuple[str, ...], writable: tuple[str, ...]) -> i
             allowed = rights if stat.S_ISDIR(os.fstat(tree).st_mode) else rights & _FOR_FILES
             syscall(_ADD_RULE, rules, 1, struct.pack("=Qi", allowed, tree), 0)
             os.close(tree)
-    return rules
-
-
-def restrict_thread(rules: int) -> None:
     syscall(_RESTRICT_SELF, rules, 0)
+    os.close(rules)

@@ -2,13 +2,12 @@
 
 posix_spawn is twice as fast as a fork of Python, but runs none of our code in the child. So the
 child inherits everything: limits and seccomp from the launcher, and Landlock, which binds a single
-thread, from a thread that lives for this one call.
+thread for good, from a thread that serves runs for as long as they ask for the same.
 """
 
 from __future__ import annotations
 
 import _signal  # type: ignore[import-not-found]
-import _thread
 import os
 import resource
 import sys
@@ -18,6 +17,7 @@ if TYPE_CHECKING:
     from typing import Any
 
 _STACK_SLACK = 8 << 20  # endless recursion passes the memory limit before it hits the stack's end
+_ENTERED = ("folder", "memory", "output", "readable", "writable")
 _MAX_DESCRIPTORS = 1024
 _RESET_SIGNALS = (_signal.SIGPIPE, _signal.SIGXFSZ, _signal.SIGINT, _signal.SIGHUP, _signal.SIGQUIT)
 
@@ -36,13 +36,12 @@ class Spawner:
         self.landlock = 0
         self.seccomp = False
         self.listener: int | None = None
-        self._policy: object = None
-        self._rules = -1
         resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
         _set_soft_limit(resource.RLIMIT_NOFILE, _MAX_DESCRIPTORS)
         if sys.platform == "linux":
             kernel.adopt_orphans()
             kernel.drop_privileges()
+            kernel.hide()
             self.landlock = min(landlock.version(), most_landlock)
             if use_seccomp:
                 self.seccomp, self.listener = seccomp.install(group)
@@ -51,41 +50,27 @@ class Spawner:
         if self.listener is not None:
             seccomp.answer(self.listener, self.group)
 
-    def spawn(self, spec: dict[str, Any], streams: tuple[int, int, int]) -> int:
+    def enter(self, spec: dict[str, Any]) -> None:
+        """Put the calling thread where a run must start. Its Landlock cannot be undone."""
         os.chdir(spec["folder"])
         _set_soft_limit(resource.RLIMIT_STACK, spec["memory"] + _STACK_SLACK)
         _set_soft_limit(resource.RLIMIT_FSIZE, spec["output"] + 1)
-        policy = (spec["readable"], (spec["folder"], os.devnull, *spec["writable"]))
-        if self.landlock and policy != self._policy:
-            rules = landlock.ruleset(self.landlock, *policy)
-            if self._rules >= 0:
-                os.close(self._rules)
-            self._policy, self._rules = policy, rules
+        if self.landlock:
+            writable = (spec["folder"], os.devnull, *spec["writable"])
+            landlock.restrict_thread(self.landlock, spec["readable"], writable)
 
-        outcome: list[int | Exception] = []
-        done = _thread.allocate_lock()
-        done.acquire()
+    @staticmethod
+    def is_alike(spec: dict[str, Any], other: dict[str, Any]) -> bool:
+        """Whether the thread that entered for one run may serve the other."""
+        return all(spec[key] == other[key] for key in _ENTERED)
 
-        def confine_and_spawn() -> None:
-            try:
-                if self.landlock:
-                    landlock.restrict_thread(self._rules)
-                pid = os.posix_spawn(
-                    spec["argv"][0],
-                    spec["argv"],
-                    spec["env"],
-                    file_actions=[(os.POSIX_SPAWN_DUP2, fd, n) for n, fd in enumerate(streams)],
-                    setpgroup=self.group,
-                    setsigdef=_RESET_SIGNALS,
-                    setsigmask=(),
-                )
-                outcome.append(pid)
-            except Exception as error:
-                outcome.append(error)
-            done.release()
-
-        _thread.start_new_thread(confine_and_spawn, ())
-        done.acquire()
-        if isinstance(outcome[0], Exception):
-            raise outcome[0]
-        return outcome[0]
+    def spawn(self, spec: dict[str, Any], streams: tuple[int, int, int]) -> int:
+        return os.posix_spawn(
+            spec["argv"][0],
+            spec["argv"],
+            spec["env"],
+            file_actions=[(os.POSIX_SPAWN_DUP2, fd, n) for n, fd in enumerate(streams)],
+            setpgroup=self.group,
+            setsigdef=_RESET_SIGNALS,
+            setsigmask=(),
+        )
