@@ -82,6 +82,7 @@ def main(argv: list[str]) -> int:
                 args, left = parser.parse_known_args(argv[len(words) :])
                 if left:  # only the slower parser takes a flag between two other arguments
                     args = parser.parse_intermixed_args(argv[len(words) :])
+                gc.freeze()  # what was imported stays, so no collection need look at it
                 gc.enable()
                 return int(args.run(args))
         overview().parse_args(argv or ["--help"])

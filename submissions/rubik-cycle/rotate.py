@@ -18,8 +18,16 @@ RINGS = [
 SOLVED = [[[face] * 3 for _ in range(3)] for face in range(6)]
 
 
+def sticker(cube, face, row, column):
+    return cube[face][row][column]
+
+
+def copy_row(cube, face, row):
+    return [sticker(cube, face, row, 0), sticker(cube, face, row, 1), sticker(cube, face, row, 2)]
+
+
 def turn(cube, face, clockwise):
-    new = [[[cube[f][r][c] for c in range(3)] for r in range(3)] for f in range(6)]
+    new = [[copy_row(cube, f, r) for r in range(3)] for f in range(6)]
     old = cube[face]
     for r in range(3):
         for c in range(3):
@@ -28,7 +36,9 @@ def turn(cube, face, clockwise):
         source, cells = RINGS[face][k]
         target, places = RINGS[face][(k + (1 if clockwise else 3)) % 4]
         for i in range(3):
-            new[target][places[i][0]][places[i][1]] = cube[source][cells[i][0]][cells[i][1]]
+            new[target][places[i][0]][places[i][1]] = sticker(
+                cube, source, cells[i][0], cells[i][1]
+            )
     return new
 
 

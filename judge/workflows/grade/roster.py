@@ -68,7 +68,8 @@ class Roster:
 
     def _count(self, path: Path) -> int:
         try:
-            return sum(bool(self._languages.for_file(name)) for name in self._files([path], []))
+            files = (file for file in self._files([path], []).values() if file.stat().st_size)
+            return sum(bool(self._languages.for_file(file.name)) for file in files)
         except (UsageError, OSError):
             return 0
 

@@ -112,6 +112,8 @@ class _Search:
             )
 
     def _length(self, which: list[int], letters: bool) -> int:
+        if which[-1] >= len(self._rows):  # an earlier cut took rows with it
+            return 0
         return min(cuts.length(self._rows[index], letters) for index in which)
 
     def _without_columns(self, which: list[int], letters: bool, a: int, b: int) -> Iterable[Rows]:

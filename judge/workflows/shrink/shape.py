@@ -75,11 +75,16 @@ class Shape:
 
         self._tokens: dict[Place, Counter[str]] = {}
         self._ceilings: dict[Place, set[Place]] = {}  # as the vertices of a graph stay within n
+        reached: set[tuple[Place, Place]] = set()
         for kind, row, numbers in rows:
             for place, token in self._places(kind, row):
                 self._tokens.setdefault(place, Counter())[token] += 1
-                above = self._ceilings.setdefault(place, self._counts & numbers.keys())
-                above -= {top for top in above if (integer(token) or 0) > numbers.get(top, 0)}
+                tops = self._ceilings.setdefault(place, self._counts & numbers.keys())
+                gaps = {top: numbers.get(top, 0) - (integer(token) or 0) for top in tops}
+                tops -= {top for top, gap in gaps.items() if gap < 0}
+                reached |= {(place, top) for top, gap in gaps.items() if gap <= 1}
+        for place, tops in self._ceilings.items():  # one that nothing comes near is mere chance
+            tops -= {top for top in tops if (place, top) not in reached}
         self._ranges = {place: _range(list(tokens)) for place, tokens in self._tokens.items()}
         self._lengths = {place: set(map(len, tokens)) for place, tokens in self._tokens.items()}
 
@@ -112,7 +117,7 @@ class Shape:
         if any((integer(token) or 0) > numbers.get(top, 0) for top in self._ceilings[place]):
             return False
         if place in self._counts:
-            return (integer(token) or 0) >= 1
+            return token == "0" if set(self._tokens[place]) == {"0"} else (integer(token) or 0) >= 1
         if place[0] in self._spelt:
             return True
         if span := self._ranges[place]:
