@@ -15,14 +15,14 @@ for name in ("PYTHONDONTWRITEBYTECODE", "PYTHONUNBUFFERED"):
 os.environ["PATH"] = f"{Path(JUDGE).parent}{os.pathsep}{os.environ['PATH']}"
 
 
-def once(command, cwd, expect="", **options):
+def once(command, cwd, expect="", statuses=(0,), **options):
     """Wall time. The command must succeed, and say `expect`."""
     start = time.perf_counter()
     done = subprocess.run(
         command, cwd=cwd, stdin=subprocess.DEVNULL, capture_output=True, text=True, **options
     )
     seconds = time.perf_counter() - start
-    if done.returncode or expect not in done.stdout + done.stderr:
+    if done.returncode not in statuses or expect not in done.stdout + done.stderr:
         raise RuntimeError(f"{command[:6]} did not accept:\n{(done.stdout + done.stderr)[-600:]}")
     return seconds
 

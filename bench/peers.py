@@ -40,7 +40,7 @@ def bapctools(top, source, cases, tolerance):
         flags = f"output_validator_args: [float_tolerance, '{tolerance}']"
         work.write(top, {"data/secret/test_group.yaml": flags})
     work.write(top, {"statement/problem.en.tex": "\\problemname{T}\n"})
-    return ["bt", "run", "--no-generate", "--no-bar", "-j", "2"], " AC "
+    return ["bt", "run", "--no-generate", "--no-bar", "-j", "2"], "a.c:  AC "
 
 
 def problemtools(top, source, cases, tolerance):
@@ -106,7 +106,8 @@ def run(top):
             (program, *args), says = PEERS[name](place, *make())
             command = [*offline, HOME / name / "bin" / program, *args]
             env = os.environ | {"TMPDIR": str(top / name)}
-            runs[name] = functools.partial(once, command, place, says, env=env)
+            statuses = (0, 1) if name == "bapctools" else (0,)  # it warns of a large output
+            runs[name] = functools.partial(once, command, place, says, statuses, env=env)
             try:
                 runs[name]()
             except RuntimeError as error:
