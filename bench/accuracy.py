@@ -12,9 +12,9 @@ FIXED = """#include <stdio.h>
 int main(void) {
     long steps;
     if (scanf("%ld", &steps) != 1) return 1;
-    volatile unsigned long x = 1;
-    while (steps--) x = x * 6364136223846793005 + 1;
-    puts("done");
+    unsigned long x = 1;  // a chain in registers: one through memory varies from run to run
+    while (steps--) x = x * 6364136223846793005 + (x >> 40);
+    puts(x == 7 ? "seven" : "done");
 }
 """
 HALF = """#include <stdio.h>

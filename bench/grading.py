@@ -17,11 +17,11 @@ def ticks():
 
 
 def grade(top, size):
-    home = work.workspace(top / str(size), work.small(20))
+    home = work.workspace(top, work.small(20))
     python = "print(sum(map(int, input().split())))\n"
     for number in range(size // 2):
-        sent = {f"class/c{number}.c": f"{work.ADD}// {size} {number}\n"}
-        work.write(home, sent | {f"class/p{number}.py": f"{python}# {size} {number}\n"})
+        sent = {f"class/c{number}.c": f"{work.ADD}// {top.name} {number}\n"}
+        work.write(home, sent | {f"class/p{number}.py": f"{python}# {top.name} {number}\n"})
     before = ticks()
     peak, seconds = peak_mib(home, "grade", "t", "class", "--csv", "all.csv")
     busy, total = (after - start for after, start in zip(ticks(), before, strict=True))
@@ -34,5 +34,6 @@ def grade(top, size):
 
 
 def run(top):
-    small = grade(top, 300)
-    report("3,000 against 300", grade(top, 3000) / small, "x", most=11)
+    """The small class runs before and after the large one, since a machine's speed drifts."""
+    before, large, after = (grade(top / f"{n}", size) for n, size in enumerate((300, 3000, 300)))
+    report("3,000 against the mean of the 300s", 2 * large / (before + after), "x", most=11)

@@ -102,7 +102,7 @@ def test_an_idle_program_is_tle_under_a_cap_too(ws):
     out = ws.run(
         "explain", ws.solution("import time; time.sleep(4); print(5)"), "--budget", "10"
     ).stdout
-    assert ("it is idle" in out, out.split()[-1]) == (True, "TLE")
+    assert ("idle: waiting" in out, out.split()[-1]) == (True, "TLE")
 
 
 def test_an_export_never_replaces_another_kind_of_file(ws):

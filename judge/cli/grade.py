@@ -70,7 +70,12 @@ def run(args: Namespace) -> int:
     with Engine(problem, args.jobs) as engine, live(not args.json) as progress:
         problem = options.prepared(engine, problem, progress)
         with runner(args, engine, problem) as judge:
-            reports, kept = grade(engine, problem, args.paths, judge, args.fresh, progress)
+            try:
+                reports, kept = grade(engine, problem, args.paths, judge, args.fresh, progress)
+            except KeyboardInterrupt:
+                if problem.workspace:
+                    screen.say("The same command goes on from the results that were kept.")
+                raise
     if kept:
         screen.say(
             f"Kept {count_text(kept, 'result')} from the interrupted grading; --fresh would not."

@@ -1,6 +1,7 @@
 """Picks the command, and turns every ending into a message and an exit status."""
 
 import argparse
+import errno
 import gc
 import importlib
 import io
@@ -99,7 +100,7 @@ def main(argv: list[str]) -> int:
     except OSError as error:
         place = f"{short_path(error.filename)}: " if error.filename else ""
         screen.say(f"{place}{error.strerror or error}")
-        return 2 if error.filename else 3
+        return 2 if error.filename and error.errno not in (errno.ENOSPC, errno.EDQUOT) else 3
 
 
 def _set_up_process() -> None:

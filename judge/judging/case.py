@@ -5,7 +5,7 @@ from typing import NamedTuple
 from judge.errors import JudgingError
 from judge.judging import casefiles, difference, engine, rules
 from judge.judging.engine import Engine
-from judge.judging.executable import Executable, idle_limit
+from judge.judging.executable import Executable
 from judge.judging.protocols import Referee
 from judge.judging.rules import Ruling
 from judge.model import Case, CaseResult, Limits, Problem, Tool, Verdict
@@ -67,7 +67,7 @@ class Examiner:
         limits = self.limits(case.limits, program)
         spec = program.spec(limits, case.args)
         if cap > spec.cpu:
-            spec = spec._replace(cpu=cap, idle=idle_limit(cap))
+            spec = spec._replace(cpu=cap, idle=spec.idle + cap)
         dialogue = ""
         if self._interactor:
             run, ruling, dialogue = self._interact(

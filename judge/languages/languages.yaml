@@ -125,7 +125,8 @@ rust:
   install: apt install rustc
   self_test: |
     fn main() {
-      let line = std::io::read_to_string(std::io::stdin()).unwrap();
+      let mut line = String::new();
+      std::io::stdin().read_line(&mut line).unwrap();
       println!("{}", line.split_whitespace().map(|n| n.parse::<i32>().unwrap()).sum::<i32>());
     }
 

@@ -72,8 +72,6 @@ def as_json(found: Explanation) -> dict[str, Any]:
 
 def _how_far(case: CaseResult) -> str:
     share, more = case.cpu_time / case.time_limit, "more than " * case.is_cut_off
-    if case.is_idle:
-        return f"on {case.name} it is {case.message}"
     against = f"{more}{share:.1f} times" if share > 1 else f"{share:.0%} of"
     return f"on {case.name} it needs {more}{screen.seconds(case.cpu_time)}, {against} the limit"
 

@@ -54,18 +54,19 @@ class Run:
     def __init__(self, spawner: Spawner, spec: dict[str, Any], stdin: int, stdout: int) -> None:
         self._spawner, self._spec, self._stdout = spawner, spec, stdout
         self._given_bytes = folder_bytes(spec["folder"]) if spec["furnished"] else 0
-        self._stderr, writer = os.pipe()
+        # We keep a writer until the end: the pipe's closing would wake us once more for each run.
+        self._stderr, self._writer = os.pipe()
         self._errors = b""
         self._idle = 0.0
         self._status: int | None = None
         self._meter = Meter(spec["partner"], spec["relay"])
         try:
-            self._pid = spawner.spawn(spec, (stdin, stdout, stdout if spec["merge"] else writer))
+            errors = stdout if spec["merge"] else self._writer
+            self._pid = spawner.spawn(spec, (stdin, stdout, errors))
         except Exception:
             os.close(self._stderr)
+            os.close(self._writer)
             raise
-        finally:
-            os.close(writer)
         if spec["partner"]:  # let go of the pipe, so that the judge sees the program close it
             os.dup2(self._stderr, stdout, inheritable=False)
 
@@ -77,6 +78,7 @@ class Run:
             ended = time.monotonic()
         finally:
             kill_all(self._spawner.group or self._pid, meter)
+        os.close(self._writer)
         while self._read_errors():
             pass
         os.close(self._stderr)
@@ -109,10 +111,10 @@ class Run:
                         return ""
                 elif source == channel:
                     return "cancelled"
-                elif source != self._stderr:
+                elif source == self._stderr:
+                    self._read_errors()
+                else:
                     self._spawner.answer_signal()
-                elif not self._read_errors():
-                    events.unregister(source)
             if time.monotonic() >= next_poll:
                 before = time.process_time()
                 if reason := self._passed_limit():

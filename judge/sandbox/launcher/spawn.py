@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 _STACK_SLACK = 8 << 20  # endless recursion passes the memory limit before it hits the stack's end
 _ENTERED = ("folder", "memory", "output", "readable", "writable")
 _MAX_DESCRIPTORS = 1024
-_RESET_SIGNALS = (_signal.SIGPIPE, _signal.SIGXFSZ, _signal.SIGINT, _signal.SIGHUP, _signal.SIGQUIT)
+_RESET_SIGNALS = tuple(_signal.valid_signals())
 
 if sys.platform == "linux":
     from judge.sandbox.launcher import kernel, landlock, seccomp

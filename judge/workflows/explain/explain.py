@@ -39,6 +39,8 @@ def explain(
     if report.verdict in (Verdict.CE, Verdict.JE):
         return Explanation(report)
     slowest = max(report.cases, key=lambda result: (result.verdict is Verdict.TLE, result.cpu_time))
+    if slowest.is_idle:  # it has no growth and no hot lines, and each further run would wait again
+        return Explanation(report, slowest)
     case = next(case for case in problem.cases if case.name == slowest.name)
     program = program._replace(include=problem.include)
 

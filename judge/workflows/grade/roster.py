@@ -99,10 +99,7 @@ class Roster:
             files = self._files(entries, bad_zips)
             sources = self._sources(files)
         except (UsageError, OSError) as error:
-            text = (
-                error.text if isinstance(error, UsageError) else f"cannot be read: {error.strerror}"
-            )
-            return Student(name, entries[0].name, None, f"{entries[0].name} {text}")
+            return Student(name, entries[0].name, None, f"cannot be read: {error}")
         if len(sources) == 1:
             ((shown, path),) = sources.items()
             headers = (
@@ -116,23 +113,18 @@ class Roster:
             fault = f"{len(sources)} candidates, and a solution is one file: {_some(sources)}"
         elif bad_zips:
             fault = bad_zips[0]
+        elif files:
+            fault = f"no file in a known language: {_some(files)}"
         else:
-            fault = (
-                f"no file in a known language: {_some(files)}"
-                if files
-                else "empty: no file was sent"
-            )
+            fault = "empty: no file was sent"
         return Student(name, entries[0].name, None, fault)
 
     def _sources(self, files: dict[str, Path]) -> dict[str, Path]:
         """The files in a known language. A copy, or an empty file, is no second candidate."""
-        known = [
-            (shown, path) for shown, path in files.items() if self._languages.for_file(path.name)
-        ]
+        known = [item for item in files.items() if self._languages.for_file(item[1].name)]
         known = [(shown, path) for shown, path in known if path.stat().st_size] or known
-        return dict(
-            {cache.file_digest(path): (shown, path) for shown, path in known[::-1]}.values()
-        )
+        by_content = {cache.file_digest(path): (shown, path) for shown, path in known[::-1]}
+        return dict(by_content.values())
 
     def _files(self, entries: list[Path], bad_zips: list[str]) -> dict[str, Path]:
         files = {}
@@ -174,21 +166,16 @@ class Roster:
 
 def _by_student(entries: list[Path]) -> dict[tuple[str, str], list[Path]]:
     """Entries by their student's name, and the id that a course site gave."""
-    canvas = [
-        found["file"] or entry for entry in entries if (found := _CANVAS.fullmatch(entry.name))
-    ]
-    is_canvas = len(set(canvas)) == len(
-        canvas
-    )  # Canvas numbers each file; hw_2026_1_ann.py does not
+    # Canvas gives each file a number of its own. Names such as hw_2026_1_ann.py share one.
+    canvas = [found for entry in entries if (found := _CANVAS.fullmatch(entry.name))]
+    is_canvas = len({found["file"] or found[0] for found in canvas}) == len(canvas)
     students: dict[tuple[str, str], list[Path]] = {}
     for entry in entries:
-        found = _MOODLE.fullmatch(entry.name) or (
-            _CANVAS.fullmatch(entry.name) if is_canvas else None
-        )
-        plain = entry.name if entry.is_dir() else entry.stem
-        students.setdefault((found["name"], found["id"]) if found else (plain, ""), []).append(
-            entry
-        )
+        key = (entry.name if entry.is_dir() else entry.stem), ""
+        for site in (_CANVAS, _MOODLE) if is_canvas else (_MOODLE,):
+            if found := site.fullmatch(entry.name):
+                key = found["name"], found["id"]
+        students.setdefault(key, []).append(entry)
     return students
 
 
