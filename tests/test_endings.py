@@ -97,6 +97,18 @@ def test_a_full_disk_is_not_the_submissions_fault(tmp_path):
         rules.check_disk(complaint, tmp_path, 1)
 
 
+def test_a_full_cache_is_named(ws):
+    ws.case()
+    problem, program = (
+        load(ws.path / "problems/t.yaml"),
+        Program(ws.solution(ADD + "# not built yet")),
+    )
+    full = mock.patch("shutil.copyfile", side_effect=OSError(28, "No space left on device"))
+    with full, Engine(problem) as engine:
+        report = judge_submission(engine, problem, program)
+    assert (report.verdict, "XDG_CACHE_HOME" in report.message) == ("JE", True)
+
+
 def test_nothing_is_left_over(ws):
     for number in range(30):
         ws.case(str(number))

@@ -96,6 +96,16 @@ def test_compare_ranks_and_cuts_off(ws):
     assert "more than 1 s" in ws.run("compare", "t", "a.py", "--cap", "1").stdout
 
 
+def test_compare_says_when_runs_fall_on_both_sides_of_the_limit():
+    from judge.model import CaseResult, Verdict
+    from judge.report.comparison import doubt
+    from judge.workflows.compare import Entry
+
+    case = CaseResult("big", Verdict.TLE, 2.1, time_limit=2)
+    assert "both sides" in doubt(Entry(None, case, (2.1, 1.8)))
+    assert doubt(Entry(None, case, (2.1, 2.3))) == ""
+
+
 def test_an_idle_program_is_tle_under_a_cap_too(ws):
     ws.spec("time_limit: 0.1")
     ws.case()

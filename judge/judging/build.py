@@ -125,5 +125,9 @@ def _write(files: dict[str, bytes], folder: Path) -> None:
 
 
 def _keep(source: str, target: str) -> None:
-    shutil.copyfile(source, target)
+    try:
+        shutil.copyfile(source, target)
+    except OSError as error:
+        text = f"the build cannot be kept in {cache.root()}: {error.strerror}"
+        raise JudgingError(f"{text}; free some room, or set XDG_CACHE_HOME") from None
     os.chmod(target, 0o755)  # a linker cannot, in the sandbox

@@ -42,6 +42,12 @@ def ratio(entry: Entry) -> str:
     )
 
 
+def doubt(entry: Entry) -> str:
+    """The verdict is that of the first run."""
+    straddles = entry.case and min(entry.times) <= entry.case.time_limit < max(entry.times)
+    return " (runs fall on both sides)" if straddles else ""
+
+
 def caption(standings: Standings) -> str:
     limits = {entry.case.time_limit for entry in standings.entries if entry.case}
     limit = f"the limit of {limits.pop():g} s" if len(limits) == 1 else "that case's limit"
@@ -71,7 +77,13 @@ def lines(standings: Standings) -> Iterator[Line]:
             size_text(report.memory),
         ]
         rows.append(
-            [report.submission, report.language, chart, *figures, screen.verdict(report.verdict)]
+            [
+                report.submission,
+                report.language,
+                chart,
+                *figures,
+                [screen.verdict(report.verdict), (doubt(entry), "yellow")],
+            ]
         )
     yield from screen.table(rows, right=(3, 5, 6))
     yield from skips(standings.skipped)
