@@ -204,7 +204,7 @@ def test_a_killed_grading_goes_on_and_gives_the_same_table(ws):
     folder, chance = a_class(ws, 60), random.Random(7)
     for round_ in range(4):
         before = stored(ws)
-        with ws.start("grade", "t", folder) as process:
+        with ws.start("grade", "t", folder, "-j2") as process:
             if round_:
                 wait_until(lambda before=before: stored(ws) > before)
             time.sleep(chance.uniform(0, 0.25))
@@ -218,7 +218,7 @@ def test_a_killed_grading_goes_on_and_gives_the_same_table(ws):
 
 def test_an_interrupted_grading_keeps_nothing_once_a_case_has_changed(ws):
     folder = a_class(ws, 40)
-    with ws.start("grade", "t", folder) as process:
+    with ws.start("grade", "t", folder, "-j2") as process:
         wait_until(lambda: stored(ws))
         process.kill()
     ws.write("cases/t/2.ans", "5\n")
