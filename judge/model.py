@@ -198,6 +198,11 @@ class Problem(NamedTuple):
     def cases(self) -> list[Case]:
         return list(self.root.cases())
 
+    @property
+    def referees(self) -> tuple[Tool, ...]:
+        """The programs that have a say in a verdict."""
+        return (*self.checkers, self.interactor) if self.interactor else self.checkers
+
     def new_case(self, name: str, input: Path, answer: Path | None = None) -> Case:
         """A case under the problem's rules, and under the limits of the group that it names."""
         groups = (group for group in self.root.groups() if name.startswith(f"{group.name}/"))

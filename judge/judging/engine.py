@@ -26,9 +26,9 @@ B = TypeVar("B")
 class Engine:
     """A context manager: leaving it ends every run. Any thread may use it."""
 
-    def __init__(self, problem: Problem, jobs: int | None = None, pool: Pool | None = None) -> None:
+    def __init__(self, problem: Problem, jobs: int | None = None) -> None:
         self.languages = Languages(problem.workspace)
-        self.pool = pool or Pool(jobs or cores())
+        self.pool = Pool(jobs or cores())
         self.pool.warm(1)
         private = [problem.workspace, problem.path, problem.case_folder, cache.root()]
         hidden = [str(path) for path in (*private, self.pool.scratch.path) if path]

@@ -36,7 +36,7 @@ class Source(NamedTuple):
 
 def state(problem: Problem) -> str:
     """A digest of the cases, the limits and the rules. Files count by size and times."""
-    tools = (*problem.checkers, *filter(None, [problem.interactor]))
+    tools = problem.referees
     places = [problem.include, *(tool.program.path for tool in tools)]
     files = [file for place in places if place for file in (place, *sorted(place.rglob("*")))]
     files += [header for tool in tools for header in tool.program.headers]

@@ -27,10 +27,9 @@ class Shelf:
 
     def holding(self, given: Blob) -> Path | None:
         """The case that has this input already."""
+        digest = given.digest()
         same_size = (case.input for case in self._cases if case.input.stat().st_size == given.size)
-        return next(
-            (path for path in same_size if Blob.open(path).digest() == given.digest()), None
-        )
+        return next((path for path in same_size if Blob.open(path).digest() == digest), None)
 
     def files(self, name: str) -> list[Path]:
         """What lies there under a case's name."""

@@ -13,7 +13,7 @@ class Watch:
     """Notes how a solution and its problem stand, so that no later save is missed."""
 
     def __init__(self, file: Path, problem: Problem) -> None:
-        tools = (*problem.checkers, *filter(None, [problem.interactor]))
+        tools = problem.referees
         paths = (file, problem.path, problem.case_folder, *(tool.program.path for tool in tools))
         self._paths = [Path(os.path.abspath(path)) for path in paths if path]
         self._stamps = self._look()
