@@ -7,7 +7,7 @@ from judge.formats import load
 from judge.judging.engine import Engine
 from judge.judging.submission import Options, judge_submission
 from judge.model import Problem, Program, Report
-from judge.workflows.prepare import prepare
+from judge.workflows.author.prepare import prepare
 
 
 def load_problem(name: str | PathLike[str]) -> Problem:

@@ -4,8 +4,8 @@ import time
 import pytest
 from programs import ADD
 
-from judge.workflows.shrink.search import shrink
-from judge.workflows.stress import size_of
+from judge.workflows.solve.shrink.search import shrink
+from judge.workflows.solve.stress import size_of
 
 START = "import random, sys\nr = random.Random(int(sys.argv[1])); n = int(sys.argv[2]) + 20\n"
 READ = "import sys\nrows = [line.split() for line in sys.stdin]\n"
@@ -173,13 +173,13 @@ def test_a_tree_and_a_permutation_stay_whole():
         return sorted(p) == list(range(1, n + 1)) and text.count("\n") == 2 and falls >= 2
 
     def safely(test):
-        def stands(text):
+        def still_fails(text):
             try:
                 return test(text)
             except (ValueError, KeyError):
                 return False
 
-        return stands
+        return still_fails
 
     tree = "7\n1 2\n1 3\n1 4\n4 5\n1 6\n5 7\n"
     assert shrunk(tree, [], safely(deep_tree), True) == "3\n1 2\n2 3\n"

@@ -100,7 +100,7 @@ def test_text_saved_on_windows_is_the_same_text(ws):
         ("print('x' * 4000000)", "OLE", ["more than 1 MiB"]),
     ],
 )
-def test_a_failure_explains_itself_and_the_verdict_stands_last(ws, source, verdict, words):
+def test_a_failure_explains_itself_and_the_verdict_still_fails_last(ws, source, verdict, words):
     ws.spec("time_limit: 0.5\noutput_limit: 1")
     ws.case()
     out = ws.run("submit", ws.solution(source)).stdout

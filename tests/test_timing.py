@@ -7,8 +7,8 @@ import pytest
 from conftest import CHECKOUT
 from programs import ADD, burn, c, needs
 
-from judge.workflows.explain.fit import fit
-from judge.workflows.limits import propose
+from judge.workflows.author.limits import propose
+from judge.workflows.solve.explain.fit import fit
 
 # CPU times of submissions/cup-game/slicing.py and submissions/rubik-cycle/rotate.c.
 SLICING = [(1, 0.014), (64, 0.0145), (2048, 0.080), (2896, 0.146), (4096, 0.272), (5793, 0.614), (8192, 1.254)]  # fmt: skip
@@ -99,7 +99,7 @@ def test_compare_ranks_and_cuts_off(ws):
 def test_compare_says_when_runs_fall_on_both_sides_of_the_limit():
     from judge.model import CaseResult, Verdict
     from judge.report.comparison import doubt
-    from judge.workflows.compare import Entry
+    from judge.workflows.author.compare import Entry
 
     case = CaseResult("big", Verdict.TLE, 2.1, time_limit=2)
     assert "both sides" in doubt(Entry(None, case, (2.1, 1.8)))

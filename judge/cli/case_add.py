@@ -10,7 +10,7 @@ from judge.judging.engine import Engine
 from judge.report import failure, screen
 from judge.report.live import live
 from judge.sandbox.blob import Blob
-from judge.workflows.cases import add_case
+from judge.workflows.author.cases import add_case
 
 
 def configure(parser: ArgumentParser) -> None:

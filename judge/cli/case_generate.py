@@ -4,7 +4,7 @@ from judge.cli import options
 from judge.judging.engine import Engine
 from judge.report import outcomes
 from judge.report.live import live
-from judge.workflows.generate import Generation
+from judge.workflows.author.generate import Generation
 
 
 def configure(parser: ArgumentParser) -> None:

@@ -5,7 +5,7 @@ from judge.cli import options
 from judge.judging.engine import Engine
 from judge.report import outcomes
 from judge.report.live import live
-from judge.workflows.importing import import_cases
+from judge.workflows.author.importing import import_cases
 
 
 def configure(parser: ArgumentParser) -> None:

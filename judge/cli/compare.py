@@ -7,7 +7,7 @@ from judge.judging.engine import Engine
 from judge.model import Verdict
 from judge.report import comparison, export, screen
 from judge.report.live import live
-from judge.workflows.compare import CAP_FACTOR, compare
+from judge.workflows.author.compare import CAP_FACTOR, compare
 
 
 def configure(parser: ArgumentParser) -> None:

@@ -1,8 +1,8 @@
 import platform
 from argparse import ArgumentParser, Namespace
 
-from judge import cache
 from judge.cli import options
+from judge.files import cache
 from judge.formats import workspace
 from judge.report import screen
 from judge.report.live import live

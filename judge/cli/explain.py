@@ -6,7 +6,7 @@ from judge.judging.engine import Engine
 from judge.model import Program
 from judge.report import explanation, screen
 from judge.report.live import live
-from judge.workflows.explain.explain import explain
+from judge.workflows.solve.explain.explain import explain
 
 
 def configure(parser: ArgumentParser) -> None:

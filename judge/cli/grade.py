@@ -3,18 +3,17 @@ import importlib.util
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from judge import codec
 from judge.cli import options
 from judge.errors import UsageError
 from judge.judging.case import Examiner
 from judge.judging.engine import Engine
 from judge.judging.submission import check_cases
-from judge.model import Problem, Report, Verdict
+from judge.model import Problem, Report, Verdict, codec
 from judge.names import count_text
 from judge.report import export, grades, screen
 from judge.report.live import live
-from judge.workflows.grade import jobs
-from judge.workflows.grade.grading import grade, require_confinement
+from judge.workflows.teach import jobs
+from judge.workflows.teach.grading import grade, require_confinement
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -50,7 +49,7 @@ def runner(
         raise UsageError(
             "--cluster needs Dask; in the judge's checkout run `pip install '.[cluster]'`"
         )
-    from judge.workflows.grade.cluster import connected
+    from judge.workflows.teach.cluster import connected
 
     return connected(args.cluster, problem, engine.pool.jobs)
 

@@ -1,10 +1,9 @@
 import sys
 from argparse import ArgumentParser, Namespace
 
-from judge import codec
 from judge.cli import options
 from judge.formats import workspace
-from judge.model import Verdict
+from judge.model import Verdict, codec
 from judge.report import history, screen, submission
 from judge.store.history import History
 

@@ -5,7 +5,7 @@ from judge.judging.engine import Engine
 from judge.judging.submission import check_cases
 from judge.report import comparison, limits, screen
 from judge.report.live import live
-from judge.workflows.limits import limits as find_limits
+from judge.workflows.author.limits import limits as find_limits
 
 
 def configure(parser: ArgumentParser) -> None:

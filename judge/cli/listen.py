@@ -5,7 +5,7 @@ from judge.cli import options
 from judge.formats import workspace
 from judge.names import count_text
 from judge.report import screen
-from judge.workflows.listen import listener
+from judge.workflows.solve.listen import listener
 
 
 def configure(parser: ArgumentParser) -> None:

@@ -3,7 +3,7 @@ from argparse import ArgumentParser, Namespace
 from judge.cli import options
 from judge.errors import short_path
 from judge.report import screen
-from judge.workflows.scaffold import new_problem
+from judge.workflows.author.scaffold import new_problem
 
 
 def configure(parser: ArgumentParser) -> None:

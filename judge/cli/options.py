@@ -81,7 +81,7 @@ def problem(
     else:
         found = load.load(name or args.problem)
     if given.get("generator"):
-        found = found._replace(generator=with_headers(args.generator))
+        found = found.with_authoring(generator=with_headers(args.generator))
     for note in found.notes:
         screen.say(f"note: {note}")
     return found.with_limits(given.get("time_limit"), given.get("memory_limit"))
@@ -90,7 +90,7 @@ def problem(
 def prepared(engine: Engine, problem: Problem, progress: Progress) -> Problem:
     if not (problem.timing or problem.incomplete):
         return problem
-    from judge.workflows.prepare import prepare
+    from judge.workflows.author.prepare import prepare
 
     return prepare(engine, problem, progress)
 

@@ -1,14 +1,14 @@
 from argparse import ArgumentParser, Namespace
 
-from judge import codec
 from judge.cli import grade, options
 from judge.errors import UsageError
 from judge.formats import workspace
 from judge.judging.engine import Engine
+from judge.model import codec
 from judge.report import history, screen
 from judge.report.live import live
 from judge.store.history import History
-from judge.workflows.grade.grading import rejudge, stored
+from judge.workflows.teach.grading import rejudge, stored
 
 
 def configure(parser: ArgumentParser) -> None:

@@ -9,8 +9,8 @@ from judge.judging.engine import Engine
 from judge.model import Problem, Program, Tool, Verdict
 from judge.report import failure, screen, stress
 from judge.report.live import live
-from judge.workflows.shelf import Shelf
-from judge.workflows.stress import Find, Plan, Stress
+from judge.workflows.author.case_writer import CaseWriter
+from judge.workflows.solve.stress import Find, Plan, Stress
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -32,7 +32,7 @@ def configure(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> int:
     problem = _with_flags(options.problem(args, bare=bool(args.generator)), args)
-    shelf = Shelf(problem) if args.save else None
+    writer = CaseWriter(problem) if args.save else None
     plan = Plan(args.runs, args.seed, args.max_size, args.shrink_time)
     try:
         with Engine(problem, args.jobs) as engine, live(not args.json) as progress:
@@ -48,8 +48,8 @@ def run(args: Namespace) -> int:
             screen.show([*failure.excerpt(str(error), 40, ""), [screen.verdict(Verdict.CE)]])
         return 1
     saved = None
-    if shelf and (found := find.failure):
-        saved = shelf.holding(found.given) or shelf.put(shelf.free_name("stress-"), *found[:2])
+    if writer and (found := find.failure):
+        saved = writer.holding(found.given) or writer.put(writer.free_name("stress-"), *found[:2])
     if args.json:
         screen.show_json(stress.as_json(find, saved))
     else:
@@ -59,8 +59,8 @@ def run(args: Namespace) -> int:
 
 def _with_flags(problem: Problem, args: Namespace) -> Problem:
     if args.reference:
-        problem = problem._replace(reference=Program(args.reference))
+        problem = problem.with_authoring(reference=Program(args.reference))
     if args.validator:
         validator = Tool(with_headers(args.validator), "native")
-        problem = problem._replace(validators=(validator,))
+        problem = problem.with_authoring(validators=(validator,))
     return problem

@@ -2,15 +2,14 @@ import shlex
 from argparse import ArgumentParser, Namespace
 from typing import NoReturn
 
-from judge import codec
 from judge.cli import options
 from judge.errors import JudgeError
 from judge.judging.engine import Engine
 from judge.judging.submission import Options, judge_submission
-from judge.model import Problem, Program, Report, Verdict
+from judge.model import Problem, Program, Report, Verdict, codec
 from judge.report import screen, submission
 from judge.report.live import live
-from judge.workflows.record import recorder
+from judge.workflows.solve.record import recorder
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -61,7 +60,7 @@ def _advice(args: Namespace) -> str:
 
 
 def _watch(args: Namespace, problem: Problem) -> NoReturn:
-    from judge.workflows.watch import Watch
+    from judge.workflows.solve.watch import Watch
 
     failed = None
     while True:

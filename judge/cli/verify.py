@@ -10,8 +10,14 @@ from judge.model import Problem, Verdict
 from judge.report import screen, verification
 from judge.report.live import live
 from judge.report.screen import Line
-from judge.workflows.prepare import derive, with_tests
-from judge.workflows.verify import Skipped, Verified, check_problem, invalid_inputs, verify_one
+from judge.workflows.author.prepare import derive, with_tests
+from judge.workflows.author.verify import (
+    Skipped,
+    Verified,
+    check_problem,
+    invalid_inputs,
+    verify_one,
+)
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -63,7 +69,7 @@ def _verify(
         origin = f" (time limit {problem.limits.time:g} s, from the jury's solutions)" * derived
         _show(args, [[(problem.id, "bold"), (origin, "dim")]])
         _show(args, (line for fault in invalid for line in screen.block(fault, "red")))
-        for expectation in problem.expectations:
+        for expectation in problem.authoring.expectations:
             with live(not args.json) as progress:
                 outcome = done.get(expectation) or verify_one(
                     engine, problem, expectation, progress

@@ -4,7 +4,7 @@ import json
 from typing import Any, NamedTuple
 
 
-class Parcel(NamedTuple):
+class SentProblem(NamedTuple):
     name: str
     url: str
     milliseconds: int
@@ -15,26 +15,26 @@ class Parcel(NamedTuple):
     batch_size: int
 
 
-def parse(data: bytes) -> Parcel:
+def parse(data: bytes) -> SentProblem:
     """Raises ValueError."""
     try:
-        sent = json.loads(data)
-        batch = sent.get("batch") or {}
-        parcel = Parcel(
-            _text(sent["name"]).decode(),
-            _text(sent.get("url") or "").decode(),
-            round(sent.get("timeLimit") or 2000),
-            round(sent.get("memoryLimit") or 256),
-            [(_text(test["input"]), _text(test["output"])) for test in sent["tests"]],
-            bool(sent.get("interactive")),
+        fields = json.loads(data)
+        batch = fields.get("batch") or {}
+        sent = SentProblem(
+            _text(fields["name"]).decode(),
+            _text(fields.get("url") or "").decode(),
+            round(fields.get("timeLimit") or 2000),
+            round(fields.get("memoryLimit") or 256),
+            [(_text(test["input"]), _text(test["output"])) for test in fields["tests"]],
+            bool(fields.get("interactive")),
             str(batch.get("id")),
             int(batch.get("size", 1)),
         )
     except (KeyError, TypeError, AttributeError, OverflowError, RecursionError) as error:
         raise ValueError(f"not a problem with a name and tests ({error!r})") from None
-    if not (0 < parcel.milliseconds <= 86_400_000 and 0 < parcel.megabytes <= 1 << 20):
+    if not (0 < sent.milliseconds <= 86_400_000 and 0 < sent.megabytes <= 1 << 20):
         raise ValueError("its limits are out of range")
-    return parcel
+    return sent
 
 
 def _text(value: Any) -> bytes:

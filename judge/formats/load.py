@@ -3,8 +3,8 @@
 import os
 from pathlib import Path
 
-from judge import cache
 from judge.errors import UsageError
+from judge.files import cache
 from judge.formats import native, workspace
 from judge.model import Group, Problem
 from judge.names import is_litter, natural
@@ -89,7 +89,7 @@ def _locate(name: str | Path, near: Path | None) -> Path:
 
 
 def _unpacked(file: Path) -> Path:
-    from judge import archive
+    from judge.files import archive
 
     def fill(place: Path) -> None:
         (place / file.stem).mkdir()

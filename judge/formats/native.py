@@ -4,12 +4,13 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from judge import document
-from judge.document import Fields, Value
 from judge.errors import UsageError
+from judge.files import document
+from judge.files.document import Fields, Value
 from judge.formats import casefolder, units
 from judge.formats.casefolder import Pair
 from judge.model import (
+    Authoring,
     Case,
     Comparison,
     Expectation,
@@ -53,23 +54,25 @@ def load(path: Path) -> Problem:
         path=path,
         root=root,
         title=spec["title"].text(),
-        statement=_file(spec["statement"]) if spec["statement"] else None,
         limits=limits,
         time_factors={name: factor.number(1.0, least=0.01) for name, factor in factors.items()},
         comparison=comparison,
         checkers=(_tool(checker),) if is_program else (),
         interactor=_tool(spec["interactor"]) if spec["interactor"] else None,
         scored=root.points is not None,
-        reference=Program(_file(spec["reference"])) if spec["reference"] else None,
-        validators=(Tool(_program(spec["validator"]), "native"),) if spec["validator"] else (),
-        generator=generator,
-        recipes=tuple(_recipes(spec["generate"], generator)),
-        expectations=tuple(
-            _expectations(spec["submissions"], workspace / "submissions" / path.stem)
-        ),
         workspace=workspace,
-        case_folder=folder,
         notes=(*notes, *_misnamed(root, spec["groups"])),
+        authoring=Authoring(
+            statement=_file(spec["statement"]) if spec["statement"] else None,
+            reference=Program(_file(spec["reference"])) if spec["reference"] else None,
+            validators=(Tool(_program(spec["validator"]), "native"),) if spec["validator"] else (),
+            generator=generator,
+            recipes=tuple(_recipes(spec["generate"], generator)),
+            expectations=tuple(
+                _expectations(spec["submissions"], workspace / "submissions" / path.stem)
+            ),
+            case_folder=folder,
+        ),
     )
 
 
@@ -82,7 +85,7 @@ def with_cases(problem: Problem, folder: Path) -> Problem:
         mend = "it takes NAME.in with NAME.ans or NAME.out; `judge case import` reads other layouts"
         raise UsageError(f"no cases; {mend}", folder)
     problem = problem.only([problem.new_case(*pair) for pair in pairs])
-    return problem._replace(case_folder=folder, notes=tuple(notes))
+    return problem.with_authoring(case_folder=folder)._replace(notes=tuple(notes))
 
 
 def with_headers(source: Path) -> Program:

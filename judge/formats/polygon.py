@@ -8,10 +8,11 @@ from xml.etree.ElementTree import Element, ParseError
 
 from defusedxml import DefusedXmlException, ElementTree
 
-from judge import cache
 from judge.errors import Unsupported, UsageError
+from judge.files import cache
 from judge.model import (
     TOOL_LIMITS,
+    Authoring,
     Case,
     Expectation,
     Group,
@@ -96,18 +97,20 @@ class _Package:
             path=self._top,
             root=root,
             title=names.get("english") or next(iter(names.values()), ""),
-            statement=statements[0] if statements else None,
             limits=self._limits,
             checkers=self._tools("assets/checker/source"),
             interactor=interactors[0] if interactors else None,
             tool_limits=TOOL_LIMITS._replace(time=30),
             scored=root.points is not None,
-            reference=None if main is None else self._program(main),
-            validators=self._tools("assets/validators/validator/source"),
-            recipes=tuple(self._recipes),
-            expectations=tuple(self._expectations(root)),
             file_io=("", "") if interactors else (given, written),
             incomplete=self._made is not None,
+            authoring=Authoring(
+                statement=statements[0] if statements else None,
+                reference=None if main is None else self._program(main),
+                validators=self._tools("assets/validators/validator/source"),
+                recipes=tuple(self._recipes),
+                expectations=tuple(self._expectations(root)),
+            ),
         )
 
     def _figure(self, name: str) -> float:

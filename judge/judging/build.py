@@ -5,8 +5,8 @@ import re
 import shutil
 from pathlib import Path
 
-from judge import cache
 from judge.errors import CompileError, JudgingError
+from judge.files import cache
 from judge.judging import rules
 from judge.judging.executable import Executable
 from judge.judging.sources import Sources, gather

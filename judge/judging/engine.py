@@ -7,8 +7,8 @@ import threading
 from collections.abc import Callable, Iterable, Iterator
 from typing import TypeVar
 
-from judge import cache
 from judge.errors import CompileError, JudgingError, UsageError, warn
+from judge.files import cache
 from judge.judging import rules
 from judge.judging.build import Builder
 from judge.judging.executable import Executable
@@ -30,7 +30,7 @@ class Engine:
         self.languages = Languages(problem.workspace)
         self.pool = Pool(jobs or cores())
         self.pool.warm(1)
-        private = [problem.workspace, problem.path, problem.case_folder, cache.root()]
+        private = [problem.workspace, problem.path, problem.authoring.case_folder, cache.root()]
         hidden = [str(path) for path in (*private, self.pool.scratch.path) if path]
         self._builder = Builder(self.pool, hidden)
         self._tools: dict[Program, Executable] = {}

@@ -94,10 +94,14 @@ def judge_submission(
 
 def check_cases(problem: Problem) -> None:
     """Refuse a problem on which an AC would mean nothing."""
-    add = f"`judge case {'generate' if problem.recipes else 'add'} {problem.id}`"
+    add = f"`judge case {'generate' if problem.authoring.recipes else 'add'} {problem.id}`"
     if not problem.cases:
-        mend = f"add one with {add}" if problem.case_folder else "it takes NAME.in with NAME.ans"
-        raise UsageError(f"no cases; {mend}", problem.case_folder or problem.path)
+        mend = (
+            f"add one with {add}"
+            if problem.authoring.case_folder
+            else "it takes NAME.in with NAME.ans"
+        )
+        raise UsageError(f"no cases; {mend}", problem.authoring.case_folder or problem.path)
     for group in problem.root.groups():
         if group.points and not any(True for _ in group.cases()):
             text = f"group {group.name} has points but no cases; add one with {add}"

@@ -4,8 +4,8 @@ import re
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from judge import document
 from judge.errors import Unsupported
+from judge.files import document
 from judge.model import Program
 from judge.names import hint, is_litter
 

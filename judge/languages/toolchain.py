@@ -5,8 +5,8 @@ import shutil
 import time
 from typing import NamedTuple
 
-from judge import cache
 from judge.errors import Unsupported
+from judge.files import cache
 from judge.languages.table import Language
 
 _RESOLVED_SECONDS = 3600  # a shim can change its mind without any file that we know changing

@@ -12,7 +12,7 @@ from judge.judging.engine import Engine
 from judge.model import Expectation, Problem
 from judge.names import safe
 from judge.report import screen, submission
-from judge.workflows.verify import Skipped, verify_one
+from judge.workflows.author.verify import Skipped, verify_one
 
 
 def pytest_sessionstart(session: pytest.Session) -> None:
@@ -36,7 +36,7 @@ class Spec(pytest.File):
             problem = load.load(self.path)
         except JudgeError as error:
             raise self.CollectError(safe(str(error))) from None
-        for one in problem.expectations:
+        for one in problem.authoring.expectations:
             name = screen.one_line(
                 one.name + f"[{one.program.language}]" * bool(one.program.language)
             )

@@ -6,8 +6,8 @@ from typing import Any
 from judge.model import CaseResult, Report, Verdict
 from judge.report import failure, screen, submission
 from judge.report.screen import Cell, Line
-from judge.workflows.explain.explain import Explanation
-from judge.workflows.explain.growth import Growth
+from judge.workflows.solve.explain.explain import Explanation
+from judge.workflows.solve.explain.growth import Growth
 
 _NAMES = {1: "linear", 2: "quadratic", 3: "cubic"}
 _PLOTTED = 6

@@ -11,7 +11,7 @@ from judge.report.screen import Cell, Line
 from judge.store.history import Entry
 
 if TYPE_CHECKING:
-    from judge.workflows.grade.grading import Rejudged
+    from judge.workflows.teach.grading import Rejudged
 
 
 def listing(entries: list[Entry]) -> Iterator[Line]:

@@ -5,7 +5,7 @@ from typing import Any
 
 from judge.report import screen
 from judge.report.screen import Cell, Line
-from judge.workflows.limits import Proposal, Timed
+from judge.workflows.author.limits import Proposal, Timed
 
 _THIN = 1.5
 

@@ -4,7 +4,7 @@ from collections import Counter
 
 from judge.report import screen
 from judge.report.screen import Cell
-from judge.workflows.generate import Outcome
+from judge.workflows.author.generate import Outcome
 
 _STYLES = {"made": "green", "imported": "green", "unchanged": "dim", "duplicate": "dim"}
 _LISTED_UP_TO = 20

@@ -51,9 +51,11 @@ def checker(problem: Problem) -> str:
 
 
 def statement(problem: Problem) -> str:
-    if not problem.statement or problem.statement.suffix.lower() == ".pdf":
-        return f"See {short_path(problem.statement)}" if problem.statement else ""
-    return problem.statement.read_text(encoding="utf-8-sig", errors="replace")
+    if not problem.authoring.statement or problem.authoring.statement.suffix.lower() == ".pdf":
+        return (
+            f"See {short_path(problem.authoring.statement)}" if problem.authoring.statement else ""
+        )
+    return problem.authoring.statement.read_text(encoding="utf-8-sig", errors="replace")
 
 
 def samples(problem: Problem) -> list[dict[str, str]]:
@@ -96,7 +98,9 @@ def show(problem: Problem) -> None:
         [[(problem.title or problem.id, "bold"), f" ({problem.id})"], *screen.table(facts), []]
     )
     if text := statement(problem):
-        is_markdown = problem.statement and problem.statement.suffix.lower() == ".md"
+        is_markdown = (
+            problem.authoring.statement and problem.authoring.statement.suffix.lower() == ".md"
+        )
         screen.show_markdown(text) if is_markdown else screen.show(screen.block(text, indent=""))
     for sample in samples(problem):
         screen.show(failure.section(f"Input of {sample['name']}", sample["input"]))

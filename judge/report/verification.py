@@ -3,16 +3,17 @@
 from collections.abc import Iterator
 from typing import Any
 
-from judge import codec
-from judge.model import Problem, Verdict
+from judge.model import Problem, Verdict, codec
 from judge.names import count_text
 from judge.report import failure, screen, submission
 from judge.report.screen import Line
-from judge.workflows.verify import Skipped, Verified
+from judge.workflows.author.verify import Skipped, Verified
 
 
 def row(outcome: Verified | Skipped, problem: Problem) -> Iterator[Line]:
-    width = max((len(expectation.name) for expectation in problem.expectations), default=0)
+    width = max(
+        (len(expectation.name) for expectation in problem.authoring.expectations), default=0
+    )
     if isinstance(outcome, Skipped):
         name = f"  {outcome.submission:{width}}  {outcome.language or '':8}"
         yield [("  skip", "yellow"), name, (outcome.reason, "dim")]

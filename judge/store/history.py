@@ -11,9 +11,8 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
-from judge import codec
 from judge.errors import UsageError, warn
-from judge.model import Report
+from judge.model import Report, codec
 from judge.store import database
 from judge.store.snapshot import Source
 

@@ -7,7 +7,7 @@ import os
 from pathlib import Path
 from typing import NamedTuple
 
-from judge import cache
+from judge.files import cache
 from judge.model import Problem, Program
 
 

@@ -4,9 +4,9 @@ import math
 from pathlib import Path
 from typing import Literal, NamedTuple
 
-from judge import document
-from judge.document import Fields, Value
 from judge.errors import Unsupported, UsageError
+from judge.files import document
+from judge.files.document import Fields, Value
 from judge.formats.kattis.programs import Constants, entries
 from judge.model import Case, Comparison, Group, Limits, Program, Scoring
 

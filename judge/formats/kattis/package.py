@@ -5,15 +5,15 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from judge import document
-from judge.document import Fields, Value
 from judge.errors import Unsupported, UsageError
+from judge.files import document
+from judge.files.document import Fields, Value
 from judge.formats import units
 from judge.formats.kattis import programs
 from judge.formats.kattis.data import Data, comparison
 from judge.formats.kattis.programs import Constants
 from judge.formats.kattis.submissions import expectations
-from judge.model import MIB, Comparison, Limits, Problem, Timing, Tool
+from judge.model import MIB, Authoring, Comparison, Limits, Problem, Timing, Tool
 
 _VERSIONS = (
     "legacy",
@@ -68,7 +68,6 @@ def load(top: Path) -> Problem:
         path=top,
         root=root,
         title=_title(spec["name"]),
-        statement=statements[0] if statements else None,
         limits=limits,
         comparison=Comparison() if validators else comparison(flags, path),
         checkers=() if "interactive" in kinds else validators,
@@ -80,12 +79,15 @@ def load(top: Path) -> Problem:
             256 * MIB,
         ),
         scored=scored,
-        validators=input_validators,
-        expectations=tuple(expectations(top / "submissions", legacy, constants, partial)),
         windows_text=False,
         timing=None if time else _timing(settings, legacy),
         include=top / "include" if (top / "include").is_dir() else None,
         notes=notes,
+        authoring=Authoring(
+            statement=statements[0] if statements else None,
+            validators=input_validators,
+            expectations=tuple(expectations(top / "submissions", legacy, constants, partial)),
+        ),
     )
 
 

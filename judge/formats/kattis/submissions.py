@@ -6,8 +6,8 @@ import shutil
 from collections.abc import Iterator
 from pathlib import Path
 
-from judge import document
-from judge.document import Fields
+from judge.files import document
+from judge.files.document import Fields
 from judge.formats.kattis import programs
 from judge.formats.kattis.programs import Constants
 from judge.model import Expectation, Program, Rule, Verdict

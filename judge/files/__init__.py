@@ -1,0 +1,1 @@
+"""Files as such: archives, the cache folder, and YAML documents."""

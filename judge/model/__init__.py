@@ -1,0 +1,35 @@
+"""Problems and results, as frozen values. Times are seconds and sizes are bytes.
+
+They are named tuples because dataclasses would add a tenth to the wait for a small run.
+"""
+
+from judge.model.authoring import Authoring, Expectation, Recipe, Rule
+from judge.model.problem import Case, Comparison, Group, Problem, Scoring, Timing
+from judge.model.program import Program, Solution, Tool
+from judge.model.report import CaseResult, Difference, GroupResult, Report
+from judge.model.verdict import GRACE, MIB, TOOL_LIMITS, Limits, Verdict
+
+__all__ = [
+    "Authoring",
+    "Case",
+    "CaseResult",
+    "Comparison",
+    "Difference",
+    "Expectation",
+    "GRACE",
+    "Group",
+    "GroupResult",
+    "Limits",
+    "MIB",
+    "Problem",
+    "Program",
+    "Recipe",
+    "Report",
+    "Rule",
+    "Scoring",
+    "Solution",
+    "TOOL_LIMITS",
+    "Timing",
+    "Tool",
+    "Verdict",
+]

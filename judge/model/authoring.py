@@ -1,0 +1,58 @@
+"""What a setter has beside the cases. Judging a submission needs none of it."""
+
+from pathlib import Path
+from typing import NamedTuple
+
+from judge.model.program import Program, Tool
+from judge.model.verdict import Verdict
+
+
+class Rule(NamedTuple):
+    """What a jury expects of a solution on some cases."""
+
+    scope: tuple[str, ...] = ()  # patterns for cases or groups; none means all cases
+    permitted: frozenset[Verdict] = frozenset(Verdict)  # of every case
+    required: frozenset[Verdict] = frozenset()  # of at least one case
+    score: tuple[float, float] | None = None
+    message: str = ""  # part of what the checker says on some case
+    bounds_time: bool = True  # counts when the time limit is derived
+
+    @property
+    def needs_every_case(self) -> bool:
+        """Whether a case after the first failure could still decide it."""
+        strict = self.permitted == {Verdict.AC} and not self.scope
+        lenient = self.permitted >= set(Verdict) - {Verdict.CE, Verdict.JE}
+        return not strict and bool(self.required or self.message or not lenient)
+
+
+class Expectation(NamedTuple):
+    """One solution of a problem, and what `verify` expects of it."""
+
+    name: str
+    program: Program
+    verdicts: tuple[Verdict, ...] = (Verdict.AC,)
+    rules: tuple[Rule, ...] = ()
+    graded: bool = False  # `verdicts` speaks of the groups' result, not of the first failing case
+    needs: tuple[str, ...] = ()  # Python modules
+    skip: str = ""  # why it cannot be judged
+    fault: str = ""  # what is wrong with its entry in the spec
+    otherwise: "tuple[Expectation, ...]" = ()  # other ways to satisfy the jury, tried in turn
+
+
+class Recipe(NamedTuple):
+    """How to make a case's input."""
+
+    name: str
+    generator: Program
+    args: tuple[str, ...]
+    file: str | None = None  # the file that the generator writes; None for standard output
+
+
+class Authoring(NamedTuple):
+    statement: Path | None = None
+    reference: Program | None = None
+    validators: tuple[Tool, ...] = ()
+    generator: Program | None = None
+    recipes: tuple[Recipe, ...] = ()
+    expectations: tuple[Expectation, ...] = ()
+    case_folder: Path | None = None  # where new cases go; None for a package

@@ -1,0 +1,143 @@
+"""A problem, whatever format it came in."""
+
+from collections.abc import Callable, Iterator, Mapping
+from pathlib import Path
+from typing import Any, Literal, NamedTuple
+
+from judge.model.authoring import Authoring
+from judge.model.program import Program, Tool
+from judge.model.verdict import TOOL_LIMITS, Limits
+
+
+class Comparison(NamedTuple):
+    """How a built-in checker compares an output with the answer."""
+
+    mode: Literal["tokens", "lines", "spaces", "exact"] = "tokens"
+    absolute: float | None = None
+    relative: float | None = None
+    ignore_case: bool = False
+    exact_integers: bool = True  # two integers get no tolerance
+
+
+class Case(NamedTuple):
+    name: str
+    input: Path
+    answer: Path | None
+    limits: Limits
+    comparison: Comparison = Comparison()
+    points: float | None = None  # for an AC; None where the case has no worth of its own
+    reject_points: float = 0.0
+    capped: bool = True  # a checker cannot give more than `points`
+    args: tuple[str, ...] = ()  # for the submission
+    files: Path | None = None  # a folder to copy into the submission's own
+    checker_args: tuple[str, ...] = ()
+    validator_args: tuple[tuple[str, tuple[str, ...]], ...] = ()  # by validator; "" is for all
+    sample: bool = False  # anyone may see it; all others are secret
+
+
+class Scoring(NamedTuple):
+    """How a group's result follows from those of its members."""
+
+    score: Literal["all", "sum", "min", "max", "avg"] = "sum"  # all: `points` or nothing
+    verdict: Literal["first", "worst", "accept"] = "first"
+    any_accepted: bool = False  # one accepted member is enough
+    stop: bool = True  # judging of the group ends at its first failure
+    ignore: tuple[str, ...] = ()  # members that are judged but do not count
+    grader: Program | None = None  # a Kattis grader that replaces the rules above
+    grader_args: tuple[str, ...] = ()
+
+
+class Group(NamedTuple):
+    name: str
+    members: "tuple[Case | Group, ...]"
+    points: float | None = None  # the most that it can earn
+    requires: tuple[str, ...] = ()  # earlier groups that must be accepted
+    scoring: Scoring = Scoring()
+    limits: Limits | None = None  # of a case added to it; None for the problem's
+
+    def map(self, change: Callable[[Case], Case]) -> "Group":
+        members = (m.map(change) if isinstance(m, Group) else change(m) for m in self.members)
+        return self._replace(members=tuple(members))
+
+    def cases(self) -> Iterator[Case]:
+        for member in self.members:
+            if isinstance(member, Group):
+                yield from member.cases()
+            else:
+                yield member
+
+    def groups(self) -> Iterator["Group"]:
+        """Every group below this one, in order."""
+        for member in self.members:
+            if isinstance(member, Group):
+                yield member
+                yield from member.groups()
+
+
+class Timing(NamedTuple):
+    """How a package without a time limit derives one from its solutions."""
+
+    multiplier: float
+    resolution: float
+
+
+class Problem(NamedTuple):
+    """What it takes to judge a submission; the rest is under `authoring`."""
+
+    id: str
+    path: Path  # its spec, package or folder of cases
+    root: Group  # every case, in the order of judging
+    title: str = ""
+    limits: Limits = Limits()
+    time_factors: Mapping[str, float] = {}
+    comparison: Comparison = Comparison()
+    checkers: tuple[Tool, ...] = ()  # all must accept; with none, each case's comparison decides
+    checker_args: tuple[str, ...] = ()  # for a case that is not the problem's own
+    interactor: Tool | None = None
+    tool_limits: Limits = TOOL_LIMITS
+    scored: bool = False
+    workspace: Path | None = None
+    windows_text: bool = True  # a byte-order mark and CRLF in a case are dropped
+    incomplete: bool = False  # some of its case files are still to be made
+    timing: Timing | None = None  # set while the time limit is still to be derived
+    include: Path | None = None  # as in Program, for every submission
+    file_io: tuple[str, str] = ("", "")  # files that stand for standard input and output
+    notes: tuple[str, ...] = ()  # what a user should know of how it was read
+    authoring: Authoring = Authoring()
+
+    @property
+    def cases(self) -> list[Case]:
+        return list(self.root.cases())
+
+    @property
+    def referees(self) -> tuple[Tool, ...]:
+        """The programs that have a say in a verdict."""
+        return (*self.checkers, self.interactor) if self.interactor else self.checkers
+
+    def new_case(self, name: str, input: Path, answer: Path | None = None) -> Case:
+        """A case under the problem's rules, and under the limits of the group that it names."""
+        groups = (group for group in self.root.groups() if name.startswith(f"{group.name}/"))
+        limits = next((group.limits for group in groups if group.limits), self.limits)
+        return Case(name, input, answer, limits, self.comparison, checker_args=self.checker_args)
+
+    def with_authoring(self, **changes: Any) -> "Problem":
+        return self._replace(authoring=self.authoring._replace(**changes))
+
+    def only(self, cases: list[Case]) -> "Problem":
+        """The problem with just these cases, and no groups."""
+        return self._replace(root=Group("", tuple(cases)), scored=False)
+
+    def with_limits(self, time: float | None = None, memory: int | None = None) -> "Problem":
+        """The problem with these limits on every case, whatever its group or the language."""
+        if not (time or memory):
+            return self
+
+        def changed(limits: Limits) -> Limits:
+            return Limits(time or limits.time, memory or limits.memory, limits.output)
+
+        return self._replace(
+            root=self.root.map(lambda case: case._replace(limits=changed(case.limits))),
+            limits=changed(self.limits),
+            time_factors={} if time else self.time_factors,
+            timing=None if time else self.timing,
+        )

@@ -1,0 +1,103 @@
+"""The result of judging a submission."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from judge.model.verdict import GRACE, Limits, Verdict
+
+
+class Difference(NamedTuple):
+    """The first place where an output and the answer part, with the lines round it."""
+
+    line: int
+    answer_line: int
+    got: str | None  # None: the output has ended
+    expected: str | None
+    output: Mapping[int, str]
+    answer: Mapping[int, str]
+
+
+class CaseResult(NamedTuple):
+    name: str
+    verdict: Verdict
+    cpu_time: float = 0.0
+    wall_time: float = 0.0
+    memory: int = 0
+    message: str = ""
+    stderr: str = ""
+    time_limit: float = 0.0
+    stopped: bool = False  # the judge ended the run, so it needs more than these figures
+    score: float | None = None
+    input: str | None = None  # of a failed case, if it is short
+    difference: Difference | None = None
+    dialogue: str = ""  # the end of a failed interaction
+
+    @property
+    def is_cut_off(self) -> bool:
+        """Whether it was stopped for its time, so that it needs more than `cpu_time`."""
+        return self.verdict is Verdict.TLE and self.stopped
+
+    @property
+    def is_idle(self) -> bool:
+        """Whether its TLE is for waiting, not for computing."""
+        return self.verdict is Verdict.TLE and self.cpu_time <= self.time_limit
+
+    @property
+    def is_near_miss(self) -> bool:
+        """Whether it ended by itself, just over its time limit."""
+        near = self.time_limit < self.cpu_time <= GRACE * self.time_limit
+        return self.verdict is Verdict.TLE and not self.stopped and near
+
+
+class GroupResult(NamedTuple):
+    name: str  # "" is the whole problem
+    verdict: Verdict | None  # None: not judged, since a group that it requires failed
+    score: float
+    points: float | None
+    message: str = ""
+
+
+class Report(NamedTuple):
+    """The result of one submission. `cases` holds those that were judged."""
+
+    problem: str
+    submission: str
+    language: str
+    verdict: Verdict
+    limits: Limits
+    sandbox: str
+    message: str = ""
+    score: float | None = None
+    max_score: float | None = None
+    cases: tuple[CaseResult, ...] = ()
+    groups: tuple[GroupResult, ...] = ()
+    total_cases: int = 0
+    student: str = ""  # set by grading
+    worker: str = ""  # the cluster worker that judged it
+
+    def named(self, submission: str) -> "Report":
+        return self._replace(submission=submission)
+
+    @property
+    def failure(self) -> CaseResult | None:
+        """The case that decided the verdict."""
+        if self.verdict is Verdict.AC:
+            return None
+        return next((case for case in self.cases if case.verdict is self.verdict), None)
+
+    @property
+    def cpu_time(self) -> float:
+        """Of the slowest case."""
+        return max((case.cpu_time for case in self.cases), default=0.0)
+
+    @property
+    def memory(self) -> int:
+        return max((case.memory for case in self.cases), default=0)
+
+    @property
+    def close_call(self) -> CaseResult | None:
+        """The slowest case of an AC, if it came within 20% of its time limit."""
+        close = [case for case in self.cases if case.cpu_time >= 0.8 * case.time_limit]
+        if self.verdict is not Verdict.AC or not close:
+            return None
+        return max(close, key=lambda case: case.cpu_time / case.time_limit)

@@ -1,0 +1,1 @@
+"""What a setter does: add cases, verify solutions, and choose limits."""

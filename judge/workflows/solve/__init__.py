@@ -1,0 +1,1 @@
+"""What a contestant does: submit, explain and stress a solution."""

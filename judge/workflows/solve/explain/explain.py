@@ -1,0 +1,78 @@
+"""Puts the parts of an explanation together, within a budget of time."""
+
+import time
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from judge.errors import Unsupported
+from judge.judging.engine import Engine
+from judge.judging.events import SILENT, Progress
+from judge.judging.submission import Options, judge_submission
+from judge.model import CaseResult, Problem, Program, Report, Verdict
+from judge.workflows.solve.explain import growth
+from judge.workflows.solve.explain.growth import Growth
+from judge.workflows.solve.explain.profile import Profile, profile
+
+# Shares of the budget.
+_JUDGING, _GROWTH, _PROFILE, _ALTERNATIVES = 0.48, 0.24, 0.12, 0.1
+
+
+class Explanation(NamedTuple):
+    report: Report
+    slowest: CaseResult | None = None
+    growth: Growth | None = None
+    profile: Profile = Profile([], "")
+    alternatives: tuple[Report, ...] = ()  # the same file under other languages
+
+
+def explain(
+    engine: Engine, problem: Problem, program: Program, budget: float, progress: Progress = SILENT
+) -> Explanation:
+    started = time.monotonic()
+
+    def enough(result: CaseResult) -> bool:
+        share = _JUDGING / (4 if result.verdict is Verdict.TLE else 1.2)
+        return time.monotonic() - started > share * budget
+
+    options = Options(every_case=True, cap=_JUDGING * budget, give_up=enough)
+    report = judge_submission(engine, problem, program, options, progress)
+    if report.verdict in (Verdict.CE, Verdict.JE):
+        return Explanation(report)
+    slowest = max(report.cases, key=lambda result: (result.verdict is Verdict.TLE, result.cpu_time))
+    if slowest.is_idle:  # it has no growth and no hot lines, and each further run would wait again
+        return Explanation(report, slowest)
+    case = next(case for case in problem.cases if case.name == slowest.name)
+    program = program._replace(include=problem.include)
+
+    grows = growth.from_cases(problem, report, case)
+    if problem.authoring.generator:
+        ladder = growth.Ladder(engine, problem, engine.build(program), case, _GROWTH * budget)
+        by_size = ladder.measure(progress)
+        grows = by_size if by_size.fit.exponent or not grows.fit.exponent else grows
+    progress.stage("sampling its lines")
+    hot = profile(engine, problem, program, case, _PROFILE * budget)
+    deadline = max(started + budget, time.monotonic() + _ALTERNATIVES * budget)
+    others = _alternatives(engine, problem, program, report, deadline, progress)
+    return Explanation(report, slowest, grows, hot, tuple(others))
+
+
+def _alternatives(
+    engine: Engine,
+    problem: Problem,
+    program: Program,
+    report: Report,
+    deadline: float,
+    progress: Progress,
+) -> Iterator[Report]:
+    def enough(result: CaseResult) -> bool:
+        return result.verdict is not Verdict.AC or time.monotonic() > deadline
+
+    for language in engine.languages.for_file(program.path.name):
+        if report.verdict is Verdict.TLE and language.name != report.language:
+            other = program._replace(language=language.name)
+            try:
+                found = judge_submission(engine, problem, other, Options(give_up=enough), progress)
+            except Unsupported:
+                continue
+            if found.failure or len(found.cases) == found.total_cases:
+                yield found

@@ -1,0 +1,181 @@
+"""Looks for an input on which a solution fails, and cuts it down."""
+
+import contextlib
+import itertools
+import threading
+import time
+from typing import NamedTuple
+
+from judge.errors import JudgingError, UsageError, warn
+from judge.judging.case import Examiner
+from judge.judging.engine import Engine
+from judge.judging.events import SILENT, Progress
+from judge.model import CaseResult, Problem, Program, Recipe, Verdict
+from judge.sandbox.blob import Blob
+from judge.workflows.author.setter import Refused, Setter, TooSlow
+from judge.workflows.solve.shrink.search import shrink
+
+_TINY = 10  # a generator may have no input of a size below this
+_VALIDATED_RUNS = 50  # later inputs are validated only if they fail
+_SAMPLES = 40
+_SAMPLE_BYTES = 50_000
+_SEEDS_FOR_A_SIZE = 4
+
+
+class Plan(NamedTuple):
+    runs: int = 1000
+    seed: int = 1
+    max_size: int = 1000
+    shrink_seconds: float = 30
+
+
+class Failure(NamedTuple):
+    given: Blob
+    answer: Blob
+    output: Blob
+    result: CaseResult
+
+
+class Find(NamedTuple):
+    runs: int
+    largest: int  # the largest size that was tried
+    failure: Failure | None = None
+    seed: int | None = None
+    size: int | None = None
+    original_bytes: int = 0
+    validated: bool = False
+    hindrance: str = ""  # what kept the shrinking from its end
+
+
+def size_of(run: int, most: int) -> int:
+    """Sizes rise slowly and then fast, up to `most`; then they begin again."""
+
+    def curve(step: int) -> int:
+        return max(1 + step // 5, round(1.02**step))
+
+    period = next(step for step in itertools.count() if curve(step) >= most) + 5
+    return min(curve(run % period), most)
+
+
+class Stress:
+    def __init__(self, engine: Engine, problem: Problem, program: Program, plan: Plan) -> None:
+        if not problem.authoring.generator:
+            text = "no generator is known; name one with --generator, or in the spec"
+            raise UsageError(text, problem.path)
+        if not (problem.authoring.reference or problem.interactor):
+            text = "no reference solution is known; name one with --reference, or in the spec"
+            raise UsageError(text, problem.path)
+        self._engine, self._problem, self._plan = engine, problem, plan
+        self._generator = problem.authoring.generator
+        self._built = engine.build(program._replace(include=problem.include))
+        self._setter, self._examiner = Setter(engine, problem), Examiner(problem, engine)
+        self._case = self._setter.case("stress")
+        self._lock = threading.Lock()
+        self._next = 0
+        self._most, self._largest = plan.max_size, 0
+        self._end = plan.runs  # the first run that is not needed
+        self._endings: dict[int, tuple[int, Failure | Exception]] = {}
+        self._passed_over: Exception | None = None
+
+    def run(self, progress: Progress = SILENT) -> Find:
+        progress.stage("looking for a failing input", self._plan.runs)
+        list(self._engine.map(lambda _: self._work(progress), range(self._engine.pool.jobs)))
+        if not self._endings:
+            if self._passed_over and not self._largest:
+                raise self._passed_over
+            if self._passed_over:
+                warn(f"note: some runs were passed over; {self._passed_over}")
+            return Find(self._plan.runs, self._largest)
+        run = min(self._endings)
+        size, failure = self._endings[run]
+        if isinstance(failure, Exception):
+            raise failure
+        progress.stage("shrinking it")
+        seed, validated = self._plan.seed + run, bool(self._problem.authoring.validators)
+        smallest, hindrance = self._shrunk(failure, seed, size, progress)
+        return Find(run + 1, size, smallest, seed, size, failure.given.size, validated, hindrance)
+
+    def _work(self, progress: Progress) -> None:
+        while True:
+            with self._lock:
+                run, self._next = self._next, self._next + 1
+            if run >= self._end:
+                return
+            size = size_of(run, self._most)
+            try:
+                ending: Failure | Exception | None = self._round(self._plan.seed + run, size)
+            except Exception as error:  # it matters only if no earlier run fails
+                ending = error
+            if ending:
+                with self._lock:
+                    self._endings[run] = size, ending
+                    self._end = min(self._end, run)
+            progress.advance(f"size {size}")
+
+    def _round(self, seed: int, size: int) -> Failure | None:
+        try:
+            given = self._generate(seed, size)
+            if seed < self._plan.seed + _VALIDATED_RUNS:
+                self._setter.validate(given, self._case)
+            if failure := self._failure(given):
+                self._setter.validate(given, self._case)
+            self._largest = max(self._largest, size)
+            return failure
+        except Refused as error:
+            self._passed_over = UsageError(f"with seed {seed} and size {size}, {error}")
+            if isinstance(error, TooSlow) and size > 1:  # as a brute force is, from some size on
+                self._most = min(self._most, size // 2)
+            elif size >= _TINY:
+                raise self._passed_over from None
+            return None
+
+    def _generate(self, seed: int, size: int) -> Blob:
+        return self._setter.generate(Recipe("stress", self._generator, (str(seed), str(size))))
+
+    def _failure(self, given: Blob) -> Failure | None:
+        answer = self._setter.answer(given, self._case)
+        for alone in (False, True):
+            with self._engine.pool.slot(alone) as slot:
+                result, output = self._examiner.attempt(
+                    slot, self._built, self._case, given, answer
+                )
+                if not (slot.shared and result.is_near_miss):
+                    break
+        if result.verdict is Verdict.JE:
+            raise JudgingError(result.message)
+        return None if result.verdict is Verdict.AC else Failure(given, answer, output, result)
+
+    def _shrunk(
+        self, best: Failure, seed: int, size: int, progress: Progress
+    ) -> tuple[Failure, str]:
+        deadline = time.monotonic() + self._plan.shrink_seconds
+
+        def still_fails(text: str) -> bool:
+            nonlocal best
+            given = Blob.of(text.encode("latin-1"))
+            progress.advance(f"{best.given.size:,} bytes")
+            with contextlib.suppress(Refused, JudgingError):
+                self._setter.validate(given, self._case)
+                if (found := self._failure(given)) and found.result.verdict is best.result.verdict:
+                    best = found
+                    return True
+            return False
+
+        def sample(index: int) -> str:
+            sizes = (1, 2, 3, 4, 6, 9, 14, *sorted((size // 4, size // 2)), size)
+            if time.monotonic() < deadline:
+                with contextlib.suppress(Refused):
+                    chosen = max(sizes[index // _SEEDS_FOR_A_SIZE], 1)
+                    return self._generate(seed + index, chosen).content().decode("latin-1")
+            return ""
+
+        samples = sorted(set(filter(None, self._engine.map(sample, range(_SAMPLES)))))
+        for text in sorted(samples, key=len):
+            if len(text) >= best.given.size or time.monotonic() > deadline or still_fails(text):
+                break
+        samples = [text for text in samples if len(text) <= _SAMPLE_BYTES]
+        text = best.given.content().decode("latin-1")
+        _, hindrance = shrink(
+            text, samples, still_fails, bool(self._problem.authoring.validators), deadline
+        )
+        return best, hindrance

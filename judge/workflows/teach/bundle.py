@@ -1,0 +1,53 @@
+"""A problem with all of its files, for a machine that shares no file system with this one."""
+
+import os
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from judge.files import cache
+from judge.formats.casefolder import files_below
+from judge.model import Authoring, Problem
+
+
+class Bundle(NamedTuple):
+    problem: Problem  # its paths are still those of the machine that packed it
+    files: dict[str, str]  # each path's digest
+    contents: dict[str, bytes]  # by digest, so that equal files travel once
+
+    def unpack(self) -> Problem:
+        def fill(top: Path) -> None:
+            for name, digest in self.files.items():
+                path = top / name.lstrip("/")
+                path.parent.mkdir(parents=True, exist_ok=True)
+                path.write_bytes(self.contents[digest])
+
+        top = cache.folder("problem", cache.digest(sorted(self.files.items())), fill)
+        problem: Problem = _with_paths(self.problem, lambda path: top / os.path.abspath(path)[1:])
+        return problem
+
+
+def pack(problem: Problem) -> Bundle:
+    """Only what judging needs: no statement, no solutions, no generators."""
+    problem = problem._replace(authoring=Authoring())
+    paths: list[Path] = []
+    _with_paths((problem.root, problem.checkers, problem.interactor, problem.include), paths.append)
+    if problem.workspace:
+        paths += problem.workspace.glob("judge.y*ml")
+    paths += [folder / name for path in set(paths) for folder, _, name in files_below(path)]
+    bundle = Bundle(problem, {}, {})
+    for path in filter(Path.is_file, set(paths)):
+        content = path.read_bytes()
+        bundle.files[os.path.abspath(path)] = digest = cache.digest(content)
+        bundle.contents[digest] = content
+    return bundle
+
+
+def _with_paths(value: Any, change: Callable[[Path], object]) -> Any:
+    """A copy of a model value with every path in it changed."""
+    if isinstance(value, Path):
+        return change(value)
+    if isinstance(value, tuple):
+        parts = [_with_paths(part, change) for part in value]
+        return type(value)(*parts) if hasattr(value, "_fields") else tuple(parts)
+    return value

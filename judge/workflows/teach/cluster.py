@@ -1,0 +1,162 @@
+"""Judges jobs on Dask workers."""
+
+import contextlib
+import logging
+import queue
+import threading
+import time
+import uuid
+from collections import Counter
+from collections.abc import Iterator
+from typing import Any
+
+import distributed
+
+from judge.errors import JudgingError, UsageError
+from judge.judging.engine import Engine
+from judge.model import Problem, Report, Verdict
+from judge.store.snapshot import Source
+from judge.workflows.teach.bundle import Bundle, pack
+from judge.workflows.teach.jobs import Job, Runner, judge_source, unjudged
+
+_CONNECT_SECONDS = 10
+_DESERTED_SECONDS = 60
+_TRIES = 3
+
+
+class _Station(distributed.WorkerPlugin):
+    """The problem on a worker. Dask sends a plugin to each worker once, and to those that join."""
+
+    def __init__(self, bundle: Bundle) -> None:
+        self._bundle = bundle
+
+    def setup(self, worker: Any) -> None:
+        self._jobs, self._lock = worker.state.nthreads, threading.Lock()
+        self._opened: tuple[Engine, Problem] | None = None
+
+    def open(self) -> tuple[Engine, Problem]:
+        with self._lock:
+            if not self._opened:
+                problem = self._bundle.unpack()
+                self._opened = Engine(problem, self._jobs), problem
+            return self._opened
+
+    def teardown(self, worker: Any) -> None:
+        if self._opened:
+            self._opened[0].pool.close()
+
+
+def _judge_on_worker(station: str, source: Source, language: str | None) -> Report | str:
+    """The report, or this worker's address if it refuses."""
+    worker: Any = distributed.get_worker()
+    engine, problem = worker.plugins[station].open()
+    if engine.confinement.tier != "full":
+        return str(worker.address)
+    name = worker.name if isinstance(worker.name, str) else worker.address
+    return judge_source(engine, problem, source, language)._replace(worker=name)
+
+
+@contextlib.contextmanager
+def connected(address: str, problem: Problem, jobs: int) -> Iterator[Runner]:
+    logging.getLogger("distributed").setLevel(logging.CRITICAL)
+    with contextlib.ExitStack() as stack:
+        dask: Any = distributed
+        target = stack.enter_context(_local_cluster(jobs)) if address == "local" else address
+        try:
+            client = stack.enter_context(dask.Client(target, timeout=_CONNECT_SECONDS))
+        except (OSError, ValueError, TypeError, RuntimeError) as error:
+            mend = "check the address, and that `dask scheduler` runs there"
+            raise UsageError(f"no Dask scheduler answers at {address}: {error}; {mend}") from None
+        station = f"judge-{uuid.uuid4().hex}"
+        try:
+            client.register_plugin(_Station(pack(problem)), name=station)
+        except ImportError as error:
+            mend = "install judge-harness beside the scheduler and each worker"
+            raise UsageError(f"the cluster cannot load the judge: {error}; {mend}") from None
+        try:
+            yield _Dispatch(client, station, problem).run
+        finally:
+            with contextlib.suppress(Exception):  # the scheduler may be gone by now
+                client.unregister_worker_plugin(station)
+
+
+def _local_cluster(jobs: int) -> Any:
+    dask: Any = distributed
+    return dask.LocalCluster(
+        n_workers=1,
+        threads_per_worker=jobs,
+        host="127.0.0.1",
+        dashboard_address="127.0.0.1:0",
+        worker_dashboard_address="127.0.0.1:0",
+        silence_logs=logging.CRITICAL,
+    )
+
+
+class _Dispatch:
+    def __init__(self, client: Any, station: str, problem: Problem) -> None:
+        self._client, self._station, self._problem = client, station, problem
+        self._ended: queue.Queue[tuple[int, Source, Any]] = queue.Queue()
+        self._pending: dict[int, Any] = {}
+        self._refusers: set[str] = set()
+
+    def run(self, jobs: list[Job]) -> Iterator[tuple[int, Source, Report]]:
+        tries = Counter[int]()
+        for index, job in enumerate(jobs):
+            self._send(index, job.source(), job.language)
+        while self._pending:
+            index, source, future = self._next()
+            outcome = self._outcome(future)
+            if isinstance(outcome, str):
+                self._refusers.add(outcome)
+            else:
+                tries[index] += 1
+                # A worker that is being stopped fails its runs, and another worker will not.
+                if outcome.verdict is not Verdict.JE or tries[index] == _TRIES:
+                    del self._pending[index]
+                    yield index, source, outcome
+                    continue
+            self._send(index, source, jobs[index].language)
+
+    def _send(self, index: int, source: Source, language: str | None) -> None:
+        willing = None
+        if self._refusers and not (
+            willing := sorted(set(self._client.nthreads()) - self._refusers)
+        ):
+            raise UsageError(
+                "every worker refuses: none has the full sandbox; see `judge doctor` there"
+            )
+        self._pending[index] = future = self._client.submit(
+            _judge_on_worker,
+            self._station,
+            source,
+            language,
+            pure=False,
+            workers=willing,
+            allow_other_workers=bool(willing),
+        )
+        future.add_done_callback(lambda done: self._ended.put((index, source, done)))
+
+    def _next(self) -> tuple[int, Source, Any]:
+        last_seen = time.monotonic()
+        while True:
+            with contextlib.suppress(queue.Empty):
+                return self._ended.get(timeout=1)
+            if self._client.status != "running":
+                raise JudgingError("the scheduler is gone; grade again to go on from here")
+            if self._client.nthreads():
+                last_seen = time.monotonic()
+            elif time.monotonic() > last_seen + _DESERTED_SECONDS:
+                raise JudgingError("the cluster has no workers; start some, and grade again")
+
+    def _outcome(self, future: Any) -> Report | str:
+        try:
+            outcome: Report | str = future.result()
+        except UsageError:
+            raise
+        except Exception as error:
+            if self._client.status != "running":
+                raise JudgingError(
+                    "the scheduler is gone; grade again to go on from here"
+                ) from None
+            return unjudged(self._problem, Verdict.JE, f"the worker failed: {error!r}", "full")
+        return outcome
