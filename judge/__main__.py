@@ -8,6 +8,7 @@ from judge.sandbox import process
 
 def run() -> None:
     gc.disable()  # until the imports are done: they make no garbage
+    process.hold_standard_descriptors()
     try:
         # Two launchers start during the imports, one after the other: on two cores, both at once
         # would hold the imports up.

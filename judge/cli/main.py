@@ -4,12 +4,11 @@ import argparse
 import errno
 import gc
 import importlib
-import io
-import os
 import signal
 import sys
 from typing import NoReturn
 
+from judge.cli.streams import Streams
 from judge.errors import JudgeError, UsageError, short_path
 from judge.report import screen
 
@@ -35,6 +34,7 @@ COMMANDS = {
     "schema": "print the JSON Schema of a spec",
     "completion": "print a script that completes commands in a shell",
 }
+_MACHINE_ERRORS = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EIO, errno.EMFILE, errno.ENFILE)
 
 
 class _Parser(argparse.ArgumentParser):
@@ -74,7 +74,15 @@ def overview(in_full: bool = False) -> argparse.ArgumentParser:
 
 
 def main(argv: list[str]) -> int:
-    _set_up_process()
+    streams = Streams()
+    _handle_signals()
+    try:
+        return streams.exit_status(_run(argv))
+    except SystemExit as ending:  # after --help, or a signal
+        return streams.exit_status(int(ending.code or 0))
+
+
+def _run(argv: list[str]) -> int:
     try:
         for command, summary in COMMANDS.items():
             if argv[: len(words := command.split())] == words:
@@ -95,18 +103,14 @@ def main(argv: list[str]) -> int:
         screen.say("interrupted")
         return 130
     except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 141
     except OSError as error:
         place = f"{short_path(error.filename)}: " if error.filename else ""
         screen.say(f"{place}{error.strerror or error}")
-        return 2 if error.filename and error.errno not in (errno.ENOSPC, errno.EDQUOT) else 3
+        return 2 if error.filename and error.errno not in _MACHINE_ERRORS else 3
 
 
-def _set_up_process() -> None:
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="replace")
+def _handle_signals() -> None:
     signal.signal(signal.SIGINT, signal.default_int_handler)  # a script's `&` would have it ignored
     for number in (signal.SIGTERM, signal.SIGHUP):
         if signal.getsignal(number) is not signal.SIG_IGN:

@@ -9,6 +9,7 @@ from collections.abc import Iterator
 
 from judge.errors import JudgingError
 from judge.sandbox.client import Sandbox
+from judge.sandbox.process import hold_standard_descriptors
 from judge.sandbox.scratch import Scratch
 
 
@@ -43,6 +44,7 @@ class Slot:
 
 class Pool:
     def __init__(self, jobs: int) -> None:
+        hold_standard_descriptors()
         self.jobs = jobs
         self.scratch = Scratch()
         self._changed = threading.Condition()

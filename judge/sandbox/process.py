@@ -11,6 +11,13 @@ _START = (
 _early: list[tuple[int, _socket.socket]] = []
 
 
+def hold_standard_descriptors() -> None:
+    """Open the null device on each of 0 to 2 that is closed, or a socket or a case would get it."""
+    while (descriptor := os.open(os.devnull, os.O_RDWR)) <= 2:
+        os.set_inheritable(descriptor, True)
+    os.close(descriptor)
+
+
 def head_start(wanted: bool) -> None:
     """Start a launcher for `take` to hand out. One that is never taken ends with the judge."""
     if wanted:

@@ -4,6 +4,7 @@ import re
 from pathlib import Path
 
 from judge.errors import UsageError
+from judge.files import atomic
 from judge.formats import workspace
 from judge.formats.native import SCHEMA
 
@@ -38,8 +39,7 @@ def new_problem(problem: str) -> Path:
     }
     for name, text in texts.items():
         if not (path := home / "problems" / name).exists():
-            path.write_text(text, encoding="utf-8")
+            atomic.write(path, text.encode())
     spec = home / "problems" / f"{problem}.yaml"
-    with spec.open("x", encoding="utf-8") as file:
-        file.write(_SPEC.format(id=problem))
+    atomic.create(spec, _SPEC.format(id=problem).encode())
     return spec

@@ -16,6 +16,7 @@ from typing import NamedTuple
 import yaml
 
 from judge.errors import UsageError
+from judge.files import atomic
 from judge.formats import companion, workspace
 from judge.formats.companion import SentProblem
 from judge.model import MIB, Group, Problem
@@ -117,7 +118,7 @@ def save(home: Path, sent: SentProblem) -> Received:
                 return Received(name, title, 0, "is here already, and was left as it is")
 
     folder.mkdir()
-    (folder / "statement.md").write_bytes(statement)
+    atomic.create(folder / "statement.md", statement)
     (home / "submissions" / name).mkdir(parents=True, exist_ok=True)
     path = home / "problems" / f"{name}.yaml"
     writer = CaseWriter(
@@ -132,7 +133,6 @@ def save(home: Path, sent: SentProblem) -> Received:
         "time_limit": f"{sent.milliseconds}ms",
         "memory_limit": f"{sent.megabytes}MiB",
     }
-    with path.open("x", encoding="utf-8") as file:
-        yaml.safe_dump(spec, file, allow_unicode=True, sort_keys=False)
+    atomic.create(path, yaml.safe_dump(spec, allow_unicode=True, sort_keys=False).encode())
     note = "is interactive: its samples are no cases, and it needs an interactor"
     return Received(name, title, len(tests), note * sent.interactive)

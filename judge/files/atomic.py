@@ -1,0 +1,81 @@
+"""Writes a user's file whole or not at all: as a draft beside it, which then takes its name."""
+
+import contextlib
+import errno
+import os
+import stat
+from collections.abc import Iterator
+from pathlib import Path
+
+
+def write(path: Path, content: bytes) -> None:
+    """A file that is replaced keeps its mode, and a link to it stays a link."""
+    with naming(path):
+        if is_stream(path):
+            with open(_standard_descriptor(path) or path, "ab") as stream:
+                stream.write(content)
+            return
+        target = Path(os.path.realpath(path))
+        if os.path.lexists(target) and not os.access(target, os.W_OK):
+            raise PermissionError(errno.EACCES, os.strerror(errno.EACCES))
+        with _draft(target, content) as draft:
+            try:
+                draft.replace(target)
+            except OSError as error:
+                if error.errno != errno.EBUSY:
+                    raise
+                target.write_bytes(content)  # mounted into a container, so it cannot be replaced
+
+
+def create(path: Path, content: bytes) -> None:
+    """Raises FileExistsError, and replaces nothing."""
+    with naming(path), _draft(path, content) as draft:
+        try:
+            os.link(draft, path)
+        except OSError:  # it exists, or the file system has no hard links
+            path.touch(exist_ok=False)
+            draft.replace(path)
+
+
+def is_stream(path: Path) -> bool:
+    """Whether it is a device, a pipe, or a file that the caller's shell has opened for us."""
+    if not path.exists() or path.is_dir():
+        return False
+    inherited = os.path.realpath(path.parent) == os.path.realpath("/dev/fd")
+    return inherited or not path.is_file() or _is_ours(path, 1) or _is_ours(path, 2)
+
+
+@contextlib.contextmanager
+def naming(path: Path) -> Iterator[None]:
+    """Let an error name the file that was meant, and not its draft or nothing."""
+    try:
+        yield
+    except OSError as error:
+        error.filename = str(path)
+        raise
+
+
+def _is_ours(path: Path, descriptor: int) -> bool:
+    return os.path.samestat(path.stat(), os.fstat(descriptor))
+
+
+def _standard_descriptor(path: Path) -> int | None:
+    """A copy of it. Opened anew, a file would be written at two offsets, one over the other."""
+    return next((os.dup(number) for number in (1, 2) if _is_ours(path, number)), None)
+
+
+@contextlib.contextmanager
+def _draft(target: Path, content: bytes) -> Iterator[Path]:
+    draft = target.with_name(f".draft-{os.urandom(8).hex()}")
+    try:
+        with draft.open("xb") as file:
+            with contextlib.suppress(OSError):  # no old file, or no right to give one away
+                old = target.stat()
+                os.fchmod(file.fileno(), stat.S_IMODE(old.st_mode))
+                os.fchown(file.fileno(), old.st_uid if os.geteuid() == 0 else -1, old.st_gid)
+            file.write(content)
+            file.flush()
+            os.fsync(file.fileno())  # a network disk may own up to being full only here
+        yield draft
+    finally:
+        draft.unlink(missing_ok=True)
