@@ -25,6 +25,7 @@ checker: {tolerance: 1e-6, ignore_case: true}
 checker: {relative_tolerance: 0.01}
 interactor: {program: t.yaml, protocol: kattis}
 {generator: t.yaml, generate: {a/b: 1 2, c: [1, 2], d: 3}}
+samples: [example, part1/*, 1]
 groups: {a: , b: {points: 7.5, requires: [a], time_limit: 75s}}
 submissions: {a.py: TLE, b.py: {python: TLE, pypy: [AC, TLE]}, c.py: {verdict: WA, needs: numpy}}
 """
@@ -41,6 +42,7 @@ checker: {program: t.yaml, tolerance: 1}
 interactor: {protocol: kattis}
 interactor: {program: t.yaml, protocol: dmoj}
 generate: {a: 1}
+samples: {a: b}
 groups: {a: {point: 1}}
 submissions: {a.py: SLOW}
 [title]

@@ -4,6 +4,8 @@ import zipfile
 import pytest
 from programs import ADD, burn, needs
 
+from judge.formats.load import load
+
 NEW = "problem_format_version: 2025-09\n"
 ECHO = "print(input())\n"
 
@@ -15,7 +17,7 @@ def cases(**named):
 
 
 def package(ws, spec, files, name="p"):
-    return ws.files({"problem.yaml": spec, ".timelimit": "1\n", **files}, name)
+    return ws.files({"problem.yaml": spec, ".timelimit": "9\n", **files}, name)
 
 
 def outcome(ws, path):
@@ -161,3 +163,72 @@ def test_a_bad_zip_is_refused(ws, kind):
         ws.write("p.zip", "not a zip")
     words = {"size": "too much", "broken": "cannot be unpacked"}.get(kind, "outside")
     assert words in ws.refused("show", "p.zip")
+
+
+def test_the_folder_marks_samples_and_no_name_does(ws):
+    problem = load(package(ws, "", cases(sample_1="a", secret_example="b")))
+    assert [(case.name, case.sample) for case in problem.cases] == [
+        ("sample/1", True),
+        ("secret/example", False),
+    ]
+    assert (problem.notes, problem.authoring.faults) == ((), ())
+
+
+@pytest.mark.parametrize(
+    ("files", "words"),
+    [
+        ({"data/secret/.gitkeep": ""}, "secret has no cases"),
+        ({"generators/generators.yaml": ""}, "generators.yaml"),
+        (cases(secret_1="a") | {"data/secret/g/2.ans": ""}, "2.ans has no input"),
+    ],
+)
+def test_missing_data_is_named(ws, files, words):
+    problem = load(package(ws, "", cases(sample_1="a") | files))
+    assert problem.notes == problem.authoring.faults
+    assert [words in note for note in problem.notes] == [True]
+
+
+def test_tolerances_in_flags_that_check_nothing(ws):
+    files = cases(secret_1="1", secret_2="2")
+    files["data/secret/testdata.yaml"] = "\noutput_validator_flags: float_absolute_tolerance 1e4"
+    own, inherited = load(package(ws, "validator_flags: float_tolerance 1e6", files)).notes
+    assert "problem.yaml:1: " in own and "mean 1e-6" in own
+    assert "testdata.yaml:2: " in inherited and "mean 1e-4" in inherited
+    for figure in ("inf", "nan", "-1"):
+        path = package(ws, f"validator_flags: float_tolerance {figure}", files)
+        assert "from 0 up" in ws.refused("show", path)
+
+
+@pytest.mark.parametrize(
+    ("spec", "ini", "result"),
+    [
+        ("", "special_compare = 'any' ; ours", "AC"),
+        ("validation: custom", "special_compare = p_cmp", "AC"),
+        ("validation: custom interactive", "special_run = p_run", "AC"),
+        ("", "special_compare =\nspecial_run = run\n; special_run = old", "WA"),
+        ("", "name = P\nspecial_compare = float", "ini:2: special_compare names float"),
+        ("validation: custom", 'special_run = "any"', "ini:1: special_run names any"),
+    ],
+)
+def test_domjudges_special_programs_are_read_or_refused(ws, spec, ini, result):
+    files = {"domjudge-problem.ini": ini, "output_validators/any/v.py": "exit(42)"}
+    done = ws.run("submit", ws.solution(""), "-p", package(ws, spec, cases(secret_1="a") | files))
+    assert result in (done.stdout + done.stderr).splitlines()[-1]
+
+
+def test_a_partially_accepted_solution_is_accepted_overall(ws):
+    files = cases(secret_1="a", secret_2="b") | {
+        "data/testdata.yaml": "on_reject: continue\ngrader_flags: accept_if_any_accepted\nrange: 0 2",
+        "submissions/partially_accepted/half.py": "print('a')",
+        "submissions/partially_accepted/nothing.py": "",
+    }
+    _, result = outcome(ws, package(ws, "type: scoring", files))
+    assert [r["disagreements"] for r in result["results"]] == [[], ["expected AC, got WA"]]
+
+
+def test_where_less_is_better_the_lowest_score_is_not_partial(ws):
+    files = cases(secret_1="a") | {"submissions/partially_accepted/a.py": ECHO}
+    for low, ok in ((0, True), (1, False)):
+        files["data/testdata.yaml"] = f"range: {low} 9"
+        path = package(ws, "type: scoring\ngrading: {objective: min}", files)
+        assert ws.json("verify", path)["ok"] == ok

@@ -1,6 +1,8 @@
 import pytest
 from programs import ADD, verdicts
 
+from judge.formats.load import load
+
 XML = """<problem short-name="sum">
 <names><name language="english" value="Sum"/></names>
 <judging {io}><testset name="tests">
@@ -88,3 +90,11 @@ def test_named_input_and_output_files(ws):
 )
 def test_refused(ws, xml, words):
     assert words in ws.refused("show", package(ws, **{"problem.xml": xml}))
+
+
+def test_samples_are_marked_and_a_test_beyond_the_list_is_named(ws):
+    xml = XML.format(io="", interactor="").replace('"manual"', '"manual" sample="true"')
+    problem = load(package(ws, **{"problem.xml": xml, "tests/04.a": ""}))
+    assert [case.sample for case in problem.cases] == [True, False, False]
+    assert problem.notes == problem.authoring.faults
+    assert "04.a is not judged: problem.xml lists 3 tests" in problem.notes[0]

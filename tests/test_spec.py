@@ -119,3 +119,60 @@ def test_a_misspelt_language_in_time_factors_is_refused(ws):
     ws.spec("time_factors: {pyton: 3}")
     ws.case()
     assert "did you mean python?" in ws.refused("submit", ws.solution(ADD))
+
+
+NAMES = ("Example1", "a/sample-2", "a/small-1", "a/small/1", "b/1", "counterexample", "samples/1")
+
+
+@pytest.mark.parametrize(
+    ("text", "samples"),
+    [
+        ("", {"Example1", "a/sample-2", "samples/1"}),
+        ("samples: []", set()),
+        ("samples: b/", {"b/1"}),
+        ("samples: ['*1', a/small-*]", {"Example1", "a/small-1"}),
+    ],
+)
+def test_samples_go_by_the_spec_or_else_by_name(ws, text, samples):
+    for name in NAMES:
+        ws.case(name)
+    problem = load(ws, text)
+    other = native.with_cases(problem, ws.path / "cases/t")
+    assert {case.name for case in problem.cases if case.sample} == samples
+    assert {case.name for case in other.cases if case.sample} == samples
+    assert problem.notes == ()
+
+
+def test_a_pattern_that_matches_no_sample_is_named(ws):
+    ws.case("small/first")
+    (note,) = load(ws, "samples:\n- small\n- smal/first").notes
+    assert "t.yaml:3: samples names smal/first, which matches no case; did you mean small/" in note
+
+
+def test_show_prints_samples_or_else_cases_that_are_not_called_secret(ws):
+    def shown():
+        return [sample["name"] for sample in ws.json("show", "t")["samples"]]
+
+    ws.case("a/Secret/1"), ws.case("b"), ws.case("c")
+    assert shown() == ["b", "c"]
+    ws.spec("samples: c")
+    assert shown() == ["c"]
+
+
+@pytest.mark.parametrize(
+    ("setting", "meant"),
+    [
+        ("tolerance: 1e9", "1e-9"),
+        ("relative_tolerance: 1", "1e-6"),
+        ("absolute_tolerance: 1e2", "1e-2"),
+        ("absolute_tolerance: 10000", "1e-4"),
+        ("absolute_tolerance: 2", None),
+        ("tolerance: 0.5", None),
+    ],
+)
+def test_a_tolerance_that_lets_anything_pass_gets_a_note(ws, setting, meant):
+    ws.case()
+    problem = load(ws, f"checker:\n  {setting}")
+    assert native.with_cases(problem, ws.path / "cases/t").notes == problem.notes
+    found = [("t.yaml:2" in note, note.split()[-1]) for note in problem.notes]
+    assert found == ([(True, f"{meant}?")] if meant else [])

@@ -7,7 +7,7 @@ from pathlib import Path
 from judge.errors import UsageError
 from judge.files import document
 from judge.files.document import Fields, Value
-from judge.formats import casefolder, units
+from judge.formats import casefolder, samples, tolerances, units
 from judge.formats.casefolder import Pair
 from judge.model import (
     Authoring,
@@ -29,7 +29,7 @@ SCHEMA = Path(__file__).with_name("spec.schema.json")
 LIMIT_KEYS = ("time_limit", "memory_limit", "output_limit")
 SPEC_KEYS = (
     *("title", "statement", *LIMIT_KEYS, "time_factors", "checker", "interactor", "reference"),
-    *("validator", "generator", "generate", "groups", "submissions"),
+    *("validator", "generator", "generate", "groups", "samples", "submissions"),
 )
 GROUP_KEYS = ("points", "requires", *LIMIT_KEYS)
 COMPARISON_KEYS = ("tolerance", "absolute_tolerance", "relative_tolerance", "ignore_case")
@@ -48,11 +48,16 @@ def load(path: Path) -> Problem:
     generator = _program(spec["generator"]) if spec["generator"] else None
     pairs, notes = casefolder.scan(folder)
     root = _root(spec["groups"], pairs, limits, comparison)
+    recipes = tuple(_recipes(spec["generate"], generator))
+    patterns = samples.patterns(spec["samples"])
+    notes += _misnamed(root, spec["groups"])
+    notes += samples.unmatched(spec["samples"], [one.name for one in (*pairs, *recipes)])
+    notes += _wide_tolerances(checker)
     factors = spec["time_factors"].mapping()
     return Problem(
         id=path.stem,
         path=path,
-        root=root,
+        root=samples.marked(root, patterns),
         title=spec["title"].text(),
         limits=limits,
         time_factors={name: factor.number(1.0, least=0.01) for name, factor in factors.items()},
@@ -61,17 +66,18 @@ def load(path: Path) -> Problem:
         interactor=_tool(spec["interactor"]) if spec["interactor"] else None,
         scored=root.points is not None,
         workspace=workspace,
-        notes=(*notes, *_misnamed(root, spec["groups"])),
+        notes=tuple(notes),
         authoring=Authoring(
             statement=_file(spec["statement"]) if spec["statement"] else None,
             reference=Program(_file(spec["reference"])) if spec["reference"] else None,
             validators=(Tool(_program(spec["validator"]), "native"),) if spec["validator"] else (),
             generator=generator,
-            recipes=tuple(_recipes(spec["generate"], generator)),
+            recipes=recipes,
             expectations=tuple(
                 _expectations(spec["submissions"], workspace / "submissions" / path.stem)
             ),
             case_folder=folder,
+            samples=patterns,
         ),
     )
 
@@ -85,7 +91,10 @@ def with_cases(problem: Problem, folder: Path) -> Problem:
         mend = "it takes NAME.in with NAME.ans or NAME.out; `judge case import` reads other layouts"
         raise UsageError(f"no cases; {mend}", folder)
     problem = problem.only([problem.new_case(*pair) for pair in pairs])
-    return problem.with_authoring(case_folder=folder)._replace(notes=tuple(notes))
+    kept = [note for note in problem.notes if note not in (*problem.authoring.faults, *notes)]
+    return problem.with_authoring(case_folder=folder, faults=())._replace(
+        root=samples.marked(problem.root, problem.authoring.samples), notes=(*kept, *notes)
+    )
 
 
 def with_headers(source: Path) -> Program:
@@ -125,6 +134,12 @@ def _comparison(checker: Value) -> Comparison:
         relative=fields["relative_tolerance"].number(both),
         ignore_case=fields["ignore_case"].flag(),
     )
+
+
+def _wide_tolerances(checker: Value) -> Iterator[str]:
+    for key, value in checker.mapping().items() if checker.is_mapping else ():
+        if key.endswith("tolerance") and value:
+            yield from tolerances.doubts(key, value.text(), value)
 
 
 def _file(value: Value) -> Path:

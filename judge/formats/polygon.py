@@ -1,6 +1,7 @@
 """A Polygon package: problem.xml and the files that it names."""
 
 import math
+import re
 import shlex
 from collections.abc import Iterator
 from pathlib import Path
@@ -8,12 +9,13 @@ from xml.etree.ElementTree import Element, ParseError
 
 from defusedxml import DefusedXmlException, ElementTree
 
-from judge.errors import Unsupported, UsageError
+from judge.errors import Unsupported, UsageError, short_path
 from judge.files import cache
 from judge.model import (
     TOOL_LIMITS,
     Authoring,
     Case,
+    CheckerPoints,
     Expectation,
     Group,
     Limits,
@@ -25,6 +27,7 @@ from judge.model import (
     Tool,
     Verdict,
 )
+from judge.names import count_text
 
 _LANGUAGES = {
     "cpp": "cpp",
@@ -73,6 +76,8 @@ class _Package:
         self._limits = Limits(self._figure("time-limit") / 1000, int(self._figure("memory-limit")))
         places = (top, top / "files")
         self._headers = tuple(file for place in places for file in sorted(place.glob("*.h*")))
+        percent = xml.find("judging[@treat-points-from-checker-as-percent='true']") is not None
+        self._checker_points = CheckerPoints.PERCENT if percent else CheckerPoints.CAPPED
         self._recipes: list[Recipe] = []
         self._made: Path | None = None
 
@@ -92,6 +97,9 @@ class _Package:
         main = xml.find("assets/solutions/solution[@tag='main']/source")
         files = [judging.get(f"{side}-file", "") for side in ("input", "output")]
         given, written = ("" if f in ("stdin", "stdout") else Path(f).name for f in files)
+        faults = tuple(self._unlisted(len(list(root.cases()))))
+        all_samples = root.members and all(case.sample for case in root.cases())
+        notes = (f"{short_path(self._path)}: has no secret tests, only samples",)
         return Problem(
             id=xml.get("short-name", self._top.name),
             path=self._top,
@@ -104,12 +112,14 @@ class _Package:
             scored=root.points is not None,
             file_io=("", "") if interactors else (given, written),
             incomplete=self._made is not None,
+            notes=(*faults, *notes) if all_samples else faults,
             authoring=Authoring(
                 statement=statements[0] if statements else None,
                 reference=None if main is None else self._program(main),
                 validators=self._tools("assets/validators/validator/source"),
                 recipes=tuple(self._recipes),
                 expectations=tuple(self._expectations(root)),
+                faults=faults,
             ),
         )
 
@@ -135,11 +145,19 @@ class _Package:
     def _tools(self, where: str) -> tuple[Tool, ...]:
         return tuple(Tool(self._program(source), "testlib") for source in self._xml.findall(where))
 
-    def _case(self, number: int, test: Element) -> Case:
-        given, answer = (
+    def _test_files(self, number: int) -> Iterator[Path]:
+        """A test's input and answer."""
+        return (
             self._file(self._testset.findtext(f"{part}-path-pattern", default) % number)
             for part, default in (("input", "tests/%02d"), ("answer", "tests/%02d.a"))
         )
+
+    def _unlisted(self, count: int) -> Iterator[str]:
+        for path in filter(Path.is_file, self._test_files(count + 1)):
+            yield f"{short_path(path)} is not judged: problem.xml lists {count_text(count, 'test')}"
+
+    def _case(self, number: int, test: Element) -> Case:
+        given, answer = self._test_files(number)
         name, group = str(number), test.get("group")
         if not given.is_file():
             given = self._made_folder() / f"{number}.in"
@@ -148,7 +166,16 @@ class _Package:
             answer = self._made_folder() / f"{number}.ans"
         args = ("--testset", "tests", *(("--group", group) if group else ()))
         points = float(test.attrib["points"]) if "points" in test.attrib else None
-        return Case(name, given, answer, self._limits, points=points, validator_args=(("", args),))
+        return Case(
+            name,
+            given,
+            answer,
+            self._limits,
+            points=points,
+            checker_points=self._checker_points,
+            validator_args=(("", args),),
+            sample=test.get("sample") == "true",
+        )
 
     def _recipe(self, name: str, test: Element) -> Recipe:
         program, *args = shlex.split(test.get("cmd", "")) or [""]
@@ -200,13 +227,14 @@ class _Package:
         return Group("", tuple(members), total, scoring=Scoring(stop=False))
 
     def _expectations(self, root: Group) -> Iterator[Expectation]:
+        samples = tuple(re.escape(case.name) for case in root.cases() if case.sample)
         for solution in self._xml.findall("assets/solutions/solution"):
             for source in solution.findall("source"):
                 tag, program = solution.get("tag", ""), self._program(source)
                 verdicts = _TAGS.get(tag, ())
                 skip = "" if verdicts else f"it is tagged {tag}"
                 skip = skip if program.path.is_file() else "its file is not in the package"
-                plain = Expectation(program.path.name, program, verdicts, skip=skip)
+                plain = Expectation(program.path.name, program, verdicts, skip=skip, unpaid=samples)
                 if root.points and Verdict.WA in verdicts:  # partial points count as wrong
                     partial = Rule(score=(0, root.points - 1e-5))
                     plain = plain._replace(

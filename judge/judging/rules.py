@@ -9,7 +9,7 @@ from typing import NamedTuple
 from judge.errors import JudgingError
 from judge.judging.executable import idle_limit
 from judge.languages.table import Language
-from judge.model import GRACE, Case, Difference, Limits, Verdict
+from judge.model import GRACE, Case, CheckerPoints, Difference, Limits, Verdict
 from judge.names import size_text
 from judge.sandbox.spec import RunResult
 
@@ -105,6 +105,6 @@ def score(case: Case, ruling: Ruling) -> float | None:
         return ruling.fraction * (1 if case.points is None else case.points)
     if ruling.points is None:
         return case.points
-    if case.capped and case.points is not None:
+    if case.checker_points is not CheckerPoints.FREE and case.points is not None:
         return min(ruling.points, case.points)
     return ruling.points

@@ -4,7 +4,7 @@ They are named tuples because dataclasses would add a tenth to the wait for a sm
 """
 
 from judge.model.authoring import Authoring, Expectation, Recipe, Rule
-from judge.model.problem import Case, Comparison, Group, Problem, Scoring, Timing
+from judge.model.problem import Case, CheckerPoints, Comparison, Group, Problem, Scoring, Timing
 from judge.model.program import Program, Solution, Tool
 from judge.model.report import CaseResult, Difference, GroupResult, Report
 from judge.model.verdict import GRACE, MIB, TOOL_LIMITS, Limits, Verdict
@@ -13,6 +13,7 @@ __all__ = [
     "Authoring",
     "Case",
     "CaseResult",
+    "CheckerPoints",
     "Comparison",
     "Difference",
     "Expectation",

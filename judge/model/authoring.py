@@ -37,6 +37,7 @@ class Expectation(NamedTuple):
     skip: str = ""  # why it cannot be judged
     fault: str = ""  # what is wrong with its entry in the spec
     otherwise: "tuple[Expectation, ...]" = ()  # other ways to satisfy the jury, tried in turn
+    unpaid: tuple[str, ...] = ()  # patterns for cases that it may fail, and still earn every point
 
 
 class Recipe(NamedTuple):
@@ -56,3 +57,5 @@ class Authoring(NamedTuple):
     recipes: tuple[Recipe, ...] = ()
     expectations: tuple[Expectation, ...] = ()
     case_folder: Path | None = None  # where new cases go; None for a package
+    samples: tuple[str, ...] | None = None  # the spec's patterns for them, if it has the key
+    faults: tuple[str, ...] = ()  # what the problem lacks, so that `verify` fails

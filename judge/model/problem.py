@@ -1,6 +1,7 @@
 """A problem, whatever format it came in."""
 
 from collections.abc import Callable, Iterator, Mapping
+from enum import StrEnum
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
@@ -19,6 +20,17 @@ class Comparison(NamedTuple):
     exact_integers: bool = True  # two integers get no tolerance
 
 
+class CheckerPoints(StrEnum):
+    """What the points that a checker gives for a case mean."""
+
+    CAPPED = "capped"  # its score, up to the case's own points
+    PERCENT = "percent"  # a percentage of the case's points
+    FREE = "free"  # its score, whatever they are
+    CHECKED = "checked"  # its score; beyond the case's points, or lacking where it has none, JE
+    FORBIDDEN = "forbidden"  # JE: the group is all or nothing
+    IGNORED = "ignored"
+
+
 class Case(NamedTuple):
     name: str
     input: Path
@@ -27,7 +39,7 @@ class Case(NamedTuple):
     comparison: Comparison = Comparison()
     points: float | None = None  # for an AC; None where the case has no worth of its own
     reject_points: float = 0.0
-    capped: bool = True  # a checker cannot give more than `points`
+    checker_points: CheckerPoints = CheckerPoints.CAPPED
     args: tuple[str, ...] = ()  # for the submission
     files: Path | None = None  # a folder to copy into the submission's own
     checker_args: tuple[str, ...] = ()
@@ -54,6 +66,7 @@ class Group(NamedTuple):
     requires: tuple[str, ...] = ()  # earlier groups that must be accepted
     scoring: Scoring = Scoring()
     limits: Limits | None = None  # of a case added to it; None for the problem's
+    score_range: tuple[float, float] | None = None  # a score outside it is the package's fault
 
     def map(self, change: Callable[[Case], Case]) -> "Group":
         members = (m.map(change) if isinstance(m, Group) else change(m) for m in self.members)

@@ -35,7 +35,13 @@ def as_json(problem: Problem) -> dict[str, Any]:
 
 def case_json(case: Case) -> dict[str, Any]:
     sizes = {"input_size": _size(case.input), "answer_size": _size(case.answer)}
-    return {"name": case.name, "input": case.input, "answer": case.answer, **sizes}
+    return {
+        "name": case.name,
+        "input": case.input,
+        "answer": case.answer,
+        **sizes,
+        "sample": case.sample,
+    }
 
 
 def checker(problem: Problem) -> str:
@@ -59,16 +65,17 @@ def statement(problem: Problem) -> str:
 
 
 def samples(problem: Problem) -> list[dict[str, str]]:
-    """The short cases that are named as samples, or else the first short ones."""
+    """The short cases that are samples; with no samples, the first short ones not called secret."""
 
     def text(path: Path | None) -> str:
         return casefiles.read_answer(path, True).content().decode(errors="replace")
 
     cases = [] if problem.interactor else problem.cases
-    named = [case for case in cases if "sample" in case.name or "example" in case.name]
+    marked = [case for case in cases if case.sample]
+    unnamed = (case for case in cases if "/secret" not in f"/{case.name.lower()}")
     short = (
         case
-        for case in named or cases
+        for case in marked or unnamed
         if case.input.exists()
         and max(_size(case.input) or 0, _size(case.answer) or 0) <= _SAMPLE_BYTES
     )

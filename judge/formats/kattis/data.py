@@ -1,16 +1,20 @@
 """The tree of test data, with the settings that groups hand down."""
 
 import math
+import os
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Literal, NamedTuple
 
-from judge.errors import Unsupported, UsageError
+from judge.errors import Unsupported, UsageError, short_path
 from judge.files import document
 from judge.files.document import Fields, Value
+from judge.formats import tolerances
 from judge.formats.kattis.programs import Constants, entries
-from judge.model import Case, Comparison, Group, Limits, Program, Scoring
+from judge.model import Case, CheckerPoints, Comparison, Group, Limits, Program, Scoring
 
 _SETTINGS_FILES = ("test_group.yaml", "testdata.yaml")
+_INPUTS = (".in", ".in.statement", ".interaction")  # the last two are for the statement alone
 _LEGACY_SCORING = {"on_reject", "grading", "grader_flags", "accept_score", "reject_score", "range"}
 _NOT_INHERITED = ("max_score", "score_aggregation", "require_pass", "scoring")
 _TOLERANCES = {
@@ -33,11 +37,22 @@ def comparison(flags: tuple[str, ...], place: Path) -> Comparison:
     words = (word for word in flags if word not in ("space_change_sensitive", "case_sensitive"))
     for word in words:
         try:
-            bounds |= dict.fromkeys(_TOLERANCES[word], float(next(words, "")))
+            kinds, bound = _TOLERANCES[word], float(next(words, ""))
         except (KeyError, ValueError):
             raise UsageError(f"the default validator cannot take the flag {word}", place) from None
+        if not 0 <= bound < math.inf:
+            raise UsageError(f"{word} must be a number from 0 up, not {bound:g}", place)
+        bounds |= dict.fromkeys(kinds, bound)
     folds = "case_sensitive" not in flags
     return Comparison(mode, bounds.get("absolute"), bounds.get("relative"), folds, False)
+
+
+def wide_tolerances(flags: Value) -> Iterator[str]:
+    """Notes on flags that `comparison` has taken."""
+    for _, words in _by_name(flags):
+        for word, figure in zip(words, words[1:], strict=False):
+            if word in _TOLERANCES:
+                yield from tolerances.doubts(word, figure, flags)
 
 
 class Data(NamedTuple):
@@ -51,13 +66,24 @@ class Data(NamedTuple):
     legacy: bool
     grader: Program | None
     constants: Constants
+    notes: list[str]  # `root` adds to these two
+    faults: list[str]
 
     def root(self) -> Group:
         data = self
         if not self.legacy:  # the drafts kept the old way of scoring
             files = self.top.rglob("testdata.yaml")
             data = self._replace(legacy=any(_LEGACY_SCORING & set(self._read(f)) for f in files))
-        return data._group(self.top, document.read(self.top, optional=True).mapping())
+        root = data._group(self.top, document.read(self.top, optional=True).mapping())
+        if not any(member.name == "secret" for member in root.members):
+            self.faults.append(self._no_secret_data())
+        return root
+
+    def _no_secret_data(self) -> str:
+        text = f"{short_path(self.top / 'secret')} has no cases, so only samples can be judged"
+        if (self.top.parent / "generators/generators.yaml").is_file():
+            return f"{text}; make them from generators/generators.yaml, with BAPCtools' `generate`"
+        return f"{text}; it takes NAME.in with NAME.ans"
 
     def _read(self, path: Path) -> Fields:
         text = path.read_bytes()
@@ -89,6 +115,11 @@ class Data(NamedTuple):
                 continue
             if path.suffix == ".in" and not path.is_dir():
                 members.append(self._case(path, settings))
+            elif path.suffix == ".ans" and not path.is_dir():
+                if not any(os.path.lexists(path.with_suffix(end)) for end in _INPUTS):
+                    self.faults.append(
+                        f"{short_path(path)} has no input beside it, so it is no case"
+                    )
             elif path.is_dir() and path.suffix != ".files":
                 if path.is_symlink() and folder.resolve().is_relative_to(path.resolve()):
                     raise UsageError("is a link to a folder above it; remove it", path)
@@ -104,18 +135,23 @@ class Data(NamedTuple):
         own_flags = settings["output_validator_args"] or settings["output_validator_flags"]
         flags = (*self.flags, *(word for _, words in _by_name(own_flags) for word in words))
         answer, files = path.with_suffix(".ans"), path.with_suffix(".files")
+        how = Comparison()
+        if not self.custom_validator:
+            how = comparison(flags, path.parent)
+            self.notes.extend(wide_tolerances(own_flags))
         return Case(
             self._name(path).removesuffix(".in"),
             path,
             answer if answer.exists() else None,
             self.limits,
-            Comparison() if self.custom_validator else comparison(flags, path.parent),
+            how,
             args=settings["args"].words(),
             files=files if files.is_dir() else None,
             checker_args=flags,
             validator_args=_by_name(
                 settings["input_validator_args"] or settings["input_validator_flags"]
             ),
+            sample=self._name(path).startswith("sample/"),
         )
 
     def _legacy_scores(self, group: Group, settings: Fields) -> Group:
@@ -132,14 +168,25 @@ class Data(NamedTuple):
             grader=self.grader if custom else None,
             grader_args=flags,
         )
-        most = settings["range"].parsed(lambda text: float(text.split()[-1]), math.inf)
+        least, most = settings["range"].parsed(_range, (-math.inf, math.inf))
         group = _with_points(
             group,
             points=settings["accept_score"].number(1.0, -math.inf),
             reject_points=settings["reject_score"].number(0.0, -math.inf),
-            capped=False,
+            checker_points=CheckerPoints.FREE,
         )
-        return group._replace(points=most if most < math.inf else None, scoring=scoring)
+        return group._replace(
+            points=most if most < math.inf else None,
+            scoring=scoring,
+            score_range=None if group.name == "sample" else (least, most),
+        )
+
+
+def _range(text: str) -> tuple[float, float]:
+    ends = [float(word) for word in text.split()]
+    if len(ends) != 2 or not ends[0] <= ends[1]:
+        raise ValueError("write the lowest and the highest score, as in `0 100`")
+    return ends[0], ends[1]
 
 
 def _scores(group: Group, settings: Fields) -> Group:
@@ -149,7 +196,7 @@ def _scores(group: Group, settings: Fields) -> Group:
             "static validation is not supported", settings["static_validation_score"].path
         )
     if group.name == "sample":
-        return group
+        return _with_points(group, None, CheckerPoints.IGNORED)
     if group.name == "":
         secret = [m.points for m in group.members if m.name == "secret"]
         scoring = Scoring(stop=False, ignore=("sample",))
@@ -163,20 +210,24 @@ def _scores(group: Group, settings: Fields) -> Group:
     )
     if how == "pass-fail":
         scoring = Scoring("all")
+        group = _with_points(group, None, CheckerPoints.FORBIDDEN)
     else:
         scoring = Scoring("sum" if how == "sum" else "min", stop=how == "min")
         share = len(group.members) if how == "sum" else 1
-        group = _with_points(group, points=points and points / max(share, 1))
+        group = _with_points(group, points and points / max(share, 1), CheckerPoints.CHECKED)
     requires = tuple(item.text() for item in settings["require_pass"].items())
-    return group._replace(points=points, requires=requires, scoring=scoring)
+    score_range = None if points is None else (0, points)
+    return group._replace(
+        points=points, requires=requires, scoring=scoring, score_range=score_range
+    )
 
 
 def _with_points(
-    group: Group, points: float | None, reject_points: float = 0, capped: bool = True
+    group: Group, points: float | None, checker_points: CheckerPoints, reject_points: float = 0
 ) -> Group:
     """The group with this worth on its own cases."""
     members = (
-        member._replace(points=points, reject_points=reject_points, capped=capped)
+        member._replace(points=points, reject_points=reject_points, checker_points=checker_points)
         if isinstance(member, Case)
         else member
         for member in group.members

@@ -1,7 +1,6 @@
 """problem.yaml, and the package as a whole."""
 
 import math
-import re
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -9,11 +8,11 @@ from judge.errors import Unsupported, UsageError
 from judge.files import document
 from judge.files.document import Fields, Value
 from judge.formats import units
-from judge.formats.kattis import programs
-from judge.formats.kattis.data import Data, comparison
+from judge.formats.kattis import domjudge, programs
+from judge.formats.kattis.data import Data, comparison, wide_tolerances
 from judge.formats.kattis.programs import Constants
-from judge.formats.kattis.submissions import expectations
-from judge.model import MIB, Authoring, Comparison, Limits, Problem, Timing, Tool
+from judge.formats.kattis.submissions import Goal, expectations
+from judge.model import MIB, Authoring, Comparison, Group, Limits, Problem, Timing, Tool
 
 _VERSIONS = (
     "legacy",
@@ -48,19 +47,28 @@ def load(top: Path) -> Problem:
         int(settings["memory"].number(1024 if legacy else 2048, 1) * MIB),  # as juries' tools do
         int(settings["output"].number(64, 1) * MIB),
     )
-    validators = _output_validators(top, constants) if "custom" in kinds or not legacy else ()
+    domjudge.check_special_run(top, "interactive" in kinds)
+    validators = _output_validators(top, constants, declared="custom" in kinds or not legacy)
     if kinds & {"custom", "interactive"} and not validators:
         raise UsageError("asks for an output validator, and the package holds none", path)
     flags = spec["validator_flags"].words()
     graders = [programs.tool(path, constants) for path in programs.programs_in(top / "graders")]
     scored = "scoring" in kinds
     grader = graders[0] if graders else None
-    root = Data(
-        top / "data", limits, flags, bool(validators), scored, legacy, grader, constants
-    ).root()
-    most = math.inf if root.points is None else root.points
-    minimise = spec["grading"].mapping()["objective"].text() == "min"
-    partial = (-math.inf, math.inf if minimise else most - _SHORT_OF_BEST)
+    how = Comparison() if validators else comparison(flags, path)
+    data = Data(
+        top=top / "data",
+        limits=limits,
+        flags=flags,
+        custom_validator=bool(validators),
+        scored=scored,
+        legacy=legacy,
+        grader=grader,
+        constants=constants,
+        notes=[] if validators else list(wide_tolerances(spec["validator_flags"])),
+        faults=[],
+    )
+    root = data.root()
     input_validators, notes = _input_validators(top, constants)
     statements = sorted(top.glob("*statement/problem*.*"), key=_statement_rank)
     return Problem(
@@ -69,7 +77,7 @@ def load(top: Path) -> Problem:
         root=root,
         title=_title(spec["name"]),
         limits=limits,
-        comparison=Comparison() if validators else comparison(flags, path),
+        comparison=how,
         checkers=() if "interactive" in kinds else validators,
         checker_args=flags,
         interactor=validators[0] if "interactive" in kinds else None,
@@ -82,13 +90,24 @@ def load(top: Path) -> Problem:
         windows_text=False,
         timing=None if time else _timing(settings, legacy),
         include=top / "include" if (top / "include").is_dir() else None,
-        notes=notes,
+        notes=(*data.faults, *dict.fromkeys(data.notes), *notes),
         authoring=Authoring(
             statement=statements[0] if statements else None,
             validators=input_validators,
-            expectations=tuple(expectations(top / "submissions", legacy, constants, partial)),
+            expectations=tuple(
+                expectations(top / "submissions", legacy, constants, _goal(spec, root))
+            ),
+            faults=tuple(data.faults),
         ),
     )
+
+
+def _goal(spec: Fields, root: Group) -> Goal:
+    if spec["grading"].mapping()["objective"].text() == "min":
+        least = root.score_range[0] if root.score_range else -math.inf
+        return Goal(minimise=True, partial=(least + _SHORT_OF_BEST, math.inf))
+    most = math.inf if root.points is None else root.points
+    return Goal(minimise=False, partial=(-math.inf, most - _SHORT_OF_BEST))
 
 
 def _constants(listed: Value) -> Iterator[tuple[str, str]]:
@@ -102,18 +121,18 @@ def _constants(listed: Value) -> Iterator[tuple[str, str]]:
 def _stated_time(top: Path, settings: Fields) -> float | None:
     if settings["time_limit"]:
         return settings["time_limit"].number(None, 0.001)
-    places = {
-        ".timelimit": r"(\S+)",
-        "domjudge-problem.ini": r"(?m)^\s*timelimit\s*=[ '\"]*([\d.]+)",
-    }
-    for name, pattern in places.items():
-        file = top / name
-        if file.is_file() and (found := re.search(pattern, file.read_text("utf-8-sig", "replace"))):
-            try:
-                return units.seconds(found[1].removesuffix("s") + "s")
-            except ValueError as error:
-                raise UsageError(str(error), file, 1) from None
-    return None
+    file = top / ".timelimit"
+    words = file.read_text("utf-8-sig", "replace").split() if file.is_file() else []
+    if words:
+        text, line = words[0], 1
+    elif stated := domjudge.setting(top, "timelimit"):
+        file, (text, line) = top / domjudge.INI, stated
+    else:
+        return None
+    try:
+        return units.seconds(text.removesuffix("s") + "s")
+    except ValueError as error:
+        raise UsageError(str(error), file, line) from None
 
 
 def _timing(settings: Fields, legacy: bool) -> Timing:
@@ -125,11 +144,13 @@ def _timing(settings: Fields, legacy: bool) -> Timing:
     )
 
 
-def _output_validators(top: Path, constants: Constants) -> tuple[Tool, ...]:
-    single = top / "output_validator"
-    paths = (
-        [single] if programs.entries(single) else programs.programs_in(top / "output_validators")
-    )
+def _output_validators(top: Path, constants: Constants, declared: bool) -> tuple[Tool, ...]:
+    single, several = top / "output_validator", top / "output_validators"
+    paths = []
+    if declared:
+        paths = [single] if programs.entries(single) else programs.programs_in(several)
+    if special := domjudge.special_comparer(top, has_validator=bool(paths)):
+        paths = [special]
     for path in filter(programs.is_python_2, paths):
         raise Unsupported("is in Python 2, which is not supported", path)
     return tuple(Tool(programs.tool(path, constants), "kattis") for path in paths)

@@ -5,6 +5,7 @@ import re
 import shutil
 from collections.abc import Iterator
 from pathlib import Path
+from typing import NamedTuple
 
 from judge.files import document
 from judge.files.document import Fields
@@ -37,10 +38,14 @@ _RULE_KEYS = ("permitted", "required", "score", "message", "use_for_time_limit")
 _OTHER_KEYS = ("language", "entrypoint", "authors", "model_solution")
 
 
+class Goal(NamedTuple):
+    minimise: bool
+    partial: tuple[float, float]  # the scores that are not the best
+
+
 def expectations(
-    top: Path, legacy: bool, constants: Constants, partial: tuple[float, float]
+    top: Path, legacy: bool, constants: Constants, goal: Goal
 ) -> Iterator[Expectation]:
-    """`partial` is the range of scores that are not the best."""
     listing = top / "submissions.yaml"
     patterns = document.read(listing, optional=True).mapping()
     for folder in filter(Path.is_dir, programs.entries(top)):
@@ -59,25 +64,32 @@ def expectations(
             )
             rules = _rules(folder.name, entries, legacy)
             if folder.name == "partially_accepted":
-                rules.append(Rule(score=partial))
-            yield _with_interpreters(_expectation(name, program, rules, legacy))
+                rules.append(Rule(score=goal.partial))
+            # Samples earn nothing. And the most points are no fault if they are asked for, or bad.
+            stated = any(rule.score and not rule.scope for rule in rules)
+            unpaid = (".*",) if stated or goal.minimise else ("sample",)
+            plain = Expectation(name, program, rules=tuple(rules), unpaid=unpaid)
+            yield _with_interpreters(_with_verdicts(plain, legacy))
 
 
-def _expectation(name: str, program: Program, rules: list[Rule], legacy: bool) -> Expectation:
+def _with_verdicts(plain: Expectation, legacy: bool) -> Expectation:
+    name, program, rules = plain.name, plain.program, plain.rules
     if not rules:
         return Expectation(name, program, skip="its folder sets no expectation")
     if programs.is_python_2(program.path):
         return Expectation(name, program, skip="Python 2 is not supported")
+    if legacy and name.startswith("partially_accepted/"):
+        return plain._replace(verdicts=(Verdict.AC,), graded=True)
     overall = [rule for rule in rules if not rule.scope]
     possible = _verdicts(_ANY).intersection(*(rule.permitted for rule in overall))
     if any(rule.required and Verdict.AC not in rule.required for rule in rules):
         possible -= {Verdict.AC}
-    by_cases = Expectation(name, program, tuple(sorted(possible)), tuple(rules))
+    by_cases = plain._replace(verdicts=tuple(sorted(possible)))
     if not legacy or not rules[0].required:
         return by_cases
     # Juries file a legacy solution under its overall verdict. If not, the format's rule holds.
-    overall_verdict = Expectation(name, program, tuple(sorted(rules[0].required)), graded=True)
-    return overall_verdict._replace(otherwise=(by_cases,))
+    verdicts = tuple(sorted(rules[0].required))
+    return plain._replace(verdicts=verdicts, rules=(), graded=True, otherwise=(by_cases,))
 
 
 def _with_interpreters(expectation: Expectation) -> Expectation:

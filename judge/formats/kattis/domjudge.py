@@ -1,0 +1,51 @@
+"""domjudge-problem.ini, which DOMjudge adds to a package."""
+
+import re
+from pathlib import Path
+from typing import NamedTuple
+
+from judge.errors import Unsupported
+from judge.formats.kattis import programs
+
+INI = "domjudge-problem.ini"
+
+
+class Setting(NamedTuple):
+    text: str
+    line: int
+
+
+def setting(top: Path, key: str) -> Setting | None:
+    """The last value of a key, without quotes or comment; None if it is absent or empty."""
+    text = (top / INI).read_text("utf-8-sig", "replace") if (top / INI).is_file() else ""
+    found = None
+    for number, line in enumerate(text.splitlines(), 1):
+        if match := re.match(rf"\s*{key}\s*=[\s'\"]*([^'\";#]*)", line):
+            found = Setting(match[1].strip(), number)
+    return found if found and found.text else None
+
+
+def special_comparer(top: Path, has_validator: bool) -> Path | None:
+    """The program that `special_compare` names, unless problem.yaml has brought its own."""
+    named = setting(top, "special_compare")
+    if not named or named.text == "compare" or has_validator:  # `compare` is the default one
+        return None
+    for path in programs.programs_in(top / "output_validators"):
+        if named.text in (path.name, path.stem):
+            return path
+    text = (
+        f"special_compare names {named.text}, a program on a DOMjudge server; "
+        f"put it into output_validators/{named.text}/, or remove the line for the default validator"
+    )
+    raise Unsupported(text, top / INI, named.line)
+
+
+def check_special_run(top: Path, interactive: bool) -> None:
+    """Refuse a run script, unless it is the interactor that problem.yaml declares."""
+    named = setting(top, "special_run")
+    if named and named.text != "run" and not interactive:
+        text = (
+            f"special_run names {named.text}, a script on a DOMjudge server; for an interactor, "
+            "put it in output_validators/, with `validation: custom interactive` in problem.yaml"
+        )
+        raise Unsupported(text, top / INI, named.line)
