@@ -51,7 +51,8 @@ def load(path: Path) -> Problem:
     recipes = tuple(_recipes(spec["generate"], generator))
     patterns = samples.patterns(spec["samples"])
     notes += _misnamed(root, spec["groups"])
-    notes += samples.unmatched(spec["samples"], [one.name for one in (*pairs, *recipes)])
+    names = [pair.name for pair in pairs] + [recipe.name for recipe in recipes]
+    notes += samples.unmatched(spec["samples"], names)
     notes += _wide_tolerances(checker)
     factors = spec["time_factors"].mapping()
     return Problem(
