@@ -41,10 +41,12 @@ def judge_json(cwd, *args):
     return json.loads(subprocess.run([JUDGE, *args, "--json"], cwd=cwd, capture_output=True).stdout)
 
 
-def peak_mib(cwd, *args):
+def peak_mib(cwd, *args, stdin=None):
     """The highest resident memory of the judge's own process, and the command's wall time."""
     start, peak = time.perf_counter(), 0
-    with subprocess.Popen([JUDGE, *args], cwd=cwd, stdout=subprocess.DEVNULL) as process:
+    with subprocess.Popen(
+        [JUDGE, *args], cwd=cwd, stdin=stdin, stdout=subprocess.DEVNULL
+    ) as process:
         while process.poll() is None:
             status = Path(f"/proc/{process.pid}/status").read_text().partition("VmHWM:")[2].split()
             peak = max(peak, int(status[0]) if status else 0)

@@ -5,6 +5,8 @@ import json
 import re
 import shutil
 import signal
+import subprocess
+import sys
 import time
 
 import pytest
@@ -187,3 +189,111 @@ def test_watch(ws, tmp_path):
         finally:
             judge.send_signal(signal.SIGINT)
     assert judge.returncode == 130
+
+
+KILLED_AT_A_RENAME = """
+import os, sys
+from judge.__main__ import run
+left = int(sys.argv.pop(1))
+def count(event, args):
+    global left
+    if event == "os.rename" and "/cases/t/" in str(args[1]) and not (left := left - 1):
+        os.kill(os.getpid(), 9)
+sys.addaudithook(count)
+run()
+"""
+
+
+@pytest.mark.parametrize("rename", [1, 2, 3, 5])
+def test_a_killed_generation_disowns_nothing_even_if_the_spec_then_changes(ws, rename):
+    setter(ws, "generate: {old: 1 1}")
+    ws.json("case", "generate", "t")
+    setter(ws, "generate: {old: 2 2, new: 3 3}")
+    call = [sys.executable, "-c", KILLED_AT_A_RENAME, str(rename), "case", "generate", "t", "-j1"]
+    assert subprocess.run(call, cwd=ws.path).returncode == -signal.SIGKILL
+    setter(ws, "generate: {old: 4 4, new: 5 5}")
+    assert statuses(ws, "generate", "t") == {"old": "made", "new": "made"}
+    assert stored(ws) == {"old": ("4 4\n", "8\n"), "new": ("5 5\n", "10\n")}
+
+
+def test_a_damaged_record_is_named_and_kept(ws):
+    setter(ws, "generate: {a: 1 1}")
+    ws.write("cases/t/.generated.json", "<<<<<<< HEAD\n")
+    assert ".generated.json is damaged" in ws.run("case", "generate", "t").stderr
+    assert (ws.path / "cases/t/.generated.damaged").read_text() == "<<<<<<< HEAD\n"
+    assert stored(ws) == {"a": ("1 1\n", "2\n")}
+
+
+def test_duplicates_that_are_longer_than_a_chunk(ws):
+    long, blank = "7 " * 200_000, " " * 300_000
+    ws.case("1", long, long)
+    files = {"a.in": long + blank, "a.ans": long.replace(" ", "\r\n"), "b.in": long, "b.ans": "7"}
+    source = ws.files(files | {"c.in": long + blank + "7", "c.ans": ""}, "x")
+    found = [(c["status"], c["message"]) for c in ws.json("case", "import", "t", source)["cases"]]
+    twins = [("duplicate", "of 1"), ("duplicate", "of 1, with another answer")]
+    assert found == [*twins, ("imported", "")]
+
+
+@pytest.mark.parametrize("flags", [(), ("--input-file", "/dev/stdin"), ("--input-file", "big")])
+def test_add_a_long_input_with_windows_line_ends(ws, flags):
+    ws.write("big", text := "\ufeff" + "1 2\r\n" * 100_000)
+    ws.json("case", "add", "t", "--answer", "3", *flags, stdin=text)
+    assert (ws.path / "cases/t/1.in").read_bytes() == b"1 2\n" * 100_000
+
+
+GROUPS = """groups:
+  sample: {points: 0}
+  basics: {}
+  small: {points: 30, requires: basics, time_limit: 3s}
+  big: {points: 70}
+  extra: {}
+"""
+
+
+def subtasks(ws, more=""):
+    setter(ws, GROUPS + more)
+    ws.write("problems/t/gen.py", "print(7, 7)")
+    ws.case("small/1"), ws.case("big/1", "1 4\n")
+
+
+def saved(ws, *flags, source="print(5)"):
+    find = ws.json("stress", ws.solution(source), "--save", "--shrink-time", "1ms", *flags)
+    return find["saved"] and find["saved"].partition("cases/t/")[2]
+
+
+def test_a_find_is_saved_where_it_costs_points(ws):
+    subtasks(ws)
+    ws.case("sample/1", "7 7\n", "14\n"), ws.case("loose", "7 7\n", "14\n")
+    assert ws.submit("print(5)")["score"] == 100
+    assert saved(ws) == saved(ws) == "big/stress-1.in"
+    assert ws.submit("print(5)")["score"] == 30
+    assert saved(ws, "--group", "small/") == "small/stress-1.in"
+    assert "did you mean small?" in ws.refused("stress", "submissions/t/a.py", "--group", "smal")
+
+
+def test_a_find_is_judged_under_its_groups_limits(ws):
+    subtasks(ws, "time_limit: 50ms\n")
+    slow = "import time\nwhile time.process_time() < 0.3: pass\nprint(14)"
+    assert saved(ws, "--group", "small", "--runs", "1", source=slow) is None
+    flags = ("--group", "small", "--time-limit", "50ms")
+    assert saved(ws, *flags, source=slow) == "small/stress-1.in"
+
+
+def test_a_new_case_that_costs_no_points_is_pointed_out(ws):
+    subtasks(ws, "generate: {big/g: 1, extra/g: 2}")
+
+    def note(*args):
+        done = ws.run("case", *args)
+        assert done.returncode == 0
+        return "".join(re.findall("failing (.*) costs no points", done.stderr))
+
+    groups = ("", "sample", "basics", "small", "bgi")
+    notes = [note("add", "t", "--input", "1 1", "--group", group) for group in groups]
+    assert notes == ["1", "sample/1", "", "", "bgi/1"]
+    assert note("generate", "t") == "extra/g"
+    ws.files({"x.in": "9 9\n", "x.ans": "18\n"}, "x")
+    assert note("import", "t", "x") == "x"
+    twice = [statuses(ws, "import", "t", "x", "--group", "big") for _ in range(2)]
+    assert twice == [{"big/x": "imported"}, {"big/x": "duplicate"}]
+    setter(ws)
+    assert note("add", "t", "--input", "1 1") == ""

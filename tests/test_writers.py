@@ -1,14 +1,17 @@
 """Files and standard streams that cannot be written, and judges that write side by side."""
 
+import json
 import os
 import resource
 import stat
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 from conftest import JUDGE
 from programs import ADD
+from test_new_cases import setter, statuses, stored
 
 from judge.files import atomic
 
@@ -131,3 +134,46 @@ def test_a_reader_that_has_left(ws, call):
     done = ws.run(call, stdout=writer)
     os.close(writer)
     assert (done.returncode, done.stderr) == (141, "")
+
+
+def together(ws, calls):
+    """Start them all at once. None may fail, but by finding a failure."""
+    judges = [ws.start(*call, "--json") for call in calls]
+    said = [judge.communicate(timeout=300) for judge in judges]
+    assert {judge.returncode for judge in judges} <= {0, 1}, said
+    return [json.loads(out) for out, _ in said]
+
+
+def test_cases_added_side_by_side_get_a_number_each(ws):
+    setter(ws)  # the reference runs between the choice of a name and the writing
+    added = together(ws, [("case", "add", "t", "--input", f"{n} 0") for n in range(5)])
+    assert stored(ws) == {one["name"]: (f"{n} 0\n", f"{n}\n") for n, one in enumerate(added)}
+    assert sorted(stored(ws)) == list("12345")
+
+
+def test_imports_side_by_side_lose_and_double_nothing(ws):
+    for source in "xy":
+        ws.files(
+            {f"{n}.{end}": f"{source}{n}" for n in range(200) for end in ("in", "ans")}, source
+        )
+    together(ws, [("case", "import", "t", source) for source in "xyxy"])
+    assert sorted(stored(ws).values()) == sorted((f"{s}{n}",) * 2 for s in "xy" for n in range(200))
+
+
+def test_generations_side_by_side_make_each_case_once_and_own_it(ws):
+    setter(ws, "generate: {a: 1 1, b: 2 2, c: 3 3, d: 4 4}")
+    reports = together(ws, [("case", "generate", "t")] * 3)
+    seen = sorted(case["status"] for report in reports for case in report["cases"])
+    assert seen == ["made"] * 4 + ["unchanged"] * 8
+    ws.write("problems/t/gen.py", "import sys; print(sys.argv[1], 0)")
+    assert statuses(ws, "generate", "t") == dict.fromkeys("abcd", "made")
+    assert [path.name for path in ws.path.glob("cases/t/.*")] == [".generated.json"]
+
+
+def test_finds_saved_side_by_side(ws):
+    setter(ws)
+    ws.write("problems/t/gen.py", "import sys; print(sys.argv[1], 1)")
+    call = ("stress", ws.solution("print(0)"), "--save", "--shrink-time", "1ms", "-j1", "--seed")
+    finds = together(ws, [(*call, seed) for seed in (1, 2, 1, 2)])
+    assert sorted(stored(ws).values()) == [("1 1\n", "2\n"), ("2 1\n", "3\n")]
+    assert all(Path(find["saved"]).read_text() == find["input"] for find in finds)

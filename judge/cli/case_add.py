@@ -2,6 +2,7 @@ import os
 import sys
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
+from typing import BinaryIO
 
 from judge.cli import options
 from judge.errors import UsageError, short_path
@@ -9,7 +10,7 @@ from judge.judging import casefiles
 from judge.judging.engine import Engine
 from judge.report import failure, screen
 from judge.report.live import live
-from judge.sandbox.blob import Blob
+from judge.sandbox.blob import CHUNK, Blob
 from judge.workflows.author.cases import add_case
 
 
@@ -46,21 +47,28 @@ def run(args: Namespace) -> int:
 
 def _text(text: str | None, file: Path | None) -> Blob | None:
     if file:
-        return _standard_input() if str(file) == "-" else _cleaned(file.read_bytes(), file)
+        return _standard_input() if str(file) == "-" else _file(file)
     if text is None:
         return None
     if "\n" not in text:
         text = text.replace("\\n", "\n")
-    return _cleaned(os.fsencode(text.removesuffix("\n") + "\n" if text else ""), "the text")
+    data = os.fsencode(text.removesuffix("\n") + "\n" if text else "")
+    return casefiles.clean(Blob.of(data), "the text")
+
+
+def _file(path: Path) -> Blob:
+    with path.open("rb") as file:
+        whole = Blob(os.dup(file.fileno())) if path.is_file() else _drained(file)
+    return casefiles.clean(whole, path)
 
 
 def _standard_input() -> Blob:
     if sys.stdin.isatty():
         screen.say("Type the input, then Ctrl-D on a line of its own.")
-    if not (data := sys.stdin.buffer.read()):
+    if not (given := _drained(sys.stdin.buffer)).size:
         raise UsageError("standard input is empty; give --input TEXT, or --input '' for no input")
-    return _cleaned(data, "standard input")
+    return casefiles.clean(given, "standard input")
 
 
-def _cleaned(data: bytes, name: Path | str) -> Blob:
-    return Blob.filled(casefiles.cleaned(Blob.of(data), name))
+def _drained(stream: BinaryIO) -> Blob:
+    return Blob.filled(iter(lambda: os.read(stream.fileno(), CHUNK), b""))

@@ -9,7 +9,8 @@ from judge.judging.engine import Engine
 from judge.model import Problem, Program, Tool, Verdict
 from judge.report import failure, screen, stress
 from judge.report.live import live
-from judge.workflows.author.case_writer import CaseWriter
+from judge.workflows.author.cases import FindSaver
+from judge.workflows.author.placement import Placement
 from judge.workflows.solve.stress import Find, Plan, Stress
 
 
@@ -26,14 +27,17 @@ def configure(parser: ArgumentParser) -> None:
     seconds, text = options.typed(units.seconds), "how long to shrink (default: %(default)s s)"
     add("--shrink-time", type=seconds, default=plan.shrink_seconds, metavar="T", help=text)
     add("--save", action="store_true", help="add the find to the problem's cases")
+    text = "the group to judge under and to save in (default with --save: the last with points)"
+    add("--group", default="", metavar="G", help=text)
     options.add_jobs(parser)
     options.add_json(parser)
 
 
 def run(args: Namespace) -> int:
     problem = _with_flags(options.problem(args, bare=bool(args.generator)), args)
-    writer = CaseWriter(problem) if args.save else None
-    plan = Plan(args.runs, args.seed, args.max_size, args.shrink_time)
+    saver = FindSaver(problem, args.group) if args.save else None
+    group = Placement(problem).group_for_find(args.group) if saver or args.group else ""
+    plan = Plan(args.runs, args.seed, args.max_size, args.shrink_time, group)
     try:
         with Engine(problem, args.jobs) as engine, live(not args.json) as progress:
             progress.stage(f"building {args.file.name}")
@@ -48,8 +52,8 @@ def run(args: Namespace) -> int:
             screen.show([*failure.excerpt(str(error), 40, ""), [screen.verdict(Verdict.CE)]])
         return 1
     saved = None
-    if writer and (found := find.failure):
-        saved = writer.holding(found.given) or writer.put(writer.free_name("stress-"), *found[:2])
+    if saver and (found := find.failure):
+        saved = saver.save("stress", found.given, found.answer)
     if args.json:
         screen.show_json(stress.as_json(find, saved))
     else:

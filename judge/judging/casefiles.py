@@ -18,10 +18,14 @@ def read_input(path: Path, windows_text: bool) -> Blob:
 def read_answer(path: Path | None, windows_text: bool) -> Blob:
     if path is None:
         return Blob.of()
-    file = _open(path)
+    return clean(_open(path), path) if windows_text else _open(path)
+
+
+def clean(file: Blob, name: Path | str) -> Blob:
+    """The file itself, or a cleaned copy if it needs one."""
     marks = (codecs.BOM_UTF8, *UTF16_MARKS)
-    if windows_text and any(b"\r" in part or part.startswith(marks) for part in file.chunks()):
-        return Blob.filled(cleaned(file, path))
+    if any(b"\r" in part or part.startswith(marks) for part in file.chunks()):
+        return Blob.filled(cleaned(file, name))
     return file
 
 

@@ -148,8 +148,16 @@ class Problem(NamedTuple):
         def changed(limits: Limits) -> Limits:
             return Limits(time or limits.time, memory or limits.memory, limits.output)
 
+        def changed_group(group: Group) -> Group:
+            members = (
+                changed_group(m) if isinstance(m, Group) else m._replace(limits=changed(m.limits))
+                for m in group.members
+            )
+            limits = group.limits and changed(group.limits)
+            return group._replace(members=tuple(members), limits=limits)
+
         return self._replace(
-            root=self.root.map(lambda case: case._replace(limits=changed(case.limits))),
+            root=changed_group(self.root),
             limits=changed(self.limits),
             time_factors={} if time else self.time_factors,
             timing=None if time else self.timing,

@@ -1,10 +1,7 @@
 """Makes the cases that a spec lists under `generate`."""
 
 import contextlib
-import json
-import threading
 import time
-from pathlib import Path
 from typing import NamedTuple
 
 from judge.errors import UsageError
@@ -15,9 +12,10 @@ from judge.judging.events import SILENT, Progress
 from judge.model import Problem, Program, Recipe
 from judge.sandbox.blob import Blob
 from judge.workflows.author.case_writer import CaseWriter
+from judge.workflows.author.generation_record import GenerationRecord
+from judge.workflows.author.placement import Placement
 from judge.workflows.author.setter import Refused, Setter
 
-RECORD = ".generated.json"  # beside the cases: which of them were generated, and from what
 _BY_HAND = "a case of this name was added or edited by hand"
 _UNREPEATABLE = "the generator printed two inputs for the same arguments; seed it from the first"
 
@@ -32,11 +30,7 @@ class Generation:
     def __init__(self, engine: Engine, problem: Problem) -> None:
         self._engine, self._problem = engine, problem
         self._writer, self._setter = CaseWriter(problem), Setter(engine, problem)
-        self._path = self._writer.folder / RECORD
-        self._lock = threading.Lock()
-        self._record: dict[str, dict[str, str]] = {}
-        with contextlib.suppress(FileNotFoundError, ValueError, KeyError, TypeError):
-            self._record = dict(json.loads(self._path.read_bytes())["cases"])
+        self._record, self._placement = GenerationRecord(self._writer), Placement(problem)
         validators = (tool.program for tool in problem.authoring.validators)
         self._sources = [
             _digest(p)
@@ -50,6 +44,20 @@ class Generation:
             text = "lists no cases to make; add `generate: {NAME: SEED SIZE}`"
             raise UsageError(text, self._problem.path)
         stale = [recipe for recipe in recipes if not self._is_current(recipe)]
+        done: dict[str, Outcome] = {}
+        if stale or self._record.has_journal:
+            with self._record.writing():
+                stale = [recipe for recipe in stale if not self._is_current(recipe)]
+                done = self._make_all(stale, progress)
+        self._placement.point_out_costless(name for name in done if done[name].status == "made")
+        outcomes = [done.get(recipe.name, Outcome(recipe.name, "unchanged")) for recipe in recipes]
+        dropped = sorted(set(self._record.entries) - {recipe.name for recipe in recipes})
+        note = "the spec no longer lists it; it stays until you remove it"
+        return outcomes + [
+            Outcome(name, "unlisted", note) for name in dropped if self._writer.files(name)
+        ]
+
+    def _make_all(self, stale: list[Recipe], progress: Progress) -> dict[str, Outcome]:
         progress.stage("generating", len(stale))
         follows_clock = bool(stale) and self._follows_the_clock(stale[0])
 
@@ -61,25 +69,14 @@ class Generation:
             finally:
                 progress.advance(recipe.name)
 
-        done = {outcome.name: outcome for outcome in self._engine.map(work, stale)}
-        outcomes = [done.get(recipe.name, Outcome(recipe.name, "unchanged")) for recipe in recipes]
-        dropped = sorted(set(self._record) - {recipe.name for recipe in recipes})
-        note = "the spec no longer lists it; it stays until you remove it"
-        return outcomes + [Outcome(name, "unlisted", note) for name in dropped if self._found(name)]
+        return {outcome.name: outcome for outcome in self._engine.map(work, stale)}
 
     def _key(self, recipe: Recipe) -> str:
         return cache.digest(self._sources, recipe.args)
 
-    def _found(self, name: str) -> dict[str, str]:
-        files = self._writer.files(name)
-        start = len(Path(name).name) + 1
-        return {f.name[start:]: casefiles.read_answer(f, True).digest() for f in files}
-
     def _is_current(self, recipe: Recipe) -> bool:
-        return self._record.get(recipe.name) == {
-            "from": self._key(recipe),
-            **self._found(recipe.name),
-        }
+        entry = self._record.entries.get(recipe.name)
+        return entry == {"from": self._key(recipe), **self._record.on_disk(recipe.name)}
 
     def _follows_the_clock(self, recipe: Recipe) -> bool:
         """srand(time(0)) gives itself away only in another second."""
@@ -90,33 +87,26 @@ class Generation:
         return False
 
     def _make(self, recipe: Recipe, follows_clock: bool) -> Outcome:
-        name, case = recipe.name, self._setter.case(recipe.name)
+        name, case = recipe.name, self._placement.case(recipe.name)
         given = self._setter.generate(recipe)
         if follows_clock or self._setter.generate(recipe).digest() != given.digest():
             return Outcome(name, "unrepeatable", _UNREPEATABLE)
         self._setter.validate(given, case)
-        answer = Blob.filled(casefiles.cleaned(self._setter.answer(given, case), name))
-        fresh, found = {"in": given.digest(), "ans": answer.digest()}, self._found(name)
-        if found and name not in self._record:
+        answer = casefiles.clean(self._setter.answer(given, case), name)
+        with self._writer.locked():
+            return self._store(recipe, given, answer)
+
+    def _store(self, recipe: Recipe, given: Blob, answer: Blob) -> Outcome:
+        name, fresh = recipe.name, {"in": given.digest(), "ans": answer.digest()}
+        found, recorded = self._record.on_disk(name), self._record.entries.get(name)
+        if found and recorded is None:
             same = found == fresh
             return Outcome(name, "unchanged") if same else Outcome(name, "kept", _BY_HAND)
-        recorded = self._record.get(name, {})
-        if any(digest not in (fresh.get(end), recorded.get(end)) for end, digest in found.items()):
+        if not found.items() <= {*fresh.items(), *(recorded or {}).items()}:
             return Outcome(name, "kept", _BY_HAND)
-        if found != fresh:
-            self._note(name, recorded)  # first, so that a kill cannot leave a case that is nobody's
-            self._writer.put(name, given, answer, replace=True)
-        self._note(name, {"from": self._key(recipe), **fresh})
+        entry = {"from": self._key(recipe), **fresh}
+        self._record.put(name, entry, None if found == fresh else (given, answer))
         return Outcome(name, "unchanged" if found == fresh else "made")
-
-    def _note(self, name: str, entry: dict[str, str]) -> None:
-        with self._lock:
-            self._record[name] = entry
-            self._path.parent.mkdir(parents=True, exist_ok=True)
-            draft = self._path.with_suffix(".draft")
-            text = json.dumps({"version": 1, "cases": self._record}, indent=1, sort_keys=True)
-            draft.write_text(text + "\n")
-            draft.replace(self._path)
 
 
 def _digest(program: Program) -> list[str]:

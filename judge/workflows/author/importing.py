@@ -1,5 +1,6 @@
 """Brings in cases from a folder, a zip or cph's files."""
 
+import hashlib
 import re
 import tempfile
 from collections.abc import Iterator
@@ -7,15 +8,17 @@ from pathlib import Path
 from typing import NamedTuple
 
 from judge.errors import UsageError
-from judge.files import archive, cache
-from judge.formats import companion, layouts
+from judge.files import archive
+from judge.formats import casefolder, companion, layouts
 from judge.judging import casefiles
+from judge.judging.compare import first_difference
 from judge.judging.engine import Engine
 from judge.judging.events import SILENT, Progress
-from judge.model import Problem
+from judge.model import Comparison, Problem
 from judge.sandbox.blob import Blob
 from judge.workflows.author.case_writer import CaseWriter
 from judge.workflows.author.generate import Outcome
+from judge.workflows.author.placement import Placement
 from judge.workflows.author.setter import Setter
 
 
@@ -29,30 +32,7 @@ def import_cases(
     engine: Engine, problem: Problem, source: Path, group: str = "", progress: Progress = SILENT
 ) -> list[Outcome]:
     """Each outcome is imported, duplicate, refused or unpaired."""
-    writer, setter = CaseWriter(problem), Setter(engine, problem)
-    known = {_identity(_read(case.input)): (case.name, case.answer) for case in problem.cases}
-
-    def bring(candidate: _Candidate) -> Outcome:
-        parts = (
-            re.sub(r"[^\w.+-]+", "-", part).strip(".+-")[:80] for part in candidate.name.split("/")
-        )
-        name = "/".join(filter(None, (group, *parts))) or "case"
-        try:
-            given, answer = _read(candidate.given), _read(candidate.answer)
-            if twin := known.get(digest := _identity(given)):
-                same = _read(twin[1]).content().split() == answer.content().split()
-                return Outcome(
-                    name, "duplicate", f"of {twin[0]}" + ", with another answer" * (not same)
-                )
-            setter.validate(given, setter.case(name))
-            if candidate.answer is None:
-                answer = setter.answer(given, setter.case(name))
-        except UsageError as error:
-            return Outcome(name, "refused", str(error))
-        name = writer.free_name(f"{name}-") if writer.files(name) else name
-        known[digest] = name, writer.put(name, given, answer).with_suffix(".ans")
-        return Outcome(name, "imported")
-
+    importer = _Importer(problem, Setter(engine, problem), group)
     with tempfile.TemporaryDirectory(dir=engine.pool.scratch.path) as unpacked:
         if not source.exists():
             raise UsageError("no such folder or file; check the path", source)
@@ -68,11 +48,55 @@ def import_cases(
                 f"no input in it pairs with an answer, as 1.in with 1.out{files}", source
             )
         progress.stage("importing", len(candidates))
-        outcomes = []
-        for candidate in candidates:
-            outcomes.append(bring(candidate))
-            progress.advance(candidate.name)
+        outcomes = importer.bring_all(candidates, progress)
     return outcomes + [Outcome(name, "unpaired", "no file pairs with it") for name in left]
+
+
+class _Importer:
+    def __init__(self, problem: Problem, setter: Setter, group: str) -> None:
+        self._writer, self._placement = CaseWriter(problem), Placement(problem)
+        self._setter, self._group = setter, group
+        # A case's name and answer, by its input and a costly group that it is in; "" is for any.
+        self._known: dict[tuple[bytes, str], tuple[str, Path | None]] = {}
+
+    def bring_all(self, candidates: list[_Candidate], progress: Progress) -> list[Outcome]:
+        outcomes = []
+        with self._writer.locked():  # throughout, so that two imports make no duplicates
+            for name, given, answer in casefolder.scan(self._writer.folder)[0]:
+                self._remember(_identity(_read(given)), name, answer)
+            for candidate in candidates:
+                outcomes.append(self._bring(candidate))
+                progress.advance(candidate.name)
+        self._placement.point_out_costless(one.name for one in outcomes if one.status == "imported")
+        return outcomes
+
+    def _bring(self, candidate: _Candidate) -> Outcome:
+        parts = (
+            re.sub(r"[^\w.+-]+", "-", part).strip(".+-")[:80] for part in candidate.name.split("/")
+        )
+        name = "/".join(filter(None, (self._group, "/".join(filter(None, parts)) or "case")))
+        try:
+            given, answer = _read(candidate.given), _read(candidate.answer)
+            identity = _identity(given)
+            if twin := self._known.get((identity, self._placement.costly_group(name))):
+                differs = candidate.answer and first_difference(
+                    answer, _read(twin[1]), Comparison()
+                )
+                note = ", with another answer" if differs else ""
+                return Outcome(name, "duplicate", f"of {twin[0]}{note}")
+            case = self._placement.case(name)
+            self._setter.validate(given, case)
+            if candidate.answer is None:
+                answer = self._setter.answer(given, case)
+        except UsageError as error:
+            return Outcome(name, "refused", str(error))
+        name = self._writer.free_name(f"{name}-") if self._writer.files(name) else name
+        self._remember(identity, name, self._writer.put(name, given, answer).with_suffix(".ans"))
+        return Outcome(name, "imported")
+
+    def _remember(self, identity: bytes, name: str, answer: Path | None) -> None:
+        for group in {"", self._placement.costly_group(name)}:
+            self._known.setdefault((identity, group), (name, answer))
 
 
 def _from_cph(top: Path) -> Iterator[_Candidate]:
@@ -86,8 +110,15 @@ def _from_cph(top: Path) -> Iterator[_Candidate]:
             yield _Candidate(f"cph-{number}", given, answer if answer.strip() else None)
 
 
-def _identity(given: Blob) -> str:
-    return cache.digest(given.content().rstrip())
+def _identity(given: Blob) -> bytes:
+    """A digest of the input without the white space at its end."""
+    so_far, to_last_token = hashlib.sha256(), hashlib.sha256()
+    for chunk in given.chunks():
+        so_far.update(text := chunk.rstrip())
+        if text:
+            to_last_token = so_far.copy()
+        so_far.update(chunk[len(text) :])
+    return to_last_token.digest()
 
 
 def _read(source: Path | bytes | None) -> Blob:

@@ -125,8 +125,9 @@ def save(home: Path, sent: SentProblem) -> Received:
         Problem(name, path, Group("", ())).with_authoring(case_folder=home / "cases" / name)
     )
     tests = [] if sent.interactive else sent.tests
-    for number, (given, answer) in enumerate(tests, 1):
-        writer.put(f"sample-{number}", Blob.of(given), Blob.of(answer))
+    with writer.locked():
+        for number, (given, answer) in enumerate(tests, 1):
+            writer.put(f"sample-{number}", Blob.of(given), Blob.of(answer))
     spec = {
         "title": title,
         "statement": f"{name}/statement.md",

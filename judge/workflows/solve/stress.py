@@ -27,6 +27,7 @@ class Plan(NamedTuple):
     seed: int = 1
     max_size: int = 1000
     shrink_seconds: float = 30
+    group: str = ""  # whose rules an input is judged under
 
 
 class Failure(NamedTuple):
@@ -69,7 +70,7 @@ class Stress:
         self._generator = problem.authoring.generator
         self._built = engine.build(program._replace(include=problem.include))
         self._setter, self._examiner = Setter(engine, problem), Examiner(problem, engine)
-        self._case = self._setter.case("stress")
+        self._case = self._setter.case(f"{plan.group}/stress" if plan.group else "stress")
         self._lock = threading.Lock()
         self._next = 0
         self._most, self._largest = plan.max_size, 0

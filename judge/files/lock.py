@@ -1,0 +1,48 @@
+"""Lets judges take turns. The kernel drops a lock with its holder, so none is ever stale."""
+
+import contextlib
+import fcntl
+import os
+import threading
+from collections.abc import Iterator
+from pathlib import Path
+from typing import BinaryIO
+
+from judge.errors import short_path, warn
+
+_SILENT_SECONDS = 2
+
+
+@contextlib.contextmanager
+def on_folder(folder: Path) -> Iterator[None]:
+    descriptor = os.open(folder, os.O_RDONLY)
+    try:
+        _take(descriptor, folder)
+        yield
+    finally:
+        os.close(descriptor)
+
+
+@contextlib.contextmanager
+def on_file(path: Path) -> Iterator[BinaryIO]:
+    """The file, made if need be and open for appending. Its holder may remove it."""
+    while True:
+        with path.open("a+b") as file:
+            _take(file.fileno(), path.parent)
+            if os.fstat(file.fileno()).st_nlink:
+                yield file
+                return
+
+
+def _take(descriptor: int, folder: Path) -> None:
+    try:
+        fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+    except BlockingIOError:
+        text = f"waiting for another judge that is writing to {short_path(folder)}"
+        notice = threading.Timer(_SILENT_SECONDS, warn, [text])
+        notice.daemon = True
+        notice.start()
+        try:
+            fcntl.flock(descriptor, fcntl.LOCK_EX)
+        finally:
+            notice.cancel()
