@@ -1,5 +1,6 @@
 """Runs the examples of each page, in order, in a copy of the bundled problems."""
 
+import itertools
 import re
 import shutil
 import subprocess
@@ -17,10 +18,37 @@ BLOCK = re.compile(r"(?ms)^```(\w+) ?([^\n]*)\n(.*?)^```$")
 each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 
 
-def gist(output):
-    """The last line, less what differs from one run to the next."""
-    last = output.strip().rpartition("\n")[2]
-    return re.sub(r"[\d.,]+( m?s\b| [KM]iB)?|[▏▎▍▌▋▊▉█· ]", "", last)
+# What depends on timing or on the machine, and what stands for it. Limits, which are whole
+# seconds and over 100 MiB in the examples, are compared.
+VARYING = {
+    r"(?m)^ *\d+ +\d{4}-\d\d-\d\d \d\d:\d\d": "NUMBER DATE",  # a row of the history
+    r"\b\d+ ms\b|\b\d+\.\d+ ?s\b": "TIME",
+    r'(_time": )[\d.]+': r"\1TIME",
+    r"\b\d\d?(\.\d)? MiB|\b[\d.]+ KiB": "MEMORY",
+    r"\b\d+\.\d(×| times)": "RATIO",
+    r"[▏▎▍▌▋▊▉█·]+": "",
+    # The rest is of `explain`: how far its budget went, its fit, its samples, and PyPy's result.
+    r"(?m)^ *Only the first \d+ of \d+ cases were run.*": "",
+    r"(?m)^Growth .*(\n .*)*": "Growth",
+    r"(?m)^ *\d% +line .*": "",
+    r"(?m)^ *\d+% +(?=line )": "SHARE ",
+    r"(?m)^Instead +under PyPy .*": "",
+}
+
+
+def lasting(output):
+    """The lines, less what differs from one run to the next: also spacing, and order by a race."""
+    for pattern, stand_in in VARYING.items():
+        output = re.sub(pattern, stand_in, output)
+    lines = [" ".join(line.split()) for line in output.splitlines() if line.strip()]
+    runs = itertools.groupby(lines, lambda line: line.startswith(("NUMBER DATE", "SHARE")))
+    return [line for raced, run in runs for line in (sorted(run) if raced else run)]
+
+
+def test_figures_that_do_not_depend_on_timing_are_compared():
+    assert lasting("a  AC  ▏··  9 ms  of 2 s  9 MiB") == lasting("a AC ██· 1.20 s of 2 s 12.5 MiB")
+    assert lasting("4 sources judged again, 1 changed") == ["4 sources judged again, 1 changed"]
+    assert lasting("a.py (2 s, 256 MiB)\n\nscore 7.5/10") == ["a.py (2 s, 256 MiB)", "score 7.5/10"]
 
 
 @needs("gcc")
@@ -44,7 +72,7 @@ def test_examples(page, tmp_path):
                     command, shell=True, cwd=tmp_path, capture_output=True, text=True
                 )
                 assert (done.returncode in (0, 1), done.stderr) == (True, ""), command
-                assert gist(done.stdout) == gist(shown), command
+                assert lasting(done.stdout) == lasting(shown), command
 
 
 @each_page

@@ -1,3 +1,4 @@
+import contextlib
 import csv
 import io
 import random
@@ -197,7 +198,13 @@ def a_class(ws, size):
 
 
 def stored(ws):
-    return len(ws.json("history")["results"])
+    """Read directly: a grading could end while `judge history` starts on a busy machine."""
+    uri = f"{database.location(ws.path).as_uri()}?mode=rw"
+    try:
+        with contextlib.closing(sqlite3.connect(uri, uri=True)) as connection:
+            return connection.execute("SELECT count(*) FROM results").fetchone()[0]
+    except sqlite3.OperationalError:  # it is still to be made
+        return 0
 
 
 def test_a_killed_grading_goes_on_and_gives_the_same_table(ws):

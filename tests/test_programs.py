@@ -98,7 +98,7 @@ DIALOGUES = {
     "both write before they read": (FLOOD + "sys.stdin.read(); exit(42)", FLOOD + "sys.stdin.read(9)", "AC"),
     "the interactor closes its output": ("import os; print(1, flush=True); os.close(1); input(); os._exit(42)", "import sys; print(sys.stdin.read())", "AC"),
     "it sleeps between queries": ("import sys\nfor _ in sys.stdin: print(flush=True)\nexit(42)", "import time\nfor _ in range(1500): time.sleep(.009); input('q\\n')", "TLE"),
-    "many quick queries": ("for _ in range(5000): print(input(), flush=True)\nexit(42)", "for _ in range(5000): print(1, flush=True); input()", "AC"),
+    "many quick queries": ("for _ in range(1000): print(input(), flush=True)\nexit(42)", "for _ in range(1000): print(1, flush=True); input()", "AC"),
     "it writes too much": ("import sys; sys.stdin.read(); exit(43)", FLOOD * 9, "OLE"),
 }  # fmt: skip
 

@@ -1,3 +1,4 @@
+import contextlib
 import os
 import pty
 
@@ -131,8 +132,12 @@ def test_a_submission_cannot_drive_the_terminal(ws):
     ours, theirs = pty.openpty()
     with ws.start("submit", ws.solution(source, "[red]a.py"), stdout=theirs) as process:
         process.communicate()
-    screen = os.read(ours, 1 << 16).decode()
-    os.close(ours), os.close(theirs)
+    os.close(theirs)
+    shown = b""
+    with open(ours, "rb", 0) as terminal, contextlib.suppress(OSError):  # its end is an error
+        while chunk := terminal.read(1 << 16):
+            shown += chunk
+    screen = shown.decode()
     assert all(text in screen for text in (r"\x1b]0;x\x07[bold]y", r"\x1b[2J\x9b", "[red]a.py"))
     assert not any(code in screen for code in ("\x1b]", "\x1b[2J", "\x9b"))
 

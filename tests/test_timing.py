@@ -80,10 +80,10 @@ def test_an_ac_near_its_limit_is_flagged():
 
 
 def test_compare_ranks_and_cuts_off(ws):
-    ws.spec("time_limit: 0.2")
+    ws.spec("time_limit: 0.3")
     ws.case("1"), ws.case("2")
-    ws.files({"a.py": burn(30), "b.py": burn(0.6) + ADD, "c.py": ADD}, "submissions/t")
-    result = ws.json("compare", "t", "--cap", "2")
+    ws.files({"a.py": burn(30), "b.py": burn(0.9) + ADD, "c.py": ADD}, "submissions/t")
+    result = ws.json("compare", "t", "--cap", "3")
     rows = [r for r in result["results"] if r["language"] == "python"]
     assert [(r["submission"], r["verdict"], r["more_than"], len(r["cases"])) for r in rows] == [
         ("c.py", "AC", False, 2),
@@ -184,16 +184,19 @@ def test_explain_names_the_hot_line_of_a_run_that_is_stopped(ws, name, language,
 
 
 @pytest.mark.parametrize(
-    ("solution", "words"),
+    ("solution", "case", "size", "words"),
     [
-        ("rubik-cycle/rotate_deepcopy.py", "deepcopy(cube)"),
-        ("cup-game/slicing.py", "cups[4:after]"),
+        ("rubik-cycle/rotate_deepcopy.py", "random-751", 751, "deepcopy(cube)"),
+        ("cup-game/slicing.py", "medium/random-1", 60000, "cups[4:after]"),
     ],
 )
-def test_explain_on_the_bundled_solutions(ws, solution, words):
-    found = ws.json("explain", CHECKOUT / "submissions" / solution, "--budget", "10")
+def test_explain_on_the_bundled_solutions(ws, solution, case, size, words):
+    source = CHECKOUT / "submissions" / solution
+    for name in (f"{case}.in", f"{case}.ans"):  # alone, or the others might use up the budget
+        ws.write(f"one/{name}", (CHECKOUT / "cases" / source.parent.name / name).read_bytes())
+    found = ws.json("explain", source, "--cases", "one", "--budget", "10")
     assert any(words in hot["text"] for hot in found["hot_lines"][:2])
-    assert found["size"] in (751, 60000)
+    assert found["size"] == size
 
 
 @needs("node")
