@@ -4,10 +4,10 @@ from os import PathLike
 from pathlib import Path
 
 from judge.formats import load
-from judge.judging.engine import Engine
-from judge.judging.submission import Options, judge_submission
+from judge.judging.executor import Executor
+from judge.judging.submission import Options
 from judge.model import Problem, Program, Report
-from judge.workflows.author.prepare import prepare
+from judge.workflows.prepare import prepare
 
 
 def load_problem(name: str | PathLike[str]) -> Problem:
@@ -32,6 +32,6 @@ def judge_file(
     with status 2. Every other outcome is a verdict.
     """
     problem = problem or load.for_file(Path(file), None)
-    with Engine(problem, jobs) as engine:
-        program = Program(Path(file), language)
-        return judge_submission(engine, prepare(engine, problem), program, Options(all_cases))
+    with Executor(jobs) as executor:
+        prepared = prepare(executor, problem)
+        return prepared.judge(prepared.gather(Program(Path(file), language)), Options(all_cases))

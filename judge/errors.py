@@ -41,3 +41,10 @@ class CompileError(JudgeError):
 
 class JudgingError(JudgeError):
     """The sandbox, a checker or an interactor failed: never the submission's fault."""
+
+
+class Cancelled(JudgeError):
+    """The work was called off, so it has no result."""
+
+    def __init__(self, text: str = "judging was stopped") -> None:
+        super().__init__(text)

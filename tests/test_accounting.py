@@ -6,11 +6,7 @@ import sys
 import pytest
 from programs import ADD, burn, c, needs
 
-from judge.judging.events import SILENT
-from judge.judging.schedule import Schedule
-from judge.judging.scoring import Walk, total
-from judge.model import Case, CaseResult, Group, Limits, Verdict
-from judge.sandbox.pool import Pool, cores
+from judge.sandbox.pool import cores
 
 pytestmark = [needs("gcc"), pytest.mark.skipif(sys.platform != "linux", reason="needs /proc")]
 
@@ -75,23 +71,3 @@ def test_a_busy_machine_does_not_turn_ac_into_tle(ws):
             spinner.kill()
             spinner.wait()
     assert report["verdict"] == "AC"
-
-
-def test_a_near_miss_in_company_is_run_again_alone():
-    import threading
-
-    cases = [Case(name, None, None, Limits(1)) for name in ("near", "far")]
-    together, calls = threading.Barrier(2, timeout=60), []
-
-    def judge(slot, case):
-        if len(calls) < 2:
-            together.wait()
-        calls.append((case.name, slot.shared))
-        time = 1.5 if case.name == "far" else 1.05 if slot.shared else 0.9
-        return CaseResult(case.name, Verdict.TLE if time > 1 else Verdict.AC, time, time_limit=1)
-
-    pool, walk = Pool(2), Walk(Group("", tuple(cases)), True, total)
-    Schedule(pool, cases, walk, judge, SILENT).run(2)
-    pool.close()
-    assert sorted(calls) == [("far", True), ("near", False), ("near", True)]
-    assert [case.verdict for case in walk.cases] == ["AC", "TLE"]

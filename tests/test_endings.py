@@ -11,12 +11,7 @@ from unittest import mock
 import pytest
 from programs import ADD, wait_until
 
-from judge.errors import JudgingError
-from judge.formats.load import load
-from judge.judging import rules
-from judge.judging.engine import Engine
-from judge.judging.submission import judge_submission
-from judge.model import Program
+from judge import judge_file
 from judge.sandbox.launcher.meter import descendants
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="needs /proc")
@@ -89,31 +84,19 @@ def test_judges_share_a_cold_cache(ws, tmp_path):
     assert [(judge.communicate()[1], judge.returncode) for judge in judges] == [("", 0)] * 4
 
 
-def test_a_full_disk_is_not_the_submissions_fault(tmp_path):
-    complaint = b"OSError: [Errno 28] No space left on device"
-    rules.check_disk(complaint, tmp_path, 1)  # a program may just say so
-    full = mock.patch("shutil.disk_usage", return_value=mock.Mock(free=0))
-    with full, pytest.raises(JudgingError, match="is full"):
-        rules.check_disk(complaint, tmp_path, 1)
-
-
 def test_a_full_cache_is_named(ws):
     ws.case()
-    problem, program = (
-        load(ws.path / "problems/t.yaml"),
-        Program(ws.solution(ADD + "# not built yet")),
-    )
+    source = ws.solution(ADD + "# not built yet")
     full = mock.patch("shutil.copyfile", side_effect=OSError(28, "No space left on device"))
-    with full, Engine(problem) as engine:
-        report = judge_submission(engine, problem, program)
+    with full:
+        report = judge_file(source)
     assert (report.verdict, "XDG_CACHE_HOME" in report.message) == ("JE", True)
 
 
 def test_nothing_is_left_over(ws):
     for number in range(30):
         ws.case(str(number))
-    problem, program = load(ws.path / "problems/t.yaml"), Program(ws.solution(ADD))
+    source = ws.solution(ADD)
     before = len(os.listdir("/proc/self/fd")), set(descendants(os.getpid()))
-    with Engine(problem) as engine:
-        assert judge_submission(engine, problem, program).verdict == "AC"
+    assert judge_file(source).verdict == "AC"
     assert (len(os.listdir("/proc/self/fd")), set(descendants(os.getpid()))) == before

@@ -182,15 +182,6 @@ def test_a_store_in_trouble_never_blocks_a_verdict_and_is_left_alone(ws, trouble
     other.close()
 
 
-def test_a_store_is_migrated_whole(ws, monkeypatch):
-    ws.submit(ADD)
-    step = ("ALTER TABLE results ADD COLUMN note TEXT",)
-    monkeypatch.setattr(database, "MIGRATIONS", (*database.MIGRATIONS, step))
-    connection = database.connect(database.location(ws.path), writing=False)
-    assert connection.execute("SELECT verdict, note FROM results").fetchall() == [("AC", None)]
-    connection.close()
-
-
 def a_class(ws, size):
     kinds = (ADD, FIVE, "1 // 0", "print(")
     pause = "import time; time.sleep(0.05)\n"

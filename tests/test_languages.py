@@ -150,17 +150,13 @@ def test_a_source_has_a_size_limit(ws):
 
 @needs("gcc")
 def test_a_compiler_has_limits(ws, monkeypatch):
-    from judge.formats.load import load
+    from judge import judge_file
     from judge.judging import build
-    from judge.judging.engine import Engine
-    from judge.judging.submission import judge_submission
-    from judge.model import MIB, Limits, Program
+    from judge.model import MIB, Limits
 
     monkeypatch.setattr(build, "COMPILER_LIMITS", Limits(60, 2048 * MIB, 10 * MIB))
     ws.case()
     source = ws.solution("char a[40 << 20] = {1}; int main() { return a[9]; }", "a.c")
-    problem = load(ws.path / "problems/t.yaml")
-    with Engine(problem) as engine:
-        report = judge_submission(engine, problem, Program(source))
+    report = judge_file(source)
     assert report.verdict == "CE"
     assert "more than 10 MiB" in report.message or "File size limit" in report.message

@@ -7,7 +7,9 @@ from typing import BinaryIO
 from judge.cli import options
 from judge.errors import UsageError, short_path
 from judge.judging import casefiles
-from judge.judging.engine import Engine
+from judge.judging.events import Stage
+from judge.judging.executor import Executor
+from judge.judging.prepared import PreparedProblem
 from judge.report import failure, screen
 from judge.report.live import live
 from judge.sandbox.blob import CHUNK, Blob
@@ -32,9 +34,10 @@ def run(args: Namespace) -> int:
     problem = options.problem(args)
     answer = _text(args.answer, args.answer_file)
     given = _text(args.input, args.input_file) or _standard_input()
-    with Engine(problem, 1) as engine, live(not args.json) as progress:
-        progress.stage("adding the case")
-        added = add_case(engine, problem, args.name, args.group, given, answer)
+    with Executor(1) as executor, live(not args.json) as progress:
+        prepared = PreparedProblem(executor, problem)
+        progress(Stage("adding the case"))
+        added = add_case(prepared, args.name, args.group, given, answer)
     if args.json:
         screen.show_json({"problem": problem.id, **added._asdict()})
         return 0

@@ -1,7 +1,8 @@
 from argparse import ArgumentParser, Namespace
 
 from judge.cli import options
-from judge.judging.engine import Engine
+from judge.judging.executor import Executor
+from judge.judging.prepared import PreparedProblem
 from judge.report import outcomes
 from judge.report.live import live
 from judge.workflows.author.generate import Generation
@@ -15,6 +16,7 @@ def configure(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> int:
     problem = options.problem(args)
-    with Engine(problem, args.jobs) as engine, live(not args.json) as progress:
-        done = Generation(engine, problem).run(progress)
+    with Executor(args.jobs) as executor, live(not args.json) as progress:
+        prepared = PreparedProblem(executor, problem)
+        done = Generation(prepared).run(progress)
     return outcomes.show(problem.id, done, args.json)

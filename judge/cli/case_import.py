@@ -2,7 +2,8 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from judge.cli import options
-from judge.judging.engine import Engine
+from judge.judging.executor import Executor
+from judge.judging.prepared import PreparedProblem
 from judge.report import outcomes
 from judge.report.live import live
 from judge.workflows.author.importing import import_cases
@@ -17,6 +18,7 @@ def configure(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> int:
     problem = options.problem(args)
-    with Engine(problem, 1) as engine, live(not args.json) as progress:
-        done = import_cases(engine, problem, args.path, args.group.rstrip("/"), progress)
+    with Executor(1) as executor, live(not args.json) as progress:
+        prepared = PreparedProblem(executor, problem)
+        done = import_cases(prepared, args.path, args.group.rstrip("/"), progress)
     return outcomes.show(problem.id, done, args.json)

@@ -3,10 +3,8 @@ from pathlib import Path
 
 from judge.cli import options
 from judge.formats import units
-from judge.judging.engine import Engine
 from judge.model import Verdict
 from judge.report import comparison, export, screen
-from judge.report.live import live
 from judge.workflows.author.compare import CAP_FACTOR, compare
 
 
@@ -25,9 +23,8 @@ def configure(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> int:
     problem = options.problem(args)
     export.check(args.html, (".html", ".htm"))
-    with Engine(problem, 1) as engine, live(not args.json) as progress:
-        problem = options.prepared(engine, problem, progress)
-        standings = compare(engine, problem, args.files, args.cap, progress)
+    with options.judging(args, problem, 1) as (prepared, progress):
+        standings = compare(prepared, args.files, args.cap, progress)
     if args.html:
         from judge.report import page
 

@@ -4,6 +4,7 @@ from argparse import ArgumentParser, Namespace
 from judge.cli import options
 from judge.files import cache
 from judge.formats import workspace
+from judge.judging.events import Stage
 from judge.report import screen
 from judge.report.live import live
 from judge.report.screen import Cell
@@ -18,7 +19,7 @@ def configure(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> int:
     with live(not args.json) as progress:
-        progress.stage("testing each language")
+        progress(Stage("testing each language"))
         confinement, languages = examine(workspace.find())
     tier, gaps = confinement.tier, confinement.gaps
     status = int(any(language.status == "failed" for language in languages))

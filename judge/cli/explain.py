@@ -2,10 +2,8 @@ from argparse import ArgumentParser, Namespace
 
 from judge.cli import options
 from judge.formats import units
-from judge.judging.engine import Engine
 from judge.model import Program
 from judge.report import explanation, screen
-from judge.report.live import live
 from judge.workflows.solve.explain.explain import explain
 
 
@@ -22,9 +20,8 @@ def configure(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> int:
     problem = options.problem(args)
-    with Engine(problem) as engine, live(not args.json) as progress:
-        problem = options.prepared(engine, problem, progress)
-        found = explain(engine, problem, Program(args.file, args.language), args.budget, progress)
+    with options.judging(args, problem) as (prepared, progress):
+        found = explain(prepared, Program(args.file, args.language), args.budget, progress)
     if args.json:
         screen.show_json(explanation.as_json(found))
     else:

@@ -1,19 +1,12 @@
-import contextlib
-import importlib.util
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from judge.cli import options
-from judge.errors import UsageError
-from judge.judging.case import Examiner
-from judge.judging.engine import Engine
-from judge.judging.submission import check_cases
-from judge.model import Problem, Report, Verdict, codec
+from judge.model import Report, Verdict, codec
 from judge.names import count_text
 from judge.report import export, grades, screen
-from judge.report.live import live
-from judge.workflows.teach import jobs
-from judge.workflows.teach.grading import grade, require_confinement
+from judge.workflows.teach.grading import grade
+from judge.workflows.teach.jobs import Where
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -36,24 +29,6 @@ def add_runner(parser: ArgumentParser) -> None:
     options.add_json(parser)
 
 
-def runner(
-    args: Namespace, engine: Engine, problem: Problem, strangers: bool = True
-) -> contextlib.AbstractContextManager[jobs.Runner]:
-    check_cases(problem)
-    if not args.cluster:
-        if strangers and not args.allow_unconfined:
-            require_confinement(engine)
-        Examiner(problem, engine)  # a checker that does not build fails once, not for each student
-        return contextlib.nullcontext(jobs.local(engine, problem))
-    if not importlib.util.find_spec("distributed"):
-        raise UsageError(
-            "--cluster needs Dask; in the judge's checkout run `pip install '.[cluster]'`"
-        )
-    from judge.workflows.teach.cluster import connected
-
-    return connected(args.cluster, problem, engine.pool.jobs)
-
-
 def exit_status(reports: list[Report]) -> int:
     verdicts = [report.verdict for report in reports]
     verdicts += [case.verdict for report in reports for case in report.cases]
@@ -66,15 +41,15 @@ def run(args: Namespace) -> int:
         export.check(path, tuple(suffixes))
     if not problem.workspace:
         screen.say("note: results are not kept, since no folder here or above holds problems/")
-    with Engine(problem, args.jobs) as engine, live(not args.json) as progress:
-        problem = options.prepared(engine, problem, progress)
-        with runner(args, engine, problem) as judge:
-            try:
-                reports, kept = grade(engine, problem, args.paths, judge, args.fresh, progress)
-            except KeyboardInterrupt:
-                if problem.workspace:
-                    screen.say("The same command goes on from the results that were kept.")
-                raise
+    where = Where(args.cluster, args.allow_unconfined)
+    with options.judging(args, problem, args.jobs) as (prepared, progress):
+        problem = prepared.problem
+        try:
+            reports, kept = grade(prepared, args.paths, where, args.fresh, progress)
+        except KeyboardInterrupt:
+            if problem.workspace:
+                screen.say("The same command goes on from the results that were kept.")
+            raise
     if kept:
         screen.say(
             f"Kept {count_text(kept, 'result')} from the interrupted grading; --fresh would not."

@@ -1,5 +1,6 @@
 import sys
 from argparse import ArgumentParser, Namespace
+from collections.abc import Mapping
 
 from judge.cli import options
 from judge.formats import workspace
@@ -35,7 +36,7 @@ def run(args: Namespace) -> int:
                 submission.lines(report)
             )
         elif args.source:
-            _print_source(kept.source(args.source).files, args.json)
+            _print_source(kept.solution(args.source).files, args.json)
         else:
             _list(kept, args)
     return 0
@@ -45,7 +46,7 @@ def _list(kept: History, args: Namespace) -> None:
     limit = args.limit or (-1 if args.json else _LISTED)
     entries = kept.entries(args.problem, args.verdict, args.name, limit)
     if args.problem and not entries:  # it may be a path, or a typo
-        entries = kept.entries(options.problem(args).id, args.verdict, args.name, limit)
+        entries = kept.entries(options.problem(args), args.verdict, args.name, limit)
     if args.json:
         screen.show_json({"results": [entry._asdict() for entry in entries]})
     elif entries:
@@ -55,7 +56,7 @@ def _list(kept: History, args: Namespace) -> None:
         screen.show([["No results."]])
 
 
-def _print_source(files: dict[str, bytes], as_json: bool) -> None:
+def _print_source(files: Mapping[str, bytes], as_json: bool) -> None:
     texts = {name: content.decode(errors="replace") for name, content in files.items()}
     if as_json:
         screen.show_json({"files": texts})

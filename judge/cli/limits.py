@@ -1,10 +1,8 @@
 from argparse import ArgumentParser, Namespace
 
 from judge.cli import options
-from judge.judging.engine import Engine
 from judge.judging.submission import check_cases
 from judge.report import comparison, limits, screen
-from judge.report.live import live
 from judge.workflows.author.limits import limits as find_limits
 
 
@@ -16,10 +14,8 @@ def configure(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> int:
     problem = options.problem(args)
     check_cases(problem)
-    with Engine(problem, 1) as engine, live(not args.json) as progress:
-        proposals, skipped = find_limits(
-            engine, options.prepared(engine, problem, progress), progress
-        )
+    with options.judging(args, problem, 1) as (prepared, progress):
+        proposals, skipped = find_limits(prepared, progress)
     if args.json:
         groups, skips = list(map(limits.as_json, proposals)), [one._asdict() for one in skipped]
         screen.show_json({"problem": problem.id, "groups": groups, "skipped": skips})

@@ -1,16 +1,20 @@
 """Arguments that several commands share."""
 
 import argparse
-from collections.abc import Callable, Iterable
+import contextlib
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import TypeVar
 
 from judge.formats import load, units
 from judge.formats.native import with_headers
-from judge.judging.engine import Engine
 from judge.judging.events import Progress
+from judge.judging.executor import Executor
+from judge.judging.prepared import PreparedProblem
 from judge.model import Problem, Verdict
 from judge.report import screen
+from judge.report.live import live
+from judge.workflows.prepare import prepare
 
 T = TypeVar("T")
 
@@ -87,12 +91,13 @@ def problem(
     return found.with_limits(given.get("time_limit"), given.get("memory_limit"))
 
 
-def prepared(engine: Engine, problem: Problem, progress: Progress) -> Problem:
-    if not (problem.timing or problem.incomplete):
-        return problem
-    from judge.workflows.author.prepare import prepare
-
-    return prepare(engine, problem, progress)
+@contextlib.contextmanager
+def judging(
+    args: argparse.Namespace, problem: Problem, jobs: int | None = None
+) -> Iterator[tuple[PreparedProblem, Progress]]:
+    """The problem ready to be judged, and a display of progress for as long as that lasts."""
+    with Executor(jobs) as executor, live(not args.json) as progress:
+        yield prepare(executor, problem, progress), progress
 
 
 def exit_status(verdicts: Iterable[Verdict]) -> int:

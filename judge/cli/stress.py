@@ -5,10 +5,9 @@ from judge.cli import options
 from judge.errors import CompileError
 from judge.formats import units
 from judge.formats.native import with_headers
-from judge.judging.engine import Engine
+from judge.judging.events import Stage
 from judge.model import Problem, Program, Tool, Verdict
 from judge.report import failure, screen, stress
-from judge.report.live import live
 from judge.workflows.author.cases import FindSaver
 from judge.workflows.author.placement import Placement
 from judge.workflows.solve.stress import Find, Plan, Stress
@@ -39,10 +38,9 @@ def run(args: Namespace) -> int:
     group = Placement(problem).group_for_find(args.group) if saver or args.group else ""
     plan = Plan(args.runs, args.seed, args.max_size, args.shrink_time, group)
     try:
-        with Engine(problem, args.jobs) as engine, live(not args.json) as progress:
-            progress.stage(f"building {args.file.name}")
-            problem = options.prepared(engine, problem, progress)
-            find = Stress(engine, problem, Program(args.file, args.language), plan).run(progress)
+        with options.judging(args, problem, args.jobs) as (prepared, progress):
+            progress(Stage(f"building {args.file.name}"))
+            find = Stress(prepared, Program(args.file, args.language), plan).run(progress)
     except CompileError as error:
         if args.json:
             screen.show_json(

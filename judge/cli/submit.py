@@ -1,15 +1,17 @@
+import contextlib
 import shlex
 from argparse import ArgumentParser, Namespace
 from typing import NoReturn
 
 from judge.cli import options
 from judge.errors import JudgeError
-from judge.judging.engine import Engine
-from judge.judging.submission import Options, judge_submission
+from judge.judging.executor import Executor
+from judge.judging.submission import Options
 from judge.model import Problem, Program, Report, Verdict, codec
 from judge.report import screen, submission
 from judge.report.live import live
-from judge.workflows.solve.record import recorder
+from judge.workflows.prepare import prepare
+from judge.workflows.solve.submit import submit
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -30,21 +32,24 @@ def run(args: Namespace) -> int:
 
 def _submit(args: Namespace, problem: Problem, failed_last: str | None = None) -> Report:
     program = Program(args.file, args.language)
-    with Engine(problem, args.jobs) as engine:
-        with live(not args.json) as progress:
-            problem = options.prepared(engine, problem, progress)
-        record = recorder(problem, program, not args.cases)  # while the launcher starts
-        if not args.json and (first := [c for c in problem.cases if c.name == failed_last]):
-            early = judge_submission(engine, problem.only(first), program)
+
+    def show(report: Report) -> None:
+        display.close()
+        if args.json:
+            screen.show_json(codec.encode(report))
+        else:
+            advice = _advice(args) if report.verdict is Verdict.TLE else ""
+            screen.show(submission.lines(report, advice))
+
+    with Executor(args.jobs) as executor, contextlib.ExitStack() as display:
+        progress = display.enter_context(live(not args.json))
+        prepared = prepare(executor, problem, progress)
+        if not args.json and (
+            first := [c for c in prepared.problem.cases if c.name == failed_last]
+        ):
+            early = prepared.using(prepared.problem.only(first)).judge(prepared.gather(program))
             screen.show(submission.failed_last_time(early))
-        with live(not args.json) as progress:
-            report = judge_submission(engine, problem, program, Options(args.all), progress)
-    if args.json:
-        screen.show_json(codec.encode(report))
-    else:
-        screen.show(submission.lines(report, _advice(args) * (report.verdict is Verdict.TLE)))
-    record(report)
-    return report
+        return submit(prepared, program, show, Options(args.all), progress, not args.cases)
 
 
 def _advice(args: Namespace) -> str:
@@ -64,7 +69,7 @@ def _watch(args: Namespace, problem: Problem) -> NoReturn:
 
     failed = None
     while True:
-        watch = Watch(args.file, problem)
+        watch = Watch(Program(args.file, args.language), problem)
         try:
             problem = options.problem(args)
             if (report := _submit(args, problem, failed)).verdict is not Verdict.CE:

@@ -1,23 +1,11 @@
 from argparse import ArgumentParser, Namespace
-from collections.abc import Iterable
-from pathlib import Path
 
 from judge.cli import options
-from judge.errors import Unsupported, UsageError
-from judge.formats import load, workspace
-from judge.judging.engine import Engine
-from judge.model import Problem, Verdict
+from judge.judging.executor import Executor
+from judge.model import Verdict
 from judge.report import screen, verification
 from judge.report.live import live
-from judge.report.screen import Line
-from judge.workflows.author.prepare import derive, with_tests
-from judge.workflows.author.verify import (
-    Skipped,
-    Verified,
-    check_problem,
-    invalid_inputs,
-    verify_one,
-)
+from judge.workflows.author.verify import Verification
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -29,56 +17,14 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
-    given = args.problems or workspace.ids(workspace.require())
-    names = [one for name in given for one in load.expand(name)]
-    outcomes: list[Verified | Skipped] = []
-    faults: list[str] = []
-    for name in names:
-        try:
-            _verify(args, options.problem(args, name), outcomes, faults)
-        except UsageError as error:
-            if len(names) == 1 or not isinstance(name, Path):
-                raise
-            # One package must not hold up the rest of its contest.
-            if lacking := isinstance(error, Unsupported):
-                outcomes.append(Skipped(name.name, "", None, str(error)))
-            else:
-                faults.append(str(error))
-            mark = ("  skip  ", "yellow") if lacking else ("  FAIL  ", "bold red")
-            _show(args, [[(name.name, "bold")], [mark, str(error)], []])
+    with Executor(args.jobs) as executor, live(not args.json) as progress:
+        done = Verification(executor, progress)
+        findings = done.run(args.problems, lambda name: options.problem(args, name))
+        for lines in verification.blocks(findings):
+            if not args.json:
+                screen.show(lines)
     if args.json:
-        screen.show_json(verification.as_json(outcomes, faults))
-    _show(args, [verification.total(outcomes, faults)])
-    wrong = [one.report for one in outcomes if isinstance(one, Verified) and one.disagreements]
-    return (
-        3 if any(report.verdict is Verdict.JE for report in wrong) else int(bool(wrong or faults))
-    )
-
-
-def _verify(
-    args: Namespace, problem: Problem, outcomes: list[Verified | Skipped], faults: list[str]
-) -> None:
-    check_problem(problem)
-    derived = bool(problem.timing)
-    with Engine(problem, args.jobs) as engine:
-        with live(not args.json) as progress:
-            problem = with_tests(engine, problem, progress)
-            invalid = invalid_inputs(engine, problem, progress)
-            problem, done = derive(engine, problem, progress)
-        faults += invalid
-        origin = f" (time limit {problem.limits.time:g} s, from the jury's solutions)" * derived
-        _show(args, [[(problem.id, "bold"), (origin, "dim")]])
-        _show(args, (line for fault in invalid for line in screen.block(fault, "red")))
-        for expectation in problem.authoring.expectations:
-            with live(not args.json) as progress:
-                outcome = done.get(expectation) or verify_one(
-                    engine, problem, expectation, progress
-                )
-            outcomes.append(outcome)
-            _show(args, verification.row(outcome, problem))
-    _show(args, [[]])
-
-
-def _show(args: Namespace, lines: Iterable[Line]) -> None:
-    if not args.json:
-        screen.show(lines)
+        screen.show_json(verification.as_json(done.outcomes, done.faults))
+    else:
+        screen.show([verification.total(done.outcomes, done.faults)])
+    return 3 if Verdict.JE in done.wrong_verdicts else int(bool(done.wrong_verdicts or done.faults))

@@ -1,7 +1,11 @@
-"""The user's cache folder. An entry is named by its content, and appears whole or not at all."""
+"""The user's cache folder. An entry is named by its content, and appears whole or not at all.
+
+One that has been damaged since, or whose sources have changed, is made again.
+"""
 
 import atexit
 import contextlib
+import fcntl
 import functools
 import hashlib
 import json
@@ -9,14 +13,16 @@ import os
 import shutil
 import tempfile
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from judge.errors import warn
 
 T = TypeVar("T")
+Stamp = tuple[int, int, int]  # a file's size, and when it was modified and changed
 KEEP_SECONDS = 30 * 24 * 3600
+_RECORD = ".stamps"  # in each folder: how its files, and those that it was made from, stood
 
 
 def digest(*parts: object) -> str:
@@ -31,6 +37,14 @@ def digest(*parts: object) -> str:
 def file_digest(path: Path) -> str:
     with path.open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()[:32]
+
+
+def stamp(path: Path | str) -> Stamp | None:
+    try:
+        status = os.stat(path)
+    except OSError:
+        return None
+    return status.st_size, status.st_mtime_ns, status.st_ctime_ns
 
 
 def root() -> Path:
@@ -50,23 +64,39 @@ def _usable(base: str) -> Path:
     return Path(stand_in).resolve()
 
 
-def folder(kind: str, key: str, fill: Callable[[Path], object]) -> Path:
-    """The cached folder for a key. `fill` makes its content the first time."""
+def folder(kind: str, key: str, fill: Callable[[Path], Iterable[str] | None]) -> Path:
+    """The cached folder for a key. `fill` makes its content, and may name files that it read.
+
+    Files that are added to it later are not checked, unless it is sealed again.
+    """
     place = root() / f"{kind}-{key}"
-    try:
+    if _is_sound(place):
         os.utime(place)  # marks it as used
-    except FileNotFoundError:
-        _prune()
-        with tempfile.TemporaryDirectory(dir=root(), prefix="draft-") as draft:
-            content = Path(draft, "content")
-            content.mkdir()
-            fill(content)
-            try:
+        return place
+    _prune()
+    with tempfile.TemporaryDirectory(dir=root(), prefix="draft-") as draft:
+        content = Path(draft, "content")
+        content.mkdir()
+        started = content.stat().st_ctime_ns
+        read = {path: stamp(path) for path in fill(content) or ()}
+        # What was saved meanwhile may have been read before that, so it must not look current.
+        seal(content, {p: (0, 0, 0) if s and s[2] > started else s for p, s in read.items()})
+        with locked(root()):
+            if not _is_sound(place):  # else another judge was faster
+                with contextlib.suppress(FileNotFoundError):
+                    place.rename(Path(draft, "old"))
                 content.rename(place)
-            except OSError:
-                if not place.is_dir():  # else another judge was faster
-                    raise
     return place
+
+
+def seal(place: Path, outside: dict[str, Stamp | None] | None = None) -> None:
+    """Note how a folder's files stand now."""
+    paths = (os.path.join(top, name) for top, _, names in os.walk(place) for name in names)
+    own = {os.path.relpath(path, place): stamp(path) for path in paths}
+    own = {name: found for name, found in own.items() if not name.startswith((_RECORD, "draft-"))}
+    draft = place / f"{_RECORD}-{os.urandom(8).hex()}"
+    draft.write_bytes(_packed(own | (outside or {})))
+    draft.replace(place / _RECORD)
 
 
 def remember(key: str, compute: Callable[[], T], refresh: bool = False) -> T:
@@ -74,12 +104,43 @@ def remember(key: str, compute: Callable[[], T], refresh: bool = False) -> T:
     place = root() / f"fact-{key}"
     if not refresh:
         with contextlib.suppress(OSError, ValueError):
-            known: T = json.loads(place.read_bytes())
+            known: T = _unpacked(place)
             return known
     value = compute()
     with contextlib.suppress(OSError):  # on a full disk it is just not remembered
-        place.write_text(json.dumps(value))  # a reader who sees half of it computes it again
+        place.write_bytes(_packed(value))  # a reader who sees half of it computes it again
     return value
+
+
+def _packed(value: object) -> bytes:
+    text = json.dumps(value).encode()
+    return digest(text).encode() + b" " + text
+
+
+def _unpacked(path: Path) -> Any:
+    check, _, text = path.read_bytes().partition(b" ")
+    if check != digest(text).encode():
+        raise ValueError(f"{path} is damaged")
+    return json.loads(text)
+
+
+def _is_sound(place: Path) -> bool:
+    try:
+        stamps = _unpacked(place / _RECORD).items()
+    except (OSError, ValueError):
+        return False
+    return all(stamp(os.path.join(place, name)) == (then and tuple(then)) for name, then in stamps)
+
+
+@contextlib.contextmanager
+def locked(folder: Path) -> Iterator[None]:
+    """Keeps out every other thread and judge that asks for the same folder."""
+    lock = os.open(folder, os.O_RDONLY)
+    try:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        yield
+    finally:
+        os.close(lock)
 
 
 def _prune() -> None:

@@ -39,16 +39,18 @@ def scan(top: Path) -> tuple[list[Pair], list[str]]:
 
 
 def files_below(
-    folder: Path, prefix: str = "", above: tuple[str, ...] = ()
+    folder: Path, prefix: str = "", above: tuple[str, ...] = (), litter: bool = False
 ) -> Iterator[tuple[Path, str, str]]:
     """Each file's folder, that folder as a prefix for names, and its name. Follows links."""
     real = os.path.realpath(folder)
     if real in above or not folder.is_dir():
         return
     for entry in sorted(os.scandir(folder), key=lambda entry: entry.name):
-        if is_litter(entry.name):
+        if not litter and is_litter(entry.name):
             continue
         if entry.is_dir():
-            yield from files_below(folder / entry.name, f"{prefix}{entry.name}/", (*above, real))
+            yield from files_below(
+                folder / entry.name, f"{prefix}{entry.name}/", (*above, real), litter
+            )
         else:
             yield folder, prefix, entry.name

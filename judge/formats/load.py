@@ -25,7 +25,8 @@ def load(name: str | Path, near: Path | None = None) -> Problem:
             from judge.formats.kattis.package import load as load_package
         home = workspace.find(near)
         outside = home and not home.is_relative_to(path)  # nothing is written into a package
-        return load_package(path)._replace(workspace=home if outside else None)
+        archive = Path(os.path.abspath(name)) if path.is_relative_to(cache.root()) else None
+        return load_package(path)._replace(workspace=home if outside else None, archive=archive)
     if inside := _packages(path, _CONTEST_DEPTH):
         names = ", ".join(str(one.relative_to(path)) for one in inside)
         raise UsageError(f"holds packages, and is none itself; name one of {names}", name)

@@ -192,7 +192,7 @@ class _Package:
             sources = {self._file(source.get("path")) for source in self._xml.iter("source")}
             files = sorted({self._path, *sources, *self._headers, *self._top.glob("tests/*")})
             digests = [cache.file_digest(file) for file in files if file.is_file()]
-            self._made = cache.folder("tests", cache.digest(digests), str)
+            self._made = cache.folder("tests", cache.digest(digests), lambda _: None)
         return self._made
 
     def _root(self) -> Group:

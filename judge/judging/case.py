@@ -2,16 +2,15 @@
 
 from typing import NamedTuple
 
-from judge.errors import JudgingError
-from judge.judging import casefiles, difference, engine, rules
-from judge.judging.engine import Engine
+from judge.errors import Cancelled
+from judge.judging import difference, machine, rules
 from judge.judging.executable import Executable
 from judge.judging.protocols import Referee
 from judge.judging.rules import Ruling
-from judge.model import Case, CaseResult, Limits, Problem, Tool, Verdict
+from judge.model import Case, CaseResult, Verdict
 from judge.sandbox.blob import Blob
 from judge.sandbox.pool import Slot
-from judge.sandbox.spec import RunResult, RunSpec
+from judge.sandbox.spec import RunResult, RunSpec, Stop
 
 _SHORT_INPUT = 1000
 _STDERR_SHOWN = 4096
@@ -21,127 +20,101 @@ _FLUSH_HINT = "; if it waits for a reply, flush the output after each line"
 class Attempt(NamedTuple):
     result: CaseResult
     output: Blob
+    trace: Blob | None = None  # what the build's instruments wrote, if it has any
 
 
-class Examiner:
-    """A problem's way of judging a case, with its checkers and interactor built."""
+class CaseRun(NamedTuple):
+    program: Executable
+    case: Case  # with the limits of the program's language
+    given: Blob
+    answer: Blob | None
+    checkers: list[Referee]
+    interactor: Referee | None
+    file_io: tuple[str, str]
+    cap: float
 
-    def __init__(self, problem: Problem, engine: Engine) -> None:
-        def referee(tool: Tool, role: str) -> Referee:
-            built = engine.tool(tool.program, role)
-            return Referee(built, tool.protocol, role, problem.tool_limits)
-
-        self._problem = problem
-        self._checkers = [referee(tool, "checker") for tool in problem.checkers]
-        self._interactor = problem.interactor and referee(problem.interactor, "interactor")
-        # A testlib interactor writes a record of the dialogue, for the checker to read.
-        writes_record = problem.interactor and problem.interactor.protocol == "testlib"
-        self._checks_record = bool(writes_record and problem.checkers)
-
-    def limits(self, limits: Limits, program: Executable) -> Limits:
-        """The limits as they apply to a program's language."""
-        factor = self._problem.time_factors.get(program.language.name)
-        return limits._replace(time=limits.time * factor) if factor else limits
-
-    def judge(self, slot: Slot, program: Executable, case: Case, cap: float = 0) -> CaseResult:
-        """With a `cap`, the run goes on past its limit, up to that much CPU time."""
-        try:
-            given = casefiles.read_input(case.input, self._problem.windows_text)
-            answer = casefiles.read_answer(case.answer, self._problem.windows_text)
-            return self.attempt(slot, program, case, given, answer, cap).result
-        except (JudgingError, OSError) as error:
-            return CaseResult(
-                case.name, Verdict.JE, message=str(error), time_limit=case.limits.time
-            )
-
-    def attempt(
-        self,
-        slot: Slot,
-        program: Executable,
-        case: Case,
-        given: Blob,
-        answer: Blob | None,
-        cap: float = 0,
-    ) -> Attempt:
-        """With no `answer`, any output is right."""
-        limits = self.limits(case.limits, program)
-        spec = program.spec(limits, case.args)
-        if cap > spec.cpu:
-            spec = spec._replace(cpu=cap, idle=spec.idle + cap)
+    def attempt(self, slot: Slot) -> Attempt:
+        program, case = self.program, self.case
+        spec = program.spec(case.limits, case.args)
+        if self.cap > spec.cpu:
+            spec = spec._replace(cpu=self.cap, idle=spec.idle + self.cap)
         dialogue = ""
-        if self._interactor:
-            run, ruling, dialogue = self._interact(
-                slot, program, case, spec, given, answer or Blob.of()
-            )
+        if self.interactor:
+            run, ruling, dialogue = self._interact(slot, spec, self.interactor)
             output = Blob.left_by_run(slot.helper.folder / "output") or Blob.of()
-            if ruling.verdict is Verdict.AC and self._checks_record:
-                ruling = self._check(slot, case, given, output, answer)
+            # A testlib interactor writes a record of the dialogue, for the checker to read.
+            has_record = self.interactor.protocol == "testlib"
+            if ruling.verdict is Verdict.AC and has_record and self.checkers:
+                ruling = self._check(slot, output)
         else:
-            run, output = self._run(slot, program, case, spec, given)
-            failure = rules.failure(run, limits, program.language)
-            ruling = failure or self._check(slot, case, given, output, answer)
+            run, output = self._run(slot, spec)
+            ruling = rules.failure(run, case.limits, program.language) or self._check(slot, output)
         if ruling.verdict is Verdict.WA:
-            ruling = rules.rejection(ruling, run, limits, program.language)
-        failed = ruling.verdict is not Verdict.AC
-        short = failed and given.size <= _SHORT_INPUT
+            ruling = rules.rejection(ruling, run, case.limits, program.language)
+        if failed := ruling.verdict is not Verdict.AC:
+            machine.check(slot.main, spec, run)
+        short = failed and self.given.size <= _SHORT_INPUT
         result = CaseResult(
-            case.name,
-            ruling.verdict,
-            round(run.cpu_time, 6),
-            round(run.wall_time, 6),
-            run.memory,
-            ruling.message,
-            program.tidy(run.stderr[-_STDERR_SHOWN:]),
-            limits.time,
-            bool(run.stopped),
-            rules.score(case, ruling),
-            given.content().decode(errors="replace") if short else None,
-            ruling.difference,
-            dialogue if failed else "",
+            name=case.name,
+            verdict=ruling.verdict,
+            cpu_time=round(run.cpu_time, 6),
+            wall_time=round(run.wall_time, 6),
+            memory=run.memory,
+            message=ruling.message,
+            stderr=program.tidy(run.stderr[-_STDERR_SHOWN:]),
+            time_limit=case.limits.time,
+            stopped=bool(run.stopped),
+            score=rules.score(case, ruling),
+            input=self.given.content().decode(errors="replace") if short else None,
+            difference=ruling.difference,
+            dialogue=dialogue if failed else "",
+            sample=case.sample,
         )
-        return Attempt(result, output)
+        trace = Blob.left_by_run(slot.main.folder / program.trace) if program.trace else None
+        return Attempt(result, output, trace)
 
-    def _run(
-        self, slot: Slot, program: Executable, case: Case, spec: RunSpec, given: Blob
-    ) -> tuple[RunResult, Blob]:
-        """Run a solution on an input, by standard streams or by the problem's files."""
-        input_file, output_file = self._problem.file_io
-        furnished = program.furnish(slot.main, case.files, always=bool(input_file))
+    def _run(self, slot: Slot, spec: RunSpec) -> tuple[RunResult, Blob]:
+        """By the standard streams, or by the problem's files."""
+        input_file, output_file = self.file_io
+        has_files = self.program.copy_files_in(slot.main, self.case.files, always=bool(input_file))
         if input_file:
-            given.save(slot.main.folder / input_file)
-        run, output = engine.run(slot.main, spec, given, furnished)
+            self.given.save(slot.main.folder / input_file)
+        run, output = slot.run(slot.main, spec, self.given, has_files)
         if output_file:
             output = Blob.left_by_run(slot.main.folder / output_file) or Blob.of()
         return run, output
 
-    def _check(
-        self, slot: Slot, case: Case, given: Blob, output: Blob, answer: Blob | None
-    ) -> Ruling:
-        if not answer:
+    def _check(self, slot: Slot, output: Blob) -> Ruling:
+        if not self.answer:
             return Ruling(Verdict.AC)
-        if not self._checkers:
-            return difference.compare(output, answer, case.comparison)
-        for checker in self._checkers:
-            ruling = checker.check(slot.helper, given, output, answer, case.checker_args)
+        if not self.checkers:
+            return difference.compare(output, self.answer, self.case.comparison)
+        for checker in self.checkers:
+            ruling = checker.check(slot, self.given, output, self.answer, self.case.checker_args)
             if ruling.verdict is not Verdict.AC:
                 break
         return ruling
 
     def _interact(
-        self, slot: Slot, program: Executable, case: Case, spec: RunSpec, given: Blob, answer: Blob
+        self, slot: Slot, spec: RunSpec, interactor: Referee
     ) -> tuple[RunResult, Ruling, str]:
         from judge.judging.interact import converse
 
-        assert self._interactor
-        theirs = self._interactor.prepare(slot.helper, given, answer, case.checker_args)
-        accepts = (42,) if self._interactor.protocol == "kattis" else (0, 7)
-        run, other, dialogue = converse(
-            slot, spec, program.furnish(slot.main, case.files), theirs, accepts
-        )
-        word = self._interactor.ruling(other, slot.helper.folder)
+        program, case = self.program, self.case
+        answer = self.answer or Blob.of()
+        theirs = interactor.prepare(slot.helper, self.given, answer, case.checker_args)
+        accepts = (42,) if interactor.protocol == "kattis" else (0, 7)
+        has_files = program.copy_files_in(slot.main, case.files)
+        run, other, dialogue = converse(slot, spec, has_files, theirs, accepts)
+        if slot.ticket.cancelled:
+            raise Cancelled
+        word = interactor.ruling(other, slot.helper.folder)
+        if word.verdict is not Verdict.AC:
+            machine.check(slot.helper, theirs, other)
         if word.verdict is Verdict.JE or (word.verdict is Verdict.WA and other.ended < run.ended):
             return run, word, dialogue
-        if failure := rules.failure(run, self.limits(case.limits, program), program.language):
-            waited = run.stopped == "idle" and other.ended > run.ended
-            return run, failure._replace(message=failure.message + _FLUSH_HINT * waited), dialogue
+        if failure := rules.failure(run, case.limits, program.language):
+            waited = run.stopped is Stop.IDLE and other.ended > run.ended
+            hint = _FLUSH_HINT if waited else ""
+            return run, failure._replace(message=failure.message + hint), dialogue
         return run, word, dialogue

@@ -27,23 +27,31 @@ class Executable(NamedTuple):
     values: tuple[tuple[str, str], ...]  # for the language's placeholders
     readable: tuple[str, ...]
     data: tuple[str, ...]  # files of the build that belong in the folder of each run
+    warnings: str = ""
+    trace: str = ""  # the file in a run's folder that its instruments write
 
     @property
     def main(self) -> str:
         return dict(self.values)["main"]
 
-    def furnish(self, sandbox: Sandbox, files: Path | None = None, always: bool = False) -> bool:
+    def copy_files_in(
+        self, sandbox: Sandbox, files: Path | None = None, always: bool = False
+    ) -> bool:
         """Put its data and a case's files in the next run's folder. Returns whether it did."""
         if not (self.data or files or always):
             return False
-        folder = sandbox.furnish()
+        folder = sandbox.next_folder()
         for name in self.data:
             if not (source := self.folder / name).is_symlink() and source.is_file():
                 (folder / name).parent.mkdir(parents=True, exist_ok=True)
                 shutil.copy(source, folder / name)
-        if files:
+        if files and files.exists():  # an empty one does not travel to a cluster
             shutil.copytree(files, folder, dirs_exist_ok=True)
         return True
+
+    def with_command(self, *words: str) -> "Executable":
+        """Another program with the same rights, such as one that reads this build."""
+        return self._replace(language=self.language._replace(run=("/usr/bin/env", *words)))
 
     def spec(self, limits: Limits, args: Iterable[str] = ()) -> RunSpec:
         argv, env = _command(self, self.language.run, limits.memory)

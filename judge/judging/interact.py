@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 from judge.sandbox.client import Sandbox
 from judge.sandbox.pool import Slot
-from judge.sandbox.spec import RunResult, RunSpec
+from judge.sandbox.spec import RunResult, RunSpec, Stop
 
 _KEPT_BYTES = 2048
 _KEPT_LINES = 10
@@ -37,12 +37,12 @@ class _Side:
         self.closed_at: float | None = None
         self.result: RunResult | None = None
 
-    def start(self, spec: RunSpec, furnished: bool) -> None:
+    def start(self, spec: RunSpec, has_files: bool) -> None:
         reader, self.stdin = os.pipe()
         self.stdout, writer = os.pipe()
         os.set_blocking(self.stdin, False)
         try:
-            self.sandbox.start(spec, reader, writer, furnished)
+            self.sandbox.start(spec, reader, writer, has_files)
         finally:
             os.close(reader)
             os.close(writer)
@@ -116,7 +116,7 @@ class _Relay:
 
 
 def converse(
-    slot: Slot, submission: RunSpec, furnished: bool, interactor: RunSpec, accepts: tuple[int, ...]
+    slot: Slot, submission: RunSpec, has_files: bool, interactor: RunSpec, accepts: tuple[int, ...]
 ) -> Exchange:
     """Run both to their end. An interactor's exit status outside `accepts` stops the submission."""
     relay = _Relay(slot, submission.output)
@@ -131,7 +131,8 @@ def converse(
             theirs.start(
                 interactor._replace(partner=slot.main.pid, relay=thread, idle=patience), True
             )
-            ours.start(submission._replace(partner=slot.helper.pid, relay=thread), furnished)
+            ours.start(submission._replace(partner=slot.helper.pid, relay=thread), has_files)
+            slot.stop_if_cancelled()
             stopping = False
             while not (ours.result and theirs.result):
                 relay.step()
@@ -144,5 +145,5 @@ def converse(
             raise
     result = ours.result._replace(written=ours.result.written + ours.written)
     if ours.written > submission.output:
-        result = result._replace(stopped="output")
+        result = result._replace(stopped=Stop.OUTPUT)
     return Exchange(result, theirs.result, relay.dialogue())

@@ -4,12 +4,13 @@ import math
 from pathlib import Path
 from typing import NamedTuple
 
-from judge.judging import engine, rules
+from judge.judging import machine, rules
 from judge.judging.executable import Executable
 from judge.judging.rules import Ruling
 from judge.model import Limits, Verdict
 from judge.sandbox.blob import Blob
 from judge.sandbox.client import Sandbox
+from judge.sandbox.pool import Slot
 from judge.sandbox.spec import RunResult, RunSpec
 
 _MESSAGE_BYTES = 4096
@@ -26,7 +27,8 @@ class Referee(NamedTuple):
     def prepare(
         self, sandbox: Sandbox, given: Blob, answer: Blob, args: tuple[str, ...]
     ) -> RunSpec:
-        folder = sandbox.furnish()
+        self.executable.copy_files_in(sandbox, always=True)
+        folder = sandbox.folder
         given.save(folder / "input")
         answer.save(folder / "answer")
         if self.protocol == "kattis":
@@ -38,14 +40,18 @@ class Referee(NamedTuple):
         return spec._replace(idle=self.limits.time)
 
     def check(
-        self, sandbox: Sandbox, given: Blob, output: Blob, answer: Blob, args: tuple[str, ...]
+        self, slot: Slot, given: Blob, output: Blob, answer: Blob, args: tuple[str, ...]
     ) -> Ruling:
+        sandbox = slot.helper
         spec = self.prepare(sandbox, given, answer, args)
         if self.protocol == "testlib":
             output.save(sandbox.folder / "output")
             output = Blob.of()
-        result, said = engine.run(sandbox, spec, output, furnished=True)
-        return self.ruling(result, sandbox.folder, said.read(0, _MESSAGE_BYTES))
+        result, said = slot.run(sandbox, spec, output, has_files=True)
+        ruling = self.ruling(result, sandbox.folder, said.read(0, _MESSAGE_BYTES))
+        if ruling.verdict is not Verdict.AC:
+            machine.check(sandbox, spec, result)
+        return ruling
 
     def ruling(self, run: RunResult, folder: Path, stdout: bytes = b"") -> Ruling:
         said = self.executable.tidy(run.stderr[:_MESSAGE_BYTES] or stdout).strip()

@@ -1,17 +1,14 @@
 """From the facts of a run to a verdict."""
 
 import re
-import shutil
 import signal
-from pathlib import Path
 from typing import NamedTuple
 
-from judge.errors import JudgingError
 from judge.judging.executable import idle_limit
 from judge.languages.table import Language
 from judge.model import GRACE, Case, CheckerPoints, Difference, Limits, Verdict
 from judge.names import size_text
-from judge.sandbox.spec import RunResult
+from judge.sandbox.spec import RunResult, Stop
 
 _SIGNALS = {
     "SIGSEGV": "it used memory that is not its own: a bad index or pointer",
@@ -43,27 +40,27 @@ class Ruling(NamedTuple):
 def failure(run: RunResult, limits: Limits, language: Language) -> Ruling | None:
     """The verdict that a run has earned whatever it printed, or None."""
     slow = f"the limit is {limits.time:g} s"
-    if run.stopped == "cpu":
+    if run.stopped is Stop.CPU:
         return Ruling(Verdict.TLE, f"still computing after {run.cpu_time:.2f} s; {slow}")
-    if run.stopped == "idle" or (
+    if run.stopped is Stop.IDLE or (
         run.idle > idle_limit(limits.time) and run.cpu_time <= limits.time
     ):
         why = "asleep, or blocked on a read or a lock"
         return Ruling(Verdict.TLE, f"idle: waiting for {run.wall_time:.1f} s ({why}); {slow}")
-    if run.stopped == "tasks":
+    if run.stopped is Stop.TASKS:
         return Ruling(Verdict.RE, "started more than 256 threads and processes")
     if run.cpu_time > limits.time * (GRACE if run.stopped else 1):
         return Ruling(Verdict.TLE, f"finished after computing for {run.cpu_time:.2f} s; {slow}")
-    if run.memory > limits.memory and run.stopped != "output":
+    if run.memory > limits.memory and run.stopped is not Stop.OUTPUT:
         used, limit = size_text(run.memory), size_text(limits.memory)
         return Ruling(Verdict.MLE, f"used {used} of memory; the limit is {limit}")
     if run.status and not run.stopped and says(language.heap_full, run):
         return _heap_full(limits)
-    if run.written > limits.output or run.stopped == "output":
+    if run.written > limits.output or run.stopped is Stop.OUTPUT:
         limit = size_text(limits.output)
         return Ruling(Verdict.OLE, f"wrote more than {limit} to standard output and files")
     if run.status:
-        return Ruling(Verdict.RE, ending(run) + _SANDBOX_HINT * says(_REFUSAL, run))
+        return Ruling(Verdict.RE, ending(run) + (_SANDBOX_HINT if says(_REFUSAL, run) else ""))
     return None
 
 
@@ -90,12 +87,6 @@ def ending(run: RunResult) -> str:
         return f"ended with exit status {run.status}"
     name = next((s.name for s in signal.Signals if s == -run.status), f"signal {-run.status}")
     return f"killed by {name}" + (f" ({_SIGNALS[name]})" if name in _SIGNALS else "")
-
-
-def check_disk(complaint: bytes, folder: Path, allowance: int) -> None:
-    """A program that ran out of disk within its allowance is not to blame."""
-    if b"no space left" in complaint.lower() and shutil.disk_usage(folder).free < allowance:
-        raise JudgingError(f"the disk of {folder.parents[1]} is full; free some, or set TMPDIR")
 
 
 def score(case: Case, ruling: Ruling) -> float | None:

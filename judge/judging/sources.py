@@ -4,13 +4,12 @@ import codecs
 from pathlib import Path
 from typing import NamedTuple
 
-from judge.errors import CompileError, UsageError
+from judge.errors import CompileError
 from judge.languages import java
 from judge.languages.table import Language
-from judge.model import MIB, Program
-from judge.names import is_litter
+from judge.model import Solution
+from judge.solutions.gather import read_files
 
-MAX_SOURCE = 8 * MIB
 UTF16_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 
 
@@ -22,48 +21,39 @@ class Sources(NamedTuple):
     data: tuple[str, ...]  # neither sources nor headers: a run finds them in its folder
 
 
-def gather(program: Program, language: Language) -> Sources:
-    files = read_files(program.path)
-    included = _included(program, language)
-    if program.path.is_file():
+def stage(solution: Solution, language: Language, include: Path | None) -> Sources:
+    lone = solution.main in solution.files
+    top = f"{solution.main}/"
+    files = {n.removeprefix(top): t for n, t in solution.files.items() if (n + "/").startswith(top)}
+    beside = {n: t for n, t in solution.files.items() if not (n + "/").startswith(top)}
+    included = _included(include, language)
+    if lone:
         ((name, text),) = files.items()
         if text.startswith(UTF16_MARKS):
             raise CompileError(f"{name} is saved as UTF-16; save it as UTF-8")
         files = {_staged_name(name, text, language, bool(included)): text}
     own = list(files)
     files = {name: text.removeprefix(codecs.BOM_UTF8) for name, text in (files | included).items()}
-    for token, value in program.constants:
+    for token, value in solution.constants:
         files = {name: text.replace(token.encode(), value.encode()) for name, text in files.items()}
     compiled = [name for name in files if language.owns(name)]  # its own come first
-    compiled = compiled or (own if program.path.is_file() else [])
+    compiled = compiled or (own if lone else [])
     data = tuple(
         name for name in files if name not in compiled and not name.endswith((".h", ".hpp"))
     )
-    files = {header.name: header.read_bytes() for header in program.headers} | files
+    files = beside | files
 
     classes = {name: java.classes(files[name]).main for name in compiled if language.classes}
-    main = _main([name for name, found in classes.items() if found] or compiled, program.entry)
-    return Sources(files, tuple(compiled), main, program.entry or classes.get(main) or "Main", data)
+    main = _main([name for name, found in classes.items() if found] or compiled, solution.entry)
+    return Sources(
+        files, tuple(compiled), main, solution.entry or classes.get(main) or "Main", data
+    )
 
 
-def read_files(path: Path) -> dict[str, bytes]:
-    """A file, or those of a folder, by name."""
-    if path.is_dir():
-        names = (file.relative_to(path) for file in sorted(path.rglob("*")) if file.is_file())
-        found = {str(name): path / name for name in names if not any(map(is_litter, name.parts))}
-    elif path.is_file():
-        found = {path.name: path}
-    else:
-        raise UsageError("no such file; check the path", path)
-    if sum(file.stat().st_size for file in found.values()) > MAX_SOURCE:
-        raise UsageError(f"is over {MAX_SOURCE // MIB} MiB, too large for a source", path)
-    return {name: file.read_bytes() for name, file in found.items()}
-
-
-def _included(program: Program, language: Language) -> dict[str, bytes]:
+def _included(include: Path | None, language: Language) -> dict[str, bytes]:
     for name in (language.name, *language.aliases, "default"):
-        if program.include and (program.include / name).is_dir():
-            return read_files(program.include / name)
+        if include and (include / name).is_dir():
+            return read_files(include / name)
     return {}
 
 

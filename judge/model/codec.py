@@ -1,8 +1,18 @@
-"""A report as JSON data, and back. The command line, the store and the cluster share this form."""
+"""Reports and solutions as JSON data, and back. The command line and the store share this form.
 
+Stored data may come from an older or a newer judge: a key that is missing takes its default, and
+one that is unknown is left out. Anything else that is wrong with it is a ValueError.
+"""
+
+import functools
+import types
+import typing
+from collections.abc import Mapping
 from typing import Any
 
-from judge.model import CaseResult, Difference, GroupResult, Limits, Report, Verdict
+from judge.model.program import Solution
+from judge.model.report import CaseResult, Report
+from judge.model.verdict import Verdict
 
 SCHEMA = 1
 
@@ -15,34 +25,66 @@ def encode(report: Report) -> dict[str, Any]:
         "score": _plain(report.score),
         "max_score": _plain(report.max_score),
         "limits": report.limits._asdict(),
-        "cases": [
-            {**case._asdict(), "difference": case.difference and case.difference._asdict()}
-            for case in report.cases
-        ],
+        "cases": list(map(encode_case, report.cases)),
         "groups": [group._asdict() for group in report.groups],
         "close_call": close and close.name,
     }
 
 
-def decode(data: dict[str, Any]) -> Report:
-    fields = {key: value for key, value in data.items() if key not in ("schema", "close_call")}
-    fields["verdict"] = Verdict(data["verdict"])
-    fields["limits"] = Limits(**data["limits"])
-    fields["cases"] = tuple(map(_case, data["cases"]))
-    fields["groups"] = tuple(
-        GroupResult(**group | {"verdict": group["verdict"] and Verdict(group["verdict"])})
-        for group in data["groups"]
-    )
-    return Report(**fields)
+def encode_case(case: CaseResult) -> dict[str, Any]:
+    return {**case._asdict(), "difference": case.difference and case.difference._asdict()}
+
+
+def decode(data: Any) -> Report:
+    unsaid = {"problem": "", "submission": "", "language": "", "limits": {}, "sandbox": ""}
+    report: Report = _record(Report, unsaid | data if isinstance(data, dict) else data)
+    time = report.limits.time
+    cases = (case if case.time_limit else case._replace(time_limit=time) for case in report.cases)
+    return report._replace(cases=tuple(cases))
+
+
+def encode_solution(solution: Solution) -> dict[str, Any]:
+    """All but its files."""
+    return {key: value for key, value in solution._asdict().items() if key != "files"}
+
+
+def decode_solution(data: Any, files: dict[str, bytes]) -> Solution:
+    solution: Solution = _record(Solution, data)
+    return solution._replace(files=files)
 
 
 def _plain(score: float | None) -> float | None:
     return int(score) if score is not None and score == int(score) else score
 
 
-def _case(data: dict[str, Any]) -> CaseResult:
-    fields: dict[str, Any] = data | {"verdict": Verdict(data["verdict"])}
-    if found := data["difference"]:
-        sides = {s: {int(n): text for n, text in found[s].items()} for s in ("output", "answer")}
-        fields["difference"] = Difference(**found | sides)
-    return CaseResult(**fields)
+@functools.cache
+def _fields(kind: type) -> dict[str, Any]:
+    return typing.get_type_hints(kind)
+
+
+def _record(kind: Any, data: Any) -> Any:
+    if not isinstance(data, dict):
+        raise ValueError(f"it holds no {kind.__name__}")
+    fields, defaults = _fields(kind), kind._field_defaults
+    for key in fields.keys() - data.keys() - defaults.keys():
+        if not isinstance(fields[key], types.UnionType):
+            raise ValueError(f"its {kind.__name__} has no {key}")
+        data = data | {key: None}
+    return kind(**{key: _value(fields[key], data[key]) for key in fields.keys() & data.keys()})
+
+
+def _value(kind: Any, data: Any) -> Any:
+    if type(data) is kind or (kind is float and type(data) is int):
+        return data
+    origin, parts = typing.get_origin(kind), typing.get_args(kind)
+    if origin in (types.UnionType, typing.Union):  # always with None
+        return None if data is None else _value(parts[0], data)
+    if origin is tuple and isinstance(data, list):
+        return tuple(_value(parts[0], item) for item in data)
+    if origin is Mapping and isinstance(data, dict):
+        return {parts[0](key): _value(parts[1], item) for key, item in data.items()}
+    if kind is Verdict:
+        return Verdict(data)
+    if hasattr(kind, "_fields"):
+        return _record(kind, data)
+    raise ValueError(f"{data!r:.40} is no {kind.__name__}")

@@ -116,6 +116,7 @@ class Problem(NamedTuple):
     include: Path | None = None  # as in Program, for every submission
     file_io: tuple[str, str] = ("", "")  # files that stand for standard input and output
     notes: tuple[str, ...] = ()  # what a user should know of how it was read
+    archive: Path | None = None  # the zip that `path` was unpacked from
     authoring: Authoring = Authoring()
 
     @property

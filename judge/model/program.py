@@ -12,7 +12,6 @@ class Program(NamedTuple):
     language: str | None = None  # None: tell it from the extension
     entry: str | None = None  # the main file or class of a folder
     headers: tuple[Path, ...] = ()  # files that the build finds beside the source
-    include: Path | None = None  # a folder of files to lay over the source, by language
     constants: tuple[tuple[str, str], ...] = ()  # text to replace in the source
 
 
@@ -31,3 +30,5 @@ class Solution(NamedTuple):
     main: str = ""  # the one of `files` that starts it
     files: Mapping[str, bytes] = {}  # by relative path
     fault: str = ""  # why it cannot be built, which makes it CE
+    entry: str | None = None
+    constants: tuple[tuple[str, str], ...] = ()

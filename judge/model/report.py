@@ -5,6 +5,11 @@ from typing import NamedTuple
 
 from judge.model.verdict import GRACE, Limits, Verdict
 
+_PUBLIC = (
+    *("name", "verdict", "score", "sample"),
+    *("cpu_time", "wall_time", "memory", "time_limit", "stopped"),
+)
+
 
 class Difference(NamedTuple):
     """The first place where an output and the answer part, with the lines round it."""
@@ -31,6 +36,13 @@ class CaseResult(NamedTuple):
     input: str | None = None  # of a failed case, if it is short
     difference: Difference | None = None
     dialogue: str = ""  # the end of a failed interaction
+    sample: bool = False
+
+    def for_outsider(self) -> "CaseResult":
+        """Of a secret case or a JE, nothing that was printed or given."""
+        if self.sample and self.verdict is not Verdict.JE:
+            return self
+        return CaseResult(**{key: getattr(self, key) for key in _PUBLIC})
 
     @property
     def is_cut_off(self) -> bool:
@@ -74,9 +86,33 @@ class Report(NamedTuple):
     total_cases: int = 0
     student: str = ""  # set by grading
     worker: str = ""  # the cluster worker that judged it
+    warnings: str = ""  # the compiler's and the judge's
 
     def named(self, submission: str) -> "Report":
         return self._replace(submission=submission)
+
+    def summarised(self) -> "Report":
+        """The report with the message that its cases give."""
+
+        def cause(start: str, case: CaseResult) -> str:
+            return f"{start}: {case.message}" if case.message else start
+
+        causes = [cause(f"case {self.failure.name}", self.failure)] if self.failure else []
+        if broken := self.later_error:
+            start = f"judging failed on case {broken.name}, so the score may be too low"
+            causes.append(cause(start, broken))
+        return self._replace(message="\n".join(causes))
+
+    def for_outsider(self) -> "Report":
+        """What someone who does not own the problem may see, such as a student or a team."""
+        report = self._replace(cases=tuple(case.for_outsider() for case in self.cases), worker="")
+        return report if self.verdict is Verdict.CE else report.summarised()
+
+    @property
+    def later_error(self) -> CaseResult | None:
+        """A JE after the case that decided the verdict."""
+        errors = (case for case in self.cases if case.verdict is Verdict.JE)
+        return None if self.verdict is Verdict.JE else next(errors, None)
 
     @property
     def failure(self) -> CaseResult | None:

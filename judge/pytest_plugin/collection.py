@@ -8,11 +8,12 @@ import pytest
 
 from judge.errors import JudgeError
 from judge.formats import load, workspace
-from judge.judging.engine import Engine
+from judge.judging.executor import Executor
 from judge.model import Expectation, Problem
 from judge.names import safe
 from judge.report import screen, submission
-from judge.workflows.author.verify import Skipped, verify_one
+from judge.workflows.author.solutions import Skipped, verify_one
+from judge.workflows.prepare import prepare
 
 
 def pytest_sessionstart(session: pytest.Session) -> None:
@@ -56,8 +57,8 @@ class Solution(pytest.Item):
         if self._expectation.fault:
             return self._expectation.fault
         try:
-            with Engine(self._problem) as engine:
-                outcome = verify_one(engine, self._problem, self._expectation)
+            with Executor() as executor:
+                outcome = verify_one(prepare(executor, self._problem), self._expectation)
         except JudgeError as error:
             return str(error)
         if isinstance(outcome, Skipped):

@@ -8,7 +8,7 @@ from judge.names import size_text
 from judge.report import screen
 from judge.report.screen import Cell, Line, Span
 from judge.workflows.author.compare import Entry, Standings
-from judge.workflows.author.verify import Skipped
+from judge.workflows.author.solutions import Skipped
 
 _WIDTH = 20
 

@@ -14,8 +14,7 @@ _COLUMN = 36
 def explanation(report: Report) -> Iterator[Line]:
     if case := report.failure:
         yield from case_explanation(case)
-        broken = next((other for other in report.cases if other.verdict is Verdict.JE), case)
-        if broken is not case:
+        if broken := report.later_error:
             yield from section(
                 f"Judging failed on case {broken.name}, so the score may be too low", broken.message
             )

@@ -1,6 +1,7 @@
 """Stored results, and what changed when they were judged again."""
 
 import time
+from collections import Counter
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
@@ -11,17 +12,18 @@ from judge.report.screen import Cell, Line
 from judge.store.history import Entry
 
 if TYPE_CHECKING:
-    from judge.workflows.teach.grading import Rejudged
+    from judge.workflows.teach.rejudging import Rejudged
 
 
 def listing(entries: list[Entry]) -> Iterator[Line]:
     rows = [screen.heads("#", "when", "problem", "who or what", "", "score", "time")]
+    places = Counter(problem for problem, _ in {(e.problem, e.place) for e in entries if e.place})
     for entry in entries:
         when = time.strftime("%Y-%m-%d %H:%M", time.localtime(entry.time))
         about: list[Cell] = [
             f"{entry.id}",
             (when, "dim"),
-            entry.problem,
+            entry.place if entry.place and places[entry.problem] > 1 else entry.problem,
             entry.student or entry.submission,
         ]
         verdict = screen.verdict(Verdict(entry.verdict))

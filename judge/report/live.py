@@ -6,24 +6,37 @@ import threading
 import time
 from collections.abc import Iterator
 
-from judge.judging.events import Progress
+from judge.judging.events import Building, CaseJudged, Event, Judging, Progress, Stage, Step, silent
 from judge.report import screen
 
 _DELAY = 0.2
 _FRAME = 0.1
 
 
-class _Live(Progress):
+class _Live:
     def __init__(self) -> None:
         self._lock = threading.Lock()
         self.over = threading.Event()
-        self.stage("starting")
+        self._begin("starting")
 
-    def stage(self, text: str, total: int | None = None) -> None:
+    def __call__(self, event: Event) -> None:
+        match event:
+            case Building(submission):
+                self._begin(f"building {submission}")
+            case Judging(submission, cases):
+                self._begin(f"judging {submission}", cases)
+            case CaseJudged(result):
+                self._advance(f"{result.name} {result.verdict}")
+            case Stage(text, total):
+                self._begin(text, total)
+            case Step(text):
+                self._advance(text)
+
+    def _begin(self, text: str, total: int | None = None) -> None:
         self._text, self._total, self._done, self._last = text, total, 0, ""
         self._since = time.monotonic()
 
-    def advance(self, text: str = "") -> None:
+    def _advance(self, text: str = "") -> None:
         with self._lock:
             self._done += 1
             self._last = text
@@ -59,7 +72,7 @@ class _Live(Progress):
 @contextlib.contextmanager
 def live(wanted: bool = True) -> Iterator[Progress]:
     if not (wanted and sys.stdout.isatty()):
-        yield Progress()
+        yield silent
         return
     progress = _Live()
     drawer = threading.Thread(target=progress.draw)

@@ -1,16 +1,35 @@
 """What `verify` found."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from judge.model import Problem, Verdict, codec
 from judge.names import count_text
 from judge.report import failure, screen, submission
 from judge.report.screen import Line
-from judge.workflows.author.verify import Skipped, Verified
+from judge.workflows.author.solutions import Skipped, Verified
+from judge.workflows.author.verify import Begun, Ended, Finding, Unusable
 
 
-def row(outcome: Verified | Skipped, problem: Problem) -> Iterator[Line]:
+def blocks(findings: Iterable[Finding]) -> Iterator[list[Line]]:
+    """Lines to show as each finding comes."""
+    problem = None
+    for found in findings:
+        if isinstance(found, Begun):
+            problem, time = found.problem, found.problem.limits.time
+            origin = f" (time limit {time:g} s, from the jury's solutions)" if found.derived else ""
+            faults = (line for fault in found.faults for line in screen.block(fault, "red"))
+            yield [[(problem.id, "bold"), (origin, "dim")], *faults]
+        elif isinstance(found, Unusable):
+            mark = ("  skip  ", "yellow") if found.unsupported else ("  FAIL  ", "bold red")
+            yield [[(found.name, "bold")], [mark, found.reason], []]
+        elif isinstance(found, Ended):
+            yield [[]]
+        elif problem:
+            yield list(_row(found, problem))
+
+
+def _row(outcome: Verified | Skipped, problem: Problem) -> Iterator[Line]:
     width = max(
         (len(expectation.name) for expectation in problem.authoring.expectations), default=0
     )

@@ -11,7 +11,7 @@ from typing import Any
 from judge.errors import JudgingError
 from judge.sandbox import process, scratch
 from judge.sandbox.launcher import wire
-from judge.sandbox.spec import Confinement, RunResult, RunSpec
+from judge.sandbox.spec import Confinement, RunResult, RunSpec, Stop
 
 _DIED = "the sandbox's launcher died; judge again, and see `judge doctor` if it keeps happening"
 
@@ -43,7 +43,7 @@ class Sandbox:
         """The folder of the run that has just ended."""
         return Path(self._folder)
 
-    def furnish(self) -> Path:
+    def next_folder(self) -> Path:
         """The empty folder of the next run, to put files in."""
         self._renew_folder()
         return self.folder
@@ -55,18 +55,25 @@ class Sandbox:
             self._folder = tempfile.mkdtemp(dir=self._top)
         self._used = True
 
-    def start(self, spec: RunSpec, stdin: int, stdout: int, furnished: bool = False) -> None:
-        if not furnished:
+    def start(self, spec: RunSpec, stdin: int, stdout: int, has_files: bool = False) -> None:
+        if not has_files:
             self._renew_folder()
         request = spec._asdict()
-        request["folder"], request["furnished"] = self._folder, furnished
+        request["folder"], request["furnished"] = self._folder, has_files
         request["env"] = {"HOME": self._folder, "TMPDIR": self._folder, **spec.env}
-        self._greeting  # noqa: B018 (it comes before any result)
-        try:
-            wire.send(self._channel, request, (stdin, stdout))
-        except ConnectionError:
-            self.broken = True
-            raise JudgingError(_DIED) from None
+        for _ in range(2):
+            self._greeting  # noqa: B018 (it comes before any result)
+            try:
+                return wire.send(self._channel, request, (stdin, stdout))
+            except ConnectionError:  # it died while idle, so no run is lost
+                self._restart()
+        self.broken = True
+        raise JudgingError(_DIED)
+
+    def _restart(self) -> None:
+        self._reap()
+        del self._greeting
+        self._keeper, self._channel = process.take()
 
     def fileno(self) -> int:
         """Readable once `finish` will not block."""
@@ -78,6 +85,7 @@ class Sandbox:
             self.broken = True
             raise JudgingError(f"the sandbox could not start the program: {reply['error']}")
         self._used = reply.pop("littered")
+        reply["stopped"] = Stop(reply["stopped"]) if reply["stopped"] else None
         return RunResult(**reply)
 
     def cancel(self) -> None:
@@ -91,6 +99,11 @@ class Sandbox:
             self._channel.shutdown(_socket.SHUT_RDWR)
 
     def close(self) -> None:
+        self._reap()
+        if self._folder:
+            scratch.remove(self._folder)
+
+    def _reap(self) -> None:
         self.hang_up()
         with contextlib.suppress(ChildProcessError):  # where SIGCHLD is ignored
             os.waitpid(self._keeper, 0)

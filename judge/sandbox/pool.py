@@ -3,20 +3,40 @@
 from __future__ import annotations
 
 import contextlib
+import itertools
 import os
 import threading
 from collections.abc import Iterator
 
-from judge.errors import JudgingError
+from judge.errors import Cancelled
+from judge.sandbox.blob import Blob
 from judge.sandbox.client import Sandbox
 from judge.sandbox.process import hold_standard_descriptors
 from judge.sandbox.scratch import Scratch
+from judge.sandbox.spec import RunResult, RunSpec, Stop
 
 
 def cores() -> int:
     if hasattr(os, "sched_getaffinity"):
         return len(os.sched_getaffinity(0))
     return os.cpu_count() or 1
+
+
+class Ticket:
+    """What the runs of one piece of work share: a priority, and being cancelled together."""
+
+    def __init__(self, priority: int = 0, parent: Ticket | None = None) -> None:
+        self.priority = priority  # the highest goes first
+        self.revoked = False
+        self._parent = parent
+
+    def child(self) -> Ticket:
+        """A ticket for a part of the work, which can also be cancelled by itself."""
+        return Ticket(self.priority, self)
+
+    @property
+    def cancelled(self) -> bool:
+        return self.revoked or bool(self._parent and self._parent.cancelled)
 
 
 class Slot:
@@ -26,6 +46,7 @@ class Slot:
         self._pool = pool
         self._helper: Sandbox | None = None
         self.main = pool.new_sandbox()
+        self.ticket = Ticket()
         self.shared = False  # another job has run since this one was taken
 
     @property
@@ -37,9 +58,27 @@ class Slot:
     def sandboxes(self) -> list[Sandbox]:
         return [self.main, self._helper] if self._helper else [self.main]
 
-    def cancel(self) -> None:
-        for sandbox in self.sandboxes:
-            sandbox.cancel()
+    def run(
+        self, sandbox: Sandbox, spec: RunSpec, stdin: Blob, has_files: bool = False
+    ) -> tuple[RunResult, Blob]:
+        """One run to its end in one of its sandboxes, and its standard output."""
+        output = Blob.empty()
+        stdin.rewind()
+        try:
+            sandbox.start(spec, stdin.descriptor, output.descriptor, has_files)
+            self.stop_if_cancelled()  # the launcher ignored the word if it came before the run
+            result = sandbox.finish()
+        except BaseException:
+            sandbox.broken = True  # the run may still be going
+            raise
+        if result.stopped is Stop.CANCELLED:
+            raise Cancelled
+        return result, output
+
+    def stop_if_cancelled(self) -> None:
+        if self.ticket.cancelled:
+            for sandbox in self.sandboxes:
+                sandbox.cancel()
 
 
 class Pool:
@@ -48,18 +87,20 @@ class Pool:
         self.jobs = jobs
         self.scratch = Scratch()
         self._changed = threading.Condition()
-        self._sandboxes: list[Sandbox] = []
+        self._sandboxes: set[Sandbox] = set()
         self._free: list[Slot] = []
         self._busy: list[Slot] = []
-        self._loners = 0  # threads that have, or wait for, the pool to themselves
+        self._waiting: list[tuple[int, int]] = []  # the least is served next
+        self._arrivals = itertools.count()
+        self._exclusive = False  # the one busy slot has the pool to itself
         self._closed = False
 
     def new_sandbox(self) -> Sandbox:
         with self._changed:
             if self._closed:
-                raise JudgingError("judging was stopped")
-            self._sandboxes.append(Sandbox(self.scratch.path))
-            return self._sandboxes[-1]
+                raise Cancelled
+            self._sandboxes.add(sandbox := Sandbox(self.scratch.path))
+            return sandbox
 
     def warm(self, count: int) -> None:
         """Start launchers now, so that they are ready by the time they are needed."""
@@ -68,32 +109,20 @@ class Pool:
                 self._free.insert(0, Slot(self))
 
     @contextlib.contextmanager
-    def slot(self, alone: bool = False) -> Iterator[Slot]:
-        with self._changed:
-            self._loners += alone
-            while self._busy if alone else self._loners or len(self._busy) >= self.jobs:
-                self._changed.wait()
-            try:
-                slot = self._free.pop() if self._free else Slot(self)
-            except BaseException:
-                self._loners -= alone
-                self._changed.notify_all()
-                raise
-            self._busy.append(slot)
-            for busy in self._busy:
-                busy.shared = len(self._busy) > 1
+    def slot(self, ticket: Ticket | None = None, alone: bool = False) -> Iterator[Slot]:
+        """Waits for its turn: by priority, and then in the order of asking."""
+        slot = self._take(ticket or Ticket(), alone)
         try:
             yield slot
         finally:
-            with self._changed:
-                self._busy.remove(slot)
-                self._loners -= alone
-                if any(sandbox.broken for sandbox in slot.sandboxes):
-                    for sandbox in slot.sandboxes:
-                        sandbox.hang_up()
-                else:
-                    self._free.append(slot)
-                self._changed.notify_all()
+            self._give_back(slot)
+
+    def cancel(self, ticket: Ticket) -> None:
+        with self._changed:
+            ticket.revoked = True
+            for slot in self._busy:
+                slot.stop_if_cancelled()
+            self._changed.notify_all()
 
     def close(self) -> None:
         """End every run, wait for the threads that hold a slot, and clear up."""
@@ -101,9 +130,42 @@ class Pool:
             self._closed = True
             for sandbox in self._sandboxes:
                 sandbox.hang_up()
-            self._free.clear()
+            self._changed.notify_all()
             self._changed.wait_for(lambda: not self._busy, timeout=5)
-            self._free.clear()
-        for sandbox in self._sandboxes:
-            sandbox.close()
+            while self._sandboxes:
+                self._sandboxes.pop().close()
         self.scratch.close()
+
+    def _take(self, ticket: Ticket, alone: bool) -> Slot:
+        with self._changed:
+            self._waiting.append(place := (-ticket.priority, next(self._arrivals)))
+            try:
+                while not (self._closed or ticket.cancelled):
+                    full = self._exclusive or len(self._busy) >= (1 if alone else self.jobs)
+                    if not full and place == min(self._waiting):
+                        break
+                    self._changed.wait()
+                else:
+                    raise Cancelled
+                slot = self._free.pop() if self._free else Slot(self)
+            finally:
+                self._waiting.remove(place)
+                if self._waiting:
+                    self._changed.notify_all()
+            slot.ticket, self._exclusive = ticket, alone
+            self._busy.append(slot)
+            for busy in self._busy:
+                busy.shared = len(self._busy) > 1
+            return slot
+
+    def _give_back(self, slot: Slot) -> None:
+        with self._changed:
+            self._busy.remove(slot)
+            self._exclusive = False
+            if any(sandbox.broken for sandbox in slot.sandboxes):
+                for sandbox in self._sandboxes.intersection(slot.sandboxes):
+                    self._sandboxes.remove(sandbox)
+                    sandbox.close()
+            else:
+                self._free.append(slot)
+            self._changed.notify_all()

@@ -1,6 +1,7 @@
 """What the sandbox is asked, and what it answers."""
 
-from typing import Literal, NamedTuple
+from enum import StrEnum
+from typing import NamedTuple
 
 
 class RunSpec(NamedTuple):
@@ -17,9 +18,20 @@ class RunSpec(NamedTuple):
     relay: str = ""  # the /proc folder of the thread between the two, which counts likewise
 
 
+class Stop(StrEnum):
+    """Why the sandbox ended a run."""
+
+    CPU = "cpu"
+    IDLE = "idle"
+    MEMORY = "memory"
+    OUTPUT = "output"
+    TASKS = "tasks"
+    CANCELLED = "cancelled"
+
+
 class RunResult(NamedTuple):
     status: int  # the exit status, or minus the signal
-    stopped: Literal["", "cpu", "idle", "memory", "output", "tasks", "cancelled"]
+    stopped: Stop | None  # None: it ended by itself
     cpu_time: float
     wall_time: float
     idle: float  # wall time less the waits for a CPU, as last seen; 0 below a second

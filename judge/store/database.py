@@ -1,10 +1,13 @@
 """The SQLite file in .judge/: opened, created or migrated, and never replaced."""
 
+import os
 import sqlite3
 from pathlib import Path
 
+from judge.files import cache
+
 APPLICATION_ID = 0x4A444745  # "JDGE"
-_BUSY_SECONDS = 1
+_BUSY_SECONDS = 3
 
 # Step n takes a store from format n to n + 1. Add a step; never change one that is released.
 MIGRATIONS: tuple[tuple[str, ...], ...] = (
@@ -21,6 +24,11 @@ MIGRATIONS: tuple[tuple[str, ...], ...] = (
             verdict TEXT NOT NULL, score REAL, cpu_time REAL NOT NULL,
             unfinished TEXT, report TEXT NOT NULL)""",
         "CREATE INDEX unfinished ON results (unfinished) WHERE unfinished IS NOT NULL",
+    ),
+    (
+        "ALTER TABLE results ADD COLUMN place TEXT",  # tells problems of one id apart
+        "ALTER TABLE results ADD COLUMN solution TEXT",  # how its source's files fit together
+        "CREATE INDEX by_problem ON results (problem)",
     ),
 )
 
@@ -40,12 +48,23 @@ def connect(path: Path, writing: bool) -> sqlite3.Connection:
     connection = sqlite3.connect(path, timeout=_BUSY_SECONDS, isolation_level=None)
     try:
         if _version(connection) < len(MIGRATIONS):
-            _migrate(connection)
+            if not (writing or os.access(path, os.W_OK)):
+                connection = _in_memory(connection)
+            with cache.locked(path.parent):  # SQLite does not wait its turn to switch to WAL
+                _migrate(connection)
         connection.execute("PRAGMA synchronous = NORMAL")
     except BaseException:
         connection.close()
         raise
     return connection
+
+
+def _in_memory(connection: sqlite3.Connection) -> sqlite3.Connection:
+    """A copy, through which an older store can be read where it cannot be changed."""
+    copy = sqlite3.connect(":memory:", isolation_level=None)
+    connection.backup(copy)
+    connection.close()
+    return copy
 
 
 def _version(connection: sqlite3.Connection) -> int:

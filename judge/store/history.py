@@ -1,4 +1,4 @@
-"""Keeps each judged source with its report, and finds them again."""
+"""Keeps each judged solution with its report, and finds them again."""
 
 from __future__ import annotations
 
@@ -7,16 +7,16 @@ import json
 import os
 import sqlite3
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
-from judge.errors import UsageError, warn
-from judge.model import Report, codec
+from judge.errors import UsageError
+from judge.files import cache
+from judge.model import Problem, Report, Solution, codec
 from judge.store import database
-from judge.store.snapshot import Source
 
-T = TypeVar("T")
+OTHER_CASES = "submit --cases"  # such a result says nothing of the problem's own cases
 
 
 class Entry(NamedTuple):
@@ -32,24 +32,40 @@ class Entry(NamedTuple):
     verdict: str
     score: float | None
     cpu_time: float
+    place: str | None  # where the problem lay, from the workspace; format 1 did not say
+
+
+class Format1Source(NamedTuple):
+    """A source as format 1 kept it, with no word of how its files fit together."""
+
+    main: str  # the name of its file or folder
+    files: dict[str, bytes]  # those of a folder start with its name; others lie beside it
 
 
 _ENTRIES = f"SELECT {', '.join(Entry._fields)} FROM results"
+
+
+def digest(solution: Solution) -> str:
+    return cache.digest(*(part for item in sorted(solution.files.items()) for part in item))
 
 
 class History:
     """A context manager. Whatever is wrong with the store is raised as a UsageError."""
 
     def __init__(self, workspace: Path) -> None:
-        self._path = database.location(workspace)
+        self._workspace, self._path = workspace, database.location(workspace)
         self._connection: sqlite3.Connection | None = None
 
     def __enter__(self) -> History:
         return self
 
     def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
         if self._connection:
             self._connection.close()
+        self._connection = None
 
     @contextlib.contextmanager
     def _using(self, writing: bool = False) -> Iterator[sqlite3.Connection]:
@@ -69,79 +85,110 @@ class History:
         with self._using() as connection:
             return connection.execute(query, values).fetchall()
 
+    def place(self, problem: Problem) -> str:
+        """What tells two problems of one id apart. It stays the same when the workspace moves."""
+        path, home = (problem.archive or problem.path).resolve(), self._workspace.resolve()
+        if problem.path.parent == self._workspace / "problems":
+            return f"problems/{_text(problem.id)}"  # whether its spec ends in .yaml or .yml
+        return _text(str(path.relative_to(home) if path.is_relative_to(home) else path))
+
+    def has_problem_at(self, place: str | None) -> bool:
+        endings = ("", ".yaml", ".yml")
+        return any(os.path.exists(self._workspace / f"{place}{end}") for end in endings)
+
     def add(
-        self, command: str, state: str, source: Source, report: Report, grading: str | None = None
+        self,
+        problem: Problem,
+        command: str,
+        state: str,
+        solution: Solution,
+        report: Report,
+        grading: str | None = None,
     ) -> None:
-        """A result of a `grading` counts as unfinished work until `finish`."""
-        digest = source.digest
-        files = [(digest, os.fsencode(name), content) for name, content in source.files.items()]
-        names = map(
-            _text, (report.problem, state, report.student, report.submission, report.language)
-        )
-        row: tuple[object, ...] = (
-            time.time(),
-            command,
-            *names,
-            digest,
-            os.fsencode(source.main),
-            report.verdict.value,
-        )
-        row += (report.score, report.cpu_time, grading, json.dumps(codec.encode(report)))
+        source = digest(solution)
+        files = [(source, os.fsencode(name), text) for name, text in solution.files.items()]
+        row = {
+            "time": time.time(),
+            "command": command,
+            "problem": _text(report.problem),
+            "place": self.place(problem),
+            "state": state,
+            "student": _text(report.student),
+            "submission": _text(report.submission),
+            "language": _text(report.language),
+            "source": source,
+            "main": os.fsencode(solution.main),
+            "solution": json.dumps(codec.encode_solution(solution)),
+            "verdict": report.verdict.value,
+            "score": report.score,
+            "cpu_time": report.cpu_time,
+            "unfinished": grading,
+            "report": json.dumps(codec.encode(report)),
+        }
+        insert = f"INSERT INTO results ({', '.join(row)}) VALUES (:{', :'.join(row)})"
         with self._using(writing=True) as connection:
             connection.executemany("INSERT OR IGNORE INTO sources VALUES (?, ?, ?)", files)
-            connection.execute(f"INSERT INTO results VALUES (NULL{', ?' * len(row)})", row)
+            connection.execute(insert, row)
 
     def unfinished(self, grading: str) -> dict[tuple[str, str], Report]:
-        """What an interrupted grading has done, by student and source."""
         query = "SELECT id, source FROM results WHERE unfinished = ? AND verdict != 'JE'"
-        found = ((self.report(number), source) for number, source in self._rows(query, grading))
-        return {(report.student, source): report for report, source in found}
+        found = {}
+        for number, source in self._rows(query, grading):
+            with contextlib.suppress(UsageError):  # what cannot be read is judged again
+                report = self.report(number)
+                found[report.student, source] = report
+        return found
 
     def finish(self, grading: str) -> None:
         self._rows("UPDATE results SET unfinished = NULL WHERE unfinished = ?", grading)
 
     def entries(
-        self, problem: str | None, verdict: str | None = None, name: str = "", limit: int = -1
+        self,
+        problem: str | Problem | None,
+        verdict: str | None = None,
+        name: str = "",
+        limit: int = -1,
     ) -> list[Entry]:
-        """The newest first. `name` is part of a student's or a file's."""
+        """The newest first. An id stands for every problem that has it.
+
+        `name` is part of a student's or a file's.
+        """
         query = (
-            f"{_ENTRIES} WHERE problem = coalesce(?, problem) AND verdict = coalesce(?, verdict) "
-            "AND instr(lower(student || ' ' || submission), lower(?)) ORDER BY id DESC LIMIT ?"
+            f"{_ENTRIES} WHERE problem = coalesce(?1, problem) AND coalesce(place = ?2, true) "
+            "AND verdict = coalesce(?3, verdict) "
+            "AND instr(lower(student || ' ' || submission), lower(?4)) ORDER BY id DESC LIMIT ?5"
         )
-        values = problem and _text(problem), verdict, _text(name), min(limit, 1 << 62)
+        wanted = problem and _text(problem if isinstance(problem, str) else problem.id)
+        place = self.place(problem) if isinstance(problem, Problem) else None
+        values = wanted, place, verdict, _text(name), min(limit, 1 << 62)
         return [Entry(*row) for row in self._rows(query, *values)]
 
     def report(self, number: int) -> Report:
         (text,) = self._result("report", number)
-        with self._using():
+        with self._reading(number):
             return codec.decode(json.loads(text))
 
-    def source(self, number: int) -> Source:
-        digest, main = self._result("source, main", number)
-        files = self._rows("SELECT name, content FROM sources WHERE digest = ?", digest)
-        return Source(os.fsdecode(main), {os.fsdecode(name): content for name, content in files})
+    def solution(self, number: int) -> Solution | Format1Source:
+        source, main, text = self._result("source, main, solution", number)
+        rows = self._rows("SELECT name, content FROM sources WHERE digest = ?", source)
+        with self._reading(number):
+            files = {os.fsdecode(name): bytes(content) for name, content in rows}
+            if text is None:
+                return Format1Source(os.fsdecode(main), files)
+            return codec.decode_solution(json.loads(text), files)
+
+    @contextlib.contextmanager
+    def _reading(self, number: int) -> Iterator[None]:
+        try:
+            yield
+        except (ValueError, TypeError) as error:
+            raise UsageError(f"result {number} is damaged: {error}", self._path) from None
 
     def _result(self, columns: str, number: int) -> Any:
         rows = self._rows(f"SELECT {columns} FROM results WHERE id = ?", min(number, 1 << 62))
         if not rows:
             raise UsageError(f"no result has the number {number}; `judge history` lists them")
         return rows[0]
-
-
-class Keeper(contextlib.ExitStack):
-    """A History for use while judging: its first failure is a warning, and it then does nothing."""
-
-    def __init__(self, workspace: Path | None) -> None:
-        super().__init__()
-        self._history = self.enter_context(History(workspace)) if workspace else None
-
-    def __call__(self, action: Callable[[History], T]) -> T | None:
-        try:
-            return action(self._history) if self._history else None
-        except UsageError as error:
-            warn(f"results are not kept: {error}")
-            self._history = None
-            return None
 
 
 def _text(name: str) -> str:

@@ -5,9 +5,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from judge.errors import UsageError
-from judge.judging.engine import Engine
-from judge.judging.submission import judge_submission
-from judge.languages import toolchain
+from judge.judging.executor import Executor
+from judge.judging.prepared import PreparedProblem
 from judge.languages.table import Language
 from judge.model import Group, Limits, Problem, Program, Verdict
 from judge.sandbox.spec import Confinement
@@ -28,23 +27,25 @@ def examine(workspace: Path | None) -> tuple[Confinement, list[Health]]:
         (folder / "sum.ans").write_text("5\n")
         problem = Problem("doctor", folder, Group("", ()), limits=Limits(10), workspace=workspace)
         problem = problem.only([problem.new_case("sum", folder / "sum.in", folder / "sum.ans")])
-        with Engine(problem) as engine:
-            languages = [language for language in engine.languages.values() if language.extensions]
-            confinement = engine.confinement
-            return confinement, list(engine.map(lambda one: _test(engine, problem, one), languages))
+        with Executor() as executor:
+            prepared, confinement = PreparedProblem(executor, problem), executor.confinement
+            languages = [
+                language for language in prepared.languages.values() if language.extensions
+            ]
+            return confinement, list(executor.map(lambda one: _test(prepared, one), languages))
 
 
-def _test(engine: Engine, problem: Problem, language: Language) -> Health:
+def _test(prepared: PreparedProblem, language: Language) -> Health:
     try:
-        tools = toolchain.find(language, refresh=True)
+        tools = prepared.toolchain(language, refresh=True)
     except UsageError as error:
         return Health(language.name, "missing", message=str(error))
     health = Health(language.name, "untested", tools.program, tools.version)
     if not language.self_test:
         return health
-    source = problem.path / f"{language.name}{language.extensions[0]}"
+    source = prepared.problem.path / f"{language.name}{language.extensions[0]}"
     source.write_text(language.self_test + "\n", encoding="utf-8")
-    report = judge_submission(engine, problem, Program(source, language.name))
+    report = prepared.judge(prepared.gather(Program(source, language.name)))
     if report.verdict is Verdict.AC:
         return health._replace(status="ok")
     said = report.failure.stderr if report.failure else ""

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from judge.formats import casefolder
 from judge.judging import casefiles
-from judge.judging.engine import Engine
+from judge.judging.prepared import PreparedProblem
 from judge.model import Problem
 from judge.sandbox.blob import Blob
 from judge.workflows.author.case_writer import CaseWriter
@@ -20,10 +20,11 @@ class Added(NamedTuple):
 
 
 def add_case(
-    engine: Engine, problem: Problem, name: str | None, group: str, given: Blob, answer: Blob | None
+    prepared: PreparedProblem, name: str | None, group: str, given: Blob, answer: Blob | None
 ) -> Added:
     """With no name it takes the next number, and with no answer the reference's."""
-    writer, setter = CaseWriter(problem), Setter(engine, problem)
+    problem = prepared.problem
+    writer, setter = CaseWriter(problem), Setter(prepared)
     prefix = f"{group.rstrip('/')}/" if group else ""
     wanted = prefix + name.removesuffix(".in") if name else ""
     name = wanted or writer.free_name(prefix)

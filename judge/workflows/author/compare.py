@@ -6,11 +6,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 from judge.errors import UsageError
-from judge.judging.engine import Engine
-from judge.judging.events import SILENT, Progress
-from judge.judging.submission import Options, judge_submission
+from judge.judging.events import Progress, silent
+from judge.judging.prepared import PreparedProblem
+from judge.judging.submission import Options
 from judge.model import CaseResult, Expectation, Problem, Program, Report, Verdict
-from judge.workflows.author.verify import Skipped, why_not
+from judge.workflows.author.solutions import Skipped, why_not
 
 CAP_FACTOR = 10  # the default cap, in time limits
 _REPEATS = 5
@@ -47,19 +47,19 @@ class Standings(NamedTuple):
 
 
 def compare(
-    engine: Engine,
-    problem: Problem,
+    prepared: PreparedProblem,
     files: list[Path],
     cap: float | None,
-    progress: Progress = SILENT,
+    progress: Progress = silent,
 ) -> Standings:
+    problem = prepared.problem
     cap = cap or CAP_FACTOR * problem.limits.time
     entries, skipped = [], []
-    for one in _entrants(engine, problem, files):
-        if reason := why_not(engine, problem, one):
+    for one in _entrants(prepared, files):
+        if reason := why_not(prepared, one):
             skipped.append(Skipped(problem.id, one.name, one.program.language, reason))
         else:
-            entries.append(measure(engine, problem, one, cap, progress))
+            entries.append(measure(prepared, one, cap, progress))
     if not (entries or skipped):
         raise UsageError(f"has no solutions; put some in submissions/{problem.id}/", problem.path)
     entries = [entry._replace(ratio=_ratio(entry, entries)) for entry in entries]
@@ -74,11 +74,10 @@ def compare(
     return Standings(problem, cap, entries, skipped)
 
 
-def measure(
-    engine: Engine, problem: Problem, one: Expectation, cap: float, progress: Progress
-) -> Entry:
+def measure(prepared: PreparedProblem, one: Expectation, cap: float, progress: Progress) -> Entry:
     options = Options(every_case=True, jobs=1, cap=cap, give_up=lambda result: result.is_cut_off)
-    report = judge_submission(engine, problem, one.program, options, progress).named(one.name)
+    problem, solution = prepared.problem, prepared.gather(one.program)
+    report = prepared.judge(solution, options, progress).named(one.name)
     if not report.cases:
         return Entry(report)
     hardest = max(report.cases, key=lambda c: (c.is_cut_off, c.is_idle, c.cpu_time / c.time_limit))
@@ -86,11 +85,12 @@ def measure(
     times = [hardest.cpu_time]
     whole = not (hardest.stopped or hardest.is_idle)
     while whole and len(times) < _REPEATS and sum(times) + times[0] <= _REPEAT_SECONDS:
-        times.append(judge_submission(engine, alone, one.program, options, progress).cpu_time)
+        times.append(prepared.using(alone).judge(solution, options, progress).cpu_time)
     return Entry(report, hardest, tuple(times))
 
 
-def _entrants(engine: Engine, problem: Problem, files: list[Path]) -> Iterator[Expectation]:
+def _entrants(prepared: PreparedProblem, files: list[Path]) -> Iterator[Expectation]:
+    problem = prepared.problem
     known = {
         one.program.path.resolve(): one for one in problem.authoring.expectations if not one.fault
     }
@@ -105,7 +105,9 @@ def _entrants(engine: Engine, problem: Problem, files: list[Path]) -> Iterator[E
         for file in files
     ]
     for one in chosen or known.values():
-        languages = [language.name for language in engine.languages.for_file(one.program.path.name)]
+        languages = [
+            language.name for language in prepared.languages.for_file(one.program.path.name)
+        ]
         for name in languages if languages and not one.skip else [one.program.language]:
             yield one._replace(program=one.program._replace(language=name))
 

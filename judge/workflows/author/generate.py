@@ -7,9 +7,9 @@ from typing import NamedTuple
 from judge.errors import UsageError
 from judge.files import cache
 from judge.judging import casefiles
-from judge.judging.engine import Engine
-from judge.judging.events import SILENT, Progress
-from judge.model import Problem, Program, Recipe
+from judge.judging.events import Progress, Stage, Step, silent
+from judge.judging.prepared import PreparedProblem
+from judge.model import Program, Recipe
 from judge.sandbox.blob import Blob
 from judge.workflows.author.case_writer import CaseWriter
 from judge.workflows.author.generation_record import GenerationRecord
@@ -27,9 +27,10 @@ class Outcome(NamedTuple):
 
 
 class Generation:
-    def __init__(self, engine: Engine, problem: Problem) -> None:
-        self._engine, self._problem = engine, problem
-        self._writer, self._setter = CaseWriter(problem), Setter(engine, problem)
+    def __init__(self, prepared: PreparedProblem) -> None:
+        problem = prepared.problem
+        self._prepared, self._problem = prepared, problem
+        self._writer, self._setter = CaseWriter(problem), Setter(prepared)
         self._record, self._placement = GenerationRecord(self._writer), Placement(problem)
         validators = (tool.program for tool in problem.authoring.validators)
         self._sources = [
@@ -38,7 +39,7 @@ class Generation:
             if p
         ]
 
-    def run(self, progress: Progress = SILENT) -> list[Outcome]:
+    def run(self, progress: Progress = silent) -> list[Outcome]:
         recipes = self._problem.authoring.recipes
         if not recipes:
             text = "lists no cases to make; add `generate: {NAME: SEED SIZE}`"
@@ -58,7 +59,7 @@ class Generation:
         ]
 
     def _make_all(self, stale: list[Recipe], progress: Progress) -> dict[str, Outcome]:
-        progress.stage("generating", len(stale))
+        progress(Stage("generating", len(stale)))
         follows_clock = bool(stale) and self._follows_the_clock(stale[0])
 
         def work(recipe: Recipe) -> Outcome:
@@ -67,9 +68,9 @@ class Generation:
             except Refused as error:
                 return Outcome(recipe.name, "refused", str(error))
             finally:
-                progress.advance(recipe.name)
+                progress(Step(recipe.name))
 
-        return {outcome.name: outcome for outcome in self._engine.map(work, stale)}
+        return {outcome.name: outcome for outcome in self._prepared.executor.map(work, stale)}
 
     def _key(self, recipe: Recipe) -> str:
         return cache.digest(self._sources, recipe.args)

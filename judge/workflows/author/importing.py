@@ -2,7 +2,6 @@
 
 import hashlib
 import re
-import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
@@ -12,8 +11,8 @@ from judge.files import archive
 from judge.formats import casefolder, companion, layouts
 from judge.judging import casefiles
 from judge.judging.compare import first_difference
-from judge.judging.engine import Engine
-from judge.judging.events import SILENT, Progress
+from judge.judging.events import Progress, Stage, Step, silent
+from judge.judging.prepared import PreparedProblem
 from judge.model import Comparison, Problem
 from judge.sandbox.blob import Blob
 from judge.workflows.author.case_writer import CaseWriter
@@ -29,11 +28,11 @@ class _Candidate(NamedTuple):
 
 
 def import_cases(
-    engine: Engine, problem: Problem, source: Path, group: str = "", progress: Progress = SILENT
+    prepared: PreparedProblem, source: Path, group: str = "", progress: Progress = silent
 ) -> list[Outcome]:
     """Each outcome is imported, duplicate, refused or unpaired."""
-    importer = _Importer(problem, Setter(engine, problem), group)
-    with tempfile.TemporaryDirectory(dir=engine.pool.scratch.path) as unpacked:
+    importer = _Importer(prepared.problem, Setter(prepared), group)
+    with prepared.executor.temporary_folder() as unpacked:
         if not source.exists():
             raise UsageError("no such folder or file; check the path", source)
         top = source
@@ -47,7 +46,7 @@ def import_cases(
             raise UsageError(
                 f"no input in it pairs with an answer, as 1.in with 1.out{files}", source
             )
-        progress.stage("importing", len(candidates))
+        progress(Stage("importing", len(candidates)))
         outcomes = importer.bring_all(candidates, progress)
     return outcomes + [Outcome(name, "unpaired", "no file pairs with it") for name in left]
 
@@ -66,7 +65,7 @@ class _Importer:
                 self._remember(_identity(_read(given)), name, answer)
             for candidate in candidates:
                 outcomes.append(self._bring(candidate))
-                progress.advance(candidate.name)
+                progress(Step(candidate.name))
         self._placement.point_out_costless(one.name for one in outcomes if one.status == "imported")
         return outcomes
 

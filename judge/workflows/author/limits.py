@@ -4,11 +4,11 @@ import math
 from typing import NamedTuple
 
 from judge.errors import UsageError
-from judge.judging.engine import Engine
-from judge.judging.events import SILENT, Progress
+from judge.judging.events import Progress, silent
+from judge.judging.prepared import PreparedProblem
 from judge.model import Case, Expectation, Group, Problem, Verdict
 from judge.workflows.author.compare import CAP_FACTOR, measure
-from judge.workflows.author.verify import Skipped, why_not
+from judge.workflows.author.solutions import Skipped, why_not
 
 MARGIN = 3  # wanted on both sides of a limit
 _USUAL_LEAST = 1.0
@@ -43,8 +43,9 @@ def propose(slowest_pass: float, fastest_fail: float | None) -> float | None:
 
 
 def limits(
-    engine: Engine, problem: Problem, progress: Progress = SILENT
+    prepared: PreparedProblem, progress: Progress = silent
 ) -> tuple[list[Proposal], list[Skipped]]:
+    problem = prepared.problem
     passing: list[Expectation] = []
     failing: list[Expectation] = []
     skipped = []
@@ -53,7 +54,7 @@ def limits(
         must_pass = one.verdicts == (Verdict.AC,) and strict
         if not must_pass and one.verdicts != (Verdict.TLE,):
             continue
-        if reason := one.fault or why_not(engine, problem, one):
+        if reason := one.fault or why_not(prepared, one):
             skipped.append(Skipped(problem.id, one.name, one.program.language, reason))
         else:
             (passing if must_pass else failing).append(one)
@@ -63,7 +64,7 @@ def limits(
 
     def timed(one: Expectation, name: str, cap: float) -> Timed:
         cases = parts[name][0]
-        entry = measure(engine, problem.only(cases), one, cap, progress)
+        entry = measure(prepared.using(problem.only(cases)), one, cap, progress)
         report, idle = entry.report, entry.case and entry.case.is_idle
         if not entry.case or report.verdict not in (Verdict.AC, Verdict.TLE):
             text = (

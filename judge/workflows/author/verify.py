@@ -1,66 +1,104 @@
-"""Judges every solution of a problem against what is expected of it."""
+"""Checks problems whole: their inputs, and every solution against what is expected of it."""
 
 import re
-import tempfile
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
 from judge.errors import JudgingError, Unsupported, UsageError, warn
+from judge.formats import load, workspace
 from judge.judging import casefiles
-from judge.judging import engine as engines
-from judge.judging.engine import Engine
-from judge.judging.events import SILENT, Progress
-from judge.judging.submission import Options, check_cases, judge_submission
-from judge.languages import toolchain
-from judge.model import Case, Expectation, Problem, Program, Report, Verdict
-from judge.sandbox.blob import Blob
-from judge.workflows.author.expectations import disagreements
+from judge.judging.events import Progress, Stage, Step, silent
+from judge.judging.executor import Executor
+from judge.judging.prepared import PreparedProblem
+from judge.judging.submission import check_cases
+from judge.model import Case, Problem, Verdict
+from judge.workflows.author import missing
 from judge.workflows.author.setter import Refused, Setter
-
-_FIND_MODULES = (
-    "import importlib.util, sys\n"
-    "print(*(name for name in sys.argv[1:] if not importlib.util.find_spec(name)))\n"
-)
+from judge.workflows.author.solutions import Skipped, Verified, verify_one
 
 
-class Verified(NamedTuple):
-    expectation: Expectation
-    report: Report
-    disagreements: list[str]
+class Begun(NamedTuple):
+    """A problem whose solutions come next."""
+
+    problem: Problem
+    derived: bool  # its time limit comes from its solutions
+    faults: list[str]
+
+
+class Ended(NamedTuple):
+    problem: Problem
+    outcomes: list[Verified | Skipped]
+
+
+class Unusable(NamedTuple):
+    """A package of a contest that cannot be judged. It does not hold up the others."""
+
+    name: str
+    reason: str
+    unsupported: bool  # the lack is ours, and no fault of the package
+
+
+Finding = Begun | Verified | Skipped | Ended | Unusable
+
+
+class Verification:
+    def __init__(self, executor: Executor, progress: Progress = silent) -> None:
+        self._executor, self._progress = executor, progress
+        self.outcomes: list[Verified | Skipped] = []
+        self.faults: list[str] = []
+
+    def run(self, given: list[str], read: Callable[[str | Path], Problem]) -> Iterator[Finding]:
+        """Of these problems and contests, or of the whole workspace."""
+        given = given or workspace.ids(workspace.require())
+        names = [one for name in given for one in load.expand(name)]
+        for name in names:
+            try:
+                yield from self._verify(read(name))
+            except UsageError as error:
+                if len(names) == 1 or not isinstance(name, Path):
+                    raise
+                if unsupported := isinstance(error, Unsupported):
+                    self.outcomes.append(Skipped(name.name, "", None, str(error)))
+                else:
+                    self.faults.append(str(error))
+                yield Unusable(name.name, str(error), unsupported)
 
     @property
-    def uncaught(self) -> bool:
-        """A solution that should fail, and passes every case."""
-        return self.report.verdict is Verdict.AC and Verdict.AC not in self.expectation.verdicts
+    def wrong_verdicts(self) -> list[Verdict]:
+        judged = (outcome for outcome in self.outcomes if isinstance(outcome, Verified))
+        return [outcome.report.verdict for outcome in judged if outcome.disagreements]
+
+    def _verify(self, problem: Problem) -> Iterator[Finding]:
+        check_cases(problem)
+        for expectation in problem.authoring.expectations:
+            if expectation.fault:
+                raise UsageError(expectation.fault)
+        prepared = missing.with_tests(PreparedProblem(self._executor, problem), self._progress)
+        faults = [*problem.authoring.faults, *invalid_inputs(prepared, self._progress)]
+        prepared, done = missing.derive(prepared, self._progress)
+        self.faults += faults
+        yield Begun(prepared.problem, bool(problem.timing), faults)
+        first = len(self.outcomes)
+        for one in problem.authoring.expectations:
+            self.outcomes.append(done.get(one) or verify_one(prepared, one, self._progress))
+            yield self.outcomes[-1]
+        yield Ended(prepared.problem, self.outcomes[first:])
 
 
-class Skipped(NamedTuple):
-    problem: str
-    submission: str
-    language: str | None
-    reason: str
-
-
-def check_problem(problem: Problem) -> None:
-    check_cases(problem)
-    for expectation in problem.authoring.expectations:
-        if expectation.fault:
-            raise UsageError(expectation.fault)
-
-
-def invalid_inputs(engine: Engine, problem: Problem, progress: Progress = SILENT) -> list[str]:
+def invalid_inputs(prepared: PreparedProblem, progress: Progress = silent) -> list[str]:
     """What the validators say against the problem's own cases."""
-    tools = []
+    problem, tools = prepared.problem, []
     for tool in problem.authoring.validators:
         try:
-            engine.tool(tool.program, "validator")
+            prepared.tool(tool.program, "validator")
             tools.append(tool)
         except (Unsupported, JudgingError) as error:
             if problem.authoring.case_folder:
                 raise
             reason = re.split(r";|:\n", str(error))[0]
             warn(f"note: an input validator is not run: {reason}")
-    setter = Setter(engine, problem.with_authoring(validators=tuple(tools)))
+    setter = Setter(prepared.using(problem.with_authoring(validators=tuple(tools))))
 
     def fault(case: Case) -> str:
         try:
@@ -68,57 +106,9 @@ def invalid_inputs(engine: Engine, problem: Problem, progress: Progress = SILENT
         except Refused as error:
             return str(UsageError(error.text, case.input))
         finally:
-            progress.advance()
+            progress(Step())
         return ""
 
     cases = problem.cases if tools else []
-    progress.stage("validating the inputs", len(cases))
-    return list(filter(None, engine.map(fault, cases)))
-
-
-def verify_one(
-    engine: Engine, problem: Problem, expectation: Expectation, progress: Progress = SILENT
-) -> Verified | Skipped:
-    if reason := why_not(engine, problem, expectation):
-        return Skipped(problem.id, expectation.name, expectation.program.language, reason)
-    reports: dict[tuple[Program, bool], Report] = {}
-    outcomes = []
-    for way in (expectation, *expectation.otherwise):
-        key = way.program, any(rule.needs_every_case for rule in way.rules)
-        if key not in reports:
-            report = judge_submission(engine, problem, way.program, Options(key[1]), progress)
-            reports[key] = report.named(way.name)
-        outcomes.append(Verified(way, reports[key], disagreements(way, reports[key])))
-        if not outcomes[-1].disagreements:
-            return outcomes[-1]
-    return outcomes[0]
-
-
-def why_not(engine: Engine, problem: Problem, expectation: Expectation) -> str:
-    """Why a solution cannot be judged on this machine, or ""."""
-    if expectation.skip:
-        return expectation.skip
-    try:
-        language = engine.languages.of(expectation.program)
-    except Unsupported as error:
-        if (
-            expectation.program.language and problem.authoring.case_folder
-        ):  # a typo must not pass as a skip
-            raise UsageError(f"under {expectation.name}: {error}", problem.path) from None
-        return error.text.partition(";")[0]
-    try:
-        tools = toolchain.find(language)
-    except Unsupported as error:
-        return error.text
-    if not expectation.needs or not language.owns("a.py"):
-        return ""
-    with tempfile.TemporaryDirectory(dir=engine.pool.scratch.path) as folder:
-        probe = Path(folder, "probe.py")
-        probe.write_text(_FIND_MODULES)
-        spec = engine.build(Program(probe, language.name)).spec(
-            problem.tool_limits, expectation.needs
-        )
-    with engine.pool.slot() as slot:
-        run, output = engines.run(slot.main, spec, Blob.of())
-    missing = " ".join(expectation.needs) if run.status else output.content().decode().strip()
-    return missing and f"needs {missing}; run `{tools.program} -m pip install {missing}`"
+    progress(Stage("validating the inputs", len(cases)))
+    return list(filter(None, prepared.executor.map(fault, cases)))

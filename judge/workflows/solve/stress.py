@@ -7,10 +7,9 @@ import time
 from typing import NamedTuple
 
 from judge.errors import JudgingError, UsageError, warn
-from judge.judging.case import Examiner
-from judge.judging.engine import Engine
-from judge.judging.events import SILENT, Progress
-from judge.model import CaseResult, Problem, Program, Recipe, Verdict
+from judge.judging.events import Progress, Stage, Step, silent
+from judge.judging.prepared import PreparedProblem
+from judge.model import CaseResult, Program, Recipe, Verdict
 from judge.sandbox.blob import Blob
 from judge.workflows.author.setter import Refused, Setter, TooSlow
 from judge.workflows.solve.shrink.search import shrink
@@ -59,17 +58,19 @@ def size_of(run: int, most: int) -> int:
 
 
 class Stress:
-    def __init__(self, engine: Engine, problem: Problem, program: Program, plan: Plan) -> None:
+    def __init__(self, prepared: PreparedProblem, program: Program, plan: Plan) -> None:
+        problem = prepared.problem
         if not problem.authoring.generator:
             text = "no generator is known; name one with --generator, or in the spec"
             raise UsageError(text, problem.path)
         if not (problem.authoring.reference or problem.interactor):
             text = "no reference solution is known; name one with --reference, or in the spec"
             raise UsageError(text, problem.path)
-        self._engine, self._problem, self._plan = engine, problem, plan
+        self._prepared, self._problem, self._plan = prepared, problem, plan
         self._generator = problem.authoring.generator
-        self._built = engine.build(program._replace(include=problem.include))
-        self._setter, self._examiner = Setter(engine, problem), Examiner(problem, engine)
+        self._built = prepared.build(prepared.gather(program))
+        prepared.build_referees()
+        self._setter = Setter(prepared)
         self._case = self._setter.case(f"{plan.group}/stress" if plan.group else "stress")
         self._lock = threading.Lock()
         self._next = 0
@@ -78,9 +79,13 @@ class Stress:
         self._endings: dict[int, tuple[int, Failure | Exception]] = {}
         self._passed_over: Exception | None = None
 
-    def run(self, progress: Progress = SILENT) -> Find:
-        progress.stage("looking for a failing input", self._plan.runs)
-        list(self._engine.map(lambda _: self._work(progress), range(self._engine.pool.jobs)))
+    def run(self, progress: Progress = silent) -> Find:
+        progress(Stage("looking for a failing input", self._plan.runs))
+        list(
+            self._prepared.executor.map(
+                lambda _: self._work(progress), range(self._prepared.executor.jobs)
+            )
+        )
         if not self._endings:
             if self._passed_over and not self._largest:
                 raise self._passed_over
@@ -91,7 +96,7 @@ class Stress:
         size, failure = self._endings[run]
         if isinstance(failure, Exception):
             raise failure
-        progress.stage("shrinking it")
+        progress(Stage("shrinking it"))
         seed, validated = self._plan.seed + run, bool(self._problem.authoring.validators)
         smallest, hindrance = self._shrunk(failure, seed, size, progress)
         return Find(run + 1, size, smallest, seed, size, failure.given.size, validated, hindrance)
@@ -111,7 +116,7 @@ class Stress:
                 with self._lock:
                     self._endings[run] = size, ending
                     self._end = min(self._end, run)
-            progress.advance(f"size {size}")
+            progress(Step(f"size {size}"))
 
     def _round(self, seed: int, size: int) -> Failure | None:
         try:
@@ -135,13 +140,7 @@ class Stress:
 
     def _failure(self, given: Blob) -> Failure | None:
         answer = self._setter.answer(given, self._case)
-        for alone in (False, True):
-            with self._engine.pool.slot(alone) as slot:
-                result, output = self._examiner.attempt(
-                    slot, self._built, self._case, given, answer
-                )
-                if not (slot.shared and result.is_near_miss):
-                    break
+        result, output, _ = self._prepared.run(self._built, self._case, given, answer)
         if result.verdict is Verdict.JE:
             raise JudgingError(result.message)
         return None if result.verdict is Verdict.AC else Failure(given, answer, output, result)
@@ -154,7 +153,7 @@ class Stress:
         def still_fails(text: str) -> bool:
             nonlocal best
             given = Blob.of(text.encode("latin-1"))
-            progress.advance(f"{best.given.size:,} bytes")
+            progress(Step(f"{best.given.size:,} bytes"))
             with contextlib.suppress(Refused, JudgingError):
                 self._setter.validate(given, self._case)
                 if (found := self._failure(given)) and found.result.verdict is best.result.verdict:
@@ -170,7 +169,7 @@ class Stress:
                     return self._generate(seed + index, chosen).content().decode("latin-1")
             return ""
 
-        samples = sorted(set(filter(None, self._engine.map(sample, range(_SAMPLES)))))
+        samples = sorted(set(filter(None, self._prepared.executor.map(sample, range(_SAMPLES)))))
         for text in sorted(samples, key=len):
             if len(text) >= best.given.size or time.monotonic() > deadline or still_fails(text):
                 break

@@ -1,26 +1,30 @@
 """Waits for a save."""
 
+import contextlib
 import os
 from pathlib import Path
 
 import watchfiles
 
+from judge.errors import UsageError
+from judge.files.cache import Stamp, stamp
 from judge.formats.casefolder import files_below
-from judge.model import Problem
+from judge.judging.manifest import Manifest
+from judge.languages import settings
+from judge.model import Problem, Program
 
 
 class Watch:
     """Notes how a solution and its problem stand, so that no later save is missed."""
 
-    def __init__(self, file: Path, problem: Problem) -> None:
-        tools = problem.referees
-        paths = (
-            file,
-            problem.path,
-            problem.authoring.case_folder,
-            *(tool.program.path for tool in tools),
-        )
-        self._paths = [Path(os.path.abspath(path)) for path in paths if path]
+    def __init__(self, program: Program, problem: Problem) -> None:
+        # The manifest has the files that count today. Below these, new ones may turn up.
+        tops = [program.path, problem.path, problem.authoring.case_folder]
+        self._paths = [Path(os.path.abspath(path)) for path in tops if path]
+        self._files = list(settings.places(problem.workspace))
+        with contextlib.suppress(UsageError):  # the next save may mend judge.yaml
+            manifest = Manifest(problem, settings.load(problem.workspace), [program])
+            self._files = [Path(os.path.abspath(path)) for path in manifest.stamps]
         self._stamps = self._look()
 
     def wait(self) -> None:
@@ -35,14 +39,7 @@ class Watch:
             if self._look() != self._stamps:
                 return
 
-    def _look(self) -> dict[Path, tuple[int, int] | None]:
+    def _look(self) -> dict[Path, Stamp | None]:
         below = (folder / name for path in self._paths for folder, _, name in files_below(path))
-        return {path: _stamp(path) for path in (*self._paths, *below)}
-
-
-def _stamp(path: Path) -> tuple[int, int] | None:
-    try:
-        status = path.stat()
-    except OSError:
-        return None
-    return None if path.is_dir() else (status.st_mtime_ns, status.st_size)
+        paths = {*self._paths, *self._files, *below}
+        return {path: None if path.is_dir() else stamp(path) for path in paths}

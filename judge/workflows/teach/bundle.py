@@ -6,16 +6,18 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from judge.files import cache
-from judge.formats.casefolder import files_below
+from judge.judging.manifest import Manifest
+from judge.languages.settings import Settings
 from judge.model import Authoring, Problem
 
 
 class Bundle(NamedTuple):
     problem: Problem  # its paths are still those of the machine that packed it
+    settings: Settings
     files: dict[str, str]  # each path's digest
     contents: dict[str, bytes]  # by digest, so that equal files travel once
 
-    def unpack(self) -> Problem:
+    def unpack(self) -> tuple[Problem, Settings]:
         def fill(top: Path) -> None:
             for name, digest in self.files.items():
                 path = top / name.lstrip("/")
@@ -23,20 +25,16 @@ class Bundle(NamedTuple):
                 path.write_bytes(self.contents[digest])
 
         top = cache.folder("problem", cache.digest(sorted(self.files.items())), fill)
-        problem: Problem = _with_paths(self.problem, lambda path: top / os.path.abspath(path)[1:])
-        return problem
+        moved: tuple[Problem, Settings] = _with_paths(
+            (self.problem, self.settings), lambda path: top / os.path.abspath(path)[1:]
+        )
+        return moved
 
 
-def pack(problem: Problem) -> Bundle:
+def pack(problem: Problem, settings: Settings) -> Bundle:
     """Only what judging needs: no statement, no solutions, no generators."""
-    problem = problem._replace(authoring=Authoring())
-    paths: list[Path] = []
-    _with_paths((problem.root, problem.checkers, problem.interactor, problem.include), paths.append)
-    if problem.workspace:
-        paths += problem.workspace.glob("judge.y*ml")
-    paths += [folder / name for path in set(paths) for folder, _, name in files_below(path)]
-    bundle = Bundle(problem, {}, {})
-    for path in filter(Path.is_file, set(paths)):
+    bundle = Bundle(problem._replace(authoring=Authoring()), settings, {}, {})
+    for path in Manifest(problem, settings).files:
         content = path.read_bytes()
         bundle.files[os.path.abspath(path)] = digest = cache.digest(content)
         bundle.contents[digest] = content

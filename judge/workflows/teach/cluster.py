@@ -7,24 +7,24 @@ import threading
 import time
 import uuid
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 import distributed
 
 from judge.errors import JudgingError, UsageError
-from judge.judging.engine import Engine
+from judge.judging.executor import Executor
+from judge.judging.prepared import PreparedProblem
 from judge.model import Problem, Report, Verdict
-from judge.store.snapshot import Source
 from judge.workflows.teach.bundle import Bundle, pack
-from judge.workflows.teach.jobs import Job, Runner, judge_source, unjudged
+from judge.workflows.teach.jobs import Job, Runner, failed, judge
 
 _CONNECT_SECONDS = 10
 _DESERTED_SECONDS = 60
 _TRIES = 3
 
 
-class _Station(distributed.WorkerPlugin):
+class _ProblemPlugin(distributed.WorkerPlugin):
     """The problem on a worker. Dask sends a plugin to each worker once, and to those that join."""
 
     def __init__(self, bundle: Bundle) -> None:
@@ -32,32 +32,33 @@ class _Station(distributed.WorkerPlugin):
 
     def setup(self, worker: Any) -> None:
         self._jobs, self._lock = worker.state.nthreads, threading.Lock()
-        self._opened: tuple[Engine, Problem] | None = None
+        self._prepared: PreparedProblem | None = None
 
-    def open(self) -> tuple[Engine, Problem]:
+    def open(self) -> PreparedProblem:
         with self._lock:
-            if not self._opened:
-                problem = self._bundle.unpack()
-                self._opened = Engine(problem, self._jobs), problem
-            return self._opened
+            if not self._prepared:
+                problem, settings = self._bundle.unpack()
+                self._prepared = PreparedProblem(Executor(self._jobs), problem, settings)
+            return self._prepared
 
     def teardown(self, worker: Any) -> None:
-        if self._opened:
-            self._opened[0].pool.close()
+        if self._prepared:
+            self._prepared.executor.close()
 
 
-def _judge_on_worker(station: str, source: Source, language: str | None) -> Report | str:
+def _judge_on_worker(plugin: str, job: Job) -> Report | str:
     """The report, or this worker's address if it refuses."""
     worker: Any = distributed.get_worker()
-    engine, problem = worker.plugins[station].open()
-    if engine.confinement.tier != "full":
+    prepared = worker.plugins[plugin].open()
+    if prepared.executor.confinement.tier != "full":
         return str(worker.address)
     name = worker.name if isinstance(worker.name, str) else worker.address
-    return judge_source(engine, problem, source, language)._replace(worker=name)
+    return judge(prepared, job)._replace(worker=name)
 
 
 @contextlib.contextmanager
-def connected(address: str, problem: Problem, jobs: int) -> Iterator[Runner]:
+def connected(address: str, prepared: PreparedProblem) -> Iterator[Runner]:
+    problem, jobs = prepared.problem, prepared.executor.jobs
     logging.getLogger("distributed").setLevel(logging.CRITICAL)
     with contextlib.ExitStack() as stack:
         dask: Any = distributed
@@ -67,17 +68,17 @@ def connected(address: str, problem: Problem, jobs: int) -> Iterator[Runner]:
         except (OSError, ValueError, TypeError, RuntimeError) as error:
             mend = "check the address, and that `dask scheduler` runs there"
             raise UsageError(f"no Dask scheduler answers at {address}: {error}; {mend}") from None
-        station = f"judge-{uuid.uuid4().hex}"
+        plugin = f"judge-{uuid.uuid4().hex}"
         try:
-            client.register_plugin(_Station(pack(problem)), name=station)
+            client.register_plugin(_ProblemPlugin(pack(problem, prepared.settings)), name=plugin)
         except ImportError as error:
             mend = "install judge-harness beside the scheduler and each worker"
             raise UsageError(f"the cluster cannot load the judge: {error}; {mend}") from None
         try:
-            yield _Dispatch(client, station, problem).run
+            yield _Dispatch(client, plugin, problem).run
         finally:
             with contextlib.suppress(Exception):  # the scheduler may be gone by now
-                client.unregister_worker_plugin(station)
+                client.unregister_worker_plugin(plugin)
 
 
 def _local_cluster(jobs: int) -> Any:
@@ -93,31 +94,31 @@ def _local_cluster(jobs: int) -> Any:
 
 
 class _Dispatch:
-    def __init__(self, client: Any, station: str, problem: Problem) -> None:
-        self._client, self._station, self._problem = client, station, problem
-        self._ended: queue.Queue[tuple[int, Source, Any]] = queue.Queue()
+    def __init__(self, client: Any, plugin: str, problem: Problem) -> None:
+        self._client, self._plugin, self._problem = client, plugin, problem
+        self._ended: queue.Queue[tuple[Job, Any]] = queue.Queue()
         self._pending: dict[int, Any] = {}
         self._refusers: set[str] = set()
 
-    def run(self, jobs: list[Job]) -> Iterator[tuple[int, Source, Report]]:
+    def run(self, jobs: Iterable[Job], count: int) -> Iterator[tuple[Job, Report]]:
         tries = Counter[int]()
-        for index, job in enumerate(jobs):
-            self._send(index, job.source(), job.language)
+        for job in jobs:
+            self._send(job)
         while self._pending:
-            index, source, future = self._next()
-            outcome = self._outcome(future)
+            job, future = self._next()
+            outcome = self._outcome(job, future)
             if isinstance(outcome, str):
                 self._refusers.add(outcome)
             else:
-                tries[index] += 1
+                tries[job.number] += 1
                 # A worker that is being stopped fails its runs, and another worker will not.
-                if outcome.verdict is not Verdict.JE or tries[index] == _TRIES:
-                    del self._pending[index]
-                    yield index, source, outcome
+                if outcome.verdict is not Verdict.JE or tries[job.number] == _TRIES:
+                    del self._pending[job.number]
+                    yield job, outcome
                     continue
-            self._send(index, source, jobs[index].language)
+            self._send(job)
 
-    def _send(self, index: int, source: Source, language: str | None) -> None:
+    def _send(self, job: Job) -> None:
         willing = None
         if self._refusers and not (
             willing := sorted(set(self._client.nthreads()) - self._refusers)
@@ -125,18 +126,17 @@ class _Dispatch:
             raise UsageError(
                 "every worker refuses: none has the full sandbox; see `judge doctor` there"
             )
-        self._pending[index] = future = self._client.submit(
+        self._pending[job.number] = future = self._client.submit(
             _judge_on_worker,
-            self._station,
-            source,
-            language,
+            self._plugin,
+            job,
             pure=False,
             workers=willing,
             allow_other_workers=bool(willing),
         )
-        future.add_done_callback(lambda done: self._ended.put((index, source, done)))
+        future.add_done_callback(lambda done: self._ended.put((job, done)))
 
-    def _next(self) -> tuple[int, Source, Any]:
+    def _next(self) -> tuple[Job, Any]:
         last_seen = time.monotonic()
         while True:
             with contextlib.suppress(queue.Empty):
@@ -148,7 +148,7 @@ class _Dispatch:
             elif time.monotonic() > last_seen + _DESERTED_SECONDS:
                 raise JudgingError("the cluster has no workers; start some, and grade again")
 
-    def _outcome(self, future: Any) -> Report | str:
+    def _outcome(self, job: Job, future: Any) -> Report | str:
         try:
             outcome: Report | str = future.result()
         except UsageError:
@@ -158,5 +158,5 @@ class _Dispatch:
                 raise JudgingError(
                     "the scheduler is gone; grade again to go on from here"
                 ) from None
-            return unjudged(self._problem, Verdict.JE, f"the worker failed: {error!r}", "full")
+            return failed(self._problem, job, f"the worker failed: {error!r}", "full")
         return outcome

@@ -1,22 +1,20 @@
-"""Grades a class, and judges stored sources again."""
+"""Grades a class."""
 
-import functools
 import os
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
 from judge.errors import UsageError
 from judge.files import cache
-from judge.judging.engine import Engine
-from judge.judging.events import SILENT, Progress
-from judge.model import Problem, Report, Verdict
-from judge.store import snapshot
-from judge.store.history import Entry, History, Keeper
-from judge.store.snapshot import Source
-from judge.workflows.solve.record import OTHER_CASES, source_of
-from judge.workflows.teach.intake import Intake
-from judge.workflows.teach.jobs import Job, Runner, unjudged
+from judge.judging.events import Progress, Stage, Step, silent
+from judge.judging.manifest import Manifest
+from judge.judging.prepared import PreparedProblem
+from judge.model import Report, Solution
+from judge.store import history
+from judge.store.recorder import Recorder
+from judge.workflows.teach.intake import Intake, Student
+from judge.workflows.teach.jobs import Job, Runner, Where, runner
 
 
 class Graded(NamedTuple):
@@ -24,90 +22,66 @@ class Graded(NamedTuple):
     kept: int  # from an interrupted grading
 
 
-class Rejudged(NamedTuple):
-    before: Entry
-    report: Report
-    other_limits: bool
-
-    @property
-    def changed(self) -> bool:
-        return (self.before.verdict, self.before.score) != (self.report.verdict, self.report.score)
-
-
-def require_confinement(engine: Engine) -> None:
-    if (tier := engine.confinement.tier) != "full":
-        mend = "use Linux 6.2 or later with Landlock, or pass --allow-unconfined"
-        raise UsageError(f"others' code is not run while the sandbox is {tier}; {mend}")
-
-
 def grade(
-    engine: Engine,
-    problem: Problem,
+    prepared: PreparedProblem,
     paths: list[Path],
-    runner: Runner,
+    where: Where,
     fresh: bool = False,
-    progress: Progress = SILENT,
+    progress: Progress = silent,
 ) -> Graded:
-    progress.stage("reading the submissions")
-    students = Intake(engine.languages, engine.pool.scratch.path).read(paths)
-    state = snapshot.state(problem)
-    grading = cache.digest(problem.id, state, sorted(map(os.path.abspath, paths)))
-    reports: dict[str, Report] = {}
-    jobs, kept = [], 0
-    with Keeper(problem.workspace) as keeper:
-        earlier = {} if fresh else keeper(lambda history: history.unfinished(grading)) or {}
-        for name, submission, program, fault in students:
-            if not program:
-                report = unjudged(problem, Verdict.CE, fault, engine.confinement.tier)
-                reports[name] = report._replace(student=name, submission=submission)
-            elif earlier and (key := (name, source_of(program).digest)) in earlier:
-                reports[name], kept = earlier[key], kept + 1
-            else:
-                jobs.append(Job(name, submission, None, functools.partial(source_of, program)))
-        progress.stage(f"grading, with {kept:,} kept" if kept else "grading", len(jobs))
-        for _, source, report in _judged(runner, jobs, progress):
-            reports[report.student] = report
-            keeper(lambda history: history.add("grade", state, source, report, grading))  # noqa: B023
-        keeper(lambda history: history.finish(grading))
-    return Graded([reports[student.name] for student in students], kept)
+    problem, manifest = prepared.problem, Manifest(prepared.problem, prepared.settings)
+    grading = cache.digest(problem.id, manifest.digest, sorted(map(os.path.abspath, paths)))
+    with (
+        runner(prepared, where) as run,
+        prepared.executor.temporary_folder() as scratch,
+        Recorder(problem, "grade", manifest.digest, grading) as recorder,
+    ):
+        progress(Stage("reading the submissions"))
+        students = Intake(prepared.languages, scratch).read(paths)
+        earlier = {} if fresh else recorder.unfinished()
+        reports: dict[int, Report] = {}
+
+        def jobs() -> Iterator[Job]:
+            for number, student in enumerate(students):
+                solution = _solution(prepared, student)
+                if report := earlier.get((student.name, history.digest(solution))):
+                    reports[number] = report
+                    progress(Step())
+                else:
+                    yield Job(number, student.name, student.submission, solution)
+
+        progress(Stage("grading", len(students)))
+        judged = judge_all(run, jobs(), len(students), manifest, recorder, progress)
+        kept = len(reports)
+        recorder.finish()
+    reports |= judged
+    return Graded([reports[number] for number in range(len(students))], kept)
 
 
-def stored(history: History, problem: Problem) -> list[Entry]:
-    """The last result of each source, oldest source first."""
-    entries = [entry for entry in history.entries(problem.id)[::-1] if entry.command != OTHER_CASES]
-    return list({(e.student, e.submission, e.source, e.language): e for e in entries}.values())
+def judge_all(
+    run: Runner,
+    jobs: Iterable[Job],
+    count: int,
+    manifest: Manifest,
+    recorder: Recorder,
+    progress: Progress,
+) -> dict[int, Report]:
+    """The reports by job. All are of one and the same problem, or there are none."""
+    reports = {}
+    for job, report in run(jobs, count):
+        if path := manifest.changed():
+            text = "changed while the class was judged, so some would be marked by other rules"
+            raise UsageError(f"{text}; give the same command again", path)
+        reports[job.number] = report
+        recorder.add(job.solution, report)
+        progress(Step(f"{job.student or job.submission} {report.verdict}"))
+    return reports
 
 
-def rejudge(
-    problem: Problem,
-    history: History,
-    entries: list[Entry],
-    runner: Runner,
-    progress: Progress = SILENT,
-) -> list[Rejudged]:
-    def job(entry: Entry) -> Job:
-        source = history.source(entry.id)
-        return Job(entry.student, entry.submission, entry.language or None, lambda: source)
-
-    state, done = snapshot.state(problem), {}
-    progress.stage("judging again", len(entries))
-    with Keeper(problem.workspace) as keeper:
-        for index, source, report in _judged(runner, list(map(job, entries)), progress):
-            done[index] = Rejudged(
-                entries[index], report, history.report(entries[index].id).limits != report.limits
-            )
-            keeper(lambda history: history.add("rejudge", state, source, report))  # noqa: B023
-    return [done[index] for index in sorted(done)]
-
-
-def _judged(
-    runner: Runner, jobs: list[Job], progress: Progress
-) -> Iterator[tuple[int, Source, Report]]:
-    for index, source, report in runner(jobs) if jobs else ():
-        job = jobs[index]
-        progress.advance(f"{job.student or job.submission} {report.verdict}")
-        yield (
-            index,
-            source,
-            report._replace(student=job.student, submission=job.submission),
-        )
+def _solution(prepared: PreparedProblem, student: Student) -> Solution:
+    if not student.program:
+        return Solution(student.submission, fault=student.fault)
+    try:
+        return prepared.gather(student.program)
+    except (UsageError, OSError) as error:
+        return Solution(student.submission, fault=f"cannot be read: {error}")

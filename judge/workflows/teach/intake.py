@@ -11,10 +11,10 @@ from typing import NamedTuple
 
 from judge.errors import UsageError
 from judge.files import archive, cache
-from judge.judging.sources import MAX_SOURCE
 from judge.languages.table import Languages
 from judge.model import MIB, Program
 from judge.names import is_litter, natural, size_text
+from judge.solutions.gather import MAX_SOURCE
 
 _MOODLE = re.compile(r"(?P<name>.+?)_(?P<id>\d+)_assignsubmission_.*", re.S)
 _CANVAS = re.compile(

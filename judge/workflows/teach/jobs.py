@@ -1,66 +1,79 @@
 """One student's solution as a job that can be judged on any machine."""
 
-import tempfile
-from collections.abc import Callable, Iterator
-from pathlib import Path
+import contextlib
+import importlib.util
+from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
-from judge.errors import Unsupported
-from judge.judging.engine import Engine
-from judge.judging.submission import Options, judge_submission
-from judge.model import Problem, Report, Verdict
-from judge.store.snapshot import Source
+from judge.errors import Unsupported, UsageError
+from judge.judging import submission
+from judge.judging.prepared import PreparedProblem
+from judge.judging.submission import Options
+from judge.model import Problem, Report, Solution
 
 
 class Job(NamedTuple):
+    """Plain data, so that it can be sent anywhere."""
+
+    number: int  # by which its sender knows it
     student: str
-    submission: str
-    language: str | None
-    source: Callable[[], Source]  # read when its turn comes, so that a class is never all in memory
+    submission: str  # the file, as the teacher would find it
+    solution: Solution
 
 
-# Judges the jobs, and yields each one's index, source and report as it ends.
-Runner = Callable[[list[Job]], Iterator[tuple[int, Source, Report]]]
+class Where(NamedTuple):
+    """Where jobs are judged."""
+
+    cluster: str | None = None  # a Dask scheduler's address, or "local"
+    unconfined: bool = False  # this machine will do, whatever its sandbox
 
 
-def unjudged(problem: Problem, verdict: Verdict, message: str, sandbox: str) -> Report:
-    report = Report(problem.id, "", "", verdict, problem.limits, sandbox, message)
-    score = 0 if problem.scored else None
-    return report._replace(
-        score=score, max_score=problem.root.points, total_cases=len(problem.cases)
-    )
+# Judges jobs, drawing each only shortly before its turn, and yields them as they end.
+# It is told how many there are, at most.
+Runner = Callable[[Iterable[Job], int], Iterator[tuple[Job, Report]]]
 
 
-def judge_source(
-    engine: Engine, problem: Problem, source: Source, language: str | None, jobs: int = 1
-) -> Report:
-    """Every case is judged. Only the first failure keeps its details: a class has too many."""
-    with tempfile.TemporaryDirectory(dir=engine.pool.scratch.path) as folder:
-        program = source.restore(Path(folder), language)
-        try:
-            report = judge_submission(engine, problem, program, Options(every_case=True, jobs=jobs))
-        except Unsupported as error:  # a compiler that this machine lacks is no fault of a student
-            return unjudged(problem, Verdict.JE, error.text, engine.confinement.tier)
+def runner(prepared: PreparedProblem, where: Where) -> contextlib.AbstractContextManager[Runner]:
+    submission.check_cases(prepared.problem)
+    if where.cluster:
+        if not importlib.util.find_spec("distributed"):
+            mend = "in the judge's checkout run `pip install '.[cluster]'`"
+            raise UsageError(f"--cluster needs Dask; {mend}")
+        from judge.workflows.teach.cluster import connected
+
+        return connected(where.cluster, prepared)
+    confinement = prepared.executor.confinement
+    if confinement.tier != "full" and not where.unconfined:
+        mend = "use Linux 6.2 or later with Landlock, or pass --allow-unconfined"
+        raise UsageError(f"others' code is not run while the sandbox is {confinement.tier}; {mend}")
+    prepared.build_referees()  # a checker that does not build fails once, not for each student
+
+    def run(jobs: Iterable[Job], count: int) -> Iterator[tuple[Job, Report]]:
+        each = max(1, prepared.executor.jobs // max(count, 1))
+        return prepared.executor.as_completed(lambda job: (job, judge(prepared, job, each)), jobs)
+
+    return contextlib.nullcontext(run)
+
+
+def judge(prepared: PreparedProblem, job: Job, jobs: int = 1) -> Report:
+    """Every case is judged. A class has too many details, so only some keep theirs."""
+    try:
+        report = prepared.judge(job.solution, Options(every_case=True, jobs=jobs))
+    except Unsupported as error:  # a compiler that this machine lacks is no fault of a student
+        return failed(prepared.problem, job, error.text, prepared.executor.confinement.tier)
     first = report.failure
     cases = (
         case
-        if case is first
+        if case is first or case.sample
         else case._replace(
             message=case.message[:200], stderr="", input=None, difference=None, dialogue=""
         )
         for case in report.cases
     )
-    return report._replace(cases=tuple(cases))
+    return report._replace(cases=tuple(cases), student=job.student, submission=job.submission)
 
 
-def local(engine: Engine, problem: Problem) -> Runner:
-    def run(jobs: list[Job]) -> Iterator[tuple[int, Source, Report]]:
-        each = max(1, engine.pool.jobs // max(len(jobs), 1))
-
-        def work(index: int) -> tuple[int, Source, Report]:
-            source = jobs[index].source()
-            return index, source, judge_source(engine, problem, source, jobs[index].language, each)
-
-        return engine.map(work, range(len(jobs)), ordered=False)
-
-    return run
+def failed(problem: Problem, job: Job, message: str, sandbox: str) -> Report:
+    """The JE of a job that could not be judged."""
+    report = submission.unjudged(problem, job.solution, problem.limits, message)
+    return report._replace(student=job.student, submission=job.submission, sandbox=sandbox)

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from judge.errors import Unsupported
-from judge.judging.engine import Engine
-from judge.judging.events import SILENT, Progress
-from judge.judging.submission import Options, judge_submission
-from judge.model import CaseResult, Problem, Program, Report, Verdict
+from judge.judging.events import Progress, Stage, silent
+from judge.judging.prepared import PreparedProblem
+from judge.judging.submission import Options
+from judge.model import CaseResult, Program, Report, Verdict
 from judge.workflows.solve.explain import growth
 from judge.workflows.solve.explain.growth import Growth
 from judge.workflows.solve.explain.profile import Profile, profile
@@ -26,8 +26,9 @@ class Explanation(NamedTuple):
 
 
 def explain(
-    engine: Engine, problem: Problem, program: Program, budget: float, progress: Progress = SILENT
+    prepared: PreparedProblem, program: Program, budget: float, progress: Progress = silent
 ) -> Explanation:
+    problem, solution = prepared.problem, prepared.gather(program)
     started = time.monotonic()
 
     def enough(result: CaseResult) -> bool:
@@ -35,30 +36,28 @@ def explain(
         return time.monotonic() - started > share * budget
 
     options = Options(every_case=True, cap=_JUDGING * budget, give_up=enough)
-    report = judge_submission(engine, problem, program, options, progress)
+    report = prepared.judge(solution, options, progress)
     if report.verdict in (Verdict.CE, Verdict.JE):
         return Explanation(report)
     slowest = max(report.cases, key=lambda result: (result.verdict is Verdict.TLE, result.cpu_time))
     if slowest.is_idle:  # it has no growth and no hot lines, and each further run would wait again
         return Explanation(report, slowest)
     case = next(case for case in problem.cases if case.name == slowest.name)
-    program = program._replace(include=problem.include)
 
     grows = growth.from_cases(problem, report, case)
     if problem.authoring.generator:
-        ladder = growth.Ladder(engine, problem, engine.build(program), case, _GROWTH * budget)
+        ladder = growth.Ladder(prepared, prepared.build(solution), case, _GROWTH * budget)
         by_size = ladder.measure(progress)
         grows = by_size if by_size.fit.exponent or not grows.fit.exponent else grows
-    progress.stage("sampling its lines")
-    hot = profile(engine, problem, program, case, _PROFILE * budget)
+    progress(Stage("sampling its lines"))
+    hot = profile(prepared, solution, case, _PROFILE * budget)
     deadline = max(started + budget, time.monotonic() + _ALTERNATIVES * budget)
-    others = _alternatives(engine, problem, program, report, deadline, progress)
+    others = _alternatives(prepared, program, report, deadline, progress)
     return Explanation(report, slowest, grows, hot, tuple(others))
 
 
 def _alternatives(
-    engine: Engine,
-    problem: Problem,
+    prepared: PreparedProblem,
     program: Program,
     report: Report,
     deadline: float,
@@ -67,11 +66,11 @@ def _alternatives(
     def enough(result: CaseResult) -> bool:
         return result.verdict is not Verdict.AC or time.monotonic() > deadline
 
-    for language in engine.languages.for_file(program.path.name):
+    for language in prepared.languages.for_file(program.path.name):
         if report.verdict is Verdict.TLE and language.name != report.language:
             other = program._replace(language=language.name)
             try:
-                found = judge_submission(engine, problem, other, Options(give_up=enough), progress)
+                found = prepared.judge(prepared.gather(other), Options(give_up=enough), progress)
             except Unsupported:
                 continue
             if found.failure or len(found.cases) == found.total_cases:

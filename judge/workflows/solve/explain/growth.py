@@ -5,10 +5,9 @@ import math
 import time
 from typing import NamedTuple
 
-from judge.judging.case import Examiner
-from judge.judging.engine import Engine
-from judge.judging.events import Progress
+from judge.judging.events import Progress, Stage, Step
 from judge.judging.executable import Executable
+from judge.judging.prepared import PreparedProblem
 from judge.model import Case, Problem, Recipe, Report, Verdict
 from judge.workflows.author.setter import Refused, Setter
 from judge.workflows.solve.explain.fit import Fit, fit, is_measurable
@@ -34,10 +33,10 @@ def from_cases(problem: Problem, report: Report, case: Case) -> Growth:
 
 class Ladder:
     def __init__(
-        self, engine: Engine, problem: Problem, built: Executable, case: Case, seconds: float
+        self, prepared: PreparedProblem, built: Executable, case: Case, seconds: float
     ) -> None:
-        self._engine, self._problem, self._built = engine, problem, built
-        self._setter, self._examiner = Setter(engine, problem), Examiner(problem, engine)
+        self._problem, self._built, self._setter = prepared.problem, built, Setter(prepared)
+        self._prepared = prepared.using(prepared.problem._replace(time_factors={}))
         self._name = case.name
         self._case = case._replace(limits=case.limits._replace(time=seconds / 4))
         self._enough = seconds / 12  # a run this long ends the climb
@@ -47,7 +46,7 @@ class Ladder:
         self._inputs: set[str] = set()
 
     def measure(self, progress: Progress) -> Growth:
-        progress.stage("timing it on inputs of rising size")
+        progress(Stage("timing it on inputs of rising size"))
         size, started = 1, time.monotonic()
         self._time(0, progress)  # the purest start-up, where the programs can take it
         while size < _LARGEST:
@@ -74,7 +73,7 @@ class Ladder:
     def _time(self, size: int, progress: Progress) -> float | None:
         """None for a size out of reach: a program fails, or the input has stopped growing."""
         assert self._problem.authoring.generator
-        progress.advance(f"size {size:,}")
+        progress(Step(f"size {size:,}"))
         with contextlib.suppress(Refused):
             given = self._setter.generate(
                 Recipe("", self._problem.authoring.generator, (_SEED, str(size)))
@@ -84,10 +83,7 @@ class Ladder:
             self._inputs.add(given.digest())
             times: list[float] = []
             while len(times) < 3 and sum(times) < self._enough / 4:
-                with self._engine.pool.slot() as slot:
-                    result = self._examiner.attempt(
-                        slot, self._built, self._case, given, None
-                    ).result
+                result = self._prepared.run(self._built, self._case, given).result
                 if result.verdict not in (Verdict.AC, Verdict.WA):
                     return None
                 times.append(result.cpu_time)

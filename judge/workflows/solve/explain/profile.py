@@ -8,16 +8,14 @@ import re
 import struct
 import time
 from collections import Counter
-from pathlib import Path
 from typing import NamedTuple
 
 from judge.errors import CompileError
 from judge.judging import casefiles
-from judge.judging import engine as engines
-from judge.judging.case import Examiner
-from judge.judging.engine import Engine
 from judge.judging.executable import Executable
-from judge.model import Case, Problem, Program
+from judge.judging.prepared import PreparedProblem
+from judge.judging.variants import Variant
+from judge.model import Case, Solution
 from judge.sandbox.blob import Blob
 
 _METHODS = {
@@ -43,33 +41,21 @@ class Profile(NamedTuple):
     method: str  # or why there are no lines
 
 
-def profile(
-    engine: Engine, problem: Problem, program: Program, case: Case, seconds: float
-) -> Profile:
-    language = engine.languages.of(program)
-    if language.profiler not in _METHODS or not program.path.is_file():
+def profile(prepared: PreparedProblem, solution: Solution, case: Case, seconds: float) -> Profile:
+    language = prepared.languages.named(solution.language)
+    if language.profiler not in _METHODS or solution.main not in solution.files:
         return Profile([], f"there is no sampler for {language.title}")
-    native = language.profiler == "native"
-    sampler = Path(__file__).with_name("sampler.c" if native else "sampler.py")
-    if native:
-        language = language._replace(
-            build=(*language.build, "-g", "-no-pie", sampler.name), precompile=""
-        )
-    else:
-        *start, main = language.run
-        language = language._replace(run=(*start, f"{{build}}/{sampler.name}", main))
     try:
-        built = engine.build(program._replace(headers=(sampler,)), language)
+        built = prepared.build(solution, Variant.PROFILE)
     except CompileError:
         return Profile([], "the sampler does not build on this machine")
 
-    records, cut_short = _sample(engine, problem, built, case, seconds)
-    lines = (
-        _native_lines(engine, problem, built, records) if native else _python_lines(built, records)
-    )
+    records, cut_short = _sample(prepared, built, case, seconds)
+    native = language.profiler == "native"
+    lines = _native_lines(prepared, built, records) if native else _python_lines(built, records)
     if sum(map(bool, lines)) < _LEAST_SAMPLES:
         return Profile([], "too few samples fell in its own lines")
-    source = program.path.read_text("utf-8-sig", "replace").split("\n")
+    source = solution.files[solution.main].decode("utf-8-sig", "replace").split("\n")
     hottest = Counter(line for line in lines if 0 < line <= len(source)).most_common(_SHOWN)
     hot = [HotLine(line, round(n / len(lines), 3), source[line - 1].strip()) for line, n in hottest]
     method = _METHODS[language.profiler] + f", over its first {seconds:.0f} s" * cut_short
@@ -77,17 +63,17 @@ def profile(
 
 
 def _sample(
-    engine: Engine, problem: Problem, built: Executable, case: Case, seconds: float
+    prepared: PreparedProblem, built: Executable, case: Case, seconds: float
 ) -> tuple[bytes, bool]:
     """The samples of as many runs as it takes, and whether a run had to be stopped."""
-    examiner = Examiner(problem._replace(time_factors={}), engine)
+    problem = prepared.problem
+    prepared = prepared.using(problem._replace(time_factors={}))
     case = case._replace(limits=case.limits._replace(time=seconds))
     given = casefiles.read_input(case.input, problem.windows_text)
     records, halfway = b"", time.monotonic() + seconds / 2
     for _ in range(_MOST_RUNS):
-        with engine.pool.slot() as slot:
-            result = examiner.attempt(slot, built, case, given, None).result
-            records += (Blob.left_by_run(slot.main.folder / "judge-samples") or Blob.of()).content()
+        result, _, trace = prepared.run(built, case, given)
+        records += trace.content() if trace else b""
         if len(records) > _ENOUGH_BYTES or time.monotonic() > halfway:
             break
     return records, result.stopped
@@ -100,15 +86,13 @@ def _python_lines(built: Executable, records: bytes) -> list[int]:
     return [int(found[1]) if (found := own.search(stack)) else 0 for stack in stacks]
 
 
-def _native_lines(engine: Engine, problem: Problem, built: Executable, records: bytes) -> list[int]:
+def _native_lines(prepared: PreparedProblem, built: Executable, records: bytes) -> list[int]:
     whole = records[: len(records) - len(records) % _STACK.size]
     # A caller's address is that of the instruction after its call.
     stacks = [(top, *(a - 1 for a in callers if a)) for top, *callers in _STACK.iter_unpack(whole)]
     asked = "".join(f"{address:#x}\n" for address in {a for stack in stacks for a in stack})
-    argv = ("/usr/bin/env", "addr2line", "-a", "-i", "-s", "-e", str(built.folder / "main"))
-    with engine.pool.slot() as slot:
-        spec = built.spec(problem.tool_limits)._replace(argv=argv)
-        said = engines.run(slot.helper, spec, Blob.of(asked.encode()))[1].content()
+    reader = built.with_command("addr2line", "-a", "-i", "-s", "-e", "{build}/main")
+    said = prepared.run_tool(reader, stdin=Blob.of(asked.encode())).output.content()
     own = re.compile(rb"(?m)^%s:([1-9]\d*)" % re.escape(built.main.encode()))
     lines = {
         int(entry.split()[0], 16): int(found[1])

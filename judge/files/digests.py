@@ -1,0 +1,33 @@
+"""Digests of files' content, remembered for as long as the files are not touched."""
+
+import os
+import time
+from pathlib import Path
+
+from judge.files import cache
+from judge.files.cache import Stamp
+from judge.files.cache import stamp as stamp
+
+_SETTLED_NS = 2 * 10**9  # a second write within one tick of the file system's clock leaves no sign
+_LARGE = 1 << 20
+
+
+def of_files(files: list[tuple[str, Stamp]]) -> str:
+    """One digest for these paths, in this order. It reads nothing if their stamps are known."""
+
+    def compute() -> str:
+        if len(files) == 1:
+            return _read(files[0][0])
+        return cache.digest(*(of_files([f]) if f[1][0] >= _LARGE else _read(f[0]) for f in files))
+
+    newest = max((max(modified, changed) for _, (_, modified, changed) in files), default=0)
+    if newest > time.time_ns() - _SETTLED_NS:
+        return compute()
+    return cache.remember(cache.digest(os.getcwd(), files), compute)
+
+
+def _read(path: str) -> str:
+    try:
+        return cache.file_digest(Path(path)) if os.path.isfile(path) else ""
+    except OSError:
+        return ""  # whoever needs the file will say what is wrong with it

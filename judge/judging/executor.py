@@ -1,0 +1,90 @@
+"""The machine's launchers, shared by every problem and submission of a process."""
+
+from __future__ import annotations
+
+import contextlib
+import functools
+import itertools
+import tempfile
+from collections.abc import Callable, Iterable, Iterator
+from pathlib import Path
+from typing import TypeVar
+
+from judge.errors import warn
+from judge.sandbox.pool import Pool, cores
+from judge.sandbox.pool import Ticket as Ticket
+from judge.sandbox.spec import Confinement
+
+A = TypeVar("A")
+B = TypeVar("B")
+
+
+class Executor:
+    """A context manager: leaving it ends every run. Any thread may use it."""
+
+    def __init__(self, jobs: int | None = None) -> None:
+        self.jobs = jobs or cores()
+        self.pool = Pool(self.jobs)  # for the package `judging` alone
+
+    def __enter__(self) -> Executor:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self.pool.close()
+
+    @functools.cached_property
+    def confinement(self) -> Confinement:
+        with self.pool.slot() as slot:
+            found = slot.main.confinement
+        _warn_once(found)
+        return found
+
+    def warm(self) -> None:
+        """Start a launcher now, so that it is ready by the time it is needed."""
+        self.pool.warm(1)
+
+    def cancel(self, ticket: Ticket) -> None:
+        """Stop the work that holds this ticket, and no other. That work raises Cancelled."""
+        self.pool.cancel(ticket)
+
+    @contextlib.contextmanager
+    def temporary_folder(self) -> Iterator[Path]:
+        """One that no run can read, and that the next judge removes if this one is killed."""
+        with tempfile.TemporaryDirectory(dir=self.pool.scratch.path) as folder:
+            yield Path(folder)
+
+    def map(self, work: Callable[[A], B], items: Iterable[A]) -> Iterator[B]:
+        """`work` on each item, as many at a time as there are jobs. Results keep their order."""
+        from concurrent.futures import ThreadPoolExecutor
+
+        threads = ThreadPoolExecutor(self.jobs)
+        try:
+            yield from threads.map(work, items)
+        finally:
+            threads.shutdown(wait=False, cancel_futures=True)
+
+    def as_completed(self, work: Callable[[A], B], items: Iterable[A]) -> Iterator[B]:
+        """As `map`, but results come as they end, and items are drawn only shortly before."""
+        from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
+
+        threads, items = ThreadPoolExecutor(self.jobs), iter(items)
+        pending: set[Future[B]] = set()
+        try:
+            while True:
+                more = itertools.islice(items, 2 * self.jobs - len(pending))
+                if not (pending := pending | {threads.submit(work, item) for item in more}):
+                    return
+                done, pending = wait(pending, return_when=FIRST_COMPLETED)
+                yield from (future.result() for future in done)
+        finally:
+            threads.shutdown(wait=False, cancel_futures=True)
+
+
+@functools.cache
+def _warn_once(confinement: Confinement) -> None:
+    if confinement.gaps:
+        gaps = f"a submission can {'; '.join(confinement.gaps)}"
+        warn(f"the sandbox is {confinement.tier}, not full: {gaps}. See `judge doctor`.")

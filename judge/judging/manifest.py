@@ -1,0 +1,79 @@
+"""The files that a problem's verdicts depend on: for history, caches, watching and the cluster."""
+
+import functools
+import os
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+from judge.files import cache, digests
+from judge.formats.casefolder import files_below
+from judge.languages.settings import Settings
+from judge.model import Case, Problem, Program
+from judge.solutions import gather
+
+
+class Manifest:
+    """The files as they stand when it is made. Those of `programs` count too."""
+
+    def __init__(
+        self, problem: Problem, settings: Settings, programs: Iterable[Program] = ()
+    ) -> None:
+        self._problem = problem
+        self._labelled = list(_labelled(problem, settings, programs))
+        self.stamps = {path: digests.stamp(path) for _, path in self._labelled}
+
+    @property
+    def files(self) -> list[Path]:
+        return [Path(path) for path, stamp in self.stamps.items() if stamp]
+
+    @functools.cached_property
+    def digest(self) -> str:
+        """Of the rules and the files' content. Moving or touching the files does not change it."""
+        labels = [label for label, path in self._labelled if self.stamps[path]]
+        present = [(path, stamp) for _, path in self._labelled if (stamp := self.stamps[path])]
+        return cache.digest(_rules(self._problem), labels, digests.of_files(present))
+
+    def changed(self) -> Path | None:
+        """A file that has been written, added or removed since."""
+        moved = (path for path, stamp in self.stamps.items() if digests.stamp(path) != stamp)
+        return next(map(Path, moved), None)
+
+
+def _labelled(
+    problem: Problem, settings: Settings, programs: Iterable[Program]
+) -> Iterator[tuple[str, str]]:
+    """Each file's path, with a name for it that does not depend on where the problem lies."""
+    for case in problem.cases:
+        yield "input", os.fspath(case.input)
+        if case.answer:
+            yield "answer", os.fspath(case.answer)
+        if case.files:
+            yield from _below(case.name, case.files)
+    if problem.include:
+        yield from _below("include", problem.include)
+    graders = {group.scoring.grader for group in (problem.root, *problem.root.groups())}
+    tools = [tool.program for tool in problem.referees]
+    for program in (*tools, *filter(None, graders), *programs):
+        for path in gather.paths(program, problem, settings):
+            yield os.path.relpath(path, program.path), os.fspath(path)
+    for path in settings.files:
+        yield "settings", os.fspath(path)
+
+
+def _below(label: str, top: Path) -> Iterator[tuple[str, str]]:
+    for folder, prefix, name in files_below(top, litter=True):
+        yield f"{label}/{prefix}{name}", os.path.join(folder, name)
+
+
+def _rules(problem: Problem) -> object:
+    def of_case(case: Case) -> object:
+        worth = case.points, case.reject_points, case.checker_points
+        return case.name, *case.limits, *case.comparison, *worth, case.args, case.checker_args
+
+    groups = [
+        (group.name, group.points, group.requires, group.scoring._replace(grader=None))
+        for group in (problem.root, *problem.root.groups())
+    ]
+    tools = [(tool.protocol, tool.program.constants) for tool in problem.referees]
+    whole = problem.checker_args, problem.tool_limits, problem.file_io, problem.windows_text
+    return list(map(of_case, problem.cases)), groups, tools, dict(problem.time_factors), whole

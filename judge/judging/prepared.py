@@ -1,0 +1,218 @@
+"""The one core. Every command, the API, the pytest plugin and a cluster worker judge through it."""
+
+from __future__ import annotations
+
+import copy
+import threading
+from collections.abc import Iterable
+from pathlib import Path
+
+from judge.errors import Cancelled, CompileError, JudgingError, UsageError
+from judge.files import cache
+from judge.judging import casefiles, submission, tools
+from judge.judging.build import Builder
+from judge.judging.case import Attempt, CaseRun
+from judge.judging.events import Building, Judging, Progress, silent
+from judge.judging.executable import Executable
+from judge.judging.executor import Executor, Ticket
+from judge.judging.protocols import Referee
+from judge.judging.schedule import Schedule
+from judge.judging.scoring import Mark, Walk
+from judge.judging.submission import DEFAULTS, Options
+from judge.judging.tools import ToolRun
+from judge.judging.variants import Variant
+from judge.languages import settings as settings_files
+from judge.languages import toolchain
+from judge.languages.settings import Settings
+from judge.languages.table import Language
+from judge.languages.toolchain import Toolchain
+from judge.model import (
+    Case,
+    CaseResult,
+    Group,
+    Limits,
+    Problem,
+    Program,
+    Report,
+    Solution,
+    Tool,
+    Verdict,
+)
+from judge.names import hint
+from judge.sandbox.blob import Blob
+from judge.solutions.gather import gather
+
+
+class PreparedProblem:
+    """A problem on an executor, with its tools built once. Any thread may use it."""
+
+    def __init__(
+        self, executor: Executor, problem: Problem, settings: Settings | None = None
+    ) -> None:
+        self.executor, self.problem = executor, problem
+        self.settings = settings or settings_files.load(problem.workspace)
+        self.languages = self.settings.languages
+        self._factors = self._time_factors()
+        private = (problem.workspace, problem.path, problem.authoring.case_folder, cache.root())
+        hidden = [str(path) for path in (*private, executor.pool.scratch.path) if path]
+        self._builder = Builder(executor.pool, hidden, self.languages, problem.include)
+        self._tools: dict[Program, Executable] = {}
+        self._tools_lock = threading.Lock()
+
+    def using(self, problem: Problem) -> PreparedProblem:
+        """The same problem with other cases or limits. The two share their builds."""
+        other = copy.copy(self)
+        other.problem = problem
+        other._factors = other._time_factors()
+        return other
+
+    def limits(self, limits: Limits, language: str) -> Limits:
+        """The limits as they apply to a language."""
+        factor = self._factors.get(language)
+        return limits._replace(time=limits.time * factor) if factor else limits
+
+    def toolchain(self, language: Language, refresh: bool = False) -> Toolchain:
+        """Raises Unsupported where the language is not installed."""
+        return toolchain.find(language, refresh)
+
+    def gather(self, program: Program) -> Solution:
+        """What a file or folder is made of. A jury's solution is read as its package says."""
+        if not program.path.exists():
+            raise UsageError("no such file; check the path", program.path)
+        if self.problem.path.is_dir():
+            known = {one.program.path.resolve(): one for one in self.problem.authoring.expectations}
+            if jury := known.get(program.path.resolve()):
+                program = jury.program._replace(language=program.language)
+        return gather(program, self.problem, self.settings)
+
+    def build(
+        self, solution: Solution, variant: Variant = Variant.NORMAL, ticket: Ticket | None = None
+    ) -> Executable:
+        """Raises CompileError, or Unsupported where the language is not installed."""
+        if solution.fault:
+            raise CompileError(solution.fault)
+        return self._builder.build(solution, variant, ticket)
+
+    def run(
+        self,
+        built: Executable,
+        case: Case,
+        given: Blob,
+        answer: Blob | None = None,
+        *,
+        cap: float = 0,
+        ticket: Ticket | None = None,
+    ) -> Attempt:
+        """One run on an input, under a case's rules. With no `answer`, any output is right.
+
+        With a `cap`, the run goes on past its limit, up to that much CPU time.
+        """
+        problem = self.problem
+        checkers = [self._referee(tool, "checker") for tool in problem.checkers if answer]
+        interactor = problem.interactor and self._referee(problem.interactor, "interactor")
+        case = case._replace(limits=self.limits(case.limits, built.language.name))
+        run = CaseRun(built, case, given, answer, checkers, interactor, problem.file_io, cap)
+        with self.executor.pool.slot(ticket) as slot:
+            attempt = run.attempt(slot)
+            if not (slot.shared and attempt.result.is_near_miss):
+                return attempt
+        with self.executor.pool.slot(ticket, alone=True) as slot:  # a neighbour may have slowed it
+            return run.attempt(slot)
+
+    def judge(
+        self, solution: Solution, options: Options = DEFAULTS, progress: Progress = silent
+    ) -> Report:
+        """Raises UsageError for what the user must mend, and Cancelled. All else is a verdict."""
+        problem, ticket = self.problem, options.ticket or Ticket()
+        submission.check_cases(problem)
+        cases, jobs = problem.cases, options.jobs or self.executor.jobs
+        report = submission.unjudged(
+            problem, solution, self.limits(problem.limits, solution.language)
+        )
+        walk = Walk(problem.root, options.every_case, self._grade, options.give_up)
+        try:
+            progress(Building(solution.name))
+            self.executor.pool.warm(min(jobs, len(cases)))
+            report = report._replace(sandbox=self.executor.confinement.tier)
+            built = self.build(solution, options.variant, ticket)
+            report = report._replace(warnings=built.warnings)
+            self.build_referees()
+            progress(Judging(solution.name, len(cases)))
+
+            def judge_case(case: Case, ticket: Ticket) -> CaseResult:
+                return self._judge_case(built, case, options.cap, ticket)
+
+            Schedule(self.executor, ticket, cases, walk, judge_case, progress).run(jobs)
+        except CompileError as error:
+            return report._replace(verdict=Verdict.CE, message=str(error))
+        except (JudgingError, OSError) as error:
+            return report._replace(message=str(error), cases=tuple(walk.cases))
+        return submission.concluded(report, problem, walk)
+
+    def build_referees(self) -> None:
+        """Raises JudgingError if a checker or the interactor does not compile."""
+        for tool in self.problem.referees:
+            self.tool(tool.program, "interactor" if tool is self.problem.interactor else "checker")
+
+    def tool(self, program: Program, role: str) -> Executable:
+        """One of the problem's own programs, built once."""
+        with self._tools_lock:
+            if program not in self._tools:
+                try:
+                    solution = self.gather(program)
+                    self._tools[program] = self._builder.build(
+                        solution, included=role == "reference"
+                    )
+                except CompileError as error:
+                    raise tools.build_error(program, role, error) from None
+            return self._tools[program]
+
+    def run_tool(
+        self,
+        built: Executable,
+        args: Iterable[str] = (),
+        stdin: Blob | None = None,
+        *,
+        files: Path | None = None,
+        output_file: str | None = None,
+    ) -> ToolRun:
+        """A run whose time is not judged. The content of `files` is copied into its folder."""
+        with self.executor.pool.slot() as slot:
+            limits = self.problem.tool_limits
+            return tools.run(slot, built, limits, args, stdin or Blob.of(), files, output_file)
+
+    def _judge_case(self, built: Executable, case: Case, cap: float, ticket: Ticket) -> CaseResult:
+        try:
+            given = casefiles.read_input(case.input, self.problem.windows_text)
+            answer = casefiles.read_answer(case.answer, self.problem.windows_text)
+            return self.run(built, case, given, answer, cap=cap, ticket=ticket).result
+        except (JudgingError, OSError) as error:
+            if ticket.cancelled:
+                raise Cancelled from None
+            time = self.limits(case.limits, built.language.name).time
+            return CaseResult(
+                case.name, Verdict.JE, message=str(error), time_limit=time, sample=case.sample
+            )
+
+    def _referee(self, tool: Tool, role: str) -> Referee:
+        return Referee(self.tool(tool.program, role), tool.protocol, role, self.problem.tool_limits)
+
+    def _grade(self, group: Group, marks: list[Mark]) -> Mark:
+        assert group.scoring.grader
+        if any(verdict is Verdict.JE for verdict, _ in marks):
+            return Verdict.JE, 0
+        grader = self.tool(group.scoring.grader, "grader")
+        run = self.run_tool(grader, group.scoring.grader_args, tools.grader_input(marks))
+        return tools.grader_mark(run, group)
+
+    def _time_factors(self) -> dict[str, float]:
+        factors = {}
+        for name, factor in self.problem.time_factors.items():
+            try:
+                factors[self.languages.named(name).name] = factor
+            except UsageError:
+                text = f"time_factors names an unknown language, {name}"
+                raise UsageError(
+                    f"{text}; {hint(name, self.languages)}", self.problem.path
+                ) from None
+        return factors

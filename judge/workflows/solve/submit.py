@@ -1,0 +1,29 @@
+"""Judges a file, and keeps it with its report."""
+
+from collections.abc import Callable
+
+from judge.judging.events import Progress, silent
+from judge.judging.manifest import Manifest
+from judge.judging.prepared import PreparedProblem
+from judge.judging.submission import DEFAULTS, Options
+from judge.model import Program, Report
+from judge.store.history import OTHER_CASES
+from judge.store.recorder import Recorder
+
+
+def submit(
+    prepared: PreparedProblem,
+    program: Program,
+    show: Callable[[Report], None],
+    options: Options = DEFAULTS,
+    progress: Progress = silent,
+    own_cases: bool = True,
+) -> Report:
+    """`show` gets the report before the store does, since the store may be busy."""
+    prepared.executor.warm()  # a launcher starts while the files are read
+    solution = prepared.gather(program)
+    state = Manifest(prepared.problem, prepared.settings).digest
+    show(report := prepared.judge(solution, options, progress))
+    with Recorder(prepared.problem, "submit" if own_cases else OTHER_CASES, state) as recorder:
+        recorder.add(solution, report)
+    return report
