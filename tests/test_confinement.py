@@ -133,3 +133,142 @@ else:
     report = ws.submit(source, env={"JUDGE_SECCOMP": seccomp})
     assert report["verdict"] == "AC"
     assert not os.path.exists(f"/proc/{int(report['cases'][0]['stderr'])}")
+
+
+TIERS = {
+    "full": {},
+    "old-landlock": {"JUDGE_LANDLOCK": "2"},
+    "no-listener": {"JUDGE_SECCOMP": "no-listener"},
+    "no-landlock": {"JUDGE_LANDLOCK": "0"},
+    "no-seccomp": {"JUDGE_SECCOMP": "0"},
+    "none": {"JUDGE_LANDLOCK": "0", "JUDGE_SECCOMP": "0"},
+}
+
+
+@pytest.mark.parametrize("tier", TIERS)
+def test_ordinary_work_on_its_own_files(ws, tier):
+    source = """import os, pathlib, shutil, subprocess
+os.mkdir('d'); open('d/a', 'w').write('567')
+shutil.copy('d/a', 'b'); shutil.copy2('b', 'c'); shutil.copytree('d', 'e')
+shutil.copytree('d', '.', dirs_exist_ok=True)
+subprocess.run(['cp', '-p', 'c', 'f'], check=True)
+os.chmod('f', 0o600); os.utime('f', (1, 2)); pathlib.Path('f').touch(); os.truncate('f', 1)
+print(open('f').read())"""
+    report = ws.submit(source, env=TIERS[tier])
+    assert report["verdict"] == "AC", report["cases"][0]["stderr"]
+
+
+def test_modes_and_times_of_its_own_files_take_effect(ws):
+    source = """import os
+os.mkdir('d'); open('d/s', 'w').write('#!/bin/sh\\necho 5'); os.symlink('d/s', 'link')
+os.utime('s', (1, 2), dir_fd=os.open('d', os.O_RDONLY))
+os.utime('link', (3, 4), follow_symlinks=False)
+assert (os.stat('link').st_mtime, os.lstat('link').st_mtime) == (2, 4)
+os.chmod(os.open('d/s', os.O_RDONLY), 0o640); assert os.stat('d/s').st_mode & 0o7777 == 0o640
+os.chmod(os.path.abspath('link'), 0o4700); assert os.stat('d/s').st_mode & 0o7777 == 0o700
+os.execv('d/s', ['s'])"""
+    report = ws.submit(source)
+    assert report["verdict"] == "AC", report["cases"][0]["stderr"]
+
+
+@pytest.mark.parametrize("tier", ["full", "old-landlock", "no-listener"])
+def test_the_same_work_leaves_other_files_alone(ws, tier):
+    other = ws.write("other", "kept")
+    source = f"""import contextlib, os
+os.symlink('{other}', 'link'); os.symlink('{ws.path}', 'folder')
+for path in '{other}', 'link', 'folder/other', os.path.relpath('{other}'):
+    for work, value in (os.chmod, 0), (os.utime, (1, 1)), (os.truncate, 0):
+        with contextlib.suppress(PermissionError): work(path, value)
+with contextlib.suppress(PermissionError): os.chmod(os.open(__file__, os.O_RDONLY), 0)
+print(5 if os.stat(__file__).st_mode & 0o400 else 0)"""
+    before = other.stat().st_ctime_ns
+    assert ws.submit(source, env=TIERS[tier])["verdict"] == "AC"
+    assert (other.stat().st_ctime_ns, other.read_text()) == (before, "kept")
+
+
+TMPFILE = """#include <stdio.h>
+#include <unistd.h>
+static char block[1 << 10];
+int main(void) {
+  FILE *file = tmpfile(); int n = 0;
+  fputs("5 ", file); rewind(file); fscanf(file, "%%d", &n); printf("%%d\\n", n);
+  %s
+}"""
+
+
+@needs("gcc")
+@pytest.mark.parametrize(
+    ("more", "verdict"),
+    [
+        ("", "AC"),
+        ("file = tmpfile(); for (n = 0; n < 4096; n++) fwrite(block, 1, 1024, file);", "OLE"),
+        (
+            "for (n = 0; n < 4096; n++) fwrite(block, 1, 1024, n % 512 ? file : (file = tmpfile()));"
+            "sleep(2);",
+            "OLE",
+        ),
+    ],
+    ids=["small", "one-large", "many"],
+)
+def test_tmpfile_works_and_counts_as_output(ws, more, verdict):
+    ws.spec("output_limit: 1MB\ntime_limit: 10")
+    assert ws.submit(TMPFILE % more, "a.c")["verdict"] == verdict
+
+
+@needs("gcc")
+def test_where_tmpfile_cannot_work_the_crash_says_so(ws):
+    report = ws.submit(TMPFILE % "", "a.c", env=TIERS["no-listener"])
+    assert (report["verdict"], "tmpfile()" in report["message"]) == ("RE", True)
+
+
+@needs("gcc")
+def test_with_no_listener_a_run_cannot_signal_its_launcher(ws):
+    if ws.json("doctor")["landlock"] < 6:
+        pytest.skip("needs the Landlock of Linux 6.12")
+    source = """#define _GNU_SOURCE
+        #include <dirent.h>
+        #include <signal.h>
+        #include <stdio.h>
+        #include <stdlib.h>
+        #include <sys/syscall.h>
+        #include <unistd.h>
+        int main(void) {  /* signal 0 only asks whether one may be sent */
+          char path[64]; int parent = getppid(), id, threads = 0, allowed = 0;
+          siginfo_t info = {.si_code = SI_QUEUE};
+          sprintf(path, "/proc/%d/task", parent);
+          DIR *tasks = opendir(path);
+          for (struct dirent *task; (task = readdir(tasks));) {
+            if (!(id = atoi(task->d_name))) continue;
+            threads++;
+            allowed += !kill(id, 0) + !syscall(SYS_tkill, id, 0) + !tgkill(parent, id, 0)
+              + !syscall(SYS_rt_sigqueueinfo, id, 0, &info)
+              + !syscall(SYS_rt_tgsigqueueinfo, parent, id, 0, &info);
+          }
+          allowed += !kill(-getpgid(parent), 0);
+          printf("%d %d %d", threads > 1, allowed, kill(getpid(), 0));
+        }"""
+    ws.case("1", "", "1 0 0")
+    report = ws.submit(source, "a.c", env=TIERS["no-listener"])
+    assert (report["verdict"], report["sandbox"]) == ("AC", "full")
+
+
+@needs("g++")
+@pytest.mark.parametrize(
+    ("line", "verdict", "said"),
+    [
+        ("", "AC", ""),
+        ("v.data()[n] = 1;", "RE", "heap-buffer-overflow"),
+        ("n += 2147483647;", "RE", "signed integer overflow"),
+    ],
+)
+def test_sanitizers_run_and_name_the_line(ws, line, verdict, said):
+    build = "g++ -g -fsanitize=address,undefined -fno-sanitize-recover=all -o main {sources}"
+    env = "{ASAN_OPTIONS: detect_leaks=0}"
+    ws.write("judge.yaml", f"languages: {{cpp: {{build: '{build}', env: {env}}}}}")
+    source = f"""#include <cstdio>
+        #include <vector>
+        int main() {{ int n = 5; std::vector<int> v(n); printf("%d", n); {line} }}"""
+    report = ws.submit(source, "a.cpp")
+    assert report["verdict"] == verdict
+    assert said in report["cases"][0]["stderr"]
+    assert ("a.cpp:3" in report["cases"][0]["stderr"]) == bool(line)

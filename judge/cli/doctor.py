@@ -24,7 +24,8 @@ def run(args: Namespace) -> int:
     tier, gaps = confinement.tier, confinement.gaps
     status = int(any(language.status == "failed" for language in languages))
     if args.json:
-        sandbox = {"sandbox": tier, "gaps": gaps, **confinement._asdict(), "cache": cache.root()}
+        sandbox: dict[str, object] = {"sandbox": tier, "gaps": gaps, "advice": confinement.advice}
+        sandbox |= {**confinement._asdict(), "cache": cache.root()}
         screen.show_json(sandbox | {"languages": [language._asdict() for language in languages]})
         return status
 
@@ -33,6 +34,8 @@ def run(args: Namespace) -> int:
     why = f"{kernel}, {landlock}, {'seccomp' if confinement.seccomp else 'no seccomp'}"
     screen.show([["Sandbox  ", (tier, f"bold {_STYLES.get(tier, 'yellow')}"), f" ({why})"]])
     reach = [f"a submission can {gap}" for gap in gaps]
+    if confinement.advice:
+        reach.append(f"for the full sandbox, {confinement.advice}")
     safe = "files, sockets and other processes are out of a submission's reach"
     screen.show([*screen.block("\n".join(reach) or safe, indent=" " * 9)])
     rows: list[list[Cell]] = []

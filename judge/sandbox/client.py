@@ -9,11 +9,16 @@ from pathlib import Path
 from typing import Any
 
 from judge.errors import JudgingError
-from judge.sandbox import process, scratch
+from judge.sandbox import process, rlimits, scratch
 from judge.sandbox.launcher import wire
 from judge.sandbox.spec import Confinement, RunResult, RunSpec, Stop
 
-_DIED = "the sandbox's launcher died; judge again, and see `judge doctor` if it keeps happening"
+_UNTOUCHED = 0  # the time of change that a run's folder is given, to tell whether the run used it
+
+
+def _died() -> JudgingError:
+    mend = rlimits.unusual() or "judge again, and see `judge doctor` if it keeps happening"
+    return JudgingError(f"the sandbox's launcher died; {mend}")
 
 
 class Sandbox:
@@ -23,6 +28,7 @@ class Sandbox:
         self._top = top
         self._folder = ""
         self._used = True
+        self._resized = False
         self.broken = False
         self._keeper, self._channel = process.take()
 
@@ -43,6 +49,11 @@ class Sandbox:
         """The folder of the run that has just ended."""
         return Path(self._folder)
 
+    @property
+    def touched(self) -> bool:
+        """Whether the run that has just ended made, removed or resized a file in its folder."""
+        return self._resized or os.stat(self._folder).st_mtime != _UNTOUCHED
+
     def next_folder(self) -> Path:
         """The empty folder of the next run, to put files in."""
         self._renew_folder()
@@ -58,8 +69,9 @@ class Sandbox:
     def start(self, spec: RunSpec, stdin: int, stdout: int, has_files: bool = False) -> None:
         if not has_files:
             self._renew_folder()
+        os.utime(self._folder, (_UNTOUCHED, _UNTOUCHED))
         request = spec._asdict()
-        request["folder"], request["furnished"] = self._folder, has_files
+        request["folder"], request["has_files"] = self._folder, has_files
         request["env"] = {"HOME": self._folder, "TMPDIR": self._folder, **spec.env}
         for _ in range(2):
             self._greeting  # noqa: B018 (it comes before any result)
@@ -68,7 +80,7 @@ class Sandbox:
             except ConnectionError:  # it died while idle, so no run is lost
                 self._restart()
         self.broken = True
-        raise JudgingError(_DIED)
+        raise _died()
 
     def _restart(self) -> None:
         self._reap()
@@ -81,10 +93,8 @@ class Sandbox:
 
     def finish(self) -> RunResult:
         reply = self._receive()
-        if "error" in reply:
-            self.broken = True
-            raise JudgingError(f"the sandbox could not start the program: {reply['error']}")
         self._used = reply.pop("littered")
+        self._resized = reply.pop("resized")
         reply["stopped"] = Stop(reply["stopped"]) if reply["stopped"] else None
         return RunResult(**reply)
 
@@ -111,7 +121,13 @@ class Sandbox:
 
     def _receive(self) -> Any:
         try:
-            return wire.receive(self._channel)[0]
+            reply = wire.receive(self._channel)[0]
         except (EOFError, ConnectionError):
             self.broken = True
-            raise JudgingError(_DIED) from None
+            raise _died() from None
+        if "error" in reply:
+            self.broken = True
+            mend = rlimits.shortage(OSError(reply["errno"], reply["error"])) or rlimits.unusual()
+            text = f"the sandbox could not run the program: {reply['error']}"
+            raise JudgingError(f"{text}; {mend}" if mend else text)
+        return reply

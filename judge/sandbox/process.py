@@ -4,10 +4,13 @@ import _socket
 import os
 import sys
 
+from judge.sandbox import rlimits
+
 _START = (
     "import sys; sys.path.append(sys.argv[1]); from judge.sandbox.launcher.main import main; "
-    "main(int(sys.argv[2]), sys.argv[3] != '0')"
+    "main(int(sys.argv[2]), int(sys.argv[3]))"
 )
+_SECCOMP = {"0": "0", "no-listener": "1"}
 _early: list[tuple[int, _socket.socket]] = []
 
 
@@ -21,7 +24,10 @@ def hold_standard_descriptors() -> None:
 def head_start(wanted: bool) -> None:
     """Start a launcher for `take` to hand out. One that is never taken ends with the judge."""
     if wanted:
-        _early.append(_start())
+        try:
+            _early.append(_start())
+        except OSError:
+            return  # `take` will meet the same, where it can be reported
 
 
 def take() -> tuple[int, _socket.socket]:
@@ -30,10 +36,11 @@ def take() -> tuple[int, _socket.socket]:
 
 
 def _start() -> tuple[int, _socket.socket]:
-    # These two switches stand in for an older kernel.
-    landlock, seccomp = os.environ.get("JUDGE_LANDLOCK", ""), os.environ.get("JUDGE_SECCOMP", "1")
+    rlimits.lift()
+    # These two switches stand in for another kernel.
+    landlock, seccomp = os.environ.get("JUDGE_LANDLOCK", ""), os.environ.get("JUDGE_SECCOMP", "")
     top = os.path.dirname(os.path.dirname(os.path.dirname(os.path.abspath(__file__))))
-    arguments = [top, landlock if landlock.isdecimal() else "99", seccomp]
+    arguments = [top, landlock if landlock.isdecimal() else "99", _SECCOMP.get(seccomp, "2")]
     ours, theirs = _socket.socketpair()
     pid = os.posix_spawn(
         sys.executable,
@@ -42,6 +49,7 @@ def _start() -> tuple[int, _socket.socket]:
         file_actions=[
             (os.POSIX_SPAWN_DUP2, theirs.fileno(), 0),
             (os.POSIX_SPAWN_OPEN, 1, os.devnull, os.O_WRONLY, 0),
+            (os.POSIX_SPAWN_DUP2, 1, 2),  # it reports its failures over the socket
         ],
         setsid=True,
     )

@@ -1,5 +1,7 @@
 """What the sandbox is asked, and what it answers."""
 
+import os
+import sys
 from enum import StrEnum
 from typing import NamedTuple
 
@@ -39,6 +41,7 @@ class RunResult(NamedTuple):
     memory: int
     written: int  # to standard output and to files
     stderr: bytes  # its start and its end
+    discarded: int = 0  # at most this much more was written to files that are gone
 
 
 class Confinement(NamedTuple):
@@ -58,10 +61,35 @@ class Confinement(NamedTuple):
             gaps.append("empty a file that it can read (Landlock is older than Linux 6.2)")
         if not self.seccomp:
             gaps.append("use sockets and change file modes (no seccomp)")
-        if not self.signal_listener:
-            whom = "your other processes" if self.landlock < 6 else "the judge's launcher"
-            gaps.append(f"signal {whom} (no seccomp listener)")
+        if not self.signal_listener and self.landlock < 6:
+            why = "no seccomp listener, and no Landlock of Linux 6.12 or later"
+            gaps.append(f"signal your other processes ({why})")
+        elif not self.seccomp:
+            gaps.append("signal the judge's launcher (no seccomp)")
         return gaps
+
+    @property
+    def advice(self) -> str:
+        """How to get the full sandbox here; nothing if this is it."""
+        if not self.gaps:
+            return ""
+        if sys.platform != "linux":
+            return "judge on Linux 6.2 or later, such as in a virtual machine"
+        wsl = "microsoft" in os.uname().release.lower()
+        update = "run `wsl --update` in Windows"
+        steps = []
+        if not self.landlock:
+            enable = "with Landlock among its `lsm=` modules and allowed by any container"
+            steps.append(update if wsl else f"use Linux 6.2 or later, {enable}")
+        elif self.landlock < 3:
+            steps.append(update if wsl else "use Linux 6.2 or later")
+        if not self.seccomp:
+            steps.append("use a 64-bit Python on x86-64 or AArch64, on a kernel with seccomp")
+        elif not self.signal_listener and self.landlock < 6:
+            mirrored = "take `networkingMode=mirrored` out of .wslconfig and run `wsl --shutdown`"
+            container = "judge outside the container that holds the seccomp listener"
+            steps.append(f"{mirrored if wsl else container}, or use Linux 6.12 or later")
+        return "; and ".join(steps)
 
     @property
     def tier(self) -> str:

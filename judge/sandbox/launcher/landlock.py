@@ -5,6 +5,7 @@ import stat
 import struct
 
 from judge.sandbox.launcher.kernel import syscall
+from judge.sandbox.launcher.wire import SHORTAGES
 
 _CREATE_RULESET, _ADD_RULE, _RESTRICT_SELF = 444, 445, 446
 
@@ -33,7 +34,9 @@ def restrict_thread(abi: int, readable: tuple[str, ...], writable: tuple[str, ..
         for path in paths:
             try:
                 tree = os.open(path, os.O_PATH)
-            except OSError:
+            except OSError as error:
+                if error.errno in SHORTAGES:
+                    raise
                 continue  # what is not there, or not ours, needs no rule
             allowed = rights if stat.S_ISDIR(os.fstat(tree).st_mode) else rights & _FOR_FILES
             syscall(_ADD_RULE, rules, 1, struct.pack("=Qi", allowed, tree), 0)

@@ -1,7 +1,8 @@
 """The launcher's processes.
 
 keeper    waits for the launcher, and kills the run that it leaves if it dies
-  anchor    a zombie whose process group every run joins; seccomp names that group
+  anchor    ends at once and is left unreaped, so the id of its process group stays ours;
+            every run joins that group, and the seccomp filter names it
   launcher  serves runs until the judge closes the socket
 """
 
@@ -10,6 +11,7 @@ from __future__ import annotations
 import _signal  # type: ignore[import-not-found]
 import _socket
 import _thread
+import errno
 import os
 import sys
 
@@ -22,13 +24,33 @@ if TYPE_CHECKING:
     from typing import Any
 
 
-def main(most_landlock: int, use_seccomp: bool) -> None:
+def main(most_landlock: int, most_seccomp: int) -> None:
     """Serve the judge on the socket that is standard input."""
-    os.closerange(3, os.sysconf("SC_OPEN_MAX"))  # whatever the judge itself was handed
+    try:
+        _close_inherited()
+        _start(most_landlock, most_seccomp)
+    except Exception as error:
+        wire.send(_socket.socket(fileno=0), wire.failure(error))
+    os._exit(0)
+
+
+def _close_inherited() -> None:
+    """Close what the judge itself was handed. Trying every number up to the limit takes long."""
+    for descriptor in map(
+        int, os.listdir("/proc/self/fd" if sys.platform == "linux" else "/dev/fd")
+    ):
+        if descriptor > 2:
+            try:
+                os.close(descriptor)
+            except OSError:
+                pass  # the listing's own
+
+
+def _start(most_landlock: int, most_seccomp: int) -> None:
     _signal.signal(_signal.SIGCHLD, _signal.SIG_DFL)
     _signal.pthread_sigmask(_signal.SIG_SETMASK, ())
     if sys.platform != "linux":
-        _Server(Spawner(0, 0, False)).serve()  # each run gets a group of its own
+        _Server(Spawner(0, 0, 0)).serve()  # each run gets a group of its own
         return
 
     from judge.sandbox.launcher import kernel
@@ -39,28 +61,29 @@ def main(most_landlock: int, use_seccomp: bool) -> None:
         os._exit(0)
     os.waitid(os.P_PID, anchor, os.WEXITED | os.WNOWAIT)
     if not (launcher := os.fork()):
-        _Server(Spawner(anchor, most_landlock, use_seccomp)).serve()
-        os._exit(0)
+        _Server(Spawner(anchor, most_landlock, most_seccomp)).serve()
+        return
     os.close(0)
     os.waitpid(launcher, 0)
     kill_all(anchor)
-    os._exit(0)
 
 
 class _Server:
     def __init__(self, spawner: Spawner) -> None:
         self._spawner = spawner
-        self._channel = _socket.socket(fileno=0)
         self._child_ended, wake = os.pipe()
         os.set_blocking(wake, False)
         _signal.set_wakeup_fd(wake, warn_on_full_buffer=False)
         _signal.signal(_signal.SIGCHLD, lambda *_: None)
-        self._waiting: tuple[Any, list[int]] | None = None  # a request for the next thread
+        self._waiting: tuple[dict[str, Any], list[int]] | None = (
+            None  # a request for the next thread
+        )
         self._thread_over = _thread.allocate_lock()
+        self._channel = _socket.socket(fileno=0)
 
     def serve(self) -> None:
         """Start one thread after another, until the judge is gone."""
-        _signal.pthread_sigmask(_signal.SIG_BLOCK, [_signal.SIGCHLD])  # it is for those threads
+        _signal.pthread_sigmask(_signal.SIG_BLOCK, [_signal.SIGCHLD])  # the threads take it
         self._thread_over.acquire()
         while True:
             _thread.start_new_thread(self._serve_alike, ())
@@ -69,6 +92,7 @@ class _Server:
                 return
 
     def _serve_alike(self) -> None:
+        """Serve runs for as long as they need the same folder, limits and Landlock rules."""
         spawner, entered = self._spawner, None
         request, self._waiting = self._waiting, None
         _signal.pthread_sigmask(_signal.SIG_UNBLOCK, [_signal.SIGCHLD])
@@ -77,20 +101,23 @@ class _Server:
                 found = spawner.landlock, spawner.seccomp, spawner.listener is not None
                 wire.send(self._channel, (os.getpid(), *found))
             while True:
-                spec, streams = request or wire.receive(self._channel)
+                fields, streams = request or wire.receive(self._channel)
                 request = None
-                if spec is None:
+                if fields is None:
                     continue  # a cancellation, for a run that is over by now
+                spec = wire.Request(fields)
                 if entered and not spawner.is_alike(entered, spec):
-                    self._waiting = spec, streams
+                    self._waiting = fields, streams
                     return
                 try:
+                    if len(streams) < 2:  # the kernel drops those that we have no room for
+                        raise OSError(errno.EMFILE, os.strerror(errno.EMFILE))
                     if not entered:
                         spawner.enter(spec)
                         entered = spec
                     result = Run(spawner, spec, *streams).finish(0, self._child_ended)
-                except (OSError, ValueError) as error:
-                    result = {"error": str(error)}
+                except (OSError, ValueError, MemoryError) as error:
+                    result = wire.failure(error)
                 wire.send(self._channel, result)
                 for stream in streams:
                     os.close(stream)

@@ -6,6 +6,8 @@ import stat
 import sys
 import time
 
+from judge.sandbox.launcher.wire import SHORTAGES
+
 MAX_TASKS = 256
 _TICKS = os.sysconf("SC_CLK_TCK")
 _PAGE = resource.getpagesize()
@@ -22,14 +24,18 @@ def _read(path: str) -> bytes:
     try:
         with open(path, "rb", buffering=0) as file:
             return file.read()
-    except OSError:
+    except OSError as error:
+        if error.errno in SHORTAGES:
+            raise
         return b""
 
 
 def _list(path: str) -> list[str]:
     try:
         return os.listdir(path)
-    except OSError:
+    except OSError as error:
+        if error.errno in SHORTAGES:
+            raise
         return []
 
 
@@ -72,17 +78,33 @@ def folder_bytes(top: str, most: int = _ENDLESS) -> int:
                         queue.append(entry.path)
         except (FileNotFoundError, NotADirectoryError):
             continue
-        except OSError:
+        except OSError as error:
+            if error.errno in SHORTAGES:
+                raise
             return _ENDLESS  # a tree that cannot be measured could hold anything
     return total
 
 
 def _is_own_size(size: int) -> bool:
-    """Whether a peak from wait4 may be the launcher's, which a program inherits through exec."""
+    """Whether a peak from wait4 may be the launcher's size: exec does not reset the peak."""
     global _own_peak
     if size > _own_peak:
         _own_peak = _bytes_in("/proc/self/status", b"VmHWM:") + (1 << 19)
     return size <= _own_peak
+
+
+class WriteCounter:
+    """The bytes that this process and its reaped children have written, to anything."""
+
+    def __init__(self) -> None:
+        self._file: int | None = None
+        try:
+            self._file = os.open("/proc/self/io", os.O_RDONLY)
+        except (FileNotFoundError, PermissionError):
+            pass
+
+    def total(self) -> int:
+        return 0 if self._file is None else int(os.pread(self._file, 64, 0).split()[3])
 
 
 class Meter:
@@ -128,7 +150,8 @@ class Meter:
         self.cpu = max(self.cpu, seen, self._reaped_cpu + live / _TICKS)
 
     def _poll_memory(self, processes: dict[int, list[str]], stats: dict[int, list[bytes]]) -> None:
-        # Between vfork and exec a child shows its parent's very memory: size, pages and stack.
+        # Between vfork and exec a child shares its parent's memory, which must count only once.
+        # Such a child has the same size, resident pages and stack address as its parent.
         shape = {pid: (fields[20], fields[21], fields[25]) for pid, fields in stats.items()}
         tasks = [processes[pid][-1] for pid in stats if shape[pid] != shape.get(int(stats[pid][1]))]
         peaks = [_bytes_in(task + "/status", b"VmHWM:") for task in tasks]

@@ -6,6 +6,7 @@ import os
 import select
 import time
 
+from judge.sandbox.launcher import wire
 from judge.sandbox.launcher.meter import MAX_TASKS, Meter, descendants, folder_bytes
 from judge.sandbox.launcher.spawn import Spawner
 
@@ -13,7 +14,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-SIGKILL = 9
+SIGKILL, _SIGXFSZ = 9, 25
 _POLL_SECONDS = 0.01
 _STDERR_HEAD, _STDERR_TAIL = 4 << 10, 12 << 10
 
@@ -51,23 +52,25 @@ def _kill_strays(group: int) -> None:
 
 
 class Run:
-    def __init__(self, spawner: Spawner, spec: dict[str, Any], stdin: int, stdout: int) -> None:
+    def __init__(self, spawner: Spawner, spec: wire.Request, stdin: int, stdout: int) -> None:
         self._spawner, self._spec, self._stdout = spawner, spec, stdout
-        self._given_bytes = folder_bytes(spec["folder"]) if spec["furnished"] else 0
-        # We keep a writer until the end: the pipe's closing would wake us once more for each run.
+        self._given_bytes = folder_bytes(spec.folder) if spec.has_files else 0
+        # We hold the writing end open too, or its closing would cost each run one more wake-up.
         self._stderr, self._writer = os.pipe()
         self._errors = b""
+        self._error_bytes = 0
+        self._writes_before = spawner.writes.total()
         self._idle = 0.0
         self._status: int | None = None
-        self._meter = Meter(spec["partner"], spec["relay"])
+        self._meter = Meter(spec.partner, spec.relay)
         try:
-            errors = stdout if spec["merge"] else self._writer
+            errors = stdout if spec.merge else self._writer
             self._pid = spawner.spawn(spec, (stdin, stdout, errors))
         except Exception:
             os.close(self._stderr)
             os.close(self._writer)
             raise
-        if spec["partner"]:  # let go of the pipe, so that the judge sees the program close it
+        if spec.partner:  # let go of the pipe, so that the judge sees the program close it
             os.dup2(self._stderr, stdout, inheritable=False)
 
     def finish(self, channel: int, child_ended: int) -> dict[str, Any]:
@@ -83,6 +86,11 @@ class Run:
             pass
         os.close(self._stderr)
         in_folder = self._folder_bytes()
+        written = self._written(in_folder)
+        writes = self._spawner.writes.total() - self._writes_before - self._error_bytes
+        discarded = max(0, writes - written + meter.unlinked_bytes)
+        if self._status == -_SIGXFSZ:  # the file that grew too large may have had no name
+            written = max(written, self._spawner.largest_file)
         return {
             "status": -SIGKILL if self._status is None else self._status,
             "stopped": stopped,
@@ -91,9 +99,11 @@ class Run:
             "idle": self._idle,
             "ended": ended,
             "memory": meter.memory,
-            "written": self._written(in_folder),
+            "written": written,
+            "discarded": discarded,
             "stderr": self._errors,
             "littered": in_folder > 0,
+            "resized": in_folder != self._given_bytes,
         }
 
     def _watch(self, channel: int, child_ended: int) -> str:
@@ -110,11 +120,11 @@ class Run:
                     if self._reap():
                         return ""
                 elif source == channel:
-                    return "cancelled"
+                    return wire.CANCELLED
                 elif source == self._stderr:
                     self._read_errors()
                 else:
-                    self._spawner.answer_signal()
+                    self._spawner.answer_call(self._spec)
             if time.monotonic() >= next_poll:
                 before = time.process_time()
                 if reason := self._passed_limit():
@@ -136,23 +146,24 @@ class Run:
     def _passed_limit(self) -> str:
         meter, spec = self._meter, self._spec
         meter.poll(self._stdout)
-        if meter.cpu > spec["cpu"]:
-            return "cpu"
-        if meter.memory > spec["memory"]:
-            return "memory"
-        if self._written(self._folder_bytes()) > spec["output"]:
-            return "output"
+        if meter.cpu > spec.cpu:
+            return wire.CPU
+        if meter.memory > spec.memory:
+            return wire.MEMORY
+        if self._written(self._folder_bytes()) > spec.output:
+            return wire.OUTPUT
         if meter.tasks > MAX_TASKS:
-            return "tasks"
-        # The kernel adds up a wait for a CPU only at its end, so a runnable thread may be owed one.
-        if meter.idle > 1 and (meter.idle > 2 * spec["idle"] or not meter.is_runnable()):
+            return wire.TASKS
+        # The kernel reports a wait for a CPU only once it is over, so a runnable thread that
+        # looks idle may just be waiting its turn.
+        if meter.idle > 1 and (meter.idle > 2 * spec.idle or not meter.is_runnable()):
             self._idle = meter.idle
-        if self._idle > spec["idle"]:
-            return "idle"
+        if self._idle > spec.idle:
+            return wire.IDLE
         return ""
 
     def _folder_bytes(self) -> int:
-        return folder_bytes(self._spec["folder"], self._given_bytes + self._spec["output"])
+        return folder_bytes(self._spec.folder, self._given_bytes + self._spec.output)
 
     def _written(self, in_folder: int) -> int:
         files = max(0, in_folder - self._given_bytes) + self._meter.unlinked_bytes
@@ -162,6 +173,7 @@ class Run:
         """Keep the start and the end of standard error. False once it is closed."""
         data = os.read(self._stderr, 1 << 16)
         self._errors += data
+        self._error_bytes += len(data)
         if len(self._errors) > _STDERR_HEAD + _STDERR_TAIL + 5:
             self._errors = self._errors[:_STDERR_HEAD] + b"\n...\n" + self._errors[-_STDERR_TAIL:]
         return bool(data)

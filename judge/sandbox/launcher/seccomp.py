@@ -9,10 +9,12 @@ import errno
 import os
 import struct
 
-from judge.sandbox.launcher.kernel import libc, syscall
+from judge.sandbox.launcher.kernel import syscall
+from judge.sandbox.launcher.wire import SHORTAGES
 
 # Each table gives a call's number on x86-64 and on AArch64; 0 where it has none.
 _MACHINES = {"x86_64": (0, 0xC000003E, 317), "aarch64": (1, 0xC00000B7, 277)}
+_MACHINE = os.uname().machine
 # fmt: off
 _REFUSED = {
     # sockets
@@ -22,11 +24,7 @@ _REFUSED = {
     "kcmp": (312, 272), "migrate_pages": (256, 238), "move_pages": (279, 239),
     "ioprio_set": (251, 30), "setpriority": (141, 140), "setsid": (112, 157),
     # what Landlock leaves open on files
-    "chmod": (90, 0), "fchmod": (91, 52), "fchmodat": (268, 53), "truncate": (76, 45),
     "chown": (92, 0), "fchown": (93, 55), "lchown": (94, 0), "fchownat": (260, 54),
-    "utime": (132, 0), "utimes": (235, 0), "futimesat": (261, 0), "utimensat": (280, 88),
-    "setxattr": (188, 5), "lsetxattr": (189, 6), "fsetxattr": (190, 7),
-    "removexattr": (197, 14), "lremovexattr": (198, 15), "fremovexattr": (199, 16),
     "inotify_add_watch": (254, 27), "fanotify_init": (300, 262),
     # memory that no process would be charged for, or that outlives the run
     "memfd_create": (319, 279), "shmget": (29, 194), "shmat": (30, 196), "shmctl": (31, 195),
@@ -42,31 +40,45 @@ _ONLY_ON_ITSELF = {
     "prlimit64": (302, 261), "sched_setaffinity": (203, 122), "sched_setparam": (142, 118),
     "sched_setscheduler": (144, 119), "sched_setattr": (314, 274),
 }
-_SIGNALS = {
-    "tkill": (200, 130), "tgkill": (234, 131),
+_UNSUPPORTED = {  # as on some file systems, so programs do without
+    "setxattr": (188, 5), "lsetxattr": (189, 6), "fsetxattr": (190, 7), "fallocate": (285, 47),
+    "removexattr": (197, 14), "lremovexattr": (198, 15), "fremovexattr": (199, 16),
+}
+_OLD_UTIMES = {"utime": (132, 0), "utimes": (235, 0), "futimesat": (261, 0)}
+# The supervisor decides on these two kinds.
+_FILES = {
+    "chmod": (90, 0), "fchmod": (91, 52), "fchmodat": (268, 53), "utimensat": (280, 88),
+    "truncate": (76, 45), "open": (2, 0), "openat": (257, 56),
+}
+SIGNALS = {
+    "kill": (62, 129), "tkill": (200, 130), "tgkill": (234, 131),
     "rt_sigqueueinfo": (129, 138), "rt_tgsigqueueinfo": (297, 240),
 }
-_KILL, _SETPGID, _CLONE, _MMAP, _IOCTL = (62, 129), (109, 154), (56, 220), (9, 222), (16, 29)
-_FCNTL, _PRCTL, _SOCKETPAIR, _FALLOCATE = (72, 25), (157, 167), (53, 199), (285, 47)
+_SETPGID, _CLONE, _MMAP, _IOCTL = (109, 154), (56, 220), (9, 222), (16, 29)
+_FCNTL, _PRCTL, _SOCKETPAIR = (72, 25), (157, 167), (53, 199)
 # fmt: on
 
-# Calls from 424 up have one number everywhere. They look absent, io_uring and clone3 among them,
-# but for close_range, openat2, faccessat2, epoll_pwait2 and Landlock's own.
+# Calls from 424 up have one number everywhere. All fail with ENOSYS, io_uring and clone3 too,
+# except close_range, openat2, faccessat2, epoll_pwait2 and Landlock's own.
 _FIRST_NEW = 424
 _NEW_ALLOWED = (436, 437, 439, 441, 444, 445, 446)
 
-_RECEIVE, _SEND = 0xC0502100, 0xC0182101  # ioctls on the listener
+RECEIVE, SEND, ADD_DESCRIPTOR = 0xC0502100, 0xC0182101, 0x40182103  # ioctls on the listener
 # TCGETS, TIOCGWINSZ, FIONREAD, FIONBIO, FIONCLEX, FIOCLEX
-_IOCTLS = (0x5401, 0x5413, 0x541B, 0x5421, 0x5450, 0x5451, _RECEIVE, _SEND)
+_IOCTLS = (0x5401, 0x5413, 0x541B, 0x5421, 0x5450, 0x5451, RECEIVE, SEND, ADD_DESCRIPTOR)
 _SETOWN_AND_LEASE = (8, 15, 1024)
 _SET_DUMPABLE = 4  # would hide the run's descriptors from the launcher
 _NAMESPACES = 0x7E020000
 _SHARED_ANONYMOUS = 0x21
 _STREAM, _SEQPACKET = 1, 5
+_TMPFILE = 0x400000
+# No run can learn it: the launcher's memory and registers are closed to them, and so is the filter.
+PASSWORD = int.from_bytes(os.urandom(8), "little", signed=True)
 
 _LOAD, _AND, _IF_EQUAL, _IF_AT_LEAST, _RETURN = 0x20, 0x54, 0x15, 0x35, 0x06
 _ALLOW, _ASK, _FAIL = 0x7FFF0000, 0x7FC00000, 0x00050000
 _DENY = _FAIL | errno.EPERM
+_PRETEND = _FAIL  # with no error number: the call does nothing, and succeeds
 _SPEC_ALLOW, _NEW_LISTENER = 4, 8
 _WORD = 0xFFFFFFFF
 
@@ -88,7 +100,15 @@ def _by_argument(index: int, values: tuple[int, ...], hit: int, miss: int, mask:
     return _step(_LOAD, 16 + 8 * index) + _step(_AND, mask) + tests + _end(miss)
 
 
-def _program(column: int, architecture: int, group: int, on_signal: int) -> bytes:
+def _unless_launcher(action: int) -> bytes:
+    """The launcher has this filter too. Its own calls carry the password as a sixth argument."""
+    low = _step(_LOAD, 56) + _on(PASSWORD, _end(_ALLOW))
+    return _step(_LOAD, 60) + _on(PASSWORD >> 32, low) + _end(action)
+
+
+def _rules(group: int, landlock: int, listener: bool) -> dict[tuple[int, int], bytes]:
+    on_signal = _ASK if listener else _ALLOW
+    on_metadata = _ASK if listener else _PRETEND
     rules = {
         _MMAP: _by_argument(3, (_SHARED_ANONYMOUS,), _DENY, _ALLOW, _SHARED_ANONYMOUS),
         _IOCTL: _by_argument(1, _IOCTLS, _ALLOW, _FAIL | errno.ENOTTY),
@@ -97,46 +117,73 @@ def _program(column: int, architecture: int, group: int, on_signal: int) -> byte
         _PRCTL: _by_argument(0, (_SET_DUMPABLE,), _DENY, _ALLOW),
         _SETPGID: _by_argument(1, (group,), _ALLOW, _DENY),
         _SOCKETPAIR: _by_argument(1, (_STREAM, _SEQPACKET), _ALLOW, _DENY, 0xF),
-        _KILL: _by_argument(0, (0, -group), _ALLOW, on_signal),
-        _FALLOCATE: _end(_FAIL | errno.EOPNOTSUPP),
-        **dict.fromkeys(_SIGNALS.values(), _end(on_signal)),
+        **dict.fromkeys(SIGNALS.values(), _end(on_signal)),
+        SIGNALS["kill"]: _by_argument(0, (0, -group), _ALLOW, on_signal),
+        _FILES["chmod"]: _end(on_metadata),
+        _FILES["fchmod"]: _end(on_metadata),
+        _FILES["fchmodat"]: _unless_launcher(on_metadata),
+        _FILES["utimensat"]: _unless_launcher(on_metadata),
+        **dict.fromkeys(_OLD_UTIMES.values(), _end(_PRETEND)),
+        **dict.fromkeys(_UNSUPPORTED.values(), _end(_FAIL | errno.EOPNOTSUPP)),
         **dict.fromkeys(_ONLY_ON_ITSELF.values(), _by_argument(0, (0,), _ALLOW, _DENY)),
         **dict.fromkeys(_REFUSED.values(), _end(_DENY)),
     }
+    if landlock < 3:  # from then on, Landlock governs it
+        rules[_FILES["truncate"]] = _end(_ASK if listener else _DENY if landlock else _ALLOW)
+    if listener:
+        rules = {  # first, since a run opens many files
+            _FILES["openat"]: _by_argument(2, (_TMPFILE,), _ASK, _ALLOW, _TMPFILE),
+            _FILES["open"]: _by_argument(1, (_TMPFILE,), _ASK, _ALLOW, _TMPFILE),
+            **rules,
+        }
+    return rules
+
+
+def _load(rules: dict[tuple[int, int], bytes], flags: int) -> int:
+    """Put a filter on the calling thread, and on all that it starts."""
+    column, architecture, seccomp = _MACHINES[_MACHINE]
     absent = _end(_FAIL | errno.ENOSYS)
     steps = [_step(_LOAD, 4), _step(_IF_EQUAL, architecture, skip_if=1), absent, _step(_LOAD, 0)]
     steps += [_on(numbers[column], rule) for numbers, rule in rules.items() if numbers[column]]
     steps += [_on(number, _end(_ALLOW)) for number in _NEW_ALLOWED]
     steps += [_step(_IF_AT_LEAST, _FIRST_NEW, 1), absent, _end(_ALLOW)]
-    return b"".join(steps)
+    code = b"".join(steps)
+    buffer = ctypes.create_string_buffer(code)
+    program = struct.pack("HP", len(code) // 8, ctypes.addressof(buffer))
+    return syscall(seccomp, 1, _SPEC_ALLOW | flags, program)
 
 
-def install(group: int) -> tuple[bool, int | None]:
-    """Whether the filter is on, and the listener that `answer` reads, if the kernel gave one."""
-    if os.uname().machine not in _MACHINES or ctypes.sizeof(ctypes.c_void_p) != 8:
+def install(group: int, landlock: int, try_listener: bool) -> tuple[bool, int | None]:
+    """Whether the filter is on, and the listener for the supervisor, if the kernel gave one.
+
+    It gives none where a filter above us has one: in some containers, and in WSL with mirrored
+    networking.
+    """
+    if _MACHINE not in _MACHINES or ctypes.sizeof(ctypes.c_void_p) != 8:
         return False, None
-    column, architecture, seccomp = _MACHINES[os.uname().machine]
-    for on_signal, flags in ((_ASK, _NEW_LISTENER), (_ALLOW, 0)):
-        code = _program(column, architecture, group, on_signal)
-        buffer = ctypes.create_string_buffer(code)
-        program = struct.pack("HP", len(code) // 8, ctypes.addressof(buffer))
+    for listener in (True, False) if try_listener else (False,):
         try:
-            listener = syscall(seccomp, 1, _SPEC_ALLOW | flags, program)
-        except OSError:
+            found = _load(_rules(group, landlock, listener), _NEW_LISTENER if listener else 0)
+        except OSError as error:
+            if error.errno in SHORTAGES:
+                raise
             continue
-        return True, listener if flags else None
+        return True, found if listener else None
     return False, None
 
 
-def answer(listener: int, group: int) -> None:
-    """Decide on one signal that a run wants to send: it may reach the run's own group only."""
-    request = ctypes.create_string_buffer(80)
-    if libc.ioctl(listener, ctypes.c_ulong(_RECEIVE), request) < 0:
-        return  # the sender has died
-    token, target = struct.unpack_from("=Q24xi", request)
-    try:
-        error = 0 if target > 0 and os.getpgid(target) == group else errno.EPERM
-    except OSError:
-        error = errno.ESRCH
-    go_ahead = 0 if error else 1
-    libc.ioctl(listener, ctypes.c_ulong(_SEND), struct.pack("=QqiI", token, 0, -error, go_ahead))
+def shield_thread(thread: int) -> None:
+    """With no listener, keep a run's signals from the calling thread, which starts it.
+
+    Landlock keeps them from everything else, but counts this thread as one of the run's own.
+    """
+    rule = _by_argument(0, (thread, os.getpid()), _DENY, _ALLOW)
+    _load(dict.fromkeys(SIGNALS.values(), rule), 0)
+
+
+def number_of(name: str) -> int:
+    return (SIGNALS | _FILES)[name][_MACHINES[_MACHINE][0]]
+
+
+def name_of(number: int) -> str:
+    return next(name for name in SIGNALS | _FILES if number_of(name) == number)

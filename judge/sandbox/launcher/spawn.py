@@ -8,67 +8,94 @@ thread for good, from a thread that serves runs for as long as they ask for the 
 from __future__ import annotations
 
 import _signal  # type: ignore[import-not-found]
+import _thread
 import os
 import resource
 import sys
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing import Any
+from judge.sandbox.launcher.meter import WriteCounter
+from judge.sandbox.launcher.wire import Request
 
 _STACK_SLACK = 8 << 20  # endless recursion passes the memory limit before it hits the stack's end
-_ENTERED = ("folder", "memory", "output", "readable", "writable")
-_MAX_DESCRIPTORS = 1024
+MAX_DESCRIPTORS = 1024
+WITH_LISTENER = 2  # how much of seccomp to use; 1 is the filter alone, and 0 none
 _RESET_SIGNALS = tuple(_signal.valid_signals())
 
 if sys.platform == "linux":
-    from judge.sandbox.launcher import kernel, landlock, seccomp
+    from judge.sandbox.launcher import kernel, landlock, seccomp, supervisor
+
+
+def _attainable(kind: int, value: int) -> int:
+    hard = resource.getrlimit(kind)[1]
+    return value if hard == resource.RLIM_INFINITY else min(value, hard)
 
 
 def _set_soft_limit(kind: int, value: int) -> None:
-    hard = resource.getrlimit(kind)[1]
-    resource.setrlimit(kind, (value if hard == resource.RLIM_INFINITY else min(value, hard), hard))
+    resource.setrlimit(kind, (_attainable(kind, value), resource.getrlimit(kind)[1]))
+
+
+def _set_stack(size: int) -> tuple[str, ...]:
+    """Set the stack's limit. Python on macOS cannot, so then returns a command that can."""
+    size = _attainable(resource.RLIMIT_STACK, size)
+    try:
+        _set_soft_limit(resource.RLIMIT_STACK, size)
+    except (ValueError, OSError):
+        return "/bin/sh", "-c", f'ulimit -S -s {size >> 10}; exec "$@"', "sh"
+    return ()
+
+
+def _setting(spec: Request) -> tuple[object, ...]:
+    return spec.folder, spec.memory, spec.output, spec.readable, spec.writable
 
 
 class Spawner:
-    def __init__(self, group: int, most_landlock: int, use_seccomp: bool) -> None:
+    def __init__(self, group: int, most_landlock: int, most_seccomp: int) -> None:
         self.group = group
         self.landlock = 0
         self.seccomp = False
         self.listener: int | None = None
+        self.largest_file = 0
+        self.writes = WriteCounter()  # before `hide`, which closes its file to us too
+        self._prefix: tuple[str, ...] = ()
         resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
-        _set_soft_limit(resource.RLIMIT_NOFILE, _MAX_DESCRIPTORS)
+        _set_soft_limit(resource.RLIMIT_NOFILE, MAX_DESCRIPTORS)
         if sys.platform == "linux":
             kernel.adopt_orphans()
             kernel.drop_privileges()
             kernel.hide()
             self.landlock = min(landlock.version(), most_landlock)
-            if use_seccomp:
-                self.seccomp, self.listener = seccomp.install(group)
+            if most_seccomp:
+                self.seccomp, self.listener = seccomp.install(
+                    group, self.landlock, try_listener=most_seccomp == WITH_LISTENER
+                )
 
-    def answer_signal(self) -> None:
+    def answer_call(self, spec: Request) -> None:
         if self.listener is not None:
-            seccomp.answer(self.listener, self.group)
+            supervisor.answer(self.listener, self.group, (spec.folder, *spec.writable))
 
-    def enter(self, spec: dict[str, Any]) -> None:
-        """Put the calling thread where a run must start. Its Landlock cannot be undone."""
-        os.chdir(spec["folder"])
-        _set_soft_limit(resource.RLIMIT_STACK, spec["memory"] + _STACK_SLACK)
-        _set_soft_limit(resource.RLIMIT_FSIZE, spec["output"] + 1)
+    def enter(self, spec: Request) -> None:
+        """Give the calling thread a run's folder, limits and Landlock rules, for good."""
+        os.chdir(spec.folder)
+        self._prefix = _set_stack(spec.memory + _STACK_SLACK)
+        self.largest_file = _attainable(resource.RLIMIT_FSIZE, spec.output + 1)
+        _set_soft_limit(resource.RLIMIT_FSIZE, self.largest_file)
+        if self.seccomp and self.listener is None:
+            seccomp.shield_thread(_thread.get_native_id())
         if self.landlock:
-            writable = (spec["folder"], os.devnull, *spec["writable"])
-            landlock.restrict_thread(self.landlock, spec["readable"], writable)
+            writable = (spec.folder, os.devnull, *spec.writable)
+            landlock.restrict_thread(self.landlock, spec.readable, writable)
 
     @staticmethod
-    def is_alike(spec: dict[str, Any], other: dict[str, Any]) -> bool:
+    def is_alike(spec: Request, other: Request) -> bool:
         """Whether the thread that entered for one run may serve the other."""
-        return all(spec[key] == other[key] for key in _ENTERED)
+        return _setting(spec) == _setting(other)
 
-    def spawn(self, spec: dict[str, Any], streams: tuple[int, int, int]) -> int:
+    def spawn(self, spec: Request, streams: tuple[int, int, int]) -> int:
+        argv = (*self._prefix, *spec.argv)
         return os.posix_spawn(
-            spec["argv"][0],
-            spec["argv"],
-            spec["env"],
+            argv[0],
+            argv,
+            spec.env,
             file_actions=[(os.POSIX_SPAWN_DUP2, fd, n) for n, fd in enumerate(streams)],
             setpgroup=self.group,
             setsigdef=_RESET_SIGNALS,

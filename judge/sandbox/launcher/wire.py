@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import _socket
+import errno
 import marshal
 import os
 import struct
@@ -12,6 +13,39 @@ if TYPE_CHECKING:
     from typing import Any
 
 _ROOM = _socket.CMSG_SPACE(8)
+
+# Why a run was stopped. The judge has them as an enum, which the launcher cannot afford to import.
+CPU, IDLE, MEMORY, OUTPUT, TASKS = "cpu", "idle", "memory", "output", "tasks"
+CANCELLED = "cancelled"
+# Errors that tell of the machine and not of the file or call at hand, so are never passed over.
+SHORTAGES = (errno.EMFILE, errno.ENFILE, errno.ENOMEM)
+
+
+class Request:
+    """A `RunSpec`, which says what its fields mean, and the folder to run in."""
+
+    argv: tuple[str, ...]
+    env: dict[str, str]
+    readable: tuple[str, ...]
+    writable: tuple[str, ...]
+    cpu: float
+    idle: float
+    memory: int
+    output: int
+    merge: bool
+    partner: int
+    relay: str
+    folder: str
+    has_files: bool
+
+    def __init__(self, fields: dict[str, Any]) -> None:
+        self.__dict__ = fields
+
+
+def failure(error: BaseException) -> dict[str, Any]:
+    """The reply that says why the launcher could not do its work."""
+    number = errno.ENOMEM if isinstance(error, MemoryError) else getattr(error, "errno", None)
+    return {"error": str(error) or type(error).__name__, "errno": number}
 
 
 def send(channel: _socket.socket, value: Any, descriptors: tuple[int, ...] = ()) -> None:
