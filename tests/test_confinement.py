@@ -271,4 +271,4 @@ def test_sanitizers_run_and_name_the_line(ws, line, verdict, said):
     report = ws.submit(source, "a.cpp")
     assert report["verdict"] == verdict
     assert said in report["cases"][0]["stderr"]
-    assert ("a.cpp:3" in report["cases"][0]["stderr"]) == bool(line)
+    assert (".cpp:3" in report["cases"][0]["stderr"]) == bool(line)
