@@ -1,6 +1,7 @@
 """The judge is stopped, or the machine fails it."""
 
 import contextlib
+import gc
 import json
 import os
 import signal
@@ -97,6 +98,7 @@ def test_nothing_is_left_over(ws):
     for number in range(30):
         ws.case(str(number))
     source = ws.solution(ADD)
+    gc.collect()  # closes what earlier tests left in reference cycles
     before = len(os.listdir("/proc/self/fd")), set(descendants(os.getpid()))
     assert judge_file(source).verdict == "AC"
     assert (len(os.listdir("/proc/self/fd")), set(descendants(os.getpid()))) == before

@@ -11,6 +11,7 @@ from typing import NoReturn
 from judge.cli.streams import Streams
 from judge.errors import JudgeError, UsageError, short_path
 from judge.report import screen
+from judge.sandbox import rlimits
 
 COMMANDS = {
     "submit": "judge a solution",
@@ -104,7 +105,12 @@ def _run(argv: list[str]) -> int:
         return 130
     except BrokenPipeError:
         return 141
-    except OSError as error:
+    except (OSError, MemoryError, ImportError, RuntimeError) as error:
+        if cause := rlimits.shortage(error):
+            screen.say(cause)
+            return 3
+        if not isinstance(error, OSError):
+            raise
         place = f"{short_path(error.filename)}: " if error.filename else ""
         screen.say(f"{place}{error.strerror or error}")
         return 2 if error.filename and error.errno not in _MACHINE_ERRORS else 3

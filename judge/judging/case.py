@@ -53,6 +53,8 @@ class CaseRun(NamedTuple):
             ruling = rules.rejection(ruling, run, case.limits, program.language)
         if failed := ruling.verdict is not Verdict.AC:
             machine.check(slot.main, spec, run)
+        if ruling.verdict is Verdict.RE and (caveat := machine.caveat(slot.main, spec)):
+            ruling = ruling._replace(message=f"{ruling.message}; {caveat}")
         short = failed and self.given.size <= _SHORT_INPUT
         result = CaseResult(
             name=case.name,

@@ -87,4 +87,5 @@ class Executor:
 def _warn_once(confinement: Confinement) -> None:
     if confinement.gaps:
         gaps = f"a submission can {'; '.join(confinement.gaps)}"
-        warn(f"the sandbox is {confinement.tier}, not full: {gaps}. See `judge doctor`.")
+        mend = f"To mend that, {confinement.advice}"
+        warn(f"the sandbox is {confinement.tier}, not full: {gaps}. {mend}. See `judge doctor`.")

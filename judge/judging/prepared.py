@@ -9,7 +9,7 @@ from pathlib import Path
 
 from judge.errors import Cancelled, CompileError, JudgingError, UsageError
 from judge.files import cache
-from judge.judging import casefiles, submission, tools
+from judge.judging import casefiles, machine, submission, tools
 from judge.judging.build import Builder
 from judge.judging.case import Attempt, CaseRun
 from judge.judging.events import Building, Judging, Progress, silent
@@ -145,8 +145,8 @@ class PreparedProblem:
             Schedule(self.executor, ticket, cases, walk, judge_case, progress).run(jobs)
         except CompileError as error:
             return report._replace(verdict=Verdict.CE, message=str(error))
-        except (JudgingError, OSError) as error:
-            return report._replace(message=str(error), cases=tuple(walk.cases))
+        except (JudgingError, OSError, MemoryError) as error:
+            return report._replace(message=machine.describe(error), cases=tuple(walk.cases))
         return submission.concluded(report, problem, walk)
 
     def build_referees(self) -> None:
@@ -186,12 +186,13 @@ class PreparedProblem:
             given = casefiles.read_input(case.input, self.problem.windows_text)
             answer = casefiles.read_answer(case.answer, self.problem.windows_text)
             return self.run(built, case, given, answer, cap=cap, ticket=ticket).result
-        except (JudgingError, OSError) as error:
+        except (JudgingError, OSError, MemoryError) as error:
             if ticket.cancelled:
                 raise Cancelled from None
             time = self.limits(case.limits, built.language.name).time
+            message = machine.describe(error)
             return CaseResult(
-                case.name, Verdict.JE, message=str(error), time_limit=time, sample=case.sample
+                case.name, Verdict.JE, message=message, time_limit=time, sample=case.sample
             )
 
     def _referee(self, tool: Tool, role: str) -> Referee:

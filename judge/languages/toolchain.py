@@ -5,9 +5,10 @@ import shutil
 import time
 from typing import NamedTuple
 
-from judge.errors import Unsupported
+from judge.errors import JudgingError, Unsupported
 from judge.files import cache
 from judge.languages.table import Language
+from judge.sandbox import rlimits
 
 _RESOLVED_SECONDS = 3600  # a shim can change its mind without any file that we know changing
 _PARTS = ("bin", "lib", "lib64", "libexec", "include", "x86_64-*", "aarch64-*")
@@ -67,7 +68,11 @@ def _ask(language: Language, program: str, args: tuple[str, ...], check: bool = 
             timeout=60,
         )
     except (OSError, subprocess.TimeoutExpired) as error:
+        if cause := rlimits.shortage(error):
+            raise JudgingError(f"{program} could not start: {cause}") from None
         raise Unsupported(f"{program} does not work: {error}; {language.install}") from None
     if check and done.returncode:
+        if cause := rlimits.unusual():
+            raise JudgingError(f"{program} does not work: {done.stderr.strip()[:500]}; {cause}")
         raise Unsupported(f"{program} does not work: {done.stderr.strip()}; {language.install}")
     return (done.stdout or done.stderr).splitlines()

@@ -44,7 +44,7 @@ def runner(prepared: PreparedProblem, where: Where) -> contextlib.AbstractContex
         return connected(where.cluster, prepared)
     confinement = prepared.executor.confinement
     if confinement.tier != "full" and not where.unconfined:
-        mend = "use Linux 6.2 or later with Landlock, or pass --allow-unconfined"
+        mend = f"{confinement.advice}; or pass --allow-unconfined"
         raise UsageError(f"others' code is not run while the sandbox is {confinement.tier}; {mend}")
     prepared.build_referees()  # a checker that does not build fails once, not for each student
 
