@@ -37,7 +37,9 @@ def test_one_verdict_under_every_command(ws, monkeypatch):
     ws.files({"check.py": check, "same.py": "print(2, 3)", "right.py": ADD}, "problems/t")
     ws.files({"judge.yaml": "library: [lib]", "lib/shared.py": ADDING})
     ws.write("lib/shared.h", "static int add(int a, int b) { return a + b; }")
-    folders = {name: ws.files(files, f"submissions/t/{name}") for name, (_, files) in AWKWARD.items()}
+    folders = {
+        name: ws.files(files, f"submissions/t/{name}") for name, (_, files) in AWKWARD.items()
+    }
 
     def by(key, *command):
         return {report[key]: report["verdict"] for report in ws.json(*command)["results"]}

@@ -50,7 +50,11 @@ def _list(kept: History, args: Namespace) -> None:
     if args.json:
         screen.show_json({"results": [entry._asdict() for entry in entries]})
     elif entries:
-        more = f"; these are the newest {limit}, and --limit shows more" * (len(entries) == limit)
+        more = (
+            f"; these are the newest {limit}, and --limit shows more"
+            if len(entries) == limit
+            else ""
+        )
         screen.show([*history.listing(entries), [(f"--show N shows one again{more}", "dim")]])
     else:
         screen.show([["No results."]])

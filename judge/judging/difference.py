@@ -62,7 +62,7 @@ def _token(spot: Spot, skip: int) -> str | None:
 
 def _clipped(text: bytes, skip: int = 0) -> str:
     shown = text[skip : skip + _WIDTH].decode(errors="backslashreplace")
-    return "…" * bool(skip) + shown + "…" * (len(text) > skip + _WIDTH)
+    return ("…" if skip else "") + shown + ("…" if len(text) > skip + _WIDTH else "")
 
 
 def _context(file: Blob, offset: int) -> tuple[int, dict[int, str]]:

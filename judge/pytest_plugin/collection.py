@@ -39,7 +39,7 @@ class Spec(pytest.File):
             raise self.CollectError(safe(str(error))) from None
         for one in problem.authoring.expectations:
             name = screen.one_line(
-                one.name + f"[{one.program.language}]" * bool(one.program.language)
+                one.name + (f"[{one.program.language}]" if one.program.language else "")
             )
             yield Solution.from_parent(self, name=name, problem=problem, expectation=one)
 

@@ -37,7 +37,7 @@ def spread(entry: Entry) -> str:
 def ratio(entry: Entry) -> str:
     if entry.ratio is None:
         return ""
-    return ">" * entry.cut_off + (
+    return (">" if entry.cut_off else "") + (
         f"{entry.ratio:.1f}×" if entry.ratio < 10 else f"{entry.ratio:,.0f}×"
     )
 
@@ -62,10 +62,8 @@ def lines(standings: Standings) -> Iterator[Line]:
     rows = [screen.heads("solution", "", "", "time", "", "ratio", "memory", "")]
     for entry in standings.entries:
         report = entry.report
-        chart: list[Span] = [
-            (f"{screen.bar(entry.share, inside) * bool(entry.case):{inside}}", "cyan"),
-            "│",
-        ]
+        within = screen.bar(entry.share, inside) if entry.case else ""
+        chart: list[Span] = [(within.ljust(inside), "cyan"), "│"]
         if entry.share > 1:
             chart.append(
                 (screen.bar((entry.share - 1) / (most - 1), max(_WIDTH - inside, 1)), "red")
@@ -91,7 +89,7 @@ def lines(standings: Standings) -> Iterator[Line]:
 
 def skips(skipped: list[Skipped]) -> Iterator[Line]:
     for one in skipped:
-        under = f" under {one.language}" * bool(one.language)
+        under = f" under {one.language}" if one.language else ""
         yield [("  skipped ", "yellow"), f"{one.submission}{under}: ", (one.reason, "dim")]
 
 

@@ -71,7 +71,7 @@ def as_json(found: Explanation) -> dict[str, Any]:
 
 
 def _how_far(case: CaseResult) -> str:
-    share, more = case.cpu_time / case.time_limit, "more than " * case.is_cut_off
+    share, more = case.cpu_time / case.time_limit, "more than " if case.is_cut_off else ""
     against = f"{more}{share:.1f} times" if share > 1 else f"{share:.0%} of"
     return f"on {case.name} it needs {more}{screen.seconds(case.cpu_time)}, {against} the limit"
 
@@ -90,7 +90,7 @@ def _growth(growth: Growth, case: CaseResult) -> Iterator[Line]:
         yield [
             title,
             f"time ≈ {growth.unit}^{fit.exponent:.1f}",
-            f" ({name})" * bool(name),
+            (f" ({name})" if name else ""),
             startup,
         ]
     points = fit.points[-_PLOTTED:]
@@ -109,5 +109,5 @@ def _alternative(other: Report) -> str:
     name = {"pypy": "PyPy", "python": "CPython"}.get(other.language, other.language)
     if other.verdict not in (Verdict.AC, Verdict.TLE):
         return f"under {name} it fails: "
-    more = "more than " * bool(other.failure and other.failure.is_cut_off)
+    more = "more than " if other.failure and other.failure.is_cut_off else ""
     return f"under {name} it takes {more}{screen.seconds(other.cpu_time)}: "

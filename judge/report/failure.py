@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping
 
 from judge.model import CaseResult, Difference, Report, Verdict
+from judge.names import clipped
 from judge.report import screen
 from judge.report.screen import Cell, Line
 
@@ -52,7 +53,7 @@ def section(title: str, text: str) -> Iterator[Line]:
 
 def excerpt(text: str, most: int = _SHOWN_LINES, indent: str = "  ") -> Iterator[Line]:
     lines = text.rstrip("\n").split("\n")
-    shown = (line[:300] + "…" * (len(line) > 300) for line in lines[:most])
+    shown = (clipped(line, 300) for line in lines[:most])
     yield from screen.block("\n".join(shown), indent=indent)
     if len(lines) > most:
         yield [indent, (f"… and {len(lines) - most:,} more", "dim")]
@@ -63,7 +64,10 @@ def _side_by_side(found: Difference) -> Iterator[Line]:
         if number not in lines:
             return ["", ("(end)" if style and token is None else "", style)]
         text = lines[number]
-        return [(f"{number}", "dim"), (text[:_COLUMN] + "…" * (len(text) > _COLUMN), style)]
+        return [
+            (f"{number}", "dim"),
+            (clipped(text, _COLUMN), style),
+        ]
 
     rows = [screen.heads("", "", "expected", "", "got")]
     for step in range(-2, 3):

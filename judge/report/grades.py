@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from xml.etree import ElementTree
 
 from judge.model import Problem, Report, Verdict
-from judge.names import count_text, safe
+from judge.names import clipped, count_text, safe
 from judge.report import screen, submission
 from judge.report.screen import Cell, Line
 
@@ -38,16 +38,19 @@ def total(reports: list[Report]) -> str:
 
 def lines(problem: Problem, reports: list[Report]) -> Iterator[Line]:
     scored = any(report.score is not None for report in reports)
-    rows = [screen.heads("student", "", *["score"] * scored, "cases", "first failure")]
+    rows = [screen.heads("student", "", *(["score"] if scored else []), "cases", "first failure")]
     for report in reports:
         why = reason(report)
-        figures = [*[submission.score(report)] * scored, f"{passed(report)}/{report.total_cases}"]
+        figures = [
+            *([submission.score(report)] if scored else []),
+            f"{passed(report)}/{report.total_cases}",
+        ]
         rows.append(
             [
                 report.student,
                 screen.verdict(report.verdict),
                 *figures,
-                why[:70] + "…" * (len(why) > 70),
+                clipped(why, 70),
             ]
         )
     yield from screen.table(rows, right=(2, 3) if scored else (2,))
@@ -57,7 +60,7 @@ def lines(problem: Problem, reports: list[Report]) -> Iterator[Line]:
     if len(passes) > _LISTED_CASES:
         title, passes = "hardest cases", sorted(passes, key=lambda item: item[1])[:_LISTED_CASES]
     bars: list[list[Cell]] = [
-        [name, f"{count:,}", (screen.bar(count / len(reports), 20) * bool(count), "cyan")]
+        [name, f"{count:,}", (screen.bar(count / len(reports), 20) if count else "", "cyan")]
         for name, count in passes
     ]
     yield from screen.table([screen.heads(title, "passed"), *bars], right=(1,))

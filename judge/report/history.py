@@ -39,7 +39,10 @@ def changes(results: "list[Rejudged]") -> Iterator[Line]:
             [screen.verdict(Verdict(before.verdict)), f" {_score(before.score)}".rstrip()],
             "→",
             [screen.verdict(report.verdict), f" {_score(report.score)}".rstrip()],
-            [("under other limits  " * other_limits, "yellow"), grades.reason(report)[:70]],
+            [
+                ("under other limits  " if other_limits else "", "yellow"),
+                grades.reason(report)[:70],
+            ],
         ]
         for before, report, other_limits in (result for result in results if result.changed)
     ]

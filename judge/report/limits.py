@@ -36,10 +36,15 @@ def as_json(proposal: Proposal) -> dict[str, Any]:
 
 
 def _row(title: str, timed: Timed, margin: float | None, side: str) -> list[Cell]:
-    more = "more than " * timed.more_than
+    more = "more than " if timed.more_than else ""
     row: list[Cell] = [(title, "dim"), f"{timed.submission} ({timed.language})"]
     row.append(more + screen.seconds(timed.time))
     if margin:
         thin = margin < _THIN
-        row.append((f"{more}{margin:,.1f}× {side}" + ": a thin margin" * thin, "yellow" * thin))
+        row.append(
+            (
+                f"{more}{margin:,.1f}× {side}" + (": a thin margin" if thin else ""),
+                ("yellow" if thin else ""),
+            )
+        )
     return row

@@ -92,7 +92,7 @@ def table(rows: Iterable[Sequence[Cell]], right: Collection[int] = ()) -> Iterat
             if column in right:
                 line += ["  ", gap, *cell]
             else:
-                line += ["  ", *cell, gap * (column < len(row) - 1)]
+                line += ["  ", *cell, (gap if column < len(row) - 1 else "")]
         yield line
 
 

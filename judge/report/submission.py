@@ -78,7 +78,7 @@ def _rows(report: Report) -> Iterator[list[Cell]]:
     for (verdict, folder), group in alike:
         cases = list(group)
         if fold and len(cases) > 2 and verdict is Verdict.AC:
-            name = f"{folder}/ " * bool(folder) + count_text(len(cases), "case")
+            name = (f"{folder}/ " if folder else "") + count_text(len(cases), "case")
             yield _row(name, max(cases, key=lambda c: c.cpu_time), max(c.memory for c in cases))
         else:
             yield from (_row(case.name, case, case.memory) for case in cases)
@@ -89,7 +89,7 @@ def _row(name: str, case: CaseResult, memory: int) -> list[Cell]:
     filled = screen.bar(share, _BAR)
     colour = "red" if share > 1 else "yellow" if share >= 0.8 else "cyan"
     meter: list[Span] = [(filled, colour), ("·" * (_BAR - len(filled)), "dim")]
-    time = ">" * (case.is_cut_off and not case.is_idle) + screen.seconds(case.cpu_time)
+    time = (">" if case.is_cut_off and not case.is_idle else "") + screen.seconds(case.cpu_time)
     limit = (f"of {case.time_limit:g} s", "dim")
     return [name, screen.verdict(case.verdict), meter, time, limit, size_text(memory)]
 

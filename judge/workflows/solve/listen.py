@@ -136,4 +136,4 @@ def save(home: Path, sent: SentProblem) -> Received:
     }
     atomic.create(path, yaml.safe_dump(spec, allow_unicode=True, sort_keys=False).encode())
     note = "is interactive: its samples are no cases, and it needs an interactor"
-    return Received(name, title, len(tests), note * sent.interactive)
+    return Received(name, title, len(tests), note if sent.interactive else "")
