@@ -232,3 +232,53 @@ def test_where_less_is_better_the_lowest_score_is_not_partial(ws):
         files["data/testdata.yaml"] = f"range: {low} 9"
         path = package(ws, "type: scoring\ngrading: {objective: min}", files)
         assert ws.json("verify", path)["ok"] == ok
+
+
+SCORER = "import sys\nfor name, text in {}.items(): open(sys.argv[3] + name + '.txt', 'w').write(text)\nexit(42)"
+
+
+@pytest.mark.parametrize(
+    ("settings", "written", "result"),
+    [
+        ("", {"score": "100"}, 100),
+        ("", {"score": "-1"}, "negative"),
+        ("", {"score": "100.5"}, "worth 100"),
+        ("", {"score": "1", "score_multiplier": "1"}, "both"),
+        ("score_aggregation: pass-fail", {"score_multiplier": "0.5"}, "pass-fail"),
+        ("max_score: unbounded", {"score": "1e4"}, 10000),
+        ("max_score: unbounded", {}, "no score.txt"),
+        ("range: -9 9", {"score": "-1"}, -1),
+        ("range: 0 9", {"score": "-1"}, "from 0 to 9"),
+        ("range: 0 9", {"score": "10"}, "from 0 to 9"),
+    ],
+)
+def test_a_score_that_the_format_rules_out_is_a_judging_error(ws, settings, written, result):
+    legacy = "range" in settings
+    files = cases(secret_1="a") if legacy else cases(sample_1="a", secret_1="a")
+    files["data/secret/testdata.yaml" if legacy else "data/secret/test_group.yaml"] = settings
+    files["output_validator/v.py"] = SCORER.format(written)
+    path = package(ws, ("validation: custom\n" if legacy else NEW) + "type: scoring", files)
+    report = ws.submit("", "a.py", "-p", path)
+    if isinstance(result, str):
+        assert (report["verdict"], result in report["message"]) == ("JE", True), report["message"]
+    else:
+        assert (report["verdict"], report["score"]) == ("AC", result)
+
+
+def test_groups_that_add_up_to_more_than_the_maximum(ws):
+    files = cases(secret_a_1="a", secret_b_1="b")
+    files |= {f"data/secret/{name}/test_group.yaml": "max_score: 60" for name in "ab"}
+    report = ws.submit(ECHO, "a.py", "-p", package(ws, NEW + "type: scoring", files))
+    assert (report["verdict"], "secret scores 120" in report["message"]) == ("JE", True)
+
+
+def test_a_wrong_solution_may_fail_only_a_sample(ws):
+    files = cases(sample_1="x", secret_a_1="a", secret_b_1="b") | {
+        "data/secret/a/test_group.yaml": "max_score: 100",
+        "data/secret/b/test_group.yaml": "max_score: 0",
+        "submissions/wrong_answer/sample.py": "print(input().replace('x', ''))",
+        "submissions/wrong_answer/secret.py": "print('a')",
+    }
+    agreed, result = outcome(ws, package(ws, NEW + "type: scoring", files))
+    assert list(agreed.values()) == [True, False]
+    assert "sample/1 fails, and costs no points" in result["results"][0]["warnings"]

@@ -98,3 +98,11 @@ def test_samples_are_marked_and_a_test_beyond_the_list_is_named(ws):
     assert [case.sample for case in problem.cases] == [True, False, False]
     assert problem.notes == problem.authoring.faults
     assert "04.a is not judged: problem.xml lists 3 tests" in problem.notes[0]
+
+
+@pytest.mark.parametrize(("percent", "score"), [("true", 10), ("false", 30)])
+def test_points_from_the_checker(ws, percent, score):
+    check = "import sys; print('debug\\npoints 10.0 near', file=sys.stderr); exit(7)"
+    flag = f'treat-points-from-checker-as-percent="{percent}"'
+    path = package(ws, flag, **{"files/check.py": check})
+    assert ws.submit(ADD, "a.py", "-p", path)["score"] == score

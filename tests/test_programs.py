@@ -9,6 +9,10 @@ def use(ws, role, protocol, source, name="tool.py", more="time_limit: 5"):
     ws.spec(f"{role}: {{program: t/{name}, protocol: {protocol}}}\n{more}")
 
 
+def prints(*lines, status):
+    return f"import sys\nprint(*{lines}, sep='\\n', file=sys.stderr); sys.exit({status})"
+
+
 def kattis(file, text, status):
     return f"import sys; open(sys.argv[3] + '{file}', 'w').write({text}); sys.exit({status})"
 
@@ -19,6 +23,12 @@ def kattis(file, text, status):
         ("testlib", "import sys; exit([open(f).read() for f in sys.argv[1:]] != ['2 3\\n', '6\\n', '5\\n'])", "AC", ""),
         ("testlib", "exit('edge 3 is used twice')", "WA", "edge 3 is used twice"),
         ("testlib", "exit(2)", "WA", "no reason"),
+        ("testlib", prints("n = 2", "unexpected eof in 6", "done", status=8), "WA", "case 1: unexpected eof in 6"),
+        ("testlib", prints("n = 2", "partially correct (0) near", status=0), "JE", "use quitp"),
+        ("testlib", prints("n = 2 partially correct (1) near", status=1), "JE", "use quitp"),
+        ("testlib", prints("points_info=x", status=7), "JE", "no `points N`"),
+        ("testlib", prints("points -1", status=7), "JE", "not a valid score"),
+        ("testlib", prints("n = 2", "points 0.0", status=7), "WA", "points 0"),
         ("testlib", "exit(3)", "JE", "exit status 3"),
         ("testlib", "1 // 0", "JE", "ZeroDivisionError"),
         ("testlib", "import os; os.abort()", "JE", "SIGABRT"),
@@ -26,6 +36,8 @@ def kattis(file, text, status):
         ("kattis", "exit(42)", "AC", ""),
         ("kattis", kattis("judgemessage.txt", "'got ' + input()", 43), "WA", "got 6"),
         ("kattis", kattis("score.txt", "'nan'", 42), "JE", "not a valid score"),
+        ("kattis", kattis("score.txt", "''", 42), "JE", "not a valid score"),
+        ("kattis", kattis("score_multiplier.txt", "'-0.5'", 42), "JE", "not a valid score"),
         ("kattis", "", "JE", "not 42 or 43"),
     ],
 )  # fmt: skip
@@ -48,9 +60,12 @@ def test_a_checker_that_hangs_is_a_judging_error(ws):
     [
         ("testlib", "import sys; print('points 7.5 close', file=sys.stderr); exit(7)", 7.5),
         ("testlib", "import sys; print('points 99', 'x' * 9000, file=sys.stderr); exit(7)", 10),
+        ("testlib", prints("points 1 so far", "x" * 30000, "points 3 ok", "bye", status=7), 3),
+        ("testlib", prints("n=2points 3", status=7), 3),
         ("kattis", kattis("score.txt", "'4'", 42), 4),
         ("kattis", kattis("score_multiplier.txt", "'0.25'", 42), 2.5),
     ],
+    ids=lambda value: str(value)[:50],
 )
 def test_partial_points(ws, protocol, source, score):
     use(ws, "checker", protocol, source, more="groups: {g: {points: 10}}")

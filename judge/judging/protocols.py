@@ -1,6 +1,7 @@
 """How checker programs and interactors are called, and what their endings mean."""
 
 import math
+import re
 from pathlib import Path
 from typing import NamedTuple
 
@@ -14,6 +15,14 @@ from judge.sandbox.pool import Slot
 from judge.sandbox.spec import RunResult, RunSpec
 
 _MESSAGE_BYTES = 4096
+_TESTLIB_POINTS = 7
+_TESTLIB_RESULTS = {  # by exit status: how testlib.h starts the line of its result
+    0: r"\bok ",
+    1: "wrong answer ",
+    2: "wrong output format ",
+    _TESTLIB_POINTS: r"points [-+]?[\d.]\S*",
+    8: "unexpected eof ",
+}
 
 
 class Referee(NamedTuple):
@@ -71,16 +80,31 @@ class Referee(NamedTuple):
 
 
 def _testlib(run: RunResult, said: str) -> Ruling:
-    if said.startswith("partially correct"):
+    """The exit status decides. Standard error may hold any lines round testlib's own."""
+    printed = run.stderr.decode(errors="replace") or said
+    # _pc(n) ends with exit status n, so that it would pass for another result.
+    if re.search(rf"(?m)^partially correct|partially correct \({run.status}\)", printed):
         raise ValueError("testlib's _pc results are not supported; use quitp")
+    if run.status not in _TESTLIB_RESULTS:
+        raise ValueError(f"it {rules.ending(run)}")
+    result = _result_line(_TESTLIB_RESULTS[run.status], printed)
+    if result and result.start():  # a report's summary is the first line of the message
+        said = f"{printed[result.start() :].strip()}\n{printed[: result.start()].strip()}"
+        said = said[:_MESSAGE_BYTES].strip()
     if run.status == 0:
         return Ruling(Verdict.AC, said)
-    if run.status in (1, 2):
+    if run.status != _TESTLIB_POINTS:
         return Ruling(Verdict.WA, said or "rejected, with no reason given")
-    if run.status == 7 and said.startswith("points "):
-        points = _number(said.split()[1], math.inf)
-        return Ruling(Verdict.AC if points > 0 else Verdict.WA, said, points)
-    raise ValueError(f"it {rules.ending(run)}")
+    if not result:
+        raise ValueError(f"it {rules.ending(run)}, and printed no `points N` on standard error")
+    points = _number(result[0].split()[1], least=0)
+    return Ruling(Verdict.AC if points else Verdict.WA, said, points)
+
+
+def _result_line(start: str, printed: str) -> re.Match[str] | None:
+    """The last line that starts so, or else the last such text after an unfinished line."""
+    found = [*re.finditer(f"(?m)^{start}", printed)] or [*re.finditer(start, printed)]
+    return found[-1] if found else None
 
 
 def _kattis(run: RunResult, said: str, feedback: Path) -> Ruling:
@@ -96,16 +120,20 @@ def _kattis(run: RunResult, said: str, feedback: Path) -> Ruling:
         raise ValueError(f"it {rules.ending(run)}, not 42 or 43\n{detail}".strip())
     if (feedback / "nextpass.in").exists():
         raise ValueError("it asks for another pass, which is not supported")
-    points, fraction = read("score.txt"), read("score_multiplier.txt")
-    return Ruling(
-        Verdict.AC,
-        message,
-        _number(points, math.inf) if points else None,
-        _number(fraction, 1) if fraction else None,
+    points, fraction = (
+        _number(read(name), *bounds) if (feedback / name).exists() else None
+        for name, bounds in (("score.txt", ()), ("score_multiplier.txt", (0, 1)))
     )
+    if points is not None and fraction is not None:
+        raise ValueError("it wrote both score.txt and score_multiplier.txt")
+    return Ruling(Verdict.AC, message, points, fraction)
 
 
-def _number(text: str, most: float) -> float:
-    if not math.isfinite(value := float(text)) or value > most:
-        raise ValueError(f"{text} is not a valid score")
+def _number(text: str, least: float = -math.inf, most: float = math.inf) -> float:
+    try:
+        value = float(text)
+    except ValueError:
+        value = math.nan
+    if not (math.isfinite(value) and least <= value <= most):
+        raise ValueError(f"{text!r} is not a valid score")
     return value

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from judge.judging.executable import idle_limit
 from judge.languages.table import Language
-from judge.model import GRACE, Case, CheckerPoints, Difference, Limits, Verdict
+from judge.model import GRACE, SCORE_SLACK, Case, CheckerPoints, Difference, Limits, Verdict
 from judge.names import size_text
 from judge.sandbox.spec import RunResult, Stop
 
@@ -90,12 +90,34 @@ def ending(run: RunResult) -> str:
 
 
 def score(case: Case, ruling: Ruling) -> float | None:
+    """Raises JudgingError if the checker gave a score that the case cannot have."""
     if ruling.verdict is not Verdict.AC:
         return None if case.points is None else case.reject_points
+    how, most = case.checker_points, case.points
+    if how is CheckerPoints.IGNORED:
+        return most
+    if fault := _score_fault(case, ruling):
+        raise JudgingError(f"the checker failed: it {fault}")
     if ruling.fraction is not None:
-        return ruling.fraction * (1 if case.points is None else case.points)
+        return ruling.fraction * (1 if most is None else most)
     if ruling.points is None:
-        return case.points
-    if case.checker_points is not CheckerPoints.FREE and case.points is not None:
-        return min(ruling.points, case.points)
-    return ruling.points
+        return most
+    if most is None or how is CheckerPoints.FREE:
+        return ruling.points
+    return min(ruling.points * most / 100 if how is CheckerPoints.PERCENT else ruling.points, most)
+
+
+def _score_fault(case: Case, ruling: Ruling) -> str:
+    how, most, given = case.checker_points, case.points, ruling.points
+    if how is CheckerPoints.FORBIDDEN and (given, ruling.fraction) != (None, None):
+        return "gave a score in a pass-fail group; set the group's score_aggregation to sum or min"
+    checked = how is CheckerPoints.CHECKED
+    if given is None:
+        return (
+            "wrote no score.txt, in a group with no max_score" if checked and most is None else ""
+        )
+    if given < 0 and (checked or (most is not None and how is not CheckerPoints.FREE)):
+        return f"gave {given:g} points, and a score cannot be negative"
+    if checked and most is not None and given > most + SCORE_SLACK:
+        return f"gave {given:g} points, and the case is worth {most:g}"
+    return ""

@@ -7,7 +7,7 @@ from judge.model.authoring import Authoring, Expectation, Recipe, Rule
 from judge.model.problem import Case, CheckerPoints, Comparison, Group, Problem, Scoring, Timing
 from judge.model.program import Program, Solution, Tool
 from judge.model.report import CaseResult, Difference, GroupResult, Report
-from judge.model.verdict import GRACE, MIB, TOOL_LIMITS, Limits, Verdict
+from judge.model.verdict import GRACE, MIB, SCORE_SLACK, TOOL_LIMITS, Limits, Verdict
 
 __all__ = [
     "Authoring",
@@ -27,6 +27,7 @@ __all__ = [
     "Recipe",
     "Report",
     "Rule",
+    "SCORE_SLACK",
     "Scoring",
     "Solution",
     "TOOL_LIMITS",

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 MIB = 1 << 20
 GRACE = 1.1  # a run goes on this far past its time limit, to tell a near miss from a wide one
+SCORE_SLACK = 1e-6  # scores that differ by less are equal
 
 
 class Verdict(StrEnum):

@@ -4,9 +4,7 @@ import math
 import re
 from collections.abc import Iterable, Iterator
 
-from judge.model import CaseResult, Expectation, Report, Rule, Verdict
-
-_SCORE_SLACK = 1e-6
+from judge.model import SCORE_SLACK, CaseResult, Expectation, Report, Rule, Verdict
 
 
 def disagreements(expectation: Expectation, report: Report) -> list[str]:
@@ -18,7 +16,20 @@ def disagreements(expectation: Expectation, report: Report) -> list[str]:
     found = [fault for rule in expectation.rules for fault in _broken(rule, report)]
     if verdict not in expectation.verdicts and not found:
         return [f"expected {either(expectation.verdicts)}, got {verdict}"]
-    return found
+    return found or list(_unpunished(expectation, report))
+
+
+def _unpunished(expectation: Expectation, report: Report) -> Iterator[str]:
+    """A solution that is meant to fail must lose points by it."""
+    if Verdict.AC in expectation.verdicts or not report.max_score:
+        return
+    failed = (case.name for case in report.cases if case.verdict is not Verdict.AC)
+    name = next((name for name in failed if not _covers(expectation.unpaid, name)), None)
+    if name and (report.score or 0) >= report.max_score - SCORE_SLACK:
+        yield (
+            f"fails {name}, and still earns all {report.max_score:g} points; "
+            "put a case that it fails into a group with points"
+        )
 
 
 def either(verdicts: Iterable[Verdict]) -> str:
@@ -26,8 +37,12 @@ def either(verdicts: Iterable[Verdict]) -> str:
 
 
 def in_scope(rule: Rule, name: str) -> bool:
+    return not rule.scope or _covers(rule.scope, name)
+
+
+def _covers(patterns: tuple[str, ...], name: str) -> bool:
     """A pattern covers what it names, and everything below that."""
-    return not rule.scope or any(re.match(f"(?:{pattern})(/|$)", name) for pattern in rule.scope)
+    return any(re.match(f"(?:{pattern})(/|$)", name) for pattern in patterns)
 
 
 def _broken(rule: Rule, report: Report) -> Iterator[str]:
@@ -42,7 +57,7 @@ def _broken(rule: Rule, report: Report) -> Iterator[str]:
         low, high = rule.score
         for group in report.groups:
             named = any(re.fullmatch(pattern, group.name) for pattern in rule.scope or ("",))
-            if named and not low - _SCORE_SLACK <= group.score <= high + _SCORE_SLACK:
+            if named and not low - SCORE_SLACK <= group.score <= high + SCORE_SLACK:
                 wanted = f"{low:g}" if low == high else f"{low:g} to {high:g}"
                 wanted = f"less than {high:g}" if low == -math.inf else wanted
                 yield f"scores {group.score:g} in {group.name or 'all'}; expected {wanted}"
