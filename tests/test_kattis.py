@@ -186,6 +186,7 @@ def test_missing_data_is_named(ws, files, words):
     problem = load(package(ws, "", cases(sample_1="a") | files))
     assert problem.notes == problem.authoring.faults
     assert [words in note for note in problem.notes] == [True]
+    assert ws.run("verify", problem.path).returncode == 1
 
 
 def test_tolerances_in_flags_that_check_nothing(ws):

@@ -4,6 +4,7 @@ import re
 import signal
 from typing import NamedTuple
 
+from judge.errors import JudgingError
 from judge.judging.executable import idle_limit
 from judge.languages.table import Language
 from judge.model import GRACE, SCORE_SLACK, Case, CheckerPoints, Difference, Limits, Verdict

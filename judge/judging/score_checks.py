@@ -12,7 +12,8 @@ def out_of_range(root: Group, report: Report) -> str:
     for result in reversed(report.groups):
         if result.verdict is Verdict.AC and (allowed := ranges.get(result.name)):
             least, most = allowed
-            if not least - SCORE_SLACK <= result.score <= most + SCORE_SLACK:
+            low = result.score < least - SCORE_SLACK and not report.failure  # which earns 0
+            if low or result.score > most + SCORE_SLACK:
                 name = f"group {result.name}" if result.name else "the problem"
                 return f"{name} scores {result.score:g}, and may score from {least:g} to {most:g}"
     return ""
@@ -20,7 +21,11 @@ def out_of_range(root: Group, report: Report) -> str:
 
 def unpaid_failures(root: Group, report: Report) -> str:
     """A warning of the failing cases that cost no points, or ""."""
-    failed = [case.name for case in report.cases if case.verdict not in (Verdict.AC, Verdict.JE)]
+    failed = [
+        case.name
+        for case in report.cases
+        if case.verdict not in (Verdict.AC, Verdict.JE) and not case.score
+    ]
     if not failed or report.score is None or not report.max_score:
         return ""
     if report.score < report.max_score - SCORE_SLACK:

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from judge.errors import UsageError
+from judge.judging import score_checks
 from judge.judging.executor import Ticket
 from judge.judging.scoring import Walk
 from judge.judging.variants import Variant
@@ -64,4 +65,7 @@ def concluded(report: Report, problem: Problem, walk: Walk) -> Report:
         cases=tuple(walk.cases),
         groups=tuple(walk.groups.values()),
     )
-    return report.summarised()
+    if fault := score_checks.out_of_range(problem.root, report):
+        return report._replace(verdict=Verdict.JE, message=fault)
+    warnings = (report.warnings, score_checks.unpaid_failures(problem.root, report))
+    return report._replace(warnings="\n".join(filter(None, warnings))).summarised()

@@ -24,6 +24,7 @@ def lines(report: Report, advice: str = "") -> Iterator[Line]:
         yield []
         yield from _scores(report)
     yield []
+    yield from ([(f"Warning: {line}", "yellow")] for line in report.warnings.splitlines())
     if report.close_call:
         yield [close_call(report.close_call)]
     yield [screen.verdict(report.verdict), "  ", summary(report), (advice, "dim")]

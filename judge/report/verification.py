@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from typing import Any
 
+from judge.judging.score_checks import unpaid_failures
 from judge.model import Problem, Verdict, codec
 from judge.names import count_text
 from judge.report import failure, screen, submission
@@ -50,6 +51,8 @@ def _row(outcome: Verified | Skipped, problem: Problem) -> Iterator[Line]:
         notes.append([("no case catches this wrong solution; `judge stress` may find one", "red")])
     elif outcome.disagreements:
         notes += failure.explanation(report)
+    if not outcome.disagreements and (unpaid := unpaid_failures(problem.root, report)):
+        notes.append([(unpaid, "yellow")])
     if report.close_call:
         notes.append([submission.close_call(report.close_call)])
     yield from (["        ", *note] for note in notes)
