@@ -3,10 +3,10 @@ import sys
 import pytest
 from programs import ADD, c, needs
 
-from judge.languages import java
 from judge.languages.table import Languages
+from judge.solutions.scanners import java
 
-TABLE = Languages(None)
+TABLE = Languages()
 
 
 def each(sources):
@@ -70,9 +70,9 @@ def test_the_stack_may_use_the_limit(ws, language, source):
 def test_java_may_fill_most_of_the_limit_and_make_garbage(ws):
     ws.spec("time_limit: 30")
     source = """package a.b; public class Big { static volatile int[] junk;
-        public static void main(String[] x) { int[] kept = new int[40_000_000];
+        public static void main(String[] x) { int[] kept = new int[48_000_000];
           for (int i = 0; i < 9000; i++) junk = new int[25000];
-          System.out.println(kept.length / 8_000_000); } }"""
+          System.out.println(kept.length / 9_600_000); } }"""
     assert ws.submit(source, "other.java")["verdict"] == "AC"
 
 
@@ -95,10 +95,10 @@ def test_a_full_heap_in_a_python_thread_is_mle(ws):
 
 
 def test_java_classes():
-    source = b"""package p; /* public class No { */ class Tool { char c = '{'; public class In {} }
+    source = """package p; /* public class No { */ class Tool { char c = '{'; public class In {} }
         public final class Task<T> { String s = "} class Nor {"; Object o = Task.class;
           static public void main(final String... args) {} }"""
-    assert java.classes(source) == ("Task", "p.Task")
+    assert (java.classes(source).public, java.classes(source).main()) == ("Task", "p.Task")
 
 
 @needs("g++")
@@ -128,6 +128,11 @@ def test_a_workspace_adds_and_overrides_languages(ws):
     )
     assert ws.submit("read a b; echo $((a + b))", "a.sh")["verdict"] == "AC"
     assert ws.submit("import os; print(os.environ['FIVE'])")["verdict"] == "AC"
+
+
+def test_a_source_may_be_its_own_program(ws):
+    ws.write("judge.yaml", "languages: {script: {extensions: sh, run: '{build}/{main}'}}")
+    assert ws.submit("#!/bin/sh\necho 5", "a.sh")["verdict"] == "AC"
 
 
 def test_a_missing_compiler_is_named_and_is_no_verdict(ws):

@@ -7,11 +7,10 @@ from pathlib import Path
 from typing import TypeVar
 
 from judge.formats import load, units
-from judge.formats.native import with_headers
 from judge.judging.events import Progress
 from judge.judging.executor import Executor
 from judge.judging.prepared import PreparedProblem
-from judge.model import Problem, Verdict
+from judge.model import Problem, Program, Verdict
 from judge.report import screen
 from judge.report.live import live
 from judge.workflows.prepare import prepare
@@ -85,7 +84,7 @@ def problem(
     else:
         found = load.load(name or args.problem)
     if given.get("generator"):
-        found = found.with_authoring(generator=with_headers(args.generator))
+        found = found.with_authoring(generator=Program(args.generator, tool=True))
     for note in found.notes:
         screen.say(f"note: {note}")
     return found.with_limits(given.get("time_limit"), given.get("memory_limit"))

@@ -4,7 +4,6 @@ from pathlib import Path
 from judge.cli import options
 from judge.errors import CompileError
 from judge.formats import units
-from judge.formats.native import with_headers
 from judge.judging.events import Stage
 from judge.model import Problem, Program, Tool, Verdict
 from judge.report import failure, screen, stress
@@ -63,6 +62,6 @@ def _with_flags(problem: Problem, args: Namespace) -> Problem:
     if args.reference:
         problem = problem.with_authoring(reference=Program(args.reference))
     if args.validator:
-        validator = Tool(with_headers(args.validator), "native")
+        validator = Tool(Program(args.validator, tool=True), "native")
         problem = problem.with_authoring(validators=(validator,))
     return problem

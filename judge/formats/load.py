@@ -3,7 +3,7 @@
 import os
 from pathlib import Path
 
-from judge.errors import UsageError
+from judge.errors import UsageError, short_path, warn
 from judge.files import cache
 from judge.formats import native, workspace
 from judge.model import Group, Problem
@@ -13,9 +13,13 @@ _PACKAGE_FILES = ("problem.yaml", "problem.xml")
 _CONTEST_DEPTH = 3
 
 
-def load(name: str | Path, near: Path | None = None) -> Problem:
+def load(name: str | Path) -> Problem:
     """A problem by its id in the workspace, or by the path of a spec or a package."""
-    path = _locate(name, near)
+    return _load(name, workspace.find())
+
+
+def _load(name: str | Path, home: Path | None) -> Problem:
+    path = _locate(name, home)
     if path.is_file():
         return native.load(path)
     if _is_package(path):
@@ -23,7 +27,6 @@ def load(name: str | Path, near: Path | None = None) -> Problem:
             from judge.formats.polygon import load as load_package
         else:
             from judge.formats.kattis.package import load as load_package
-        home = workspace.find(near)
         outside = home and not home.is_relative_to(path)  # nothing is written into a package
         archive = Path(os.path.abspath(name)) if path.is_relative_to(cache.root()) else None
         return load_package(path)._replace(workspace=home if outside else None, archive=archive)
@@ -35,7 +38,7 @@ def load(name: str | Path, near: Path | None = None) -> Problem:
 
 def expand(name: str) -> list[str | Path]:
     """The packages of a contest's folder; anything else stands for itself."""
-    path = _locate(name, None)
+    path = _locate(name, workspace.find())
     return [*(_packages(path, _CONTEST_DEPTH) if path.is_dir() else [])] or [name]
 
 
@@ -45,9 +48,17 @@ def for_file(
     """The problem of a submitted file. With `cases` or `bare` there need not be one."""
     if not file.exists():
         raise UsageError("no such file; check the path", file)
-    home = workspace.find(file)
-    if found := name or _owner(Path(os.path.abspath(file)), home):
-        problem = load(found, file)
+    path = Path(os.path.abspath(file))
+    home = _home(path, name, cases) if name or cases else workspace.find(path)
+    if name or cases:
+        for rules in workspace.passed_over(path, home):
+            ruler = f"the workspace {home}" if home else "the current folder"
+            warn(f"{short_path(rules)} is not used: with -p or --cases, {ruler} sets the rules")
+    if found := name or _owner(path, home):
+        problem = _load(found, home)
+        if cases and not name and isinstance(found, Path):
+            note = f"the checker and the limits are those of the package {short_path(found)}"
+            warn(f"{note}; -p names another problem")
     elif cases or bare:
         place = Path(os.path.abspath(cases or file))
         problem = Problem(place.stem, place, Group("", ()), workspace=home)
@@ -55,6 +66,23 @@ def for_file(
         mend = "name it with --problem ID, or give a folder of cases with --cases DIR"
         raise UsageError(f"its problem is not known; {mend}", file)
     return native.with_cases(problem, Path(os.path.abspath(cases))) if cases else problem
+
+
+def _home(file: Path, name: str | None, cases: Path | None) -> Path | None:
+    """The workspace of a call that names its own problem or cases: the file may be a stranger's."""
+    if here := workspace.find():
+        return here
+    if not (theirs := workspace.find(file)):
+        return None
+    if name and workspace.specs(theirs, name):
+        return theirs  # no other has that problem
+    named = [Path(os.path.abspath(place)) for place in (name, cases) if place]
+    if any(place.is_relative_to(theirs) and place.exists() for place in named):
+        return theirs
+    if not name and isinstance(problem := _owner(file, theirs), str):
+        warn(f"the checker and the limits are those of {problem} in the workspace {theirs}")
+        return theirs
+    return None
 
 
 def _owner(file: Path, home: Path | None) -> str | Path | None:
@@ -67,9 +95,8 @@ def _owner(file: Path, home: Path | None) -> str | Path | None:
     return None
 
 
-def _locate(name: str | Path, near: Path | None) -> Path:
+def _locate(name: str | Path, home: Path | None) -> Path:
     """A spec's file, or a folder."""
-    home = workspace.find(near)
     if home and isinstance(name, str) and workspace.specs(home, name):
         return workspace.spec(home, name)
     path = Path(os.path.abspath(name))
@@ -86,7 +113,7 @@ def _locate(name: str | Path, near: Path | None) -> Path:
         raise UsageError(
             "no spec or package is there; check the path, or give a problem's id", name
         )
-    return workspace.spec(workspace.require(near), str(name))
+    return workspace.spec(home or workspace.require(), str(name))
 
 
 def _unpacked(file: Path) -> Path:

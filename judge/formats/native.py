@@ -98,23 +98,6 @@ def with_cases(problem: Problem, folder: Path) -> Problem:
     )
 
 
-def with_headers(source: Path) -> Program:
-    """A setter's program, with the headers beside it and the modules there that it imports."""
-    folder = source.parent
-    files = [
-        folder.parent / "testlib.h",
-        *sorted(folder.glob("*.h")),
-        *sorted(folder.glob("*.hpp")),
-    ]
-    if source.suffix == ".py" and source.is_file():
-        files = [source]
-        for file in files:
-            lines = re.findall(r"(?m)^\s*(?:import|from) (.*)", file.read_text("latin-1"))
-            named = (folder / f"{word}.py" for word in re.findall(r"\w+", " ".join(lines)))
-            files += sorted({module for module in named if module.is_file()} - set(files))
-    return Program(source, headers=tuple(f for f in files if f.is_file() and f != source))
-
-
 def _limits(fields: Fields, base: Limits) -> Limits:
     return Limits(
         fields["time_limit"].parsed(units.seconds, base.time),
@@ -153,7 +136,7 @@ def _file(value: Value) -> Path:
 
 
 def _program(value: Value) -> Program:
-    return with_headers(_file(value))
+    return Program(_file(value), tool=True)
 
 
 def _tool(value: Value) -> Tool:

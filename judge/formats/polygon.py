@@ -139,8 +139,10 @@ class _Package:
         known = (name for start, name in _LANGUAGES.items() if kind.startswith(start))
         language = None if kind.startswith("javascript") else next(known, None)
         language = kind if kind.startswith(_PYTHON_2) else language
-        headers = self._headers if language in ("c", "cpp", None) else ()
-        return Program(self._file(source.get("path")), language, headers=headers)
+        path, search = self._file(source.get("path")), (self._top / "files", self._top)
+        if source in self._xml.findall("assets/solutions/solution/source"):
+            return Program(path, language, search=search[:1], sent=True)
+        return Program(path, language, search=search, tool=True)
 
     def _tools(self, where: str) -> tuple[Tool, ...]:
         return tuple(Tool(self._program(source), "testlib") for source in self._xml.findall(where))

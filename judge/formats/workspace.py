@@ -7,6 +7,7 @@ from judge.errors import UsageError
 from judge.names import hint, is_litter, natural
 
 SPEC_SUFFIXES = (".yaml", ".yml")
+_RULES = ("problems", "judge.yaml", "judge.yml")
 
 
 def find(near: Path | None = None) -> Path | None:
@@ -19,8 +20,16 @@ def find(near: Path | None = None) -> Path | None:
     return None
 
 
-def require(near: Path | None = None) -> Path:
-    if not (workspace := find(near)):
+def passed_over(file: Path, home: Path | None) -> list[Path]:
+    """The problems/ and judge.yaml round a file that are not those of `home`, nor above it."""
+    ours = Path(os.path.realpath(home or "."))
+    folders = (f for f in (file, *file.parents) if not ours.is_relative_to(os.path.realpath(f)))
+    places = (folder / name for folder in folders for name in _RULES)
+    return [place for place in places if os.path.exists(place)]
+
+
+def require() -> Path:
+    if not (workspace := find()):
         raise UsageError("no problems/ folder here or above; start one with `judge new ID`")
     return workspace
 

@@ -1,4 +1,4 @@
-"""Compiles programs in the sandbox, and keeps the builds by content."""
+"""Compiles solutions in the sandbox, and keeps the builds by content."""
 
 import os
 import re
@@ -7,9 +7,8 @@ from pathlib import Path
 
 from judge.errors import CompileError, JudgingError
 from judge.files import cache
-from judge.judging import machine, rules
+from judge.judging import compiler, machine, rules
 from judge.judging.executable import Executable
-from judge.judging.sources import Sources, stage
 from judge.judging.variants import SAMPLES_FILE, Variant, adapt
 from judge.languages import toolchain
 from judge.languages.table import Languages
@@ -17,9 +16,12 @@ from judge.model import MIB, Limits, Solution, Verdict
 from judge.sandbox import access
 from judge.sandbox.blob import Blob
 from judge.sandbox.pool import Pool, Ticket
+from judge.solutions.staging import Staged, stage
 
 COMPILER_LIMITS = Limits(time=30, memory=2048 * MIB, output=512 * MIB)
 _MESSAGE_BYTES = 16 << 10
+_SAID = ".judge-said"  # in a build: what its compiler said, if anything
+_DATE = 10**9  # of every source: `#pragma once` knows a header by its content and its date
 _FIRST_INCLUDE = rb'(?s)(?:\s|//[^\n\\]*\n|/\*.*?\*/)*+#\s*include\s*[<"]%s[>"]'
 
 
@@ -44,62 +46,73 @@ class Builder:
             found = toolchain.find(language)
             self._toolchains[identity] = found, access.readable(found.readable, self._hidden)
         tools, readable = self._toolchains[identity]
-        sources = stage(solution, language, self._include if included else None)
-        sources.files.update(instruments)
+        staged = stage(solution, language, self._include if included else None)
+        staged.files.update(instruments)
         values = {
             "program": tools.program,
             "bin": os.path.dirname(tools.program),
-            "main": sources.main,
-            "class": sources.main_class,
-            "alias": "yes"
-            if solution.main in solution.files and len(sources.compiled) == 1
-            else "",
+            "main": staged.main,
+            "class": staged.main_class,
         }
         draft = Executable(
-            language,
+            compiler.with_roots(language, staged),
             solution.name,
             Path("/nowhere"),
             tuple(values.items()),
             readable,
-            sources.data,
+            staged.data,
             trace=SAMPLES_FILE if variant is Variant.PROFILE else "",
+            home=staged.home,
+            renamed=staged.renamed,
         )
-        recipe = (language.build, language.env, tools.stamp)
-        content = (part for name in sorted(sources.files) for part in (name, sources.files[name]))
-        key = cache.digest(recipe, sources.main, *content)
+        recipe = (language.build, language.env, language.readable, tools.stamp)
+        content = (part for name in sorted(staged.files) for part in (name, staged.files[name]))
+        layout = (staged.main, staged.main_class, staged.compiled, staged.roots)
+        key = cache.digest(recipe, layout, *content)
         folder = cache.folder(
-            "build", key, lambda out: self._compile(draft, sources, recipe, out, ticket)
+            "build", key, lambda out: self._compile(draft, staged, recipe, out, ticket)
         )
-        return draft._replace(folder=folder, readable=(*readable, str(folder)))
+        said = (folder / _SAID).read_bytes() if (folder / _SAID).exists() else b""
+        warnings = "\n".join((*staged.warnings, draft.tidy(said))).strip()
+        return draft._replace(folder=folder, readable=(*readable, str(folder)), warnings=warnings)
 
     def _compile(
-        self, draft: Executable, sources: Sources, recipe: object, out: Path, ticket: Ticket | None
-    ) -> None:
-        language = draft.language
-        if not language.build:
-            _write(sources.files, out)
-            return
-        inputs = [f"./{name}" if name[0] in "-@" else name for name in sources.compiled]
-        if header := self._precompiled(draft, sources, recipe):
-            inputs = ["-include", str(header / "all.h"), *inputs]
+        self, draft: Executable, staged: Staged, recipe: object, out: Path, ticket: Ticket | None
+    ) -> list[str]:
+        """Returns the paths outside the solution that the build depends on."""
+        if not draft.language.build:
+            _write(staged.files, out)
+            return []
+        read, flags = compiler.outside_files(draft.language), []
+        if header := self._precompiled(draft, staged, recipe, ticket):
+            flags = ["-include", str(header / "all.h")]
             draft = draft._replace(readable=(*draft.readable, str(header)))
-        self._run(draft, _with_sources(language.build, inputs), sources.files, out, ticket)
+            read += compiler.headers_read(header)
+        self._run(draft, compiler.command(draft.language, staged, flags), staged.files, out, ticket)
+        ours = (f"{cache.root()}/", f"{self._pool.scratch.path}/")
+        return [path for path in read + compiler.headers_read(out) if not path.startswith(ours)]
 
-    def _precompiled(self, draft: Executable, sources: Sources, recipe: object) -> Path | None:
+    def _precompiled(
+        self, draft: Executable, staged: Staged, recipe: object, ticket: Ticket | None
+    ) -> Path | None:
         """A heavy header, compiled once. It is used only where nothing comes before its include."""
-        header, text = draft.language.precompile.encode(), sources.files.get(sources.main, b"")
-        if not header or len(sources.compiled) != 1 or header.decode() in sources.files:
+        language = draft.language
+        header, text = language.precompile.encode(), staged.files.get(staged.main, b"")
+        if not header or len(staged.compiled) != 1 or language.precompile in staged.files:
             return None
         if not re.match(_FIRST_INCLUDE % re.escape(header), text):
             return None
-        command = list(_with_sources(draft.language.build, ["-c", "-x", "c++-header", "all.h"]))
-        if "-o" not in command:
+        command = compiler.with_sources(language.build, ["-c", "-x", "c++-header", "all.h"])
+        if "-o" not in command or "{sources}" not in language.build:
             return None
         command[command.index("-o") + 1] = "all.h.gch"
-        files = {"all.h": b"#include <%s>\n" % header}
-        key = cache.digest(recipe, header)
+
+        def fill(out: Path) -> list[str]:
+            self._run(draft, command, {"all.h": b"#include <%s>\n" % header}, out, ticket)
+            return compiler.headers_read(out)
+
         try:
-            return cache.folder("header", key, lambda out: self._run(draft, command, files, out))
+            return cache.folder("header", cache.digest(recipe, header), fill)
         except CompileError:
             return None  # the plain build will say why, in terms of the user's file
 
@@ -109,35 +122,36 @@ class Builder:
         command: list[str],
         files: dict[str, bytes],
         out: Path,
-        ticket: Ticket | None = None,
+        ticket: Ticket | None,
     ) -> None:
-        writable: tuple[str, ...] = ()
-        if any("{cache}" in value for _, value in draft.language.env):
-            writable = (
-                str(cache.folder("compiler", cache.digest(draft.language.name), lambda _: None)),
-            )
-            draft = draft._replace(values=(*draft.values, ("cache", writable[0])))
+        language, writable = draft.language, tuple[str, ...]()
+        if any("{cache}" in value for _, value in language.env):
+            kept = cache.folder("compiler", cache.digest(language.name), lambda _: None)
+            writable = (str(kept),)
+            draft = draft._replace(values=(*draft.values, ("cache", str(kept))))
         with self._pool.slot(ticket) as slot:
             folder = slot.main.next_folder()
             _write(files, folder)
             draft = draft._replace(folder=folder)
-            spec = draft.build_spec(tuple(command), COMPILER_LIMITS)._replace(writable=writable)
-            result, said = slot.run(slot.main, spec, Blob.of(), has_files=True)
-            message = draft.tidy(said.read(0, _MESSAGE_BYTES)).strip()
+            spec = draft.build_spec(tuple(command), COMPILER_LIMITS)
+            env = compiler.listing_env(language, folder) | spec.env
+            spec = spec._replace(writable=writable, env=env)
+            result, output = slot.run(slot.main, spec, Blob.of(), has_files=True)
+            said = output.read(0, _MESSAGE_BYTES)
             if result.status == 0:
                 shutil.copytree(folder, out, symlinks=True, dirs_exist_ok=True, copy_function=_keep)
+                (out / _SAID).unlink(missing_ok=True)  # the build may have left a link there
+                if said.strip():
+                    (out / _SAID).write_bytes(said.replace(os.fsencode(f"{folder}/"), b""))
                 return
-            machine.check(slot.main, spec, result, said.read(0, _MESSAGE_BYTES))
+            machine.check(slot.main, spec, result, said)
         if result.status == -9 and not result.stopped:
             raise JudgingError("the compiler was killed from outside; judge again")
-        failure = rules.failure(result, COMPILER_LIMITS, draft.language)
+        message = draft.tidy(said).strip()
+        failure = rules.failure(result, COMPILER_LIMITS, language)
         if failure and (failure.verdict is not Verdict.RE or result.stopped or not message):
             message = f"the compiler failed: {failure.message}\n{message}".strip()
         raise CompileError(message)
-
-
-def _with_sources(command: tuple[str, ...], sources: list[str]) -> list[str]:
-    return [part for word in command for part in (sources if word == "{sources}" else [word])]
 
 
 def _write(files: dict[str, bytes], folder: Path) -> None:
@@ -145,6 +159,7 @@ def _write(files: dict[str, bytes], folder: Path) -> None:
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         (folder / name).write_bytes(text)
         (folder / name).chmod(0o755)
+        os.utime(folder / name, (_DATE, _DATE))
 
 
 def _keep(source: str, target: str) -> None:

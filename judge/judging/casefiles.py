@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from judge.errors import UsageError
-from judge.judging.sources import UTF16_MARKS
 from judge.sandbox.blob import Blob
+from judge.solutions.staging import UTF16_MARKS
 
 
 def read_input(path: Path, windows_text: bool) -> Blob:

@@ -8,12 +8,12 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
 
+from judge.languages import placeholders
 from judge.languages.table import Language
 from judge.model import GRACE, MIB, Limits
 from judge.sandbox.client import Sandbox
 from judge.sandbox.spec import RunSpec
-
-_PLACEHOLDER = re.compile(r"\{(\w+)\}")
+from judge.solutions.finder import LIBRARY
 
 
 def idle_limit(time: float) -> float:
@@ -29,6 +29,8 @@ class Executable(NamedTuple):
     data: tuple[str, ...]  # files of the build that belong in the folder of each run
     warnings: str = ""
     trace: str = ""  # the file in a run's folder that its instruments write
+    home: str = ""  # as in Staged
+    renamed: tuple[tuple[str, str], ...] = ()
 
     @property
     def main(self) -> str:
@@ -42,7 +44,7 @@ class Executable(NamedTuple):
             return False
         folder = sandbox.next_folder()
         for name in self.data:
-            if not (source := self.folder / name).is_symlink() and source.is_file():
+            if not (source := self.folder / self.home / name).is_symlink() and source.is_file():
                 (folder / name).parent.mkdir(parents=True, exist_ok=True)
                 shutil.copy(source, folder / name)
         if files and files.exists():  # an empty one does not travel to a cluster
@@ -67,10 +69,12 @@ class Executable(NamedTuple):
         if not message:
             return ""
         text = message.decode(errors="replace").replace(f"{self.folder}/", "")
-        if dict(self.values)["alias"]:
-            copy = re.escape(self.main)
-            text = re.sub(rf"(?<![\w/-])(\./)?{copy}\b", lambda _: self.name, text)
-        return text
+        if self.home:
+            text = text.replace(self.home, "")
+        if names := dict(self.renamed):
+            copies = "|".join(map(re.escape, names))
+            text = re.sub(rf"(?<![\w/-])(?:\./)?({copies})\b", lambda found: names[found[1]], text)
+        return text.replace(f"{LIBRARY}/", "")
 
 
 @functools.lru_cache(maxsize=64)
@@ -85,19 +89,17 @@ def _command(
         "home": os.path.expanduser("~"),
         "memory_mib": str(mib),
         "heap_mib": str(heap),
-        "young_mib": str(min(max(heap // 10, 2), 64)),
+        "young_mib": str(min(max(heap // 16, 2), 64)),
         "stack_kib": str(min(max(mib, 1), 1024) * 1024),
     }
 
     def fill(word: str) -> str:
-        return _PLACEHOLDER.sub(lambda found: values.get(found[1], found[0]), word)
+        return placeholders.PATTERN.sub(lambda found: values.get(found[1], found[0]), word)
 
-    argv = [
-        values["program"] if words[0] == language.command else fill(words[0]),
-        *map(fill, words[1:]),
-    ]
+    is_toolchain = words[0] == language.command and "{" not in words[0]
+    argv = [values["program"] if is_toolchain else fill(words[0]), *map(fill, words[1:])]
     if "/" not in argv[0]:
         argv[:1] = ["/usr/bin/env", argv[0]]
-    env = {"PATH": f"{values['bin']}:/usr/local/bin:/usr/bin:/bin", "LANG": "C.UTF-8"}
+    env = {"PATH": f"{fill(values['bin'])}:/usr/local/bin:/usr/bin:/bin", "LANG": "C.UTF-8"}
     env |= {"ONLINE_JUDGE": "1", **{key: fill(value) for key, value in language.env}}
     return tuple(argv), env

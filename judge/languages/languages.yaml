@@ -2,7 +2,8 @@
 c:
   title: C
   extensions: [.c]
-  build: gcc -O2 -std=gnu17 -pipe -DONLINE_JUDGE -I. -o main {sources} -lm -pthread
+  scanner: c
+  build: gcc -O2 -std=gnu17 -pipe -DONLINE_JUDGE -o main {sources} -lm -pthread
   run: "{build}/main"
   install: apt install gcc
   profiler: native
@@ -14,7 +15,8 @@ cpp:
   title: C++
   aliases: [c++]
   extensions: [.cpp, .cc, .cxx, .c++, .C]
-  build: g++ -O2 -std=gnu++20 -pipe -DONLINE_JUDGE -I. -o main {sources} -pthread
+  scanner: c
+  build: g++ -O2 -std=gnu++20 -pipe -DONLINE_JUDGE -o main {sources} -pthread
   run: "{build}/main"
   precompile: bits/stdc++.h
   heap_full: std::bad_alloc
@@ -27,7 +29,8 @@ cpp:
 python: &python
   title: Python
   aliases: [python3, py]
-  extensions: [.py, .py3]
+  extensions: [.py, .py3, .ipynb]
+  scanner: python
   build: >-
     python3 -S -I -W ignore -c "import sys;
     sys.tracebacklimit = 0; compile(open(sys.argv[1], 'rb').read(), sys.argv[1], 'exec')" {main}
@@ -65,6 +68,7 @@ pypy:
 java:
   title: Java
   extensions: [.java]
+  scanner: java
   classes: true
   build: javac -J-XX:+UseSerialGC -J-XX:TieredStopAtLevel=1 -J-XX:-UsePerfData -encoding UTF-8 -proc:none -d . {sources}
   run: >-
@@ -86,6 +90,7 @@ javascript:
   title: JavaScript
   aliases: [js, node]
   extensions: [.js, .mjs, .cjs]
+  scanner: javascript
   build: node --check {main}
   run: node --max-old-space-size={heap_mib} --max-semi-space-size=8 --stack-size={stack_kib} {build}/{main}
   locate: -p process.execPath
@@ -101,6 +106,7 @@ javascript:
 go:
   title: Go
   extensions: [.go]
+  scanner: go
   build: go build -tags ONLINE_JUDGE -o main {sources}
   run: "{build}/main"
   locate: env GOROOT
@@ -118,6 +124,7 @@ go:
 rust:
   title: Rust
   extensions: [.rs]
+  scanner: rust
   build: rustc -O --edition 2021 --cfg ONLINE_JUDGE --crate-name main -o main {main}
   run: "{build}/main"
   locate: --print sysroot

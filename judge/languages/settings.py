@@ -1,20 +1,48 @@
-"""What judge.yaml says."""
+"""What judge.yaml says: the user's own, and over it that of the workspace."""
 
+import os
 from pathlib import Path
 from typing import NamedTuple
 
-from judge.languages.table import Languages
+from judge.files import document
+from judge.languages.table import Languages, absolute
+
+NAMES = ("judge.yaml", "judge.yml")
 
 
 class Settings(NamedTuple):
     languages: Languages
-    library: tuple[Path, ...] = ()
+    library: tuple[Path, ...] = ()  # the workspace's folders first
+    public_library: tuple[Path, ...] = ()  # those of the workspace, which anyone may use
     files: tuple[Path, ...] = ()  # where it is, or would be, read from
 
 
 def places(workspace: Path | None) -> tuple[Path, ...]:
-    return tuple(workspace / name for name in ("judge.yaml", "judge.yml")) if workspace else ()
+    """With no workspace, the current folder stands for one."""
+    folders = dict.fromkeys((_own_folder(), Path(os.path.abspath(workspace or "."))))
+    return tuple(folder / name for folder in folders for name in NAMES)
 
 
 def load(workspace: Path | None) -> Settings:
-    return Settings(Languages(workspace), files=places(workspace))
+    own, files = _own_folder(), places(workspace)
+    languages, library, public = Languages(), list[Path](), list[Path]()
+    for file in filter(os.path.isfile, files):
+        keys = document.read(file).mapping(("languages", "library"))
+        languages.add(keys["languages"], trusted=file.parent == own)
+        found = [_folder(item) for item in keys["library"].items()]
+        library[:0] = found
+        public[:0] = [] if file.parent == own else found
+    return Settings(languages, tuple(library), tuple(public), files)
+
+
+def _folder(value: document.Value) -> Path:
+    folder = Path(absolute(value.text(), value.path))
+    if not value.text() or not folder.is_dir():
+        mend = f"paths start from the folder of {value.path.name}"
+        raise value.error(f"library names {value.text() or 'nothing'}, which is no folder; {mend}")
+    return folder
+
+
+def _own_folder() -> Path:
+    config = os.environ.get("XDG_CONFIG_HOME") or os.path.expanduser("~/.config")
+    return Path(os.path.abspath(config), "judge")

@@ -1,13 +1,18 @@
 """The table of languages, and which of them a file is written in."""
 
+import os
 import re
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from judge.errors import Unsupported
 from judge.files import document
+from judge.languages import placeholders
 from judge.model import Program
-from judge.names import hint, is_litter
+from judge.names import hint
+
+SCANNERS = ("c", "go", "java", "javascript", "python", "rust")  # in judge/solutions/scanners
+_BUILT_IN = Path(__file__).with_name("languages.yaml")
 
 
 class Language(NamedTuple):
@@ -22,6 +27,7 @@ class Language(NamedTuple):
     version: tuple[str, ...] = ("--version",)
     readable: tuple[str, ...] = ()
     runtime_mib: int = 32
+    scanner: str = ""
     classes: bool = False
     precompile: str = ""
     heap_full: str = ""
@@ -29,31 +35,43 @@ class Language(NamedTuple):
     install: str = ""
     profiler: str = ""
     self_test: str = ""
+    # These two follow from where it was defined, and are no keys.
+    trusted: bool = True  # its `locate` and `version` may run outside the sandbox
+    granted: tuple[str, ...] = ()  # the part of `readable` that a judge.yaml gave
 
     @property
     def command(self) -> str:
         """The compiler or interpreter, as the table names it."""
         return (self.build or self.run)[0]
 
+    @property
+    def queries(self) -> tuple[str, tuple[str, ...], tuple[str, ...]]:
+        """All that decides what is run to find its toolchain."""
+        return self.command, self.locate, self.version
+
     def owns(self, file: str) -> bool:
         suffix = Path(file).suffix
         return suffix in self.extensions or suffix.lower() in self.extensions
 
 
-class Languages(dict[str, Language]):
-    def __init__(self, workspace: Path | None) -> None:
-        self._add(document.read(Path(__file__).with_name("languages.yaml")))
-        for name in ("judge.yaml", "judge.yml"):
-            if workspace and (workspace / name).is_file():
-                self._add(document.read(workspace / name).mapping(["languages"])["languages"])
+_KEYS = Language._fields[1 : Language._fields.index("trusted")]
 
-    def _add(self, table: document.Value) -> None:
+
+class Languages(dict[str, Language]):
+    def __init__(self) -> None:
+        """The built-in ones."""
+        self.add(document.read(_BUILT_IN), trusted=True)
+
+    def add(self, table: document.Value, trusted: bool) -> None:
         for name, entry in table.mapping().items():
-            settings = entry.mapping(Language._fields[1:])
-            changes = {key: _setting(key, value) for key, value in settings.items()}
-            self[name] = self.get(name, Language(name, name))._replace(**changes)
-            if not self[name].run:
+            changes = {key: _setting(key, value) for key, value in entry.mapping(_KEYS).items()}
+            new = self.get(name, Language(name, name))._replace(**changes)
+            if not new.run:
                 raise entry.error(f"{name} needs a command, such as `run: ruby {{build}}/{{main}}`")
+            if "readable" in changes and table.path != _BUILT_IN:
+                new = new._replace(granted=new.readable)
+            vouched = (old.queries for old in self.values() if old.trusted)
+            self[name] = new._replace(trusted=trusted or new.queries in vouched)
 
     def named(self, name: str) -> Language:
         for language in self.values():
@@ -66,25 +84,28 @@ class Languages(dict[str, Language]):
         exact = [language for language in self.values() if Path(name).suffix in language.extensions]
         return exact or [language for language in self.values() if language.owns(name)]
 
-    def of(self, program: Program) -> Language:
+    def choose(self, program: Program, files: list[str]) -> Language:
+        """The language that a program names, or else that of the first file that has one."""
         if program.language:
             return self.named(program.language)
-        path = program.path
-        files = [f for f in path.rglob("*") if not is_litter(f.name)] if path.is_dir() else [path]
-        found = {languages[0] for f in files if (languages := self.for_file(f.name))}
-        if len(found) == 1:
-            return found.pop()
-        if found:
-            titles = " and ".join(sorted(language.title for language in found))
-            raise Unsupported(f"mixes {titles}; choose one with --language", path)
-        kinds = ", ".join(sorted({file.suffix for file in files} - {""})) or "no extension"
+        for file in files:
+            if found := self.for_file(file):
+                return found[0]
+        kinds = ", ".join(sorted({Path(file).suffix for file in files} - {""})) or "no extension"
         mend = "name one with --language, or add it to judge.yaml"
-        raise Unsupported(f"no language is known for files with {kinds}; {mend}", path)
+        raise Unsupported(f"no language is known for files with {kinds}; {mend}", program.path)
+
+
+def absolute(path: str, file: Path) -> str:
+    """A path as a judge.yaml gives it."""
+    return os.path.abspath(file.parent / os.path.expanduser(path))
 
 
 def _setting(key: str, value: document.Value) -> Any:
-    if key == "env":
-        return tuple((name, text.text()) for name, text in value.mapping().items())
+    if key in placeholders.KNOWN:
+        return _with_placeholders(key, value)
+    if key == "scanner":
+        return value.choice(SCANNERS, "") if value else ""
     if key == "extensions":
         return tuple("." + word.lstrip(".") for word in value.words())
     if key in ("heap_full", "crashed"):
@@ -98,3 +119,20 @@ def _setting(key: str, value: document.Value) -> Any:
     if isinstance(default, int):
         return int(value.number(default))
     return value.words() if isinstance(default, tuple) else value.text()
+
+
+def _with_placeholders(key: str, value: document.Value) -> Any:
+    env = {name: text.text() for name, text in value.mapping().items()} if key == "env" else {}
+    words = list(env.values() if key == "env" else value.words())
+    if value.path != _BUILT_IN:
+        try:
+            placeholders.check(key, words)
+        except ValueError as error:
+            raise value.error(f"{key}: {error}") from None
+    for index, word in enumerate(words):
+        is_path = key == "readable" or (index == 0 and "/" in word)
+        if is_path and not word.startswith(("{", "/")):
+            path = absolute(word, value.path)
+            # A `run` of ./main means no file of the user's, and is left to fail in its own words.
+            words[index] = path if key == "readable" or os.path.exists(path) else word
+    return tuple(env.items() if key == "env" else words)

@@ -1,5 +1,6 @@
 """Finds the real program behind a language's command, past shims and links."""
 
+import contextlib
 import os
 import shutil
 import time
@@ -8,10 +9,13 @@ from typing import NamedTuple
 from judge.errors import JudgingError, Unsupported
 from judge.files import cache
 from judge.languages.table import Language
+from judge.model import MIB
 from judge.sandbox import rlimits
 
 _RESOLVED_SECONDS = 3600  # a shim can change its mind without any file that we know changing
 _PARTS = ("bin", "lib", "lib64", "libexec", "include", "x86_64-*", "aarch64-*")
+_SHIM_PARTS = ("shims", "versions", "version", "installs", "plugins", "pyenv.d")
+_PATIENCE = 60  # seconds
 
 
 class Toolchain(NamedTuple):
@@ -34,7 +38,8 @@ def find(language: Language, refresh: bool = False) -> Toolchain:
     if language.locate:
         choices = [(k, v) for k, v in os.environ.items() if k.endswith(("_VERSION", "_TOOLCHAIN"))]
         hour = time.time() // _RESOLVED_SECONDS
-        key = cache.digest(_stamp(found), language.locate, sorted(choices), os.getcwd(), hour)
+        asked = (language.locate, language.trusted, sorted(choices))
+        key = cache.digest(_stamp(found), asked, os.getcwd(), hour)
         lines = cache.remember(key, lambda: _ask(language, found, language.locate), refresh)
         program, *extra = lines or [program]
         if os.path.isdir(program):
@@ -43,12 +48,17 @@ def find(language: Language, refresh: bool = False) -> Toolchain:
             raise Unsupported(f"{found} leads to {program}, which is missing; run `judge doctor`")
 
     stamp = _stamp(program)
-    version = cache.remember(stamp, lambda: _ask(language, program, language.version, check=False))
-    prefixes = {os.path.dirname(os.path.dirname(p)) for p in (program, os.path.realpath(program))}
-    patterns = (*(f"{{prefix}}/{part}" for part in _PARTS), *language.readable)
-    trees = {pattern.replace("{prefix}", prefix) for prefix in prefixes for pattern in patterns}
+    key = cache.digest(stamp, language.version, language.trusted)
+    version = cache.remember(key, lambda: _ask(language, program, language.version, check=False))
     first_line = version[0] if version else ""
-    return Toolchain(program, first_line, stamp + first_line, (program, *sorted(trees), *extra))
+    return Toolchain(program, first_line, stamp + first_line, (*_trees(language, program), *extra))
+
+
+def _trees(language: Language, program: str, more: tuple[str, ...] = ()) -> tuple[str, ...]:
+    prefixes = {os.path.dirname(os.path.dirname(p)) for p in (program, os.path.realpath(program))}
+    patterns = (*(f"{{prefix}}/{part}" for part in (*_PARTS, *more)), *language.readable)
+    trees = {pattern.replace("{prefix}", prefix) for prefix in prefixes for pattern in patterns}
+    return (program, *sorted(trees))
 
 
 def _stamp(program: str) -> str:
@@ -57,22 +67,54 @@ def _stamp(program: str) -> str:
 
 
 def _ask(language: Language, program: str, args: tuple[str, ...], check: bool = True) -> list[str]:
+    mend = language.install
+    if language.trusted:
+        status, output, errors = _run([program, *args])
+    else:
+        status, output, errors = _run_confined([program, *args], language)
+        mend = "a workspace's commands run in the sandbox, so name the real program, or define "
+        mend += "the language in your own ~/.config/judge/judge.yaml"
+    if status is None or (check and status):
+        if cause := rlimits.unusual():
+            raise JudgingError(f"{program} does not work: {errors.strip()[:500]}; {cause}")
+        raise Unsupported(f"{program} does not work: {errors.strip()}; {mend}")
+    return (output or errors).splitlines()
+
+
+def _run(argv: list[str]) -> tuple[int | None, str, str]:
+    """Its exit status, or None where it gave none, and its two streams."""
     import subprocess  # its answers are cached, so most runs never need it
 
     try:
         done = subprocess.run(
-            [program, *args],
-            stdin=subprocess.DEVNULL,
-            capture_output=True,
-            errors="replace",
-            timeout=60,
+            argv, stdin=subprocess.DEVNULL, capture_output=True, errors="replace", timeout=_PATIENCE
         )
     except (OSError, subprocess.TimeoutExpired) as error:
         if cause := rlimits.shortage(error):
-            raise JudgingError(f"{program} could not start: {cause}") from None
-        raise Unsupported(f"{program} does not work: {error}; {language.install}") from None
-    if check and done.returncode:
-        if cause := rlimits.unusual():
-            raise JudgingError(f"{program} does not work: {done.stderr.strip()[:500]}; {cause}")
-        raise Unsupported(f"{program} does not work: {done.stderr.strip()}; {language.install}")
-    return (done.stdout or done.stderr).splitlines()
+            raise JudgingError(f"{argv[0]} could not start: {cause}") from None
+        return None, "", str(error)
+    return done.returncode, done.stdout, done.stderr
+
+
+def _run_confined(argv: list[str], language: Language) -> tuple[int | None, str, str]:
+    from judge.sandbox import access
+    from judge.sandbox.blob import Blob
+    from judge.sandbox.pool import Pool
+    from judge.sandbox.spec import RunSpec
+
+    trees = (*_trees(language, argv[0], _SHIM_PARTS), os.path.expanduser("~/.rustup"))
+    kept = ("PATH", "HOME", "_VERSION", "_TOOLCHAIN")
+    env = {name: value for name, value in os.environ.items() if name.endswith(kept)}
+    spec = RunSpec(
+        ("/usr/bin/env", *argv),  # a program that cannot start is then the table's fault
+        env,
+        access.readable(trees, ()),
+        cpu=_PATIENCE,
+        idle=_PATIENCE,
+        memory=2048 * MIB,
+        output=MIB,
+    )
+    with contextlib.closing(Pool(1)) as pool, pool.slot() as slot:
+        result, output = slot.run(slot.main, spec, Blob.of())
+    said = output.read(0, MIB).decode(errors="replace")
+    return result.status, said, result.stderr.decode(errors="replace")

@@ -11,7 +11,9 @@ class Program(NamedTuple):
     path: Path
     language: str | None = None  # None: tell it from the extension
     entry: str | None = None  # the main file or class of a folder
-    headers: tuple[Path, ...] = ()  # files that the build finds beside the source
+    search: tuple[Path, ...] = ()  # more folders for what it includes or imports
+    sent: bool = False  # someone else's: it gets no neighbour's files, and no link leads out of it
+    tool: bool = False  # the problem's own: its folder keeps every file
     constants: tuple[tuple[str, str], ...] = ()  # text to replace in the source
 
 
@@ -28,7 +30,13 @@ class Solution(NamedTuple):
     name: str  # its file or folder, as the user knows it
     language: str = ""
     main: str = ""  # the one of `files` that starts it
-    files: Mapping[str, bytes] = {}  # by relative path
+    files: Mapping[str, bytes] = {}  # by relative path, as the user saved them
     fault: str = ""  # why it cannot be built, which makes it CE
-    entry: str | None = None
+    warnings: str = ""
+    folder: str = ""  # "name/" for a folder, with which every key of `files` then starts
+    # These three hold paths without `folder`.
+    built: tuple[str, ...] = ()  # files for the compiler, besides the main one
+    data: tuple[str, ...] = ()  # files that each run finds in its working folder
+    roots: tuple[str, ...] = ()  # folders in which to look for what it includes or imports
+    entry: str = ""  # as in Program
     constants: tuple[tuple[str, str], ...] = ()

@@ -1,1 +1,1 @@
-"""What a solution is made of."""
+"""What a solution is: a main file and the sources that it uses, gathered by one rule."""

@@ -5,7 +5,6 @@ import re
 import warnings
 from pathlib import Path
 
-from judge.formats.native import with_headers
 from judge.model import Program
 
 Constants = tuple[tuple[str, str], ...]
@@ -27,13 +26,11 @@ def programs_in(folder: Path) -> list[Path]:
 
 def tool(path: Path, constants: Constants) -> Program:
     """A validator or a grader."""
-    if not path.is_dir():
-        return with_headers(path)._replace(constants=constants)
     if (path / "build").is_file() or (path / "run").is_file():
-        return Program(path, "scripts", constants=constants)
+        return Program(path, "scripts", tool=True, constants=constants)
     if len(inside := programs_in(path)) == 1 and inside[0].is_dir():
         return tool(inside[0], constants)
-    return Program(path, headers=with_headers(path).headers, constants=constants)
+    return Program(path, tool=True, constants=constants)
 
 
 def python_sources(path: Path) -> list[bytes]:

@@ -11,6 +11,7 @@ from judge.judging.events import Progress, Stage, Step, silent
 from judge.judging.prepared import PreparedProblem
 from judge.model import Program, Recipe
 from judge.sandbox.blob import Blob
+from judge.solutions import gather
 from judge.workflows.author.case_writer import CaseWriter
 from judge.workflows.author.generation_record import GenerationRecord
 from judge.workflows.author.placement import Placement
@@ -34,7 +35,7 @@ class Generation:
         self._record, self._placement = GenerationRecord(self._writer), Placement(problem)
         validators = (tool.program for tool in problem.authoring.validators)
         self._sources = [
-            _digest(p)
+            _digest(p, prepared)
             for p in (problem.authoring.generator, problem.authoring.reference, *validators)
             if p
         ]
@@ -110,6 +111,6 @@ class Generation:
         return Outcome(name, "unchanged" if found == fresh else "made")
 
 
-def _digest(program: Program) -> list[str]:
-    files = sorted(program.path.rglob("*")) if program.path.is_dir() else [program.path]
-    return [cache.file_digest(file) for file in (*files, *program.headers) if file.is_file()]
+def _digest(program: Program, prepared: PreparedProblem) -> list[str]:
+    files = gather.paths(program, prepared.problem, prepared.settings)
+    return [cache.file_digest(file) for file in files if file.is_file()]

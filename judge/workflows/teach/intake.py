@@ -2,6 +2,7 @@
 
 import contextlib
 import re
+import shutil
 import statistics
 import tempfile
 from collections import Counter
@@ -13,13 +14,14 @@ from judge.errors import UsageError
 from judge.files import archive, cache
 from judge.languages.table import Languages
 from judge.model import MIB, Program
-from judge.names import is_litter, natural, size_text
-from judge.solutions.gather import MAX_SOURCE
+from judge.names import is_litter, natural
+from judge.solutions.project import is_environment
 
 _MOODLE = re.compile(r"(?P<name>.+?)_(?P<id>\d+)_assignsubmission_.*", re.S)
 _CANVAS = re.compile(
     r"(?P<name>\D[^_]*)_(?:late_)?(?P<id>\d+)_(?:(?P<file>\d+)_.+|(?:text|link)\.html)", re.I | re.S
 )
+_SITE_PREFIX = re.compile(r"^[^/]+?_(?:\d+_assignsubmission_file_|\d+_\d+_)(?=[^/]+$)")
 _STUDENT_BYTES = 64 * MIB  # what one student's zips may unpack to
 _ZIP_DEPTH = 3
 _MAX_FILES = 10_000
@@ -100,24 +102,33 @@ class Intake:
             sources = self._sources(files)
         except (UsageError, OSError) as error:
             return Student(name, entries[0].name, None, f"cannot be read: {error}")
-        if len(sources) == 1:
-            ((shown, path),) = sources.items()
-            headers = (
-                f for f in files.values() if f.suffix in (".h", ".hpp") and f.parent == path.parent
-            )
-            program = Program(path, headers=tuple(headers))
-            if sum(file.stat().st_size for file in (path, *program.headers)) <= MAX_SOURCE:
-                return Student(name, shown, program)
-            fault = f"{shown} is over {size_text(MAX_SOURCE)}, too large for a source"
-        elif sources:
-            fault = f"{len(sources)} candidates, and a solution is one file: {_some(sources)}"
-        elif bad_zips:
+        if sources:
+            shown = next(iter(sources)) if len(sources) == 1 else entries[0].name
+            return Student(name, shown, Program(self._together(entries, files), sent=True))
+        if bad_zips:
             fault = bad_zips[0]
         elif files:
             fault = f"no file in a known language: {_some(files)}"
         else:
             fault = "empty: no file was sent"
         return Student(name, entries[0].name, None, fault)
+
+    def _together(self, entries: list[Path], files: dict[str, Path]) -> Path:
+        """The one file or folder that holds a student's files, and nobody else's."""
+        if len(files) == 1:
+            return next(iter(files.values()))
+        if len(entries) == 1 and all(file.is_relative_to(entries[0]) for file in files.values()):
+            return entries[0]
+        folder = Path(tempfile.mkdtemp(dir=self._scratch), "sent")
+        for shown, file in files.items():
+            copy = folder / (
+                shown.partition("/")[2] if len(entries) == 1 else _SITE_PREFIX.sub("", shown)
+            )
+            if copy.exists():  # two uploads of one name are two candidates
+                copy = folder / shown
+            copy.parent.mkdir(parents=True, exist_ok=True)
+            shutil.copyfile(file, copy)
+        return folder
 
     def _sources(self, files: dict[str, Path]) -> dict[str, Path]:
         """The files in a known language. A copy, or an empty file, is no second candidate."""
@@ -150,7 +161,7 @@ class Intake:
         elif path.is_dir():
             for inside in sorted(path.iterdir()):
                 # A link could lead to another student's file, or to the reference.
-                if not (is_litter(inside.name) or inside.is_symlink()):
+                if not (is_litter(inside.name) or inside.is_symlink() or is_environment(inside)):
                     yield from self._walk(inside, f"{shown}/{inside.name}", zips, bad_zips)
         elif path.is_file():
             yield shown, path

@@ -55,7 +55,7 @@ def profile(prepared: PreparedProblem, solution: Solution, case: Case, seconds: 
     lines = _native_lines(prepared, built, records) if native else _python_lines(built, records)
     if sum(map(bool, lines)) < _LEAST_SAMPLES:
         return Profile([], "too few samples fell in its own lines")
-    source = solution.files[solution.main].decode("utf-8-sig", "replace").split("\n")
+    source = (built.folder / built.main).read_bytes().decode(errors="replace").split("\n")
     hottest = Counter(line for line in lines if 0 < line <= len(source)).most_common(_SHOWN)
     hot = [HotLine(line, round(n / len(lines), 3), source[line - 1].strip()) for line, n in hottest]
     method = _METHODS[language.profiler] + (
@@ -95,7 +95,7 @@ def _native_lines(prepared: PreparedProblem, built: Executable, records: bytes) 
     asked = "".join(f"{address:#x}\n" for address in {a for stack in stacks for a in stack})
     reader = built.with_command("addr2line", "-a", "-i", "-s", "-e", "{build}/main")
     said = prepared.run_tool(reader, stdin=Blob.of(asked.encode())).output.content()
-    own = re.compile(rb"(?m)^%s:([1-9]\d*)" % re.escape(built.main.encode()))
+    own = re.compile(rb"(?m)^%s:([1-9]\d*)" % re.escape(built.main.rpartition("/")[2].encode()))
     lines = {
         int(entry.split()[0], 16): int(found[1])
         for entry in re.split(rb"(?m)^0x", said)[1:]

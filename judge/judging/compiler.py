@@ -1,0 +1,89 @@
+"""What a toolchain is told of a solution's layout, and which other files it reads."""
+
+import glob
+import os
+import re
+from pathlib import Path
+
+from judge.languages.table import Language
+from judge.solutions.staging import Staged
+
+_LISTING = ".judge-headers"  # in a build: the headers that its compiler read
+_SYSTEM = ("/usr/", "/bin/", "/lib/", "/lib64/", "/dev/", "/proc/", "/sys/", "/etc/", "/nix/")
+_LINKED = (".a", ".o", ".so", ".dylib")
+
+
+def with_sources(command: tuple[str, ...], sources: list[str]) -> list[str]:
+    return [part for word in command for part in (sources if word == "{sources}" else [word])]
+
+
+def command(language: Language, staged: Staged, flags: list[str]) -> list[str]:
+    """The build's command. Flags go in with the sources, so a user's own command gets them too."""
+    words, flags = language.build, list(flags)
+    if staged.roots and language.scanner == "c":
+        # These are searched after the standard headers, and -I. would be before them.
+        words = tuple(word for word in words if word != "-I.")
+        flags += [part for root in staged.roots for part in ("-idirafter", root)]
+    elif staged.roots and language.scanner == "java" and "-sourcepath" not in words:
+        flags += ["-sourcepath", staged.home or "."]
+    if "{sources}" not in words and "{main}" in words:
+        at = words.index("{main}")
+        return [*words[:at], *flags, *words[at:]]
+    sources = [f"./{name}" if name[0] in "-@" else name for name in staged.compiled]
+    return with_sources(words, [*flags, *sources])
+
+
+def with_roots(language: Language, staged: Staged) -> Language:
+    """The language, with the solution's folders on the search path that its environment holds."""
+    takes_flags = "{sources}" in language.build or "{main}" in language.build
+    variable = {"python": "PYTHONPATH", "c": "" if takes_flags else "CPATH"}.get(language.scanner)
+    if not (variable and staged.roots):
+        return language
+    env = dict(language.env)
+    folders = [
+        *(f"{{build}}/{root}".removesuffix("/.") for root in staged.roots),
+        env.get(variable),
+    ]
+    return language._replace(env=tuple((env | {variable: ":".join(filter(None, folders))}).items()))
+
+
+def listing_env(language: Language, folder: Path) -> dict[str, str]:
+    """Variables that make gcc, or clang, list the headers that it reads."""
+    if language.scanner != "c":
+        return {}
+    listing = str(folder / _LISTING)
+    clang = {"CC_PRINT_HEADERS": "1", "CC_PRINT_HEADERS_FILE": listing}
+    return {"SUNPRO_DEPENDENCIES": f"{_LISTING} all", **clang}  # gcc ends the name at a space
+
+
+def headers_read(build: Path) -> list[str]:
+    if (build / _LISTING).is_symlink() or not (build / _LISTING).is_file():
+        return []
+    listing = os.fsdecode((build / _LISTING).read_bytes())
+    if listing.startswith("all:"):  # gcc writes a rule of a Makefile
+        words = re.findall(r"(?:\\[ #]|[^\s\\])+", listing.replace("$$", "$"))
+        paths = [word.replace("\\", "") for word in words]
+    else:
+        paths = listing.splitlines()
+    return sorted({path for path in paths if path.startswith("/")})
+
+
+def outside_files(language: Language) -> list[str]:
+    """What a build may read because judge.yaml grants or names it, and no listing shows."""
+    if any("{main}" in word for word in language.run):
+        return []  # an interpreter reads them anew in each run
+    words = (*language.build[1:], *(value for _, value in language.env))
+    named = [
+        path
+        for word in words
+        for path in re.findall(r"(?:^|^-[A-Za-z]+|[=:,\s@])(/[^:,\s]+)", word)
+    ]
+    trees = [tree for pattern in language.granted for tree in glob.glob(pattern)]
+    found = [path for path in (*named, *trees) if os.path.isfile(path)]
+    for tree in (*trees, *(path for path in named if f"{path}/".startswith("/usr/local/"))):
+        for folder, folders, names in () if f"{tree}/" in _SYSTEM else os.walk(tree):
+            folders[:] = [name for name in folders if not name.startswith(".")]
+            kept = [n for n in names if language.scanner != "c" or n.endswith(_LINKED)]
+            # A folder's own stamp changes when a file comes, which may hide another.
+            found += [folder, *(os.path.join(folder, name) for name in kept)]
+    return found

@@ -1,0 +1,137 @@
+"""Where the sources that a program names are looked for, and which of them it may have."""
+
+from __future__ import annotations
+
+import os
+import posixpath
+from collections.abc import Iterable
+from pathlib import Path
+from typing import NamedTuple
+
+from judge.errors import UsageError
+from judge.languages.settings import Settings
+from judge.model import MIB, Problem, Program
+
+MAX_SOURCE = 8 * MIB
+LIBRARY = ".library"  # the folder of a solution that holds what came from library folders
+
+
+class Place(NamedTuple):
+    """A file or a folder."""
+
+    key: str  # its path within the solution, as a compiler will follow it
+    path: Path  # on disk
+
+    def __truediv__(self, name: str) -> Place:
+        return Place(posixpath.normpath(posixpath.join(self.key, name)), self.path / name)
+
+    @property
+    def folder(self) -> Place:
+        """The folder of a file."""
+        return Place(posixpath.dirname(self.key) or ".", self.path.parent)
+
+
+class Finder:
+    """The disk, as one program may see it."""
+
+    def __init__(self, program: Program, problem: Problem, settings: Settings) -> None:
+        self.path = Path(os.path.abspath(program.path))
+        self.is_folder = self.path.is_dir()
+        self.top = Place(".", self.path if self.is_folder else self.path.parent)
+        self.sent = program.sent or (not program.tool and _is_jurys(self.path, problem))
+        self.listed: list[Place] = []  # a folder's sources, less tests, environments and builds
+        self.roots: dict[str, None] = {}  # the folders in which a search by name found something
+        self.warnings: dict[str, None] = {}
+        self._cases = problem.authoring.case_folder
+        self._library = settings.public_library if self.sent else settings.library
+        self._search = (*program.search, *self._library)
+        if program.tool:  # several tools share a testlib.h that lies above them
+            self._search = (self.path.parent, self.path.parent.parent, *self._search)
+        self._own = (self.path, *program.search, *self._library)
+        self._texts: dict[Path, bytes] = {}
+
+    @property
+    def libraries(self) -> list[Place]:
+        places: dict[str, Path] = {}
+        for folder in dict.fromkeys(self._search):
+            key = f"{LIBRARY}/{folder.name}"
+            places[f"{key}-{len(places)}" if key in places else key] = folder
+        return [Place(*place) for place in places.items() if place[1] != self.top.path]
+
+    def folders_above(self, file: Place) -> list[Place]:
+        """The folder of a file, and those round it up to the top of the solution."""
+        return [self.top / str(folder) for folder in Path(file.key).parents]
+
+    def file(self, folder: Place, name: str, extensions: Iterable[str]) -> Place | None:
+        """The file at a relative path, if it is there and is a source that may be gathered."""
+        place = folder / name
+        if os.path.isabs(name) or not os.path.isfile(place.path):
+            return None
+        real = Path(os.path.realpath(place.path))
+        kinds = {*extensions, ""} if _within(real, self._library) else set(extensions)
+        is_source = all({p.suffix, p.suffix.lower()} & kinds for p in (place.path, real))
+        return place if is_source and self.allows(real) else None
+
+    def search(self, roots: Iterable[Place], name: str, extensions: Iterable[str]) -> Place | None:
+        """The file in the first of the folders that has it. The build is told to look there."""
+        for root in roots:
+            if found := self.file(root, name, extensions):
+                self.roots[root.key] = None
+                return found
+        return None
+
+    def allows(self, path: Path) -> bool:
+        real = Path(os.path.realpath(path))
+        if self.sent and not _within(real, self._own):
+            return False
+        if self._cases and _within(real, [self._cases]):
+            # With `--cases .` a solution lies among its cases, and so do its sources.
+            return _within(Path(os.path.realpath(self.path.parent)), [self._cases]) or (
+                self.path == self._cases
+            )
+        return not any(map(_is_private, (real, *real.parents)))
+
+    def read(self, file: Place) -> bytes:
+        if file.path not in self._texts:
+            check_size(file.path.stat().st_size, file.path)
+            self._texts[file.path] = file.path.read_bytes()
+        return self._texts[file.path]
+
+    def text(self, file: Place) -> str:
+        """A source for a scanner to read."""
+        if file.path.suffix.lower() == ".ipynb":
+            from judge.solutions import notebook
+
+            try:
+                return notebook.code(self.read(file))
+            except ValueError:
+                return ""  # the build says what is wrong with it
+        return self.read(file).decode("utf-8-sig", "replace")
+
+
+def check_size(size: int, path: Path) -> None:
+    if size > MAX_SOURCE:
+        raise UsageError(f"is over {MAX_SOURCE // MIB} MiB, too large for a source", path)
+
+
+def _within(real: Path, places: Iterable[Path]) -> bool:
+    return any(real.is_relative_to(os.path.realpath(place)) for place in places)
+
+
+def _is_private(folder: Path) -> bool:
+    """Whether it holds the cases or the history of any workspace or package."""
+    marks = {
+        ".judge": (".",),
+        "cases": ("problems",),
+        "data": ("problem.yaml", "domjudge-problem.ini", "data/secret"),
+        "tests": ("problem.xml",),
+    }
+    return any(os.path.exists(folder.parent / mark) for mark in marks.get(folder.name, ()))
+
+
+def _is_jurys(path: Path, problem: Problem) -> bool:
+    """Whether it is one of the solutions that came in the problem's package."""
+    is_package = problem.path != problem.authoring.case_folder
+    return is_package and any(
+        path.is_relative_to(problem.path / name) for name in ("submissions", "solutions")
+    )

@@ -1,0 +1,13 @@
+"""Go, whose files name no others: those of a folder are built together."""
+
+import re
+
+from judge.solutions.scanners.plain import uses
+
+__all__ = ["starts", "uses"]
+
+_NOISE = r"""(?s)//[^\n]*|/\*.*?(?:\*/|\Z)|`[^`]*`?|"(?:\\.|[^"\\\n])*+"?|'(?:\\.|[^'\\\n])'"""
+
+
+def starts(text: str) -> bool:
+    return bool(re.search(r"\bfunc\s+main\s*\(", re.sub(_NOISE, " ", text)))
