@@ -12,6 +12,7 @@ import pytest
 from programs import ADD, needs
 
 import judge
+from judge.errors import JudgingError
 from judge.sandbox import process
 from judge.sandbox.spec import Confinement
 
@@ -119,6 +120,19 @@ def test_too_few_descriptors_for_the_judge_itself(ws, count):
     done = ws.run("submit", source, **under("NOFILE", count, count))
     assert "Traceback" not in done.stderr
     assert (done.returncode, "ulimit -n" in done.stdout + done.stderr) in ((0, False), (3, True))
+
+
+def test_a_silent_crash_with_few_descriptors(ws):
+    report = ws.submit("import os; os.abort()", **under("NOFILE", 30, 30))
+    assert (report["verdict"], "ulimit -n 30" in report["message"]) == ("JE", True)
+    report = ws.submit("import os; os.abort()", **under("NOFILE", 200, 200))
+    assert (report["verdict"], "ulimit -n 200" in report["message"]) == ("RE", True)
+
+
+def test_no_room_for_the_judges_own_folder(ws):
+    full = mock.patch("tempfile.mkdtemp", side_effect=OSError(errno.ENOSPC, "full"))
+    with full, pytest.raises(JudgingError, match="set TMPDIR"):
+        submit(ws, ADD)
 
 
 def test_many_jobs_under_a_low_soft_limit(ws):

@@ -20,10 +20,11 @@ from judge.names import size_text
 from judge.sandbox import rlimits
 from judge.sandbox.client import Sandbox
 from judge.sandbox.launcher.meter import MAX_TASKS
+from judge.sandbox.launcher.wire import MAX_DESCRIPTORS
 from judge.sandbox.spec import RunResult, RunSpec, Stop
 
 _BLOCK = 4096
-_DESCRIPTORS = 1024  # what a run is given
+_FEW_DESCRIPTORS = 32  # with fewer, a runtime may crash as it starts, without a word
 _RUNTIME_SPACE = 1 << 30  # address space that an ordinary program maps without touching it
 
 _NO_SPACE = rb"(?i)no space left|ENOSPC|Bus error|quota exceeded|EDQUOT"
@@ -34,7 +35,7 @@ _NO_TASKS = (
     rb"|(failed|unable) to (create|spawn|start).* thread|pthread_create|uv_thread_create"
 )
 _NO_HEAP = (
-    rb"(?i)MemoryError|bad_alloc|out of memory|memory exhausted|cannot allocate|ENOMEM"
+    rb"(?i)MemoryError|bad_alloc|out of memory|memory exhausted|cannot allocate memory|ENOMEM"
     rb"|allocation (of \d+ bytes )?failed|Segmentation fault"
 )
 _NO_RESERVE = (  # runtimes and sanitizers reserve far more than they use
@@ -51,6 +52,8 @@ def check(sandbox: Sandbox, spec: RunSpec, run: RunResult, said: bytes = b"") ->
     said += run.stderr
     if cause := _full_disk(sandbox, spec, run, said) or _low_limit(spec, run, said):
         raise JudgingError(cause)
+    if spec.merge and run.status < 0 and not run.stopped and (cause := rlimits.unusual()):
+        raise JudgingError(f"the compiler crashed; {cause}")
 
 
 def caveat(sandbox: Sandbox, spec: RunSpec) -> str:
@@ -141,7 +144,9 @@ def _low_limit(spec: RunSpec, run: RunResult, said: bytes) -> str:
         return rlimits.too_low(resource.RLIMIT_CPU)
     if largest <= spec.output and (run.written >= largest or says(_TOO_LARGE)):
         return rlimits.too_low(resource.RLIMIT_FSIZE)
-    if hard(resource.RLIMIT_NOFILE) < _DESCRIPTORS and says(_NO_DESCRIPTORS):
+    files = hard(resource.RLIMIT_NOFILE)
+    starved = files < _FEW_DESCRIPTORS and crashed and run.status < 0
+    if starved or (files < MAX_DESCRIPTORS and says(_NO_DESCRIPTORS)):
         return rlimits.too_low(resource.RLIMIT_NOFILE)
     if says(_NO_TASKS) and hard(resource.RLIMIT_NPROC) < _tasks() + MAX_TASKS:
         return rlimits.too_low(resource.RLIMIT_NPROC)

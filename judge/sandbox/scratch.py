@@ -7,12 +7,23 @@ import shutil
 import tempfile
 from pathlib import Path
 
+from judge.errors import JudgingError
+from judge.sandbox import rlimits
+
 _PREFIX = "judge-run-"
 
 
 class Scratch:
     def __init__(self) -> None:
-        _clear_abandoned()
+        try:
+            _clear_abandoned()
+            self._create()
+        except OSError as error:
+            mend = rlimits.shortage(error) or "free some room, or set TMPDIR"
+            text = "; ".join(filter(None, (error.strerror, mend, rlimits.unusual())))
+            raise JudgingError(f"cannot make a temporary folder: {text}") from None
+
+    def _create(self) -> None:
         while True:
             self.path = Path(tempfile.mkdtemp(prefix=_PREFIX)).resolve()
             with contextlib.suppress(FileNotFoundError):

@@ -14,10 +14,9 @@ import resource
 import sys
 
 from judge.sandbox.launcher.meter import WriteCounter
-from judge.sandbox.launcher.wire import Request
+from judge.sandbox.launcher.wire import MAX_DESCRIPTORS, Request
 
 _STACK_SLACK = 8 << 20  # endless recursion passes the memory limit before it hits the stack's end
-MAX_DESCRIPTORS = 1024
 WITH_LISTENER = 2  # how much of seccomp to use; 1 is the filter alone, and 0 none
 _RESET_SIGNALS = tuple(_signal.valid_signals())
 

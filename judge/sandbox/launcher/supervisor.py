@@ -7,7 +7,6 @@ behalf: were the call let through, another thread could change its path after th
 import ctypes
 import errno
 import os
-import stat
 import struct
 
 from judge.sandbox.launcher import seccomp
@@ -99,10 +98,10 @@ def _change_file(caller: int, name: str, args: list[int], own: tuple[str, ...]) 
             _truncate(link, value)
         elif name == "utimensat":
             syscall(seccomp.number_of(name), _HERE, link, times, 0, 0, seccomp.PASSWORD)
-        elif not stat.S_ISLNK(os.fstat(file).st_mode):
-            syscall(
-                seccomp.number_of("fchmodat"), _HERE, link, value & 0o777, 0, 0, seccomp.PASSWORD
-            )
+        else:
+            listable = 0o500 if os.path.isdir(link) else 0  # or its size could not be measured
+            mode = value & 0o777 | listable
+            syscall(seccomp.number_of("fchmodat"), _HERE, link, mode, 0, 0, seccomp.PASSWORD)
     finally:
         os.close(file)
 
