@@ -10,6 +10,7 @@ from judge.report.screen import Cell, Line, Span
 
 _FOLD_FROM = 20  # cases
 _BAR = 16
+_WARNING_LINES = 6  # from each end: the judge's own come before and after the compiler's
 
 
 def lines(report: Report, advice: str = "") -> Iterator[Line]:
@@ -24,7 +25,7 @@ def lines(report: Report, advice: str = "") -> Iterator[Line]:
         yield []
         yield from _scores(report)
     yield []
-    yield from ([(f"Warning: {line}", "yellow")] for line in report.warnings.splitlines())
+    yield from _warnings(report)
     if report.close_call:
         yield [close_call(report.close_call)]
     yield [screen.verdict(report.verdict), "  ", summary(report), (advice, "dim")]
@@ -67,6 +68,16 @@ def score(report: Report) -> str:
 def close_call(case: CaseResult) -> Span:
     share = case.cpu_time / case.time_limit
     return f"Close: {case.name} takes {share:.0%} of its time limit.", "yellow"
+
+
+def _warnings(report: Report) -> Iterator[Line]:
+    shown = report.warnings.splitlines()
+    if len(shown) > 2 * _WARNING_LINES + 1:
+        shown[_WARNING_LINES:-_WARNING_LINES] = ["... (--json gives them all)"]
+    if shown:
+        yield [("Warnings", "bold")]
+        yield from screen.block("\n".join(shown), "yellow")
+        yield []
 
 
 def _out_of(earned: float, points: float | None) -> str:
