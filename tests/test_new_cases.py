@@ -216,6 +216,17 @@ def test_a_killed_generation_disowns_nothing_even_if_the_spec_then_changes(ws, r
     assert stored(ws) == {"old": ("4 4\n", "8\n"), "new": ("5 5\n", "10\n")}
 
 
+def test_an_interrupted_generation_leaves_a_whole_record(ws):
+    setter(ws, "generate:\n" + "".join(f"  c{n}: {n} 1\n" for n in range(100, 400)))
+    with ws.start("case", "generate", "t", "-j2") as process:
+        wait_until(lambda: stored(ws))
+        process.send_signal(signal.SIGINT)
+        assert process.communicate(timeout=60)[1] == "interrupted\n"
+    assert [path.name for path in ws.path.glob("cases/t/.*")] == [".generated.json"]
+    record = json.loads((ws.path / "cases/t/.generated.json").read_text())
+    assert record["cases"].keys() == stored(ws).keys()
+
+
 def test_a_damaged_record_is_named_and_kept(ws):
     setter(ws, "generate: {a: 1 1}")
     ws.write("cases/t/.generated.json", "<<<<<<< HEAD\n")
@@ -277,6 +288,7 @@ def test_a_find_is_judged_under_its_groups_limits(ws):
     assert saved(ws, "--group", "small", "--runs", "1", source=slow) is None
     flags = ("--group", "small", "--time-limit", "50ms")
     assert saved(ws, *flags, source=slow) == "small/stress-1.in"
+    assert saved(ws, source=slow) == "big/stress-1.in"  # it passes the twin in `small`
 
 
 def test_a_new_case_that_costs_no_points_is_pointed_out(ws):

@@ -1,5 +1,6 @@
 import os
 import sys
+import tempfile
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 from typing import BinaryIO
@@ -74,4 +75,7 @@ def _standard_input() -> Blob:
 
 
 def _drained(stream: BinaryIO) -> Blob:
-    return Blob.filled(iter(lambda: os.read(stream.fileno(), CHUNK), b""))
+    """On disk, since it may be of any size."""
+    with tempfile.TemporaryFile() as copy:
+        copy.writelines(iter(lambda: os.read(stream.fileno(), CHUNK), b""))
+        return Blob(os.dup(copy.fileno()))

@@ -69,6 +69,9 @@ class FindSaver:
         return None
 
     def _serves(self, name: str) -> bool:
+        """Whether a solution that fails the new case would pay for failing this one."""
         if self._wanted:
             return name.startswith(f"{self._group}/")
-        return not self._placement.costs_nothing(name)
+        theirs, ours = (self._placement.case(one).limits for one in (name, f"{self._group}/new"))
+        looser = any(their > our for their, our in zip(theirs, ours, strict=True))
+        return not (looser or self._placement.costs_nothing(name))
