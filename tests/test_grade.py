@@ -262,7 +262,7 @@ def test_a_lost_worker_costs_no_result(ws, cluster):
     ws.write("problems/t/check.py", "import sys; exit(open(sys.argv[2]).read() != open(sys.argv[3]).read())")  # fmt: skip
     ws.spec("checker: {program: t/check.py}")
     folder = a_class(ws, 60)
-    doomed, _ = worker("doomed"), worker("steady")
+    doomed = worker("doomed")
 
     def has_worked():
         path = database.location(ws.path)
@@ -272,6 +272,7 @@ def test_a_lost_worker_costs_no_result(ws, cluster):
     with ws.start("grade", "t", folder, "--cluster", address, "--json") as process:
         wait_until(has_worked, 180)
         doomed.kill()
+        worker("steady")
         result = json.loads(process.communicate(timeout=600)[0])
     assert {r["worker"] for r in result["results"]} == {"doomed", "steady"}
     assert table(result) == table(ws.json("grade", "t", folder))

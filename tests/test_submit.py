@@ -158,3 +158,15 @@ def test_a_wrong_call_gets_one_message(ws, args, words):
     ws.write("a.py", ADD)
     (message,) = ws.refused(*args).splitlines()
     assert words in message
+
+
+@pytest.mark.parametrize(
+    ("source", "verdict"),
+    [
+        ("print('MemoryError', file=sys.stderr); print(4)", "WA"),
+        ("print('MemoryError is next', file=sys.stderr); exit(1)", "RE"),
+        ("try: [0] * 10**14\nexcept MemoryError: traceback.print_exc()\n[][0]", "RE"),
+    ],
+)
+def test_talk_of_memory_is_no_mle(ws, source, verdict):
+    assert ws.submit(f"import sys, traceback\n{source}")["verdict"] == verdict

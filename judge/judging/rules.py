@@ -67,11 +67,11 @@ def failure(run: RunResult, limits: Limits, language: Language) -> Ruling | None
 
 def rejection(ruling: Ruling, run: RunResult, limits: Limits, language: Language) -> Ruling:
     """A WA, in the light of a thread that died and left the exit status at 0."""
-    if not run.status and says(language.heap_full, run):
+    if run.status or not says(language.crashed, run):
+        return ruling
+    if says(language.heap_full, run):
         return _heap_full(limits)
-    if not run.status and says(language.crashed, run):
-        return ruling._replace(message=f"{ruling.message}; a thread seems to have crashed")
-    return ruling
+    return ruling._replace(message=f"{ruling.message}; a thread seems to have crashed")
 
 
 def _heap_full(limits: Limits) -> Ruling:

@@ -19,7 +19,7 @@ cpp:
   build: g++ -O2 -std=gnu++20 -pipe -DONLINE_JUDGE -o main {sources} -pthread
   run: "{build}/main"
   precompile: bits/stdc++.h
-  heap_full: std::bad_alloc
+  heap_full: (throwing an instance of '|uncaught exception of type )std::bad_alloc
   install: apt install g++
   profiler: native
   self_test: |
@@ -48,7 +48,7 @@ python: &python
     OMP_NUM_THREADS: 1
   runtime_mib: 56
   readable: ["{prefix}/pyvenv.cfg", /etc/python3*, /etc/pypy3*]
-  heap_full: (?m)^[\w.]*MemoryError
+  heap_full: (?m)^[\w.]*MemoryError(:.*)?$(?![\s\S]*^Traceback)
   crashed: Traceback \(most recent call last\)
   install: apt install python3
   profiler: cpython
@@ -79,7 +79,7 @@ java:
   version: -version
   runtime_mib: 56
   readable: ["{prefix}/conf", "{prefix}/release", /etc/java*]
-  heap_full: java\.lang\.OutOfMemoryError
+  heap_full: (Terminating due to|Exception in thread ".*"|Caused by:) java\.lang\.OutOfMemoryError
   crashed: Exception in thread
   install: apt install default-jdk
   self_test: |
@@ -96,7 +96,7 @@ javascript:
   locate: -p process.execPath
   runtime_mib: 88 # with the young generation
   env: {OPENSSL_CONF: /dev/null}
-  heap_full: heap out of memory|Array buffer allocation failed
+  heap_full: (?m)^FATAL ERROR:.*heap out of memory|^RangeError:.Array buffer allocation failed
   crashed: (?m)^Node\.js v\d
   install: apt install nodejs
   self_test: |
@@ -113,7 +113,7 @@ go:
   version: version
   env: {GOCACHE: "{cache}", CGO_ENABLED: 0, GOTOOLCHAIN: local, GOMEMLIMIT: "{heap_mib}MiB"}
   readable: ["{prefix}/pkg", "{prefix}/src", "{prefix}/go.env", "{prefix}/VERSION"]
-  heap_full: "runtime: out of memory"
+  heap_full: "(?m)^(fatal error: )?runtime: out of memory"
   crashed: (?m)^goroutine \d+ \[
   install: apt install golang-go
   self_test: |
@@ -128,7 +128,7 @@ rust:
   build: rustc -O --edition 2021 --cfg ONLINE_JUDGE --crate-name main -o main {main}
   run: "{build}/main"
   locate: --print sysroot
-  heap_full: memory allocation of \d+ bytes failed
+  heap_full: (?m)^memory allocation of \d+ bytes failed
   install: apt install rustc
   self_test: |
     fn main() {
