@@ -4,6 +4,7 @@ import _socket
 import contextlib
 import os
 import tempfile
+import time
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -13,7 +14,7 @@ from judge.sandbox import process, rlimits, scratch
 from judge.sandbox.launcher import wire
 from judge.sandbox.spec import Confinement, RunResult, RunSpec, Stop
 
-_UNTOUCHED = 0  # the time of change that a run's folder is given, to tell whether the run used it
+_CLOCK_SLACK = 1  # file systems keep coarse times
 
 
 def _died() -> JudgingError:
@@ -28,7 +29,8 @@ class Sandbox:
         self._top = top
         self._folder = ""
         self._used = True
-        self._resized = False
+        self._is_new = self._resized = False
+        self._started = 0.0
         self.broken = False
         self._keeper, self._channel = process.take()
 
@@ -52,7 +54,7 @@ class Sandbox:
     @property
     def touched(self) -> bool:
         """Whether the run that has just ended made, removed or resized a file in its folder."""
-        return self._resized or os.stat(self._folder).st_mtime != _UNTOUCHED
+        return self._resized or os.stat(self._folder).st_mtime > self._started - _CLOCK_SLACK
 
     def next_folder(self) -> Path:
         """The empty folder of the next run, to put files in."""
@@ -64,12 +66,15 @@ class Sandbox:
             if self._folder:
                 scratch.remove(self._folder)
             self._folder = tempfile.mkdtemp(dir=self._top)
+            self._is_new = True
         self._used = True
 
     def start(self, spec: RunSpec, stdin: int, stdout: int, has_files: bool = False) -> None:
         if not has_files:
             self._renew_folder()
-        os.utime(self._folder, (_UNTOUCHED, _UNTOUCHED))
+        if has_files or self._is_new:
+            os.utime(self._folder, (0, 0))  # so that `touched` sees the run's changes alone
+        self._is_new, self._started = False, time.time()
         request = spec._asdict()
         request["folder"], request["has_files"] = self._folder, has_files
         request["env"] = {"HOME": self._folder, "TMPDIR": self._folder, **spec.env}

@@ -98,13 +98,18 @@ class WriteCounter:
 
     def __init__(self) -> None:
         self._file: int | None = None
+        self._total = 0
         try:
             self._file = os.open("/proc/self/io", os.O_RDONLY)
         except (FileNotFoundError, PermissionError):
             pass
 
-    def total(self) -> int:
-        return 0 if self._file is None else int(os.pread(self._file, 64, 0).split()[3])
+    def take(self) -> int:
+        """How many since the last call."""
+        before = self._total
+        if self._file is not None:
+            self._total = int(os.pread(self._file, 64, 0).split()[3])
+        return self._total - before
 
 
 class Meter:

@@ -59,7 +59,6 @@ class Run:
         self._stderr, self._writer = os.pipe()
         self._errors = b""
         self._error_bytes = 0
-        self._writes_before = spawner.writes.total()
         self._idle = 0.0
         self._status: int | None = None
         self._meter = Meter(spec.partner, spec.relay)
@@ -87,7 +86,7 @@ class Run:
         os.close(self._stderr)
         in_folder = self._folder_bytes()
         written = self._written(in_folder)
-        writes = self._spawner.writes.total() - self._writes_before - self._error_bytes
+        writes = self._spawner.writes.take() - self._error_bytes
         discarded = max(0, writes - written + meter.unlinked_bytes)
         if self._status == -_SIGXFSZ:  # the file that grew too large may have had no name
             written = max(written, self._spawner.largest_file)
