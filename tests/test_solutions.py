@@ -56,15 +56,19 @@ PROGRAMS = {  # the command that each needs, what is submitted, and its files
     }),
     "c-project": ("gcc", "p", {
         "p/src/app.c": '#include "five.h"\n' + C_MAIN, "p/include/five.h": "int five(void);",
-        "p/src/five.c": '#include "four.c"\nint five(void) { return four() + 1; } // int main() {}',
+        "p/src/five.c": '#include "four.c"\n#include "test_case.h"\nint five(void) { return four() + one(); } // int main() {}',
         "p/src/four.c": "int four(void) { return 4; }", "p/tests/check.c": "int main() {}",
-        "p/build/probe.c": "int five;",
+        "p/build/probe.c": "int five;", "p/src/test_case.h": "int one(void);",
+        "p/src/test_case.c": "int one(void) { return 1; }",
     }),
     "python-package": ("python3", "a.py", {
         "a.py": "import heapq, os; from pkg import (\n  one,\n  two as b)\nimport main\nprint(b.N + main.N)",
         "pkg/__init__.py": "", "pkg/one.py": "N = 1", "pkg/two.py": "from .one import N\nN += 1",
         "main.py": "from shared import N", "lib/shared.py": "N = 3", "heapq.py": "1 / 0",
         "judge.yaml": "library: [lib]",
+    }),
+    "python-star": ("python3", "a.py", {
+        "a.py": "from pkg import *", "pkg/__init__.py": "__all__ = ['five']", "pkg/five.py": "print(5)",
     }),
     "python-path": ("python3", "r/a.py", {
         "r/a.py": "import sys\nsys.path.append('../lib')\nimport five", "lib/five.py": "print(5)",
@@ -195,6 +199,31 @@ def test_a_data_file_that_is_left_out_is_named(ws):
     assert report["verdict"] == "RE"
     assert report["warnings"].startswith("five.txt is left out")
     assert "notes" not in report["warnings"]
+
+
+@needs("gcc")
+def test_an_include_that_is_left_out_is_named(ws):
+    ws.files({"a.c": 'int n =\n#include "n.txt"\n;', "n.txt": "5"})
+    assert "n.txt is left out" in judged(ws, "a.c")["message"]
+
+
+def test_a_program_that_is_named_like_a_test_is_pointed_out(ws):
+    ws.files({"prime_test.py": "import parts\nprint(5)", "parts.py": "N = 5"}, "s")
+    assert gathered(ws, "s").warnings.startswith("prime_test.py is taken for a test")
+
+
+def test_another_compiler_for_known_files_gathers_as_they_do(ws):
+    ws.files({"a.c": '#include "a.h"', "a.h": ""})
+    ws.write("judge.yaml", "languages: {c99: {extensions: c, build: c99, run: '{build}/a.out'}}")
+    assert list(gathered(ws, "a.c", language="c99").files) == ["a.c", "a.h"]
+
+
+@pytest.mark.parametrize(("driver", "fault"), [("import a\na.f()", False), ("N = 1", True)])
+def test_a_problems_driver_may_use_any_file_of_a_folder(ws, driver, fault):
+    ws.files({"s/a.py": "def f(): pass", "s/b.py": "N = 2", "include/python3/main.py": driver})
+    problem = load(ws.path / "problems/t.yaml")._replace(include=ws.path / "include")
+    found = gather(Program(ws.path / "s"), problem, settings.load(ws.path))
+    assert (list(found.files), bool(found.fault)) == (["s/a.py", "s/b.py"], fault)
 
 
 @needs("gcc")

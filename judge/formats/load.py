@@ -51,8 +51,10 @@ def for_file(
     path = Path(os.path.abspath(file))
     home = _home(path, name, cases) if name or cases else workspace.find(path)
     if name or cases:
-        for rules in workspace.passed_over(path, home):
-            ruler = f"the workspace {home}" if home else "the current folder"
+        is_spec = name and Path(name).suffix.lower() in workspace.SPEC_SUFFIXES
+        ruling = workspace.find(Path(name)) if name and is_spec else home  # a spec brings its own
+        for rules in workspace.passed_over(path, ruling):
+            ruler = f"the workspace {ruling}" if ruling else "the current folder"
             warn(f"{short_path(rules)} is not used: with -p or --cases, {ruler} sets the rules")
     if found := name or _owner(path, home):
         problem = _load(found, home)

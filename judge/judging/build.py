@@ -69,9 +69,12 @@ class Builder:
         content = (part for name in sorted(staged.files) for part in (name, staged.files[name]))
         layout = (staged.main, staged.main_class, staged.compiled, staged.roots)
         key = cache.digest(recipe, layout, *content)
-        folder = cache.folder(
-            "build", key, lambda out: self._compile(draft, staged, recipe, out, ticket)
-        )
+        try:
+            folder = cache.folder(
+                "build", key, lambda out: self._compile(draft, staged, recipe, out, ticket)
+            )
+        except CompileError as error:  # a warning may be the cause
+            raise CompileError("\n".join((str(error), *staged.warnings))) from None
         said = (folder / _SAID).read_bytes() if (folder / _SAID).exists() else b""
         warnings = "\n".join((*staged.warnings, draft.tidy(said))).strip()
         return draft._replace(folder=folder, readable=(*readable, str(folder)), warnings=warnings)

@@ -68,6 +68,9 @@ class Languages(dict[str, Language]):
             new = self.get(name, Language(name, name))._replace(**changes)
             if not new.run:
                 raise entry.error(f"{name} needs a command, such as `run: ruby {{build}}/{{main}}`")
+            if name not in self and "scanner" not in changes:  # another compiler for known files
+                kin = (old for old in self.values() if set(old.extensions) & set(new.extensions))
+                new = new._replace(scanner=next(kin, new).scanner)
             if "readable" in changes and table.path != _BUILT_IN:
                 new = new._replace(granted=new.readable)
             vouched = (old.queries for old in self.values() if old.trusted)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import codecs
 import os
 import posixpath
 from collections.abc import Iterable
@@ -39,7 +40,8 @@ class Finder:
         self.is_folder = self.path.is_dir()
         self.top = Place(".", self.path if self.is_folder else self.path.parent)
         self.sent = program.sent or (not program.tool and _is_jurys(self.path, problem))
-        self.listed: list[Place] = []  # a folder's sources, less tests, environments and builds
+        self.taken: dict[str, Place] = {}  # the solution so far
+        self.listed: list[Place] = []  # a folder's files, less tests, environments and builds
         self.roots: dict[str, None] = {}  # the folders in which a search by name found something
         self.warnings: dict[str, None] = {}
         self._cases = problem.authoring.case_folder
@@ -48,7 +50,9 @@ class Finder:
         if program.tool:  # several tools share a testlib.h that lies above them
             self._search = (self.path.parent, self.path.parent.parent, *self._search)
         self._own = (self.path, *program.search, *self._library)
-        self._texts: dict[Path, bytes] = {}
+        self._saved: dict[Path, bytes] = {}
+        self._texts: dict[Path, str] = {}
+        self._size = 0
 
     @property
     def libraries(self) -> list[Place]:
@@ -91,25 +95,45 @@ class Finder:
             )
         return not any(map(_is_private, (real, *real.parents)))
 
+    def take(self, file: Place) -> bool:
+        """Make a file part of the solution. Returns whether it is new there."""
+        if known := self.taken.get(file.key):
+            if self.read(known) != self.read(file):
+                raise UsageError(f"and {known.path} would both be {file.key}", file.path)
+            return False
+        self.taken[file.key] = file
+        self._size += len(self.read(file))
+        _check_size(self._size, self.path)
+        return True
+
+    def leave_out(self, file: Place) -> None:
+        self.warnings[f"{file.key} is left out: a solution is made of source files only"] = None
+
     def read(self, file: Place) -> bytes:
-        if file.path not in self._texts:
-            check_size(file.path.stat().st_size, file.path)
-            self._texts[file.path] = file.path.read_bytes()
-        return self._texts[file.path]
+        if file.path not in self._saved:
+            _check_size(file.path.stat().st_size, file.path)
+            self._saved[file.path] = file.path.read_bytes()
+        return self._saved[file.path]
 
     def text(self, file: Place) -> str:
         """A source for a scanner to read."""
-        if file.path.suffix.lower() == ".ipynb":
-            from judge.solutions import notebook
-
-            try:
-                return notebook.code(self.read(file))
-            except ValueError:
-                return ""  # the build says what is wrong with it
-        return self.read(file).decode("utf-8-sig", "replace")
+        if file.path not in self._texts:
+            self._texts[file.path] = _code(file.path.name, self.read(file))
+        return self._texts[file.path]
 
 
-def check_size(size: int, path: Path) -> None:
+def _code(name: str, saved: bytes) -> str:
+    if not name.lower().endswith(".ipynb"):
+        return saved.removeprefix(codecs.BOM_UTF8).decode(errors="replace")
+    from judge.solutions import notebook
+
+    try:
+        return notebook.code(saved)
+    except ValueError:
+        return ""  # the build says what is wrong with it
+
+
+def _check_size(size: int, path: Path) -> None:
     if size > MAX_SOURCE:
         raise UsageError(f"is over {MAX_SOURCE // MIB} MiB, too large for a source", path)
 

@@ -1,29 +1,19 @@
-"""A solution that is a folder: which of its files count, and which is the main one."""
+"""A solution that is a folder: which of its files count, and which of them are compiled."""
 
 import os
-import re
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from judge.errors import UsageError
-from judge.languages.table import Language
+from judge.languages.table import Language, Languages
+from judge.model import Problem, Program, Solution
 from judge.names import is_litter
-from judge.solutions import scanners
+from judge.solutions import main_file, scanners, staging
 from judge.solutions.finder import Finder, Place
 
 MAX_FILES = 10_000
 _ENVIRONMENTS = ("node_modules", "site-packages", "venv", "CMakeFiles")
 _MARKS = ("pyvenv.cfg", "conda-meta", "CACHEDIR.TAG")
-_ASIDE_FOLDER = r"(?i)tests?|__tests__|docs?|javadoc|build|cmake-build-.*|target|out|dist|obj|debug"
-_ASIDE_FILE = (
-    r"(?i:tests?([_-].*)?|.*[_.-](tests?|spec|checkpoint)|.*\.config|conftest|setup)"
-    r"|Test[A-Z].*|.*[a-z0-9]Tests?"
-)
-
-
-class Ambiguous(Exception):
-    def __init__(self, candidates: list[Place]) -> None:
-        self.candidates = candidates
 
 
 def is_environment(folder: Path) -> bool:
@@ -43,58 +33,116 @@ def walk(folder: Place, enters: Callable[[Path], bool] = lambda _: True) -> Iter
                 yield folder / os.path.relpath(path, folder.path)
 
 
-def is_aside(file: Place, problem: str) -> bool:
-    """Whether it is a test, or lies among tests, documents or the output of a build."""
-    *folders, name = file.key.split("/")
-    stem = Path(name).stem
-    return any(re.fullmatch(_ASIDE_FOLDER, f) and not _same(f, problem) for f in folders) or (
-        bool(re.fullmatch(_ASIDE_FILE, stem) or name == "build.rs") and not _same(stem, problem)
-    )
-
-
-def main_file(sources: dict[Place, Language], problem: str, finder: Finder) -> Place:
-    """Raises Ambiguous."""
-    sources = {
-        file: language for file, language in sources.items() if finder.read(file).strip()
-    } or sources
-    ordinary = [file for file in sources if not is_aside(file, problem)] or list(sources)
-
-    def starts(file: Place) -> bool:
-        return scanners.of(sources[file]).starts(finder.text(file))
-
-    # Some call their one program `test`.
-    trials = [file for file in sources if file.path.stem.lower() == "test"]
-    candidates = list(filter(starts, ordinary)) or list(filter(starts, trials)) or ordinary
-    if len(candidates) > 1:
-        uses = {
-            f: set(scanners.of(sources[f]).uses(f, f, finder)) for f in {*ordinary, *candidates}
+class Project:
+    def __init__(
+        self, program: Program, problem: Problem, languages: Languages, finder: Finder
+    ) -> None:
+        self._program, self._problem, self._languages = program, problem, languages
+        self._finder, self._name = finder, finder.path.name
+        if program.tool:
+            self._files = list(walk(finder.top))
+        else:
+            found = walk(finder.top, lambda path: finder.allows(path) and not is_environment(path))
+            self._files = [file for file in found if finder.allows(file.path)]
+        named = [languages.named(program.language)] if program.language else []
+        self._sources = {
+            file: language
+            for file in self._files
+            for language in (named or languages.for_file(file.key))[:1]
+            if language.owns(file.key)
         }
-        candidates = [file for file in candidates if not _is_used(file, uses)] or candidates
-    for name in (problem, "main"):
-        if named := [file for file in candidates if _same(file.path.stem, name)]:
-            candidates = named
-            break
-    # A copy is no second candidate, unless it has other neighbours to use.
-    distinct = {(finder.read(f), _neighbours(f, sources[f], finder)): f for f in candidates[::-1]}
-    if len(distinct) > 1:
-        raise Ambiguous(sorted(distinct.values()))
-    return distinct.popitem()[1]
+        ordinary = [file for file in self._files if not main_file.is_aside(file, problem.id)]
+        sifted = not program.tool and any(file in self._sources for file in ordinary)
+        finder.listed = ordinary if sifted else self._files
 
+    def solution(self) -> Solution:
+        """All but its files, which the finder has then taken."""
+        if not self._sources:
+            return self._without_sources()
+        found = self._entry() or main_file.candidates(self._sources, self._problem.id, self._finder)
+        main, language, finder = found[0], self._sources[found[0]], self._finder
+        finder.roots, finder.warnings = {}, {}  # they were the other candidates'
+        # A problem's driver, or a tool's own code, may use any file in ways that we cannot see.
+        whole = self._program.tool or self._has_driver(language)
+        if len(found) > 1 and not (whole and {self._sources[f] for f in found} == {language}):
+            return self._ambiguous(found)
 
-def _neighbours(file: Place, language: Language, finder: Finder) -> tuple[bytes, ...]:
-    return tuple(map(finder.read, scanners.of(language).uses(file, file, finder)))
+        others = [file for file in finder.listed if file in self._sources and file != main]
+        built = self._built_too(others, main, language)
+        kept = [file for file in others if whole and language.owns(file.key)]
+        scanners.follow([main, *built, *kept], main, language, finder)
+        data = []
+        if self._program.tool:
+            for file in self._files:
+                finder.take(file)
+            data = [file.key for file in self._files if staging.is_data(file.key, language)]
+        elif not whole:
+            self._warn_of_data(language)
+            self._warn_of_tests(main, language)
+        keys = tuple(file.key for file in built)
+        return Solution(self._name, language.name, main.key, built=keys, data=tuple(data))
 
+    def _without_sources(self) -> Solution:
+        language = self._languages.choose(self._program, [file.key for file in self._files])
+        if language.extensions:
+            return Solution(self._name, language.name, fault=f"holds no {language.title} source")
+        for file in self._files:  # its own scripts know what to do with them
+            self._finder.take(file)
+        return Solution(self._name, language.name, data=tuple(self._finder.taken))
 
-def _is_used(file: Place, uses: dict[Place, set[Place]]) -> bool:
-    """Whether it is used by a file that it does not use in turn."""
-    reached, waiting = {file}, [file]
-    while waiting:
-        new = uses.get(waiting.pop(), set()) - reached
-        reached |= new
-        waiting += new
-    return any(file in used for user, used in uses.items() if user not in reached)
+    def _entry(self) -> list[Place]:
+        """The file, or the file of the class, that a package names as the entry point."""
+        entry = self._program.entry or ""
+        stem = entry.rpartition(".")[2]
+        return [file for file in self._sources if file.key == entry or file.path.stem == stem][:1]
 
+    def _has_driver(self, language: Language) -> bool:
+        given = staging.included(self._problem.include, language).items()
+        texts = (text.decode(errors="replace") for key, text in given if language.owns(key))
+        return any(map(scanners.of(language).starts, texts))
 
-def _same(name: str, other: str) -> bool:
-    """TwoSum, two_sum and two-sum are one name."""
-    return re.sub(r"[\W_]", "", name).casefold() == re.sub(r"[\W_]", "", other).casefold()
+    def _ambiguous(self, candidates: list[Place]) -> Solution:
+        for file in candidates:
+            self._finder.take(file)
+        names = [file.key for file in candidates]
+        listed = ", ".join([*names[:10], "…"] if len(names) > 10 else names)
+        mend = f"call the right one {self._problem.id} or main"
+        fault = f"{len(names)} candidates for the main file: {listed}; {mend}"
+        return Solution(self._name, self._sources[candidates[0]].name, fault=fault)
+
+    def _built_too(self, others: list[Place], main: Place, language: Language) -> list[Place]:
+        """The files that the compiler must be given, since no source names them."""
+        finder, scanner = self._finder, scanners.of(language)
+        own = [file for file in others if language.owns(file.key)]
+        if language.scanner == "go":
+            own = [file for file in own if file.folder.key == main.folder.key]
+        elif language.scanner == "c":  # a C++ compiler takes C too
+            own = [file for file in others if file in own or file.path.suffix == ".c"]
+        else:
+            return [] if language.scanner else own
+        readers = (main, *own, *(file for file in finder.listed if file.path.suffix[:2] == ".h"))
+        included = {used.key for file in readers for used in scanner.uses(file, main, finder)}
+        # What is named like a test is none if the program includes its header.
+        stems = {os.path.splitext(key)[0] for key in included}
+        aside = sorted(self._sources.keys() - set(finder.listed) - {main})
+        own += [f for f in aside if language.owns(f.key) and os.path.splitext(f.key)[0] in stems]
+        return [f for f in own if f.key not in included and not scanner.starts(finder.text(f))]
+
+    def _warn_of_data(self, language: Language) -> None:
+        finder = self._finder
+        code = b"\n".join(map(finder.read, finder.taken.values()))
+        for file in self._files:
+            if file.key in finder.taken or language.owns(file.key) or not file.path.suffix:
+                continue
+            named = any(os.fsencode(file.path.name) + quote in code for quote in (b'"', b"'"))
+            if named and file.path.name not in self._problem.file_io:
+                finder.leave_out(file)
+
+    def _warn_of_tests(self, main: Place, language: Language) -> None:
+        finder, starts = self._finder, scanners.of(language).starts
+        if starts(finder.text(main)):
+            return
+        for file in self._sources:
+            if language.owns(file.key) and file not in finder.listed and starts(finder.text(file)):
+                mend = f"if it is the program, call it {self._problem.id} or main"
+                finder.warnings[f"{file.key} is taken for a test or a build's file; {mend}"] = None

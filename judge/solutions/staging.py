@@ -47,7 +47,7 @@ def stage(solution: Solution, language: Language, include: Path | None = None) -
             warnings.append(f"{key} is saved as UTF-16; save it as UTF-8")
         files[key] = text if key in solution.data else _readable(key, text, language, warnings)
 
-    given = _included(include, language)
+    given = included(include, language)
     compiled = [main, *solution.built] if main else []
     alone = len(files) == 1 and not (given or solution.folder)
     if language.classes:
@@ -123,7 +123,7 @@ def _needs_utf8(text: bytes, language: Language) -> bool:
     )
 
 
-def _included(include: Path | None, language: Language) -> dict[str, bytes]:
+def included(include: Path | None, language: Language) -> dict[str, bytes]:
     for name in (language.name, *language.aliases, "default"):
         if include and (include / name).is_dir():
             from judge.solutions.project import walk

@@ -21,3 +21,11 @@ class Scanner(Protocol):
 
 def of(language: Language) -> Scanner:
     return cast(Scanner, importlib.import_module(f"{__name__}.{language.scanner or 'plain'}"))
+
+
+def follow(files: list[Place], main: Place, language: Language, finder: Finder) -> None:
+    """Take these files into the solution, and all that they use."""
+    scanner, waiting = of(language), files[::-1]
+    while waiting:
+        if finder.take(file := waiting.pop()):
+            waiting += scanner.uses(file, main, finder)

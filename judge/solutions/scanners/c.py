@@ -1,5 +1,6 @@
 """C and C++: #include."""
 
+import os
 import re
 from collections.abc import Iterator
 
@@ -9,13 +10,17 @@ HEADERS = (".h", ".hh", ".hpp", ".hxx", ".h++", ".inc", ".inl", ".ipp", ".tpp", 
 _EXTENSIONS = (*HEADERS, ".c", ".cc", ".cpp", ".cxx", ".c++")
 _NOISE = r"""//[^\n]*|/\*.*?(?:\*/|\Z)|"(?:\\.|[^"\\\n])*+"?|'(?:\\.|[^'\\\n])'"""
 # A macro's value counts too, for `#include NAME`.
-_INCLUDE = r'#\s*(?:include|define[ \t]+\w+)\s*(?:/\*.*?\*/\s*)?([<"])([^\n">]+)[">]'
+_INCLUDE = r'#\s*(?:(include)|define[ \t]+\w+)\s*([<"])([^\n">]{1,255}+)[">]'
 
 
 def uses(file: Place, main: Place, finder: Finder) -> Iterator[Place]:
-    for opening, name in re.findall(f"(?s){_INCLUDE}|{_NOISE}", finder.text(file)):
+    for is_include, opening, name in re.findall(f"(?s){_INCLUDE}|{_NOISE}", finder.text(file)):
         if name and (found := resolve(name, opening == '"', file, main, finder)):
             yield found
+        elif is_include and opening == '"':
+            other = file.folder / name
+            if os.path.isfile(other.path) and finder.allows(other.path) and name[0] != "/":
+                finder.leave_out(other)
 
 
 def resolve(name: str, quoted: bool, file: Place, main: Place, finder: Finder) -> Place | None:
@@ -33,5 +38,8 @@ def resolve(name: str, quoted: bool, file: Place, main: Place, finder: Finder) -
 
 def starts(text: str) -> bool:
     return bool(
-        re.search(r"(?<![\w.>:])main\s*\([^(){};]*\)[^{};]*\{", re.sub(f"(?s){_NOISE}", " ", text))
+        re.search(
+            r"(?<![\w.>:])main\s*\([^(){};]{0,255}+\)[^{};]{0,255}+\{",
+            re.sub(f"(?s){_NOISE}", " ", text),
+        )
     )

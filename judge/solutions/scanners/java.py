@@ -16,7 +16,9 @@ _LANDMARK = (
     r"|(?<![.\w])(?:class|interface|enum|record)\s+(?P<type>[\w$]+)(?=\s*[\w<({])"
     r"|\bvoid\s+(?P<main>main)\s*\(\s*(?:\)|(?:final\s+)?(?:java\.lang\.)?String\b)"
 )
-_VARIABLES = r"(?:\b(?:int|long|double|float|char|boolean|String|var)|\[\])\s+([\w\s,]+)[=;:)\[]"
+_VARIABLES = (
+    r"(?:\b(?:int|long|double|float|char|boolean|String|var)|\[\])\s++([\w\s,]{1,255}+)[=;:)\[]"
+)
 # The standard classes that a neighbour is likely to be named like.
 _STANDARD = {
     "java.lang": "Boolean Byte Character Class Comparable Double Error Exception Float Integer "
@@ -46,7 +48,7 @@ class Classes(NamedTuple):
         return f"{self.package}.{best}" if best and self.package else best
 
 
-@functools.lru_cache(maxsize=256)
+@functools.lru_cache(maxsize=1024)
 def classes(text: str) -> Classes:
     package, public, is_public, opening = "", None, False, ""
     nest: list[str] = []  # the class that each open brace belongs to, or ""

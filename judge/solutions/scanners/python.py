@@ -22,7 +22,11 @@ def is_standard(module: str) -> bool:
 
 
 def uses(file: Place, main: Place, finder: Finder) -> Iterator[Place]:
-    for module in imports(finder.text(file)):
+    modules = list(imports(text := finder.text(file)))
+    if file.path.name == "__init__.py":  # `import *` runs the modules that __all__ lists
+        listed = " ".join(re.findall(r"__all__[^=\n]{0,40}=\s*[\[(]([^\])]*)", text))
+        modules += [f".{name}" for name in re.findall(r"\w+", listed)]
+    for module in dict.fromkeys(modules):
         if not is_standard(module):
             yield from resolve(module, file, main, finder)
 
@@ -40,7 +44,7 @@ def imports(text: str) -> Iterator[str]:
 
 def resolve(module: str, file: Place, main: Place, finder: Finder) -> list[Place]:
     """The files that importing a module runs: those of its packages, and its own."""
-    parts = module.lstrip(".").split(".")
+    parts = module.lstrip(".").split(".", 30)
     if dots := len(module) - len(module.lstrip(".")):
         package = file.folder / ("../" * (dots - 1) or ".")
         start = finder.file(package, "__init__.py", _EXTENSIONS)

@@ -8,7 +8,7 @@ from judge.solutions.finder import Finder, Place
 _EXTENSIONS = (".rs",)
 _NOISE = r"""//[^\n]*|/\*.*?(?:\*/|\Z)|"(?:\\.|[^"\\])*+"?|'(?:\\.|[^'\\\n])'"""
 _LANDMARK = (
-    r'(?s)(?:#\[\s*path\s*=|\binclude!\s*\()\s*"(?P<path>[^"\n]+)"(?:\s*\][^;{]*;)?'
+    r'(?s)(?:#\[\s*path\s*=|\binclude!\s*\()\s*"(?P<path>[^"\n]+)"(?:\s*\][^;{]{0,255}+;)?'
     rf"|\bmod\s+(?:r#)?(?P<name>\w+)\s*(?P<end>[;{{])|[{{}}]|{_NOISE}"
 )
 
