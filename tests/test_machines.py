@@ -14,6 +14,7 @@ from programs import ADD, needs
 import judge
 from judge.errors import JudgingError
 from judge.sandbox import process
+from judge.sandbox.pool import Pool
 from judge.sandbox.spec import Confinement
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="injects faults into Linux")
@@ -70,6 +71,17 @@ def test_a_small_disk_is_blamed_only_if_the_run_filled_it(ws, source, room, verd
     with disk(room):
         report = submit(ws, source)
     assert (report.verdict, "TMPDIR" in report.message) == (verdict, verdict == "JE")
+
+
+@pytest.mark.parametrize(("room", "runs_again"), [(MIB, True), (1 << 40, False)])
+def test_a_failure_on_a_small_disk_that_was_shared_is_run_again_alone(ws, room, runs_again):
+    ws.case("1")
+    ws.case("2")
+    source = ws.solution("import time; open('f', 'w'); time.sleep(0.5); print(4)")
+    spy = mock.patch.object(Pool, "slot", autospec=True, side_effect=Pool.slot)
+    with disk(room), spy as slot:
+        assert judge.judge_file(source, jobs=2).verdict == "WA"
+    assert any(call.kwargs.get("alone") for call in slot.call_args_list) == runs_again
 
 
 def test_no_inodes(ws):

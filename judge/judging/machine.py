@@ -24,6 +24,7 @@ from judge.sandbox.launcher.wire import MAX_DESCRIPTORS
 from judge.sandbox.spec import RunResult, RunSpec, Stop
 
 _BLOCK = 4096
+_FEW_INODES = 1000
 _FEW_DESCRIPTORS = 32  # with fewer, a runtime may crash as it starts, without a word
 _RUNTIME_SPACE = 1 << 30  # address space that an ordinary program maps without touching it
 
@@ -54,6 +55,13 @@ def check(sandbox: Sandbox, spec: RunSpec, run: RunResult, said: bytes = b"") ->
         raise JudgingError(cause)
     if spec.merge and run.status < 0 and not run.stopped and (cause := rlimits.unusual()):
         raise JudgingError(f"the compiler crashed; {cause}")
+
+
+def is_cramped(sandbox: Sandbox, allowance: int) -> bool:
+    """Whether runs that may write this much in all could have left the last one short of room."""
+    disk = os.statvfs(sandbox.folder)
+    small = disk.f_bavail * disk.f_frsize < allowance
+    return (small and sandbox.touched) or _has_few_inodes(sandbox.folder, _FEW_INODES)
 
 
 def caveat(sandbox: Sandbox, spec: RunSpec) -> str:

@@ -114,9 +114,14 @@ class PreparedProblem:
         run = CaseRun(built, case, given, answer, checkers, interactor, problem.file_io, cap)
         with self.executor.pool.slot(ticket) as slot:
             attempt = run.attempt(slot)
-            if not (slot.shared and attempt.result.is_near_miss):
+            if not slot.shared:
                 return attempt
-        with self.executor.pool.slot(ticket, alone=True) as slot:  # a neighbour may have slowed it
+            failed = attempt.result.verdict in (Verdict.WA, Verdict.RE)
+            allowance = case.limits.output * self.executor.jobs
+            cramped = failed and machine.is_cramped(slot.main, allowance)
+            if not (cramped or attempt.result.is_near_miss):
+                return attempt
+        with self.executor.pool.slot(ticket, alone=True) as slot:  # a neighbour may be to blame
             return run.attempt(slot)
 
     def judge(
