@@ -5,7 +5,6 @@ One that has been damaged since, or whose sources have changed, is made again.
 
 import atexit
 import contextlib
-import fcntl
 import functools
 import hashlib
 import json
@@ -13,11 +12,12 @@ import os
 import shutil
 import tempfile
 import time
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any, TypeVar
 
 from judge.errors import warn
+from judge.files import lock
 
 T = TypeVar("T")
 Stamp = tuple[int, int, int]  # a file's size, and when it was modified and changed
@@ -81,7 +81,7 @@ def folder(kind: str, key: str, fill: Callable[[Path], Iterable[str] | None]) ->
         read = {path: stamp(path) for path in fill(content) or ()}
         # What was saved meanwhile may have been read before that, so it must not look current.
         seal(content, {p: (0, 0, 0) if s and s[2] > started else s for p, s in read.items()})
-        with locked(root()):
+        with lock.on_folder(root()):
             if not _is_sound(place):  # else another judge was faster
                 with contextlib.suppress(FileNotFoundError):
                     place.rename(Path(draft, "old"))
@@ -130,17 +130,6 @@ def _is_sound(place: Path) -> bool:
     except (OSError, ValueError):
         return False
     return all(stamp(os.path.join(place, name)) == (then and tuple(then)) for name, then in stamps)
-
-
-@contextlib.contextmanager
-def locked(folder: Path) -> Iterator[None]:
-    """Keeps out every other thread and judge that asks for the same folder."""
-    lock = os.open(folder, os.O_RDONLY)
-    try:
-        fcntl.flock(lock, fcntl.LOCK_EX)
-        yield
-    finally:
-        os.close(lock)
 
 
 def _prune() -> None:

@@ -4,7 +4,7 @@ import os
 import sqlite3
 from pathlib import Path
 
-from judge.files import cache
+from judge.files import lock
 
 APPLICATION_ID = 0x4A444745  # "JDGE"
 _BUSY_SECONDS = 3
@@ -50,7 +50,7 @@ def connect(path: Path, writing: bool) -> sqlite3.Connection:
         if _version(connection) < len(MIGRATIONS):
             if not (writing or os.access(path, os.W_OK)):
                 connection = _in_memory(connection)
-            with cache.locked(path.parent):  # SQLite does not wait its turn to switch to WAL
+            with lock.on_folder(path.parent):  # SQLite does not wait its turn to switch to WAL
                 _migrate(connection)
         connection.execute("PRAGMA synchronous = NORMAL")
     except BaseException:
