@@ -1,6 +1,8 @@
 """The `judge` command's process: what comes before the imports, and after the command."""
 
+import atexit
 import gc
+import os
 import sys
 
 from judge.sandbox import process
@@ -20,8 +22,9 @@ def run() -> None:
     except KeyboardInterrupt:
         sys.exit(130)
     status = main(sys.argv[1:])
-    gc.freeze()  # spares the interpreter a last collection
-    sys.exit(status)
+    # Taking the interpreter apart would add a twentieth to a small run. `main` has flushed.
+    atexit._run_exitfuncs()
+    os._exit(status)
 
 
 if __name__ == "__main__":

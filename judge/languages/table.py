@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from judge.errors import Unsupported
-from judge.files import document
+from judge.files import cache, document
 from judge.languages import placeholders
 from judge.model import Program
 from judge.names import hint
@@ -59,8 +59,15 @@ _KEYS = Language._fields[1 : Language._fields.index("trusted")]
 
 class Languages(dict[str, Language]):
     def __init__(self) -> None:
-        """The built-in ones."""
-        self.add(document.read(_BUILT_IN), trusted=True)
+        """The built-in ones. Reading them would add a tenth to a small run, so they are cached."""
+
+        def read() -> list[Any]:
+            self.add(document.read(_BUILT_IN), trusted=True)
+            return list(self.values())
+
+        key = cache.digest(_BUILT_IN.read_bytes(), cache.stamp(__file__))
+        for fields in cache.remember(key, read):
+            self[fields[0]] = Language(*_frozen(fields))
 
     def add(self, table: document.Value, trusted: bool) -> None:
         for name, entry in table.mapping().items():
@@ -97,6 +104,10 @@ class Languages(dict[str, Language]):
         kinds = ", ".join(sorted({Path(file).suffix for file in files} - {""})) or "no extension"
         mend = "name one with --language, or add it to judge.yaml"
         raise Unsupported(f"no language is known for files with {kinds}; {mend}", program.path)
+
+
+def _frozen(value: Any) -> Any:
+    return tuple(map(_frozen, value)) if isinstance(value, list) else value
 
 
 def absolute(path: str, file: Path) -> str:
