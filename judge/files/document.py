@@ -95,7 +95,8 @@ class Value(NamedTuple):
         """Arguments, given as a list or as a shell would take them."""
         if self.node.kind == "list":
             return tuple(item.text() for item in self.items())
-        return tuple(self.parsed(shlex.split, list[str]()))
+        plain = self.text().isascii() and not any(mark in self.text() for mark in "'\"\\")
+        return tuple(self.parsed(str.split if plain else shlex.split, list[str]()))  # shlex is slow
 
     def mapping(self, known: Collection[str] | None = None) -> "Fields":
         fields = Fields(self)

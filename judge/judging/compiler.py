@@ -10,6 +10,7 @@ from judge.solutions.staging import Staged
 
 _LISTING = ".judge-headers"  # in a build: the headers that its compiler read
 _SYSTEM = ("/usr/", "/bin/", "/lib/", "/lib64/", "/dev/", "/proc/", "/sys/", "/etc/", "/nix/")
+_PACKAGED = ("/usr/include/", "/usr/lib/gcc/")
 _LINKED = (".a", ".o", ".so", ".dylib")
 
 
@@ -65,7 +66,9 @@ def headers_read(build: Path) -> list[str]:
         paths = [word.replace("\\", "") for word in words]
     else:
         paths = listing.splitlines()
-    return sorted({path for path in paths if path.startswith("/")})
+    # A package manager replaces a file by renaming, which its folder shows: ten times fewer stamps.
+    read = (path for path in paths if path.startswith("/"))
+    return sorted({os.path.dirname(p) if p.startswith(_PACKAGED) else p for p in read})
 
 
 def outside_files(language: Language) -> list[str]:

@@ -22,7 +22,9 @@ def is_standard(module: str) -> bool:
 
 
 def uses(file: Place, main: Place, finder: Finder) -> Iterator[Place]:
-    modules = list(imports(text := finder.text(file)))
+    lines = (text := finder.text(file)).splitlines()
+    plain = all(_is_plain_and_standard(line) for line in lines if "import" in line)
+    modules = [] if plain else list(imports(text))  # most files need no patterns compiled
     if file.path.name == "__init__.py":  # `import *` runs the modules that __all__ lists
         listed = " ".join(re.findall(r"__all__[^=\n]{0,40}=\s*[\[(]([^\])]*)", text))
         modules += [f".{name}" for name in re.findall(r"\w+", listed)]
@@ -31,10 +33,16 @@ def uses(file: Place, main: Place, finder: Finder) -> Iterator[Place]:
             yield from resolve(module, file, main, finder)
 
 
+def _is_plain_and_standard(line: str) -> bool:
+    first, _, rest = line.strip().partition(" ")
+    names = rest.split(",") if first == "import" else [rest]
+    modules = (name.strip().partition(" ")[0] for name in names)
+    is_plain = first in ("import", "from") and line.count("import") == 1 and "\\" not in line
+    return is_plain and all(map(is_standard, modules))
+
+
 def imports(text: str) -> Iterator[str]:
     """Every dotted name that may be a module. `from a import b` gives `a.b`."""
-    if "import" not in text:
-        return
     if "import_" in text:
         yield from re.findall(_BY_NAME, text)
     for package, names in re.findall(_IMPORT, re.sub(_NOISE, " ", text)):
