@@ -193,6 +193,13 @@ def test_grade_gathers_as_submit_does(ws, full_sandbox):
     assert found == {"ann": "AC", "bo": "AC", "cy": "RE", "di": "AC"}
 
 
+def test_a_module_among_the_submissions_is_no_solution(ws):
+    files = {"a.py": "import m\nprint(m.N)", "b.py": "import a", "m.py": "N = 5", "n.py": "N = 5"}
+    ws.files(files, "submissions/t")
+    found = {r["submission"]: r["verdict"] for r in ws.json("verify", "t")["results"]}
+    assert found == {"a.py": "AC", "b.py": "AC", "n.py": "WA"}
+
+
 def test_a_data_file_that_is_left_out_is_named(ws):
     ws.files({"main.py": "print(open('five.txt').read())", "five.txt": "5", "notes.txt": ""}, "s")
     report = judged(ws, "s")

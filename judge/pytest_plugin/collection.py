@@ -9,9 +9,11 @@ import pytest
 from judge.errors import JudgeError
 from judge.formats import load, workspace
 from judge.judging.executor import Executor
+from judge.languages import settings
 from judge.model import Expectation, Problem
 from judge.names import safe
 from judge.report import screen, submission
+from judge.solutions.parts import whole_solutions
 from judge.workflows.author.solutions import Skipped, verify_one
 from judge.workflows.prepare import prepare
 
@@ -35,9 +37,10 @@ class Spec(pytest.File):
     def collect(self) -> Iterator[pytest.Item]:
         try:
             problem = load.load(self.path)
+            solutions = whole_solutions(problem, settings.load(problem.workspace))
         except JudgeError as error:
             raise self.CollectError(safe(str(error))) from None
-        for one in problem.authoring.expectations:
+        for one in solutions:
             name = screen.one_line(
                 one.name + (f"[{one.program.language}]" if one.program.language else "")
             )

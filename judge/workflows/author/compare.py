@@ -10,6 +10,7 @@ from judge.judging.events import Progress, silent
 from judge.judging.prepared import PreparedProblem
 from judge.judging.submission import Options
 from judge.model import CaseResult, Expectation, Problem, Program, Report, Verdict
+from judge.solutions.parts import whole_solutions
 from judge.workflows.author.solutions import Skipped, why_not
 
 CAP_FACTOR = 10  # the default cap, in time limits
@@ -90,10 +91,8 @@ def measure(prepared: PreparedProblem, one: Expectation, cap: float, progress: P
 
 
 def _entrants(prepared: PreparedProblem, files: list[Path]) -> Iterator[Expectation]:
-    problem = prepared.problem
-    known = {
-        one.program.path.resolve(): one for one in problem.authoring.expectations if not one.fault
-    }
+    solutions = whole_solutions(prepared.problem, prepared.settings)
+    known = {one.program.path.resolve(): one for one in solutions if not one.fault}
     by_name = {one.name: one for one in known.values()}
     for file in files:
         if not (file.exists() or str(file) in by_name):

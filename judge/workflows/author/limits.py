@@ -7,6 +7,7 @@ from judge.errors import UsageError
 from judge.judging.events import Progress, silent
 from judge.judging.prepared import PreparedProblem
 from judge.model import Case, Expectation, Group, Problem, Verdict
+from judge.solutions.parts import whole_solutions
 from judge.workflows.author.compare import CAP_FACTOR, measure
 from judge.workflows.author.solutions import Skipped, why_not
 
@@ -49,7 +50,7 @@ def limits(
     passing: list[Expectation] = []
     failing: list[Expectation] = []
     skipped = []
-    for one in problem.authoring.expectations:
+    for one in whole_solutions(problem, prepared.settings):
         strict = all(Verdict.TLE not in rule.permitted for rule in one.rules)
         must_pass = one.verdicts == (Verdict.AC,) and strict
         if not must_pass and one.verdicts != (Verdict.TLE,):

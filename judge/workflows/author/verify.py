@@ -13,6 +13,7 @@ from judge.judging.executor import Executor
 from judge.judging.prepared import PreparedProblem
 from judge.judging.submission import check_cases
 from judge.model import Case, Problem, Verdict
+from judge.solutions.parts import whole_solutions
 from judge.workflows.author import missing
 from judge.workflows.author.setter import Refused, Setter
 from judge.workflows.author.solutions import Skipped, Verified, verify_one
@@ -80,7 +81,7 @@ class Verification:
         self.faults += faults
         yield Begun(prepared.problem, bool(problem.timing), faults)
         first = len(self.outcomes)
-        for one in problem.authoring.expectations:
+        for one in whole_solutions(problem, prepared.settings):
             self.outcomes.append(done.get(one) or verify_one(prepared, one, self._progress))
             yield self.outcomes[-1]
         yield Ended(prepared.problem, self.outcomes[first:])
