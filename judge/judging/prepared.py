@@ -110,7 +110,8 @@ class PreparedProblem:
         problem = self.problem
         checkers = [self._referee(tool, "checker") for tool in problem.checkers if answer]
         interactor = problem.interactor and self._referee(problem.interactor, "interactor")
-        case = case._replace(limits=self.limits(case.limits, built.language.name))
+        if self._factors:
+            case = case._replace(limits=self.limits(case.limits, built.language.name))
         run = CaseRun(built, case, given, answer, checkers, interactor, problem.file_io, cap)
         with self.executor.pool.slot(ticket) as slot:
             attempt = run.attempt(slot)

@@ -138,25 +138,30 @@ class Pool:
 
     def _take(self, ticket: Ticket, alone: bool) -> Slot:
         with self._changed:
-            self._waiting.append(place := (-ticket.priority, next(self._arrivals)))
-            try:
-                while not (self._closed or ticket.cancelled):
-                    full = self._exclusive or len(self._busy) >= (1 if alone else self.jobs)
-                    if not full and place == min(self._waiting):
-                        break
-                    self._changed.wait()
-                else:
-                    raise Cancelled
-                slot = self._free.pop() if self._free else Slot(self)
-            finally:
-                self._waiting.remove(place)
-                if self._waiting:
-                    self._changed.notify_all()
+            if self._waiting or self._is_full(alone):
+                self._wait_for_turn(ticket, alone)
+            if self._closed or ticket.cancelled:
+                raise Cancelled
+            slot = self._free.pop() if self._free else Slot(self)
             slot.ticket, self._exclusive = ticket, alone
             self._busy.append(slot)
             for busy in self._busy:
                 busy.shared = len(self._busy) > 1
             return slot
+
+    def _is_full(self, alone: bool) -> bool:
+        return self._exclusive or len(self._busy) >= (1 if alone else self.jobs)
+
+    def _wait_for_turn(self, ticket: Ticket, alone: bool) -> None:
+        self._waiting.append(place := (-ticket.priority, next(self._arrivals)))
+        try:
+            while not (self._closed or ticket.cancelled):
+                if place == min(self._waiting) and not self._is_full(alone):
+                    return
+                self._changed.wait()
+        finally:
+            self._waiting.remove(place)
+            self._changed.notify_all()
 
     def _give_back(self, slot: Slot) -> None:
         with self._changed:
@@ -168,4 +173,5 @@ class Pool:
                     sandbox.close()
             else:
                 self._free.append(slot)
-            self._changed.notify_all()
+            if self._waiting or self._closed:
+                self._changed.notify_all()
