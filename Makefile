@@ -16,7 +16,7 @@ demo: .venv/.judge
 	@echo; $(JUDGE) verify rubik-cycle
 
 test: .venv/.test
-	.venv/bin/python -m pytest
+	.venv/bin/python -m pytest --numprocesses auto --maxprocesses 8 --dist worksteal
 
 bench: .venv/.judge
 	.venv/bin/python -m bench $(ONLY)

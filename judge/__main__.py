@@ -5,11 +5,11 @@ import gc
 import os
 import sys
 
-from judge.sandbox import process
-
 
 def run() -> None:
     gc.disable()  # until the imports are done: they make no garbage
+    from judge.sandbox import process
+
     process.hold_standard_descriptors()
     try:
         # Two launchers start during the imports, one after the other: on two cores, both at once
@@ -28,4 +28,6 @@ def run() -> None:
 
 
 if __name__ == "__main__":
+    if not sys.flags.safe_path:
+        del sys.path[0]  # the current folder, where a stranger's random.py may lie
     run()

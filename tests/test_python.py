@@ -61,3 +61,8 @@ def test_submit_imports_no_heavy_library(ws):
         "watchfiles",
         "defusedxml",
     }
+
+
+def test_a_module_in_the_current_folder_is_not_imported_by_the_judge(ws):
+    ws.files(dict.fromkeys(("random.py", "resource.py"), "open('imported', 'w')"))
+    assert (ws.submit(ADD)["verdict"], (ws.path / "imported").exists()) == ("AC", False)
