@@ -356,3 +356,10 @@ def test_slips_in_judge_yaml(ws, text, error):
             settings.load(ws.path)
     else:
         assert "{" in settings.load(ws.path).languages["c"].run[-1]
+
+
+def test_a_checker_with_two_main_files_says_which_it_starts_from(ws):
+    ws.files({"a.py": "exit(0)", "b.py": "exit(1)"}, "problems/check")
+    ws.spec("checker: {program: check}")
+    ws.case()
+    assert ws.run("submit", ws.solution("")).stderr.count("started from a.py") == 1

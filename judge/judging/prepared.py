@@ -7,7 +7,7 @@ import threading
 from collections.abc import Iterable
 from pathlib import Path
 
-from judge.errors import Cancelled, CompileError, JudgingError, UsageError
+from judge.errors import Cancelled, CompileError, JudgingError, UsageError, warn
 from judge.files import cache
 from judge.judging import casefiles, machine, submission, tools
 from judge.judging.build import Builder
@@ -164,11 +164,12 @@ class PreparedProblem:
         """One of the problem's own programs, built once."""
         with self._tools_lock:
             if program not in self._tools:
+                solution = self.gather(program)
+                for line in solution.warnings.splitlines():
+                    warn(f"note: the {role} {solution.name}: {line}")
                 try:
-                    solution = self.gather(program)
-                    self._tools[program] = self._builder.build(
-                        solution, included=role == "reference"
-                    )
+                    included = role == "reference"
+                    self._tools[program] = self._builder.build(solution, included=included)
                 except CompileError as error:
                     raise tools.build_error(program, role, error) from None
             return self._tools[program]

@@ -66,6 +66,9 @@ class Project:
         whole = self._program.tool or self._has_driver(language)
         if len(found) > 1 and not (whole and {self._sources[f] for f in found} == {language}):
             return self._ambiguous(found)
+        if len(found) > 1 and self._program.tool:
+            text = f"it is started from {main.key}, though {found[1].key} could start it too"
+            finder.warnings[f"{text}; call the right one main"] = None
 
         others = [file for file in finder.listed if file in self._sources and file != main]
         built = self._built_too(others, main, language)
