@@ -25,7 +25,7 @@ PACKAGE = {
 
 
 def manifest(path):
-    problem = load(path, near=path)
+    problem = load(path)
     programs = [one.program for one in problem.authoring.expectations]
     return Manifest(problem, settings.load(problem.workspace), programs)
 
