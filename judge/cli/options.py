@@ -10,6 +10,7 @@ from judge.formats import load, units
 from judge.judging.events import Progress
 from judge.judging.executor import Executor
 from judge.judging.prepared import PreparedProblem
+from judge.judging.variants import Variant
 from judge.model import Problem, Program, Verdict
 from judge.report import screen
 from judge.report.live import live
@@ -43,6 +44,15 @@ def add_json(parser: argparse.ArgumentParser) -> None:
 def add_jobs(parser: argparse.ArgumentParser) -> None:
     text = "runs at a time (default: one for each core)"
     parser.add_argument("-j", "--jobs", type=count, metavar="N", help=text)
+
+
+def add_debug(parser: argparse.ArgumentParser) -> None:
+    text = "define LOCAL, turn the language's checks on, and name the line of a fault"
+    parser.add_argument("--debug", action="store_true", help=text)
+
+
+def variant(args: argparse.Namespace) -> Variant:
+    return Variant.DEBUG if args.debug else Variant.NORMAL
 
 
 def add_id(parser: argparse.ArgumentParser) -> None:

@@ -27,6 +27,7 @@ def configure(parser: ArgumentParser) -> None:
     add("--save", action="store_true", help="add the find to the problem's cases")
     text = "the group to judge under and to save in (default with --save: the last with points)"
     add("--group", default="", metavar="G", help=text)
+    options.add_debug(parser)
     options.add_jobs(parser)
     options.add_json(parser)
 
@@ -35,7 +36,7 @@ def run(args: Namespace) -> int:
     problem = _with_flags(options.problem(args, bare=bool(args.generator)), args)
     saver = FindSaver(problem, args.group) if args.save else None
     group = Placement(problem).group_for_find(args.group) if saver or args.group else ""
-    plan = Plan(args.runs, args.seed, args.max_size, args.shrink_time, group)
+    plan = Plan(args.runs, args.seed, args.max_size, args.shrink_time, group, options.variant(args))
     try:
         with options.judging(args, problem, args.jobs) as (prepared, progress):
             progress(Stage(f"building {args.file.name}"))

@@ -19,6 +19,7 @@ def configure(parser: ArgumentParser) -> None:
     options.add_cases(parser)
     parser.add_argument("--all", action="store_true", help="go on after a failing case")
     parser.add_argument("--watch", action="store_true", help="judge again on each save")
+    options.add_debug(parser)
     options.add_jobs(parser)
     options.add_json(parser)
 
@@ -49,7 +50,14 @@ def _submit(args: Namespace, problem: Problem, failed_last: str | None = None) -
         ):
             early = prepared.using(prepared.problem.only(first)).judge(prepared.gather(program))
             screen.show(submission.failed_last_time(early))
-        return submit(prepared, program, show, Options(args.all), progress, not args.cases)
+        return submit(
+            prepared,
+            program,
+            show,
+            Options(args.all, variant=options.variant(args)),
+            progress,
+            not args.cases,
+        )
 
 
 def _advice(args: Namespace) -> str:

@@ -10,12 +10,13 @@ SAMPLES_FILE = "judge-samples"  # a run of the profile build leaves its call sta
 
 class Variant(StrEnum):
     NORMAL = "normal"
+    DEBUG = "debug"
     PROFILE = "profile"
 
 
 def adapt(language: Language, variant: Variant) -> tuple[Language, dict[str, bytes]]:
     """The language as a variant builds and runs it, and the files that this adds to the build."""
-    if variant is Variant.NORMAL:
+    if variant is not Variant.PROFILE:
         return language, {}
     native = language.profiler == "native"
     sampler = Path(__file__).with_name("sampler.c" if native else "sampler.py")

@@ -6,7 +6,7 @@ They are named tuples because dataclasses would add a tenth to the wait for a sm
 from judge.model.authoring import Authoring, Expectation, Recipe, Rule
 from judge.model.problem import Case, CheckerPoints, Comparison, Group, Problem, Scoring, Timing
 from judge.model.program import Program, Solution, Tool
-from judge.model.report import CaseResult, Difference, GroupResult, Report
+from judge.model.report import CaseResult, Difference, Fault, GroupResult, Report
 from judge.model.verdict import GRACE, MIB, SCORE_SLACK, TOOL_LIMITS, Limits, Verdict
 
 __all__ = [
@@ -17,6 +17,7 @@ __all__ = [
     "Comparison",
     "Difference",
     "Expectation",
+    "Fault",
     "GRACE",
     "Group",
     "GroupResult",

@@ -32,7 +32,11 @@ def encode(report: Report) -> dict[str, Any]:
 
 
 def encode_case(case: CaseResult) -> dict[str, Any]:
-    return {**case._asdict(), "difference": case.difference and case.difference._asdict()}
+    return {
+        **case._asdict(),
+        "difference": case.difference and case.difference._asdict(),
+        "fault": case.fault and case.fault._asdict(),
+    }
 
 
 def decode(data: Any) -> Report:

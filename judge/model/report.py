@@ -22,6 +22,15 @@ class Difference(NamedTuple):
     answer: Mapping[int, str]
 
 
+class Fault(NamedTuple):
+    """What ended a run, and where in the solution's own source."""
+
+    line: int | None  # None: the place is not known
+    text: str  # the cause, in words
+    file: str = ""
+    source: str = ""  # the text of that line
+
+
 class CaseResult(NamedTuple):
     name: str
     verdict: Verdict
@@ -37,6 +46,7 @@ class CaseResult(NamedTuple):
     difference: Difference | None = None
     dialogue: str = ""  # the end of a failed interaction
     sample: bool = False
+    fault: Fault | None = None
 
     def for_outsider(self) -> "CaseResult":
         """Of a secret case or a JE, nothing that was printed or given."""
@@ -87,6 +97,7 @@ class Report(NamedTuple):
     student: str = ""  # set by grading
     worker: str = ""  # the cluster worker that judged it
     warnings: str = ""  # the compiler's and the judge's
+    debug: bool = False  # of the debug build, so its times and memory are not the solution's
 
     def named(self, submission: str) -> "Report":
         return self._replace(submission=submission)

@@ -28,12 +28,21 @@ def case_explanation(case: CaseResult) -> Iterator[Line]:
     yield [(f"Case {case.name}: ", "bold"), first]
     if rest:
         yield from excerpt(rest)
+    yield from fault(case)
     if case.difference:
         yield []
         yield from _side_by_side(case.difference)
     if case.input is not None:
         yield from section("Input", case.input)
     yield from aftermath(case)
+
+
+def fault(case: CaseResult) -> Iterator[Line]:
+    """The line at which a run ended. The cause is in the case's message."""
+    if (found := case.fault) and found.line:
+        yield []
+        yield [(f"{found.file}, line {found.line}", "dim")]
+        yield from screen.block(clipped(found.source, 300), "red")
 
 
 def aftermath(case: CaseResult) -> Iterator[Line]:

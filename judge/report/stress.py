@@ -35,6 +35,7 @@ def lines(find: Find, saved: Path | None) -> Iterator[Line]:
         ]
     for title, blob in (("Input", given), ("Answer", answer), ("Output", output)):
         yield from failure.section(title, blob.read(0, _SHOWN_BYTES).decode(errors="replace"))
+    yield from failure.fault(result)
     yield from failure.aftermath(result)
     yield []
     yield [f"Saved as {short_path(saved)}"] if saved else [("--save adds it as a case", "dim")]

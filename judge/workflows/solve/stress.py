@@ -9,6 +9,7 @@ from typing import NamedTuple
 from judge.errors import JudgingError, UsageError, warn
 from judge.judging.events import Progress, Stage, Step, silent
 from judge.judging.prepared import PreparedProblem
+from judge.judging.variants import Variant
 from judge.model import CaseResult, Program, Recipe, Verdict
 from judge.sandbox.blob import Blob
 from judge.workflows.author.setter import Refused, Setter, TooSlow
@@ -27,6 +28,7 @@ class Plan(NamedTuple):
     max_size: int = 1000
     shrink_seconds: float = 30
     group: str = ""  # whose rules an input is judged under
+    variant: Variant = Variant.NORMAL
 
 
 class Failure(NamedTuple):
@@ -68,7 +70,7 @@ class Stress:
             raise UsageError(text, problem.path)
         self._prepared, self._problem, self._plan = prepared, problem, plan
         self._generator = problem.authoring.generator
-        self._built = prepared.build(prepared.gather(program))
+        self._built = prepared.build(prepared.gather(program), plan.variant)
         prepared.build_referees()
         self._setter = Setter(prepared)
         self._case = self._setter.case(f"{plan.group}/stress" if plan.group else "stress")
