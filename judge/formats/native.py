@@ -28,12 +28,13 @@ from judge.names import hint, natural
 SCHEMA = Path(__file__).with_name("spec.schema.json")
 LIMIT_KEYS = ("time_limit", "memory_limit", "output_limit")
 SPEC_KEYS = (
-    *("title", "statement", *LIMIT_KEYS, "time_factors", "checker", "interactor", "reference"),
-    *("validator", "generator", "generate", "groups", "samples", "submissions"),
+    *("title", "statement", *LIMIT_KEYS, "time_factors", "checker", "interactor", "files"),
+    *("reference", "validator", "generator", "generate", "groups", "samples", "submissions"),
 )
 GROUP_KEYS = ("points", "requires", *LIMIT_KEYS)
 COMPARISON_KEYS = ("tolerance", "absolute_tolerance", "relative_tolerance", "ignore_case")
 TOOL_KEYS = ("program", "protocol")
+FILE_NAME = re.compile(r"\w[\w .+-]{0,99}")
 CASE_NAME = re.compile(r"\w[\w .+-]{0,99}(?<![ .])(/\w[\w .+-]{0,99}(?<![ .]))*")
 
 
@@ -67,6 +68,7 @@ def load(path: Path) -> Problem:
         interactor=_tool(spec["interactor"]) if spec["interactor"] else None,
         scored=root.points is not None,
         workspace=workspace,
+        file_io=_file_io(spec),
         notes=tuple(notes),
         authoring=Authoring(
             statement=_file(spec["statement"]) if spec["statement"] else None,
@@ -118,6 +120,29 @@ def _comparison(checker: Value) -> Comparison:
         relative=fields["relative_tolerance"].number(both),
         ignore_case=fields["ignore_case"].flag(),
     )
+
+
+def _file_io(spec: Fields) -> tuple[str, str]:
+    files = spec["files"]
+    if files and not files.is_mapping:
+        raise files.error("write files: {input: add.in, output: add.out}")
+    fields = files.mapping(("input", "output"))
+    given, written = _file_name(fields["input"], "stdin"), _file_name(fields["output"], "stdout")
+    if given and given == written:
+        raise files.error(f"{given} is both the input and the output; give them two names")
+    if (given or written) and spec["interactor"]:
+        raise files.error("an interactor talks by the standard streams; remove files or interactor")
+    return given, written
+
+
+def _file_name(value: Value, stream: str) -> str:
+    """Empty for the standard stream, which statements and packages also call by its name."""
+    name = value.text()
+    if name.lower() in ("", stream, f"standard {value.key}"):
+        return ""
+    if not FILE_NAME.fullmatch(name):
+        raise value.error(f"{value.key} takes a plain file name with no folder, not {name!r}")
+    return name
 
 
 def _wide_tolerances(checker: Value) -> Iterator[str]:

@@ -111,6 +111,7 @@ class _Package:
             tool_limits=TOOL_LIMITS._replace(time=30),
             scored=root.points is not None,
             file_io=("", "") if interactors else (given, written),
+            stdin_too=True,
             incomplete=self._made is not None,
             notes=(*faults, *notes) if all_samples else faults,
             authoring=Authoring(

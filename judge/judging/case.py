@@ -32,6 +32,7 @@ class CaseRun(NamedTuple):
     interactor: Referee | None
     file_io: tuple[str, str]
     cap: float
+    stdin_too: bool = False
 
     def attempt(self, slot: Slot) -> Attempt:
         program, case = self.program, self.case
@@ -81,7 +82,8 @@ class CaseRun(NamedTuple):
         has_files = self.program.copy_files_in(slot.main, self.case.files, always=bool(input_file))
         if input_file:
             self.given.save(slot.main.folder / input_file)
-        run, output = slot.run(slot.main, spec, self.given, has_files)
+        stdin = Blob.of() if input_file and not self.stdin_too else self.given
+        run, output = slot.run(slot.main, spec, stdin, has_files)
         if output_file:
             output = Blob.left_by_run(slot.main.folder / output_file) or Blob.of()
         return run, output

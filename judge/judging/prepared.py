@@ -112,7 +112,17 @@ class PreparedProblem:
         interactor = problem.interactor and self._referee(problem.interactor, "interactor")
         if self._factors:
             case = case._replace(limits=self.limits(case.limits, built.language.name))
-        run = CaseRun(built, case, given, answer, checkers, interactor, problem.file_io, cap)
+        run = CaseRun(
+            built,
+            case,
+            given,
+            answer,
+            checkers,
+            interactor,
+            problem.file_io,
+            cap,
+            problem.stdin_too,
+        )
         with self.executor.pool.slot(ticket) as slot:
             attempt = run.attempt(slot)
             if not slot.shared:

@@ -115,6 +115,7 @@ class Problem(NamedTuple):
     timing: Timing | None = None  # set while the time limit is still to be derived
     include: Path | None = None  # as in Program, for every submission
     file_io: tuple[str, str] = ("", "")  # files that stand for standard input and output
+    stdin_too: bool = False  # an input that is in a file is on standard input as well
     notes: tuple[str, ...] = ()  # what a user should know of how it was read
     archive: Path | None = None  # the zip that `path` was unpacked from
     authoring: Authoring = Authoring()

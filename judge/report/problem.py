@@ -24,6 +24,7 @@ def as_json(problem: Problem) -> dict[str, Any]:
         "time_factors": dict(problem.time_factors),
         "checker": checker(problem),
         "interactive": bool(problem.interactor),
+        "files": {"input": problem.file_io[0] or None, "output": problem.file_io[1] or None},
         "cases": len(problem.cases),
         "groups": [
             {"name": group.name, "points": group.points, "requires": group.requires}
@@ -94,6 +95,8 @@ def show(problem: Problem) -> None:
         [("checker", "dim"), checker(problem)],
         [("cases", "dim"), f"{len(problem.cases):,}"],
     ]
+    files = zip(("input", "output"), problem.file_io, strict=True)
+    facts[2:2] = [[(side, "dim"), f"the file {name}"] for side, name in files if name]
     for group in problem.root.groups():
         parts = [count_text(len(list(group.cases())), "case")]
         parts += [] if group.points is None else [f"{group.points:g} points"]
