@@ -6,6 +6,7 @@ import time
 import pytest
 
 _PACKAGES = {"javac": "default-jdk", "node": "nodejs", "go": "golang-go"}
+_PACKAGES |= {"kotlinc": "kotlin", "mcs": "mono-mcs", "php": "php-cli", "fpc": "fp-compiler"}
 
 
 def needs(command):

@@ -48,7 +48,7 @@ def test_legacy_expectations_and_a_derived_time_limit(ws):
         "accepted/old.py": "#!/usr/bin/env python2\nprint raw_input()",
         "accepted/older.py": "print(str(raw_input()))",
         "accepted/oldest.py": "for line in [input()]: print line",
-        "accepted/a.hs": "main = interact id",
+        "accepted/a.lisp": "(write-line (read-line))",
         "wrong_answer/w.py": "print(0)",
         "wrong_answer/misfiled.py": ECHO,
         "run_time_error/wrong_first.py": "assert input() == 'a'",
@@ -63,7 +63,7 @@ def test_legacy_expectations_and_a_derived_time_limit(ws):
     agreed, result = outcome(ws, path)
     assert [name for name, ok in agreed.items() if not ok] == ["wrong_answer/misfiled.py"]
     assert [one["submission"][9:] for one in result["skipped"]] == [
-        "a.hs",
+        "a.lisp",
         "old.py",
         "older.py",
         "oldest.py",

@@ -47,7 +47,7 @@ def test_accepted(ws, language, source):
     assert (report["verdict"], report["language"]) == ("AC", language), report
 
 
-@pytest.mark.parametrize(("language", "source"), each(dict.fromkeys(SELF_TESTS, "class } (")))
+@pytest.mark.parametrize(("language", "source"), each(dict.fromkeys(SELF_TESTS, "<?php class } (")))
 def test_compile_error(ws, language, source):
     report = submit(ws, language, source)
     assert report["verdict"] == "CE"

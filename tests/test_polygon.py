@@ -26,7 +26,7 @@ XML = """<problem short-name="sum">
   <solutions>
     <solution tag="main"><source path="solutions/main.py" type="python.3"/></solution>
     <solution tag="wrong-answer"><source path="solutions/five.py" type="python.3"/></solution>
-    <solution tag="accepted"><source path="solutions/a.pas" type="pas.fpc"/></solution>
+    <solution tag="accepted"><source path="solutions/a.d" type="d"/></solution>
     <solution tag="accepted"><source path="solutions/old.py" type="python.2"/></solution>
   </solutions>
 </assets></problem>"""
@@ -40,7 +40,7 @@ def package(ws, io="", interactor="", **files):
         "files/check.py": "import sys; exit(open(sys.argv[2]).read() != open(sys.argv[3]).read())",
         "solutions/main.py": ADD,
         "solutions/five.py": "print(5)",
-        "solutions/a.pas": "",
+        "solutions/a.d": "",
         "solutions/old.py": "print 5",
     }
     return ws.files(content | files, "p")
@@ -54,7 +54,7 @@ def test_missing_tests_are_made_and_groups_are_scored(ws):
     right, wrong = result["results"]
     assert (right["score"], right["limits"]["time"], right["limits"]["memory"]) == (100, 3, 2**27)
     assert (wrong["score"], verdicts(wrong)) == (10, {"1": "AC", "2": "WA"})
-    assert [one["submission"] for one in result["skipped"]] == ["a.pas", "old.py"]
+    assert [one["submission"] for one in result["skipped"]] == ["a.d", "old.py"]
     assert sorted(path.rglob("*")) == before
 
 

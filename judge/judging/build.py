@@ -141,6 +141,8 @@ class Builder:
             spec = spec._replace(writable=writable, env=env)
             result, output = slot.run(slot.main, spec, Blob.of(), has_files=True)
             said = output.read(0, _MESSAGE_BYTES)
+            if language.chatter:
+                said = re.sub(rb"(?m)^(?:%s)$\n?" % language.chatter.encode(), b"", said)
             if result.status == 0:
                 shutil.copytree(folder, out, symlinks=True, dirs_exist_ok=True, copy_function=_keep)
                 (out / _SAID).unlink(missing_ok=True)  # the build may have left a link there

@@ -27,6 +27,8 @@ def command(language: Language, staged: Staged, flags: list[str]) -> list[str]:
         flags += [part for root in staged.roots for part in ("-idirafter", root)]
     elif staged.roots and language.scanner == "java" and "-sourcepath" not in words:
         flags += ["-sourcepath", staged.home or "."]
+    elif prefix := {"haskell": "-i", "pascal": "-Fu"}.get(language.scanner):
+        flags += [prefix + root for root in staged.roots]
     if "{sources}" not in words and "{main}" in words:
         at = words.index("{main}")
         return [*words[:at], *flags, *words[at:]]

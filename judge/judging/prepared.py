@@ -69,6 +69,8 @@ class PreparedProblem:
     def limits(self, limits: Limits, language: str) -> Limits:
         """The limits as they apply to a language."""
         factor = self._factors.get(language)
+        if not factor and language in self.languages:
+            factor = self._factors.get(self.languages[language].dialect_of)
         return limits._replace(time=limits.time * factor) if factor else limits
 
     def toolchain(self, language: Language, refresh: bool = False) -> Toolchain:

@@ -11,7 +11,7 @@ c:
     #include <stdio.h>
     int main(void) { int a, b; return scanf("%d %d", &a, &b) < 2 || printf("%d\n", a + b) < 0; }
 
-cpp:
+cpp: &cpp
   title: C++
   aliases: [c++]
   extensions: [.cpp, .cc, .cxx, .c++, .C]
@@ -25,6 +25,13 @@ cpp:
   self_test: |
     #include <iostream>
     int main() { int a, b; std::cin >> a >> b; std::cout << a + b << '\n'; }
+
+cpp23:
+  <<: *cpp
+  title: C++23
+  aliases: [c++23]
+  dialect_of: cpp
+  build: g++ -O2 -std=gnu++2b -pipe -DONLINE_JUDGE -o main {sources} -pthread
 
 python: &python
   title: Python
@@ -136,6 +143,105 @@ rust:
       std::io::stdin().read_line(&mut line).unwrap();
       println!("{}", line.split_whitespace().map(|n| n.parse::<i32>().unwrap()).sum::<i32>());
     }
+
+kotlin:
+  title: Kotlin
+  aliases: [kt]
+  extensions: [.kt]
+  scanner: kotlin
+  build: >-
+    kotlinc -J-Xmx1g -J-Xss64m -J-XX:+UseSerialGC -J-XX:TieredStopAtLevel=1 -J-XX:-UsePerfData
+    -J-XX:-PrintWarnings -Djava.io.tmpdir=. -Dfile.encoding=UTF-8 -d . {sources}
+  run: >-
+    java -XX:+UseSerialGC -XX:-UsePerfData -XX:+ExitOnOutOfMemoryError
+    -XX:+DisplayVMOutputToStderr -Xms{young_mib}m -Xmn{young_mib}m -Xmx{heap_mib}m -Xss{stack_kib}k
+    -XX:-PrintWarnings -Xlog:disable -Dfile.encoding=UTF-8 -Djava.io.tmpdir=. -DONLINE_JUDGE=true
+    -cp {build}:{bin}/../lib/kotlin-stdlib.jar:{bin}/../lib/kotlin-stdlib-jdk7.jar:{bin}/../lib/kotlin-stdlib-jdk8.jar
+    {class}
+  version: -J-XX:-PrintWarnings -version
+  runtime_mib: 56
+  readable: ["{prefix}/build.txt", /etc/java*]
+  heap_full: (Terminating due to|Exception in thread ".*"|Caused by:) java\.lang\.OutOfMemoryError
+  crashed: Exception in thread
+  install: apt install kotlin
+  self_test: |
+    fun main() = println(readLine()!!.split(" ").map { it.toInt() }.sum())
+
+csharp:
+  title: C#
+  aliases: [c#, cs]
+  extensions: [.cs]
+  scanner: csharp
+  build: mcs -optimize+ -unsafe -langversion:latest -codepage:utf8 -d:ONLINE_JUDGE -r:System.Numerics -out:main.exe {sources}
+  run: mono {build}/main.exe
+  env:
+    MONO_GC_PARAMS: soft-heap-limit={heap_mib}m
+    MONO_DEBUG: no-gdb-backtrace
+    MONO_LOG_DEST: /dev/null # its warnings would go to standard output
+    MONO_DISABLE_SHARED_AREA: 1
+  readable: ["{prefix}/etc/mono", /etc/mono]
+  heap_full: (?m)^\[ERROR\] FATAL UNHANDLED EXCEPTION:.*System\.OutOfMemoryException
+  crashed: (?m)^Unhandled Exception:|^\[ERROR\] FATAL UNHANDLED EXCEPTION
+  install: apt install mono-mcs libmono-system-numerics4.0-cil
+  self_test: |
+    using System; using System.Linq;
+    class Sum { static void Main() { Console.WriteLine(Console.ReadLine().Split().Sum(int.Parse)); } }
+
+haskell:
+  title: Haskell
+  aliases: [hs]
+  extensions: [.hs]
+  scanner: haskell
+  build: ghc -O2 -v0 -rtsopts -tmpdir . -DONLINE_JUDGE -o main {main}
+  run: "{build}/main +RTS -A8m -M{heap_mib}m -RTS"
+  runtime_mib: 24
+  readable: [/var/lib/ghc]
+  heap_full: "(?m)^main: (Heap exhausted|[Oo]ut of memory)"
+  install: apt install ghc
+  self_test: main = getLine >>= print . sum . map read . words
+
+ruby:
+  title: Ruby
+  aliases: [rb]
+  extensions: [.rb]
+  scanner: ruby
+  build: ruby --disable-gems -c {main}
+  run: ruby {build}/{main}
+  locate: --disable-gems -rrbconfig -e "puts RbConfig.ruby"
+  env: {RUBY_THREAD_VM_STACK_SIZE: "{stack_kib}000"}
+  readable: [/var/lib/gems]
+  chatter: Syntax OK
+  heap_full: failed to allocate memory \(NoMemoryError\)|\[FATAL\] failed to allocate memory
+  crashed: (?m)^\S.*:\d+:in [`'].*\([A-Z][\w:]*\)$
+  install: apt install ruby
+  self_test: puts gets.split.sum(&:to_i)
+
+php:
+  title: PHP
+  extensions: [.php]
+  scanner: php
+  build: php -d display_errors=stderr -d log_errors=0 -d short_open_tag=1 -l {main}
+  run: php -d display_errors=stderr -d log_errors=0 -d short_open_tag=1 -d memory_limit=-1 -f {build}/{main} --
+  readable: ["{prefix}/etc/php*", /etc/php*]
+  chatter: No syntax errors detected in .*
+  heap_full: "(?m)^Fatal error: (Out of memory|Allowed memory size of)|^mmap\\(\\) failed.*\\nOut of memory$"
+  crashed: "(?m)^Fatal error: "
+  install: apt install php-cli
+  self_test: <?php fscanf(STDIN, "%d %d", $a, $b); echo $a + $b, "\n";
+
+pascal:
+  title: Pascal
+  aliases: [pas, fpc]
+  extensions: [.pas, .pp, .dpr]
+  scanner: pascal
+  build: fpc -O2 -Mdelphi -Sgic -XS -l- -v0ew -dONLINE_JUDGE -FE. -omain {main}
+  run: "{build}/main"
+  version: -iV
+  readable: ["{prefix}/etc/fpc.cfg", /etc/fpc*]
+  heap_full: "(?m)^(Runtime error 203 at|EOutOfMemory: )"
+  crashed: (?m)^(Runtime error \d+|An unhandled exception occurred) at \$
+  install: apt install fp-compiler
+  self_test: "var a, b: integer; begin readln(a, b); writeln(a + b) end."
 
 # A Kattis validator with `build` and `run` scripts. Every file of a build is made executable.
 scripts:

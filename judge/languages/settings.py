@@ -27,8 +27,9 @@ def load(workspace: Path | None) -> Settings:
     own, files = _own_folder(), places(workspace)
     languages, library, public = Languages(), list[Path](), list[Path]()
     for file in filter(os.path.isfile, files):
-        keys = document.read(file).mapping(("languages", "library"))
+        keys = document.read(file).mapping(("languages", "extensions", "library"))
         languages.add(keys["languages"], trusted=file.parent == own)
+        languages.set_defaults(keys["extensions"])
         found = [_folder(item) for item in keys["library"].items()]
         library[:0] = found
         public[:0] = [] if file.parent == own else found

@@ -11,7 +11,12 @@ from judge.languages import placeholders
 from judge.model import Program
 from judge.names import hint
 
-SCANNERS = ("c", "go", "java", "javascript", "python", "rust")  # in judge/solutions/scanners
+SCANNERS = (  # in judge/solutions/scanners
+    *("c", "csharp", "go", "haskell", "java", "javascript"),
+    *("kotlin", "pascal", "php", "python", "ruby", "rust"),
+)
+# Many a judge.yaml defines these in full. Its definition stands, and takes nothing from ours.
+_REPLACEABLE = ("cpp23", "kotlin", "csharp", "haskell", "ruby", "php", "pascal")
 _BUILT_IN = Path(__file__).with_name("languages.yaml")
 
 
@@ -20,6 +25,7 @@ class Language(NamedTuple):
     title: str = ""
     aliases: tuple[str, ...] = ()
     extensions: tuple[str, ...] = ()
+    dialect_of: str = ""
     build: tuple[str, ...] = ()
     run: tuple[str, ...] = ()
     env: tuple[tuple[str, str], ...] = ()
@@ -30,14 +36,17 @@ class Language(NamedTuple):
     scanner: str = ""
     classes: bool = False
     precompile: str = ""
+    chatter: str = ""
     heap_full: str = ""
     crashed: str = ""
     install: str = ""
     profiler: str = ""
     self_test: str = ""
-    # These two follow from where it was defined, and are no keys.
+    # These follow from where it was defined, and are no keys.
     trusted: bool = True  # its `locate` and `version` may run outside the sandbox
     granted: tuple[str, ...] = ()  # the part of `readable` that a judge.yaml gave
+    replaceable: bool = False
+    default_for: tuple[str, ...] = ()  # the extensions for which a judge.yaml chose it
 
     @property
     def command(self) -> str:
@@ -72,27 +81,71 @@ class Languages(dict[str, Language]):
     def add(self, table: document.Value, trusted: bool) -> None:
         for name, entry in table.mapping().items():
             changes = {key: _setting(key, value) for key, value in entry.mapping(_KEYS).items()}
+            if "run" in changes and "extensions" in changes and table.path != _BUILT_IN:
+                self._make_way(name)
             new = self.get(name, Language(name, name))._replace(**changes)
             if not new.run:
                 raise entry.error(f"{name} needs a command, such as `run: ruby {{build}}/{{main}}`")
             if name not in self and "scanner" not in changes:  # another compiler for known files
-                kin = (old for old in self.values() if set(old.extensions) & set(new.extensions))
+                kin = (old for old in self._sharing(new) if not old.replaceable)
                 new = new._replace(scanner=next(kin, new).scanner)
+            if new.dialect_of and new.dialect_of not in self:
+                advice = hint(new.dialect_of, self)
+                raise entry.error(f"dialect_of names no language, {new.dialect_of}; {advice}")
+            if table.path == _BUILT_IN:
+                new = new._replace(replaceable=name in _REPLACEABLE)
             if "readable" in changes and table.path != _BUILT_IN:
                 new = new._replace(granted=new.readable)
             vouched = (old.queries for old in self.values() if old.trusted)
             self[name] = new._replace(trusted=trusted or new.queries in vouched)
 
+    def _make_way(self, name: str) -> None:
+        for old in list(self.values()):
+            if old.replaceable and old.name == name.lower():
+                del self[old.name]
+
+    def _sharing(self, language: Language) -> list[Language]:
+        return [old for old in self.values() if set(old.extensions) & set(language.extensions)]
+
+    def set_defaults(self, table: document.Value) -> None:
+        """Takes `extensions` of a judge.yaml: the language that each extension stands for."""
+        for key, value in table.mapping().items():
+            extension = "." + key.lstrip("*.")
+            if not re.fullmatch(r"\.[^\s.,/*]+", extension) or not value.text():
+                mend = "give one extension and its language, such as `.cpp: cpp23`"
+                raise value.error(f"extensions cannot have `{key}: {value.text()}`; {mend}")
+            try:
+                chosen = self.named(value.text())
+            except Unsupported:
+                text = f"{key} names an unknown language, {value.text()}"
+                raise value.error(f"{text}; {hint(value.text(), self)}") from None
+            if key in self and not self.for_file(f"a{extension}"):
+                mend = f"write its extension, such as {(*self[key].extensions, '.cpp')[0]}"
+                raise value.error(f"{key} is a language; {mend}")
+            for name, old in self.items():
+                kept = tuple(one for one in old.default_for if one != extension)
+                self[name] = old._replace(default_for=kept)
+            self[chosen.name] = chosen._replace(
+                extensions=tuple(dict.fromkeys((*chosen.extensions, extension))),
+                default_for=(*chosen.default_for, extension),
+            )
+
     def named(self, name: str) -> Language:
-        for language in self.values():
+        for language in sorted(self.values(), key=lambda one: one.replaceable):
             if name.lower() == language.name.lower() or name.lower() in language.aliases:
                 return language
         raise Unsupported(f"unknown language {name}; {hint(name, self)}")
 
     def for_file(self, name: str) -> list[Language]:
-        """Every language that takes a file of this name. The first is the default."""
-        exact = [language for language in self.values() if Path(name).suffix in language.extensions]
-        return exact or [language for language in self.values() if language.owns(name)]
+        """The languages that take a file of this name, in one dialect each, the default first."""
+        suffix = Path(name).suffix
+        if not any(suffix in language.extensions for language in self.values()):
+            suffix = suffix.lower()
+        takers = [language for language in self.values() if suffix in language.extensions]
+        families: dict[str, Language] = {}
+        for one in sorted(takers, key=lambda one: (suffix not in one.default_for, one.replaceable)):
+            families.setdefault(one.dialect_of or one.name, one)
+        return list(families.values())
 
     def choose(self, program: Program, files: list[str]) -> Language:
         """The language that a program names, or else that of the first file that has one."""
@@ -122,7 +175,7 @@ def _setting(key: str, value: document.Value) -> Any:
         return value.choice(SCANNERS, "") if value else ""
     if key == "extensions":
         return tuple("." + word.lstrip(".") for word in value.words())
-    if key in ("heap_full", "crashed"):
+    if key in ("chatter", "heap_full", "crashed"):
         try:
             re.compile(value.text())
         except re.error as error:

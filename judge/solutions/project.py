@@ -121,7 +121,7 @@ class Project:
             own = [file for file in own if file.folder.key == main.folder.key]
         elif language.scanner == "c":  # a C++ compiler takes C too
             own = [file for file in others if file in own or file.path.suffix == ".c"]
-        else:
+        elif language.scanner not in ("csharp", "kotlin"):
             return [] if language.scanner else own
         readers = (main, *own, *(file for file in finder.listed if file.path.suffix[:2] == ".h"))
         included = {used.key for file in readers for used in scanner.uses(file, main, finder)}

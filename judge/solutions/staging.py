@@ -69,6 +69,13 @@ def stage(solution: Solution, language: Language, include: Path | None = None) -
     elif given:  # a problem's driver starts the program, if it is named so
         drivers = (k for k in compiled if k == solution.entry or _stem(k).strip("_") == "main")
         start = min(drivers, key=lambda key: key != solution.entry, default=start)
+    if language.scanner == "kotlin":
+        from judge.solutions.scanners import kotlin
+
+        starters = (kotlin.main_class(key, files[key]) for key in (start, *compiled) if key)
+        main_class = next(filter(None, starters), "MainKt")
+    if language.scanner == "php" and start and b"<?" not in files[start]:
+        warnings.append(f"{main} has no <?php, so PHP prints it as text; start it with <?php")
 
     home = _LEVEL * max((posixpath.normpath(k).split("/").count("..") for k in files), default=0)
 
@@ -124,8 +131,8 @@ def _needs_utf8(text: bytes, language: Language) -> bool:
 
 
 def included(include: Path | None, language: Language) -> dict[str, bytes]:
-    for name in (language.name, *language.aliases, "default"):
-        if include and (include / name).is_dir():
+    for name in (language.name, *language.aliases, language.dialect_of, "default"):
+        if name and include and (include / name).is_dir():
             from judge.solutions.project import walk
 
             files = walk(Place(".", include / name))

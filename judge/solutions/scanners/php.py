@@ -1,0 +1,20 @@
+"""PHP: require and include."""
+
+import re
+from collections.abc import Iterator
+
+from judge.solutions.finder import Finder, Place
+from judge.solutions.scanners.plain import starts
+
+__all__ = ["starts", "uses"]
+
+_INCLUDE = (
+    r"(?i)\b(?:require|include)(?:_once)?[\s(]*+(?:(?:__DIR__|dirname\(__FILE__\))\s*\.\s*)?"
+    r"""['"]/?([^'"\n]+)['"]"""
+)
+
+
+def uses(file: Place, main: Place, finder: Finder) -> Iterator[Place]:
+    for name in re.findall(_INCLUDE, finder.text(file)):
+        if found := finder.file(file.folder, name, (".php", ".inc")):
+            yield found
