@@ -11,12 +11,17 @@ from judge.model import Problem, Program, Report, Verdict, codec
 from judge.report import screen, submission
 from judge.report.live import live
 from judge.workflows.prepare import prepare
-from judge.workflows.solve.submit import submit
+from judge.workflows.solve.selection import select
+from judge.workflows.solve.submit import submit, try_cases
 
 
 def configure(parser: ArgumentParser) -> None:
     options.add_file(parser)
     options.add_cases(parser)
+    text = "judge only these cases: a name, a group or a glob; may be repeated"
+    parser.add_argument("--case", action="append", metavar="PATTERN", help=text)
+    text = "show what each case printed, on both streams"
+    parser.add_argument("-v", "--verbose", action="store_true", help=text)
     parser.add_argument("--all", action="store_true", help="go on after a failing case")
     parser.add_argument("--watch", action="store_true", help="judge again on each save")
     options.add_debug(parser)
@@ -33,34 +38,37 @@ def run(args: Namespace) -> int:
 
 def _submit(args: Namespace, problem: Problem, failed_last: str | None = None) -> Report:
     program = Program(args.file, args.language)
+    how = Options(every_case=args.all, variant=options.variant(args), verbose=args.verbose)
 
     def show(report: Report) -> None:
         display.close()
         if args.json:
             screen.show_json(codec.encode(report))
         else:
-            advice = _advice(args) if report.verdict is Verdict.TLE else ""
-            screen.show(submission.lines(report, advice))
+            advice = _advice(args, report)
+            screen.show(submission.lines(report, prepared.problem, advice, args.verbose))
 
     with Executor(args.jobs) as executor, contextlib.ExitStack() as display:
         progress = display.enter_context(live(not args.json))
         prepared = prepare(executor, problem, progress)
+        if args.case:
+            cases = select(prepared.problem, args.case)
+            show(report := try_cases(prepared, program, cases, how, progress))
+            return report
         if not args.json and (
             first := [c for c in prepared.problem.cases if c.name == failed_last]
         ):
-            early = prepared.using(prepared.problem.only(first)).judge(prepared.gather(program))
-            screen.show(submission.failed_last_time(early))
-        return submit(
-            prepared,
-            program,
-            show,
-            Options(args.all, variant=options.variant(args)),
-            progress,
-            not args.cases,
-        )
+            screen.show(submission.failed_last_time(try_cases(prepared, program, first, how)))
+        return submit(prepared, program, show, how, progress, not args.cases)
 
 
-def _advice(args: Namespace) -> str:
+def _advice(args: Namespace, report: Report) -> str:
+    """The command that says more about this failure."""
+    case = report.failure
+    if case and case.verdict is Verdict.RE and not (args.debug or case.fault and case.fault.line):
+        return "--debug may name the line" if case.message.startswith("killed by") else ""
+    if report.verdict is not Verdict.TLE:
+        return ""
     flags = {
         "-p": args.problem,
         "--cases": args.cases,
@@ -69,7 +77,7 @@ def _advice(args: Namespace) -> str:
         "--memory-limit": args.memory_limit and f"{args.memory_limit}B",
     }
     words = [str(word) for flag in flags.items() if flag[1] for word in flag]
-    return ". To see why: " + shlex.join(["judge", "explain", str(args.file), *words])
+    return "To see why: " + shlex.join(["judge", "explain", str(args.file), *words])
 
 
 def _watch(args: Namespace, problem: Problem) -> NoReturn:

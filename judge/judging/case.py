@@ -1,9 +1,11 @@
 """Judges one run of one program on one case."""
 
-from typing import NamedTuple
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, NamedTuple
 
 from judge.errors import Cancelled
-from judge.judging import difference, machine, rules
+from judge.judging import difference, hints, machine, rules
 from judge.judging.executable import Executable
 from judge.judging.protocols import Referee
 from judge.judging.rules import Ruling
@@ -12,8 +14,11 @@ from judge.sandbox.blob import Blob
 from judge.sandbox.pool import Slot
 from judge.sandbox.spec import RunResult, RunSpec, Stop
 
+if TYPE_CHECKING:
+    from judge.judging.console import Console
+
 _SHORT_INPUT = 1000
-_STDERR_SHOWN = 4096
+_KEPT, _KEPT_IF_VERBOSE = 4 << 10, 17 << 10  # of each stream
 _FLUSH_HINT = "; if it waits for a reply, flush the output after each line"
 
 
@@ -31,15 +36,17 @@ class CaseRun(NamedTuple):
     checkers: list[Referee]
     interactor: Referee | None
     file_io: tuple[str, str]
+    stdin_too: bool
     cap: float
-    stdin_too: bool = False
+    verbose: bool = False
+    console: Console | None = None
 
     def attempt(self, slot: Slot) -> Attempt:
         program, case = self.program, self.case
         spec = program.spec(case.limits, case.args)
         if self.cap > spec.cpu:
             spec = spec._replace(cpu=self.cap, idle=spec.idle + self.cap)
-        dialogue = ""
+        dialogue, printed = "", None
         if self.interactor:
             run, ruling, dialogue = self._interact(slot, spec, self.interactor)
             output = Blob.left_by_run(slot.helper.folder / "output") or Blob.of()
@@ -48,7 +55,7 @@ class CaseRun(NamedTuple):
             if ruling.verdict is Verdict.AC and has_record and self.checkers:
                 ruling = self._check(slot, output)
         else:
-            run, output = self._run(slot, spec)
+            run, printed, output = self._run(slot, spec)
             ruling = rules.failure(run, case.limits, program.language) or self._check(slot, output)
         if ruling.verdict is Verdict.WA:
             ruling = rules.rejection(ruling, run, case.limits, program.language)
@@ -56,6 +63,10 @@ class CaseRun(NamedTuple):
             machine.check(slot.main, spec, run)
         if ruling.verdict is Verdict.RE and (caveat := machine.caveat(slot.main, spec)):
             ruling = ruling._replace(message=f"{ruling.message}; {caveat}")
+        if printed and ruling.verdict in (Verdict.WA, Verdict.RE, Verdict.TLE):
+            ruling = self._with_hint(ruling, slot, printed)
+        kept = _KEPT_IF_VERBOSE if self.verbose else _KEPT
+        shown = output if printed and (failed or self.verbose) else None
         short = failed and self.given.size <= _SHORT_INPUT
         result = CaseResult(
             name=case.name,
@@ -64,29 +75,39 @@ class CaseRun(NamedTuple):
             wall_time=round(run.wall_time, 6),
             memory=run.memory,
             message=ruling.message,
-            stderr=program.tidy(run.stderr[-_STDERR_SHOWN:]),
+            stderr=program.tidy(run.stderr[-kept:]),
+            stdout=shown.read(0, kept).decode(errors="replace") if shown else None,
+            stdout_size=shown.size if shown else 0,
             time_limit=case.limits.time,
             stopped=bool(run.stopped),
             score=rules.score(case, ruling),
             input=self.given.content().decode(errors="replace") if short else None,
             difference=ruling.difference,
-            dialogue=dialogue if failed else "",
+            dialogue=dialogue if failed or self.verbose else "",
             sample=case.sample,
         )
         trace = Blob.left_by_run(slot.main.folder / program.trace) if program.trace else None
         return Attempt(result, output, trace)
 
-    def _run(self, slot: Slot, spec: RunSpec) -> tuple[RunResult, Blob]:
-        """By the standard streams, or by the problem's files."""
+    def _run(self, slot: Slot, spec: RunSpec) -> tuple[RunResult, Blob, Blob]:
+        """The run, its standard output, and the output that counts, which may be a named file."""
         input_file, output_file = self.file_io
         has_files = self.program.copy_files_in(slot.main, self.case.files, always=bool(input_file))
         if input_file:
             self.given.save(slot.main.folder / input_file)
         stdin = Blob.of() if input_file and not self.stdin_too else self.given
-        run, output = slot.run(slot.main, spec, stdin, has_files)
-        if output_file:
-            output = Blob.left_by_run(slot.main.folder / output_file) or Blob.of()
-        return run, output
+        if self.console:
+            run, printed = self.console.run(slot, spec, stdin, has_files)
+        else:
+            run, printed = slot.run(slot.main, spec, stdin, has_files)
+        if not output_file:
+            return run, printed, printed
+        return run, printed, Blob.left_by_run(slot.main.folder / output_file) or Blob.of()
+
+    def _with_hint(self, ruling: Ruling, slot: Slot, printed: Blob) -> Ruling:
+        read = self.given.was_read or not self.given.size
+        hint = hints.for_files(self.program, self.file_io, slot.main.folder, read, printed.size > 0)
+        return ruling._replace(message=f"{ruling.message}\n{hint}") if hint else ruling
 
     def _check(self, slot: Slot, output: Blob) -> Ruling:
         if not self.answer:

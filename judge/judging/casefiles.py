@@ -31,14 +31,19 @@ def clean(file: Blob, name: Path | str) -> Blob:
 
 def cleaned(file: Blob, name: Path | str) -> Iterator[bytes]:
     """The text without a byte-order mark, and with LF for CRLF, or for CR if it has no LF."""
-    held, ending = None, b"\r\n"
-    for chunk in file.chunks():
+    has_lf = any(b"\n" in chunk for chunk in file.chunks())
+    return unix_text(file.chunks(), name, b"\r\n" if has_lf else b"\r")
+
+
+def unix_text(
+    chunks: Iterator[bytes], name: Path | str, ending: bytes = b"\r\n"
+) -> Iterator[bytes]:
+    held = None
+    for chunk in chunks:
         if held is None:
             if chunk.startswith(UTF16_MARKS):
                 raise UsageError("is saved as UTF-16; save it as UTF-8", name, 1)
             chunk = chunk.removeprefix(codecs.BOM_UTF8)
-            if b"\n" not in chunk and not any(b"\n" in part for part in file.chunks()):
-                ending = b"\r"
         chunk, held = (held or b"") + chunk, b""
         if b"\r" in chunk:
             if chunk.endswith(b"\r"):

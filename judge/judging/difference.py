@@ -3,7 +3,7 @@
 import os
 import re
 
-from judge.judging import tolerance
+from judge.judging import hints, tolerance
 from judge.judging.compare import Spot, first_difference
 from judge.judging.rules import Ruling
 from judge.model import Comparison, Difference, Verdict
@@ -33,6 +33,8 @@ def compare(output: Blob, answer: Blob, how: Comparison) -> Ruling:
     else:
         message = f"line {line}: expected {_quoted(expected)}, got {_quoted(got)}"
         message += _remark(ours.token or b"", theirs.token or b"", how)
+    if hint := hints.for_comparison(output, answer, how, ours.token or b"", theirs.token or b""):
+        message += f"\n{hint}"
     found = Difference(line, answer_line, got, expected, output_lines, answer_lines)
     return Ruling(Verdict.WA, message, difference=found)
 

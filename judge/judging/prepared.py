@@ -6,6 +6,7 @@ import copy
 import threading
 from collections.abc import Iterable
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from judge.errors import Cancelled, CompileError, JudgingError, UsageError, warn
 from judge.files import cache
@@ -41,6 +42,9 @@ from judge.model import (
 from judge.names import hint
 from judge.sandbox.blob import Blob
 from judge.solutions.gather import gather
+
+if TYPE_CHECKING:
+    from judge.judging.console import Console
 
 
 class PreparedProblem:
@@ -104,6 +108,8 @@ class PreparedProblem:
         *,
         cap: float = 0,
         ticket: Ticket | None = None,
+        verbose: bool = False,
+        console: Console | None = None,
     ) -> Attempt:
         """One run on an input, under a case's rules. With no `answer`, any output is right.
 
@@ -115,19 +121,21 @@ class PreparedProblem:
         if self._factors:
             case = case._replace(limits=self.limits(case.limits, built.language.name))
         run = CaseRun(
-            built,
-            case,
-            given,
-            answer,
-            checkers,
-            interactor,
-            problem.file_io,
-            cap,
-            problem.stdin_too,
+            program=built,
+            case=case,
+            given=given,
+            answer=answer,
+            checkers=checkers,
+            interactor=interactor,
+            file_io=problem.file_io,
+            stdin_too=problem.stdin_too,
+            cap=cap,
+            verbose=verbose,
+            console=console,
         )
         with self.executor.pool.slot(ticket) as slot:
             attempt = run.attempt(slot)
-            if not slot.shared:
+            if console or not slot.shared:
                 return attempt
             failed = attempt.result.verdict in (Verdict.WA, Verdict.RE)
             allowance = case.limits.output * self.executor.jobs
@@ -158,7 +166,7 @@ class PreparedProblem:
             progress(Judging(solution.name, len(cases)))
 
             def judge_case(case: Case, ticket: Ticket) -> CaseResult:
-                return self._judge_case(built, case, options.cap, ticket)
+                return self._judge_case(built, case, options, ticket)
 
             Schedule(self.executor, ticket, cases, walk, judge_case, progress).run(jobs)
         except CompileError as error:
@@ -200,11 +208,16 @@ class PreparedProblem:
             limits = self.problem.tool_limits
             return tools.run(slot, built, limits, args, stdin or Blob.of(), files, output_file)
 
-    def _judge_case(self, built: Executable, case: Case, cap: float, ticket: Ticket) -> CaseResult:
+    def _judge_case(
+        self, built: Executable, case: Case, options: Options, ticket: Ticket
+    ) -> CaseResult:
         try:
             given = casefiles.read_input(case.input, self.problem.windows_text)
             answer = casefiles.read_answer(case.answer, self.problem.windows_text)
-            return self.run(built, case, given, answer, cap=cap, ticket=ticket).result
+            cap, verbose = options.cap, options.verbose
+            return self.run(
+                built, case, given, answer, cap=cap, ticket=ticket, verbose=verbose
+            ).result
         except (JudgingError, OSError, MemoryError) as error:
             if ticket.cancelled:
                 raise Cancelled from None

@@ -18,6 +18,7 @@ class Options(NamedTuple):
     give_up: Callable[[CaseResult], bool] | None = None  # whether to judge no case after this one
     variant: Variant = Variant.NORMAL
     ticket: Ticket | None = None  # gives it a priority, and lets it be cancelled
+    verbose: bool = False  # keep what each run printed, and more of it
 
 
 DEFAULTS = Options()

@@ -3,7 +3,9 @@ c:
   title: C
   extensions: [.c]
   scanner: c
-  build: gcc -O2 -std=gnu17 -pipe -DONLINE_JUDGE -o main {sources} -lm -pthread
+  build: >-
+    gcc -O2 -std=gnu17 -pipe -DONLINE_JUDGE -o main {sources} -lm -pthread
+    -Wformat -Wreturn-type -Wuninitialized -Wsequence-point
   run: "{build}/main"
   install: apt install gcc
   profiler: native
@@ -16,7 +18,9 @@ cpp: &cpp
   aliases: [c++]
   extensions: [.cpp, .cc, .cxx, .c++, .C]
   scanner: c
-  build: g++ -O2 -std=gnu++20 -pipe -DONLINE_JUDGE -o main {sources} -pthread
+  build: >-
+    g++ -O2 -std=gnu++20 -pipe -DONLINE_JUDGE -o main {sources} -pthread
+    -Wformat -Wreturn-type -Wuninitialized -Wsequence-point
   run: "{build}/main"
   precompile: bits/stdc++.h
   heap_full: (throwing an instance of '|uncaught exception of type )std::bad_alloc

@@ -47,6 +47,8 @@ class CaseResult(NamedTuple):
     dialogue: str = ""  # the end of a failed interaction
     sample: bool = False
     fault: Fault | None = None
+    stdout: str | None = None  # its start, of a failure or where it was asked for
+    stdout_size: int = 0
 
     def for_outsider(self) -> "CaseResult":
         """Of a secret case or a JE, nothing that was printed or given."""

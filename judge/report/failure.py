@@ -2,19 +2,23 @@
 
 from collections.abc import Iterator, Mapping
 
-from judge.model import CaseResult, Difference, Report, Verdict
-from judge.names import clipped
+from judge.errors import short_path
+from judge.model import CaseResult, Difference, Problem, Report, Verdict
+from judge.names import clipped, size_text
 from judge.report import screen
 from judge.report.screen import Cell, Line
 
 _SHOWN_LINES = 12
 _COMPILER_LINES = 40
-_COLUMN = 36
+_COLUMN = 30
+_ALL = 1 << 20  # lines
 
 
-def explanation(report: Report) -> Iterator[Line]:
+def explanation(
+    report: Report, problem: Problem | None = None, verbose: bool = False
+) -> Iterator[Line]:
     if case := report.failure:
-        yield from case_explanation(case)
+        yield from case_explanation(case, problem, verbose)
         if broken := report.later_error:
             yield from section(
                 f"Judging failed on case {broken.name}, so the score may be too low", broken.message
@@ -23,18 +27,52 @@ def explanation(report: Report) -> Iterator[Line]:
         yield from excerpt(report.message, _COMPILER_LINES, indent="")
 
 
-def case_explanation(case: CaseResult) -> Iterator[Line]:
+def case_explanation(
+    case: CaseResult, problem: Problem | None = None, verbose: bool = False
+) -> Iterator[Line]:
+    """With its `problem`, an input that is too long to show is named."""
     first, _, rest = case.message.partition("\n")
-    yield [(f"Case {case.name}: ", "bold"), first]
-    if rest:
-        yield from excerpt(rest)
+    yield from screen.prose([(f"Case {case.name}: ", "bold"), first or case.verdict])
+    for line in excerpt(rest, indent="") if rest else ():
+        yield from screen.prose(line, indent="  ")
     yield from fault(case)
     if case.difference:
         yield []
         yield from _side_by_side(case.difference)
+    if case.verdict is not Verdict.AC:
+        yield from _input(case, problem)
+    if verbose or not case.difference:
+        yield from _output(case, verbose)
+    yield from aftermath(case, verbose)
+
+
+def _input(case: CaseResult, problem: Problem | None) -> Iterator[Line]:
     if case.input is not None:
         yield from section("Input", case.input)
-    yield from aftermath(case)
+    is_whole = case.input is not None and case.input.rstrip("\n").count("\n") < _SHOWN_LINES
+    for known in problem.cases if problem and not is_whole else ():
+        if known.name == case.name:
+            yield from [] if case.input else [[]]
+            yield [("The input is in ", "dim"), short_path(known.input)]
+
+
+def _output(case: CaseResult, verbose: bool) -> Iterator[Line]:
+    if case.stdout is None or not (case.stdout or verbose):
+        return
+    is_cut = case.stdout_size > len(case.stdout.encode())
+    if is_cut:
+        title = f"Start of {size_text(case.stdout_size)} of output"
+        yield from section(title, case.stdout, _ALL if verbose else _SHOWN_LINES)
+    elif verbose or case.verdict is Verdict.WA:
+        yield from section("Output", case.stdout, _ALL if verbose else _SHOWN_LINES)
+    else:
+        yield from _end("Output", case.stdout)
+
+
+def _end(title: str, text: str) -> Iterator[Line]:
+    lines = text.strip("\n").split("\n")
+    title = f"End of {title.lower()}" if len(lines) > _SHOWN_LINES else title
+    return section(title, "\n".join(lines[-_SHOWN_LINES:]))
 
 
 def fault(case: CaseResult) -> Iterator[Line]:
@@ -45,19 +83,19 @@ def fault(case: CaseResult) -> Iterator[Line]:
         yield from screen.block(clipped(found.source, 300), "red")
 
 
-def aftermath(case: CaseResult) -> Iterator[Line]:
+def aftermath(case: CaseResult, verbose: bool = False) -> Iterator[Line]:
     if case.dialogue:
         yield from section("End of the dialogue (> submission, < interactor)", case.dialogue)
-    if case.stderr.strip():
-        lines = case.stderr.strip("\n").split("\n")
-        title = "End of standard error" if len(lines) > _SHOWN_LINES else "Standard error"
-        yield from section(title, "\n".join(lines[-_SHOWN_LINES:]))
+    if case.stderr.strip() and verbose:
+        yield from section("Standard error", case.stderr, _ALL)
+    elif case.stderr.strip():
+        yield from _end("Standard error", case.stderr)
 
 
-def section(title: str, text: str) -> Iterator[Line]:
+def section(title: str, text: str, most: int = _SHOWN_LINES) -> Iterator[Line]:
     yield []
     yield [(title, "dim")]
-    yield from excerpt(text) if text else screen.block("(empty)", "dim")
+    yield from excerpt(text, most) if text else screen.block("(empty)", "dim")
 
 
 def excerpt(text: str, most: int = _SHOWN_LINES, indent: str = "  ") -> Iterator[Line]:

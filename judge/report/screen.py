@@ -4,11 +4,13 @@ Everything passes through `safe`, and nothing is parsed as markup.
 """
 
 import json
+import os
+import re
 import sys
 import unicodedata
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import cache
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TextIO
 
 from judge.model import Verdict
 from judge.names import safe
@@ -29,10 +31,10 @@ def one_line(text: str) -> str:
 
 
 @cache
-def console() -> "Console":
+def console(stderr: bool = False) -> "Console":
     from rich.console import Console
 
-    return Console(highlight=False, markup=False, emoji=False)
+    return Console(highlight=False, markup=False, emoji=False, stderr=stderr)
 
 
 def plain(lines: Iterable[Line]) -> str:
@@ -40,14 +42,15 @@ def plain(lines: Iterable[Line]) -> str:
     return "".join(text.rstrip() + "\n" for text in texts)
 
 
-def show(lines: Iterable[Line]) -> None:
-    if not sys.stdout.isatty():
-        print(plain(lines), end="", flush=True)
+def show(lines: Iterable[Line], stream: TextIO | None = None) -> None:
+    if not (stream := stream or sys.stdout).isatty():
+        print(plain(lines), end="", file=stream, flush=True)
         return
     from rich.text import Text
 
     if rows := [[(one_line(text), style) for text, style in map(_styled, line)] for line in lines]:
-        console().print(Text("\n").join(Text.assemble(*row) for row in rows), soft_wrap=True)
+        text = Text("\n").join(Text.assemble(*row) for row in rows)
+        (console() if stream is sys.stdout else console(stderr=True)).print(text, soft_wrap=True)
 
 
 def new_page() -> None:
@@ -70,6 +73,19 @@ def show_markdown(text: str) -> None:
     from rich.markdown import Markdown
 
     console().print(Markdown(safe(text), hyperlinks=False), width=min(console().width, 100))
+
+
+def prose(line: Line, indent: str = "") -> Iterator[Line]:
+    """On a terminal, broken between words to fit it. Later lines are indented by two."""
+    width = os.get_terminal_size().columns if sys.stdout.isatty() else 0
+    row: list[Span] = [indent]
+    for text, style in map(_styled, line):
+        for word in re.findall(r" *[^ ]+| +", text) if width else [text]:
+            if width and _width([*row, word]) > width and word[0] == " ":
+                yield row
+                row, word = ["  "], word.lstrip(" ")
+            row.append((word, style))
+    yield row
 
 
 def block(text: str, style: str = "", indent: str = "  ") -> Iterator[Line]:

@@ -3,7 +3,7 @@
 import itertools
 from collections.abc import Iterator
 
-from judge.model import CaseResult, Report, Verdict
+from judge.model import CaseResult, Problem, Report, Verdict
 from judge.names import count_text, size_text
 from judge.report import failure, screen
 from judge.report.screen import Cell, Line, Span
@@ -13,22 +13,30 @@ _BAR = 16
 _WARNING_LINES = 6  # from each end: the judge's own come before and after the compiler's
 
 
-def lines(report: Report, advice: str = "") -> Iterator[Line]:
+def lines(
+    report: Report, problem: Problem | None = None, advice: str = "", verbose: bool = False
+) -> Iterator[Line]:
     yield heading(report)
     if report.cases:
         yield []
         yield from screen.table(_rows(report), right=(3, 5))
+    for case in report.cases if verbose else ():
+        if case is not report.failure:
+            yield []
+            yield from failure.case_explanation(case, problem, verbose)
     if report.verdict is not Verdict.AC:
         yield []
-        yield from failure.explanation(report)
+        yield from failure.explanation(report, problem, verbose)
     if report.score is not None and len(report.groups) > 1:
         yield []
         yield from _scores(report)
     yield []
-    yield from _warnings(report)
+    yield from warnings(report.warnings)
     if report.close_call:
         yield [close_call(report.close_call)]
-    yield [screen.verdict(report.verdict), "  ", summary(report), (advice, "dim")]
+    yield [screen.verdict(report.verdict), "  ", summary(report)]
+    if advice:
+        yield [(advice, "dim")]
 
 
 def heading(report: Report) -> Line:
@@ -51,11 +59,9 @@ def summary(report: Report) -> str:
     if report.failure:
         parts = [f"on case {report.failure.name}"]
     elif report.verdict is Verdict.AC:
-        parts = [
-            count_text(len(report.cases), "case"),
-            f"slowest {screen.seconds(report.cpu_time)}",
-        ]
-        parts.append(size_text(report.memory))
+        judged, total = len(report.cases), report.total_cases
+        some = f"{judged:,} of {total:,} cases" if judged < total else count_text(judged, "case")
+        parts = [some, f"slowest {screen.seconds(report.cpu_time)}", size_text(report.memory)]
     else:
         parts = ["does not compile" if report.verdict is Verdict.CE else "judging failed"]
     return ", ".join([*parts, f"score {score(report)}"] if score(report) else parts)
@@ -70,10 +76,10 @@ def close_call(case: CaseResult) -> Span:
     return f"Close: {case.name} takes {share:.0%} of its time limit.", "yellow"
 
 
-def _warnings(report: Report) -> Iterator[Line]:
-    shown = report.warnings.splitlines()
+def warnings(text: str) -> Iterator[Line]:
+    shown = text.splitlines()
     if len(shown) > 2 * _WARNING_LINES + 1:
-        shown[_WARNING_LINES:-_WARNING_LINES] = ["... (--json gives them all)"]
+        shown[_WARNING_LINES:-_WARNING_LINES] = ["... (submit --json gives them all)"]
     if shown:
         yield [("Warnings", "bold")]
         yield from screen.block("\n".join(shown), "yellow")

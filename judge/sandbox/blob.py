@@ -61,6 +61,11 @@ class Blob:
     def size(self) -> int:
         return os.fstat(self.descriptor).st_size
 
+    @property
+    def was_read(self) -> bool:
+        """Whether a run that had it as its input has read from it since `rewind`."""
+        return os.lseek(self.descriptor, 0, os.SEEK_CUR) > 0
+
     def rewind(self) -> None:
         os.lseek(self.descriptor, 0, os.SEEK_SET)
 

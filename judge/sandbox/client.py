@@ -69,7 +69,11 @@ class Sandbox:
             self._is_new = True
         self._used = True
 
-    def start(self, spec: RunSpec, stdin: int, stdout: int, has_files: bool = False) -> None:
+    def start(
+        self, spec: RunSpec, stdin: int, stdout: int, has_files: bool = False, echo: int = -1
+    ) -> None:
+        """`echo` is a file that gets all of standard error, as it comes."""
+        streams = (stdin, stdout, echo) if echo >= 0 else (stdin, stdout)
         if not has_files:
             self._renew_folder()
         if has_files or self._is_new:
@@ -81,7 +85,7 @@ class Sandbox:
         for _ in range(2):
             self._greeting  # noqa: B018 (it comes before any result)
             try:
-                return wire.send(self._channel, request, (stdin, stdout))
+                return wire.send(self._channel, request, streams)
             except ConnectionError:  # it died while idle, so no run is lost
                 self._restart()
         self.broken = True

@@ -52,8 +52,10 @@ def _kill_strays(group: int) -> None:
 
 
 class Run:
-    def __init__(self, spawner: Spawner, spec: wire.Request, stdin: int, stdout: int) -> None:
-        self._spawner, self._spec, self._stdout = spawner, spec, stdout
+    def __init__(
+        self, spawner: Spawner, spec: wire.Request, stdin: int, stdout: int, echo: int = -1
+    ) -> None:
+        self._spawner, self._spec, self._stdout, self._echo = spawner, spec, stdout, echo
         self._given_bytes = folder_bytes(spec.folder) if spec.has_files else 0
         # We hold the writing end open too, or its closing would cost each run one more wake-up.
         self._stderr, self._writer = os.pipe()
@@ -173,6 +175,11 @@ class Run:
         data = os.read(self._stderr, 1 << 16)
         self._errors += data
         self._error_bytes += len(data)
+        if self._echo >= 0:
+            try:
+                self._error_bytes += os.write(self._echo, data)  # our own writes are counted too
+            except OSError:
+                pass  # the copy has reached the output limit
         if len(self._errors) > _STDERR_HEAD + _STDERR_TAIL + 5:
             self._errors = self._errors[:_STDERR_HEAD] + b"\n...\n" + self._errors[-_STDERR_TAIL:]
         return bool(data)

@@ -12,7 +12,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-_ROOM = _socket.CMSG_SPACE(8)
+_ROOM = _socket.CMSG_SPACE(12)
 MAX_DESCRIPTORS = 1024  # what a run may have open
 
 # Why a run was stopped. The judge has them as an enum, which the launcher cannot afford to import.

@@ -6,7 +6,7 @@ from judge.judging.events import Progress, silent
 from judge.judging.manifest import Manifest
 from judge.judging.prepared import PreparedProblem
 from judge.judging.submission import DEFAULTS, Options
-from judge.model import Program, Report
+from judge.model import Case, Program, Report
 from judge.store.history import OTHER_CASES
 from judge.store.recorder import Recorder
 
@@ -27,3 +27,16 @@ def submit(
     with Recorder(prepared.problem, "submit" if own_cases else OTHER_CASES, state) as recorder:
         recorder.add(solution, report)
     return report
+
+
+def try_cases(
+    prepared: PreparedProblem,
+    program: Program,
+    cases: list[Case],
+    options: Options = DEFAULTS,
+    progress: Progress = silent,
+) -> Report:
+    """Some of the cases earn no score, and their verdict is not kept as the problem's."""
+    problem = prepared.problem
+    report = prepared.using(problem.only(cases)).judge(prepared.gather(program), options, progress)
+    return report._replace(score=None, total_cases=len(problem.cases))

@@ -66,7 +66,12 @@ def judge(prepared: PreparedProblem, job: Job, jobs: int = 1) -> Report:
         case
         if case is first or case.sample
         else case._replace(
-            message=case.message[:200], stderr="", input=None, difference=None, dialogue=""
+            message=case.message[:200],
+            stdout=None,
+            stderr="",
+            input=None,
+            difference=None,
+            dialogue="",
         )
         for case in report.cases
     )

@@ -1,0 +1,74 @@
+"""Inputs and answers as a user gives them: as an argument, in a file, piped or typed."""
+
+import os
+import select
+import stat
+import sys
+import tempfile
+from collections.abc import Iterable, Iterator
+from itertools import chain
+from pathlib import Path
+
+from judge.errors import UsageError
+from judge.judging import casefiles
+from judge.model import MIB
+from judge.report import screen
+from judge.sandbox.blob import CHUNK, Blob
+
+_PATIENCE = 0.5  # a pipe that is silent for this long may be waiting for the program's output
+_MOST_AHEAD = 256 * MIB  # and one that gives this much may be endless
+
+
+def from_flags(text: str | None, file: Path | None) -> Blob | None:
+    if file:
+        return standard_input() if str(file) == "-" else _file(file)
+    if text is None:
+        return None
+    if "\n" not in text:
+        text = text.replace("\\n", "\n")
+    data = os.fsencode(text.removesuffix("\n") + "\n" if text else "")
+    return casefiles.clean(Blob.of(data), "the text")
+
+
+def standard_input() -> Blob:
+    _ask()
+    if not (given := _drained(_chunks(0))).size:
+        raise UsageError("standard input is empty; give --input TEXT, or --input '' for no input")
+    return casefiles.clean(given, "standard input")
+
+
+def whole_or_coming() -> Blob | Iterator[bytes]:
+    """Standard input as a file, like a case's, if it ends without waiting for anyone."""
+    if _ask():
+        return _chunks(0)
+    ahead: list[bytes] = []
+    size, is_file = 0, stat.S_ISREG(os.fstat(0).st_mode)
+    while (is_file or size < _MOST_AHEAD) and select.select([0], [], [], _PATIENCE)[0]:
+        if not (chunk := os.read(0, CHUNK)):
+            return casefiles.clean(Blob.filled(ahead), "standard input")
+        ahead.append(chunk)
+        size += len(chunk)
+    return casefiles.unix_text(chain(ahead, _chunks(0)), "standard input")
+
+
+def _ask() -> bool:
+    if typed := sys.stdin.isatty():
+        screen.say("Type the input, then Ctrl-D on a line of its own.")
+    return typed
+
+
+def _file(path: Path) -> Blob:
+    with path.open("rb") as file:
+        whole = Blob(os.dup(file.fileno())) if path.is_file() else _drained(_chunks(file.fileno()))
+    return casefiles.clean(whole, path)
+
+
+def _chunks(descriptor: int) -> Iterator[bytes]:
+    return iter(lambda: os.read(descriptor, CHUNK), b"")
+
+
+def _drained(chunks: Iterable[bytes]) -> Blob:
+    """On disk, since it may be of any size."""
+    with tempfile.TemporaryFile() as copy:
+        copy.writelines(chunks)
+        return Blob(os.dup(copy.fileno()))

@@ -1,0 +1,72 @@
+"""A run that someone watches: its output is shown as it comes, and its input may be typed."""
+
+import contextlib
+import math
+import os
+import select
+import threading
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+from judge.errors import Cancelled
+from judge.sandbox.blob import CHUNK, Blob
+from judge.sandbox.pool import Slot
+from judge.sandbox.spec import RunResult, RunSpec, Stop
+
+_LOOK_EVERY = 10  # milliseconds
+
+
+class Console(NamedTuple):
+    output: Callable[[bytes], None]
+    errors: Callable[[bytes], None]
+    typed: Iterator[bytes] | None = None  # input that is still to come, in place of the given
+
+    def run(
+        self, slot: Slot, spec: RunSpec, given: Blob, has_files: bool
+    ) -> tuple[RunResult, Blob]:
+        """As `Slot.run`. The run writes to files, so a slow reader cannot make it wait."""
+        output, errors = _Tail(self.output), _Tail(self.errors)
+        given.rewind()
+        if self.typed:
+            given, spec = _pipe_of(self.typed), spec._replace(idle=math.inf)
+        try:
+            streams = given.descriptor, output.file.descriptor
+            slot.main.start(spec, *streams, has_files, errors.file.descriptor)
+            slot.stop_if_cancelled()
+            events, ended = select.poll(), False
+            events.register(slot.main, select.POLLIN)
+            while not ended:
+                ended = bool(events.poll(_LOOK_EVERY))
+                errors.show_new()
+                output.show_new()
+            run = slot.main.finish()
+        except BaseException:
+            slot.main.broken = True  # the run may still be going
+            raise
+        if run.stopped is Stop.CANCELLED:
+            raise Cancelled
+        return run._replace(idle=0) if self.typed else run, output.file
+
+
+class _Tail:
+    def __init__(self, show: Callable[[bytes], None]) -> None:
+        self.file, self._show, self._shown = Blob.empty(), show, 0
+
+    def show_new(self) -> None:
+        end = self.file.size
+        while self._shown < end and (chunk := self.file.read(self._shown, CHUNK)):
+            self._shown += len(chunk)
+            self._show(chunk)
+
+
+def _pipe_of(chunks: Iterator[bytes]) -> Blob:
+    reader, writer = os.pipe()
+
+    def feed() -> None:
+        with contextlib.suppress(OSError), open(writer, "wb") as pipe:  # the run may end first
+            for chunk in chunks:
+                pipe.write(chunk)
+                pipe.flush()
+
+    threading.Thread(target=feed, daemon=True).start()
+    return Blob(reader)

@@ -1,0 +1,74 @@
+"""Names the key of the spec that would have mended a failure."""
+
+import os
+import re
+from pathlib import Path
+
+from judge.judging import tolerance
+from judge.judging.compare import first_difference
+from judge.judging.executable import Executable
+from judge.model import Comparison
+from judge.sandbox.blob import Blob
+
+_TOLERANCES = ("1e-9", "1e-6", "1e-4", "1e-2")
+_DATA_FILE = rb"[\w-]{1,60}\.(?:in|inp|txt|dat)"
+_OUTPUT_FILES = (".out", ".txt", ".ans", ".dat", ".sol")
+_SEARCHED = 1 << 20  # bytes of a program
+
+
+def for_comparison(output: Blob, answer: Blob, how: Comparison, got: bytes, expected: bytes) -> str:
+    """A laxer checker that accepts the whole output, whose first wrong token is `got`."""
+    laxer: dict[str, Comparison] = {}
+    if got.lower() == expected.lower():
+        laxer["{ignore_case: true}"] = how._replace(ignore_case=True)
+    elif tolerance.error(got, expected) is not None:
+        if how.absolute is None and how.relative is None:
+            for size in _TOLERANCES:
+                near = how._replace(absolute=float(size), relative=float(size))
+                laxer[f"{{tolerance: {size}}}"] = near
+    elif how.mode != "tokens":
+        laxer["tokens"] = how._replace(mode="tokens")
+    for checker, other in laxer.items():
+        if not first_difference(output, answer, other):
+            return f"If the statement allows this output, put `checker: {checker}` in the spec."
+    return ""
+
+
+def for_files(
+    program: Executable, file_io: tuple[str, str], folder: Path, read: bool, printed: bool
+) -> str:
+    """For a run that left `folder`, and did or did not use its standard input and output."""
+    input_file, output_file = file_io
+    made = sorted(n for n in os.listdir(folder) if n.endswith(_OUTPUT_FILES) and n != input_file)
+    if output_file and not (folder / output_file).exists():
+        if made or printed:
+            place = made[0] if made else "standard output"
+            return f"It wrote to {place}, but the problem's `files` takes {output_file}."
+        return f"It wrote no {output_file}, which the problem's `files` takes as its output."
+    if input_file and not read and os.fsencode(Path(input_file).stem) not in _text(program):
+        return f"It does not seem to open {input_file}, where the problem's `files` puts the input."
+    wanted = {}
+    if not (input_file or read) and (name := _input_name(program)):
+        wanted["input"] = name
+    if not (output_file or printed) and made:
+        wanted["output"] = made[0]
+    if not wanted:
+        return ""
+    key = ", ".join(f"{stream}: {name}" for stream, name in wanted.items())
+    return (
+        f"It seems to use {' and '.join(wanted.values())}, not the standard streams. "
+        f"If the statement asks for that, put `files: {{{key}}}` in the spec."
+    )
+
+
+def _input_name(program: Executable) -> str:
+    quote = rb"\0" if program.language.scanner == "c" else rb"""["']"""
+    found = re.search(rb"%s(%s)%s" % (quote, _DATA_FILE, quote), _text(program))
+    return found[1].decode() if found else ""
+
+
+def _text(program: Executable) -> bytes:
+    """Its main source; or for C the binary, which lacks what `#ifdef` left out."""
+    name = "main" if program.language.scanner == "c" else program.main
+    file = Blob.left_by_run(program.folder / name)
+    return file.read(0, _SEARCHED) if file else b""

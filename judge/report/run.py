@@ -1,0 +1,22 @@
+"""How a run of `judge run` ended."""
+
+from collections.abc import Iterator
+
+from judge.model import CaseResult, Verdict
+from judge.names import size_text
+from judge.report import failure, screen
+from judge.report.screen import Line
+
+
+def lines(result: CaseResult) -> Iterator[Line]:
+    """The last one says it all. It is never AC, since nothing checked the output."""
+    figures = f"{screen.seconds(result.cpu_time)}, {size_text(result.memory)}"
+    if result.verdict is Verdict.AC:
+        yield [("Ended", "bold green"), (f"  {figures}", "dim")]
+        return
+    first, *hints = result.message.split("\n")
+    yield from failure.fault(result)
+    for hint in hints:
+        yield from screen.prose([hint])
+    place = f"line {result.fault.line}: " if result.fault and result.fault.line else ""
+    yield [screen.verdict(result.verdict), f"  {place}{first}", (f"  {figures}", "dim")]

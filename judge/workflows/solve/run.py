@@ -1,0 +1,45 @@
+"""Runs a file on one input, with no answer and no record."""
+
+import os
+
+from judge.errors import UsageError
+from judge.judging import casefiles
+from judge.judging.console import Console
+from judge.judging.executable import Executable
+from judge.judging.prepared import PreparedProblem
+from judge.judging.variants import Variant
+from judge.model import Case, CaseResult, Problem, Program
+from judge.sandbox.blob import Blob
+from judge.workflows.solve.selection import select
+
+
+def named_case(problem: Problem, name: str) -> tuple[Case, Blob]:
+    """A case, and its input."""
+    if problem.interactor:
+        mend = f"`judge submit --case {name} -v` shows the dialogue"
+        raise UsageError(f"{problem.id} is interactive, so a case is the interactor's; {mend}")
+    case, *others = select(problem, [name])
+    if others:
+        raise UsageError(f"{name} matches {case.name}, {others[0].name} and so on; name one case")
+    return case, casefiles.read_input(case.input, problem.windows_text)
+
+
+def build(prepared: PreparedProblem, program: Program, variant: Variant) -> Executable:
+    prepared.executor.warm()  # a launcher starts while the files are read
+    return prepared.build(prepared.gather(program), variant)
+
+
+def run(
+    prepared: PreparedProblem, built: Executable, case: Case, given: Blob, console: Console
+) -> CaseResult:
+    """AC means that it ended well. Whoever gives the input stands in for an interactor."""
+    problem = prepared.problem._replace(interactor=None)
+    input_file, output_file = problem.file_io
+    if input_file and console.typed:
+        given, console = Blob.filled(console.typed), console._replace(typed=None)
+    copies = os.fsencode(f"{built.folder}/{built.home}")  # a traceback names the user's own file
+    tidied = console._replace(errors=lambda data: console.errors(data.replace(copies, b"")))
+    attempt = prepared.using(problem).run(built, case, given, console=tidied)
+    for chunk in attempt.output.chunks() if output_file else ():
+        console.output(chunk)
+    return attempt.result

@@ -1,0 +1,32 @@
+"""The cases that `--case` means."""
+
+import os
+from fnmatch import fnmatchcase
+
+from judge.errors import UsageError
+from judge.judging.submission import check_cases
+from judge.model import Case, Problem
+from judge.names import clipped, hint
+
+
+def select(problem: Problem, patterns: list[str]) -> list[Case]:
+    """In the order of judging. A pattern that matches nothing is an error."""
+    if not (cases := problem.cases):
+        check_cases(problem)
+    names = {name for pattern in patterns for name in _matches(cases, pattern)}
+    return [case for case in cases if case.name in names]
+
+
+def _matches(cases: list[Case], pattern: str) -> list[str]:
+    """By the first reading that finds any: a name, a file, a glob or a group, a name's end."""
+    names, glob = [case.name for case in cases], pattern.rstrip("/")
+    path = os.path.abspath(pattern)
+    found = (
+        [name for name in names if name == pattern]
+        or [case.name for case in cases if path in (str(case.input), str(case.answer))]
+        or [name for name in names if fnmatchcase(name, glob) or fnmatchcase(name, f"{glob}/*")]
+        or [name for name in names if fnmatchcase(name, f"*/{glob}")]
+    )
+    if not found:
+        raise UsageError(f"no case matches {pattern}; {clipped(hint(pattern, names), 200)}")
+    return found
