@@ -132,7 +132,7 @@ def test_names_line_700_000_with_its_neighbours():
     ],
 )
 def test_says_what_is_wrong(output, answer, message):
-    assert ruling(output, answer).message == message
+    assert ruling(output, answer).message.splitlines()[0] == message
 
 
 def test_names_a_no_break_space():

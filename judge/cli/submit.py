@@ -66,7 +66,7 @@ def _advice(args: Namespace, report: Report) -> str:
     """The command that says more about this failure."""
     case = report.failure
     if case and case.verdict is Verdict.RE and not (args.debug or case.fault and case.fault.line):
-        return "--debug may name the line" if case.message.startswith("killed by") else ""
+        return "To see where: add --debug" if case.message.startswith("killed by") else ""
     if report.verdict is not Verdict.TLE:
         return ""
     flags = {

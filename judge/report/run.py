@@ -19,4 +19,4 @@ def lines(result: CaseResult) -> Iterator[Line]:
     for hint in hints:
         yield from screen.prose([hint])
     place = f"line {result.fault.line}: " if result.fault and result.fault.line else ""
-    yield [screen.verdict(result.verdict), f"  {place}{first}", (f"  {figures}", "dim")]
+    yield [screen.verdict(result.verdict), f"  {place}{first}", (f" ({figures})", "dim")]

@@ -75,13 +75,18 @@ def show_markdown(text: str) -> None:
     console().print(Markdown(safe(text), hyperlinks=False), width=min(console().width, 100))
 
 
+def fits(line: Line) -> bool:
+    """In a pipe, any line does."""
+    width = os.get_terminal_size().columns if sys.stdout.isatty() else 0
+    return not width or _width([*line]) <= width
+
+
 def prose(line: Line, indent: str = "") -> Iterator[Line]:
     """On a terminal, broken between words to fit it. Later lines are indented by two."""
-    width = os.get_terminal_size().columns if sys.stdout.isatty() else 0
     row: list[Span] = [indent]
     for text, style in map(_styled, line):
-        for word in re.findall(r" *[^ ]+| +", text) if width else [text]:
-            if width and _width([*row, word]) > width and word[0] == " ":
+        for word in re.findall(r" *[^ ]+| +", text):
+            if word[0] == " " and not fits([*row, word]):
                 yield row
                 row, word = ["  "], word.lstrip(" ")
             row.append((word, style))

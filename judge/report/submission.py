@@ -34,9 +34,13 @@ def lines(
     yield from warnings(report.warnings)
     if report.close_call:
         yield [close_call(report.close_call)]
-    yield [screen.verdict(report.verdict), "  ", summary(report)]
-    if advice:
-        yield [(advice, "dim")]
+    last: Line = [screen.verdict(report.verdict), "  ", summary(report)]
+    if not advice:
+        yield last
+    elif screen.fits(whole := [*last, (f". {advice}", "dim")]):
+        yield whole
+    else:
+        yield from (last, [(advice, "dim")])
 
 
 def heading(report: Report) -> Line:

@@ -37,8 +37,12 @@ def run(
     input_file, output_file = problem.file_io
     if input_file and console.typed:
         given, console = Blob.filled(console.typed), console._replace(typed=None)
-    copies = os.fsencode(f"{built.folder}/{built.home}")  # a traceback names the user's own file
-    tidied = console._replace(errors=lambda data: console.errors(data.replace(copies, b"")))
+
+    def errors(data: bytes) -> None:
+        """Only a traceback is changed, to name the user's file in place of our copy."""
+        console.errors(built.tidy(data).encode() if os.fsencode(built.folder) in data else data)
+
+    tidied = console._replace(errors=errors)
     attempt = prepared.using(problem).run(built, case, given, console=tidied)
     for chunk in attempt.output.chunks() if output_file else ():
         console.output(chunk)
