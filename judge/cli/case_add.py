@@ -3,6 +3,7 @@ from pathlib import Path
 
 from judge.cli import given, options
 from judge.errors import short_path
+from judge.formats import load, short_ids, workspace
 from judge.judging.events import Stage
 from judge.judging.executor import Executor
 from judge.judging.prepared import PreparedProblem
@@ -13,7 +14,7 @@ from judge.workflows.author.cases import add_case
 
 
 def configure(parser: ArgumentParser) -> None:
-    options.add_id(parser)
+    options.add_optional_id(parser)
     parser.add_argument("name", nargs="?", metavar="NAME", help="default: the next number")
     for part, default in (("input", "standard input"), ("answer", "what the reference prints")):
         either = parser.add_mutually_exclusive_group()
@@ -27,6 +28,7 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
+    _settle_lone_word(args)
     problem = options.problem(args)
     answer = given.from_flags(args.answer, args.answer_file)
     text = given.from_flags(args.input, args.input_file) or given.standard_input()
@@ -37,6 +39,16 @@ def run(args: Namespace) -> int:
     if args.json:
         screen.show_json({"problem": problem.id, **added._asdict()})
         return 0
+
+
+def _settle_lone_word(args: Namespace) -> None:
+    """Inside submissions/ID/, one word names the case, unless it is a whole id or a path."""
+    if not args.problem or args.name or not (here := workspace.current()):
+        return None
+    if not load.is_whole(args.problem, home := workspace.require()):
+        args.problem, args.name = here, args.problem
+        if short_ids.matches(home, args.name):
+            screen.say(f"note: {args.name} names the new case; for a problem, give the whole id")
     screen.show([["Added ", (short_path(added.input), "bold"), f" and {added.answer.name}"]])
     if not answer and not problem.interactor:
         start = Blob.open(added.answer).read(0, 4096).decode(errors="replace")

@@ -9,7 +9,7 @@ from judge.workflows.author.generate import Generation
 
 
 def configure(parser: ArgumentParser) -> None:
-    options.add_id(parser)
+    options.add_optional_id(parser)
     options.add_jobs(parser)
     options.add_json(parser)
 

@@ -10,7 +10,7 @@ from judge.workflows.author.importing import import_cases
 
 
 def configure(parser: ArgumentParser) -> None:
-    options.add_id(parser)
+    options.add_optional_id(parser)
     parser.add_argument("path", type=Path, metavar="PATH", help="a folder, a zip or a .prob file")
     parser.add_argument("--group", default="", metavar="G", help="the group to put them in")
     options.add_json(parser)

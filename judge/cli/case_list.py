@@ -5,12 +5,12 @@ from judge.report import problem, screen
 
 
 def configure(parser: ArgumentParser) -> None:
-    options.add_id(parser)
+    options.add_optional_id(parser)
     options.add_json(parser)
 
 
 def run(args: Namespace) -> int:
-    found = options.problem(args)
+    found = options.problem(args, pick=True)
     if args.json:
         screen.show_json({"problem": found.id, "cases": list(map(problem.case_json, found.cases))})
     elif found.cases:

@@ -21,7 +21,7 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
-    problem = options.problem(args)
+    problem = options.problem(args, pick=True)
     export.check(args.html, (".html", ".htm"))
     with options.judging(args, problem, 1) as (prepared, progress):
         standings = compare(prepared, args.files, args.cap, progress)

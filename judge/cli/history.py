@@ -46,7 +46,7 @@ def _list(kept: History, args: Namespace) -> None:
     limit = args.limit or (-1 if args.json else _LISTED)
     entries = kept.entries(args.problem, args.verdict, args.name, limit)
     if args.problem and not entries:  # it may be a path, or a typo
-        entries = kept.entries(options.problem(args), args.verdict, args.name, limit)
+        entries = kept.entries(options.problem(args, pick=True), args.verdict, args.name, limit)
     if args.json:
         screen.show_json({"results": [entry._asdict() for entry in entries]})
     elif entries:

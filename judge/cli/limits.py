@@ -12,7 +12,7 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
-    problem = options.problem(args)
+    problem = options.problem(args, pick=True)
     check_cases(problem)
     with options.judging(args, problem, 1) as (prepared, progress):
         proposals, skipped = find_limits(prepared, progress)

@@ -1,11 +1,12 @@
 from argparse import ArgumentParser, Namespace
+from collections.abc import Iterator
 from pathlib import Path
 
 from judge.cli import options
 from judge.formats import workspace
-from judge.names import count_text
-from judge.report import screen
-from judge.workflows.solve.listen import listener
+from judge.names import clipped, count_text
+from judge.report import problem, screen
+from judge.workflows.solve.listen import Received, listener
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -25,9 +26,21 @@ def run(args: Namespace) -> int:
             for one in server.receive(workspace.find() or Path.cwd(), args.once):
                 received.append(one._asdict())
                 if not args.json:
-                    what = one.message or f"with {count_text(one.cases, 'sample')}"
-                    screen.show([[(one.problem, "bold"), f"  {one.title} {what}"]])
+                    if len(received) == 1 and not one.solutions:
+                        screen.show([[(problem.TEMPLATE_HINT, "dim")]])
+                    screen.show(_lines(one))
         finally:
             if args.json:
                 screen.show_json({"problems": received})
     return 0
+
+
+def _lines(one: Received) -> Iterator[screen.Line]:
+    samples = f"  {count_text(one.cases, 'sample')}" if one.cases or not one.message else ""
+    yield []
+    yield [(clipped(one.title or one.problem, 65), "bold"), samples]
+    yield from problem.started(one.folder, one.solutions)
+    if one.files:
+        yield ["  ", ", ".join(f"{part} file {name}" for part, name in one.files.items())]
+    if one.message:
+        yield from screen.block(one.message, "yellow")

@@ -1,8 +1,10 @@
+import os
+import shlex
 from argparse import ArgumentParser, Namespace
 
 from judge.cli import options
 from judge.errors import short_path
-from judge.report import screen
+from judge.report import problem, screen
 from judge.workflows.author.scaffold import new_problem
 
 
@@ -12,13 +14,19 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
-    spec = new_problem(args.problem)
+    new = new_problem(args.problem)
     if args.json:
-        screen.show_json({"problem": args.problem, "spec": spec})
+        screen.show_json({"problem": args.problem, **new._asdict()})
         return 0
     steps = (
-        f"judge case add {args.problem} --input '2 3' --answer 5",
-        f"judge submit solution.py -p {args.problem}",
+        f"cd {shlex.quote(os.path.relpath(new.folder))}",
+        "judge case add --input '2 3' --answer 5",
+        "judge submit",
     )
-    screen.show([["Made ", (short_path(spec), "bold"), ". Next:"], *screen.block("\n".join(steps))])
+    place = "Your solution starts as" if new.solutions else "Your solution goes in"
+    screen.show([["Made ", (short_path(new.spec), "bold"), f". {place}"]])
+    screen.show(problem.started(new.folder, new.solutions))
+    screen.show([["Next:"], *screen.block("\n".join(steps))])
+    if not new.solutions:
+        screen.show([[(problem.TEMPLATE_HINT, "dim")]])
     return 0

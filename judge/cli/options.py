@@ -2,21 +2,27 @@
 
 import argparse
 import contextlib
+import os
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import TypeVar
 
-from judge.formats import load, units
+from judge.errors import UsageError
+from judge.formats import load, units, workspace
 from judge.judging.events import Progress
 from judge.judging.executor import Executor
 from judge.judging.prepared import PreparedProblem
 from judge.judging.variants import Variant
+from judge.languages import settings
 from judge.model import Problem, Program, Verdict
 from judge.report import screen
 from judge.report.live import live
 from judge.workflows.prepare import prepare
 
 T = TypeVar("T")
+_OPTIONAL_ID = (
+    "a problem's id or its start, or the path of a spec or a package; not needed in submissions/ID/"
+)
 
 
 def typed(parse: Callable[[str], T]) -> Callable[[str], T]:
@@ -56,15 +62,25 @@ def variant(args: argparse.Namespace) -> Variant:
 
 
 def add_id(parser: argparse.ArgumentParser) -> None:
-    text = "a problem's id, or the path of a spec or a package"
+    text = "a problem's id or its start, or the path of a spec or a package"
     parser.add_argument("problem", metavar="ID", help=text)
+
+
+def add_optional_id(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("problem", nargs="?", metavar="ID", help=_OPTIONAL_ID)
+
+
+def add_case_name(parser: argparse.ArgumentParser) -> None:
+    add_optional_id(parser)
+    parser.add_argument("name", metavar="NAME", help="a case, as `judge case list` names it")
 
 
 def add_file(parser: argparse.ArgumentParser) -> None:
     """A solution, and what to judge it against."""
-    parser.add_argument("file", type=Path, metavar="FILE", help="the solution")
-    text = "a problem's id, or the path of a spec or a package; not needed in submissions/ID/"
-    parser.add_argument("-p", "--problem", metavar="ID", help=text)
+    text = "the solution (default: the one saved last in submissions/ID/)"
+    parser.add_argument("file", nargs="?", type=Path, metavar="FILE", help=text)
+    parser.add_argument("-p", "--problem", metavar="ID", help=_OPTIONAL_ID)
+    parser.set_defaults(needs_file=True)
     parser.add_argument("--language", metavar="L", help="default: by the file's extension")
     add_limits(parser)
 
@@ -85,19 +101,56 @@ def add_generator(parser: argparse.ArgumentParser) -> None:
 
 
 def problem(
-    args: argparse.Namespace, name: str | Path | None = None, bare: bool = False
+    args: argparse.Namespace,
+    name: str | Path | None = None,
+    bare: bool = False,
+    pick: bool = False,
 ) -> Problem:
-    """The problem that the arguments name, under the limits that they give."""
+    """The problem that the arguments name, under the limits that they give.
+
+    It writes the whole id, and the file that was left out, back into `args`. Of several ids with
+    the same start it takes the likeliest only with `pick`, or to try a file and save nothing.
+    """
     given = vars(args)
-    if "file" in given:
+    needs_file = given.get("needs_file", False)
+    if not name and args.problem is not None:
+        pick = pick or (needs_file and not given.get("save"))
+        args.problem = load.full_name(args.problem, pick=pick, file=given.get("file"))
+    if needs_file and not args.file:
+        args.file = _last_saved(args)
+    if given.get("file"):
         found = load.for_file(args.file, args.problem, given.get("cases"), bare)
     else:
-        found = load.load(name or args.problem)
+        found = load.load(name or _id(args, "name a problem by its ID"))
     if given.get("generator"):
         found = found.with_authoring(generator=Program(args.generator, tool=True))
     for note in found.notes:
         screen.say(f"note: {note}")
     return found.with_limits(given.get("time_limit"), given.get("memory_limit"))
+
+
+def _id(args: argparse.Namespace, mend: str) -> str:
+    if not (found := workspace.current() if args.problem is None else args.problem):
+        raise UsageError(f"{mend}, or run this inside submissions/ID/")
+    return found
+
+
+def _last_saved(args: argparse.Namespace) -> Path:
+    from judge.solutions import last_saved
+
+    found = load.load(_id(args, "name a FILE, or a problem with -p ID"))
+    if not (found.workspace and found.authoring.case_folder):
+        raise UsageError("is a package, so name the FILE to judge", found.path)
+    folder = found.workspace / "submissions" / found.id
+    flags = {flag: vars(args).get(flag) for flag in ("generator", "reference", "validator")}
+    file = last_saved.choose(
+        Path.cwd() if Path.cwd().is_relative_to(folder) else folder,
+        found,
+        settings.load(found.workspace),
+        language=args.language,
+        tools={path: f"the {flag}" for flag, path in flags.items() if path},
+    )
+    return Path(os.path.relpath(file))
 
 
 @contextlib.contextmanager

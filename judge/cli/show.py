@@ -5,12 +5,12 @@ from judge.report import problem, screen
 
 
 def configure(parser: ArgumentParser) -> None:
-    options.add_id(parser)
+    options.add_optional_id(parser)
     options.add_json(parser)
 
 
 def run(args: Namespace) -> int:
-    found = options.problem(args)
+    found = options.problem(args, pick=True)
     if args.json:
         texts = {"statement": problem.statement(found), "samples": problem.samples(found)}
         screen.show_json(problem.as_json(found) | texts)

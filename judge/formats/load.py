@@ -5,7 +5,7 @@ from pathlib import Path
 
 from judge.errors import UsageError, short_path, warn
 from judge.files import cache
-from judge.formats import native, workspace
+from judge.formats import native, short_ids, workspace
 from judge.model import Group, Problem
 from judge.names import is_litter, natural
 
@@ -22,7 +22,7 @@ def _load(name: str | Path, home: Path | None) -> Problem:
     path = _locate(name, home)
     if path.is_file():
         return native.load(path)
-    if _is_package(path):
+    if is_package(path):
         if (path / "problem.xml").is_file():
             from judge.formats.polygon import load as load_package
         else:
@@ -38,8 +38,26 @@ def _load(name: str | Path, home: Path | None) -> Problem:
 
 def expand(name: str) -> list[str | Path]:
     """The packages of a contest's folder; anything else stands for itself."""
+    name = full_name(name, pick=True)
     path = _locate(name, workspace.find())
     return [*(_packages(path, _CONTEST_DEPTH) if path.is_dir() else [])] or [name]
+
+
+def full_name(name: str, *, pick: bool, file: Path | None = None) -> str:
+    """The id that a user has typed the start of. Anything else stands for itself."""
+    path = Path(os.path.abspath(file)) if file else None
+    home = workspace.find() or (path and workspace.find(path))
+    if not home or is_whole(name, home):
+        return name
+    near = (path and workspace.owner(home, path)) or workspace.owner(home, Path.cwd())
+    return short_ids.complete(home, name, pick=pick, near=near) or name
+
+
+def is_whole(name: str, home: Path) -> bool:
+    """Whether it is an id in full, or a path at which a problem may be."""
+    kinds = (*workspace.SPEC_SUFFIXES, ".zip", ".kpp", ".xml")
+    is_file = os.path.isfile(name) and Path(name).suffix.lower() in kinds
+    return bool(workspace.specs(home, name)) or os.path.isdir(name) or is_file
 
 
 def for_file(
@@ -92,7 +110,7 @@ def _owner(file: Path, home: Path | None) -> str | Path | None:
     for folder in file.parents:
         if home and folder.parent == home / "submissions" and workspace.specs(home, folder.name):
             return folder.name
-        if folder.name in ("submissions", "solutions") and _is_package(folder.parent):
+        if folder.name in ("submissions", "solutions") and is_package(folder.parent):
             return folder.parent
     return None
 
@@ -129,13 +147,13 @@ def _unpacked(file: Path) -> Path:
     return archive.inner(cache.folder("package", key, fill) / file.stem)
 
 
-def _is_package(folder: Path) -> bool:
+def is_package(folder: Path) -> bool:
     marks = (*_PACKAGE_FILES, "domjudge-problem.ini")
     return any((folder / mark).is_file() for mark in marks) or (folder / "data/secret").is_dir()
 
 
 def _packages(folder: Path, depth: int) -> list[Path]:
-    if _is_package(folder):
+    if is_package(folder):
         return [folder]
     inside = [path for path in folder.iterdir() if path.is_dir() and not is_litter(path.name)]
     inside.sort(key=lambda path: natural(path.name))

@@ -20,6 +20,20 @@ def find(near: Path | None = None) -> Path | None:
     return None
 
 
+def owner(home: Path, folder: Path) -> str | None:
+    """The problem whose submissions/ID/ this folder is, or lies in."""
+    for above in (folder, *folder.parents):
+        if above.parent == home / "submissions" and specs(home, above.name):
+            return above.name
+    return None
+
+
+def current() -> str | None:
+    """The problem among whose solutions the user stands."""
+    home = find()
+    return owner(home, Path.cwd()) if home else None
+
+
 def passed_over(file: Path, home: Path | None) -> list[Path]:
     """The problems/ and judge.yaml round a file that are not those of `home`, nor above it."""
     ours = Path(os.path.realpath(home or "."))

@@ -1,5 +1,6 @@
 """A problem and its cases, described."""
 
+import os
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -13,6 +14,8 @@ from judge.report.screen import Cell, Line
 
 _SAMPLE_BYTES = 1000
 _SAMPLES = 3
+_CASE_LINES = 100
+TEMPLATE_HINT = "To start from your own code, put `templates: {cpp: FILE}` in judge.yaml."
 
 
 def as_json(problem: Problem) -> dict[str, Any]:
@@ -65,12 +68,12 @@ def statement(problem: Problem) -> str:
     return problem.authoring.statement.read_text(encoding="utf-8-sig", errors="replace")
 
 
+def text(path: Path | None) -> str:
+    return casefiles.read_answer(path, True).content().decode(errors="replace")
+
+
 def samples(problem: Problem) -> list[dict[str, str]]:
     """The short cases that are samples; with no samples, the first short ones not called secret."""
-
-    def text(path: Path | None) -> str:
-        return casefiles.read_answer(path, True).content().decode(errors="replace")
-
     cases = [] if problem.interactor else problem.cases
     marked = [case for case in cases if case.sample]
     unnamed = (case for case in cases if "/secret" not in f"/{case.name.lower()}")
@@ -107,11 +110,11 @@ def show(problem: Problem) -> None:
     screen.show(
         [[(problem.title or problem.id, "bold"), f" ({problem.id})"], *screen.table(facts), []]
     )
-    if text := statement(problem):
+    if words := statement(problem):
         is_markdown = (
             problem.authoring.statement and problem.authoring.statement.suffix.lower() == ".md"
         )
-        screen.show_markdown(text) if is_markdown else screen.show(screen.block(text, indent=""))
+        screen.show_markdown(words) if is_markdown else screen.show(screen.block(words, indent=""))
     for sample in samples(problem):
         screen.show(failure.section(f"Input of {sample['name']}", sample["input"]))
         screen.show(list(failure.section("Answer", sample["answer"]))[1:])
@@ -132,6 +135,23 @@ def case_listing(problem: Problem) -> Iterator[Line]:
 
     rows: list[list[Cell]] = [[c.name, size(c.input), size(c.answer)] for c in problem.cases]
     return screen.table([screen.heads("case", "input", "answer"), *rows], right=(1, 2))
+
+
+def case_lines(problem: Problem, case: Case) -> Iterator[Line]:
+    yield ["Case ", (case.name, "bold"), f" of {problem.id}"]
+    for title, path in (("Input", case.input), ("Answer", case.answer)):
+        yield []
+        yield [(f"{title}  {os.path.relpath(path)}" if path else title, "dim")]
+        if content := text(path):
+            yield from failure.excerpt(content, _CASE_LINES)
+        else:
+            yield from screen.block("(empty)" if path else "(missing)", "dim")
+
+
+def started(folder: Path, solutions: list[Path]) -> Iterator[Line]:
+    """Where to write the solution of a new problem."""
+    paths = [os.path.relpath(file) for file in solutions] or [f"{os.path.relpath(folder)}/"]
+    return screen.block("\n".join(paths))
 
 
 def _size(path: Path | None) -> int | None:

@@ -69,6 +69,11 @@ class GenerationRecord:
             if files:
                 self._writer.put(name, *files, replace=True)
 
+    def forget(self, name: str) -> None:
+        """Drop the entry of a case that is gone. Call it while `writing`."""
+        if self.entries.pop(name, None) is not None:
+            self._save()
+
     def _read(self) -> dict[str, Digests]:
         self._damaged = False
         try:
@@ -93,6 +98,9 @@ class GenerationRecord:
             if self._damaged:  # as by a merge conflict, which its owner may still mend
                 self._path.replace(self._path.with_suffix(".damaged"))
                 self._damaged = False
-            text = json.dumps({"version": 1, "cases": self.entries}, indent=1, sort_keys=True)
-            atomic.write(self._path, f"{text}\n".encode())
+            self._save()
         journal.truncate(0)
+
+    def _save(self) -> None:
+        text = json.dumps({"version": 1, "cases": self.entries}, indent=1, sort_keys=True)
+        atomic.write(self._path, f"{text}\n".encode())

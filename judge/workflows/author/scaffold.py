@@ -2,11 +2,13 @@
 
 import re
 from pathlib import Path
+from typing import NamedTuple
 
 from judge.errors import UsageError
 from judge.files import atomic
 from judge.formats import workspace
 from judge.formats.native import SCHEMA
+from judge.workflows.author.templates import start_solutions
 
 _SPEC = """\
 # yaml-language-server: $schema=.schema.json
@@ -23,7 +25,13 @@ checker: tokens # or exact, lines, {{tolerance: 1e-6}}, {{program: {id}/check.cp
 _STATEMENT = "# {id}\n\nSay what to compute.\n\n## Input\n\n## Output\n"
 
 
-def new_problem(problem: str) -> Path:
+class Started(NamedTuple):
+    spec: Path
+    folder: Path  # submissions/ID/
+    solutions: list[Path]
+
+
+def new_problem(problem: str) -> Started:
     """Write a spec and a statement, in the workspace or else in a new one here."""
     if not re.fullmatch(r"\w[\w.-]{0,99}", problem):
         raise UsageError(f"{problem!r} cannot be an id; use letters, digits, - and _")
@@ -42,4 +50,4 @@ def new_problem(problem: str) -> Path:
             atomic.write(path, text.encode())
     spec = home / "problems" / f"{problem}.yaml"
     atomic.create(spec, _SPEC.format(id=problem).encode())
-    return spec
+    return Started(spec, home / "submissions" / problem, start_solutions(home, problem))

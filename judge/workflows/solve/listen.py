@@ -3,6 +3,7 @@
 import collections
 import contextlib
 import itertools
+import os
 import queue
 import re
 import threading
@@ -17,11 +18,13 @@ import yaml
 
 from judge.errors import UsageError
 from judge.files import atomic
-from judge.formats import companion, workspace
+from judge.formats import companion, native, short_ids, workspace
 from judge.formats.companion import SentProblem
 from judge.model import MIB, Group, Problem
+from judge.names import clipped
 from judge.sandbox.blob import Blob
 from judge.workflows.author.case_writer import CaseWriter
+from judge.workflows.author.templates import start_solutions
 
 PORTS = (10043, 10045, 10042, 6174, 4244, 1327, 27121)  # the extension posts to each of these
 MAX_BODY = 16 * MIB
@@ -33,7 +36,10 @@ class Received(NamedTuple):
     problem: str
     title: str
     cases: int
-    message: str = ""
+    message: str  # a line for each thing that was not done as it was sent
+    files: dict[str, str]  # as in the spec
+    folder: Path  # submissions/ID/
+    solutions: list[Path]
 
 
 class Listener(ThreadingHTTPServer):
@@ -45,12 +51,17 @@ class Listener(ThreadingHTTPServer):
         """Save each problem that comes. With `once`, stop after the first whole batch."""
         threading.Thread(target=self.serve_forever, args=(0.05,), daemon=True).start()
         batches: collections.Counter[str] = collections.Counter()
+        rounds: dict[str, str] = collections.defaultdict(lambda: os.urandom(4).hex())
         try:
             while True:
-                yield save(home, sent := self.arrivals.get())
+                received = save(home, sent := self.arrivals.get())
+                short_ids.note_received(home, rounds[sent.batch], received.problem)
+                yield received
                 batches[sent.batch] += 1
-                if once and batches[sent.batch] >= sent.batch_size:
-                    return
+                if batches[sent.batch] >= sent.batch_size:
+                    if once:
+                        return
+                    del batches[sent.batch], rounds[sent.batch]
         finally:
             self.shutdown()
 
@@ -115,11 +126,11 @@ def save(home: Path, sent: SentProblem) -> Received:
             break
         with contextlib.suppress(OSError):
             if (folder / "statement.md").read_bytes() == statement and workspace.specs(home, name):
-                return Received(name, title, 0, "is here already, and was left as it is")
+                note = "is here already, and was left as it is"
+                return _received(home, name, title, cases=0, notes=[note], files={})
 
     folder.mkdir()
     atomic.create(folder / "statement.md", statement)
-    (home / "submissions" / name).mkdir(parents=True, exist_ok=True)
     path = home / "problems" / f"{name}.yaml"
     writer = CaseWriter(
         Problem(name, path, Group("", ())).with_authoring(case_folder=home / "cases" / name)
@@ -128,12 +139,50 @@ def save(home: Path, sent: SentProblem) -> Received:
     with writer.locked():
         for number, (given, answer) in enumerate(tests, 1):
             writer.put(f"sample-{number}", Blob.of(given), Blob.of(answer))
-    spec = {
+    files, notes = _files(sent)
+    spec: dict[str, object] = {
         "title": title,
         "statement": f"{name}/statement.md",
         "time_limit": f"{sent.milliseconds}ms",
         "memory_limit": f"{sent.megabytes}MiB",
     }
+    if files:
+        spec["files"] = files
     atomic.create(path, yaml.safe_dump(spec, allow_unicode=True, sort_keys=False).encode())
-    note = "is interactive: its samples are no cases, and it needs an interactor"
-    return Received(name, title, len(tests), note if sent.interactive else "")
+    return _received(home, name, title, cases=len(tests), notes=notes, files=files)
+
+
+def _received(
+    home: Path, name: str, title: str, *, cases: int, notes: list[str], files: dict[str, str]
+) -> Received:
+    return Received(
+        problem=name,
+        title=title,
+        cases=cases,
+        message="\n".join(notes),
+        files=files,
+        folder=home / "submissions" / name,
+        solutions=start_solutions(home, name),
+    )
+
+
+def _files(sent: SentProblem) -> tuple[dict[str, str], list[str]]:
+    """The spec's `files`, and a note on each thing that the spec cannot say."""
+    if sent.interactive:
+        return {}, ["is interactive: its samples are no cases, and it needs an interactor"]
+    files: dict[str, str] = {}
+    notes = []
+    for part, (kind, name) in (("input", sent.input), ("output", sent.output)):
+        if kind in ("", "stdin", "stdout"):
+            continue
+        if kind == "regex":
+            fault = f"names its {part} file by a pattern"
+        elif kind != "file":
+            fault = f"has an {part} of the unknown type {clipped(kind, 15)!r}"
+        elif not native.FILE_NAME.fullmatch(name) or name in files.values():
+            fault = f"has an unusable {part} file, {clipped(name, 15)!r}"
+        else:
+            files[part] = name
+            continue
+        notes.append(f"{fault}: standard {part} is used")
+    return files, notes

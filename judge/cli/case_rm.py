@@ -1,0 +1,22 @@
+from argparse import ArgumentParser, Namespace
+
+from judge.cli import options
+from judge.report import screen
+from judge.workflows.author import case_changes
+
+
+def configure(parser: ArgumentParser) -> None:
+    options.add_case_name(parser)
+    options.add_json(parser)
+
+
+def run(args: Namespace) -> int:
+    problem = options.problem(args)
+    done = case_changes.remove(problem, case_changes.find(problem, args.name))
+    if args.json:
+        screen.show_json({"problem": problem.id, **done._asdict()})
+    else:
+        screen.show([["Removed case ", (done.name, "bold"), f" of {problem.id}"]])
+    if done.comes_back:
+        screen.say("note: `judge case generate` will bring it back while `generate` lists it")
+    return 0

@@ -1,0 +1,21 @@
+from argparse import ArgumentParser, Namespace
+
+from judge.cli import options
+from judge.report import problem, screen
+from judge.workflows.author import case_changes
+
+
+def configure(parser: ArgumentParser) -> None:
+    options.add_case_name(parser)
+    options.add_json(parser)
+
+
+def run(args: Namespace) -> int:
+    found = options.problem(args, pick=True)
+    case = case_changes.find(found, args.name)
+    if args.json:
+        texts = {"input_text": problem.text(case.input), "answer_text": problem.text(case.answer)}
+        screen.show_json({"problem": found.id, **problem.case_json(case), **texts})
+    else:
+        screen.show(problem.case_lines(found, case))
+    return 0
