@@ -39,18 +39,18 @@ def run(args: Namespace) -> int:
     if args.json:
         screen.show_json({"problem": problem.id, **added._asdict()})
         return 0
-
-
-def _settle_lone_word(args: Namespace) -> None:
-    """Inside submissions/ID/, one word names the case, unless it is a whole id or a path."""
-    if not args.problem or args.name or not (here := workspace.current()):
-        return None
-    if not load.is_whole(args.problem, home := workspace.require()):
-        args.problem, args.name = here, args.problem
-        if short_ids.matches(home, args.name):
-            screen.say(f"note: {args.name} names the new case; for a problem, give the whole id")
     screen.show([["Added ", (short_path(added.input), "bold"), f" and {added.answer.name}"]])
     if not answer and not problem.interactor:
         start = Blob.open(added.answer).read(0, 4096).decode(errors="replace")
         screen.show(failure.section("Answer, from the reference", start))
     return 0
+
+
+def _settle_lone_word(args: Namespace) -> None:
+    """Inside submissions/ID/, one word names the case, unless it is a whole id or a path."""
+    if not args.problem or args.name or not (here := workspace.current()):
+        return
+    if not load.is_whole(args.problem, home := workspace.require()):
+        args.problem, args.name = here, args.problem
+        if short_ids.matches(home, args.name):
+            screen.say(f"note: {args.name} names the new case; for a problem, give the whole id")
