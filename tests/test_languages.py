@@ -1,10 +1,14 @@
+import shutil
+import subprocess
 import sys
 
 import pytest
 from programs import ADD, c, needs
 
 from judge.languages.table import Languages
-from judge.solutions.scanners import java
+from judge.model import Solution
+from judge.solutions.scanners import java, kotlin
+from judge.solutions.staging import stage
 
 TABLE = Languages()
 
@@ -80,6 +84,8 @@ CHURNERS = {  # each keeps about half the limit alive, and replaces it several t
     "java": """class A { public static void main(String[] x) { int[][] a = new int[500000][];
         for (int i = 0; i < 3000000; i++) a[i % a.length] = new int[64]; System.out.println(5); } }""",
     "javascript": "const a = []; for (let i = 0; i < 2e6; i++) a[i % 2e5] = new Array(64).fill(i); console.log(5);",
+    "csharp": """class A { static void Main() { var a = new int[500000][];
+        for (int i = 0; i < 3000000; i++) a[i % a.Length] = new int[64]; System.Console.Write(5); } }""",
 }
 
 
@@ -99,6 +105,106 @@ def test_java_classes():
         public final class Task<T> { String s = "} class Nor {"; Object o = Task.class;
           static public void main(final String... args) {} }"""
     assert (java.classes(source).public, java.classes(source).main()) == ("Task", "p.Task")
+
+
+COMPACT = """public record Pair(int a, int b) {}
+void main() { IO.println(new Pair(2, 3).a() + List.of(3).getFirst()); }"""
+
+
+@pytest.mark.parametrize(
+    ("main", "folder", "started"),
+    [("my-sol 1.java", "", "Main"), ("s/my-sol.java", "s/", "Main"), ("s/Sum.java", "s/", "Sum")],
+)
+def test_a_compact_java_file_is_not_named_after_its_record(main, folder, started):
+    solution = Solution("s", "java", main, files={main: COMPACT.encode()}, folder=folder)
+    staged = stage(solution, TABLE["java"])
+    assert (staged.main, staged.main_class) == (f"{started}.java", started)
+
+
+def test_a_compact_java_file_runs(ws):
+    asked = ["javac", "--release", "25", "-version"]
+    if not shutil.which("javac") or subprocess.run(asked, capture_output=True).returncode:
+        pytest.skip("needs javac 25 or later")
+    ws.spec("time_limit: 20")
+    assert ws.submit(COMPACT, "my-sol 1.java")["verdict"] == "AC"
+
+
+@pytest.mark.parametrize(
+    ("name", "source", "started"),
+    [
+        ("a.kt", "data class P(val x: Int)\nfun main() {}", "AKt"),
+        ("1.kt", "package a.`in`\nfun main(args: Array<String>) = Unit", "a.in._1Kt"),
+        ("my-sol.kt", '// @file:JvmName("No")\nfun main() {}', "My_solKt"),
+        ("a.kt", '@file:JvmName("Yes")\npackage p\nfun main() {}', "p.Yes"),
+        ("a.kt", "class S(x: Int) { companion object { @JvmStatic fun main(a: Array<String>) {} } }", "S"),
+        ("a.kt", 'class S { fun main() {} }\nval s = "fun main() {}"', None),
+    ],
+)  # fmt: skip
+def test_kotlins_main_class(name, source, started):
+    assert kotlin.main_class(name, source.encode()) == started
+
+
+@needs("ghc")
+def test_a_haskell_array_may_fill_most_of_the_limit(ws):
+    ws.spec("time_limit: 30")
+    source = """import Data.Array.Unboxed
+main = do
+  n <- length <$> getLine
+  let a = listArray (0, 20000000) (repeat n) :: UArray Int Int
+  print $! a ! 7 + 2
+  print (length (show (product [1 .. toInteger (a ! 8) * 9000])) `seq` a ! 9)"""
+    ws.case(answer="5\n3\n")
+    assert ws.submit(source, "a.hs")["verdict"] == "AC"
+
+
+@needs("php")
+def test_php_with_no_opening_tag_is_told_so(ws):
+    report = ws.submit("echo 5;", "a.php")
+    assert report["verdict"] == "WA"
+    assert "a.php has no <?php" in report["warnings"]
+
+
+@needs("g++")
+def test_settings_choose_the_language_of_an_extension(ws):
+    source = '#include <cstdio>\nint main() { puts(__cplusplus > 202002 ? "5" : "0"); }'
+    ws.spec("time_limit: 3\ntime_factors: {cpp: 2}")
+    assert ws.submit(source, "a.cpp")["verdict"] == "WA"
+    ws.write("judge.yaml", "extensions: {.cpp: C++23, pyw: python}")
+    report = ws.submit(source, "a.cpp")
+    assert (report["verdict"], report["language"], report["limits"]["time"]) == ("AC", "cpp23", 6)
+    assert ws.submit(source, "a.cpp", "--language", "cpp")["verdict"] == "WA"
+    assert ws.submit(ADD, "a.pyw")["verdict"] == "AC"
+
+
+def test_a_dialect_is_no_alternative_to_try():
+    assert [one.name for one in TABLE.for_file("a.cpp")] == ["cpp"]
+    assert [one.name for one in TABLE.for_file("A.PY")] == ["python", "pypy"]
+
+
+@pytest.mark.parametrize(
+    ("given", "said"),
+    [
+        ("{.cpp: cpp32}", "unknown language, cpp32"),
+        ("{.cpp: }", "such as `.cpp: cpp23`"),
+        ("{.cpp .cc: cpp23}", "one extension"),
+        ("{python: pypy}", "such as .py"),
+        ("[.cpp]", "`key: value` pairs"),
+    ],
+)
+def test_a_bad_choice_of_language_is_refused(ws, given, said):
+    ws.case()
+    ws.write("judge.yaml", f"extensions: {given}")
+    assert said in ws.refused("submit", ws.solution(ADD))
+
+
+@pytest.mark.parametrize("name", ["kotlin", "Kotlin", "kt", "mine"])
+def test_a_definition_of_ones_own_takes_nothing_from_a_replaceable_language(ws, name):
+    ws.write(
+        "judge.yaml", f"languages: {{{name}: {{extensions: .kt, run: 'sh {{build}}/{{main}}'}}}}"
+    )
+    for args in ((), ("--language", name)):
+        report = ws.submit("echo 5", "a.kt", *args)
+        assert (report["verdict"], report["language"]) == ("AC", name)
 
 
 @needs("g++")

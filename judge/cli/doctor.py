@@ -1,4 +1,5 @@
 import platform
+import re
 from argparse import ArgumentParser, Namespace
 
 from judge.cli import options
@@ -40,9 +41,10 @@ def run(args: Namespace) -> int:
     screen.show([*screen.block("\n".join(reach) or safe, indent=" " * 9)])
     rows: list[list[Cell]] = []
     for one in languages:
-        about: Cell = (
-            [(one.program, ""), ("  " + one.version, "dim")] if one.program else one.message
-        )
+        number = re.search(r"(?<![\d.])\d+\.\d+(\.\d+)?", one.version)
+        version = number[0] if number else one.version[:8]
+        program = one.program if len(one.program) <= 48 else f"…{one.program[-47:]}"
+        about: Cell = [(f"{version:9}", "dim"), (program, "")] if program else one.message
         rows.append([one.language, (one.status, _STYLES.get(one.status, "yellow")), about])
     screen.show([[f"Cache    {cache.root()}"], [], *screen.table(rows)])
     for one in languages:

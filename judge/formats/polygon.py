@@ -140,6 +140,7 @@ class _Package:
         known = (name for start, name in _LANGUAGES.items() if kind.startswith(start))
         language = None if kind.startswith("javascript") else next(known, None)
         language = kind if kind.startswith(_PYTHON_2) else language
+        language = "cpp23" if language == "cpp" and "++23" in kind else language
         path, search = self._file(source.get("path")), (self._top / "files", self._top)
         if source in self._xml.findall("assets/solutions/solution/source"):
             return Program(path, language, search=search[:1], sent=True)

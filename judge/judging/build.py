@@ -50,6 +50,7 @@ class Builder:
         staged.files.update(instruments)
         values = {
             "program": tools.program,
+            "runtime": tools.runtime,
             "bin": os.path.dirname(tools.program),
             "main": staged.main,
             "class": staged.main_class,

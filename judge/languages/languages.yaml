@@ -157,14 +157,16 @@ kotlin:
     kotlinc -J-Xmx1g -J-Xss64m -J-XX:+UseSerialGC -J-XX:TieredStopAtLevel=1 -J-XX:-UsePerfData
     -J-XX:-PrintWarnings -Djava.io.tmpdir=. -Dfile.encoding=UTF-8 -d . {sources}
   run: >-
-    java -XX:+UseSerialGC -XX:-UsePerfData -XX:+ExitOnOutOfMemoryError
+    {runtime} -XX:+UseSerialGC -XX:-UsePerfData -XX:+ExitOnOutOfMemoryError
     -XX:+DisplayVMOutputToStderr -Xms{young_mib}m -Xmn{young_mib}m -Xmx{heap_mib}m -Xss{stack_kib}k
     -XX:-PrintWarnings -Xlog:disable -Dfile.encoding=UTF-8 -Djava.io.tmpdir=. -DONLINE_JUDGE=true
     -cp {build}:{bin}/../lib/kotlin-stdlib.jar:{bin}/../lib/kotlin-stdlib-jdk7.jar:{bin}/../lib/kotlin-stdlib-jdk8.jar
     {class}
+  runtime: java
+  env: {JAVACMD: "{runtime}"}
   version: -J-XX:-PrintWarnings -version
   runtime_mib: 56
-  readable: ["{prefix}/build.txt", /etc/java*]
+  readable: ["{prefix}/build.txt", "{prefix}/conf", "{prefix}/release", /etc/java*]
   heap_full: (Terminating due to|Exception in thread ".*"|Caused by:) java\.lang\.OutOfMemoryError
   crashed: Exception in thread
   install: apt install kotlin
@@ -179,10 +181,11 @@ csharp:
   build: mcs -optimize+ -unsafe -langversion:latest -codepage:utf8 -d:ONLINE_JUDGE -r:System.Numerics -out:main.exe {sources}
   run: mono {build}/main.exe
   env:
-    MONO_GC_PARAMS: soft-heap-limit={heap_mib}m
+    MONO_GC_PARAMS: major=marksweep,soft-heap-limit={heap_mib}m # a hard limit makes it abort
     MONO_DEBUG: no-gdb-backtrace
     MONO_LOG_DEST: /dev/null # its warnings would go to standard output
     MONO_DISABLE_SHARED_AREA: 1
+  runtime_mib: 56
   readable: ["{prefix}/etc/mono", /etc/mono]
   heap_full: (?m)^\[ERROR\] FATAL UNHANDLED EXCEPTION:.*System\.OutOfMemoryException
   crashed: (?m)^Unhandled Exception:|^\[ERROR\] FATAL UNHANDLED EXCEPTION
@@ -197,8 +200,9 @@ haskell:
   extensions: [.hs]
   scanner: haskell
   build: ghc -O2 -v0 -rtsopts -tmpdir . -DONLINE_JUDGE -o main {main}
-  run: "{build}/main +RTS -A8m -M{heap_mib}m -RTS"
-  runtime_mib: 24
+  # -M counts an array twice, so it is ten times the limit. It is there for -c, which stops the
+  # collector from copying the heap once that takes 30% of the limit.
+  run: "{build}/main +RTS -A8m -F1.5 -M{memory_mib}0m -c3 -RTS"
   readable: [/var/lib/ghc]
   heap_full: "(?m)^main: (Heap exhausted|[Oo]ut of memory)"
   install: apt install ghc

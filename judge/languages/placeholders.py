@@ -7,7 +7,7 @@ from judge.names import hint
 
 PATTERN = re.compile(r"\{(\w+)\}")
 _ANYWHERE = (
-    *("main", "class", "build", "bin", "program", "home"),
+    *("main", "class", "build", "bin", "program", "runtime", "home"),
     *("memory_mib", "heap_mib", "young_mib", "stack_kib"),
 )
 KNOWN = {

@@ -29,6 +29,7 @@ class Language(NamedTuple):
     build: tuple[str, ...] = ()
     run: tuple[str, ...] = ()
     env: tuple[tuple[str, str], ...] = ()
+    runtime: str = ""
     locate: tuple[str, ...] = ()
     version: tuple[str, ...] = ("--version",)
     readable: tuple[str, ...] = ()

@@ -23,15 +23,13 @@ class Toolchain(NamedTuple):
     version: str
     stamp: str  # changes when the program does
     readable: tuple[str, ...]
+    runtime: str = ""
 
 
 def find(language: Language, refresh: bool = False) -> Toolchain:
     if "{" in language.command:  # the source is its own program
         return Toolchain(language.command, "", "", ())
-    if not (found := shutil.which(language.command)):
-        mend = language.install or "install it"
-        raise Unsupported(f"{language.title} needs {language.command}, not found on PATH; {mend}")
-    found = os.path.abspath(found)
+    found = _on_path(language, language.command)
     program, extra = os.path.realpath(found), list[str]()
     if os.path.basename(found) not in os.path.basename(program):
         program = found  # one program under many names, as clang++ is clang: the name matters
@@ -51,7 +49,17 @@ def find(language: Language, refresh: bool = False) -> Toolchain:
     key = cache.digest(stamp, language.version, language.trusted)
     version = cache.remember(key, lambda: _ask(language, program, language.version, check=False))
     first_line = version[0] if version else ""
-    return Toolchain(program, first_line, stamp + first_line, (*_trees(language, program), *extra))
+    if runtime := language.runtime and os.path.realpath(_on_path(language, language.runtime)):
+        extra += _trees(language, runtime)
+    readable = (*_trees(language, program), *extra)
+    return Toolchain(program, first_line, stamp + first_line, readable, runtime)
+
+
+def _on_path(language: Language, command: str) -> str:
+    if not (found := shutil.which(command)):
+        mend = language.install or "install it"
+        raise Unsupported(f"{language.title} needs {command}, not found on PATH; {mend}")
+    return os.path.abspath(found)
 
 
 def _trees(language: Language, program: str, more: tuple[str, ...] = ()) -> tuple[str, ...]:

@@ -191,7 +191,7 @@ def _main_class(
         return (*compiled, "")[0], "Main"
     key = min(starters, key=lambda key: _stem(key) != "main" and key != compiled[0])
     classes = found[key]
-    chosen = classes.main(named) or "Main"
+    chosen = classes.main(named) or PurePosixPath(key).stem
     if len(set(classes.mains)) > 1 and not {named, classes.public, "Main"} & set(classes.mains):
         mend = "name the file after the right one"
         warnings.append(f"{' and '.join(classes.mains)} have a main, and {chosen} was run; {mend}")

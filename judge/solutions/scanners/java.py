@@ -41,6 +41,11 @@ class Classes(NamedTuple):
     declared: frozenset[str]  # those, and the nested ones
     mains: tuple[str, ...]  # the classes with `main`, as Outer$Inner
 
+    @property
+    def is_compact(self) -> bool:
+        """Whether `main` lies outside any class. The file is then a class of its own name."""
+        return "" in self.mains
+
     def main(self, named: str = "") -> str | None:
         """The full name of the class to start from, in a file that is called `named`."""
         order = (named, self.public, "Main")
@@ -70,6 +75,8 @@ def classes(text: str) -> Classes:
             mains.append("$".join(filter(None, nest)))
         else:
             is_public = True
+    if "" in mains:  # a compact file's types are all nested in it
+        return Classes(package, None, (), frozenset(declared), ("",))
     return Classes(package, public, tuple(top), frozenset(declared), tuple(mains))
 
 
@@ -90,7 +97,9 @@ def uses(file: Place, main: Place, finder: Finder) -> Iterator[Place]:
     for parts in dotted:
         for length in range(1, min(len(parts), 12)):
             wanted.setdefault(".".join(parts[:length]), set()).add(parts[length])
-    standard = {name for p in ("java.lang", *opened) for name in _STANDARD.get(p, "").split()}
+    whole_module = own.is_compact or re.search(r"\bimport\s+module\s", code)
+    visible = _STANDARD if whole_module else ("java.lang", *opened)
+    standard = {name for p in visible for name in _STANDARD.get(p, "").split()}
     for package, names in sorted(wanted.items()):
         for name, found in _package(package, names, file, main, finder).items():
             if name in standard and package == own.package and found not in finder.listed:
