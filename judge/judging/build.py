@@ -7,11 +7,11 @@ from pathlib import Path
 
 from judge.errors import CompileError, JudgingError
 from judge.files import cache
-from judge.judging import compiler, machine, rules
+from judge.judging import compiler, machine, rules, variants
 from judge.judging.executable import Executable
 from judge.judging.variants import SAMPLES_FILE, Variant, adapt
 from judge.languages import toolchain
-from judge.languages.table import Languages
+from judge.languages.table import Language, Languages
 from judge.model import MIB, Limits, Solution, Verdict
 from judge.sandbox import access
 from judge.sandbox.blob import Blob
@@ -41,6 +41,32 @@ class Builder:
     ) -> Executable:
         """Raises CompileError, or Unsupported where the language is not installed."""
         language, instruments = adapt(self._languages.named(solution.language), variant)
+        dropped: list[str] = []
+        while True:
+            try:
+                built = self._build(solution, language, instruments, variant, ticket, included)
+                break
+            except CompileError as error:
+                if variant is not Variant.DEBUG:
+                    raise
+                language, refused = variants.without_refused(language, str(error))
+                if not refused:
+                    raise
+                dropped += refused
+        if checks := [flag for flag in dropped if flag.startswith("-f")]:
+            note = f"the debug build lacks {' '.join(checks)}, which this compiler does not know"
+            return built._replace(warnings=f"{note}\n{built.warnings}".strip())
+        return built
+
+    def _build(
+        self,
+        solution: Solution,
+        language: Language,
+        instruments: dict[str, bytes],
+        variant: Variant,
+        ticket: Ticket | None,
+        included: bool,
+    ) -> Executable:
         identity = (language.name, language.command)
         if identity not in self._toolchains:
             found = toolchain.find(language)
@@ -48,6 +74,9 @@ class Builder:
         tools, readable = self._toolchains[identity]
         staged = stage(solution, language, self._include if included else None)
         staged.files.update(instruments)
+        if variant is Variant.DEBUG:
+            notes = variants.debug_warnings(language, staged)
+            staged = staged._replace(warnings=(*staged.warnings, *notes))
         values = {
             "program": tools.program,
             "runtime": tools.runtime,
@@ -65,6 +94,8 @@ class Builder:
             trace=SAMPLES_FILE if variant is Variant.PROFILE else "",
             home=staged.home,
             renamed=staged.renamed,
+            sources=staged.own,
+            debug=variant is Variant.DEBUG,
         )
         recipe = (language.build, language.env, language.readable, tools.stamp)
         content = (part for name in sorted(staged.files) for part in (name, staged.files[name]))

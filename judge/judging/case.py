@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, NamedTuple
 
 from judge.errors import Cancelled
-from judge.judging import difference, hints, machine, rules
+from judge.judging import difference, faults, hints, machine, rules
 from judge.judging.executable import Executable
 from judge.judging.protocols import Referee
 from judge.judging.rules import Ruling
@@ -61,6 +61,7 @@ class CaseRun(NamedTuple):
             ruling = rules.rejection(ruling, run, case.limits, program.language)
         if failed := ruling.verdict is not Verdict.AC:
             machine.check(slot.main, spec, run)
+        ruling, fault = faults.diagnose(program, run, ruling, slot.main.folder)
         if ruling.verdict is Verdict.RE and (caveat := machine.caveat(slot.main, spec)):
             ruling = ruling._replace(message=f"{ruling.message}; {caveat}")
         if printed and ruling.verdict in (Verdict.WA, Verdict.RE, Verdict.TLE):
@@ -75,7 +76,7 @@ class CaseRun(NamedTuple):
             wall_time=round(run.wall_time, 6),
             memory=run.memory,
             message=ruling.message,
-            stderr=program.tidy(run.stderr[-kept:]),
+            stderr=program.tidy(program.without_noise(run.stderr)[-kept:]),
             stdout=shown.read(0, kept).decode(errors="replace") if shown else None,
             stdout_size=shown.size if shown else 0,
             time_limit=case.limits.time,
@@ -85,6 +86,7 @@ class CaseRun(NamedTuple):
             difference=ruling.difference,
             dialogue=dialogue if failed or self.verbose else "",
             sample=case.sample,
+            fault=fault,
         )
         trace = Blob.left_by_run(slot.main.folder / program.trace) if program.trace else None
         return Attempt(result, output, trace)

@@ -31,6 +31,8 @@ class Executable(NamedTuple):
     trace: str = ""  # the file in a run's folder that its instruments write
     home: str = ""  # as in Staged
     renamed: tuple[tuple[str, str], ...] = ()
+    sources: tuple[str, ...] = ()  # the user's own, in `folder`
+    debug: bool = False
 
     @property
     def main(self) -> str:
@@ -58,11 +60,20 @@ class Executable(NamedTuple):
     def spec(self, limits: Limits, args: Iterable[str] = ()) -> RunSpec:
         argv, env = _command(self, self.language.run, limits.memory)
         cpu, idle = GRACE * limits.time, idle_limit(limits.time)
-        return RunSpec((*argv, *args), env, self.readable, cpu, idle, limits.memory, limits.output)
+        spec = RunSpec((*argv, *args), env, self.readable, cpu, idle, limits.memory, limits.output)
+        if self.debug and self.language.sanitized:
+            # Endless recursion then meets the stack's end, which has a line, before the limit.
+            return spec._replace(stack=limits.memory * 5 // 8)
+        return spec
 
     def build_spec(self, command: tuple[str, ...], limits: Limits) -> RunSpec:
         argv, env = _command(self, command, limits.memory)
-        return self.spec(limits)._replace(argv=argv, env=env, cpu=limits.time, merge=True)
+        return self.spec(limits)._replace(argv=argv, env=env, cpu=limits.time, merge=True, stack=0)
+
+    def without_noise(self, stderr: bytes) -> bytes:
+        """Less what a debug build's checks print, which its fault says better."""
+        noise = self.debug and self.language.debug_noise
+        return re.sub(noise.encode(), b"", stderr) if noise else stderr
 
     def tidy(self, message: bytes) -> str:
         """A compiler's or runtime's words, naming the user's file in place of our copy."""

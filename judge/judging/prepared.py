@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 from judge.errors import Cancelled, CompileError, JudgingError, UsageError, warn
 from judge.files import cache
-from judge.judging import casefiles, machine, submission, tools
+from judge.judging import casefiles, machine, submission, tools, variants
 from judge.judging.build import Builder
 from judge.judging.case import Attempt, CaseRun
 from judge.judging.events import Building, Judging, Progress, silent
@@ -70,8 +70,10 @@ class PreparedProblem:
         other._factors = other._time_factors()
         return other
 
-    def limits(self, limits: Limits, language: str) -> Limits:
-        """The limits as they apply to a language."""
+    def limits(self, limits: Limits, language: str, debug: bool = False) -> Limits:
+        """The limits as they apply to a language, or to its debug build."""
+        if debug and language in self.languages:
+            limits = variants.allowance(limits, self.languages[language])
         factor = self._factors.get(language)
         if not factor and language in self.languages:
             factor = self._factors.get(self.languages[language].dialect_of)
@@ -118,8 +120,8 @@ class PreparedProblem:
         problem = self.problem
         checkers = [self._referee(tool, "checker") for tool in problem.checkers if answer]
         interactor = problem.interactor and self._referee(problem.interactor, "interactor")
-        if self._factors:
-            case = case._replace(limits=self.limits(case.limits, built.language.name))
+        if self._factors or built.debug:
+            case = case._replace(limits=self.limits(case.limits, built.language.name, built.debug))
         run = CaseRun(
             program=built,
             case=case,
@@ -152,9 +154,9 @@ class PreparedProblem:
         problem, ticket = self.problem, options.ticket or Ticket()
         submission.check_cases(problem)
         cases, jobs = problem.cases, options.jobs or self.executor.jobs
-        report = submission.unjudged(
-            problem, solution, self.limits(problem.limits, solution.language)
-        )
+        debug = options.variant is Variant.DEBUG
+        limits = self.limits(problem.limits, solution.language, debug)
+        report = submission.unjudged(problem, solution, limits)._replace(debug=debug)
         walk = Walk(problem.root, options.every_case, self._grade, options.give_up)
         try:
             progress(Building(solution.name))
@@ -221,7 +223,7 @@ class PreparedProblem:
         except (JudgingError, OSError, MemoryError) as error:
             if ticket.cancelled:
                 raise Cancelled from None
-            time = self.limits(case.limits, built.language.name).time
+            time = self.limits(case.limits, built.language.name, built.debug).time
             message = machine.describe(error)
             return CaseResult(
                 case.name, Verdict.JE, message=message, time_limit=time, sample=case.sample

@@ -7,6 +7,30 @@ c:
     gcc -O2 -std=gnu17 -pipe -DONLINE_JUDGE -o main {sources} -lm -pthread
     -Wformat -Wreturn-type -Wuninitialized -Wsequence-point
   run: "{build}/main"
+  exception: &assertion >-
+    (?m)^[^:\n]+: .+:\d+: .*?(?P<text>Assertion `.*' failed)\.$
+  frame: &assertion_place >-
+    ^[^:\n]+: (?P<file>[^:\n]+):(?P<line>\d+)
+  # An array of size 0 is let pass. With no PIE, ASan starts whatever the kernel's randomisation.
+  # As two shared libraries, they would not both heed log_path.
+  debug_build: &sanitizers >-
+    -DLOCAL -UNDEBUG -U_FORTIFY_SOURCE -Og -g1 -fno-omit-frame-pointer -no-pie
+    -fsanitize=address,undefined -fno-sanitize=nonnull-attribute,object-size
+    -static-libasan -static-libubsan
+    -fno-sanitize-recover=all -fsanitize-recover=vla-bound
+    -ftrivial-auto-var-init=pattern -D_GLIBCXX_ASSERTIONS
+  debug_without: &unsanitizable -static -s
+  debug_env: &sanitizer_options
+    ASAN_OPTIONS: >-
+      log_path=judge-sanitizer stack_trace_format=' #%n %S' print_legend=0 detect_leaks=0
+      handle_abort=1 handle_sigill=1 allocator_may_return_null=1 alloc_dealloc_mismatch=0
+      new_delete_type_mismatch=0 detect_stack_use_after_return=0 quarantine_size_mb=32
+      malloc_context_size=0
+    UBSAN_OPTIONS: >-
+      log_path=judge-sanitizer stack_trace_format=' #%n %S' print_stacktrace=1
+  debug_noise: &sanitizer_noise AddressSanitizer:DEADLYSIGNAL\n
+  debug_time: 5
+  debug_memory: 3
   install: apt install gcc
   profiler: native
   self_test: |
@@ -24,6 +48,14 @@ cpp: &cpp
   run: "{build}/main"
   precompile: bits/stdc++.h
   heap_full: (throwing an instance of '|uncaught exception of type )std::bad_alloc
+  exception: *assertion
+  frame: *assertion_place
+  debug_build: *sanitizers
+  debug_without: *unsanitizable
+  debug_env: *sanitizer_options
+  debug_noise: *sanitizer_noise
+  debug_time: 10
+  debug_memory: 3
   install: apt install g++
   profiler: native
   self_test: |
@@ -61,6 +93,10 @@ python: &python
   readable: ["{prefix}/pyvenv.cfg", /etc/python3*, /etc/pypy3*]
   heap_full: (?m)^[\w.]*MemoryError(:.*)?$(?![\s\S]*^Traceback)
   crashed: Traceback \(most recent call last\)
+  exception: >-
+    (?m)(?:^  File ".*\n(?:(?:    |  \[Previous).*\n)*)+(?P<text>[^\W\d].*)
+  frame: (?m)^  File "(?P<file>.*)", line (?P<line>\d+)
+  innermost_last: true
   install: apt install python3
   profiler: cpython
   self_test: print(sum(map(int, input().split())))
@@ -86,12 +122,16 @@ java:
     {bin}/java -XX:+UseSerialGC -XX:-UsePerfData -XX:+ExitOnOutOfMemoryError
     -XX:+DisplayVMOutputToStderr -Xms{young_mib}m -Xmn{young_mib}m -Xmx{heap_mib}m -Xss{stack_kib}k
     -XX:-PrintWarnings -Xlog:disable -Dfile.encoding=UTF-8 -Djava.io.tmpdir=. -DONLINE_JUDGE=true
-    -cp {build} {class}
+    -XX:MaxJavaStackTraceDepth=100 -cp {build} {class}
   version: -version
   runtime_mib: 56
   readable: ["{prefix}/conf", "{prefix}/release", /etc/java*]
   heap_full: (Terminating due to|Exception in thread ".*"|Caused by:) java\.lang\.OutOfMemoryError
   crashed: Exception in thread
+  exception: &jvm_exception >-
+    (?m)(?:Exception in thread ".*?"|^Caused by:) (?:java\.\w+\.)?(?P<text>.*)(?:\n(?!Caused by:|Exception in thread).*)*
+  frame: &jvm_frame (?m)^\tat [^/(\n]+\((?P<file>[^:\n]+):(?P<line>\d+)\)
+  debug_run: -ea -DLOCAL=true
   install: apt install default-jdk
   self_test: |
     class Main { public static void main(String[] args) {
@@ -109,6 +149,9 @@ javascript:
   env: {OPENSSL_CONF: /dev/null}
   heap_full: (?m)^FATAL ERROR:.*heap out of memory|^RangeError:.Array buffer allocation failed
   crashed: (?m)^Node\.js v\d
+  exception: (?m)^.+:\d+\n.*\n[ \t]*\^*\n+(?:<ref \*1> )?(?P<text>.+)(?s:.*?)^Node\.js v\d
+  frame: >-
+    (?m)(?:^|^ +at (?:async )?|\()(?:file://)?(?P<file>(?!\s)[^(\n]+?):(?P<line>\d+)(?::\d+\)?(?: \{)?)?$
   install: apt install nodejs
   self_test: |
     const [a, b] = require("fs").readFileSync(0, "utf8").split(" ").map(Number);
@@ -126,6 +169,10 @@ go:
   readable: ["{prefix}/pkg", "{prefix}/src", "{prefix}/go.env", "{prefix}/VERSION"]
   heap_full: "(?m)^(fatal error: )?runtime: out of memory"
   crashed: (?m)^goroutine \d+ \[
+  exception: >-
+    (?m)(?:panic|^fatal error): (?:runtime error: )?(?P<text>.*)(?s:.*)
+  frame: (?m)^\t(?P<file>.+\.go):(?P<line>\d+)
+  debug_build: -tags ONLINE_JUDGE,LOCAL
   install: apt install golang-go
   self_test: |
     package main
@@ -140,6 +187,14 @@ rust:
   run: "{build}/main"
   locate: --print sysroot
   heap_full: (?m)^memory allocation of \d+ bytes failed
+  exception: >-
+    (?m)thread '.*?' (?:\(\d+\) )?(?:panicked at (?:'(?P<text>.*)', .*|.*\n(?P<text_below>.*))|has (?P<text_stack>overflowed its stack))(?s:.*)
+  frame: (?m)(?:panicked at (?:'.*', )?|^ +at )(?P<file>.+?):(?P<line>\d+):\d+
+  debug_build: --cfg LOCAL -C overflow-checks=on -C debug-assertions=on -C debuginfo=1
+  debug_env: {RUST_BACKTRACE: 1}
+  debug_noise: (?m)^stack backtrace:\n(?:(?:\s+\d+:|\s+at |note:.Some details).*\n)*
+  debug_time: 3
+  debug_memory: 2
   install: apt install rustc
   self_test: |
     fn main() {
@@ -160,6 +215,7 @@ kotlin:
     {runtime} -XX:+UseSerialGC -XX:-UsePerfData -XX:+ExitOnOutOfMemoryError
     -XX:+DisplayVMOutputToStderr -Xms{young_mib}m -Xmn{young_mib}m -Xmx{heap_mib}m -Xss{stack_kib}k
     -XX:-PrintWarnings -Xlog:disable -Dfile.encoding=UTF-8 -Djava.io.tmpdir=. -DONLINE_JUDGE=true
+    -XX:MaxJavaStackTraceDepth=100
     -cp {build}:{bin}/../lib/kotlin-stdlib.jar:{bin}/../lib/kotlin-stdlib-jdk7.jar:{bin}/../lib/kotlin-stdlib-jdk8.jar
     {class}
   runtime: java
@@ -169,6 +225,9 @@ kotlin:
   readable: ["{prefix}/build.txt", "{prefix}/conf", "{prefix}/release", /etc/java*]
   heap_full: (Terminating due to|Exception in thread ".*"|Caused by:) java\.lang\.OutOfMemoryError
   crashed: Exception in thread
+  exception: *jvm_exception
+  frame: *jvm_frame
+  debug_run: -ea -DLOCAL=true
   install: apt install kotlin
   self_test: |
     fun main() = println(readLine()!!.split(" ").map { it.toInt() }.sum())
@@ -189,6 +248,12 @@ csharp:
   readable: ["{prefix}/etc/mono", /etc/mono]
   heap_full: (?m)^\[ERROR\] FATAL UNHANDLED EXCEPTION:.*System\.OutOfMemoryException
   crashed: (?m)^Unhandled Exception:|^\[ERROR\] FATAL UNHANDLED EXCEPTION
+  exception: >-
+    (?m)^(?:Unhandled Exception:\n|\[ERROR\] FATAL UNHANDLED EXCEPTION: )(?:System\.)?(?P<text>.*)(?s:.*)
+  frame: (?m)\] in (?P<file>.+):(?P<line>\d+) *$
+  debug_build: -d:LOCAL -d:DEBUG -debug -checked+
+  debug_run: --debug -O=-inline
+  debug_time: 3
   install: apt install mono-mcs libmono-system-numerics4.0-cil
   self_test: |
     using System; using System.Linq;
@@ -205,6 +270,11 @@ haskell:
   run: "{build}/main +RTS -A8m -F1.5 -M{memory_mib}0m -c3 -RTS"
   readable: [/var/lib/ghc]
   heap_full: "(?m)^main: (Heap exhausted|[Oo]ut of memory)"
+  exception: >-
+    (?m)^main: (?:Uncaught exception .*\n\n)?(?P<text>.*)(?s:.*)
+  frame: >-
+    (?m)(?:called at |^main: |^)(?P<file>[^: ]+\.hs):\(?(?P<line>\d+)
+  debug_build: -DLOCAL -fno-ignore-asserts
   install: apt install ghc
   self_test: main = getLine >>= print . sum . map read . words
 
@@ -221,6 +291,9 @@ ruby:
   chatter: Syntax OK
   heap_full: failed to allocate memory \(NoMemoryError\)|\[FATAL\] failed to allocate memory
   crashed: (?m)^\S.*:\d+:in [`'].*\([A-Z][\w:]*\)$
+  exception: >-
+    (?m)^\S.*?:\d+:in [`'].*?': (?P<text>.*\([A-Z][\w:]*\)|unhandled exception)$(?s:.*)
+  frame: (?m)^(?:\tfrom )?(?P<file>.+?):(?P<line>\d+):in\s
   install: apt install ruby
   self_test: puts gets.split.sum(&:to_i)
 
@@ -234,6 +307,10 @@ php:
   chatter: No syntax errors detected in .*
   heap_full: "(?m)^Fatal error: (Out of memory|Allowed memory size of)|^mmap\\(\\) failed.*\\nOut of memory$"
   crashed: "(?m)^Fatal error: "
+  exception: >-
+    (?m)^(?:Fatal error: (?:Uncaught )?|Next )(?P<text>(?s:.*?)) in \S.*\d$(?:\n(?:#|Stack).*)*
+  frame: (?m)(?:.* in |^#\d+ )(?P<file>.+?)(?::| on line |\()(?P<line>\d+)(?:$|\):)
+  debug_run: -d zend.assertions=1 -d assert.exception=1
   install: apt install php-cli
   self_test: <?php fscanf(STDIN, "%d %d", $a, $b); echo $a + $b, "\n";
 
@@ -248,6 +325,10 @@ pascal:
   readable: ["{prefix}/etc/fpc.cfg", /etc/fpc*]
   heap_full: "(?m)^(Runtime error 203 at|EOutOfMemory: )"
   crashed: (?m)^(Runtime error \d+|An unhandled exception occurred) at \$
+  exception: (?m)^(?:(?P<text>Runtime error \d+) at \$.*|An unhandled exception occurred at \$.*\n(?P<text_below>.*))(?s:.*)
+  frame: (?m)line (?P<line>\d+) of (?P<file>.+)$
+  debug_build: -dLOCAL -O- -gl -Cr -Co -Sa
+  debug_time: 5
   install: apt install fp-compiler
   self_test: "var a, b: integer; begin readln(a, b); writeln(a + b) end."
 

@@ -1,5 +1,6 @@
 """The table of languages, and which of them a file is written in."""
 
+import math
 import os
 import re
 from pathlib import Path
@@ -40,6 +41,16 @@ class Language(NamedTuple):
     chatter: str = ""
     heap_full: str = ""
     crashed: str = ""
+    exception: str = ""
+    frame: str = ""
+    innermost_last: bool = False
+    debug_build: tuple[str, ...] = ()
+    debug_without: tuple[str, ...] = ()
+    debug_run: tuple[str, ...] = ()
+    debug_env: tuple[tuple[str, str], ...] = ()
+    debug_noise: str = ""
+    debug_time: int = 1
+    debug_memory: int = 1
     install: str = ""
     profiler: str = ""
     self_test: str = ""
@@ -58,6 +69,11 @@ class Language(NamedTuple):
     def queries(self) -> tuple[str, tuple[str, ...], tuple[str, ...]]:
         """All that decides what is run to find its toolchain."""
         return self.command, self.locate, self.version
+
+    @property
+    def sanitized(self) -> bool:
+        """Whether its debug build has a sanitizer."""
+        return any(flag.startswith("-fsanitize=") for flag in self.debug_build)
 
     def owns(self, file: str) -> bool:
         suffix = Path(file).suffix
@@ -89,7 +105,7 @@ class Languages(dict[str, Language]):
                 raise entry.error(f"{name} needs a command, such as `run: ruby {{build}}/{{main}}`")
             if name not in self and "scanner" not in changes:  # another compiler for known files
                 kin = (old for old in self._sharing(new) if not old.replaceable)
-                new = new._replace(scanner=next(kin, new).scanner)
+                new = _like(new, next(kin, new))._replace(**changes)
             if new.dialect_of and new.dialect_of not in self:
                 advice = hint(new.dialect_of, self)
                 raise entry.error(f"dialect_of names no language, {new.dialect_of}; {advice}")
@@ -160,6 +176,15 @@ class Languages(dict[str, Language]):
         raise Unsupported(f"no language is known for files with {kinds}; {mend}", program.path)
 
 
+def _like(new: Language, kin: Language) -> Language:
+    """Another compiler for the same files. One that takes the same flags is debugged alike."""
+    keys = ["scanner", "exception", "frame", "innermost_last"]
+    ours, theirs = (os.path.basename(one.command) for one in (new, kin))
+    if theirs in ours or (kin.scanner == "c" and re.search(r"gcc|g\+\+|clang|^c[c+]", ours)):
+        keys += [key for key in _KEYS if key.startswith("debug_")]
+    return new._replace(**{key: getattr(kin, key) for key in keys})
+
+
 def _frozen(value: Any) -> Any:
     return tuple(map(_frozen, value)) if isinstance(value, list) else value
 
@@ -176,11 +201,17 @@ def _setting(key: str, value: document.Value) -> Any:
         return value.choice(SCANNERS, "") if value else ""
     if key == "extensions":
         return tuple("." + word.lstrip(".") for word in value.words())
-    if key in ("chatter", "heap_full", "crashed"):
+    if key == "debug_env":
+        return _with_placeholders("env", value)
+    if key in ("debug_time", "debug_memory"):
+        return math.ceil(value.number(1, least=1))
+    if key in ("chatter", "heap_full", "crashed", "exception", "frame", "debug_noise"):
         try:
-            re.compile(value.text())
+            groups = re.compile(value.text()).groupindex
         except re.error as error:
             raise value.error(f"{key} is not a regular expression: {error}") from None
+        if key == "frame" and value.text() and not {"file", "line"} <= groups.keys():
+            raise value.error("frame needs the groups (?P<file>...) and (?P<line>...)")
     default = Language._field_defaults[key]
     if isinstance(default, bool):
         return value.flag()

@@ -147,6 +147,6 @@ class Report(NamedTuple):
     def close_call(self) -> CaseResult | None:
         """The slowest case of an AC, if it came within 20% of its time limit."""
         close = [case for case in self.cases if case.cpu_time >= 0.8 * case.time_limit]
-        if self.verdict is not Verdict.AC or not close:
+        if self.verdict is not Verdict.AC or self.debug or not close:
             return None
         return max(close, key=lambda case: case.cpu_time / case.time_limit)

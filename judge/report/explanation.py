@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from judge.model import CaseResult, Report, Verdict
-from judge.report import failure, screen, submission
+from judge.report import checks, failure, screen, submission
 from judge.report.screen import Cell, Line
 from judge.workflows.solve.explain.explain import Explanation
 from judge.workflows.solve.explain.growth import Growth
@@ -37,6 +37,9 @@ def lines(found: Explanation) -> Iterator[Line]:
             for hot in found.profile.lines
         ]
         yield from screen.table(rows, right=(0,))
+    if found.checked and report.failure:
+        yield []
+        yield from checks.lines(found.checked, report.failure)
     for other in found.alternatives:
         yield []
         yield [("Instead  ", "bold"), _alternative(other), screen.verdict(other.verdict)]
@@ -61,6 +64,7 @@ def as_json(found: Explanation) -> dict[str, Any]:
         "points": [{"size": size, "cpu_time": time} for size, time in (fit.points if fit else ())],
         "size": growth and growth.size,
         "projected_time": growth.fit.time_at(growth.size) if growth and growth.size else None,
+        "debug": found.checked and checks.as_json(found.checked),
         "hot_lines": [hot._asdict() for hot in found.profile.lines],
         "profiler": found.profile.method,
         "alternatives": [

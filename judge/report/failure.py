@@ -76,11 +76,16 @@ def _end(title: str, text: str) -> Iterator[Line]:
 
 
 def fault(case: CaseResult) -> Iterator[Line]:
-    """The line at which a run ended. The cause is in the case's message."""
-    if (found := case.fault) and found.line:
+    """The line at which a run ended, and the cause unless the case's message has it."""
+    if not (found := case.fault):
+        return
+    place = f"{found.file}, line {found.line}" if found.line else ""
+    cause = "" if found.text in case.message else found.text
+    if place or cause:
         yield []
-        yield [(f"{found.file}, line {found.line}", "dim")]
-        yield from screen.block(clipped(found.source, 300), "red")
+        yield from screen.prose([(place, "bold"), ": " if place and cause else "", cause])
+    if found.source:
+        yield from screen.block(found.source, "red")
 
 
 def aftermath(case: CaseResult, verbose: bool = False) -> Iterator[Line]:

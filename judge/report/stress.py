@@ -57,6 +57,7 @@ def as_json(find: Find, saved: Path | None) -> dict[str, Any]:
         "input": found and text(found.given),
         "answer": found and text(found.answer),
         "output": found and text(found.output),
+        "fault": found and found.result.fault and found.result.fault._asdict(),
         "validated": find.validated,
         "saved": saved,
     }

@@ -10,6 +10,7 @@ from judge.report.screen import Cell, Line, Span
 
 _FOLD_FROM = 20  # cases
 _BAR = 16
+_DEBUG_NOTE = "Debug build: times, memory and limits include its checks. It is not recorded."
 _WARNING_LINES = 6  # from each end: the judge's own come before and after the compiler's
 
 
@@ -32,6 +33,8 @@ def lines(
         yield from _scores(report)
     yield []
     yield from warnings(report.warnings)
+    if report.debug and report.cases:
+        yield [(_DEBUG_NOTE, "dim")]
     if report.close_call:
         yield [close_call(report.close_call)]
     last: Line = [screen.verdict(report.verdict), "  ", summary(report)]
@@ -45,7 +48,8 @@ def lines(
 
 def heading(report: Report) -> Line:
     limits = f"{report.limits.time:g} s, {size_text(report.limits.memory)}"
-    return [(report.submission, "bold"), f" on {report.problem} ({report.language}, {limits})"]
+    build = f"{report.language}, debug" if report.debug else report.language
+    return [(report.submission, "bold"), f" on {report.problem} ({build}, {limits})"]
 
 
 def failed_last_time(report: Report) -> Iterator[Line]:

@@ -18,6 +18,7 @@ class RunSpec(NamedTuple):
     merge: bool = False  # standard error goes to standard output
     partner: int = 0  # a launcher: while its run works, this one is not idle
     relay: str = ""  # the /proc folder of the thread between the two, which counts likewise
+    stack: int = 0  # by default, a little more than `memory`
 
 
 class Stop(StrEnum):

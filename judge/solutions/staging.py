@@ -30,6 +30,7 @@ class Staged(NamedTuple):
     roots: tuple[str, ...]  # where to look for what is included or imported by name
     renamed: tuple[tuple[str, str], ...]  # our name for a file, and the user's
     warnings: tuple[str, ...]
+    own: tuple[str, ...]  # the solution's sources, without the problem's files
 
 
 def stage(solution: Solution, language: Language, include: Path | None = None) -> Staged:
@@ -94,6 +95,7 @@ def stage(solution: Solution, language: Language, include: Path | None = None) -
         roots=tuple(map(placed, dict.fromkeys((*solution.roots, ".")))) if len(files) > 1 else (),
         renamed=tuple((ours, theirs) for theirs, ours in names.items() if ours != theirs),
         warnings=tuple(warnings),
+        own=tuple(placed(key) for key in files if key not in given and key not in solution.data),
     )
 
 

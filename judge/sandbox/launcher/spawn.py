@@ -44,7 +44,7 @@ def _set_stack(size: int) -> tuple[str, ...]:
 
 
 def _setting(spec: Request) -> tuple[object, ...]:
-    return spec.folder, spec.memory, spec.output, spec.readable, spec.writable
+    return spec.folder, spec.memory, spec.stack, spec.output, spec.readable, spec.writable
 
 
 class Spawner:
@@ -75,7 +75,7 @@ class Spawner:
     def enter(self, spec: Request) -> None:
         """Give the calling thread a run's folder, limits and Landlock rules, for good."""
         os.chdir(spec.folder)
-        self._prefix = _set_stack(spec.memory + _STACK_SLACK)
+        self._prefix = _set_stack(spec.stack or spec.memory + _STACK_SLACK)
         self.largest_file = _attainable(resource.RLIMIT_FSIZE, spec.output + 1)
         _set_soft_limit(resource.RLIMIT_FSIZE, self.largest_file)
         if self.seccomp and self.listener is None:

@@ -36,6 +36,7 @@ class Request:
     merge: bool
     partner: int
     relay: str
+    stack: int
     folder: str
     has_files: bool
 

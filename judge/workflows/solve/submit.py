@@ -24,6 +24,8 @@ def submit(
     solution = prepared.gather(program)
     state = Manifest(prepared.problem, prepared.settings).digest
     show(report := prepared.judge(solution, options, progress))
+    if report.debug:  # its verdict and times are not the solution's own
+        return report
     with Recorder(prepared.problem, "submit" if own_cases else OTHER_CASES, state) as recorder:
         recorder.add(solution, report)
     return report

@@ -10,11 +10,13 @@ from judge.judging.prepared import PreparedProblem
 from judge.judging.submission import Options
 from judge.model import CaseResult, Program, Report, Verdict
 from judge.workflows.solve.explain import growth
+from judge.workflows.solve.explain.checks import Checked, check
 from judge.workflows.solve.explain.growth import Growth
 from judge.workflows.solve.explain.profile import Profile, profile
 
 # Shares of the budget.
 _JUDGING, _GROWTH, _PROFILE, _ALTERNATIVES = 0.48, 0.24, 0.12, 0.1
+_WRONG = (Verdict.RE, Verdict.WA)  # for these, time is not the question
 
 
 class Explanation(NamedTuple):
@@ -23,6 +25,7 @@ class Explanation(NamedTuple):
     growth: Growth | None = None
     profile: Profile = Profile([], "")
     alternatives: tuple[Report, ...] = ()  # the same file under other languages
+    checked: Checked | None = None  # of an RE or a WA
 
 
 def explain(
@@ -31,7 +34,12 @@ def explain(
     problem, solution = prepared.problem, prepared.gather(program)
     started = time.monotonic()
 
+    failures: list[Verdict] = []
+
     def enough(result: CaseResult) -> bool:
+        failures.extend({result.verdict} - {Verdict.AC})
+        if failures and failures[0] in _WRONG:
+            return True
         share = _JUDGING / (4 if result.verdict is Verdict.TLE else 1.2)
         return time.monotonic() - started > share * budget
 
@@ -40,6 +48,10 @@ def explain(
     if report.verdict in (Verdict.CE, Verdict.JE):
         return Explanation(report)
     slowest = max(report.cases, key=lambda result: (result.verdict is Verdict.TLE, result.cpu_time))
+    if report.failure and report.verdict in _WRONG:
+        progress(Stage("trying the debug build"))
+        checked = check(prepared, solution, report.failure, _JUDGING * budget)
+        return Explanation(report, report.failure, checked=checked)
     if slowest.is_idle:  # it has no growth and no hot lines, and each further run would wait again
         return Explanation(report, slowest)
     case = next(case for case in problem.cases if case.name == slowest.name)

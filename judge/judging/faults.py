@@ -1,0 +1,93 @@
+"""Why a run crashed, and at which line of the solution's own source.
+
+A program can print anything, so a fault only ever explains a failure, and never makes one.
+"""
+
+import collections
+import posixpath
+import re
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+from judge.judging import sanitizers
+from judge.judging.executable import Executable
+from judge.judging.rules import Ruling, ending
+from judge.model import Fault, Verdict
+from judge.names import clipped
+from judge.sandbox.spec import RunResult
+
+_TOOLCHAINS = ("/usr/", "/rustc/", "/nix/", "/Library/", "/Applications/")
+_LONGEST = 300
+
+_Place = tuple[str, int]  # a file of the build, and a line of it
+
+
+def diagnose(
+    program: Executable, run: RunResult, ruling: Ruling, folder: Path
+) -> tuple[Ruling, Fault | None]:
+    """A ruling's fault, if it has one. `folder` is the run's."""
+    if ruling.verdict not in (Verdict.RE, Verdict.WA) or run.stopped:
+        return ruling, None
+    language = program.language
+    said = run.stderr.decode(errors="replace").replace(f"{program.folder}/", "")
+    sanitized = program.debug and language.sanitized and run.status
+    if sanitized and (finding := sanitizers.finding(sanitizers.log(folder), said)):
+        places = list(_own(program, finding.frames))
+        if finding.is_recursion:  # the call that repeats, and not the step that happened to be last
+            places = [place for place, _ in collections.Counter(places).most_common(1)]
+        if ruling.verdict is Verdict.RE:  # the exit status is the sanitizer's, and says nothing
+            ruling = ruling._replace(message=finding.cause)
+        return ruling, _fault(program, finding.cause, next(iter(places), None))
+    # With an exit status of 0, only a thread can have died.
+    if not language.exception or not (run.status or _thread_died(program, said)):
+        return ruling, None
+    reports = list(re.finditer(language.exception, said))[::-1]  # of a chain, the last counts
+    if not reports:
+        return ruling, None
+    places = [place for report in reports for place in _places(program, report[0])]
+    words = [text for name, text in reports[0].groupdict().items() if name.startswith("text")]
+    cause = " ".join(" ".join(filter(None, words)).split()) or ending(run)
+    return ruling, _fault(program, cause, next(iter(places), None))
+
+
+def _thread_died(program: Executable, said: str) -> bool:
+    return bool(program.language.crashed) and bool(re.search(r"(?i)\bthread\b", said))
+
+
+def _places(program: Executable, report: str) -> list[_Place]:
+    """Innermost first."""
+    language = program.language
+    frames = re.finditer(language.frame, report) if language.frame else ()
+    places = list(_own(program, ((frame["file"], frame["line"]) for frame in frames)))
+    return places[::-1] if language.innermost_last else places
+
+
+def _own(program: Executable, frames: Iterable[tuple[str, str]]) -> Iterator[_Place]:
+    for path, line in frames:
+        if (name := _source(program, path or "")) and re.fullmatch("[1-9][0-9]{0,8}", line or ""):
+            yield name, int(line)
+
+
+def _source(program: Executable, path: str) -> str | None:
+    """The solution's file that a frame names, if it names one."""
+    path = posixpath.normpath(path)
+    if path in program.sources:
+        return path
+    if "/" not in path:  # the JVM gives no folder
+        named = [name for name in program.sources if posixpath.basename(name) == path]
+        return named[0] if len(named) == 1 else None
+    if not path.startswith("/") or path.startswith((*_TOOLCHAINS, *program.readable)):
+        return None
+    # A compiler records the folder in which it ran, which is gone.
+    return max((n for n in program.sources if path.endswith(f"/{n}")), key=len, default=None)
+
+
+def _fault(program: Executable, cause: str, place: _Place | None) -> Fault:
+    text = clipped(program.tidy(cause.encode()), _LONGEST)
+    if place is None:
+        return Fault(None, text)
+    name, line = place
+    copy = program.folder / name
+    lines = copy.read_bytes().splitlines() if copy.is_file() and not copy.is_symlink() else []
+    source = b"".join(lines[line - 1 : line]).decode(errors="replace").strip()
+    return Fault(line, text, file=program.tidy(name.encode()), source=clipped(source, _LONGEST))
