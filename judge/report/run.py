@@ -10,8 +10,8 @@ from judge.report.screen import Line
 
 def lines(result: CaseResult) -> Iterator[Line]:
     """The last one says it all. It is never AC, since nothing checked the output."""
-    figures = f"{screen.seconds(result.cpu_time)}, {size_text(result.memory)}"
     if result.verdict is Verdict.AC:
+        figures = f"{screen.seconds(result.cpu_time)}, {size_text(result.memory)}"
         yield [("Ended", "bold green"), (f"  {figures}", "dim")]
         return
     first, *hints = result.message.split("\n")
@@ -19,4 +19,4 @@ def lines(result: CaseResult) -> Iterator[Line]:
     for hint in hints:
         yield from screen.prose([hint])
     place = f"line {result.fault.line}: " if result.fault and result.fault.line else ""
-    yield [screen.verdict(result.verdict), f"  {place}{first}", (f" ({figures})", "dim")]
+    yield [screen.verdict(result.verdict), f"  {place}{first}"]
