@@ -81,7 +81,7 @@ def test_the_schema_has_the_loaders_keys_and_fits_our_specs(ws):
 @needs("bash")
 @pytest.mark.parametrize(
     ("typed", "offered"),
-    [("sub", "submit"), ("case ge", "generate"), ("submit --wa", "--watch"), ("show ''", "t"), ("submit ma", "main.py")],
+    [("sub", "submit"), ("case ge", "generate"), ("case r", "rm"), ("case edit ''", "t"), ("submit --wa", "--watch"), ("show ''", "t"), ("submit ma", "main.py")],
 )  # fmt: skip
 def test_bash_completes(ws, typed, offered):
     ws.write("main.py", "")

@@ -9,7 +9,7 @@ import subprocess
 import pytest
 import yaml
 from conftest import JUDGE
-from programs import ADD, needs
+from programs import ADD, needs, wait_until
 
 WRONG = "print(0)\n"
 
@@ -135,6 +135,20 @@ def test_no_file_means_the_solution_saved_last(ws):
     assert ws.json("submit", "-p", "t")["submission"] == "b.py"
     assert "name a FILE" in ws.refused("submit")
     assert "no solution is in" in ws.refused("submit", "-p", "t", "--language", "c")
+
+
+def test_watch_stays_with_the_file_that_it_took(ws, tmp_path):
+    ws.case()
+    source, log = ws.solution(WRONG), tmp_path / "log"
+    with log.open("w") as out, ws.start("submit", "-p", "t", "--watch", stdout=out, stderr=out) as judge:  # fmt: skip
+        try:
+            wait_until(lambda: "Watching" in log.read_text())
+            ws.write("draft", ADD).replace(source)
+            ws.solution(WRONG, "b.py")
+            wait_until(lambda: "AC  1 case" in log.read_text())
+        finally:
+            judge.terminate()
+    assert log.read_text().count("Taking submissions/t/a.py") == 1
 
 
 def test_a_lone_reference_is_taken_and_called_so(ws):

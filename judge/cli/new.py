@@ -3,7 +3,6 @@ import shlex
 from argparse import ArgumentParser, Namespace
 
 from judge.cli import options
-from judge.errors import short_path
 from judge.report import problem, screen
 from judge.workflows.author.scaffold import new_problem
 
@@ -24,7 +23,7 @@ def run(args: Namespace) -> int:
         "judge submit",
     )
     place = "Your solution starts as" if new.solutions else "Your solution goes in"
-    screen.show([["Made ", (short_path(new.spec), "bold"), f". {place}"]])
+    screen.show([["Made ", (os.path.relpath(new.spec), "bold"), f". {place}"]])
     screen.show(problem.started(new.folder, new.solutions))
     screen.show([["Next:"], *screen.block("\n".join(steps))])
     if not new.solutions:

@@ -121,7 +121,7 @@ def problem(
     if given.get("file"):
         found = load.for_file(args.file, args.problem, given.get("cases"), bare)
     else:
-        found = load.load(name or _id(args, "name a problem by its ID"))
+        found = load.load(name or _id(args, "too few arguments: start with the problem's ID"))
     if given.get("generator"):
         found = found.with_authoring(generator=Program(args.generator, tool=True))
     for note in found.notes:
