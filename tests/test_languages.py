@@ -1,3 +1,4 @@
+import pickle
 import shutil
 import subprocess
 import sys
@@ -5,10 +6,15 @@ import sys
 import pytest
 from programs import ADD, c, needs
 
+from judge.formats.load import load
+from judge.judging.manifest import Manifest
+from judge.languages import settings
 from judge.languages.table import Languages
-from judge.model import Solution
+from judge.model import Program, Solution
+from judge.solutions.gather import gather
 from judge.solutions.scanners import java, kotlin
 from judge.solutions.staging import stage
+from judge.workflows.teach.bundle import pack
 
 TABLE = Languages()
 
@@ -174,6 +180,25 @@ def test_settings_choose_the_language_of_an_extension(ws):
     assert (report["verdict"], report["language"], report["limits"]["time"]) == ("AC", "cpp23", 6)
     assert ws.submit(source, "a.cpp", "--language", "cpp")["verdict"] == "WA"
     assert ws.submit(ADD, "a.pyw")["verdict"] == "AC"
+
+
+def test_the_choice_counts_in_the_digest_and_travels_to_a_worker(ws):
+    ws.case()
+    problem = load(ws.path / "problems/t.yaml")
+    before = Manifest(problem, settings.load(ws.path)).digest
+    ws.write("judge.yaml", "extensions: {.py: pypy}")
+    chosen = settings.load(ws.path)
+    assert Manifest(problem, chosen).digest != before
+    _, arrived = pickle.loads(pickle.dumps(pack(problem, chosen))).unpack()
+    assert [one.name for one in arrived.languages.for_file("a.py")] == ["pypy", "python"]
+
+
+def test_a_kotlin_entry_point_chooses_the_file(ws):
+    ws.case()
+    folder = ws.files({"hello.kt": "fun main() {}", "main.kt": "fun main() { }"}, "sol")
+    problem = load(ws.path / "problems/t.yaml")
+    solution = gather(Program(folder, entry="HelloKt"), problem, settings.load(ws.path))
+    assert stage(solution, TABLE["kotlin"]).main_class == "HelloKt"
 
 
 def test_a_dialect_is_no_alternative_to_try():

@@ -1,5 +1,5 @@
 import pytest
-from programs import ADD, verdicts
+from programs import ADD, needs, verdicts
 
 from judge.formats.load import load
 
@@ -106,3 +106,12 @@ def test_points_from_the_checker(ws, percent, score):
     flag = f'treat-points-from-checker-as-percent="{percent}"'
     path = package(ws, flag, **{"files/check.py": check})
     assert ws.submit(ADD, "a.py", "-p", path)["score"] == score
+
+
+@needs("fpc")
+def test_a_pascal_solution_is_judged(ws):
+    xml = XML.format(io="", interactor="").replace('a.d" type="d"', 'a.dpr" type="pas.dpr"')
+    source = "var a, b: integer; begin read(a, b); writeln(a + b) end."
+    result = ws.json("verify", package(ws, **{"problem.xml": xml, "solutions/a.dpr": source}))
+    assert result["ok"]
+    assert "pascal" in [one["language"] for one in result["results"]]

@@ -97,7 +97,16 @@ class Project:
         """The file, or the file of the class, that a package names as the entry point."""
         entry = self._program.entry or ""
         stem = entry.rpartition(".")[2]
-        return [file for file in self._sources if file.key == entry or file.path.stem == stem][:1]
+        named = [file for file in self._sources if file.key == entry or file.path.stem == stem]
+        return (named or [file for file in self._sources if self._is_kotlins(file, entry)])[:1]
+
+    def _is_kotlins(self, file: Place, entry: str) -> bool:
+        """Whether the entry point is the class that Kotlin makes of this file, as HelloKt."""
+        if not entry or self._sources[file].scanner != "kotlin":
+            return False
+        from judge.solutions.scanners import kotlin
+
+        return kotlin.main_class(file.key, self._finder.read(file)) == entry
 
     def _has_driver(self, language: Language) -> bool:
         given = staging.included(self._problem.include, language).items()
