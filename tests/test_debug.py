@@ -52,6 +52,7 @@ C_FAULTS = {
     "before it was given a value": c("int i, v[3] = {0};\na = v[i]; // HERE"),
     "declared with the size": c("int n;\nint v[n]; // HERE\nmemset(v, 0, 99); a = v[b];"),
     "assertion failed: a > b": c("assert(a > b); // HERE"),
+    "at its end, or was never set": c("char s[8]; s[0] = a;\nputs(s); // HERE"),
     "abort": c("abort(); // HERE"),
     "stack overflow": c(
         "a = f(a);", "int f(int n) {\nif (!n) return 0;\nreturn f(n) ^ 1; // HERE\n}"
@@ -103,8 +104,13 @@ def test_a_right_program_stays_right_and_is_not_recorded(ws):
     ws.spec("time_limit: 1\nmemory_limit: 64MB\n")
     report = ws.submit(c(body, before), "a.c", "--debug")
     assert (report["verdict"], report["debug"], report["cases"][0]["fault"]) == ("AC", True, None)
-    assert report["limits"]["time"] == report["cases"][0]["time_limit"] == 5
+    assert report["limits"]["time"] == report["cases"][0]["time_limit"] == 20
     assert "a.c" not in ws.run("history").stdout
+
+
+def test_an_unset_variable_in_the_output_is_pointed_out(ws):
+    report = ws.submit(c("int sum; a += sum;"), "a.c", "--debug")
+    assert report["verdict"] == "WA" and "before it was given a value" in report["message"]
 
 
 def test_the_screen_has_the_cause_and_the_line(ws):

@@ -15,6 +15,8 @@ from judge.sandbox.client import Sandbox
 from judge.sandbox.spec import RunSpec
 from judge.solutions.finder import LIBRARY
 
+_STACK = 1024 * MIB  # enough for a debug build
+
 
 def idle_limit(time: float) -> float:
     return 2 * time + 1
@@ -63,7 +65,7 @@ class Executable(NamedTuple):
         spec = RunSpec((*argv, *args), env, self.readable, cpu, idle, limits.memory, limits.output)
         if self.debug and self.language.sanitized:
             # Endless recursion then meets the stack's end, which has a line, before the limit.
-            return spec._replace(stack=limits.memory * 5 // 8)
+            return spec._replace(stack=min(limits.memory * 5 // 8, max(limits.memory // 4, _STACK)))
         return spec
 
     def build_spec(self, command: tuple[str, ...], limits: Limits) -> RunSpec:

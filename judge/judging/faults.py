@@ -14,7 +14,7 @@ from judge.judging.executable import Executable
 from judge.judging.rules import Ruling, ending
 from judge.model import Fault, Verdict
 from judge.names import clipped
-from judge.sandbox.spec import RunResult
+from judge.sandbox.spec import RunResult, Stop
 
 _TOOLCHAINS = ("/usr/", "/rustc/", "/nix/", "/Library/", "/Applications/")
 _LONGEST = 300
@@ -26,6 +26,8 @@ def diagnose(
     program: Executable, run: RunResult, ruling: Ruling, folder: Path
 ) -> tuple[Ruling, Fault | None]:
     """A ruling's fault, if it has one. `folder` is the run's."""
+    if program.debug and (remark := _remark(program, run, ruling)):
+        ruling = ruling._replace(message=f"{ruling.message}\n{remark}")
     if ruling.verdict not in (Verdict.RE, Verdict.WA) or run.stopped:
         return ruling, None
     language = program.language
@@ -48,6 +50,17 @@ def diagnose(
     words = [text for name, text in reports[0].groupdict().items() if name.startswith("text")]
     cause = " ".join(" ".join(filter(None, words)).split()) or ending(run)
     return ruling, _fault(program, cause, next(iter(places), None))
+
+
+def _remark(program: Executable, run: RunResult, ruling: Ruling) -> str:
+    """Where the debug build itself may be behind what is seen."""
+    language = program.language
+    slow = ruling.verdict is Verdict.TLE and run.stopped is not Stop.IDLE
+    if (slow and language.debug_time > 1) or (ruling.verdict is Verdict.MLE and language.sanitized):
+        return "The checks may cost more than is allowed for them; judge it without --debug."
+    if language.sanitized and ruling.difference:
+        return sanitizers.remark(ruling.difference.got or "")
+    return ""
 
 
 def _thread_died(program: Executable, said: str) -> bool:

@@ -13,10 +13,12 @@ _START = (
     r"(?!variable length array bound evaluates to non-positive value 0$)(?P<undefined>.*)"
     r"|^==\d+==ERROR: AddressSanitizer:? (?:attempting )?(?P<kind>[\w-]+)(?P<rest>.*)"
 )
-_FRAME = r"(?m)^ +#\d+ (.+?):(\d+)(?::\d+)?$"
+_FRAME = r"(?m)^ +#\d+ (.+?):(\d+)(?::\d+)? in "
 _UNSET = "a variable was probably used before it was given a value"
 # What fills an unset variable, by gcc, clang and malloc, as an int, a long long and a pointer.
 _FILLING = r"-16843010\b|-1431655766\b|-1094795586\b|-72340172838076674\b|(?:fe|aa|be){6}"
+_NEAR_FILLING = r"-1684\d{4}|-7234017283\d{7}"  # such a variable, after some counting
+_STRING_READER = r"(?m)^ +#0 .* in \w*(?:strlen|printf|puts|strcmp|strcpy|strcat|strchr)"
 _NULL_PAGE = 4096
 
 _KINDS = {
@@ -95,6 +97,11 @@ def finding(log: str, stderr: str) -> Finding | None:
     return Finding(cause, frames, is_recursion=kind == "stack-overflow")
 
 
+def remark(printed: str) -> str:
+    """On a wrong token of a debug build's output."""
+    return f"Judging by that value, {_UNSET}." if re.fullmatch(_NEAR_FILLING, printed) else ""
+
+
 def _reworded(table: dict[str, str], text: str) -> str:
     matches = ((re.search(pattern, text), words) for pattern, words in table.items())
     return next((match.expand(words) for match, words in matches if match), "")
@@ -114,8 +121,12 @@ def _out_of_bounds(report: str) -> str:
     side = "outside" if bool(before) == bool(after) else "before" if before else "past the end of"
     names = re.findall(r"'([^'\n]+)'[^'\n]* <== Memory access", report)
     names += re.findall(r"of global variable '(\w+)'", report)
+    array = "an array"
     if len(names) == 1 and names[0].isidentifier():
-        return f"out of bounds: a {verb} {side} `{names[0]}`"
-    if block := re.search(r"(\d+)-byte region", report):
-        return f"out of bounds: a {verb} {side} an allocated block of {block[1]} bytes"
-    return f"out of bounds: a {verb} {side} an array"
+        array = f"`{names[0]}`"
+    elif block := re.search(r"(\d+)-byte region", report):
+        array = f"an allocated block of {block[1]} bytes"
+    cause = f"out of bounds: a {verb} {side} {array}"
+    if verb == "read" and after and re.search(_STRING_READER, report):
+        return f"{cause}; the string has no '\\0' at its end, or was never set"
+    return cause

@@ -15,22 +15,23 @@ c:
   # As two shared libraries, they would not both heed log_path.
   debug_build: &sanitizers >-
     -DLOCAL -UNDEBUG -U_FORTIFY_SOURCE -Og -g1 -fno-omit-frame-pointer -no-pie
-    -fsanitize=address,undefined -fno-sanitize=nonnull-attribute,object-size
+    -fsanitize=address,undefined -fno-sanitize=nonnull-attribute,object-size,pointer-overflow,alignment
     -static-libasan -static-libubsan
     -fno-sanitize-recover=all -fsanitize-recover=vla-bound
     -ftrivial-auto-var-init=pattern -D_GLIBCXX_ASSERTIONS
   debug_without: &unsanitizable -static -s
   debug_env: &sanitizer_options
     ASAN_OPTIONS: >-
-      log_path=judge-sanitizer stack_trace_format=' #%n %S' print_legend=0 detect_leaks=0
+      log_path=judge-sanitizer stack_trace_format=' #%n %S in %f' print_legend=0 detect_leaks=0
       handle_abort=1 handle_sigill=1 allocator_may_return_null=1 alloc_dealloc_mismatch=0
       new_delete_type_mismatch=0 detect_stack_use_after_return=0 quarantine_size_mb=32
       malloc_context_size=0
     UBSAN_OPTIONS: >-
-      log_path=judge-sanitizer stack_trace_format=' #%n %S' print_stacktrace=1
-  debug_noise: &sanitizer_noise AddressSanitizer:DEADLYSIGNAL\n
-  debug_time: 5
-  debug_memory: 3
+      log_path=judge-sanitizer stack_trace_format=' #%n %S in %f' print_stacktrace=1
+  debug_noise: &sanitizer_noise >-
+    (?m)\w+Sanitizer:(?:DEADLYSIGNAL| nested bug.*)\n|^/.*/c\+\+/.*: Assertion '.*' failed\.\n
+  debug_time: 20
+  debug_memory: 5
   install: apt install gcc
   profiler: native
   self_test: |
@@ -54,8 +55,8 @@ cpp: &cpp
   debug_without: *unsanitizable
   debug_env: *sanitizer_options
   debug_noise: *sanitizer_noise
-  debug_time: 10
-  debug_memory: 3
+  debug_time: 20
+  debug_memory: 5
   install: apt install g++
   profiler: native
   self_test: |

@@ -39,7 +39,7 @@ def lines(found: Explanation) -> Iterator[Line]:
         yield from screen.table(rows, right=(0,))
     if found.checked and report.failure:
         yield []
-        yield from checks.lines(found.checked, report.failure)
+        yield from checks.lines(found.checked, report.failure, report.warnings)
     for other in found.alternatives:
         yield []
         yield [("Instead  ", "bold"), _alternative(other), screen.verdict(other.verdict)]

@@ -40,8 +40,8 @@ def run(
 
     def errors(data: bytes) -> None:
         """Only a traceback is changed, to name the user's file in place of our copy."""
-        data = built.without_noise(data)
-        console.errors(built.tidy(data).encode() if os.fsencode(built.folder) in data else data)
+        if data := built.without_noise(data):
+            console.errors(built.tidy(data).encode() if os.fsencode(built.folder) in data else data)
 
     tidied = console._replace(errors=errors)
     attempt = prepared.using(problem).run(built, case, given, console=tidied)
