@@ -32,6 +32,7 @@ def diagnose(
         return ruling, None
     language = program.language
     said = run.stderr.decode(errors="replace").replace(f"{program.folder}/", "")
+    said = "\n".join(map(_shortened, said.split("\n")))
     sanitized = program.debug and language.sanitized and run.status
     if sanitized and (finding := sanitizers.finding(sanitizers.log(folder), said)):
         places = list(_own(program, finding.frames))
@@ -41,7 +42,7 @@ def diagnose(
             ruling = ruling._replace(message=finding.cause)
         return ruling, _fault(program, finding.cause, next(iter(places), None))
     # With an exit status of 0, only a thread can have died.
-    if not language.exception or not (run.status or _thread_died(program, said)):
+    if not language.exception or not (run.status or re.search(r"(?i)\bthread\b", said)):
         return ruling, None
     reports = list(re.finditer(language.exception, said))[::-1]  # of a chain, the last counts
     if not reports:
@@ -63,8 +64,9 @@ def _remark(program: Executable, run: RunResult, ruling: Ruling) -> str:
     return ""
 
 
-def _thread_died(program: Executable, said: str) -> bool:
-    return bool(program.language.crashed) and bool(re.search(r"(?i)\bthread\b", said))
+def _shortened(line: str) -> str:
+    """A very long line would keep a pattern busy for minutes."""
+    return line if len(line) <= 2 * _LONGEST else f"{line[:_LONGEST]}…{line[-_LONGEST:]}"
 
 
 def _places(program: Executable, report: str) -> list[_Place]:

@@ -51,7 +51,7 @@ _ABORTS = {  # by what the C or C++ library said as it gave up
     r"Assertion '__pos <=? (?:this->)?(?:size\(\)|_M_len)' failed": (
         "index out of bounds for a string"
     ),
-    r"::(\w+)\(\)[^\n]*Assertion '!(?:this->)?empty\(\)' failed": r"\1() of an empty container",
+    r"::(\w+)\(\).*Assertion '!(?:this->)?empty\(\)' failed": r"\1() of an empty container",
     r"Assertion '(.*)' failed": r"a check of the standard library failed: \1",
     r"Assertion `(.*)' failed": r"assertion failed: \1",
     r"throwing an instance of '(.*)'\n +what\(\): +(.*)": r"uncaught exception \1: \2",

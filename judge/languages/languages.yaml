@@ -309,8 +309,8 @@ php:
   heap_full: "(?m)^Fatal error: (Out of memory|Allowed memory size of)|^mmap\\(\\) failed.*\\nOut of memory$"
   crashed: "(?m)^Fatal error: "
   exception: >-
-    (?m)^(?:Fatal error: (?:Uncaught )?|Next )(?P<text>(?s:.*?)) in \S.*\d$(?:\n(?:#|Stack).*)*
-  frame: (?m)(?:.* in |^#\d+ )(?P<file>.+?)(?::| on line |\()(?P<line>\d+)(?:$|\):)
+    (?m)^(?:Fatal error: (?:Uncaught )?|Next )(?P<text>(?s:.{0,500}?)) in \S.*\d$(?:\n(?:#|Stack).*)*
+  frame: (?m)^(?:.* in |#\d+ )(?P<file>.+?)(?::| on line |\()(?P<line>\d+)(?:$|\):)
   debug_run: -d zend.assertions=1 -d assert.exception=1
   install: apt install php-cli
   self_test: <?php fscanf(STDIN, "%d %d", $a, $b); echo $a + $b, "\n";
