@@ -16,6 +16,7 @@ from judge.sandbox import rlimits
 COMMANDS = {
     "submit": "judge a solution",
     "run": "run a solution on any input",
+    "bundle": "print a solution with its library inside, as one file",
     "verify": "judge every solution of a problem against what is expected of it",
     "new": "start a problem",
     "list": "list the problems",

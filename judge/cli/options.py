@@ -75,14 +75,15 @@ def add_case_name(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("name", metavar="NAME", help="a case, as `judge case list` names it")
 
 
-def add_file(parser: argparse.ArgumentParser) -> None:
+def add_file(parser: argparse.ArgumentParser, limits: bool = True) -> None:
     """A solution, and what to judge it against."""
     text = "the solution (default: the one saved last in submissions/ID/)"
     parser.add_argument("file", nargs="?", type=Path, metavar="FILE", help=text)
     parser.add_argument("-p", "--problem", metavar="ID", help=_OPTIONAL_ID)
     parser.set_defaults(needs_file=True)
     parser.add_argument("--language", metavar="L", help="default: by the file's extension")
-    add_limits(parser)
+    if limits:
+        add_limits(parser)
 
 
 def add_limits(parser: argparse.ArgumentParser) -> None:
