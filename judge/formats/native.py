@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from judge.errors import UsageError
+from judge.errors import UsageError, short_path
 from judge.files import document
 from judge.files.document import Fields, Value
 from judge.formats import casefolder, samples, tolerances, units
@@ -90,14 +90,25 @@ def with_cases(problem: Problem, folder: Path) -> Problem:
     if not folder.is_dir():
         raise UsageError("no such folder; --cases takes a folder of NAME.in and NAME.ans", folder)
     pairs, notes = casefolder.scan(folder)
+    if not any(pair.answer for pair in pairs):
+        pairs, notes = _in_other_layout(folder) or (pairs, notes)
     if not pairs:
-        mend = "it takes NAME.in with NAME.ans or NAME.out; `judge case import` reads other layouts"
+        mend = "it takes pairs such as NAME.in with NAME.ans, or input1.txt with output1.txt"
         raise UsageError(f"no cases; {mend}", folder)
     problem = problem.only([problem.new_case(*pair) for pair in pairs])
     kept = [note for note in problem.notes if note not in (*problem.authoring.faults, *notes)]
     return problem.with_authoring(case_folder=folder, faults=())._replace(
         root=samples.marked(problem.root, problem.authoring.samples), notes=(*kept, *notes)
     )
+
+
+def _in_other_layout(folder: Path) -> tuple[list[Pair], list[str]] | None:
+    from judge.formats import layouts
+
+    pairs, left = layouts.pair_up(folder)
+    strays = (short_path(folder / file) for file in left if layouts.looks_like_case(file))
+    notes = [f"{file} pairs with no file, so it is no case" for file in strays]
+    return (pairs, notes) if pairs else None
 
 
 def _limits(fields: Fields, base: Limits) -> Limits:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from judge.errors import UsageError
 from judge.files import archive
-from judge.formats import casefolder, companion, layouts
+from judge.formats import casefolder, cph, layouts
 from judge.judging import casefiles
 from judge.judging.compare import first_difference
 from judge.judging.events import Progress, Stage, Step, silent
@@ -39,7 +39,8 @@ def import_cases(
         if source.is_file() and source.suffix != ".prob":
             archive.unpack(source, top := Path(unpacked))
         pairs, left = layouts.pair_up(top)
-        candidates = [*(_Candidate(*pair) for pair in pairs), *_from_cph(top)]
+        saved = cph.tests(top, source, prepared.problem)
+        candidates = [*(_Candidate(*pair) for pair in pairs), *_from_cph(saved)]
         left = [name for name in left if not name.endswith(".prob")]
         if not candidates:
             files = f"; it holds {', '.join(left[:10])}" if left else ""
@@ -98,15 +99,10 @@ class _Importer:
             self._known.setdefault((identity, group), (name, answer))
 
 
-def _from_cph(top: Path) -> Iterator[_Candidate]:
-    for file in sorted(top.rglob("*.prob")) if top.is_dir() else [top]:
-        try:
-            tests = companion.parse(file.read_bytes()).tests
-        except ValueError as error:
-            raise UsageError(f"cannot be read as a cph file: {error}", file) from None
-        for number, texts in enumerate(tests, 1):
-            given, answer = (text.removesuffix(b"\n") + b"\n" for text in texts)
-            yield _Candidate(f"cph-{number}", given, answer if answer.strip() else None)
+def _from_cph(tests: list[tuple[bytes, bytes]]) -> Iterator[_Candidate]:
+    for number, texts in enumerate(tests, 1):
+        given, answer = (text.removesuffix(b"\n") + b"\n" for text in texts)
+        yield _Candidate(f"cph-{number}", given, answer if answer.strip() else None)
 
 
 def _identity(given: Blob) -> bytes:
