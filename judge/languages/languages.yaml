@@ -274,7 +274,7 @@ haskell:
   exception: >-
     (?m)^main: (?:Uncaught exception .*\n\n)?(?P<text>.*)(?s:.*)
   frame: >-
-    (?m)(?:called at |^main: |^)(?P<file>[^: ]+\.hs):\(?(?P<line>\d+)
+    (?m)(?:called at |^main: |^)(?P<file>[^:\s]+\.hs):\(?(?P<line>\d+)
   debug_build: -DLOCAL -fno-ignore-asserts
   install: apt install ghc
   self_test: main = getLine >>= print . sum . map read . words
