@@ -34,6 +34,7 @@ def paired(ws, *files):
         "1a task.in.1a task.out.1a",
         "1 in/1.txt 1.out",
         "1 1.in 1.a",
+        "case input.txt output.txt",
     ],
 )
 def test_pairs(ws, row):

@@ -56,7 +56,7 @@ def pair_up(top: Path) -> tuple[list[Pair], list[str]]:
     names = _names(answers)
     shared = os.path.commonprefix(list(names.values())).rpartition("/")[0]
     pairs = [
-        Pair(names[given][len(shared) :].lstrip("/"), top / given, top / answer)
+        Pair(names[given][len(shared) :].lstrip("/") or "case", top / given, top / answer)
         for given, answer in answers.items()
     ]
     left = set(files) - {*answers, *answers.values()}
