@@ -40,13 +40,13 @@ def for_files(
     """For a run that left `folder`, and did or did not use its standard input and output."""
     input_file, output_file = file_io
     made = sorted(n for n in os.listdir(folder) if n.endswith(_OUTPUT_FILES) and n != input_file)
+    if input_file and not read and os.fsencode(Path(input_file).stem) not in _text(program):
+        return f"It does not seem to open {input_file}, where the problem's `files` puts the input."
     if output_file and not (folder / output_file).exists():
         if made or printed:
             place = made[0] if made else "standard output"
             return f"It wrote to {place}, but the problem's `files` takes {output_file}."
         return f"It wrote no {output_file}, which the problem's `files` takes as its output."
-    if input_file and not read and os.fsencode(Path(input_file).stem) not in _text(program):
-        return f"It does not seem to open {input_file}, where the problem's `files` puts the input."
     wanted = {}
     if not (input_file or read) and (name := _input_name(program)):
         wanted["input"] = name
