@@ -28,6 +28,8 @@ def adapt(language: Language, variant: Variant) -> tuple[Language, dict[str, byt
         return language, {}
     if variant is Variant.DEBUG:
         return _with_checks(language), {}
+    if language.profiler == "jvm":
+        return _with_jvm_sampler(language)
     native = language.profiler == "native"
     sampler = Path(__file__).with_name("sampler.c" if native else "sampler.py")
     name = f"judge-{sampler.name}"
@@ -75,6 +77,19 @@ def without_refused(language: Language, message: str) -> tuple[Language, list[st
     refused = [flag for flag in language.debug_build if flag in named and flag in language.build]
     build = tuple(word for word in language.build if word not in refused)
     return language._replace(build=build), refused
+
+
+def _with_jvm_sampler(language: Language) -> tuple[Language, dict[str, bytes]]:
+    sampler = Path(__file__).with_name("JudgeSampler.java")
+    if language.scanner == "java":
+        language, start = language._replace(build=(*language.build, sampler.name)), sampler.stem
+    else:  # `java` compiles it as it starts
+        start = f"{{build}}/{sampler.name}"
+    # A stack can be read only at a safepoint, and a counted loop has none unless it is asked for.
+    flags = ("-XX:+UseCountedLoopSafepoints", "-XX:LoopStripMiningIter=100")
+    java, *words, main = language.run
+    run = (java, "-XX:+IgnoreUnrecognizedVMOptions", *flags, *words, start, main)
+    return language._replace(run=run), {sampler.name: sampler.read_bytes()}
 
 
 def _with_checks(language: Language) -> Language:

@@ -133,6 +133,7 @@ java:
     (?m)(?:Exception in thread ".*?"|^Caused by:) (?:java\.\w+\.)?(?P<text>.*)(?:\n(?!Caused by:|Exception in thread).*)*
   frame: &jvm_frame (?m)^\tat [^/(\n]+\((?P<file>[^:\n]+):(?P<line>\d+)\)
   debug_run: -ea -DLOCAL=true
+  profiler: jvm
   install: apt install default-jdk
   self_test: |
     class Main { public static void main(String[] args) {
@@ -229,6 +230,7 @@ kotlin:
   exception: *jvm_exception
   frame: *jvm_frame
   debug_run: -ea -DLOCAL=true
+  profiler: jvm
   install: apt install kotlin
   self_test: |
     fun main() = println(readLine()!!.split(" ").map { it.toInt() }.sum())

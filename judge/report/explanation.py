@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from judge.model import CaseResult, Report, Verdict
-from judge.report import checks, failure, screen, submission
+from judge.report import checks, failure, screen, submission, worst_case
 from judge.report.screen import Cell, Line
 from judge.workflows.solve.explain.explain import Explanation
 from judge.workflows.solve.explain.growth import Growth
@@ -17,21 +17,23 @@ def lines(found: Explanation) -> Iterator[Line]:
     report = found.report
     yield submission.heading(report)
     yield []
-    if not (found.slowest and found.growth):
+    if not (found.growth or found.outcomes):
         yield from failure.explanation(report)
-    else:
-        yield [("How far  ", "bold"), _how_far(found.slowest)]
+    elif found.slowest:
+        yield from screen.prose([("How far  ", "bold"), _how_far(found.slowest)])
         if len(report.cases) < report.total_cases:
-            yield [
-                (
-                    f"  Only the first {len(report.cases)} of {report.total_cases} cases were run.",
-                    "dim",
-                )
-            ]
+            text = f"Only the first {len(report.cases)} of {report.total_cases} cases were run."
+            yield ["  ", (text, "dim")]
+        if report.failure and report.verdict is not Verdict.TLE:
+            yield []
+            yield from failure.explanation(report)
+        yield from [[]] if found.outcomes else []
+    yield from worst_case.lines(found)
+    if found.growth:
         yield []
-        yield from _growth(found.growth, found.slowest)
+        yield from _growth(found.growth, found)
         yield []
-        yield [("Where    ", "bold"), found.profile.method]
+        yield from screen.prose([("Where    ", "bold"), found.profile.method])
         rows: list[list[Cell]] = [
             [f"{hot.share:.0%}", (f"line {hot.line}", "dim"), hot.text[:80]]
             for hot in found.profile.lines
@@ -44,7 +46,7 @@ def lines(found: Explanation) -> Iterator[Line]:
         yield []
         yield [("Instead  ", "bold"), _alternative(other), screen.verdict(other.verdict)]
     yield []
-    yield [screen.verdict(report.verdict)]
+    yield from worst_case.conclusion(found)
 
 
 def as_json(found: Explanation) -> dict[str, Any]:
@@ -54,7 +56,7 @@ def as_json(found: Explanation) -> dict[str, Any]:
         "problem": report.problem,
         "submission": report.submission,
         "language": report.language,
-        "verdict": report.verdict,
+        "verdict": report.verdict if report.cases or report.verdict is not Verdict.AC else None,
         "message": report.message,
         "case": case and case.name,
         "cpu_time": case and case.cpu_time,
@@ -64,6 +66,8 @@ def as_json(found: Explanation) -> dict[str, Any]:
         "points": [{"size": size, "cpu_time": time} for size, time in (fit.points if fit else ())],
         "size": growth and growth.size,
         "projected_time": growth.fit.time_at(growth.size) if growth and growth.size else None,
+        "worst_case": worst_case.as_json(found),
+        "notes": list(worst_case.notes(found)),
         "debug": found.checked and checks.as_json(found.checked),
         "hot_lines": [hot._asdict() for hot in found.profile.lines],
         "profiler": found.profile.method,
@@ -80,17 +84,17 @@ def _how_far(case: CaseResult) -> str:
     return f"on {case.name} it needs {more}{screen.seconds(case.cpu_time)}, {against} the limit"
 
 
-def _growth(growth: Growth, case: CaseResult) -> Iterator[Line]:
+def _growth(growth: Growth, found: Explanation) -> Iterator[Line]:
     fit, title = growth.fit, ("Growth   ", "bold")
     if fit.exponent is None:
-        yield [title, f"the fit is too poor to tell: {fit.why_not}"]
+        yield from screen.prose([title, f"the fit is too poor to tell: {fit.why_not}"])
     else:
         name = (
             _NAMES.get(round(fit.exponent))
             if abs(fit.exponent - round(fit.exponent)) <= 0.3
             else ""
         )
-        startup = f", after {screen.seconds(fit.startup)} of start-up"
+        startup = f", after {screen.seconds(fit.startup + fit.warm_up)} of start-up"
         yield [
             title,
             f"time ≈ {growth.unit}^{fit.exponent:.1f}",
@@ -103,8 +107,16 @@ def _growth(growth: Growth, case: CaseResult) -> Iterator[Line]:
         [f"{size:,.0f}", screen.seconds(time), (screen.bar(time / top, 24), "cyan")]
         for size, time in points
     ]
-    if growth.size and (projected := fit.time_at(growth.size)):
-        note = (f"a projection, for the size of {case.name}", "yellow")
+    if growth.largest and (projected := found.projected_worst):
+        note = ("a projection, for the worst case", "yellow")
+        rows.append([f"{growth.largest:,.0f}", f"~{worst_case.roughly(projected)}", note])
+    elif (
+        not growth.largest
+        and found.slowest
+        and growth.size
+        and (projected := fit.time_at(growth.size))
+    ):
+        note = (f"a projection, for the size of {found.slowest.name}", "yellow")
         rows.append([f"{growth.size:,.0f}", f"~{screen.seconds(projected)}", note])
     yield from screen.table(rows, right=(0, 1))
 

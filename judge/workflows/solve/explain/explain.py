@@ -4,86 +4,183 @@ import time
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from judge.errors import Unsupported
-from judge.judging.events import Progress, Stage, silent
+from judge.errors import CompileError, Unsupported
+from judge.judging import casefiles, submission
+from judge.judging.events import Building, Progress, Stage, silent
 from judge.judging.prepared import PreparedProblem
 from judge.judging.submission import Options
-from judge.model import CaseResult, Program, Report, Verdict
-from judge.workflows.solve.explain import growth
+from judge.model import CaseResult, Problem, Program, Report, Solution, Verdict
+from judge.workflows.solve.explain import families, growth, worst
 from judge.workflows.solve.explain.checks import Checked, check
 from judge.workflows.solve.explain.growth import Growth
 from judge.workflows.solve.explain.profile import Profile, profile
+from judge.workflows.solve.explain.stopwatch import Budget, Stopwatch
+from judge.workflows.solve.explain.worst import Outcome, Trial
 
-# Shares of the budget.
+# Shares of the budget. Growth gets more where the parts before it leave some.
 _JUDGING, _GROWTH, _PROFILE, _ALTERNATIVES = 0.48, 0.24, 0.12, 0.1
 _WRONG = (Verdict.RE, Verdict.WA)  # for these, time is not the question
 
 
 class Explanation(NamedTuple):
-    report: Report
+    report: Report  # of the problem's own cases, which may be none
     slowest: CaseResult | None = None
     growth: Growth | None = None
     profile: Profile = Profile([], "")
     alternatives: tuple[Report, ...] = ()  # the same file under other languages
     checked: Checked | None = None  # of an RE or a WA
+    outcomes: tuple[Outcome, ...] = ()  # of the largest inputs, by group
+    longest_case: int = 0  # in bytes
+
+    @property
+    def worst(self) -> Trial | None:
+        trials = (outcome.worst for outcome in self.outcomes if outcome.worst)
+        return max(trials, key=lambda trial: trial.badness, default=None)
+
+    @property
+    def verdict(self) -> Verdict:
+        """Of the cases and the worst case together. JE: nothing could be run."""
+        if self.report.verdict is not Verdict.AC:
+            return self.report.verdict
+        if self.worst:
+            return self.worst.result.verdict
+        return Verdict.AC if self.report.cases else Verdict.JE
+
+    @property
+    def projected_worst(self) -> float | None:
+        """The worst case's time by its growth, where its run was stopped short of that."""
+        if not (
+            self.worst and self.worst.result.is_cut_off and self.growth and self.growth.largest
+        ):
+            return None
+        projected = self.growth.fit.time_at(self.growth.largest)
+        return projected if projected and projected > self.worst.result.cpu_time else None
 
 
 def explain(
-    prepared: PreparedProblem, program: Program, budget: float, progress: Progress = silent
+    prepared: PreparedProblem,
+    program: Program,
+    budget: float,
+    progress: Progress = silent,
+    size: int | None = None,
 ) -> Explanation:
+    """`size` is the generator's SIZE for the largest real tests."""
     problem, solution = prepared.problem, prepared.gather(program)
-    started = time.monotonic()
+    end = time.monotonic() + budget
+    scopes = families.scopes(prepared, size)
+    if scopes and any(group.points and not any(group.cases()) for group in problem.root.groups()):
+        prepared = prepared.using(problem.only(problem.cases))
+    if scopes and not problem.cases:
+        report = _only_built(prepared, solution, progress)
+    else:
+        report = _judged(prepared, solution, _JUDGING * budget / (2 if scopes else 1), progress)
+    if report.verdict in (Verdict.CE, Verdict.JE):
+        return Explanation(report)
+    if report.failure and report.verdict in _WRONG:
+        progress(Stage("trying the debug build"))
+        checked = check(prepared, solution, report.failure, _JUDGING * budget)
+        return Explanation(report, report.failure, checked=checked)
+    slowest = max(report.cases, key=lambda c: (c.verdict is Verdict.TLE, c.cpu_time), default=None)
+    if slowest and slowest.is_idle:  # it has no growth and no hot lines, and would only wait again
+        return Explanation(report, slowest)
 
+    watch = Stopwatch(prepared, prepared.build(solution))
+    rest = Budget(watch, end - time.monotonic())
+    seconds = max(rest.left - 0.6 * budget, budget / 5)
+    outcomes = worst.search(watch, scopes, seconds, _needs_answer(problem), progress)
+    longest = max((case.input.stat().st_size for case in problem.cases), default=0)
+    found = Explanation(report, slowest, outcomes=tuple(outcomes), longest_case=longest)
+
+    case = next((case for case in problem.cases if slowest and case.name == slowest.name), None)
+    seconds = min(max(rest.left - budget / 5, _GROWTH * budget), 0.4 * budget)
+    if trial := _to_explain(found, problem):
+        if trial.result.verdict not in (Verdict.AC, Verdict.TLE) or trial.result.is_idle:
+            return found
+        grows = growth.from_worst(watch, trial, case, problem, seconds, progress)
+        case, given = trial.case, trial.given.data
+    elif case:
+        grows = growth.from_cases(problem, report, case)
+        if problem.authoring.generator:
+            by_size = growth.from_generator(prepared, watch, case, seconds, progress)
+            grows = by_size if by_size.fit.exponent or not grows.fit.exponent else grows
+        given = casefiles.read_input(case.input, problem.windows_text)
+    else:
+        return found
+    progress(Stage("sampling its lines"))
+    hot = profile(prepared, solution, case, given, _PROFILE * budget)
+    deadline = max(end, time.monotonic() + _ALTERNATIVES * budget)
+    others = _alternatives(prepared, program, found, deadline, progress)
+    return found._replace(growth=grows, profile=hot, alternatives=tuple(others))
+
+
+def _judged(
+    prepared: PreparedProblem, solution: Solution, seconds: float, progress: Progress
+) -> Report:
+    started = time.monotonic()
     failures: list[Verdict] = []
 
     def enough(result: CaseResult) -> bool:
         failures.extend({result.verdict} - {Verdict.AC})
         if failures and failures[0] in _WRONG:
             return True
-        share = _JUDGING / (4 if result.verdict is Verdict.TLE else 1.2)
-        return time.monotonic() - started > share * budget
+        return time.monotonic() - started > seconds / (4 if result.verdict is Verdict.TLE else 1.2)
 
-    options = Options(every_case=True, cap=_JUDGING * budget, give_up=enough)
-    report = prepared.judge(solution, options, progress)
-    if report.verdict in (Verdict.CE, Verdict.JE):
-        return Explanation(report)
-    slowest = max(report.cases, key=lambda result: (result.verdict is Verdict.TLE, result.cpu_time))
-    if report.failure and report.verdict in _WRONG:
-        progress(Stage("trying the debug build"))
-        checked = check(prepared, solution, report.failure, _JUDGING * budget)
-        return Explanation(report, report.failure, checked=checked)
-    if slowest.is_idle:  # it has no growth and no hot lines, and each further run would wait again
-        return Explanation(report, slowest)
-    case = next(case for case in problem.cases if case.name == slowest.name)
+    return prepared.judge(solution, Options(every_case=True, cap=seconds, give_up=enough), progress)
 
-    grows = growth.from_cases(problem, report, case)
-    if problem.authoring.generator:
-        ladder = growth.Ladder(prepared, prepared.build(solution), case, _GROWTH * budget)
-        by_size = ladder.measure(progress)
-        grows = by_size if by_size.fit.exponent or not grows.fit.exponent else grows
-    progress(Stage("sampling its lines"))
-    hot = profile(prepared, solution, case, _PROFILE * budget)
-    deadline = max(started + budget, time.monotonic() + _ALTERNATIVES * budget)
-    others = _alternatives(prepared, program, report, deadline, progress)
-    return Explanation(report, slowest, grows, hot, tuple(others))
+
+def _only_built(prepared: PreparedProblem, solution: Solution, progress: Progress) -> Report:
+    limits = prepared.limits(prepared.problem.limits, solution.language)
+    report = submission.unjudged(prepared.problem, solution, limits)
+    progress(Building(solution.name))
+    try:
+        return report._replace(verdict=Verdict.AC, warnings=prepared.build(solution).warnings)
+    except CompileError as error:
+        return report._replace(verdict=Verdict.CE, message=str(error))
+
+
+def _needs_answer(problem: Problem) -> bool:
+    answers = (case.answer for case in problem.cases if case.answer)
+    return bool(problem.interactor) and any(answer.stat().st_size for answer in answers)
+
+
+def _to_explain(found: Explanation, problem: Problem) -> Trial | None:
+    """The worst of the largest inputs, unless one of the problem's own cases says more."""
+    trial, slowest = found.worst, found.slowest
+    if not (trial and slowest):
+        return trial
+    if slowest.verdict is Verdict.TLE:
+        has_ladder = problem.authoring.generator and trial.family.shape != families.GENERATOR
+        return trial if trial.result.verdict is Verdict.TLE and not has_ladder else None
+    is_slower = slowest.cpu_time > 2 * trial.result.cpu_time + 0.1
+    return None if is_slower and trial.result.verdict is Verdict.AC else trial
 
 
 def _alternatives(
     prepared: PreparedProblem,
     program: Program,
-    report: Report,
+    found: Explanation,
     deadline: float,
     progress: Progress,
 ) -> Iterator[Report]:
+    """On the cases and then, if it passes them, on the worst case."""
+
     def enough(result: CaseResult) -> bool:
         return result.verdict is not Verdict.AC or time.monotonic() > deadline
 
     for language in prepared.languages.for_file(program.path.name):
-        if report.verdict is Verdict.TLE and language.name != report.language:
-            other = program._replace(language=language.name)
-            try:
-                found = prepared.judge(prepared.gather(other), Options(give_up=enough), progress)
-            except Unsupported:
-                continue
-            if found.failure or len(found.cases) == found.total_cases:
-                yield found
+        if found.verdict is not Verdict.TLE or language.name == found.report.language:
+            continue
+        try:
+            other = prepared.gather(program._replace(language=language.name))
+            if found.report.cases:
+                report = prepared.judge(other, Options(give_up=enough), progress)
+            else:
+                report = _only_built(prepared, other, progress)
+        except Unsupported:
+            continue
+        is_whole = report.failure or len(report.cases) == report.total_cases
+        if is_whole and report.verdict is Verdict.AC and (trial := found.worst):
+            result = prepared.run(prepared.build(other), trial.case, trial.given.data).result
+            report = report._replace(verdict=result.verdict, cases=(*report.cases, result))
+        if is_whole:
+            yield report

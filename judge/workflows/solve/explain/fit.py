@@ -7,10 +7,12 @@ from typing import NamedTuple
 Point = tuple[float, float]  # a size, and the CPU time at it
 
 _LEAST_TIME = 0.004  # below this, or below half the start-up, a time is mostly noise
-_LEAST_POINTS = 3
-_TIME_RANGE = 60  # only the upper points count: lower terms rule the rest
+_LEAST_POINTS, _ENOUGH_POINTS = 3, 6
+_TIME_RANGE = 20  # only the upper points count: lower terms rule the rest
 _MOST_ERROR = 0.2  # of the exponent
 _LEAST_CORRELATION = 0.97
+_OUTLIER = 0.2  # how far off the others' line it is, as a logarithm
+_MUCH_BETTER = 3  # how many times closer a line must come, to be worth a point or a term
 
 
 class Fit(NamedTuple):
@@ -19,11 +21,26 @@ class Fit(NamedTuple):
     exponent: float | None = None
     scale: float = 0.0
     why_not: str = ""
+    warm_up: float = 0.0  # what all but the smallest inputs cost on top of the start-up
 
     def time_at(self, size: float) -> float | None:
         if self.exponent is None:
             return None
-        return self.startup + self.scale * math.pow(size, self.exponent)
+        return self.startup + self.warm_up + self.scale * math.pow(size, self.exponent)
+
+
+class _Line(NamedTuple):
+    """Through points on logarithmic axes."""
+
+    points: list[Point]
+    warm_up: float
+    slope: float
+    intercept: float
+    scatter: float  # the standard deviation of the points from it
+    is_sound: bool
+
+    def miss(self, point: Point) -> float:
+        return abs(math.log(point[1]) - self.intercept - self.slope * math.log(point[0]))
 
 
 def is_measurable(time: float, startup: float) -> bool:
@@ -34,15 +51,57 @@ def fit(measured: list[Point], startup: float) -> Fit:
     net = sorted(
         (n, time - startup) for n, time in measured if n > 0 and is_measurable(time, startup)
     )
-    top = max((time for _, time in net), default=0)
-    points = [point for point in net if point[1] * _TIME_RANGE >= top]
-    points = points if len(points) >= _LEAST_POINTS else net
-    if len({size for size, _ in points}) < _LEAST_POINTS or points[-1][0] < 1.8 * points[0][0]:
+    lower = sum(time * _TIME_RANGE < net[-1][1] for _, time in net)
+    points = net[max(0, min(lower, len(net) - _ENOUGH_POINTS)) :]
+    if not _are_spread(points):
         return Fit(points, startup, why_not="too few sizes take a time that can be measured")
-    xs, ys = ([math.log(point[axis]) for point in points] for axis in (0, 1))
-    slope, intercept = statistics.linear_regression(xs, ys)
-    misses = sum((y - intercept - slope * x) ** 2 for x, y in zip(xs, ys, strict=True))
-    error = math.sqrt(misses / (len(xs) - 2) / (len(xs) * statistics.pvariance(xs)))
-    if slope <= 0 or error > _MOST_ERROR or statistics.correlation(xs, ys) < _LEAST_CORRELATION:
+    line = _with_warm_up(_without_outlier(_line(points)))
+    if not line.is_sound:
         return Fit(points, startup, why_not="the times follow no power of the size")
-    return Fit(points, startup, slope, math.exp(intercept))
+    return Fit(line.points, startup, line.slope, math.exp(line.intercept), warm_up=line.warm_up)
+
+
+def _are_spread(points: list[Point]) -> bool:
+    return (
+        len({size for size, _ in points}) >= _LEAST_POINTS and points[-1][0] >= 1.8 * points[0][0]
+    )
+
+
+def _line(points: list[Point], warm_up: float = 0.0) -> _Line:
+    xs = [math.log(size) for size, _ in points]
+    ys = [math.log(time - warm_up) for _, time in points]
+    slope, intercept = statistics.linear_regression(xs, ys)
+    misses = (
+        math.log(time / (warm_up + math.exp(intercept + slope * x)))
+        for x, (_, time) in zip(xs, points, strict=True)
+    )
+    freedom = len(points) - (3 if warm_up else 2)
+    scatter = math.sqrt(sum(miss**2 for miss in misses) / freedom)
+    error = scatter / math.sqrt(len(xs) * statistics.pvariance(xs))
+    is_sound = (
+        slope > 1e-6
+        and error <= _MOST_ERROR
+        and statistics.correlation(xs, ys) >= _LEAST_CORRELATION
+    )
+    return _Line(points, warm_up, slope, intercept, scatter, is_sound)
+
+
+def _without_outlier(line: _Line) -> _Line:
+    """A run that was disturbed, or one size that a cache suits badly, is left out."""
+    choices = [line]
+    for at, point in enumerate(line.points if len(line.points) > _LEAST_POINTS + 1 else ()):
+        if _are_spread(others := line.points[:at] + line.points[at + 1 :]):
+            other = _line(others)
+            if other.miss(point) > max(_OUTLIER, 2 * _MUCH_BETTER * other.scatter):
+                choices.append(other)
+    return min(choices, key=lambda choice: choice.scatter)
+
+
+def _with_warm_up(line: _Line) -> _Line:
+    """A JIT compiler's work is about the same for all large inputs, and so bends the line."""
+    if len(line.points) < _ENOUGH_POINTS - 1:
+        return line
+    least = min(time for _, time in line.points)
+    others = (_line(line.points, least * step / 20) for step in range(1, 18))
+    best = min(others, key=lambda other: other.scatter)
+    return best if best.is_sound and best.scatter * _MUCH_BETTER < line.scatter else line

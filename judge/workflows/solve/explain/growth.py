@@ -1,26 +1,27 @@
-"""Times a solution on inputs of rising size."""
+"""How a solution's time grows with its input."""
 
 import contextlib
 import math
-import time
 from typing import NamedTuple
 
-from judge.judging.events import Progress, Stage, Step
-from judge.judging.executable import Executable
+from judge.judging.events import Progress, Stage
 from judge.judging.prepared import PreparedProblem
-from judge.model import Case, Problem, Recipe, Report, Verdict
-from judge.workflows.author.setter import Refused, Setter
-from judge.workflows.solve.explain.fit import Fit, fit, is_measurable
+from judge.model import Case, Problem, Report, Verdict
+from judge.workflows.author.setter import Refused
+from judge.workflows.solve.explain import families
+from judge.workflows.solve.explain.fit import Fit, fit
+from judge.workflows.solve.explain.ladder import Ladder, Rung
+from judge.workflows.solve.explain.stopwatch import Input, Stopwatch
+from judge.workflows.solve.explain.worst import Trial
 
-_SEED = "1"
-_LARGEST = 1 << 40
-_SMALL = 16  # a generator or a solution may fail below this size, and still work above it
+_STAGE = Stage("timing it on inputs of rising size")
 
 
 class Growth(NamedTuple):
     fit: Fit
-    unit: str  # "SIZE" of the generator, or "bytes" of input
+    unit: str  # "SIZE" of the generator, a name of the description, or "bytes" of input
     size: float | None  # of the case in question
+    largest: float | None = None  # of the worst case, if the growth is that of its shape
 
 
 def from_cases(problem: Problem, report: Report, case: Case) -> Growth:
@@ -31,74 +32,61 @@ def from_cases(problem: Problem, report: Report, case: Case) -> Growth:
     return Growth(fit(points, startup), "bytes", sizes[case.name])
 
 
-class Ladder:
-    def __init__(
-        self, prepared: PreparedProblem, built: Executable, case: Case, seconds: float
-    ) -> None:
-        self._problem, self._built, self._setter = prepared.problem, built, Setter(prepared)
-        self._prepared = prepared.using(prepared.problem._replace(time_factors={}))
-        self._name = case.name
-        self._case = case._replace(limits=case.limits._replace(time=seconds / 4))
-        self._enough = seconds / 12  # a run this long ends the climb
-        self._deadline = time.monotonic() + seconds
-        self._times: dict[int, float] = {}
-        self._bytes: dict[int, int] = {}
-        self._inputs: set[str] = set()
-
-    def measure(self, progress: Progress) -> Growth:
-        progress(Stage("timing it on inputs of rising size"))
-        size, started = 1, time.monotonic()
-        self._time(0, progress)  # the purest start-up, where the programs can take it
-        while size < _LARGEST:
-            before = time.monotonic()
-            seconds = self._time(size, progress)
-            if seconds is None and size >= _SMALL or (seconds or 0) > self._enough:
-                break
-            measurable = seconds and is_measurable(seconds, min(self._times.values()))
-            step = 2 if measurable or size < _SMALL else 4
-            # The climb may take half the time. The rest is for the sizes between its steps.
-            if (
-                time.monotonic() + step * (time.monotonic() - before)
-                > (started + self._deadline) / 2
-            ):
-                break
-            size *= step
-        startup = min(self._times.values(), default=0.0)
-        for power in (0.5, 1, 1.5, 0.25, 2, 2.5):
-            between = round(size / 2**power)
-            if between and between not in self._times and time.monotonic() < self._deadline:
-                self._time(between, progress)
-        return Growth(fit([*self._times.items()], startup), "SIZE", self._size_of_case())
-
-    def _time(self, size: int, progress: Progress) -> float | None:
-        """None for a size out of reach: a program fails, or the input has stopped growing."""
-        assert self._problem.authoring.generator
-        progress(Step(f"size {size:,}"))
+def from_generator(
+    prepared: PreparedProblem, watch: Stopwatch, case: Case, seconds: float, progress: Progress
+) -> Growth:
+    def make(size: int) -> Input | None:
         with contextlib.suppress(Refused):
-            given = self._setter.generate(
-                Recipe("", self._problem.authoring.generator, (_SEED, str(size)))
-            )
-            if size > _SMALL**2 and given.digest() in self._inputs:
-                return None
-            self._inputs.add(given.digest())
-            times: list[float] = []
-            while len(times) < 3 and sum(times) < self._enough / 4:
-                result = self._prepared.run(self._built, self._case, given).result
-                if result.verdict not in (Verdict.AC, Verdict.WA):
-                    return None
-                times.append(result.cpu_time)
-            self._times[size], self._bytes[size] = min(times), given.size
-            return self._times[size]
+            return families.generated(prepared, 1, size)
         return None
 
-    def _size_of_case(self) -> float | None:
-        """From the case's recipe, or else from its length if lengths follow sizes."""
-        for recipe in self._problem.authoring.recipes:
-            if recipe.name == self._name and len(recipe.args) == 2 and recipe.args[1].isdecimal():
-                return int(recipe.args[1])
-        if len(sizes := sorted(filter(None, self._bytes))) < 3 or not self._bytes[sizes[-3]]:
-            return None
-        low, high = sizes[-3], sizes[-1]
-        power = math.log(max(self._bytes[high], 1) / self._bytes[low], high / low)
-        share = self._case.input.stat().st_size / max(self._bytes[high], 1)
-        return round(high * math.pow(share, 1 / power)) if power > 0.5 else None
+    progress(_STAGE)
+    rungs = Ladder(watch, case, make, seconds=seconds, progress=progress).measure()
+    return Growth(_fit(rungs), "SIZE", _size_of(case, prepared.problem, rungs))
+
+
+def from_worst(
+    watch: Stopwatch,
+    worst: Trial,
+    case: Case | None,
+    problem: Problem,
+    seconds: float,
+    progress: Progress,
+) -> Growth:
+    """On smaller inputs of the worst one's shape. `case` is the slowest of the problem's own."""
+    top = max(worst.given.size, 1)
+
+    def make(size: int) -> Input | None:
+        with contextlib.suppress(Refused):
+            return (
+                worst.given if size == top else worst.family.make(worst.share * max(size, 1) / top)
+            )
+        return None
+
+    progress(_STAGE)
+    rungs = Ladder(watch, worst.case, make, seconds=seconds, progress=progress).measure(top)
+    size = _size_of(case, problem, rungs) if case and worst.given.unit == "SIZE" else None
+    found = _fit(rungs)
+    if (projected := found.time_at(top)) and 2 * projected < worst.result.cpu_time:
+        why = "the largest input takes far longer than the smaller ones suggest"
+        found = Fit(found.points, found.startup, why_not=why)
+    return Growth(found, worst.given.unit, size, largest=worst.given.size)
+
+
+def _fit(rungs: list[Rung]) -> Fit:
+    startup = min((rung.time for rung in rungs), default=0.0)
+    return fit([(rung.given.size, rung.time) for rung in rungs], startup)
+
+
+def _size_of(case: Case, problem: Problem, rungs: list[Rung]) -> float | None:
+    """The generator's SIZE: from the case's recipe, or from its length if lengths follow sizes."""
+    for recipe in problem.authoring.recipes:
+        if recipe.name == case.name and len(recipe.args) == 2 and recipe.args[1].isdecimal():
+            return int(recipe.args[1])
+    inputs = [rung.given for rung in rungs if rung.given.size and rung.given.data.size]
+    if not (lower := [one for one in inputs if 2 * one.size <= inputs[-1].size]):
+        return None
+    low, high = lower[-1], inputs[-1]
+    power = math.log(high.data.size / low.data.size, high.size / low.size)
+    share = case.input.stat().st_size / high.data.size
+    return round(high.size * math.pow(share, 1 / power)) if power > 0.5 else None

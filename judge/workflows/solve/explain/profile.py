@@ -11,22 +11,23 @@ from collections import Counter
 from typing import NamedTuple
 
 from judge.errors import CompileError
-from judge.judging import casefiles
 from judge.judging.executable import Executable
 from judge.judging.prepared import PreparedProblem
 from judge.judging.variants import Variant
-from judge.model import Case, Solution
+from judge.model import MIB, Case, Solution
 from judge.sandbox.blob import Blob
 
 _METHODS = {
     "cpython": "sampled",
     "pypy": "sampled, with the JIT off so that lines can be told apart",
     "native": "sampled, optimised as when it is judged",
+    "jvm": "sampled by loop, not by line",
 }
 _STACK = struct.Struct("32P")
 _ENOUGH_BYTES = 64 << 10
 _LEAST_SAMPLES = 15
 _MOST_RUNS = 20
+_JVM_SECONDS, _JVM_MEMORY = 1.5, 128 * MIB  # what its sampler may take to start
 _SHOWN, _LEAST_SHARE = 5, 0.03
 
 
@@ -41,7 +42,9 @@ class Profile(NamedTuple):
     method: str  # or why there are no lines
 
 
-def profile(prepared: PreparedProblem, solution: Solution, case: Case, seconds: float) -> Profile:
+def profile(
+    prepared: PreparedProblem, solution: Solution, case: Case, given: Blob, seconds: float
+) -> Profile:
     language = prepared.languages.named(solution.language)
     if language.profiler not in _METHODS or solution.main not in solution.files:
         return Profile([], f"there is no sampler for {language.title}")
@@ -50,9 +53,12 @@ def profile(prepared: PreparedProblem, solution: Solution, case: Case, seconds: 
     except CompileError:
         return Profile([], "the sampler does not build on this machine")
 
-    records, cut_short = _sample(prepared, built, case, seconds)
+    limits = case.limits._replace(time=seconds)
+    if language.profiler == "jvm":
+        limits = limits._replace(time=seconds + _JVM_SECONDS, memory=limits.memory + _JVM_MEMORY)
+    records, cut_short = _sample(prepared, built, case._replace(limits=limits), given)
     native = language.profiler == "native"
-    lines = _native_lines(prepared, built, records) if native else _python_lines(built, records)
+    lines = _native_lines(prepared, built, records) if native else _named_lines(built, records)
     if sum(map(bool, lines)) < _LEAST_SAMPLES:
         return Profile([], "too few samples fell in its own lines")
     source = (built.folder / built.main).read_bytes().decode(errors="replace").split("\n")
@@ -65,14 +71,11 @@ def profile(prepared: PreparedProblem, solution: Solution, case: Case, seconds: 
 
 
 def _sample(
-    prepared: PreparedProblem, built: Executable, case: Case, seconds: float
+    prepared: PreparedProblem, built: Executable, case: Case, given: Blob
 ) -> tuple[bytes, bool]:
     """The samples of as many runs as it takes, and whether a run had to be stopped."""
-    problem = prepared.problem
-    prepared = prepared.using(problem._replace(time_factors={}))
-    case = case._replace(limits=case.limits._replace(time=seconds))
-    given = casefiles.read_input(case.input, problem.windows_text)
-    records, halfway = b"", time.monotonic() + seconds / 2
+    prepared = prepared.using(prepared.problem._replace(time_factors={}))
+    records, halfway = b"", time.monotonic() + case.limits.time / 2
     for _ in range(_MOST_RUNS):
         result, _, trace = prepared.run(built, case, given)
         records += trace.content() if trace else b""
@@ -81,9 +84,12 @@ def _sample(
     return records, result.stopped
 
 
-def _python_lines(built: Executable, records: bytes) -> list[int]:
+def _named_lines(built: Executable, records: bytes) -> list[int]:
     """For each sample, its line in the solution, or 0."""
-    own = re.compile(re.escape(f'{built.folder.name}/{built.main}"').encode() + rb", line (\d+)")
+    name = f"{built.folder.name}/{built.main}"
+    if built.language.profiler == "jvm":  # it gives no folder
+        name = '"' + built.main.rpartition("/")[2]
+    own = re.compile(re.escape(name).encode() + rb'", line (\d+)')
     stacks = re.split(rb"(?m)^Stack", records)[1:]
     return [int(found[1]) if (found := own.search(stack)) else 0 for stack in stacks]
 

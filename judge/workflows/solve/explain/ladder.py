@@ -1,0 +1,115 @@
+"""Times a solution on inputs of rising size."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from judge.judging.events import Progress, Step
+from judge.model import Case, Verdict
+from judge.workflows.solve.explain.fit import is_measurable
+from judge.workflows.solve.explain.stopwatch import Budget, Input, Stopwatch
+
+_SMALL = 4096  # below this, a size that gives no time need not be the end
+_RUNGS, _RUNS = 7, 3  # how many sizes to time at the top, and how often
+_CLIMB = 0.7  # of the budget; the rest is for the sizes between its steps, and for second runs
+
+
+@dataclass
+class Rung:
+    given: Input
+    time: float  # the least of its runs: noise only ever adds
+
+
+class Ladder:
+    def __init__(
+        self,
+        watch: Stopwatch,
+        case: Case,
+        make: Callable[[int], Input | None],
+        *,
+        seconds: float,
+        progress: Progress,
+    ) -> None:
+        """`make` gives an input of about a size, or None. `case` has the limits but for time."""
+        self._watch, self._case, self._make, self._progress = watch, case, make, progress
+        self._budget = Budget(watch, seconds)
+        self._rungs: dict[int, Rung] = {}  # by the size that was asked for
+        self._seen: set[str] = set()  # the digests of the inputs
+
+    def measure(self, largest: int = 1 << 40) -> list[Rung]:
+        self._add(0)  # the purest start-up, where the programs can take it
+        self._climb(largest)
+        self._fill()
+        self._repeat()
+        return [rung for _, rung in sorted(self._rungs.items())]
+
+    @property
+    def _startup(self) -> float:
+        return min((rung.time for rung in self._rungs.values()), default=0.0)
+
+    def _climb(self, largest: int) -> None:
+        """Until a run takes many times its start-up."""
+        size, budget = 1, self._budget
+        last: tuple[int, float] | None = None  # the size before, and its time less the start-up
+        while True:
+            before = budget.spent
+            rung = self._add(size)
+            if size >= largest or (not rung and self._is_out_of_reach(size)):
+                return
+            enough = min(max(budget.seconds / 14, 20 * self._startup), budget.seconds / 7)
+            step = 2.0 if 4 <= size < 32 else 4.0
+            if rung and is_measurable(rung.time, self._startup):
+                if (net := rung.time - self._startup) > enough:
+                    return
+                power = math.log(net / last[1], size / last[0]) if last else 2.5
+                step = min(step, max(1.4, (1.3 * enough / net) ** (1 / (max(power, 1) + 0.5))))
+                last = size, net
+            if budget.spent + step * (budget.spent - before) > _CLIMB * budget.seconds:
+                return
+            size = min(largest, math.ceil(size * step))
+
+    def _is_out_of_reach(self, size: int) -> bool:
+        """Of a size that gave no time. Small ones may be refused, or all give the same input."""
+        return size >= _SMALL or self._budget.spent > self._budget.seconds / 4
+
+    def _fill(self) -> None:
+        """Halves the widest step among the upper sizes, until there are enough of them."""
+        tried = set(self._rungs)
+        while self._budget.left > 0 and (upper := self._upper()) and len(upper) < _RUNGS:
+            below = [size for size in tried if 0 < size < upper[0] and size in self._rungs]
+            sizes = sorted(size for size in tried if max(below, default=1) <= size <= upper[-1])
+            steps = [(high / low, low) for low, high in zip(sizes, sizes[1:], strict=False)]
+            ratio, low = max(steps, default=(1, 1))
+            if ratio < 1.15 or (between := round(low * math.sqrt(ratio))) in tried:
+                return
+            tried.add(between)
+            self._add(between)
+
+    def _repeat(self) -> None:
+        sizes = [*sorted(self._rungs)[:2], *self._upper()[-_RUNGS:]]
+        for rung in [self._rungs[size] for size in sizes] * (_RUNS - 1):
+            if self._budget.left > rung.time:
+                rung.time = min(rung.time, self._time(rung.given) or math.inf)
+
+    def _upper(self) -> list[int]:
+        startup = self._startup
+        net = {
+            n: r.time - startup for n, r in self._rungs.items() if is_measurable(r.time, startup)
+        }
+        return sorted(size for size in net if size and 20 * net[size] >= max(net.values()))
+
+    def _add(self, size: int) -> Rung | None:
+        """None where a program fails, or the input is one that was timed before."""
+        self._progress(Step(f"size {size:,}"))
+        if not (given := self._make(size)) or (digest := given.data.digest()) in self._seen:
+            return None
+        self._seen.add(digest)
+        if (seconds := self._time(given)) is None:
+            return None
+        self._rungs[size] = Rung(given, seconds)
+        return self._rungs[size]
+
+    def _time(self, given: Input) -> float | None:
+        result = self._watch.timed(self._case, given.data, self._budget.seconds / 3)
+        ended = result.verdict in (Verdict.AC, Verdict.WA, Verdict.TLE) and not result.stopped
+        return result.cpu_time if ended else None
