@@ -20,12 +20,12 @@ def configure(parser: ArgumentParser) -> None:
     add("--validator", type=Path, metavar="F", help="exits 0 or 42 on a valid input")
     add("--runs", type=options.count, default=plan.runs, metavar="N", help="default: %(default)s")
     add("--seed", type=int, default=plan.seed, metavar="S", help="the first (default: %(default)s)")
-    text = "the largest SIZE for the generator (default: %(default)s)"
+    text = "the largest size of an input (default: %(default)s)"
     add("--max-size", type=options.count, default=plan.max_size, metavar="N", help=text)
     seconds, text = options.typed(units.seconds), "how long to shrink (default: %(default)s s)"
     add("--shrink-time", type=seconds, default=plan.shrink_seconds, metavar="T", help=text)
     add("--save", action="store_true", help="add the find to the problem's cases")
-    text = "the group to judge under and to save in (default with --save: the last with points)"
+    text = "the group to judge under and to save in (default with --save: the first that it fits)"
     add("--group", default="", metavar="G", help=text)
     options.add_debug(parser)
     options.add_jobs(parser)

@@ -16,7 +16,7 @@ from judge.model import MIB
 from judge.names import hint
 
 MAX_BYTES = MIB
-_TREE_FORMAT = 1
+_TREE_FORMAT = 2
 
 T = TypeVar("T")
 Word = TypeVar("Word", bound=str)
@@ -26,6 +26,8 @@ class Node(NamedTuple):
     kind: str  # null, text, list or mapping
     line: int
     content: Any  # text, nodes, or pairs of nodes
+    is_block: bool = False  # its text starts on the next line
+    is_folded: bool = False  # YAML has joined its lines
 
 
 _NOTHING = Node("null", 1, "")

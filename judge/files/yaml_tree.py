@@ -15,6 +15,8 @@ _LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 _SLIPS = (
     (rb"(?m)^ *\t", "indent with spaces, not tabs"),
     (rb"(?m)(^ *|:)\xc2\xa0", "it holds no-break spaces, as web pages do; type plain ones"),
+    (rb": *\[[^\]\n]*\]\{", 'put the pattern of a word in quotes: "[a-z]{1..n}"'),
+    (rb'\}" +(distinct|sorted)', "put distinct or sorted inside the quotes"),
     (rb"(?m)^```", "remove the ``` lines"),
 )
 
@@ -42,7 +44,11 @@ def _plain(node: yaml.Node) -> Any:
         return ["mapping", line, [[_plain(key), _plain(value)] for key, value in node.value]]
     if isinstance(node, yaml.SequenceNode):
         return ["list", line, [_plain(item) for item in node.value]]
-    return ["null" if node.tag.endswith(":null") else "text", line, node.value]
+    if node.tag.endswith(":null"):
+        return ["null", line, node.value]
+    is_block = node.style in ("|", ">")  # type: ignore[attr-defined]
+    span = node.end_mark.line - node.start_mark.line - is_block - (not node.end_mark.column)
+    return ["text", line, node.value, is_block, node.style != "|" and span > 0]  # type: ignore[attr-defined]
 
 
 def _check_size(data: bytes, path: Path) -> None:

@@ -7,7 +7,7 @@ from pathlib import Path
 from judge.errors import UsageError, short_path
 from judge.files import document
 from judge.files.document import Fields, Value
-from judge.formats import casefolder, samples, tolerances, units
+from judge.formats import casefolder, input_text, samples, tolerances, units
 from judge.formats.casefolder import Pair
 from judge.model import (
     Authoring,
@@ -29,9 +29,18 @@ SCHEMA = Path(__file__).with_name("spec.schema.json")
 LIMIT_KEYS = ("time_limit", "memory_limit", "output_limit")
 SPEC_KEYS = (
     *("title", "statement", *LIMIT_KEYS, "time_factors", "checker", "interactor", "files"),
-    *("reference", "validator", "generator", "generate", "groups", "samples", "submissions"),
+    *(
+        "input",
+        "reference",
+        "validator",
+        "generator",
+        "generate",
+        "groups",
+        "samples",
+        "submissions",
+    ),
 )
-GROUP_KEYS = ("points", "requires", *LIMIT_KEYS)
+GROUP_KEYS = ("points", "requires", "where", *LIMIT_KEYS)
 COMPARISON_KEYS = ("tolerance", "absolute_tolerance", "relative_tolerance", "ignore_case")
 TOOL_KEYS = ("program", "protocol")
 FILE_NAME = re.compile(r"\w[\w .+-]{0,99}")
@@ -81,6 +90,7 @@ def load(path: Path) -> Problem:
             ),
             case_folder=folder,
             samples=patterns,
+            input=input_text.read(spec["input"], spec["groups"]),
         ),
     )
 

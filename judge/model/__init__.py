@@ -3,7 +3,7 @@
 They are named tuples because dataclasses would add a tenth to the wait for a small run.
 """
 
-from judge.model.authoring import Authoring, Expectation, Recipe, Rule
+from judge.model.authoring import Authoring, Expectation, InputText, Recipe, Rule
 from judge.model.problem import Case, CheckerPoints, Comparison, Group, Problem, Scoring, Timing
 from judge.model.program import Program, Solution, Tool
 from judge.model.report import CaseResult, Difference, Fault, GroupResult, Report
@@ -21,6 +21,7 @@ __all__ = [
     "GRACE",
     "Group",
     "GroupResult",
+    "InputText",
     "Limits",
     "MIB",
     "Problem",

@@ -1,5 +1,6 @@
 """What a setter has beside the cases. Judging a submission needs none of it."""
 
+from collections.abc import Mapping
 from pathlib import Path
 from typing import NamedTuple
 
@@ -49,6 +50,18 @@ class Recipe(NamedTuple):
     file: str | None = None  # the file that the generator writes; None for standard output
 
 
+Entry = tuple[str, str, int]  # a key of `where`, its text, and its line in the spec
+
+
+class InputText(NamedTuple):
+    """The spec's `input`, unread: only the commands that use it pay for that."""
+
+    format: str
+    line: int  # of the format's first
+    where: tuple[Entry, ...]
+    groups: Mapping[str, tuple[Entry, ...]]  # their own `where`
+
+
 class Authoring(NamedTuple):
     statement: Path | None = None
     reference: Program | None = None
@@ -59,3 +72,4 @@ class Authoring(NamedTuple):
     case_folder: Path | None = None  # where new cases go; None for a package
     samples: tuple[str, ...] | None = None  # the spec's patterns for them, if it has the key
     faults: tuple[str, ...] = ()  # what the problem lacks, so that `verify` fails
+    input: InputText | None = None

@@ -52,6 +52,7 @@ class FindSaver:
 
     def save(self, stem: str, given: Blob, answer: Blob) -> Path:
         """The input of a new case `stem-N`, or of one that serves as well."""
+        self._group = self._placement.group_for_find(self._wanted, given)
         prefix = f"{self._group}/{stem}-" if self._group else f"{stem}-"
         with self._writer.locked():
             name, path = self._twin(given) or (self._writer.free_name(prefix), None)

@@ -6,6 +6,8 @@ from pathlib import Path
 from judge.errors import UsageError, warn
 from judge.model import Case, Problem
 from judge.names import hint
+from judge.sandbox.blob import Blob
+from judge.workflows.author.descriptions import broken_rule
 
 _NAMED = 3
 
@@ -21,14 +23,20 @@ class Placement:
                 self._costly.update(group.requires)
         self._cases: dict[str, Case] = {}
 
-    def group_for_find(self, wanted: str = "") -> str:
-        """The group for an input that the judge found itself; "" for none.
+    def group_for_find(self, wanted: str = "", given: Blob | None = None) -> str:
+        """The group for an input that the judge finds itself; "" for none, or for not yet known.
 
-        That is the one that the user wants, or else the last with points: subtasks widen, so the
-        last allows every valid input.
+        That is the one that the user wants, or else the first with points whose rules it meets.
+        Where no group has rules it is the last: subtasks widen, so that allows every valid input.
         """
         if not (wanted := wanted.rstrip("/")):
-            return self._with_points[-1] if self._with_points else ""
+            described = self._problem.authoring.input
+            if not (described and described.groups.keys() & set(self._with_points)):
+                return self._with_points[-1] if self._with_points else ""
+            met = (
+                g for g in self._with_points if given and not broken_rule(self._problem, g, given)
+            )
+            return next(met, "")
         folders = (case.name.rpartition("/")[0] for case in self._problem.cases)
         known = dict.fromkeys(filter(None, (*(group.name for group in self._groups), *folders)))
         if wanted not in known:

@@ -3,10 +3,12 @@
 from pathlib import Path
 
 from judge.errors import UsageError
+from judge.inputs.description import Description
 from judge.judging import casefiles
 from judge.judging.prepared import PreparedProblem
 from judge.model import Case, Recipe, Verdict
 from judge.sandbox.blob import Blob
+from judge.workflows.author import descriptions
 
 _REASON_BYTES = 1000
 
@@ -16,7 +18,7 @@ class Refused(UsageError):
 
 
 class TooSlow(Refused):
-    """The reference ran out of time."""
+    """The reference ran out of time or memory."""
 
 
 class Setter:
@@ -26,8 +28,14 @@ class Setter:
     def case(self, name: str) -> Case:
         return self._problem.new_case(name, Path(f"{name}.in"))
 
+    def description(self, group: str = "") -> Description | None:
+        return descriptions.description(self._problem, group)
+
     def validate(self, given: Blob, case: Case) -> None:
-        """Raises Refused, with the validator's reason."""
+        """Raises Refused, with the description's or the validator's reason."""
+        group = case.name.partition("/")[0] if "/" in case.name else ""
+        if reason := descriptions.broken_rule(self._problem, group, given):
+            raise Refused(f"the input is not as described: {reason}")
         for tool in self._problem.authoring.validators:
             built = self._prepared.tool(tool.program, "validator")
             names = ("", tool.program.path.name, tool.program.path.stem)
@@ -60,6 +68,6 @@ class Setter:
         result, output, _ = self._prepared.run(built, case, given)
         if result.verdict is not Verdict.AC:
             text = f"the reference {built.name} gets {result.verdict}: {result.message}"
-            kind = TooSlow if result.verdict is Verdict.TLE else Refused
+            kind = TooSlow if result.verdict in (Verdict.TLE, Verdict.MLE) else Refused
             raise kind(f"{text}\n{result.stderr[-_REASON_BYTES:]}".strip())
         return output

@@ -7,16 +7,20 @@ import time
 from typing import NamedTuple
 
 from judge.errors import JudgingError, UsageError, warn
+from judge.inputs import shapes
+from judge.inputs.shrink import shrink as shrink_described
 from judge.judging.events import Progress, Stage, Step, silent
 from judge.judging.prepared import PreparedProblem
 from judge.judging.variants import Variant
 from judge.model import CaseResult, Program, Recipe, Verdict
 from judge.sandbox.blob import Blob
+from judge.workflows.author.descriptions import located
 from judge.workflows.author.setter import Refused, Setter, TooSlow
-from judge.workflows.solve.shrink.search import shrink
+from judge.workflows.solve.shrink.search import OUT_OF_TIME, shrink
 
 _TINY = 10  # a generator may have no input of a size below this
 _VALIDATED_RUNS = 50  # later inputs are validated only if they fail
+_SHOWN_BYTES = 200
 _SAMPLES = 40
 _SAMPLE_BYTES = 50_000
 _SEEDS_FOR_A_SIZE = 4
@@ -62,8 +66,10 @@ def size_of(run: int, most: int) -> int:
 class Stress:
     def __init__(self, prepared: PreparedProblem, program: Program, plan: Plan) -> None:
         problem = prepared.problem
-        if not problem.authoring.generator:
-            text = "no generator is known; name one with --generator, or in the spec"
+        self._setter = Setter(prepared)
+        self._description = self._setter.description(plan.group)
+        if not (problem.authoring.generator or self._description):
+            text = "no generator is known; describe the `input` in the spec, or give --generator"
             raise UsageError(text, problem.path)
         if not (problem.authoring.reference or problem.interactor):
             text = "no reference solution is known; name one with --reference, or in the spec"
@@ -72,11 +78,12 @@ class Stress:
         self._generator = problem.authoring.generator
         self._built = prepared.build(prepared.gather(program), plan.variant)
         prepared.build_referees()
-        self._setter = Setter(prepared)
         self._case = self._setter.case(f"{plan.group}/stress" if plan.group else "stress")
         self._lock = threading.Lock()
         self._next = 0
         self._most, self._largest = plan.max_size, 0
+        self._wide = True  # whether the description's inputs may hold large values
+        self._refused = 0  # of those inputs, by a validator
         self._end = plan.runs  # the first run that is not needed
         self._endings: dict[int, tuple[int, Failure | Exception]] = {}
         self._passed_over: Exception | None = None
@@ -93,13 +100,14 @@ class Stress:
                 raise self._passed_over
             if self._passed_over:
                 warn(f"note: some runs were passed over; {self._passed_over}")
-            return Find(self._plan.runs, self._largest)
+            return Find(self._plan.runs - self._refused, self._largest)
         run = min(self._endings)
         size, failure = self._endings[run]
         if isinstance(failure, Exception):
             raise failure
         progress(Stage("shrinking it"))
-        seed, validated = self._plan.seed + run, bool(self._problem.authoring.validators)
+        seed = self._plan.seed + run
+        validated = bool(self._description or self._problem.authoring.validators)
         smallest, hindrance = self._shrunk(failure, seed, size, progress)
         return Find(run + 1, size, smallest, seed, size, failure.given.size, validated, hindrance)
 
@@ -123,6 +131,8 @@ class Stress:
     def _round(self, seed: int, size: int) -> Failure | None:
         try:
             given = self._generate(seed, size)
+            if not self._generator:
+                return self._described_round(given, size)
             if seed < self._plan.seed + _VALIDATED_RUNS:
                 self._setter.validate(given, self._case)
             if failure := self._failure(given):
@@ -131,13 +141,36 @@ class Stress:
             return failure
         except Refused as error:
             self._passed_over = UsageError(f"with seed {seed} and size {size}, {error}")
-            if isinstance(error, TooSlow) and size > 1:  # as a brute force is, from some size on
+            if isinstance(error, TooSlow) and self._wide and not self._generator and size < _TINY:
+                self._wide = False  # as a brute force is on large values, however few
+                warn("note: the reference is too slow for large values, so they are kept small")
+            elif isinstance(error, TooSlow) and size > 1:  # as it is from some size on
                 self._most = min(self._most, size // 2)
             elif size >= _TINY:
                 raise self._passed_over from None
             return None
 
+    def _described_round(self, given: Blob, size: int) -> Failure | None:
+        """A validator may refuse these inputs: it has the rules that a description cannot say."""
+        try:
+            self._setter.validate(given, self._case)
+        except Refused as error:
+            with self._lock:
+                self._passed_over, self._refused = error, self._refused + 1
+            return None
+        try:
+            failure = self._failure(given)
+        except Refused as error:
+            start = given.read(0, _SHOWN_BYTES).decode(errors="replace")
+            raise type(error)(f"{error}\nIts input starts:\n{start.rstrip()}") from None
+        self._largest = max(self._largest, size)
+        return failure
+
     def _generate(self, seed: int, size: int) -> Blob:
+        if not self._generator:
+            assert self._description
+            with located(self._problem):
+                return Blob.of(shapes.sample(self._description, seed, size, self._wide))
         return self._setter.generate(Recipe("stress", self._generator, (str(seed), str(size))))
 
     def _failure(self, given: Blob) -> Failure | None:
@@ -162,6 +195,16 @@ class Stress:
                     best = found
                     return True
             return False
+
+        if self._description:
+            _, finished = shrink_described(
+                self._description,
+                best.given.content(),
+                lambda data: still_fails(data.decode("latin-1")),
+                deadline,
+                wide=self._wide,
+            )
+            return best, "" if finished else OUT_OF_TIME
 
         def sample(index: int) -> str:
             sizes = (1, 2, 3, 4, 6, 9, 14, *sorted((size // 4, size // 2)), size)

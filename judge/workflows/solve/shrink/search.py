@@ -8,6 +8,7 @@ from judge.workflows.solve.shrink import cuts
 from judge.workflows.solve.shrink.rows import Rows, changed, integer, parse, unparse, width
 from judge.workflows.solve.shrink.shape import learn
 
+OUT_OF_TIME = "Time ran out before the shrinking did; raise --shrink-time for more."
 _SMALL = 24  # up to this length, short stretches are tried at every offset
 
 
@@ -39,7 +40,7 @@ def shrink(
         else:
             return text, "The input's format could not be learnt; with a validator it would shrink."
     except _OutOfTime:
-        return search.text, "Time ran out before the shrinking did; raise --shrink-time for more."
+        return search.text, OUT_OF_TIME
     return search.text, ""
 
 

@@ -1,0 +1,1 @@
+"""A problem's input, described once, to validate, generate and shrink by. It knows no judging."""

@@ -1,0 +1,188 @@
+"""The ends of ranges and the counts: arithmetic on earlier values, never run as Python."""
+
+from __future__ import annotations
+
+import operator
+import re
+import sys
+from collections.abc import Callable
+from fractions import Fraction
+from typing import Any, NamedTuple
+
+from judge.names import clipped
+
+Number = int | Fraction
+Span = tuple[Number, Number]  # the least and the most that something can be
+Values = dict[str, Any]  # by name: a Number, or for `span` also a Span
+
+_TOKEN = re.compile(r"[0-9][0-9_]*(?:\.[0-9]+)?(?:[eE][-+]?[0-9]+)?|\w+|\*\*|\S")
+_MOST_TOKENS = 100
+_MOST_DIGITS = 100_000
+_TOO_LARGE = f'a number may have {_MOST_DIGITS:,} digits; a longer one is a word: "[0-9]{{1..1e6}}"'
+
+
+class Expression(NamedTuple):
+    text: str
+    names: frozenset[str]
+    value: Callable[[Values], Number]  # may raise ZeroDivisionError
+    span: Callable[[Values], Span]  # holds every value that it can have, and perhaps more
+    digits: int = 0  # after the point, in the longest of its decimals
+
+
+def parse(text: str) -> Expression:
+    """Raises ValueError, with the mend."""
+    tokens = _TOKEN.findall(text.replace("−", "-").replace("×", "*").replace("·", "*"))
+    if len(tokens) > _MOST_TOKENS:
+        raise ValueError("the arithmetic is too long; shorten it")
+    parser = _Parser(tokens)
+    found = parser.sum()
+    if parser.next:
+        mend = "write * to multiply" if re.match(r"[\w(]", parser.next) else "remove it"
+        raise ValueError(f"{clipped(parser.next, 20)} is out of place in `{text.strip()}`; {mend}")
+    return found._replace(text=text.strip())
+
+
+def constant(number: Number, digits: int = 0) -> Expression:
+    size = max(abs(number.numerator), number.denominator).bit_length() * 0.3
+    if size > _MOST_DIGITS:
+        raise ValueError(_TOO_LARGE)
+    if size > sys.int_info.str_digits_check_threshold:
+        sys.set_int_max_str_digits(0)  # Python would refuse to read or print such values
+    return Expression("", frozenset(), lambda _: number, lambda _: (number, number), digits)
+
+
+def variable(name: str) -> Expression:
+    def span(values: Values) -> Span:
+        known = values[name]
+        return known if type(known) is tuple else (known, known)
+
+    return Expression(name, frozenset([name]), operator.itemgetter(name), span)
+
+
+def combined(sign: str, left: Expression, right: Expression) -> Expression:
+    """`sign` is one of + - * / min max."""
+    apply, digits = _OPERATIONS[sign], max(left.digits, right.digits)
+    if not (names := left.names | right.names):
+        if sign == "/" and not right.value({}):
+            raise ValueError("it divides by zero")
+        return constant(apply(left.value({}), right.value({})), digits)
+    first, second = left.value, right.value
+
+    def span(values: Values) -> Span:
+        low, high = others = right.span(values)
+        if sign == "/":  # a quotient is largest where the divisor is nearest to zero
+            divisors = [n for n in (low, high, -1, 1) if n and low <= n <= high] or [1]
+        corners = [
+            apply(a, b) for a in left.span(values) for b in (divisors if sign == "/" else others)
+        ]
+        return min(corners), max(corners)
+
+    return Expression("", names, lambda values: apply(first(values), second(values)), span, digits)
+
+
+_OPERATIONS: dict[str, Callable[[Any, Any], Any]] = {
+    "+": operator.add,
+    "-": operator.sub,
+    "*": operator.mul,
+    "/": operator.floordiv,
+    "min": min,
+    "max": max,
+}
+
+
+class _Parser:
+    def __init__(self, tokens: list[str]) -> None:
+        self._tokens = tokens[::-1]
+
+    @property
+    def next(self) -> str:
+        return self._tokens[-1] if self._tokens else ""
+
+    def _take(self, *wanted: str) -> str:
+        return self._tokens.pop() if self.next in wanted else ""
+
+    def sum(self) -> Expression:
+        found = self._product()
+        while sign := self._take("+", "-"):
+            found = combined(sign, found, self._product())
+        return found
+
+    def _product(self) -> Expression:
+        found = self._signed()
+        while sign := self._take("*", "/"):
+            found = combined(sign, found, self._signed())
+        return found
+
+    def _signed(self) -> Expression:
+        if sign := self._take("-", "+"):
+            return combined(sign, constant(0), self._signed())
+        base = self._atom()
+        return _power(base, self._signed()) if self._take("^", "**") else base
+
+    def _atom(self) -> Expression:
+        if not self.next:
+            raise ValueError("a number or a name is missing")
+        token = self._tokens.pop()
+        if token == "(":
+            return self._closed(self.sum())
+        if token[0] in "0123456789":
+            return _number(token)
+        if not token.isidentifier():
+            text = f"{clipped(token, 20)} is no number or name"
+            raise ValueError(f"{text}; arithmetic has + - * / ^, min, max and len")
+        if not self._take("("):
+            return variable(token)
+        if token == "len":  # among values, a word stands for its length
+            return self._closed(self._atom())
+        if token not in ("min", "max"):
+            raise ValueError(
+                f"{token}(…) is not known; there are min, max and len, and * multiplies"
+            )
+        found = self.sum()
+        while self._take(","):
+            found = combined(token, found, self.sum())
+        return self._closed(found)
+
+    def _closed(self, found: Expression) -> Expression:
+        if not self._take(")"):
+            raise ValueError("a ( is not closed")
+        return found
+
+
+def _number(token: str) -> Expression:
+    mantissa, _, exponent = token.lower().replace("_", "").partition("e")
+    if len(mantissa) > 600 or len(exponent) > 7 or abs(power := int(exponent or 0)) > _MOST_DIGITS:
+        raise ValueError(_TOO_LARGE)
+    number = Fraction(mantissa) * Fraction(10) ** power
+    digits = max(len(mantissa.partition(".")[2]) - power, 0)
+    is_whole = number.denominator == 1
+    return constant(
+        number.numerator if is_whole else number, 0 if is_whole and exponent else digits
+    )
+
+
+def _power(base: Expression, exponent: Expression) -> Expression:
+    """A power of a number, such as 2^k, or a small power of a value, such as n^2."""
+    if base.names or base.digits or exponent.digits:
+        times = 0 if exponent.names else exponent.value({})
+        if times not in (2, 3):
+            raise ValueError("a value can only be squared or cubed; write the product out")
+        return combined("*", base, base if times == 2 else combined("*", base, base))
+    number = int(base.value({}))
+    if number < 2:
+        raise ValueError("the base of a power is 2 or more")
+    most = _MOST_DIGITS * 3 // number.bit_length()
+
+    def raised(times: Number) -> int:
+        return int(number ** min(int(times), most)) if times >= 0 else 0
+
+    if not exponent.names:
+        if not 0 <= (times := exponent.value({})) <= most:
+            raise ValueError(_TOO_LARGE if times > 0 else "write a small decimal as 1e-6")
+        return constant(raised(times))
+
+    def span(values: Values) -> Span:
+        low, high = exponent.span(values)
+        return raised(low), raised(high)
+
+    return Expression("", exponent.names, lambda values: raised(exponent.value(values)), span)

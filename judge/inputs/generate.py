@@ -1,0 +1,268 @@
+"""Writes an input line by line, keeping each choice to what leaves room for the rest."""
+
+from collections.abc import Iterator, Sequence
+from itertools import repeat as repeated
+
+from judge.inputs import room
+from judge.inputs.arithmetic import Values
+from judge.inputs.description import INDEX, Description, Domain, Field, Item, Line, Repeat, Value
+from judge.inputs.roles import Roles, defined
+from judge.inputs.room import BUDGET, LETTERS_A_VALUE, Stuck
+from judge.inputs.tester import Tester, Tests
+
+Columns = dict[str, Iterator[Value]]  # values that were drawn for all the rounds of a repeat
+
+
+class Writer:
+    """Its methods raise Stuck. What it writes is likely to be valid; `shapes` makes sure."""
+
+    def __init__(self, description: Description, roles: Roles, tester: Tester) -> None:
+        self._description, self._domains = description, description.domains
+        self._roles, self._tester, self._walk = roles, tester, room.Walk(description)
+        self._has_index = INDEX in description.used and INDEX not in self._domains
+        self._narrowed: dict[tuple[object, ...], tuple[int, int]] = {}
+        self._possible: dict[tuple[object, ...], list[int]] = {}
+        self.lines: list[str] = []
+        self.largest: dict[str, int] = {}  # of each lone value, and of each word's length
+
+    def block(self, items: Sequence[Item], values: Values, columns: Columns) -> None:
+        for place, item in enumerate(items, 1):
+            if isinstance(item, Line):
+                self._line(item, items[place:], values, columns)
+            else:
+                self._repeat(item, items[place:], values)
+
+    def _line(self, line: Line, rest: Sequence[Item], values: Values, columns: Columns) -> None:
+        fields, words = self._alternative(line, values), []
+        for place, field in enumerate(fields, 1):
+            if not field.name:
+                words.append(field.literal)
+            elif field.length:
+                words += self._array(field, fields[place:], rest, values)
+            else:
+                drawn = next(columns[field.name]) if field.name in columns else None
+                words.append(self._single(field, fields[place:], rest, values, drawn))
+        if not line.unwritten:
+            self.lines.append(" ".join(words).rstrip())
+
+    def _alternative(self, line: Line, values: Values) -> tuple[Field, ...]:
+        if len(line.alternatives) == 1:
+            return line.alternatives[0]
+        if (key := (id(line), *values.values())) not in self._possible:
+            numbered = enumerate(line.alternatives)
+            self._possible[key] = [n for n, one in numbered if self._fits(one, (), dict(values))]
+        if not self._possible[key]:
+            raise Stuck(f"`{line.text}`", line.line)
+        return line.alternatives[self._tester.alternative(self._possible[key], line.line)]
+
+    def _fits(self, fields: Sequence[Field], items: Sequence[Item], values: Values) -> bool:
+        try:
+            self._walk.rest(fields, items, values)
+        except Stuck:
+            return False
+        return True
+
+    def _single(
+        self,
+        field: Field,
+        fields: Sequence[Field],
+        items: Sequence[Item],
+        values: Values,
+        value: Value | None,
+    ) -> str:
+        """One value's text. `fields` and `items` follow it; `value` is one drawn beforehand."""
+        name, domain = field.name, self._domains[field.name]
+        is_used = name in self._description.used
+        if value is None:
+            needs_room = is_used or field.adds_to or domain.letters
+            ends = self._room(field, fields, items, values) if needs_room else domain.ends(values)
+            if ends[0] > ends[1]:
+                raise Stuck.on(domain.rule)
+            value = self._spelt(name, self._tester.one(name, *ends, values))
+            if name not in self._roles.many or domain.letters:
+                size = int(domain.number(value))
+                self.largest[name] = max(self.largest.get(name, size), size)
+        elif is_used and isinstance(value, int) and not domain.distinct:
+            low, high = self._room(field, fields, items, values)
+            value = min(max(value, low), high)
+        if domain.excepted and isinstance(value, int):
+            value = _unexcepted(value, domain, values)
+        if is_used or field.adds_to or field.opens:
+            values[name] = domain.number(value)
+            for total in field.adds_to:
+                values[total.key] -= total.of.value(values)
+            for total in field.opens:
+                values[total.key] = total.most.value(values)
+        values[BUDGET] -= 1 + (len(value) // LETTERS_A_VALUE if isinstance(value, str) else 0)
+        return domain.text(value)
+
+    def _spelt(self, name: str, number: int) -> Value:
+        domain = self._domains[name]
+        if domain.letters:
+            return self._tester.word(name, number)
+        return domain.choices[number - 1] if domain.choices else number
+
+    def _room(
+        self, field: Field, fields: Sequence[Field], items: Sequence[Item], values: Values
+    ) -> tuple[int, int]:
+        """The ends of the values that the rest of the block can follow."""
+        if (key := (id(field), *values.values())) not in self._narrowed:
+            domain = self._domains[field.name]
+
+            def go_on(low: int, high: int) -> None:
+                tried = dict(values)
+                self._walk.take(field, (domain.number(low), domain.number(high)), tried)
+                self._walk.rest(fields, items, tried)
+
+            def possible(low: int, high: int) -> bool:
+                try:
+                    go_on(low, high)
+                except Stuck:
+                    return False
+                return True
+
+            low, high = domain.ends(values)
+            if low > high:
+                raise Stuck.on(domain.rule)
+            go_on(low, high)
+            self._narrowed[key] = room.narrowed(low, high, possible)
+        return self._narrowed[key]
+
+    def _array(
+        self, field: Field, fields: Sequence[Field], items: Sequence[Item], values: Values
+    ) -> list[str]:
+        assert field.length
+        count, domain = int(field.length.value(values)), self._domains[field.name]
+        shares = self._shares(fields, items, values, count, domain.rule.line)
+        varies = self._has_index and INDEX in domain.end_names
+        column = None if varies else self._column(field, count, values | shares)
+        if column is not None and not (domain.excepted or field.adds_to):
+            words = _texts(column, domain)
+            values[BUDGET] -= count + (
+                sum(map(len, words)) // LETTERS_A_VALUE if domain.letters else 0
+            )
+            return words
+        outer, words = values.get(INDEX), []
+        for index, drawn in enumerate(repeated(None, count) if column is None else column, 1):
+            if self._has_index:
+                values[INDEX] = index
+            words.append(self._single(field, (), (), values, drawn))
+        if self._has_index:
+            values[INDEX] = outer
+        return words
+
+    def _shares(
+        self, fields: Sequence[Field], items: Sequence[Item], values: Values, count: int, line: int
+    ) -> Values:
+        """What each of `count` rounds may take of the allowances, leaving enough for the rest."""
+        if not 0 <= count <= values[BUDGET]:
+            raise Stuck(f"a count of {count}" if count < 0 else "a count", line)
+        needs = self._walk.needs(fields, items, values)
+        return {key: (values[key] - need) // max(count, 1) for key, need in needs.items()}
+
+    def _column(self, field: Field, count: int, values: Values) -> list[Value]:
+        """Many values within the same ends, each within its share of the allowances."""
+        name, domain = field.name, self._domains[field.name]
+        if not count:
+            return []
+        low, high = (
+            self._room(field, (), (), values)
+            if field.adds_to or domain.letters
+            else domain.ends(values)
+        )
+        if domain.letters:
+            column = self._tester.words(name, low, high, count)
+            self.largest[name] = max(self.largest.get(name, 0), *(len(str(w)) for w in column))
+        else:
+            spare = len(domain.excepted) if domain.distinct and count < high - low else 0
+            numbers = self._tester.numbers(name, low, high, count + spare, domain.distinct)
+            if domain.distinct and domain.excepted:
+                numbers = _deranged(numbers, domain, values)[:count]
+            column = [self._spelt(name, n) for n in numbers] if domain.choices else list(numbers)
+        if domain.sorted:
+            column.sort()
+        return column
+
+    def _repeat(self, repeat: Repeat, rest: Sequence[Item], values: Values) -> None:
+        count = int(repeat.times.value(values))
+        shares = self._shares((), rest, values, count, repeat.line)
+        columns = self._columns(repeat, count, values | shares)
+        if (row := repeat.row) and all(self._is_ready(field, columns) for field in row):
+            texts = (
+                _texts(columns[f.name], self._domains[f.name]) if f.name else [f.literal] * count
+                for f in row
+            )
+            self.lines += map(" ".join, zip(*texts, strict=True))
+            values[BUDGET] -= count * len(columns)
+            return
+        drawn = {name: iter(column) for name, column in columns.items()}
+        is_mixed = self._tester.tests is Tests.MIXED and self._roles.holds_tests(repeat)
+        for done in range(count):
+            if is_mixed and done < 2:
+                shares = self._shares((), rest, values, count - done if done else 1, repeat.line)
+            inner = values | shares
+            if self._has_index:
+                inner[INDEX] = done + 1
+            if is_mixed and not done:
+                for key, need in self._walk.needs((), repeat.body, inner).items():
+                    inner[key] = shares[key] = shares[key] - (count - 1) * need
+            self.block(repeat.body, inner, drawn)
+            for key, share in shares.items():
+                values[key] -= share - inner[key]
+
+    def _is_ready(self, field: Field, columns: dict[str, list[Value]]) -> bool:
+        """Whether a column can be written as it was drawn."""
+        if not field.name:
+            return True
+        domain = self._domains[field.name]
+        is_tied = field.adds_to or domain.excepted or field.name in self._description.used
+        return field.name in columns and not is_tied and not domain.letters
+
+    def _columns(self, repeat: Repeat, count: int, values: Values) -> dict[str, list[Value]]:
+        columns: dict[str, list[Value]] = {}
+        for graph in repeat.graphs:
+            low, high = int(graph.low.value(values)), int(graph.high.value(values))
+            edges = self._tester.edges(graph, high - low + 1, count)
+            columns[graph.ends[0]] = [u + low for u, _ in edges]
+            columns[graph.ends[1]] = [v + low for _, v in edges]
+        inner = defined(repeat.body) | ({INDEX} if self._has_index else set())
+        for field in repeat.columns:
+            domain = self._domains[field.name]
+            ties = domain.end_names.union(*(s.of.names - {field.name} for s in field.adds_to))
+            is_many = field.name in self._roles.many and field.name not in self._roles.sizes
+            is_free = not ties & inner and all(total.key in values for total in field.adds_to)
+            if is_many and is_free and field.name not in columns:
+                columns[field.name] = self._column(field, count, values)
+        return columns
+
+
+def _texts(column: list[Value], domain: Domain) -> list[str]:
+    return list(map(domain.text if domain.digits else str, column))
+
+
+def _is_excepted(value: int, domain: Domain, values: Values) -> bool:
+    return any(domain.number(value) == one.value(values) for one in domain.excepted)
+
+
+def _unexcepted(value: int, domain: Domain, values: Values) -> int:
+    """The nearest value that may be."""
+    if not _is_excepted(value, domain, values):
+        return value
+    low, high = domain.ends(values)
+    for step in range(1, len(domain.excepted) + 1):
+        for other in (value + step, value - step):
+            if low <= other <= high and not _is_excepted(other, domain, values):
+                return other
+    raise Stuck.on(domain.rule)
+
+
+def _deranged(numbers: list[int], domain: Domain, values: Values) -> list[int]:
+    """Distinct numbers, each moved on from a place where it is excepted."""
+    if domain.names <= {*values, INDEX}:
+        values = dict(values)
+        for place in range(len(numbers)):
+            values[INDEX] = place + 1
+            if _is_excepted(numbers[place], domain, values):
+                other = place + 1 if place + 1 < len(numbers) else place - 1
+                numbers[place], numbers[other] = numbers[other], numbers[place]
+    return numbers

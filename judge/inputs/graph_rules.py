@@ -1,0 +1,67 @@
+"""Whether edges make the graph that a rule asks for."""
+
+from judge.inputs.description import Graph
+
+Edges = list[tuple[int, int]]
+
+
+def fault(graph: Graph, edges: Edges, low: int, high: int) -> tuple[str, int] | None:
+    """What is wrong with edges on the nodes `low` to `high`, and at which of them it shows."""
+    nodes = high - low + 1
+    is_forest = graph.tree or (graph.acyclic and not graph.directed)
+    if graph.simple and not is_forest and (found := _repeated(edges, graph.directed)):
+        return found
+    if graph.connected and len(edges) < nodes - 1:
+        return f"{len(edges):,} edges cannot connect {nodes:,} nodes", len(edges) - 1
+    if is_forest or graph.connected:
+        closing = _closing(edges, high if low >= 0 and high <= 4 * len(edges) else None)
+        if is_forest and closing:
+            u, v = edges[closing[0]]
+            return f"the edge {u} {v} {'is a loop' if u == v else 'closes a cycle'}", closing[0]
+        if graph.connected and (parts := nodes - len(edges) + len(closing)) > 1:
+            return f"the graph falls into {parts:,} parts", len(edges) - 1
+    if graph.acyclic and not is_forest and (index := _on_a_cycle(edges)) is not None:
+        return "the edge {} {} lies on a cycle".format(*edges[index]), index
+    return None
+
+
+def _repeated(edges: Edges, directed: bool) -> tuple[str, int] | None:
+    seen = set()
+    for index, (u, v) in enumerate(edges):
+        edge = (u, v) if directed or u < v else (v, u)
+        if u == v or edge in seen:
+            return f"the edge {u} {v} {'is a loop' if u == v else 'comes twice'}", index
+        seen.add(edge)
+    return None
+
+
+def _closing(edges: Edges, highest: int | None) -> list[int]:
+    """Which edges join nodes that earlier ones have connected."""
+    leader: list[int] | dict[int, int] = (
+        {node: node for edge in edges for node in edge}
+        if highest is None
+        else list(range(highest + 1))
+    )
+    closing = []
+    for index, (u, v) in enumerate(edges):
+        while (above := leader[u]) != u:
+            leader[u] = u = leader[above]
+        while (above := leader[v]) != v:
+            leader[v] = v = leader[above]
+        if u == v:
+            closing.append(index)
+        leader[v] = u
+    return closing
+
+
+def _on_a_cycle(edges: Edges) -> int | None:
+    from graphlib import CycleError, TopologicalSorter
+
+    order: TopologicalSorter[int] = TopologicalSorter()
+    for u, v in edges:
+        order.add(v, u)
+    try:
+        order.prepare()
+    except CycleError as error:
+        return edges.index(tuple(error.args[1][:2]))
+    return None

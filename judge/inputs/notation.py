@@ -1,0 +1,227 @@
+"""Joins a `format` with its `where`, and finds the slips that only both together show."""
+
+import contextlib
+from collections.abc import Iterable, Iterator, Mapping
+
+from judge.inputs import arithmetic, read_rule, room
+from judge.inputs.arithmetic import Expression
+from judge.inputs.description import (
+    INDEX,
+    LINES,
+    Description,
+    Domain,
+    Field,
+    Graph,
+    Item,
+    Letters,
+    Line,
+    Repeat,
+    Rule,
+    Slip,
+    Sum,
+    fields,
+    repeats,
+)
+from judge.inputs.read_format import read_format
+from judge.names import hint
+
+_ANY_LINES = Rule(LINES, "0..1e6")
+
+
+def describe(
+    format: str,
+    where: Mapping[str, str] | Iterable[Rule],
+    line: int = 1,
+    on_top: Iterable[Rule] = (),
+) -> Description:
+    """`line` is that of the format's first in its file; `on_top` is a group's. Raises Slip."""
+    rules = [Rule(*pair) for pair in where.items()] if isinstance(where, Mapping) else list(where)
+    items = read_format(format, line)
+    description = _Joining(items, rules).description()
+    if more := list(on_top):
+        return _Joining(items, rules + more).description()._replace(base=description)
+    return description
+
+
+@contextlib.contextmanager
+def _at(rule: Rule) -> Iterator[None]:
+    try:
+        yield
+    except ValueError as error:
+        raise Slip(f"{rule}: {error}", rule.line) from None
+
+
+class _Joining:
+    def __init__(self, items: tuple[Item, ...], rules: list[Rule]) -> None:
+        self._items = items
+        self._names = dict.fromkeys(field.name for field in fields(items))
+        self._domains: dict[str, Domain] = {}
+        self._graphs: dict[frozenset[str], Graph] = {}
+        self._sums: list[Sum] = []
+        self._used: set[str] = set()
+        self._placed: set[Rule] = set()
+        for rule in rules:
+            with _at(rule):
+                self._add(rule)
+        if any(repeat.to_end for repeat in repeats(items)) and LINES not in self._domains:
+            self._add(_ANY_LINES)
+
+    def description(self) -> Description:
+        items = self._block(self._items, {}, repeated=False)
+        for graph in self._graphs.values():
+            if graph.rule not in self._placed:
+                text = "its names must stand in one repeated line, such as `m: u v`"
+                raise Slip(f"{graph.rule}: {text}", graph.rule.line)
+        for total in self._sums:
+            if total.rule not in self._placed:
+                raise Slip(f"{total.rule}: its values must come after its limit", total.rule.line)
+        found = Description(items, self._domains, tuple(self._sums), frozenset(self._used))
+        room.check(found)
+        return found
+
+    def _add(self, rule: Rule) -> None:
+        if read_rule.is_sum(rule):
+            self._sums.append(total := read_rule.read_sum(rule))
+            self._known(total.of.names | total.most.names)
+            return
+        self._known(names := read_rule.names_of(rule))
+        if read_rule.is_graph(rule):
+            graph = read_rule.read_graph(rule)
+            earlier = self._graphs.get(frozenset(names))
+            self._graphs[frozenset(names)] = _both_graphs(earlier, graph) if earlier else graph
+            nodes = Domain(rule, graph.low, graph.high)
+        for name in names:
+            known = self._domains.get(name)
+            domain = nodes if read_rule.is_graph(rule) else read_rule.read_domain(rule, known)
+            self._domains[name] = _both(known, domain) if known else domain
+
+    def _known(self, names: Iterable[str]) -> None:
+        for name in names:
+            if name not in self._names:
+                raise ValueError(f"the format has no {name}; {hint(name, self._names)}")
+
+    def _block(
+        self, items: tuple[Item, ...], outer: dict[str, Field], repeated: bool
+    ) -> tuple[Item, ...]:
+        scope = dict(outer)
+        return tuple(
+            self._line(item, scope, repeated)
+            if isinstance(item, Line)
+            else self._repeat(item, scope, repeated)
+            for item in items
+        )
+
+    def _repeat(self, repeat: Repeat, scope: dict[str, Field], repeated: bool) -> Repeat:
+        self._check_count(repeat.times, scope, repeated, repeat.line)
+        plain = [i for i in repeat.body if isinstance(i, Line) and len(i.alternatives) == 1]
+        columns = {field.name for field in fields(plain) if not field.length}
+        graphs = tuple(graph for names, graph in self._graphs.items() if names <= columns)
+        for graph in graphs:
+            with _at(graph.rule):
+                self._use(graph.low.names | graph.high.names, scope, has_index=False)
+            self._placed.add(graph.rule)
+        return repeat._replace(body=self._block(repeat.body, scope, repeated=True), graphs=graphs)
+
+    def _line(self, line: Line, scope: dict[str, Field], repeated: bool) -> Line:
+        alternatives = []
+        for alternative in line.alternatives:
+            own = scope if len(line.alternatives) == 1 else dict(scope)
+            alternatives.append(tuple(self._field(f, own, repeated, line) for f in alternative))
+        return line._replace(alternatives=tuple(alternatives))
+
+    def _field(self, field: Field, scope: dict[str, Field], repeated: bool, line: Line) -> Field:
+        if not (name := field.name):
+            return field
+        if name in scope:
+            raise Slip(f"{name} stands twice; give this one a name of its own", line.line)
+        if field.length:
+            self._check_count(field.length, scope, repeated, line.line)
+        if not (domain := self._domains.get(name)):
+            mend = f'add one, such as `{name}: 1..100`, or write "{name}" for that very word'
+            raise Slip(f"{name} has no rule under `where`; {mend}", line.line)
+        is_many = repeated or bool(field.length)
+        with _at(domain.rule):
+            self._use(domain.names, scope, is_many)
+            if (domain.distinct or domain.sorted) and not is_many:
+                raise ValueError(f"{name} is one value; only an array or a repeated line has order")
+            if domain.complete and domain.end_names & {INDEX}:
+                raise ValueError("a permutation's size cannot depend on the index")
+        opens = [s for s in self._sums if name in s.most.names and s.most.names <= {*scope, name}]
+        adds_to = [s for s in self._sums if name in s.of.names and s.of.names <= {*scope, name}]
+        for total in adds_to:
+            with _at(total.rule):
+                self._use(total.most.names | total.of.names - {name}, scope, has_index=False)
+                if not domain.low.names and domain.low.value({}) < 0:
+                    raise ValueError(f"{name} may be negative; check such a sum in a validator")
+            self._placed.add(total.rule)
+        scope[name] = field
+        return field._replace(adds_to=tuple(adds_to), opens=tuple(opens))
+
+    def _check_count(
+        self, count: Expression, scope: dict[str, Field], repeated: bool, line: int
+    ) -> None:
+        try:
+            self._use(count.names, scope, repeated)
+        except ValueError as error:
+            raise Slip(str(error), line) from None
+        if count.digits or any(self._domains[name].digits for name in count.names & scope.keys()):
+            raise Slip(f"{count.text} is a count, so it must be a whole number", line)
+
+    def _use(self, names: Iterable[str], scope: dict[str, Field], has_index: bool) -> None:
+        for name in sorted(names):
+            if name == INDEX and name not in self._names:
+                if not has_index:
+                    raise ValueError("only an array or a repeated line has an index")
+            elif name not in self._names:
+                raise ValueError(f"the format has no {name}; {hint(name, self._names)}")
+            elif name not in scope:
+                raise ValueError(f"{name} is not known yet, or not here; use an earlier value")
+            elif scope[name].length or self._domains[name].choices:
+                raise ValueError(f"{name} is not one number; use a value that is")
+            self._used.add(name)
+
+
+def _both(first: Domain, second: Domain) -> Domain:
+    """What two rules leave of one name."""
+    letters, choices = first.letters, first.choices
+    low = arithmetic.combined("max", first.low, second.low)
+    high = arithmetic.combined("min", first.high, second.high)
+    if choices and second.choices:
+        choices = tuple(word for word in choices if word in second.choices)
+        high = arithmetic.constant(len(choices))
+    elif letters and second.letters:
+        letters = _both_letters(letters, second.letters)
+    elif first.is_word or second.is_word:
+        raise ValueError(f"it is of another kind than {first.rule}; write both in one way")
+    return Domain(
+        second.rule,
+        low,
+        high,
+        digits=min(first.digits, second.digits) or first.digits,
+        letters=letters,
+        choices=choices,
+        distinct=first.distinct or second.distinct,
+        sorted=first.sorted or second.sorted,
+        complete=first.complete or second.complete,
+        excepted=first.excepted + second.excepted,
+    )
+
+
+def _both_letters(first: Letters, second: Letters) -> Letters:
+    def shared(ours: str, theirs: str) -> str:
+        if not (found := "".join(letter for letter in ours if letter in theirs)):
+            raise ValueError("it shares no letter with the other rule for this word")
+        return found
+
+    if (len(first.before), len(first.after)) != (len(second.before), len(second.after)):
+        raise ValueError("write it in the same parts as the other rule for this word")
+    before = tuple(map(shared, first.before, second.before))
+    after = tuple(map(shared, first.after, second.after))
+    return Letters(shared(first.middle, second.middle), before, after)
+
+
+def _both_graphs(first: Graph, second: Graph) -> Graph:
+    if (first.low.text, first.high.text) != (second.low.text, second.high.text):
+        raise ValueError(f"its nodes are not those of {first.rule}; limit their count by itself")
+    words = ("simple", "connected", "acyclic", "directed", "tree")
+    return second._replace(**{word: True for word in words if getattr(first, word)})  # type: ignore[arg-type]

@@ -1,0 +1,102 @@
+"""Reads `format`: lines, arrays, alternatives and repeats."""
+
+import re
+
+from judge.inputs import arithmetic
+from judge.inputs.description import LINES, Field, Item, Line, Repeat, Slip
+from judge.names import clipped
+
+_QUOTED = r""""[^"]*"|'[^']*'|“[^”]*”"""
+_TOKEN = re.compile(rf"{_QUOTED}|[^\s|\[]+(?:\s*\[[^\]]*\]?)*[^\s|]*|\S")
+_COUNT = re.compile(r"""([^:"'“]*):(.*)""")
+_MOST_LINES, _MOST_DEPTH = 200, 8
+
+
+def read_format(text: str, first_line: int) -> tuple[Item, ...]:
+    rows = []
+    for number, line in enumerate(text.expandtabs(4).split("\n"), first_line):
+        line = re.sub(rf"({_QUOTED})|(?<!\S)#.*", lambda found: found[1] or "", line).rstrip()
+        if line:
+            rows.append((len(line) - len(line.lstrip()), line.lstrip(), number))
+    if not 0 < len(rows) <= _MOST_LINES:
+        raise Slip(f"format takes 1 to {_MOST_LINES} lines, such as `n` and `a[n]`", first_line)
+    rows.reverse()
+    items = _block(rows, 0)
+    if rows:
+        raise Slip("this line is indented less than the first; line them up", rows[-1][2])
+    for index, item in enumerate(items):
+        is_open = isinstance(item, Repeat) and item.to_end
+        for later in items[index + 1 :] if is_open else ():
+            if isinstance(later, Repeat):
+                raise Slip("only plain lines can follow a `*:`; give it a count", later.line)
+    return items
+
+
+def _block(rows: list[tuple[int, str, int]], depth: int) -> tuple[Item, ...]:
+    """Takes rows from the end of the list, while they have the indent of the first."""
+    items: list[Item] = []
+    indent = rows[-1][0]
+    while rows and rows[-1][0] >= indent:
+        own_indent, text, number = rows.pop()
+        if own_indent > indent:
+            mend = "line it up, or end the line above with `COUNT:`"
+            raise Slip(f"this line is indented, but no block starts above it; {mend}", number)
+        try:
+            items += _items(text, number, rows, indent, depth)
+        except ValueError as error:
+            raise Slip(str(error), number) from None
+    return tuple(items)
+
+
+def _items(
+    text: str, number: int, rows: list[tuple[int, str, int]], indent: int, depth: int
+) -> tuple[Item, ...]:
+    if not (found := _COUNT.fullmatch(text)):
+        return (_line(text, number),)
+    count, rest = found[1].strip(), found[2].strip()
+    if depth == _MOST_DEPTH:
+        raise ValueError(f"repeats nest more than {_MOST_DEPTH} deep; flatten them")
+    if count == "*" and depth:
+        raise ValueError("`*:` runs to the end of the input, so it cannot repeat; give it a count")
+    times = arithmetic.parse(LINES if count == "*" else count)
+    if rest:
+        body = _items(rest, number, rows, indent, depth + 1)
+    elif rows and rows[-1][0] > indent:
+        body = _block(rows, depth + 1)
+    else:
+        raise ValueError(f"`{text}` repeats nothing; put a line after the colon, or indent a block")
+    if count != "*":
+        return (Repeat(times, body, number),)
+    counter = Line(((Field(LINES),),), LINES, number, unwritten=True)
+    return counter, Repeat(times, body, number, to_end=True)
+
+
+def _line(text: str, number: int) -> Line:
+    alternatives: list[list[Field]] = [[]]
+    for token in _TOKEN.findall(text):
+        if token == "|":
+            alternatives.append([])
+        else:
+            alternatives[-1].append(_field(token))
+    if not all(alternatives):
+        raise ValueError("a | needs a line on each side of it")
+    return Line(tuple(map(tuple, alternatives)), text, number)
+
+
+def _field(token: str) -> Field:
+    if re.fullmatch(r"-?[0-9]+(\.[0-9]+)?", token):
+        return Field(literal=token)
+    if re.fullmatch(_QUOTED, token):
+        if len(token[1:-1].split()) != 1:
+            raise ValueError(f"{token} must be one word; quote each word by itself")
+        return Field(literal=token[1:-1].strip())
+    if token.isidentifier():
+        return Field(token)
+    if (found := re.fullmatch(r"(\w+)\s*\[([^\[\]]*)\]", token)) and found[1].isidentifier():
+        return Field(found[1], arithmetic.parse(found[2]))
+    if grid := re.fullmatch(r"(\w+)\[([^\[\]]*)\]\[([^\[\]]*)\]", token):
+        raise ValueError(f"write {token} as lines: `{grid[2]}: {grid[1]}[{grid[3]}]`")
+    if "," in token:
+        raise ValueError("put spaces between the values of a line, not commas")
+    mend = "put a word or a sign that stands for itself in quotes"
+    raise ValueError(f"{clipped(token, 30)} is no name, such as n, or array, such as a[n]; {mend}")

@@ -1,0 +1,127 @@
+"""Numbers and words, in the patterns that break programs."""
+
+from enum import Enum, auto
+from random import Random
+
+from judge.inputs.description import Letters
+
+_EXACT = 1 << 40  # up to this, a float's bits are enough to choose evenly by
+
+
+class Numbers(Enum):
+    RANDOM = auto()
+    SMALL = auto()  # near zero, or near the end that is nearest to it
+    LARGE = auto()  # near the top
+    LOWEST = auto()
+    HIGHEST = auto()
+    ENDS = auto()  # the two ends, their neighbours and zero
+    EQUAL = auto()
+    FEW = auto()  # repeats, within a wide range
+    SORTED = auto()
+    REVERSED = auto()
+    ZIGZAG = auto()
+    ROTATED = auto()  # sorted, with the first moved to the end: of a permutation, one cycle
+    SPREAD = auto()  # in a line such as `l r`, each as far from the other as can be
+
+
+class Words(Enum):
+    RANDOM = auto()
+    FIRST = auto()  # one letter
+    LAST = auto()
+    TWO = auto()
+    PERIODIC = auto()
+    ALMOST = auto()  # one letter, but for the last
+    MOSTLY = auto()  # one letter with others strewn in, as the walls of a maze
+    PALINDROME = auto()
+
+
+def near_zero(low: int, high: int, width: int) -> tuple[int, int]:
+    """At least `width` steps of a range, where its values are smallest."""
+    start = min(max(low, -width), max(low, high - width))
+    return start, min(high, max(start + width, width))
+
+
+def numbers(rng: Random, pattern: Numbers, low: int, high: int, count: int, near: int) -> list[int]:
+    """`near` is how far from an end a value still counts as near it."""
+    match pattern:
+        case Numbers.SMALL:
+            return _uniform(rng, *near_zero(low, high, near), count)
+        case Numbers.LARGE:
+            return _uniform(rng, max(low, high - near), high, count)
+        case Numbers.LOWEST | Numbers.HIGHEST:
+            return [low if pattern is Numbers.LOWEST else high] * count
+        case Numbers.ENDS:
+            ends = (low, low, low + 1, 0, high - 1, high, high)
+            return rng.choices([end for end in ends if low <= end <= high], k=count)
+        case Numbers.EQUAL:
+            return [rng.randint(low, high)] * count
+        case Numbers.FEW:
+            kinds = rng.choice((2, 3, count // 2 + 1)) if count < 100 else 5
+            return rng.choices(_uniform(rng, low, high, kinds), k=count)
+    return _arranged(pattern, _uniform(rng, low, high, count))
+
+
+def distinct_numbers(rng: Random, pattern: Numbers, low: int, high: int, count: int) -> list[int]:
+    """The range must hold that many."""
+    match pattern:
+        case Numbers.LOWEST:
+            return list(range(low, low + count))
+        case Numbers.HIGHEST:
+            return list(range(high, high - count, -1))
+        case Numbers.SMALL:
+            low, high = near_zero(low, high, 2 * count)
+        case Numbers.LARGE:
+            low = max(low, high - 2 * count)
+    if high - low < 4 * count:
+        return _arranged(pattern, rng.sample(range(low, high + 1), count))
+    found = dict.fromkeys([low, high][:count] if pattern is Numbers.ENDS else ())
+    while len(found) < count:
+        found |= dict.fromkeys(_uniform(rng, low, high, count - len(found)))
+    values = list(found)
+    return _arranged(pattern, rng.sample(values, count) if pattern is Numbers.ENDS else values)
+
+
+def _uniform(rng: Random, low: int, high: int, count: int) -> list[int]:
+    size, fraction = high - low + 1, rng.random
+    if size > _EXACT:
+        bits = size.bit_length() + 16
+        return [low + rng.getrandbits(bits) % size for _ in range(count)]
+    return [low + int(fraction() * size) for _ in range(count)]
+
+
+def _arranged(pattern: Numbers, values: list[int]) -> list[int]:
+    if pattern in (Numbers.SORTED, Numbers.REVERSED, Numbers.ZIGZAG, Numbers.ROTATED):
+        values.sort(reverse=pattern is Numbers.REVERSED)
+    if pattern is Numbers.ZIGZAG:
+        half = (len(values) + 1) // 2
+        values[::2], values[1::2] = values[:half], values[half:][::-1]
+    return values[1:] + values[:1] if pattern is Numbers.ROTATED else values
+
+
+def word(rng: Random, pattern: Words, letters: Letters, length: int) -> str:
+    def fixed(places: tuple[str, ...]) -> str:
+        if pattern in (Words.FIRST, Words.LAST):
+            return "".join(known[0 if pattern is Words.FIRST else -1] for known in places)
+        return "".join(map(rng.choice, places))
+
+    middle = _letters(rng, pattern, letters.middle, length - len(letters.before + letters.after))
+    return fixed(letters.before) + middle + fixed(letters.after) if any(letters[1:]) else middle
+
+
+def _letters(rng: Random, pattern: Words, known: str, length: int) -> str:
+    match pattern:
+        case Words.FIRST | Words.LAST:
+            return known[0 if pattern is Words.FIRST else -1] * length
+        case Words.TWO:
+            known = known[:2]
+        case Words.PERIODIC:
+            period = known[0] * rng.randint(1, 2) + "".join(rng.choices(known[1:4] or known, k=1))
+            return (period * (length // len(period) + 1))[:length]
+        case Words.ALMOST:
+            return known[0] * (length - 1) + known[:2][-1] if length else ""
+        case Words.MOSTLY:
+            known = known[0] * 5 * len(known) + known
+        case Words.PALINDROME:
+            half = _letters(rng, Words.RANDOM, known, (length + 1) // 2)
+            return half + half[: length // 2][::-1]
+    return "".join(rng.choices(known, k=length))

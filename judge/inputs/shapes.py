@@ -1,0 +1,198 @@
+"""Whole inputs: a tester's random ones, the smallest, and the largest of each shape.
+
+Every one is validated before it is given out, and a seed always gives the same.
+"""
+
+import math
+from fractions import Fraction
+from random import Random
+from typing import NamedTuple
+
+from judge.inputs import room
+from judge.inputs.arithmetic import Values
+from judge.inputs.description import INDEX, Description, Invalid, Line, Slip, walk
+from judge.inputs.generate import Writer
+from judge.inputs.graphs import Form
+from judge.inputs.roles import Roles
+from judge.inputs.room import BUDGET, Stuck
+from judge.inputs.sequences import Numbers, Words
+from judge.inputs.tester import Reach, Shape, Tester, Tests
+from judge.inputs.validate import validate
+from judge.names import clipped
+
+MOST_VALUES = 5_000_000
+_MOST_TRIES, _MOST_WORK = 300, 600_000  # for one input; the work is in values
+
+_ANY = Shape("any", "", None, None, None, None, None, None)
+_RANDOM = Shape("random", "random values")
+_LOWEST = Shape("lowest", "the lowest values", Numbers.LOWEST, Words.FIRST, Form.STAR, False)
+_HIGHEST = Shape("highest", "the highest values", Numbers.HIGHEST, Words.LAST, Form.PATH, False)
+_ORDERS = (
+    Shape("sorted", "sorted values", Numbers.SORTED),
+    Shape("reversed", "values in falling order", Numbers.REVERSED),
+    Shape("zigzag", "values low and high by turns", Numbers.ZIGZAG),
+)
+_FORMS = (
+    Shape("path", "a path", form=Form.PATH, shuffle=False),
+    Shape("star", "a star", form=Form.STAR, shuffle=False),
+    Shape("caterpillar", "a caterpillar", form=Form.CATERPILLAR, shuffle=False),
+    Shape("binary-tree", "a binary tree", form=Form.BINARY, shuffle=False),
+    Shape("shuffled-path", "a shuffled path", form=Form.PATH),
+)
+_DENSITIES = (
+    Shape("sparse", "a random tree", form=Form.SPARSE),
+    Shape("dense", "a dense graph", form=Form.DENSE),
+)
+_WORDS = (
+    Shape("one-letter", "words of one letter", words=Words.FIRST),
+    Shape("almost-one-letter", "one letter but for the last", words=Words.ALMOST),
+    Shape("periodic", "periodic words", words=Words.PERIODIC),
+    Shape("two-letters", "words of two letters", words=Words.TWO),
+    Shape("palindrome", "palindromes", words=Words.PALINDROME),
+)
+_TESTS = (
+    Shape("many-tests", "many tests", tests=Tests.MANY),
+    Shape("mixed-tests", "one large test and many tiny ones", tests=Tests.MIXED),
+)
+
+
+class Made(NamedTuple):
+    data: bytes
+    size: int  # the value of `size_name`
+    size_name: str
+    text: str  # such as "a path of 200,000 nodes"
+    capped: bool  # the rules allow more than MOST_VALUES values, and it has no more
+
+
+def sample(description: Description, seed: int, size: int, wide: bool = True) -> bytes:
+    """A random input with sizes up to about `size`. Unless `wide`, its values are small too."""
+    roles, rng = Roles(description), Random(f"{seed} {size}")
+    names = roles.sizes | {name for name, domain in description.domains.items() if domain.letters}
+
+    least = room.Walk(description).needs((), description.items, room.allowances(description))
+    work, attempt, error = 0, 0, Slip("", 0)
+    while attempt < 3 or (attempt < _MOST_TRIES and work < _MOST_WORK):
+        # Where no small input meets the rules, a larger one may.
+        most = size << min(max(attempt - 10, 0) // 4, 12) if attempt % 2 else size
+        reach = Reach(
+            dict.fromkeys(names, most), full=False, near=2 + size, wide=wide or attempt > 9
+        )
+        try:
+            return _attempt(description, roles, _ANY, reach, 40 + 10 * most, rng)[0]
+        except Stuck as stuck:
+            error = stuck.slip()
+        except Invalid as invalid:
+            rule = invalid.rule
+            error = Stuck.on(rule).slip() if rule else Slip(invalid.text, description.items[0].line)
+        work, attempt = work + least[BUDGET] + most, attempt + 1
+    raise error
+
+
+def smallest(description: Description) -> bytes:
+    roles = Roles(description)
+    least = Reach(dict.fromkeys(description.domains, 0), full=False, near=1)
+    try:
+        return _attempt(description, roles, _LOWEST, least, 0, Random(0))[0]
+    except (Stuck, Invalid):
+        return min((sample(description, seed, 1) for seed in range(10)), key=len)
+
+
+def applicable(description: Description) -> list[Shape]:
+    """The shapes that can differ under this description, the likeliest to matter first."""
+    roles, domains = Roles(description), description.domains
+    ends = {name for graph, _ in roles.graphs for name in graph.ends}
+    columns = [domains[n] for n in sorted(roles.many - ends) if not domains[n].letters]
+    found = [_RANDOM]
+    if roles.graphs:
+        found += _FORMS + (() if all(graph.tree for graph, _ in roles.graphs) else _DENSITIES)
+    if any(domain.letters for domain in domains.values()):
+        found += _WORDS
+    if any(not domain.sorted and INDEX not in domain.end_names for domain in columns):
+        found += _ORDERS
+    if any(not domain.distinct for domain in columns):
+        found.append(Shape("few-values", "a few values that repeat", Numbers.FEW))
+    if any(domain.complete for domain in columns):
+        found.append(Shape("one-cycle", "a permutation of one cycle", Numbers.ROTATED))
+    if any(domain.end_names & roles.many for domain in columns):
+        found.append(Shape("widest", "the widest ranges", Numbers.SPREAD))
+    found += (_HIGHEST, _LOWEST, *(_TESTS if roles.tests else ()))
+    lines = (item for item in walk(description.items) if isinstance(item, Line))
+    if len((line := max(lines, key=lambda one: len(one.alternatives))).alternatives) > 1:
+        found += (
+            Shape(f"mostly-{number + 1}", f"mostly `{text.strip()}`", alternative=number)
+            for number, text in zip(
+                range(len(line.alternatives)), line.text.split("|"), strict=False
+            )
+        )
+    return found
+
+
+def largest(description: Description, shape: Shape, share: float = 1.0) -> Made | None:
+    """None if the rules forbid the shape. `share` scales the large sizes down."""
+    roles, part = Roles(description), Fraction(share)
+    leading = roles.leading()
+    top = roles.tops.get(leading[0], 0) if leading else 0
+    scaled = [name for name in leading if roles.tops.get(name, 0) ** 2 >= top]
+    scaled += sorted(roles.tests) if shape.tests is not Tests.ONE else []
+    caps = {name: math.ceil(roles.tops.get(name, 0) * part) for name in scaled}
+    reach, rng = Reach(caps, full=True, near=100), Random(shape.name)
+    for attempt in range(4):
+        if attempt == 3 and roles.graphs:  # the nodes may have rules that only their order meets
+            shape = shape._replace(shuffle=False)
+        try:
+            data, writer, left = _attempt(description, roles, shape, reach, MOST_VALUES, rng, part)
+        except (Stuck, Invalid):
+            continue
+        sizes = {name: writer.largest.get(name, 0) for name in leading}
+        name = leading[0] if leading else ""
+        if shape.tests is Tests.MANY and roles.tests:
+            name = min(roles.tests)
+        capped = left < MOST_VALUES // 10
+        text = _caption(description, roles, shape, writer, sizes)
+        return Made(data, writer.largest.get(name, 0), name, text, capped)
+    return None
+
+
+def _caption(
+    description: Description, roles: Roles, shape: Shape, writer: Writer, sizes: dict[str, int]
+) -> str:
+    def figure(name: str) -> str:
+        return clipped(f"{writer.largest.get(name, 0):,}", 26)
+
+    nodes = [name for graph, _ in roles.graphs for name in sorted(graph.high.names)]
+    if len(nodes) == 1 and (shape in _FORMS + _DENSITIES or shape is _RANDOM):
+        kind = "a random tree" if roles.graphs[0][0].tree else "a random graph"
+        return f"{kind if shape is _RANDOM else shape.text} of {figure(nodes[0])} nodes"
+    tests = [] if shape.tests is Tests.ONE else sorted(roles.tests)
+    parts = (
+        f"{f'len({name})' if description.domains[name].letters else name} = {figure(name)}"
+        for name in dict.fromkeys([*tests, *sizes][:3])
+    )
+    return ", ".join([shape.text, *parts])
+
+
+def _attempt(
+    description: Description,
+    roles: Roles,
+    shape: Shape,
+    reach: Reach,
+    budget: int,
+    rng: Random,
+    share: Fraction = Fraction(1),
+) -> tuple[bytes, Writer, int]:
+    """An input, and what is left of a budget that it has beyond the least that it needs."""
+    values: Values = room.allowances(description)
+    needs = room.Walk(description).needs((), description.items, values)
+    if needs[BUDGET] > 4 * MOST_VALUES:
+        text = f"the smallest input has over {4 * MOST_VALUES:,} values; write a generator for it"
+        raise Slip(text, description.items[0].line)
+    values = {key: max(needs[key], math.ceil(most * share)) for key, most in values.items()}
+    values[BUDGET] = needs[BUDGET] + budget
+    writer = Writer(description, roles, Tester(description, roles, shape, reach, rng))
+    try:
+        writer.block(description.items, values, {})
+    except ZeroDivisionError:
+        raise Stuck("a rule that divides by zero", description.items[0].line) from None
+    data = "\n".join([*writer.lines, ""]).encode()
+    validate(description, data)
+    return data, writer, values[BUDGET]

@@ -1,0 +1,104 @@
+"""From the tokens of an input to values, each checked against its name's rule."""
+
+import functools
+import operator
+import re
+from collections.abc import Sequence
+
+from judge.inputs.arithmetic import Values
+from judge.inputs.description import Domain, Letters, Value
+from judge.names import clipped, count_text
+
+_INTEGER = re.compile(rb"0|-?[1-9][0-9]*")
+_DECIMAL = re.compile(rb"(-?(?:0|[1-9][0-9]*))(?:\.([0-9]+))?")
+_LEADING_ZERO = re.compile(rb" 0[0-9]")
+
+
+def shown(token: bytes | str) -> str:
+    return clipped(token if isinstance(token, str) else token[:200].decode(errors="replace"), 40)
+
+
+def one(token: bytes, domain: Domain, values: Values) -> Value:
+    """Raises ValueError with words that follow the value's name."""
+    if domain.choices:
+        if (word := token.decode(errors="replace")) not in domain.choices:
+            raise ValueError(f"is {shown(token)}, which is none of the words")
+        return word
+    low, high = domain.ends(values)
+    if domain.letters:
+        return _word(token, domain.letters, low, high)
+    number = _number(token, domain.digits, max(abs(low), abs(high)).bit_length() // 3 + 40)
+    if number is None or not low <= number <= high:
+        raise ValueError(
+            f"is {shown(token)}, not in {shown(domain.text(low))}..{shown(domain.text(high))}"
+        )
+    if domain.excepted and any(domain.number(number) == e.value(values) for e in domain.excepted):
+        raise ValueError(f"is {shown(token)}, which is excepted")
+    return number
+
+
+def all_at_once(tokens: list[bytes], domain: Domain, values: Values) -> list[int] | None:
+    """Many plain integers within fixed ends. None only means: take them one by one."""
+    if domain.is_word or domain.digits or domain.excepted or not tokens:
+        return None
+    text = b" " + b" ".join(tokens)
+    if text.translate(None, b"0123456789- ") or b"-0" in text or _LEADING_ZERO.search(text):
+        return None
+    try:
+        numbers = list(map(int, tokens))
+    except ValueError:
+        return None
+    low, high = domain.ends(values)
+    return numbers if low <= min(numbers) and max(numbers) <= high else None
+
+
+def out_of_order(column: Sequence[Value], domain: Domain) -> tuple[str, int] | None:
+    """What breaks `distinct` or `sorted`, and where."""
+    if domain.distinct and len(set(column)) < len(column):
+        seen: set[Value] = set()
+        for index, value in enumerate(column):
+            if value in seen:
+                return f"holds {shown(domain.text(value))} twice, but is to be distinct", index
+            seen.add(value)
+    if domain.sorted and any(falls := list(map(operator.gt, column, column[1:]))):
+        index = falls.index(True) + 1
+        before, after = (shown(domain.text(value)) for value in column[index - 1 : index + 1])
+        return f"has {after} after {before}, but is to be sorted", index
+    return None
+
+
+def _number(token: bytes, digits: int, longest: int) -> int | None:
+    """None for one that is too long to be in range, or to be worth reading."""
+    if not digits:
+        if not _INTEGER.fullmatch(token):
+            kind = "a plain integer" if re.fullmatch(rb"[-+]?[0-9]+", token) else "an integer"
+            raise ValueError(f"is {shown(token)}, not {kind}")
+        return int(token) if len(token) <= longest else None
+    if not (found := _DECIMAL.fullmatch(token)):
+        raise ValueError(f"is {shown(token)}, not a decimal")
+    if len(part := found[2] or b"") > digits:
+        raise ValueError(f"is {shown(token)}, with more than {count_text(digits, 'digit')}")
+    return int(found[1] + part.ljust(digits, b"0")) if len(found[1]) <= longest else None
+
+
+def _word(token: bytes, letters: Letters, low: int, high: int) -> str:
+    word = token.decode(errors="replace")
+    if not low <= len(word) <= high:
+        wanted = f"{low:,}" if low == high else f"{low:,} to {high:,}"
+        raise ValueError(f"has {count_text(len(word), 'letter')}, not {wanted}")
+    if not _pattern(letters).fullmatch(word):
+        middle = (letters.middle,) * (len(word) - len(letters.before + letters.after))
+        places = zip(word, letters.before + middle + letters.after, strict=True)
+        index = next(i for i, (letter, known) in enumerate(places) if letter not in known)
+        raise ValueError(f"has {word[index]!r} as its letter {index + 1:,}")
+    return word
+
+
+@functools.cache
+def _pattern(letters: Letters) -> re.Pattern[str]:
+    def classes(parts: Sequence[str]) -> str:
+        return "".join(f"[{re.escape(part)}]" for part in parts)
+
+    return re.compile(
+        f"{classes(letters.before)}{classes([letters.middle])}*{classes(letters.after)}"
+    )

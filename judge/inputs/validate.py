@@ -1,0 +1,244 @@
+"""Checks an input against a description, and names the first line and rule that it breaks."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from judge.inputs import graph_rules, room, tokens
+from judge.inputs.arithmetic import Values
+from judge.inputs.description import (
+    INDEX,
+    LINES,
+    Description,
+    Domain,
+    Field,
+    Invalid,
+    Item,
+    Line,
+    Repeat,
+    Rule,
+    Value,
+)
+from judge.names import count_text
+
+
+class Reading(NamedTuple):
+    """What a description leaves open of a valid input's layout."""
+
+    alternatives: list[int]  # the one taken at each line that has several
+    open_count: int  # how often a `*:` repeats
+
+
+class _Column(NamedTuple):
+    values: list[Value]
+    lines: list[int] | range
+
+
+def validate(description: Description, data: bytes) -> Reading:
+    """Raises Invalid."""
+    try:
+        return _Reader(description, data).whole()
+    except Invalid:
+        if description.base:  # what the problem forbids is no fault of the group's
+            validate(description.base, data)
+        raise
+
+
+class _Reader:
+    def __init__(self, description: Description, data: bytes) -> None:
+        self._description, self._domains = description, description.domains
+        self._lines = data.rstrip().split(b"\n") if data.strip() else []
+        self._taken = 0  # how many lines; past the end, they read as empty
+        self._alternatives: list[int] = []
+        self._open_count = 0
+        self._has_index = INDEX in description.used and INDEX not in self._domains
+
+    def whole(self) -> Reading:
+        try:
+            self._block(self._description.items, room.allowances(self._description), {})
+        except ZeroDivisionError:
+            raise Invalid("with these values, a rule divides by zero", self._taken) from None
+        if self._taken < len(self._lines):
+            raise Invalid("the input should have ended before this line", self._taken + 1)
+        return Reading(self._alternatives, self._open_count)
+
+    def _invalid(self, text: str, rule: Rule, line: int = 0) -> Invalid:
+        return Invalid(text, line or max(self._taken, 1), rule)
+
+    def _block(self, items: Sequence[Item], values: Values, columns: dict[str, _Column]) -> None:
+        for index, item in enumerate(items):
+            if isinstance(item, Line):
+                if not item.unwritten:
+                    self._line(item, values, columns)
+            elif item.to_end:
+                self._to_end(item, values, len(self._lines) - len(items[index + 1 :]))
+            else:
+                self._repeat(item, values, self._count(item.times.value(values), item.times.text))
+
+    def _count(self, count: object, text: str) -> int:
+        assert isinstance(count, int)
+        if count < 0:
+            raise Invalid(f"the count {text} is {tokens.shown(str(count))}", max(self._taken, 1))
+        return count
+
+    def _to_end(self, repeat: Repeat, values: Values, end: int) -> None:
+        self._open_count = count = self._repeat(repeat, values, max(end - self._taken, 0), end)
+        low, high = self._domains[LINES].ends(values)
+        if not low <= count <= high:
+            text = f"`*:` repeats {count_text(count, 'time')}, not {low:,} to {high:,}"
+            raise self._invalid(text, self._domains[LINES].rule)
+
+    def _repeat(self, repeat: Repeat, values: Values, count: int, end: int | None = None) -> int:
+        """Reads `count` rounds, or those before line `end`. Returns how many."""
+        if (columns := self._table(repeat, values, count)) is None:
+            columns = {
+                field.name: _Column([], [])
+                for field in repeat.columns
+                if self._domains[field.name].distinct or self._domains[field.name].sorted
+            } | {name: _Column([], []) for graph in repeat.graphs for name in graph.ends}
+            outer = values.get(INDEX)
+            for done in range(count):
+                if end is not None and self._taken >= end:
+                    count = done
+                    break
+                before = self._taken
+                if self._has_index:
+                    values[INDEX] = done + 1
+                self._block(repeat.body, values, columns)
+                if before == self._taken or (before > len(self._lines) + 1 and not self._has_index):
+                    break  # the round was empty, as all the rest will be
+            if self._has_index:
+                values[INDEX] = outer
+        for name, column in columns.items():
+            self._check_order(name, column, values)
+        for graph in repeat.graphs:
+            first, second = (columns[name] for name in graph.ends)
+            edges: graph_rules.Edges = list(zip(first.values, second.values, strict=True))  # type: ignore[arg-type]
+            low, high = int(graph.low.value(values)), int(graph.high.value(values))
+            if found := graph_rules.fault(graph, edges, low, high):
+                raise self._invalid(found[0], graph.rule, second.lines[found[1]] if edges else 0)
+        return count
+
+    def _table(self, repeat: Repeat, values: Values, count: int) -> dict[str, _Column] | None:
+        """The quick way, for rows of plain integers. None only means: take them one by one."""
+        if not (row := repeat.row) or self._taken + count > len(self._lines):
+            return None
+        own = {INDEX, *(field.name for field in row)}
+        if any(not f.name or f.adds_to or self._domains[f.name].names & own for f in row):
+            return None
+        rows = self._lines[self._taken : self._taken + count]
+        if set(map(len, map(bytes.split, rows))) != {len(row)}:
+            return None
+        cells, columns = b" ".join(rows).split(), {}
+        lines = range(self._taken + 1, self._taken + count + 1)
+        for place, field in enumerate(row):
+            numbers = tokens.all_at_once(
+                cells[place :: len(row)], self._domains[field.name], values
+            )
+            if numbers is None:
+                return None
+            columns[field.name] = _Column(list(numbers), lines)
+        self._taken += count
+        return columns
+
+    def _check_order(self, name: str, column: _Column, values: Values) -> None:
+        domain = self._domains[name]
+        if found := tokens.out_of_order(column.values, domain):
+            line = column.lines[found[1]] if len(column.lines) > 1 else 0
+            raise self._invalid(f"{name} {found[0]}", domain.rule, line)
+        if domain.complete and domain.end_names <= values.keys():
+            low, high = domain.ends(values)
+            if (count := len(column.values)) < high - low + 1:
+                text = f"{name} has {count_text(count, 'value')}, too few for a permutation"
+                raise self._invalid(text, domain.rule)
+
+    def _line(self, line: Line, values: Values, columns: dict[str, _Column]) -> None:
+        words = self._lines[self._taken].split() if self._taken < len(self._lines) else []
+        self._taken += 1
+        if len(line.alternatives) == 1:
+            read = self._fields(line.alternatives[0], words, values, line)
+        else:
+            read = self._any(line, words, values)
+        for name, value in read if columns else ():
+            if (column := columns.get(name)) and isinstance(column.lines, list):
+                column.values.append(value)
+                column.lines.append(self._taken)
+
+    def _any(self, line: Line, words: list[bytes], values: Values) -> list[tuple[str, Value]]:
+        errors = []
+        for number, fields in enumerate(line.alternatives):
+            if fields[0].name or words[:1] == [fields[0].literal.encode()]:
+                try:
+                    read = self._fields(fields, words, tried := dict(values), line)
+                except Invalid as error:
+                    errors.append(error)
+                    continue
+                values.update(tried)
+                self._alternatives.append(number)
+                return read
+        raise errors[0] if errors else self._misfit(line, words, "it starts like none of them")
+
+    def _misfit(self, line: Line, words: list[bytes], text: str) -> Invalid:
+        if self._taken > len(self._lines):
+            return Invalid(f"the input ends where `{line.text}` should come", len(self._lines) + 1)
+        found = f"`{tokens.shown(b' '.join(words[:41]))}`" if words else "an empty line"
+        return Invalid(f"{found} is not `{line.text}`: {text}", self._taken)
+
+    def _fields(
+        self, fields: Sequence[Field], words: list[bytes], values: Values, line: Line
+    ) -> list[tuple[str, Value]]:
+        """Returns the single values of a line."""
+        read, at = [], 0
+        for field in fields:
+            if field.length:
+                count = self._count(field.length.value(values), field.length.text)
+                if count > len(words) - at:
+                    text = f"{field.name} has {count_text(len(words) - at, 'value')}, not {count:,}"
+                    raise self._misfit(line, words, text)
+                self._array(field, words[at : at + count], values)
+                at += count
+            elif not field.name:
+                if words[at : at + 1] != [field.literal.encode()]:
+                    raise self._misfit(line, words, f"{field.literal} is missing")
+                at += 1
+            else:
+                domain = self._domains[field.name]
+                if at >= len(words):
+                    if not (field is fields[-1] and domain.letters and domain.ends(values)[0] <= 0):
+                        raise self._misfit(line, words, f"{field.name} is missing")
+                    words = [*words, b""]  # a word of no letters
+                read.append((field.name, self._value(field, domain, words[at], values)))
+                at += 1
+        if at < len(words):
+            raise self._misfit(
+                line, words, f"it has {count_text(len(words) - at, 'value')} too many"
+            )
+        return read
+
+    def _array(self, field: Field, words: list[bytes], values: Values) -> None:
+        domain, outer = self._domains[field.name], values.get(INDEX)
+        is_plain = not (field.adds_to or (self._has_index and INDEX in domain.names))
+        found: list[Value] = list(is_plain and tokens.all_at_once(words, domain, values) or ())
+        for index, word in enumerate(() if found else words, 1):
+            if self._has_index:
+                values[INDEX] = index
+            found.append(self._value(field, domain, word, values, index))
+        if self._has_index:
+            values[INDEX] = outer
+        self._check_order(field.name, _Column(found, []), values)
+
+    def _value(
+        self, field: Field, domain: Domain, word: bytes, values: Values, index: int = 0
+    ) -> Value:
+        try:
+            value = tokens.one(word, domain, values)
+        except ValueError as error:
+            name = f"value {index:,} of {field.name}" if index else field.name
+            raise self._invalid(f"{name} {error}", domain.rule) from None
+        values[field.name] = domain.number(value)
+        for total in field.adds_to:
+            values[total.key] -= total.of.value(values)
+            if values[total.key] < 0:
+                raise self._invalid(f"the sum of {total.of.text} passes its limit", total.rule)
+        for total in field.opens:
+            values[total.key] = total.most.value(values)
+        return value
