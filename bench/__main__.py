@@ -4,7 +4,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from bench import accuracy, cases, grading, growth, overhead, peers, waits
+from bench import accuracy, cases, grading, growth, overhead, peers, slow, waits
 
 PARTS = {
     "overhead": overhead.run,
@@ -12,6 +12,7 @@ PARTS = {
     "waits": waits.run,
     "accuracy": accuracy.run,
     "growth": growth.run,
+    "slow": slow.run,
     "cases": cases.run,
     "grading": grading.run,
 }

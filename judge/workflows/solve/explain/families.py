@@ -5,9 +5,13 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from judge.errors import UsageError
+from judge.inputs import shapes
+from judge.inputs.description import Description, Slip
+from judge.inputs.tester import Shape
 from judge.judging.prepared import PreparedProblem
 from judge.model import Case, Problem, Recipe
-from judge.workflows.author.setter import Setter
+from judge.sandbox.blob import Blob
+from judge.workflows.author.setter import Refused, Setter
 from judge.workflows.solve.explain.stopwatch import Input
 
 GENERATOR = "generator"  # the shape of whatever the generator makes
@@ -35,6 +39,16 @@ def scopes(prepared: PreparedProblem, size: int | None) -> list[Scope]:
     problem, setter = prepared.problem, Setter(prepared)
     cases = {group: setter.case(f"{group}/largest".lstrip("/")) for group in _groups(problem)}
     found: list[Scope] = []
+    seen = []
+    for group, case in cases.items():
+        description = setter.description(group.partition("/")[0])
+        if description and (description, case.limits) not in seen:
+            seen.append((description, case.limits))
+            shaped = [
+                Family(shape.name, functools.partial(_of_shape, prepared, case, description, shape))
+                for shape in shapes.applicable(description)
+            ]
+            found.append(Scope(group, case, shaped))
     if size:
         if not problem.authoring.generator:
             raise UsageError("--size is the SIZE for a generator; name one with --generator F")
@@ -61,6 +75,21 @@ def _groups(problem: Problem) -> list[str]:
     elif all(group.limits in (None, problem.limits) for group in groups):
         outside = True
     return [*([""] if outside else []), *(group.name for group in groups)]
+
+
+def _of_shape(
+    prepared: PreparedProblem, case: Case, description: Description, shape: Shape, share: float
+) -> Input | None:
+    try:
+        made = shapes.largest(description, shape, share)
+    except Slip as slip:
+        raise Refused(slip.text) from None
+    if not made:
+        return None
+    data = Blob.of(made.data)
+    if prepared.problem.authoring.validators:
+        Setter(prepared).validate(data, case)
+    return Input(data, made.size, made.size_name or "size", made.text, made.capped)
 
 
 def _from_generator(
