@@ -4,7 +4,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from bench import accuracy, cases, grading, growth, overhead, peers, slow, waits
+from bench import accuracy, cases, grading, growth, inputs, overhead, peers, slow, waits
 
 PARTS = {
     "overhead": overhead.run,
@@ -14,6 +14,7 @@ PARTS = {
     "growth": growth.run,
     "slow": slow.run,
     "cases": cases.run,
+    "inputs": inputs.run,
     "grading": grading.run,
 }
 

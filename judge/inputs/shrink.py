@@ -3,7 +3,6 @@
 import contextlib
 import functools
 import time
-import zlib
 from collections.abc import Callable, Iterator
 
 from judge.inputs import cuts, shapes
@@ -13,7 +12,8 @@ from judge.inputs.roles import Roles
 from judge.inputs.validate import validate
 
 _SMALL = 16  # up to this length, a stretch is tried at every offset
-_AFRESH, _AFRESH_TRIED = 400, 60  # new inputs that are made, and that are run
+_AFRESH = 300  # new inputs that are made
+_AFRESH_TRIED, _AFRESH_ALIKE = 60, 25  # and that are run: in all, and of one size
 
 
 class _OutOfTime(Exception):
@@ -60,7 +60,8 @@ class _Search:
 
     def run(self, afresh: bool, wide: bool) -> None:
         self._until_still(self._cut_sizes, self._cut_words)
-        while afresh and self._try_afresh(wide):
+        until = (2 * time.monotonic() + self._deadline) / 3  # the values need their time too
+        while afresh and self._try_afresh(wide, until):
             self._until_still(self._cut_sizes, self._cut_words)
         self._until_still(self._lower_together, self._lower_each, self._cut_sizes, self._cut_words)
 
@@ -153,22 +154,22 @@ class _Search:
         word = str(self._cells[place].value)
         return self._set([place], word[:start] + word[end:])
 
-    def _try_afresh(self, wide: bool) -> bool:
+    def _try_afresh(self, wide: bool, until: float) -> bool:
         """Cuts find the least within this input. A smaller one may be nothing like it."""
-        count, fresh = len(self.data.split()), set()
-        largest = max(1, min(count, 30))
+        count = len(self.data.split())
+        fresh: dict[int, dict[bytes, None]] = {}  # by their count of values
         with contextlib.suppress(Slip):
             for seed in range(_AFRESH):
-                if time.monotonic() > self._deadline:
-                    raise _OutOfTime
-                data = shapes.sample(self._description, seed, 1 + seed % largest, wide)
-                if len(data.split()) < count and hash(data) not in self._tried:
-                    fresh.add(data)
-                elif seed > 20 and not fresh:
+                if time.monotonic() > until or (seed > 20 and not fresh):
                     break
+                size = 1 + seed % max(1, min(count, 30))
+                data = shapes.sample(self._description, seed, size, wide)
+                if len(data.split()) < count:
+                    fresh.setdefault(len(data.split()), {})[data] = None
         # Those just below this one in size are the likeliest to fail, and can be cut in turn.
-        likeliest = sorted(fresh, key=lambda data: (-len(data.split()), zlib.crc32(data)))
-        return any(map(self._try, likeliest[:_AFRESH_TRIED]))
+        alike = (list(fresh[size])[:_AFRESH_ALIKE] for size in sorted(fresh, reverse=True))
+        likeliest = [data for some in alike for data in some][:_AFRESH_TRIED]
+        return any(self._try(data) for data in likeliest if time.monotonic() < until)
 
     def _lower_together(self) -> None:
         """A name's values all at once, and then equal values: alone, none may be able to move."""
