@@ -65,7 +65,7 @@ def profile(
     hottest = Counter(line for line in lines if 0 < line <= len(source)).most_common(_SHOWN)
     hot = [HotLine(line, round(n / len(lines), 3), source[line - 1].strip()) for line, n in hottest]
     method = _METHODS[language.profiler] + (
-        f", over its first {seconds:.0f} s" if cut_short else ""
+        f", over its first {max(seconds, 1):.0f} s" if cut_short else ""
     )
     return Profile([line for line in hot if line.share >= _LEAST_SHARE], method)
 
