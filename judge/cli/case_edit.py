@@ -14,7 +14,7 @@ from judge.judging.executor import Executor
 from judge.judging.prepared import PreparedProblem
 from judge.model import Case, Problem
 from judge.report import screen
-from judge.workflows.author import case_changes
+from judge.workflows.author import case_changes, descriptions
 from judge.workflows.author.setter import Refused, Setter
 
 
@@ -27,6 +27,7 @@ def run(args: Namespace) -> int:
     problem = options.problem(args)
     case = case_changes.find(problem, args.name)
     files = case_changes.editable(problem, case)
+    descriptions.description(problem)  # a slip in it is told before the work of editing
     before = {file: _digest(file) for file in files}
     _edit(files, args.json)
     changed = [file for file in files if _digest(file) != before[file]]
@@ -66,7 +67,7 @@ def _digest(file: Path) -> str | None:
 
 
 def _objection(problem: Problem, case: Case) -> str:
-    if not problem.authoring.validators:
+    if not (problem.authoring.validators or problem.authoring.input):
         return ""
     with Executor(1) as executor:
         try:

@@ -5,11 +5,14 @@ from judge.judging.executor import Executor
 from judge.judging.prepared import PreparedProblem
 from judge.report import outcomes
 from judge.report.live import live
+from judge.workflows.author.edges import Edges
 from judge.workflows.author.generate import Generation
 
 
 def configure(parser: ArgumentParser) -> None:
     options.add_optional_id(parser)
+    text = "make the smallest input and the largest of each shape, from the spec's `input`"
+    parser.add_argument("--edges", action="store_true", help=text)
     options.add_jobs(parser)
     options.add_json(parser)
 
@@ -18,5 +21,5 @@ def run(args: Namespace) -> int:
     problem = options.problem(args)
     with Executor(args.jobs) as executor, live(not args.json) as progress:
         prepared = PreparedProblem(executor, problem)
-        done = Generation(prepared).run(progress)
+        done = (Edges if args.edges else Generation)(prepared).run(progress)
     return outcomes.show(problem.id, done, args.json)

@@ -13,7 +13,7 @@ def run(args: Namespace) -> int:
     found = options.problem(args, pick=True)
     if args.json:
         texts = {"statement": problem.statement(found), "samples": problem.samples(found)}
-        screen.show_json(problem.as_json(found) | texts)
+        screen.show_json(problem.as_json(found) | texts | {"input": problem.input_json(found)})
     else:
         problem.show(found)
     return 0

@@ -22,7 +22,8 @@ def read(described: Value, groups: Value) -> InputText | None:
     if node.is_folded:
         raise format.error("write `format: |`, or YAML joins its lines into one")
     own = {name: _entries(where) for name, where in wheres.items() if where}
-    return InputText(node.content, node.line + node.is_block, _entries(fields["where"]), own)
+    line = node.line + node.is_block
+    return InputText(node.content, line, _entries(fields["where"]), own, tuple(wheres))
 
 
 def _entries(where: Value) -> tuple[Entry, ...]:

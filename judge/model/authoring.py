@@ -60,6 +60,7 @@ class InputText(NamedTuple):
     line: int  # of the format's first
     where: tuple[Entry, ...]
     groups: Mapping[str, tuple[Entry, ...]]  # their own `where`
+    listed: tuple[str, ...] = ()  # every group that the spec lists, with a `where` or without
 
 
 class Authoring(NamedTuple):

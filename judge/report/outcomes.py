@@ -8,6 +8,7 @@ from judge.workflows.author.generate import Outcome
 
 _STYLES = {"made": "green", "imported": "green", "unchanged": "dim", "duplicate": "dim"}
 _LISTED_UP_TO = 20
+_TOLD_APART = ("refused", "skipped")  # their reasons are a program's words, of any length
 
 
 def show(problem: str, outcomes: list[Outcome], as_json: bool) -> int:
@@ -17,13 +18,16 @@ def show(problem: str, outcomes: list[Outcome], as_json: bool) -> int:
         screen.show_json({"problem": problem, "cases": [one._asdict() for one in outcomes]})
     else:
         rows: list[list[Cell]] = [
-            [name, (status, _STYLES.get(status, "yellow")), "" if status == "refused" else message]
+            [name, (status, _STYLES.get(status, "yellow")), message * (status not in _TOLD_APART)]
             for name, status, message in outcomes
             if message or counts[status] <= _LISTED_UP_TO
         ]
         total = ", ".join(f"{count:,} {status}" for status, count in counts.items())
         screen.show([*screen.table(rows), [(total, "bold")]])
     for outcome in outcomes:
-        if outcome.status == "refused":
+        if outcome.status in _TOLD_APART:
             screen.say(f"{outcome.name}: {outcome.message}")
-    return 2 if counts["refused"] else 1 if counts["kept"] or counts["unrepeatable"] else 0
+    if counts["refused"]:
+        return 2
+    all_skipped = counts["skipped"] and not (counts["made"] or counts["unchanged"])
+    return int(bool(counts["kept"] or counts["unrepeatable"] or all_skipped))

@@ -7,7 +7,7 @@ from typing import Any
 
 from judge.errors import short_path
 from judge.judging import casefiles
-from judge.model import Case, Problem
+from judge.model import Case, InputText, Problem
 from judge.names import count_text, size_text
 from judge.report import failure, screen
 from judge.report.screen import Cell, Line
@@ -34,6 +34,19 @@ def as_json(problem: Problem) -> dict[str, Any]:
             for group in problem.root.groups()
         ],
         "notes": problem.notes,
+    }
+
+
+def input_json(problem: Problem) -> dict[str, Any] | None:
+    if not (described := problem.authoring.input):
+        return None
+    return {
+        "format": described.format,
+        "where": {key: rule for key, rule, _ in described.where},
+        "groups": {
+            group: {key: rule for key, rule, _ in where}
+            for group, where in described.groups.items()
+        },
     }
 
 
@@ -115,9 +128,18 @@ def show(problem: Problem) -> None:
             problem.authoring.statement and problem.authoring.statement.suffix.lower() == ".md"
         )
         screen.show_markdown(words) if is_markdown else screen.show(screen.block(words, indent=""))
+    if described := problem.authoring.input:
+        screen.show(_description(described))
     for sample in samples(problem):
         screen.show(failure.section(f"Input of {sample['name']}", sample["input"]))
         screen.show(list(failure.section("Answer", sample["answer"]))[1:])
+
+
+def _description(described: InputText) -> Iterator[Line]:
+    yield from ([], [("Input format", "dim")], *screen.block(described.format))
+    for group, where in (("", described.where), *described.groups.items()):
+        yield [(f"and in group {group}" if group else "where", "dim")]
+        yield from screen.block("\n".join(f"{key}: {rule}" for key, rule, _ in where))
 
 
 def listing(problems: list[Problem]) -> Iterator[Line]:

@@ -55,7 +55,8 @@ def remove(problem: Problem, case: Case) -> Removed:
 
 
 def is_generated(problem: Problem, case: Case) -> bool:
-    return any(recipe.name == case.name for recipe in problem.authoring.recipes)
+    listed = any(recipe.name == case.name for recipe in problem.authoring.recipes)
+    return listed or case.name in GenerationRecord(CaseWriter(problem)).edges
 
 
 def _files(problem: Problem, case: Case) -> list[Path]:

@@ -5,6 +5,7 @@ import functools
 from collections.abc import Iterator
 
 from judge.errors import UsageError
+from judge.inputs import shapes
 from judge.inputs.description import Description, Invalid, Rule, Slip
 from judge.inputs.notation import describe
 from judge.inputs.validate import validate
@@ -30,6 +31,17 @@ def broken_rule(problem: Problem, group: str, given: Blob) -> str:
     except Invalid as invalid:
         return str(invalid)
     return ""
+
+
+def check(problem: Problem) -> None:
+    """Raises UsageError for a slip, or for rules that nothing can meet and no case is there to."""
+    if not (text := problem.authoring.input):
+        return
+    for group in ("", *text.groups):
+        described, prefix = description(problem, group), f"{group}/" if group else ""
+        if described and not any(case.name.startswith(prefix) for case in problem.cases):
+            with located(problem):
+                shapes.smallest(described)
 
 
 @contextlib.contextmanager

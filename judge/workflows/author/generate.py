@@ -4,26 +4,25 @@ import contextlib
 import time
 from typing import NamedTuple
 
-from judge.errors import UsageError
-from judge.files import cache
+from judge.errors import UsageError, warn
 from judge.judging import casefiles
 from judge.judging.events import Progress, Stage, Step, silent
 from judge.judging.prepared import PreparedProblem
-from judge.model import Program, Recipe
+from judge.model import Recipe
 from judge.sandbox.blob import Blob
-from judge.solutions import gather
 from judge.workflows.author.case_writer import CaseWriter
-from judge.workflows.author.generation_record import GenerationRecord
+from judge.workflows.author.generation_record import Digests, GenerationRecord
+from judge.workflows.author.origins import Origins
 from judge.workflows.author.placement import Placement
 from judge.workflows.author.setter import Refused, Setter
 
-_BY_HAND = "a case of this name was added or edited by hand"
+BY_HAND = "a case of this name was added or edited by hand"
 _UNREPEATABLE = "the generator printed two inputs for the same arguments; seed it from the first"
 
 
 class Outcome(NamedTuple):
     name: str
-    status: str  # made, unchanged, kept, unrepeatable, refused or unlisted
+    status: str  # such as made, unchanged, kept, unrepeatable, refused or unlisted
     message: str = ""
 
 
@@ -33,17 +32,14 @@ class Generation:
         self._prepared, self._problem = prepared, problem
         self._writer, self._setter = CaseWriter(problem), Setter(prepared)
         self._record, self._placement = GenerationRecord(self._writer), Placement(problem)
-        validators = (tool.program for tool in problem.authoring.validators)
-        self._sources = [
-            _digest(p, prepared)
-            for p in (problem.authoring.generator, problem.authoring.reference, *validators)
-            if p
-        ]
+        self._origins = Origins(prepared)
 
     def run(self, progress: Progress = silent) -> list[Outcome]:
         recipes = self._problem.authoring.recipes
         if not recipes:
             text = "lists no cases to make; add `generate: {NAME: SEED SIZE}`"
+            if self._problem.authoring.input:
+                text += ", or give --edges to make them from its `input`"
             raise UsageError(text, self._problem.path)
         stale = [recipe for recipe in recipes if not self._is_current(recipe)]
         done: dict[str, Outcome] = {}
@@ -53,7 +49,10 @@ class Generation:
                 done = self._make_all(stale, progress)
         self._placement.point_out_costless(name for name in done if done[name].status == "made")
         outcomes = [done.get(recipe.name, Outcome(recipe.name, "unchanged")) for recipe in recipes]
-        dropped = sorted(set(self._record.entries) - {recipe.name for recipe in recipes})
+        entries, edges = self._record.entries, self._record.edges
+        if any(entries[name].get("from") != self._origins.of_edge(name) for name in edges):
+            warn("note: the edge cases are out of date; --edges makes them again")
+        dropped = sorted(set(entries) - {recipe.name for recipe in recipes} - edges)
         note = "the spec no longer lists it; it stays until you remove it"
         return outcomes + [
             Outcome(name, "unlisted", note) for name in dropped if self._writer.files(name)
@@ -73,12 +72,11 @@ class Generation:
 
         return {outcome.name: outcome for outcome in self._prepared.executor.map(work, stale)}
 
-    def _key(self, recipe: Recipe) -> str:
-        return cache.digest(self._sources, recipe.args)
+    def _origin(self, recipe: Recipe) -> Digests:
+        return {"from": self._origins.of_recipe(recipe)}
 
     def _is_current(self, recipe: Recipe) -> bool:
-        entry = self._record.entries.get(recipe.name)
-        return entry == {"from": self._key(recipe), **self._record.on_disk(recipe.name)}
+        return self._record.is_current(recipe.name, self._origin(recipe))
 
     def _follows_the_clock(self, recipe: Recipe) -> bool:
         """srand(time(0)) gives itself away only in another second."""
@@ -96,21 +94,18 @@ class Generation:
         self._setter.validate(given, case)
         answer = casefiles.clean(self._setter.answer(given, case), name)
         with self._writer.locked():
-            return self._store(recipe, given, answer)
-
-    def _store(self, recipe: Recipe, given: Blob, answer: Blob) -> Outcome:
-        name, fresh = recipe.name, {"in": given.digest(), "ans": answer.digest()}
-        found, recorded = self._record.on_disk(name), self._record.entries.get(name)
-        if found and recorded is None:
-            same = found == fresh
-            return Outcome(name, "unchanged") if same else Outcome(name, "kept", _BY_HAND)
-        if not found.items() <= {*fresh.items(), *(recorded or {}).items()}:
-            return Outcome(name, "kept", _BY_HAND)
-        entry = {"from": self._key(recipe), **fresh}
-        self._record.put(name, entry, None if found == fresh else (given, answer))
-        return Outcome(name, "unchanged" if found == fresh else "made")
+            return store(self._record, name, self._origin(recipe), given, answer)
 
 
-def _digest(program: Program, prepared: PreparedProblem) -> list[str]:
-    files = gather.paths(program, prepared.problem, prepared.settings)
-    return [cache.file_digest(file) for file in files if file.is_file()]
+def store(
+    record: GenerationRecord, name: str, origin: Digests, given: Blob, answer: Blob
+) -> Outcome:
+    """Writes a case, unless one of that name was added or edited by hand."""
+    fresh = {"in": given.digest(), "ans": answer.digest()}
+    found, recorded = record.on_disk(name), record.entries.get(name)
+    if found and recorded is None:
+        return Outcome(name, "unchanged") if found == fresh else Outcome(name, "kept", BY_HAND)
+    if not found.items() <= {*fresh.items(), *(recorded or {}).items()}:
+        return Outcome(name, "kept", BY_HAND)
+    record.put(name, origin | fresh, None if found == fresh else (given, answer))
+    return Outcome(name, "unchanged" if found == fresh else "made")

@@ -18,6 +18,7 @@ from judge.sandbox.blob import Blob
 from judge.workflows.author.case_writer import CaseWriter
 
 Digests = dict[str, str]  # of a case's files, by ending; in an entry also of its sources, as "from"
+EDGE = {"by": "edges"}  # in the entry of a case that comes from the description
 
 
 class GenerationRecord:
@@ -34,6 +35,13 @@ class GenerationRecord:
     def has_journal(self) -> bool:
         """Whether another generation is running, or was killed."""
         return self._journal_path.exists()
+
+    @property
+    def edges(self) -> set[str]:
+        return {name for name, entry in self.entries.items() if EDGE.items() <= entry.items()}
+
+    def is_current(self, name: str, origin: Digests) -> bool:
+        return self.entries.get(name) == origin | self.on_disk(name)
 
     def on_disk(self, name: str) -> Digests:
         start = len(name.rpartition("/")[2]) + 1

@@ -31,7 +31,9 @@ def import_cases(
     prepared: PreparedProblem, source: Path, group: str = "", progress: Progress = silent
 ) -> list[Outcome]:
     """Each outcome is imported, duplicate, refused or unpaired."""
-    importer = _Importer(prepared.problem, Setter(prepared), group)
+    setter = Setter(prepared)
+    setter.description()  # a slip in it is no fault of each case
+    importer = _Importer(prepared.problem, setter, group)
     with prepared.executor.temporary_folder() as unpacked:
         if not source.exists():
             raise UsageError("no such folder or file; check the path", source)
@@ -63,7 +65,7 @@ class _Importer:
         outcomes = []
         with self._writer.locked():  # throughout, so that two imports make no duplicates
             for name, given, answer in casefolder.scan(self._writer.folder)[0]:
-                self._remember(_identity(_read(given)), name, answer)
+                self._remember(identity(_read(given)), name, answer)
             for candidate in candidates:
                 outcomes.append(self._bring(candidate))
                 progress(Step(candidate.name))
@@ -77,8 +79,8 @@ class _Importer:
         name = "/".join(filter(None, (self._group, "/".join(filter(None, parts)) or "case")))
         try:
             given, answer = _read(candidate.given), _read(candidate.answer)
-            identity = _identity(given)
-            if twin := self._known.get((identity, self._placement.costly_group(name))):
+            key = identity(given)
+            if twin := self._known.get((key, self._placement.costly_group(name))):
                 differs = candidate.answer and first_difference(
                     answer, _read(twin[1]), Comparison()
                 )
@@ -91,12 +93,12 @@ class _Importer:
         except UsageError as error:
             return Outcome(name, "refused", str(error))
         name = self._writer.free_name(f"{name}-") if self._writer.files(name) else name
-        self._remember(identity, name, self._writer.put(name, given, answer).with_suffix(".ans"))
+        self._remember(key, name, self._writer.put(name, given, answer).with_suffix(".ans"))
         return Outcome(name, "imported")
 
-    def _remember(self, identity: bytes, name: str, answer: Path | None) -> None:
+    def _remember(self, key: bytes, name: str, answer: Path | None) -> None:
         for group in {"", self._placement.costly_group(name)}:
-            self._known.setdefault((identity, group), (name, answer))
+            self._known.setdefault((key, group), (name, answer))
 
 
 def _from_cph(tests: list[tuple[bytes, bytes]]) -> Iterator[_Candidate]:
@@ -105,7 +107,7 @@ def _from_cph(tests: list[tuple[bytes, bytes]]) -> Iterator[_Candidate]:
         yield _Candidate(f"cph-{number}", given, answer if answer.strip() else None)
 
 
-def _identity(given: Blob) -> bytes:
+def identity(given: Blob) -> bytes:
     """A digest of the input without the white space at its end."""
     so_far, to_last_token = hashlib.sha256(), hashlib.sha256()
     for chunk in given.chunks():

@@ -10,6 +10,16 @@ from judge.formats import workspace
 from judge.formats.native import SCHEMA
 from judge.workflows.author.templates import start_solutions
 
+INPUT_EXAMPLE = """\
+# Describe the input, and the judge can check, generate and shrink it:
+# input:
+#   format: |
+#     n
+#     a[n]
+#   where:
+#     n: 1..2e5
+#     a: 1..1e9
+"""
 _SPEC = """\
 # yaml-language-server: $schema=.schema.json
 title: "{id}"
@@ -19,6 +29,9 @@ memory_limit: 256MiB
 checker: tokens # or exact, lines, {{tolerance: 1e-6}}, {{program: {id}/check.cpp}}
 
 # reference: ../submissions/{id}/solution.py # writes the answers of new cases
+
+{input}
+# For what that cannot say:
 # generator: {id}/generate.py                # called as: generate.py SEED [SIZE]
 # validator: {id}/validate.py                # exit status 0 means that an input is valid
 """
@@ -49,5 +62,5 @@ def new_problem(problem: str) -> Started:
         if not (path := home / "problems" / name).exists():
             atomic.write(path, text.encode())
     spec = home / "problems" / f"{problem}.yaml"
-    atomic.create(spec, _SPEC.format(id=problem).encode())
+    atomic.create(spec, _SPEC.format(id=problem, input=INPUT_EXAMPLE).encode())
     return Started(spec, home / "submissions" / problem, start_solutions(home, problem))

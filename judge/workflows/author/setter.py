@@ -36,6 +36,9 @@ class Setter:
         group = case.name.partition("/")[0] if "/" in case.name else ""
         if reason := descriptions.broken_rule(self._problem, group, given):
             raise Refused(f"the input is not as described: {reason}")
+        self.run_validators(given, case)
+
+    def run_validators(self, given: Blob, case: Case) -> None:
         for tool in self._problem.authoring.validators:
             built = self._prepared.tool(tool.program, "validator")
             names = ("", tool.program.path.name, tool.program.path.stem)

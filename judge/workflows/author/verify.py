@@ -14,7 +14,7 @@ from judge.judging.prepared import PreparedProblem
 from judge.judging.submission import check_cases
 from judge.model import Case, Problem, Verdict
 from judge.solutions.parts import whole_solutions
-from judge.workflows.author import missing
+from judge.workflows.author import descriptions, missing
 from judge.workflows.author.setter import Refused, Setter
 from judge.workflows.author.solutions import Skipped, Verified, verify_one
 
@@ -71,6 +71,7 @@ class Verification:
         return [outcome.report.verdict for outcome in judged if outcome.disagreements]
 
     def _verify(self, problem: Problem) -> Iterator[Finding]:
+        descriptions.check(problem)
         check_cases(problem)
         for expectation in problem.authoring.expectations:
             if expectation.fault:
@@ -88,7 +89,7 @@ class Verification:
 
 
 def invalid_inputs(prepared: PreparedProblem, progress: Progress = silent) -> list[str]:
-    """What the validators say against the problem's own cases."""
+    """What the description and the validators say against the problem's own cases."""
     problem, tools = prepared.problem, []
     for tool in problem.authoring.validators:
         try:
@@ -110,6 +111,6 @@ def invalid_inputs(prepared: PreparedProblem, progress: Progress = silent) -> li
             progress(Step())
         return ""
 
-    cases = problem.cases if tools else []
+    cases = problem.cases if tools or problem.authoring.input else []
     progress(Stage("validating the inputs", len(cases)))
     return list(filter(None, prepared.executor.map(fault, cases)))

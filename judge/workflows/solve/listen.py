@@ -24,6 +24,7 @@ from judge.model import MIB, Group, Problem
 from judge.names import clipped
 from judge.sandbox.blob import Blob
 from judge.workflows.author.case_writer import CaseWriter
+from judge.workflows.author.scaffold import INPUT_EXAMPLE
 from judge.workflows.author.templates import start_solutions
 
 PORTS = (10043, 10045, 10042, 6174, 4244, 1327, 27121)  # the extension posts to each of these
@@ -148,7 +149,8 @@ def save(home: Path, sent: SentProblem) -> Received:
     }
     if files:
         spec["files"] = files
-    atomic.create(path, yaml.safe_dump(spec, allow_unicode=True, sort_keys=False).encode())
+    text = yaml.safe_dump(spec, allow_unicode=True, sort_keys=False)
+    atomic.create(path, f"{text}\n{INPUT_EXAMPLE}".encode())
     return _received(home, name, title, cases=len(tests), notes=notes, files=files)
 
 

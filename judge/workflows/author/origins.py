@@ -1,0 +1,36 @@
+"""What a generated case is made from, as a key that changes when it must be made again."""
+
+from judge.files import cache
+from judge.judging.prepared import PreparedProblem
+from judge.model import Program, Recipe
+from judge.solutions import gather
+
+
+class Origins:
+    def __init__(self, prepared: PreparedProblem) -> None:
+        self._prepared = prepared
+        authoring = prepared.problem.authoring
+        self._described = authoring.input
+        self._generator = self._digests(authoring.generator)
+        self._others = self._digests(
+            authoring.reference, *(tool.program for tool in authoring.validators)
+        )
+
+    def of_recipe(self, recipe: Recipe) -> str:
+        sources = self._generator + self._others + self._rules(recipe.name)
+        return cache.digest(sources, recipe.args)
+
+    def of_edge(self, name: str) -> str:
+        return cache.digest(self._others + self._rules(name))
+
+    def _rules(self, name: str) -> list[list[str]]:
+        """The description that holds for this case, wherever in the spec it stands."""
+        if not (text := self._described):
+            return []
+        where = text.where + text.groups.get(name.rpartition("/")[0].partition("/")[0], ())
+        return [[text.format, *(f"{key}: {rule}" for key, rule, _ in where)]]
+
+    def _digests(self, *programs: Program | None) -> list[list[str]]:
+        problem, settings = self._prepared.problem, self._prepared.settings
+        paths = (gather.paths(program, problem, settings) for program in programs if program)
+        return [[cache.file_digest(file) for file in files if file.is_file()] for files in paths]
