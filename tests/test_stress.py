@@ -2,9 +2,10 @@ import random
 import time
 
 import pytest
+from generators import KINDS
 from programs import ADD
 
-from judge.workflows.solve.shrink.search import shrink
+from judge.workflows.solve.shrink.undescribed import shrink
 from judge.workflows.solve.stress import size_of
 
 START = "import random, sys\nr = random.Random(int(sys.argv[1])); n = int(sys.argv[2]) + 20\n"
@@ -103,7 +104,19 @@ def test_sizes_rise():
 
 
 def shrunk(text, samples, fails, validated=False):
-    return shrink(text, samples, fails, validated, time.monotonic() + 600)[0]
+    others, deadline = [sample.encode() for sample in samples], time.monotonic() + 600
+    found, _ = shrink(text.encode(), others, lambda data: fails(data.decode()), validated, deadline)
+    return found.decode()
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_without_a_validator_what_all_generated_inputs_share_is_kept(kind):
+    generate, is_valid, fails, fewest = KINDS[kind]
+    samples = [generate(random.Random(seed), 8 + seed % 23) for seed in range(40)]
+    tried = []
+    found = shrunk(next(filter(fails, samples)), samples, lambda t: tried.append(t) or fails(t))
+    assert [text for text in tried if not is_valid(text)] == []
+    assert fails(found) and len(found.split()) <= fewest + 2, found
 
 
 @pytest.mark.parametrize(
@@ -133,6 +146,9 @@ def weighted_tree(r, n):
 
 FORMATS = {
     "a weighted tree": (weighted_tree, "1\n77\n"),
+    "a list with no count": (lambda r, n: numbers(r, n, 50), "77\n"),
+    "a target and such a list": (lambda r, n: "4\n" + numbers(r, n, 50), "4\n77\n"),
+    "sentences": (lambda r, n: f"{n}\n" + "".join(numbers(r, r.randint(1, 7), 50) for _ in range(n)), "1\n77\n"),
     "a last row": (lambda r, n: f"{n}\n" + "".join(numbers(r, 1, 50) for _ in range(n)) + "3 4\n", "1\n77\n3 4\n"),
     "a sentinel": (lambda r, n: "".join(f"5 {numbers(r, 1, 50)}" for _ in range(n)) + "0 0\n", "5 77\n0 0\n"),
     "two blocks": (lambda r, n: f"{n} {(m := r.randint(1, 9))}\n" + "5 6\n" * n + "".join(numbers(r, 1, 50) for _ in range(m)), "1 1\n5 6\n77\n"),
@@ -148,8 +164,9 @@ def test_formats_that_are_learnt_without_a_validator(name):
     assert shrunk(found, samples, lambda text: "77" in text) == smallest
 
 
-def test_a_format_that_is_not_learnt_is_left_whole():
-    samples = [f"{n}\n" + "7\n" * (5 * n + 7) for n in range(1, 9)]
+@pytest.mark.parametrize("value", [b"7\n", b"7 "])
+def test_a_format_that_is_not_learnt_is_left_whole(value):
+    samples = [b"%d\n" % n + value * (5 * n + 7) for n in range(1, 9)]
     text, hindrance = shrink(samples[3], samples, lambda text: True, False, time.monotonic() + 600)
     assert (text, "could not be learnt" in hindrance) == (samples[3], True)
 
@@ -187,4 +204,24 @@ def test_a_tree_and_a_permutation_stay_whole():
 
 
 def test_shrinking_stops_at_its_deadline():
-    assert shrink("2\n1 2\n", [], lambda text: True, True, 0)[1].startswith("Time ran out")
+    assert shrink(b"2\n1 2\n", [], lambda text: True, True, 0)[1].startswith("Time ran out")
+
+
+def test_with_only_samples_a_draft_is_offered_that_can_be_pasted(ws):
+    ws.spec("reference: t/right.py\n")
+    ws.files({"right.py": "input()\nprint(sum(map(int, input().split())))"}, "problems/t")
+    ws.files({"sample.in": "\ufeff3\r\n5 1 9\r\n", "sample.ans": "15\n"}, "cases/t")
+    source = ws.solution("input()\nprint(sum(set(map(int, input().split()))))")
+    message = ws.refused("stress", source)
+    assert "only guesses" in message and "distinct" not in message
+    ws.spec("reference: t/right.py\n" + message[message.index("input:\n") :])
+    assert ws.json("stress", source)["input"] == "2\n1 1\n"
+
+
+def test_the_generators_own_input_stands_beside_an_unvalidated_one(ws):
+    problem = ("print(n); print(*r.sample(range(1, n + 1), n))", *LIST[1:])
+    source = plant(ws, problem, "0", "int(a != sorted(set(a)))", validator=False)
+    find = ws.json("stress", source)
+    assert (find["input"], find["validated"]) == ("2\n2 1\n", False)
+    assert find["generated_input"].startswith("21\n")
+    assert "generator's own smallest failing input" in ws.run("stress", source).stdout

@@ -37,6 +37,9 @@ def lines(find: Find, saved: Path | None) -> Iterator[Line]:
         yield from failure.section(title, blob.read(0, _SHOWN_BYTES).decode(errors="replace"))
     yield from failure.fault(result)
     yield from failure.aftermath(result)
+    if find.generated and find.generated.content() != given.content():
+        start = find.generated.read(0, _SHOWN_BYTES).decode(errors="replace")
+        yield from failure.section("The generator's own smallest failing input", start)
     yield []
     yield [f"Saved as {short_path(saved)}"] if saved else [("--save adds it as a case", "dim")]
     yield [screen.verdict(result.verdict), "  ", result.message.partition("\n")[0]]
@@ -59,5 +62,6 @@ def as_json(find: Find, saved: Path | None) -> dict[str, Any]:
         "output": found and text(found.output),
         "fault": found and found.result.fault and found.result.fault._asdict(),
         "validated": find.validated,
+        "generated_input": text(find.generated) if find.generated else None,
         "saved": saved,
     }

@@ -16,13 +16,14 @@ from judge.model import CaseResult, Program, Recipe, Verdict
 from judge.sandbox.blob import Blob
 from judge.workflows.author.descriptions import located
 from judge.workflows.author.setter import Refused, Setter, TooSlow
-from judge.workflows.solve.shrink.search import OUT_OF_TIME, shrink
+from judge.workflows.solve.draft import no_inputs
+from judge.workflows.solve.shrink import undescribed
 
 _TINY = 10  # a generator may have no input of a size below this
 _VALIDATED_RUNS = 50  # later inputs are validated only if they fail
 _SHOWN_BYTES = 200
 _SAMPLES = 40
-_SAMPLE_BYTES = 50_000
+_SAMPLE_BYTES = 300_000  # of them all
 _SEEDS_FOR_A_SIZE = 4
 
 
@@ -51,6 +52,7 @@ class Find(NamedTuple):
     original_bytes: int = 0
     validated: bool = False
     hindrance: str = ""  # what kept the shrinking from its end
+    generated: Blob | None = None  # if unvalidated: the smallest failing input of the generator
 
 
 def size_of(run: int, most: int) -> int:
@@ -69,8 +71,7 @@ class Stress:
         self._setter = Setter(prepared)
         self._description = self._setter.description(plan.group)
         if not (problem.authoring.generator or self._description):
-            text = "no generator is known; describe the `input` in the spec, or give --generator"
-            raise UsageError(text, problem.path)
+            raise no_inputs(problem)
         if not (problem.authoring.reference or problem.interactor):
             text = "no reference solution is known; name one with --reference, or in the spec"
             raise UsageError(text, problem.path)
@@ -108,8 +109,18 @@ class Stress:
         progress(Stage("shrinking it"))
         seed = self._plan.seed + run
         validated = bool(self._description or self._problem.authoring.validators)
-        smallest, hindrance = self._shrunk(failure, seed, size, progress)
-        return Find(run + 1, size, smallest, seed, size, failure.given.size, validated, hindrance)
+        smallest, generated, hindrance = self._shrunk(failure, seed, size, progress)
+        return Find(
+            runs=run + 1,
+            largest=size,
+            failure=smallest,
+            seed=seed,
+            size=size,
+            original_bytes=failure.given.size,
+            validated=validated,
+            hindrance=hindrance,
+            generated=None if validated else generated,
+        )
 
     def _work(self, progress: Progress) -> None:
         while True:
@@ -182,12 +193,13 @@ class Stress:
 
     def _shrunk(
         self, best: Failure, seed: int, size: int, progress: Progress
-    ) -> tuple[Failure, str]:
+    ) -> tuple[Failure, Blob, str]:
+        """The smallest failure, the generated input that it was cut from, and any hindrance."""
         deadline = time.monotonic() + self._plan.shrink_seconds
 
-        def still_fails(text: str) -> bool:
+        def still_fails(data: bytes) -> bool:
             nonlocal best
-            given = Blob.of(text.encode("latin-1"))
+            given = Blob.of(data)
             progress(Step(f"{best.given.size:,} bytes"))
             with contextlib.suppress(Refused, JudgingError):
                 self._setter.validate(given, self._case)
@@ -197,30 +209,29 @@ class Stress:
             return False
 
         if self._description:
+            generated = best.given
             _, finished = shrink_described(
-                self._description,
-                best.given.content(),
-                lambda data: still_fails(data.decode("latin-1")),
-                deadline,
-                wide=self._wide,
+                self._description, generated.content(), still_fails, deadline, wide=self._wide
             )
-            return best, "" if finished else OUT_OF_TIME
+            return best, generated, "" if finished else undescribed.OUT_OF_TIME
 
-        def sample(index: int) -> str:
+        def sample(index: int) -> bytes:
             sizes = (1, 2, 3, 4, 6, 9, 14, *sorted((size // 4, size // 2)), size)
             if time.monotonic() < deadline:
                 with contextlib.suppress(Refused):
                     chosen = max(sizes[index // _SEEDS_FOR_A_SIZE], 1)
-                    return self._generate(seed + index, chosen).content().decode("latin-1")
-            return ""
+                    return self._generate(seed + index, chosen).content()
+            return b""
 
-        samples = sorted(set(filter(None, self._prepared.executor.map(sample, range(_SAMPLES)))))
-        for text in sorted(samples, key=len):
-            if len(text) >= best.given.size or time.monotonic() > deadline or still_fails(text):
+        made = set(filter(None, self._prepared.executor.map(sample, range(_SAMPLES))))
+        samples = sorted(made, key=lambda data: (len(data), data))
+        for data in samples:
+            if len(data) >= best.given.size or time.monotonic() > deadline or still_fails(data):
                 break
-        samples = [text for text in samples if len(text) <= _SAMPLE_BYTES]
-        text = best.given.content().decode("latin-1")
-        _, hindrance = shrink(
-            text, samples, still_fails, bool(self._problem.authoring.validators), deadline
+        totals = itertools.accumulate(map(len, samples))
+        samples = samples[: sum(total <= _SAMPLE_BYTES for total in totals)]
+        generated, validated = best.given, bool(self._problem.authoring.validators)
+        _, hindrance = undescribed.shrink(
+            generated.content(), samples, still_fails, validated, deadline
         )
-        return best, hindrance
+        return best, generated, hindrance

@@ -1,4 +1,4 @@
-"""Delta debugging over lines, tokens, letters and numbers."""
+"""Delta debugging over lines, tokens, letters and numbers, for inputs that a validator checks."""
 
 import functools
 import time
@@ -6,9 +6,7 @@ from collections.abc import Callable, Iterable
 
 from judge.workflows.solve.shrink import cuts
 from judge.workflows.solve.shrink.rows import Rows, changed, integer, parse, unparse, width
-from judge.workflows.solve.shrink.shape import learn
 
-OUT_OF_TIME = "Time ran out before the shrinking did; raise --shrink-time for more."
 _SMALL = 24  # up to this length, short stretches are tried at every offset
 
 
@@ -17,31 +15,17 @@ class _OutOfTime(Exception):
 
 
 def shrink(
-    text: str,
-    samples: list[str],
-    still_fails: Callable[[str], bool],
-    validated: bool,
-    deadline: float,
-) -> tuple[str, str]:
-    """The smallest input found that `still_fails`, and what cut the search short, if anything.
-
-    `samples` are other inputs of the generator. Unless it is `validated`, every candidate
-    must keep their shape.
-    """
-    shape = learn([parse(sample) for sample in (text, *samples)])
-    search = _Search(text, still_fails, deadline)
+    data: bytes, still_fails: Callable[[bytes], bool], deadline: float
+) -> tuple[bytes, bool]:
+    """The smallest input found that `still_fails`, and whether the search came to its end."""
+    search = _Search(
+        data.decode("latin-1"), lambda text: still_fails(text.encode("latin-1")), deadline
+    )
     try:
-        if validated:
-            if shape:  # spares the validator the hopeless ones
-                search.run(shape.counts_agree, numbers=False)
-            search.run(lambda rows: True)
-        elif shape:
-            search.run(shape.admits)
-        else:
-            return text, "The input's format could not be learnt; with a validator it would shrink."
+        search.run()
     except _OutOfTime:
-        return search.text, OUT_OF_TIME
-    return search.text, ""
+        return search.text.encode("latin-1"), False
+    return search.text.encode("latin-1"), True
 
 
 def _weight(text: str) -> tuple[int, int, str]:
@@ -53,16 +37,14 @@ class _Search:
         self.text, self._rows = text, parse(text)
         self._still_fails, self._deadline = still_fails, deadline
         self._fallen: set[int] = set()
-        self._plausible: Callable[[Rows], bool] = bool
 
-    def run(self, plausible: Callable[[Rows], bool], numbers: bool = True) -> None:
-        self._plausible = plausible
+    def run(self) -> None:
         while True:
             before = self.text
             self._cut(lambda: len(self._rows), lambda a, b: cuts.without_rows(self._rows, a, b), 1)
             self._cut_columns(letters=False)
             self._cut_columns(letters=True)
-            if numbers and self.text == before:
+            if self.text == before:
                 self._lower_numbers()
             if self.text == before:
                 return
@@ -78,11 +60,10 @@ class _Search:
                 or _weight(text) >= _weight(self.text)
             ):
                 continue
-            if self._plausible(rows):
-                if self._still_fails(text):
-                    self.text, self._rows = text, rows
-                    return True
-                self._fallen.add(hash(text))
+            if self._still_fails(text):
+                self.text, self._rows = text, rows
+                return True
+            self._fallen.add(hash(text))
         return False
 
     def _cut(

@@ -1,0 +1,1 @@
+"""Guesses a description from inputs: `search` finds the format, and `facts` the rules."""
