@@ -19,6 +19,7 @@ class Cell:
     followers: list[Cell | Series] = field(default_factory=list)  # whose top or count it gives
     gap: int | None = None  # where a word that is too long loses letters; by default at its end
     ends: tuple[int, int] = (0, 0)  # as it was read
+    unwritten: bool = False
 
 
 @dataclass(eq=False)
@@ -79,8 +80,14 @@ class Parts:
         text = b"%d" % self._open_count if line.unwritten else next(self._lines, b"")
         words, row = iter(text.split()), Row([], line.unwritten)
         number = next(self._alternatives) if len(line.alternatives) > 1 else 0
-        for one in line.alternatives[number]:
-            if one.length:
+        for place, one in enumerate(fields := line.alternatives[number]):
+            if one.unwritten:
+                left = list(words)
+                words, count = iter(left), len(left) - len(fields[place + 2 :])
+                scope[one.name] = cell = self._cell(one.name, b"%d" % count, scope, values)
+                values[one.name], cell.unwritten = count, True
+                row.parts.append(cell)
+            elif one.length:
                 cells: list[Cell] = []
                 row.parts.append(self._series(one.length, cells, scope))
                 for index in range(int(one.length.value(values))):
@@ -130,7 +137,7 @@ class Parts:
                 start = high if part.gap is None else min(part.gap, high)
                 value = value[:start] + value[start + surplus :]
             values[part.name] = part.domain.number(value)
-            yield part.domain.text(value)
+            yield from () if part.unwritten else [part.domain.text(value)]
 
 
 def cells_in(members: Sequence[Cell | Block | Row | Series | str]) -> Iterator[Cell]:

@@ -29,11 +29,28 @@ def cut(size: Cell, start: int, end: int, how: Cut) -> None:
         if isinstance(follower, Series):
             for graph in _graphs(follower, size):
                 _without_nodes(follower, graph, size, range(start, end), how)
+        if isinstance(follower, Series) and start and len(follower.members) == count - 1:
+            _without_children(follower, start, end)
     for cell in size.followers if how is not Cut.PLAIN else ():
         if isinstance(cell, Cell) and isinstance(cell.value, int) and not cell.domain.complete:
             first = cell.ends[1] - count + 1
             if first in (0, 1) and cell.value - first >= start:
                 cell.value = max(cell.value - (end - start), first + max(start - 1, 0))
+
+
+def _without_children(series: Series, start: int, end: int) -> None:
+    """In a list of parents, a node that goes leaves its children to its own parent."""
+    cells = [cell for cell in cells_in(series.members) if cell.domain.parents]
+    if len(cells) != len(series.members):
+        return
+    series.gap = start - 1  # the root has no entry
+    root = cells[0].ends[0]
+    for cell in cells:
+        passed = [cell]
+        while start <= (node := int(passed[-1].value) - root) < end:
+            passed.append(cells[node - 1])
+        for one in passed:
+            one.value = root + node
 
 
 def _graphs(series: Series, size: Cell) -> list[Graph]:

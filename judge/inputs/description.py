@@ -66,10 +66,16 @@ class Domain(NamedTuple):
     sorted: bool = False
     complete: bool = False  # every value comes, as in a permutation
     excepted: tuple[Expression, ...] = ()
+    parents: bool = False  # of each node of a tree but the first, which is its root
 
     @property
     def is_word(self) -> bool:
         return bool(self.letters or self.choices)
+
+    @property
+    def is_joint(self) -> bool:
+        """Whether it speaks of the values of an array or a column together."""
+        return self.distinct or self.sorted or self.parents
 
     @property
     def end_names(self) -> frozenset[str]:
@@ -122,6 +128,13 @@ class Graph(NamedTuple):
         return least, math.inf if most > self.acyclic else 0
 
 
+class Points(NamedTuple):
+    """Names whose values, taken together, differ in each round of a repeat."""
+
+    rule: Rule
+    names: tuple[str, ...]
+
+
 class Sum(NamedTuple):
     """Among values, `key` holds what is left of it."""
 
@@ -142,6 +155,7 @@ class Field(NamedTuple):
     literal: str = ""
     adds_to: tuple[Sum, ...] = ()
     opens: tuple[Sum, ...] = ()  # those whose limit is known once this value is
+    unwritten: Rule | None = None  # the range of the next array's length, which no input states
 
 
 class Line(NamedTuple):
@@ -157,6 +171,7 @@ class Repeat(NamedTuple):
     line: int
     to_end: bool = False
     graphs: tuple[Graph, ...] = ()
+    points: tuple[Points, ...] = ()
 
     @property
     def columns(self) -> list[Field]:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from itertools import repeat as repeated
 
-from judge.inputs import room
+from judge.inputs import points, room
 from judge.inputs.arithmetic import Values
 from judge.inputs.description import INDEX, Description, Domain, Field, Item, Line, Repeat, Value
 from judge.inputs.roles import Roles, defined
@@ -41,7 +41,8 @@ class Writer:
                 words += self._array(field, fields[place:], rest, values)
             else:
                 drawn = next(columns[field.name]) if field.name in columns else None
-                words.append(self._single(field, fields[place:], rest, values, drawn))
+                word = self._single(field, fields[place:], rest, values, drawn)
+                words += () if field.unwritten else (word,)
         if not line.unwritten:
             self.lines.append(" ".join(words).rstrip())
 
@@ -79,7 +80,7 @@ class Writer:
             if ends[0] > ends[1]:
                 raise Stuck.on(domain.rule)
             value = self._spelt(name, self._tester.one(name, *ends, values))
-            if name not in self._roles.many or domain.letters:
+            if name not in self._roles.many or domain.letters or field.unwritten:
                 size = int(domain.number(value))
                 self.largest[name] = max(self.largest.get(name, size), size)
         elif is_used and isinstance(value, int) and not domain.distinct:
@@ -233,6 +234,8 @@ class Writer:
             is_free = not ties & inner and all(total.key in values for total in field.adds_to)
             if is_many and is_free and field.name not in columns:
                 columns[field.name] = self._column(field, count, values)
+        for one in repeat.points:
+            columns |= points.spread(self._tester.rng, one, self._domains, columns, count, values)
         return columns
 
 

@@ -14,11 +14,11 @@ def fault(graph: Graph, edges: Edges, low: int, high: int) -> tuple[str, int] | 
     if graph.connected and len(edges) < nodes - 1:
         return f"{len(edges):,} edges cannot connect {nodes:,} nodes", len(edges) - 1
     if is_forest or graph.connected:
-        closing = _closing(edges, high if low >= 0 and high <= 4 * len(edges) else None)
-        if is_forest and closing:
-            u, v = edges[closing[0]]
-            return f"the edge {u} {v} {'is a loop' if u == v else 'closes a cycle'}", closing[0]
-        if graph.connected and (parts := nodes - len(edges) + len(closing)) > 1:
+        closers = closing(edges, high if low >= 0 and high <= 4 * len(edges) else None)
+        if is_forest and closers:
+            u, v = edges[closers[0]]
+            return f"the edge {u} {v} {'is a loop' if u == v else 'closes a cycle'}", closers[0]
+        if graph.connected and (parts := nodes - len(edges) + len(closers)) > 1:
             return f"the graph falls into {parts:,} parts", len(edges) - 1
     if graph.acyclic and not is_forest and (index := _on_a_cycle(edges)) is not None:
         return "the edge {} {} lies on a cycle".format(*edges[index]), index
@@ -35,23 +35,23 @@ def _repeated(edges: Edges, directed: bool) -> tuple[str, int] | None:
     return None
 
 
-def _closing(edges: Edges, highest: int | None) -> list[int]:
+def closing(edges: Edges, highest: int | None) -> list[int]:
     """Which edges join nodes that earlier ones have connected."""
     leader: list[int] | dict[int, int] = (
         {node: node for edge in edges for node in edge}
         if highest is None
         else list(range(highest + 1))
     )
-    closing = []
+    found = []
     for index, (u, v) in enumerate(edges):
         while (above := leader[u]) != u:
             leader[u] = u = leader[above]
         while (above := leader[v]) != v:
             leader[v] = v = leader[above]
         if u == v:
-            closing.append(index)
+            found.append(index)
         leader[v] = u
-    return closing
+    return found
 
 
 def _on_a_cycle(edges: Edges) -> int | None:

@@ -48,6 +48,15 @@ def shuffled(rng: Random, graph: Graph, found: Edges, nodes: int) -> Edges:
     ]
 
 
+def parents(rng: Random, form: Form, nodes: int, shuffle: bool) -> list[int]:
+    """Of the nodes from 1, in a tree whose root is 0."""
+    labels = [0, *rng.sample(range(1, nodes), nodes - 1)] if shuffle else range(nodes)
+    found = [0] * nodes
+    for parent, child in _tree(rng, form, nodes):
+        found[labels[child]] = labels[parent]
+    return found[1:]
+
+
 def _tree(rng: Random, form: Form, nodes: int) -> Edges:
     children, spine, fraction = range(1, nodes), (nodes + 1) // 2, rng.random
     match form:

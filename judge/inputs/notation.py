@@ -15,6 +15,7 @@ from judge.inputs.description import (
     Item,
     Letters,
     Line,
+    Points,
     Repeat,
     Rule,
     Slip,
@@ -57,9 +58,14 @@ class _Joining:
         self._names = dict.fromkeys(field.name for field in fields(items))
         self._domains: dict[str, Domain] = {}
         self._graphs: dict[frozenset[str], Graph] = {}
+        self._points: list[Points] = []
         self._sums: list[Sum] = []
         self._used: set[str] = set()
         self._placed: set[Rule] = set()
+        for field in fields(items):
+            if field.unwritten:
+                with _at(field.unwritten):
+                    self._domains[field.name] = read_rule.read_length(field.unwritten)
         for rule in rules:
             with _at(rule):
                 self._add(rule)
@@ -72,6 +78,10 @@ class _Joining:
             if graph.rule not in self._placed:
                 text = "its names must stand in one repeated line, such as `m: u v`"
                 raise Slip(f"{graph.rule}: {text}", graph.rule.line)
+        for points in self._points:
+            if points.rule not in self._placed:
+                text = "its names must stand in one repeated line; or give each a rule of its own"
+                raise Slip(f"{points.rule}: {text}", points.rule.line)
         for total in self._sums:
             if total.rule not in self._placed:
                 raise Slip(f"{total.rule}: its values must come after its limit", total.rule.line)
@@ -85,6 +95,9 @@ class _Joining:
             self._known(total.of.names | total.most.names)
             return
         self._known(names := read_rule.names_of(rule))
+        if read_rule.is_points(rule):
+            self._points.append(Points(rule, tuple(names)))
+            return
         if read_rule.is_graph(rule):
             graph = read_rule.read_graph(rule)
             earlier = self._graphs.get(frozenset(names))
@@ -120,7 +133,22 @@ class _Joining:
             with _at(graph.rule):
                 self._use(graph.low.names | graph.high.names, scope, has_index=False)
             self._placed.add(graph.rule)
-        return repeat._replace(body=self._block(repeat.body, scope, repeated=True), graphs=graphs)
+        body = self._block(repeat.body, scope, repeated=True)
+        points = (self._in_order(one, body) for one in self._points if {*one.names} <= columns)
+        return repeat._replace(body=body, graphs=graphs, points=tuple(points))
+
+    def _in_order(self, points: Points, body: tuple[Item, ...]) -> Points:
+        """With its names as the input has them."""
+        inner = [field.name for field in fields(body)]
+        others = {*inner} - {*points.names}
+        with _at(points.rule):
+            for name in points.names:
+                if self._domains[name].is_word:
+                    raise ValueError(f"it takes numbers, and {name} is a word")
+                if ties := self._domains[name].names & others:
+                    raise ValueError(f"{name} depends on {min(ties)}; check this in a validator")
+        self._placed.add(points.rule)
+        return points._replace(names=tuple(name for name in inner if name in points.names))
 
     def _line(self, line: Line, scope: dict[str, Field], repeated: bool) -> Line:
         alternatives = []
@@ -142,10 +170,10 @@ class _Joining:
         is_many = repeated or bool(field.length)
         with _at(domain.rule):
             self._use(domain.names, scope, is_many)
-            if (domain.distinct or domain.sorted) and not is_many:
+            if (domain.distinct or domain.sorted or domain.parents) and not is_many:
                 raise ValueError(f"{name} is one value; only an array or a repeated line has order")
-            if domain.complete and domain.end_names & {INDEX}:
-                raise ValueError("a permutation's size cannot depend on the index")
+            if (domain.complete or domain.parents) and domain.end_names & {INDEX}:
+                raise ValueError("its size cannot depend on the index")
         opens = [s for s in self._sums if name in s.most.names and s.most.names <= {*scope, name}]
         adds_to = [s for s in self._sums if name in s.of.names and s.of.names <= {*scope, name}]
         for total in adds_to:
@@ -193,6 +221,8 @@ def _both(first: Domain, second: Domain) -> Domain:
         letters = _both_letters(letters, second.letters)
     elif first.is_word or second.is_word:
         raise ValueError(f"it is of another kind than {first.rule}; write both in one way")
+    if first.parents != second.parents or first.parents and first.high.text != second.high.text:
+        raise ValueError(f"{first.rule} has other nodes; limit their count by itself")
     return Domain(
         second.rule,
         low,
@@ -204,6 +234,7 @@ def _both(first: Domain, second: Domain) -> Domain:
         sorted=first.sorted or second.sorted,
         complete=first.complete or second.complete,
         excepted=first.excepted + second.excepted,
+        parents=first.parents,
     )
 
 

@@ -3,7 +3,7 @@
 import re
 
 from judge.inputs import arithmetic
-from judge.inputs.description import LINES, Field, Item, Line, Repeat, Slip
+from judge.inputs.description import LINES, Field, Item, Line, Repeat, Rule, Slip
 from judge.names import clipped
 
 _QUOTED = r""""[^"]*"|'[^']*'|“[^”]*”"""
@@ -77,10 +77,23 @@ def _line(text: str, number: int) -> Line:
         if token == "|":
             alternatives.append([])
         else:
-            alternatives[-1].append(_field(token))
+            alternatives[-1] += _free_array(token, number) or [_field(token)]
     if not all(alternatives):
         raise ValueError("a | needs a line on each side of it")
+    for fields in alternatives:
+        for place, field in enumerate(fields):
+            if field.unwritten and any(later.length for later in fields[place + 2 :]):
+                raise ValueError(f"no array can follow {field.name} on its line; give it a count")
     return Line(tuple(map(tuple, alternatives)), text, number)
+
+
+def _free_array(token: str, number: int) -> list[Field]:
+    """`w[0..5]` is its length, which is not written, and an array of that length."""
+    found = re.fullmatch(r"(\w+)\s*\[([^\[\]]*\.\.[^\[\]]*)\]", token)
+    if not (found and found[1].isidentifier()):
+        return []
+    length = Field(token, unwritten=Rule(token, found[2], number))
+    return [length, Field(found[1], arithmetic.variable(token))]
 
 
 def _field(token: str) -> Field:

@@ -30,6 +30,10 @@ def is_graph(rule: Rule) -> bool:
     return bool(re.match(r"(tree|graph)(\s|$)", rule.text))
 
 
+def is_points(rule: Rule) -> bool:
+    return rule.text == "distinct" and len(names_of(rule)) > 1
+
+
 def read_sum(rule: Rule) -> Sum:
     if ".." in rule.text:
         raise ValueError(f"a sum takes its most alone: `{rule.key}: {rule.text.split('..')[-1]}`")
@@ -74,13 +78,17 @@ def read_domain(rule: Rule, known: Domain | None) -> Domain:
     )
 
 
+def read_length(rule: Rule) -> Domain:
+    return Domain(rule, *_nodes(rule.text))
+
+
 def _last_words(text: str, known: tuple[str, ...]) -> tuple[str, set[str]]:
     """The text, and the known words at its end."""
     parts, words = text.split(), set()
     while parts and parts[-1].rstrip(",") in known:
         words.add(parts.pop().rstrip(","))
     is_whole = len(parts) > 1 and re.search(r"[\w)}\"]$", parts[-2]) and "|" not in text
-    if is_whole and parts[-1].isalpha() and parts[-2] not in ("permutation", "except"):
+    if is_whole and parts[-1].isalpha() and parts[-2] not in ("permutation", "parents", "except"):
         raise ValueError(f"{parts[-1]} is not known here; {hint(parts[-1], known)}")
     return " ".join(parts).rstrip(","), words
 
@@ -88,6 +96,10 @@ def _last_words(text: str, known: tuple[str, ...]) -> tuple[str, set[str]]:
 def _numbers(rule: Rule, text: str) -> Domain:
     text, *others = re.split(r"\bexcept\b", text)
     text, words = _last_words(text, _ORDERS)
+    if re.match(r"parents\b", text):
+        if words or others:
+            raise ValueError("it takes the nodes alone, as in `parents n`")
+        return Domain(rule, *_nodes(text.removeprefix("parents")), parents=True)
     if complete := bool(re.match(r"permutation\b", text)):
         low, high = _nodes(text.removeprefix("permutation"))
     else:

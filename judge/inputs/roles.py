@@ -26,7 +26,7 @@ class Roles:
         tables = [repeat for repeat in repeats(items) if not self.holds_tests(repeat)]
         self.many = {field.name for field in fields(items) if field.length}
         self.many |= {field.name for repeat in tables for field in fields(repeat.body)}
-        self.many |= {n for n, domain in domains.items() if domain.distinct or domain.sorted}
+        self.many |= {n for n, domain in domains.items() if domain.is_joint}
         self.many |= {name for graph, _ in self.graphs for name in graph.ends}
 
         walk = room.Walk(description)
@@ -35,7 +35,7 @@ class Roles:
 
     def holds_tests(self, repeat: Repeat) -> bool:
         return any(
-            field.name in self.sizes
+            (field.name in self.sizes and not field.unwritten)
             or (field.adds_to and self._description.domains[field.name].letters)
             for field in fields(repeat.body)
         )

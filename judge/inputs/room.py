@@ -170,6 +170,9 @@ class Walk:
                 if field.name in inner:  # it is in every round, not in one alternative
                     domain = self._domains[field.name]
                     limits.append((domain.rule, *self._counts(domain, inner)))
+            for points in repeat.points:
+                spans = (self._span(self._domains[name], inner) for name in points.names)
+                limits.append((points.rule, 0, math.prod(high - low + 1 for low, high in spans)))
         for rule, least, room in limits:
             fewest, most = max(fewest, least), most if room >= most else int(room)
             if fewest > most:

@@ -102,8 +102,9 @@ def applicable(description: Description) -> list[Shape]:
     roles, domains = Roles(description), description.domains
     ends = {name for graph, _ in roles.graphs for name in graph.ends}
     columns = [domains[n] for n in sorted(roles.many - ends) if not domains[n].letters]
-    found = [_RANDOM]
-    if roles.graphs:
+    found, has_parents = [_RANDOM], any(domain.parents for domain in columns)
+    columns = [domain for domain in columns if not domain.parents]
+    if roles.graphs or has_parents:
         found += _FORMS + (() if all(graph.tree for graph, _ in roles.graphs) else _DENSITIES)
     if any(domain.letters for domain in domains.values()):
         found += _WORDS

@@ -129,6 +129,9 @@ class Tester:
         domain = self._domains[name]
         if low > high or (distinct and high - low + 1 < count):
             raise Stuck.on(domain.rule)
+        if domain.parents:
+            shuffle = self._choice(self._shape.shuffle, [True, True, False])
+            return [low + p for p in graphs.parents(self.rng, self._form, count + 1, shuffle)]
         near = self._reach.near * 10 ** (domain.digits and self.rng.randint(0, domain.digits))
         if not self._reach.wide:
             low, high = sequences.near_zero(low, high, near + count * distinct)

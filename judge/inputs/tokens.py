@@ -39,7 +39,7 @@ def one(token: bytes, domain: Domain, values: Values) -> Value:
 
 def all_at_once(tokens: list[bytes], domain: Domain, values: Values) -> list[int] | None:
     """Many plain integers within fixed ends. None only means: take them one by one."""
-    if domain.is_word or domain.digits or domain.excepted or not tokens:
+    if domain.is_word or domain.digits or not tokens:
         return None
     text = b" " + b" ".join(tokens)
     if text.translate(None, b"0123456789- ") or b"-0" in text or _LEADING_ZERO.search(text):
@@ -49,6 +49,8 @@ def all_at_once(tokens: list[bytes], domain: Domain, values: Values) -> list[int
     except ValueError:
         return None
     low, high = domain.ends(values)
+    if any(one.value(values) in numbers for one in domain.excepted):
+        return None
     return numbers if low <= min(numbers) and max(numbers) <= high else None
 
 

@@ -14,6 +14,7 @@ from judge.inputs.description import (
     Invalid,
     Item,
     Line,
+    Points,
     Repeat,
     Rule,
     Value,
@@ -93,8 +94,9 @@ class _Reader:
             columns = {
                 field.name: _Column([], [])
                 for field in repeat.columns
-                if self._domains[field.name].distinct or self._domains[field.name].sorted
+                if self._domains[field.name].is_joint
             } | {name: _Column([], []) for graph in repeat.graphs for name in graph.ends}
+            columns |= {name: _Column([], []) for one in repeat.points for name in one.names}
             outer = values.get(INDEX)
             for done in range(count):
                 if end is not None and self._taken >= end:
@@ -110,6 +112,8 @@ class _Reader:
                 values[INDEX] = outer
         for name, column in columns.items():
             self._check_order(name, column, values)
+        for points in repeat.points:
+            self._check_points(points, [columns[name] for name in points.names])
         for graph in repeat.graphs:
             first, second = (columns[name] for name in graph.ends)
             edges: graph_rules.Edges = list(zip(first.values, second.values, strict=True))  # type: ignore[arg-type]
@@ -140,11 +144,31 @@ class _Reader:
         self._taken += count
         return columns
 
+    def _check_points(self, points: Points, columns: list[_Column]) -> None:
+        first: dict[tuple[Value, ...], int] = {}
+        lines = columns[-1].lines
+        for index, point in enumerate(zip(*(column.values for column in columns), strict=True)):
+            if (earlier := first.setdefault(point, index)) != index:
+                text = f"{' '.join(points.names)} is the same as on line {lines[earlier]}"
+                raise self._invalid(text, points.rule, lines[index])
+
+    def _check_parents(self, name: str, column: _Column, values: Values) -> None:
+        rule, (root, last) = self._domains[name].rule, self._domains[name].ends(values)
+        if (count := len(column.values)) != last - root:
+            text = f"{name} has {count_text(count, 'value')}, not one for each node but the root"
+            raise self._invalid(text, rule)
+        edges = list(enumerate(map(int, column.values), root + 1))
+        if closing := graph_rules.closing(edges, last if root in (0, 1) else None):
+            text = f"{name} makes node {edges[closing[0]][0]} its own ancestor"
+            raise self._invalid(text, rule, column.lines[closing[0]] if column.lines else 0)
+
     def _check_order(self, name: str, column: _Column, values: Values) -> None:
         domain = self._domains[name]
         if found := tokens.out_of_order(column.values, domain):
             line = column.lines[found[1]] if len(column.lines) > 1 else 0
             raise self._invalid(f"{name} {found[0]}", domain.rule, line)
+        if domain.parents and domain.end_names <= values.keys():
+            self._check_parents(name, column, values)
         if domain.complete and domain.end_names <= values.keys():
             low, high = domain.ends(values)
             if (count := len(column.values)) < high - low + 1:
@@ -196,6 +220,13 @@ class _Reader:
                     raise self._misfit(line, words, text)
                 self._array(field, words[at : at + count], values)
                 at += count
+            elif field.unwritten:
+                count = max(len(words) - at - len(fields[fields.index(field) + 2 :]), 0)
+                low, high = self._domains[field.name].ends(values)
+                if not low <= count <= high:
+                    text = f"{field.name} has {count_text(count, 'value')}"
+                    raise self._misfit(line, words, text)
+                values[field.name] = count
             elif not field.name:
                 if words[at : at + 1] != [field.literal.encode()]:
                     raise self._misfit(line, words, f"{field.literal} is missing")

@@ -1,0 +1,53 @@
+"""Makes the rounds of a repeat differ in several values taken together, as points do."""
+
+from collections.abc import Mapping
+from random import Random
+
+from judge.inputs.arithmetic import Values
+from judge.inputs.description import INDEX, Domain, Points, Value
+from judge.inputs.room import Stuck
+
+_TRIES = 30  # for each point, on average
+_TRIES_TO_WIDEN = 4
+
+
+def spread(
+    rng: Random,
+    points: Points,
+    domains: Mapping[str, Domain],
+    drawn: Mapping[str, list[Value]],
+    count: int,
+    values: Values,
+) -> dict[str, list[Value]]:
+    """A column for each name. A point that was drawn twice moves, but stays near its pattern."""
+    found: dict[tuple[int, ...], None] = {}
+    values, tries, width = dict(values), _TRIES * (count + 10), 1
+    has_index = INDEX not in domains
+
+    def near(index: int, reach: int) -> tuple[int, ...] | None:
+        point = []
+        for name in points.names:
+            low, high = (domain := domains[name]).ends(values)
+            if name in drawn:
+                value = int(drawn[name][index])
+                low, high = max(low, value - reach), min(high, value + reach)
+            if low > high:
+                return None
+            point.append(rng.randint(low, high))
+            values[name] = domain.number(point[-1])
+            if any(values[name] == one.value(values) for one in domain.excepted):
+                return None
+        return tuple(point)
+
+    for index in range(count):
+        if has_index:
+            values[INDEX] = index + 1
+        point, failed = near(index, 0), 0
+        while point is None or point in found:
+            if (failed := failed + 1) > tries:
+                raise Stuck.on(points.rule)
+            if failed % _TRIES_TO_WIDEN == 0:
+                width = min(2 * width, 4 * count)
+            point = near(index, width)
+        found[point], tries = None, tries - failed
+    return {name: [point[place] for point in found] for place, name in enumerate(points.names)}
