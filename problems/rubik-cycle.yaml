@@ -4,7 +4,12 @@ statement: rubik-cycle/statement.md
 time_limit: 2s
 memory_limit: 256MiB
 reference: ../submissions/rubik-cycle/order.py
-validator: rubik-cycle/validate.py
+input:
+  format: |
+    *: turns
+  where:
+    lines: 1..5000
+    turns: "[FBUDLRfbudlr]{1..80}"
 generator: rubik-cycle/generate.py
 generate:
   random-20: 1 20
