@@ -160,6 +160,18 @@ def test_every_shape_is_made_and_valid(kind):
     assert len(shapes.smallest(description).split()) <= min(len(one.split()) for one in samples)
 
 
+def test_numbers_of_every_length_are_made():
+    description = described("x", "x: 1..10^100")
+    lengths = {len(shapes.sample(description, seed, 5)) for seed in range(400)}
+    assert {length // 20 for length in lengths} == {0, 1, 2, 3, 4, 5}
+
+
+def test_a_caption_shows_how_large_a_huge_number_is():
+    description = described("x", "x: 1..10^100")
+    (highest,) = (shape for shape in shapes.applicable(description) if shape.name == "highest")
+    assert shapes.largest(description, highest).text.endswith("x = 1.00e100")
+
+
 def test_the_largest_inputs_have_their_shapes():
     def made(format, where):
         description = described(format, where)

@@ -12,6 +12,7 @@ class Numbers(Enum):
     RANDOM = auto()
     SMALL = auto()  # near zero, or near the end that is nearest to it
     LARGE = auto()  # near the top
+    ANY_LENGTH = auto()  # as likely to have few digits as many
     LOWEST = auto()
     HIGHEST = auto()
     ENDS = auto()  # the two ends, their neighbours and zero
@@ -48,6 +49,9 @@ def numbers(rng: Random, pattern: Numbers, low: int, high: int, count: int, near
             return _uniform(rng, *near_zero(low, high, near), count)
         case Numbers.LARGE:
             return _uniform(rng, max(low, high - near), high, count)
+        case Numbers.ANY_LENGTH:
+            widths = (1 << rng.randint(0, (high - low).bit_length()) for _ in range(count))
+            return [rng.randint(*near_zero(low, high, width)) for width in widths]
         case Numbers.LOWEST | Numbers.HIGHEST:
             return [low if pattern is Numbers.LOWEST else high] * count
         case Numbers.ENDS:

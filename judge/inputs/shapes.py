@@ -4,6 +4,7 @@ Every one is validated before it is given out, and a seed always gives the same.
 """
 
 import math
+from decimal import Decimal
 from fractions import Fraction
 from random import Random
 from typing import NamedTuple
@@ -18,7 +19,6 @@ from judge.inputs.room import BUDGET, Stuck
 from judge.inputs.sequences import Numbers, Words
 from judge.inputs.tester import Reach, Shape, Tester, Tests
 from judge.inputs.validate import validate
-from judge.names import clipped
 
 MOST_VALUES = 5_000_000
 _MOST_TRIES, _MOST_WORK = 300, 600_000  # for one input; the work is in values
@@ -158,7 +158,8 @@ def _caption(
     description: Description, roles: Roles, shape: Shape, writer: Writer, sizes: dict[str, int]
 ) -> str:
     def figure(name: str) -> str:
-        return clipped(f"{writer.largest.get(name, 0):,}", 26)
+        value = writer.largest.get(name, 0)
+        return f"{value:,}" if abs(value) < 10**20 else f"{Decimal(value):.2e}".replace("+", "")
 
     nodes = [name for graph, _ in roles.graphs for name in sorted(graph.high.names)]
     if len(nodes) == 1 and (shape in _FORMS + _DENSITIES or shape is _RANDOM):

@@ -46,6 +46,7 @@ class Reach(NamedTuple):
 
 
 _NUMBERS = [*Numbers, *[Numbers.SMALL] * 5, *[Numbers.RANDOM] * 2, Numbers.FEW, Numbers.ENDS]
+_NUMBERS += [Numbers.ANY_LENGTH] * 2
 _WORDS = [*Words, *[Words.RANDOM] * 2, *[Words.TWO] * 3]
 _FORMS = [*Form, *[Form.RANDOM] * 4]
 _TRIES = 40
