@@ -12,6 +12,7 @@ from programs import needs
 
 from judge.cli import main
 from judge.formats import native
+from judge.workflows.author import descriptions
 
 PAGES = [CHECKOUT / "README.md", *sorted(CHECKOUT.glob("docs/*.md"))]
 BLOCK = re.compile(r"(?ms)^```(\w+) ?([^\n]*)\n(.*?)^```$")
@@ -62,7 +63,9 @@ def test_examples(page, tmp_path):
             (tmp_path / mark.removeprefix("title=")).write_text(text)
         elif mark == "spec":
             (tmp_path / "problems/example.yaml").write_text(text)
-            assert native.load(tmp_path / "problems/example.yaml").title
+            problem = native.load(tmp_path / "problems/example.yaml")
+            assert problem.title or descriptions.description(problem) or problem.scored
+            (tmp_path / "problems/example.yaml").unlink()
         elif mark == "run":
             subprocess.run([sys.executable, "-c", text], cwd=tmp_path, check=True)
         elif kind == "console" and mark != "slow":
@@ -79,7 +82,8 @@ def test_examples(page, tmp_path):
 def test_links_lead_somewhere(page):
     for file, anchor in re.findall(r"\]\(([\w/.-]+)#?([\w-]*)\)", page.read_text()):
         headings = re.findall(r"(?m)^#+ (.*)", (page.parent / file).read_text())
-        assert anchor in ["", *(heading.lower().replace(" ", "-") for heading in headings)]
+        anchors = (re.sub(r"[^\w -]", "", one.lower()).replace(" ", "-") for one in headings)
+        assert anchor in ["", *anchors]
 
 
 @pytest.mark.parametrize("command", main.COMMANDS)

@@ -327,3 +327,12 @@ def test_any_text_is_a_slip_or_a_description(format, more, rule):
     holds_or_is_a_slip(format, {"n": "1..3"} | more)
     holds_or_is_a_slip("n\na[n]", {"n": "1..3", "a": rule} | more)
     holds_or_is_a_slip("n\nn: a b", {"n": "1..3", "a b": rule})
+
+
+def test_of_a_few_lone_numbers_each_is_large_alone():
+    description = described("d b f", "d: 1..40; b f: 0..500")
+    shape = next(one for one in shapes.applicable(description) if one.name == "only-d-high")
+    made = shapes.largest(description, shape)
+    d, *others = map(int, made.data.split())
+    assert (d, max(others) <= 1) == (40, True)
+    assert made.text.startswith("a large d alone, d = 40")

@@ -22,6 +22,7 @@ from judge.inputs.validate import validate
 
 MOST_VALUES = 5_000_000
 _MOST_TRIES, _MOST_WORK = 300, 600_000  # for one input; the work is in values
+_MOST_LONE = 8
 
 _ANY = Shape("any", "", None, None, None, None, None, None)
 _RANDOM = Shape("random", "random values")
@@ -117,6 +118,8 @@ def applicable(description: Description) -> list[Shape]:
     if any(domain.end_names & roles.many for domain in columns):
         found.append(Shape("widest", "the widest ranges", Numbers.SPREAD))
     found += (_HIGHEST, _LOWEST, *(_TESTS if roles.tests else ()))
+    if not (roles.sizes or roles.many) and 1 < len(lone := roles.leading()) <= _MOST_LONE:
+        found += (Shape(f"only-{n}-high", f"a large {n} alone", only_high=n) for n in lone)
     lines = (item for item in walk(description.items) if isinstance(item, Line))
     if len((line := max(lines, key=lambda one: len(one.alternatives))).alternatives) > 1:
         found += (
@@ -166,6 +169,7 @@ def _caption(
         kind = "a random tree" if roles.graphs[0][0].tree else "a random graph"
         return f"{kind if shape is _RANDOM else shape.text} of {figure(nodes[0])} nodes"
     tests = [] if shape.tests is Tests.ONE else sorted(roles.tests)
+    tests += [shape.only_high] if shape.only_high else []
     parts = (
         f"{f'len({name})' if description.domains[name].letters else name} = {figure(name)}"
         for name in dict.fromkeys([*tests, *sizes][:3])

@@ -34,6 +34,7 @@ class Shape(NamedTuple):
     shuffle: bool | None = True  # a graph's labels and edges
     tests: Tests | None = Tests.ONE
     alternative: int | None = -1  # the one that most lines take; -1 for none
+    only_high: str = ""  # of a few lone numbers, the one that is large
 
 
 class Reach(NamedTuple):
@@ -91,6 +92,8 @@ class Tester:
             return self.numbers(name, low, high, 1)[0]
         if name in self._reach.caps:
             high = max(low, min(high, self._reach.caps[name] * 10**domain.digits))
+        if self._shape.only_high not in ("", name):
+            return min(low + self.rng.randint(0, 1), high)
         if self._shape.numbers is Numbers.HIGHEST:
             return high
         if self._shape.numbers is Numbers.LOWEST and name not in self._reach.caps:

@@ -47,6 +47,7 @@ class Listener(ThreadingHTTPServer):
     def __init__(self, port: int) -> None:
         super().__init__(("127.0.0.1", port), _Handler)
         self.arrivals: queue.Queue[SentProblem] = queue.Queue()
+        self.turn = threading.Lock()
 
     def receive(self, home: Path, once: bool) -> Iterator[Received]:
         """Save each problem that comes. With `once`, stop after the first whole batch."""
@@ -88,13 +89,14 @@ class _Handler(BaseHTTPRequestHandler):
                 sent = companion.parse(self.rfile.read(int(self.headers["Content-Length"])))
             except ValueError:
                 status = HTTPStatus.BAD_REQUEST
-        try:
-            self.send_response(status or HTTPStatus.OK)
-            self.send_header("Content-Length", "0")
-            self.end_headers()
-        finally:
-            if sent:
-                self.server.arrivals.put(sent)
+        with self.server.turn:  # or the sender's next problem could overtake this one
+            try:
+                self.send_response(status or HTTPStatus.OK)
+                self.send_header("Content-Length", "0")
+                self.end_headers()
+            finally:
+                if sent:
+                    self.server.arrivals.put(sent)
 
     def _objection(self) -> HTTPStatus | None:
         """A page's request bears its origin, and a page cannot send JSON elsewhere unasked."""
