@@ -1,21 +1,27 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from judge.cli import options
+from judge.cli import class_exports, options
+from judge.judging.executor import Executor
 from judge.model import Report, Verdict, codec
 from judge.names import count_text
-from judge.report import export, grades, screen
-from judge.workflows.teach.grading import grade
+from judge.report import gradebook, grades, screen
+from judge.report.live import live
+from judge.workflows.prepare import prepare
+from judge.workflows.teach.grading import Grading
 from judge.workflows.teach.jobs import Where
+
+_LAYOUTS = ("student", "class", "sections", "moodle", "canvas", "blackboard")
 
 
 def configure(parser: ArgumentParser) -> None:
-    options.add_id(parser)
+    options.add_id_or_set(parser)
     add = parser.add_argument
-    add("paths", nargs="+", type=Path, metavar="PATH", help="files, folders or zips")
-    add("--csv", type=Path, metavar="F", help="also write a table for a spreadsheet")
-    add("--junit", type=Path, metavar="F", help="also write JUnit XML")
-    add("--html", type=Path, metavar="F", help="also write a page")
+    add("paths", nargs="+", type=Path, metavar="PATH", help="files, folders, zips or tar files")
+    add("--list", action="store_true", help="show who sent which files, and judge nothing")
+    text = "what each PATH holds (default: told by what is in it)"
+    add("--layout", type=str.lower, choices=_LAYOUTS, help=text)
+    class_exports.configure(parser)
     add("--fresh", action="store_true", help="keep nothing from an interrupted grading")
     options.add_limits(parser)
     add_runner(parser)
@@ -36,39 +42,44 @@ def exit_status(reports: list[Report]) -> int:
 
 
 def run(args: Namespace) -> int:
-    problem = options.problem(args)
-    for path, *suffixes in ((args.csv, ".csv"), (args.junit, ".xml"), (args.html, ".html", ".htm")):
-        export.check(path, tuple(suffixes))
-    if not problem.workspace:
+    problems = options.problem_set(args)
+    exports = class_exports.Exports(args, problems)
+    is_kept = all(problem.workspace for problem in problems.problems)
+    if not (is_kept or args.list):
         screen.say("note: results are not kept, since no folder here or above holds problems/")
-    where = Where(args.cluster, args.allow_unconfined)
-    with options.judging(args, problem, args.jobs) as (prepared, progress):
-        problem = prepared.problem
+    with Executor(args.jobs) as executor, live(not args.json) as progress:
+        grading = Grading(
+            problems, [prepare(executor, p, progress) for p in problems.problems], progress
+        )
+        sent = grading.read(args.paths, args.layout)
+        matched = exports.match({student.name: student.sender for student in sent.students})
+        where = Where(args.cluster, args.allow_unconfined)
         try:
-            reports, kept = grade(prepared, args.paths, where, args.fresh, progress)
+            graded = None if args.list else grading.run(sent, args.paths, where, args.fresh)
         except KeyboardInterrupt:
-            if problem.workspace:
+            if is_kept:
                 screen.say("The same command goes on from the results that were kept.")
             raise
+    if not graded:
+        if args.json:
+            screen.show_json(gradebook.listing_json(sent, matched))
+        else:
+            screen.show(gradebook.listing(sent, matched))
+        return 0
+    book, kept = graded
     if kept:
         screen.say(
             f"Kept {count_text(kept, 'result')} from the interrupted grading; --fresh would not."
         )
-    if args.csv:
-        export.write(args.csv, grades.as_csv(problem, reports))
-    if args.junit:
-        export.write(args.junit, grades.as_junit(problem, reports))
-    if args.html:
-        from judge.report import page
-
-        export.write(
-            args.html, page.render("grade.html", problem=problem, reports=reports, words=grades)
-        )
+    remarks, of_class = exports.write(book)
     if args.json:
-        passes = grades.passes_by_case(problem, reports)
-        screen.show_json(
-            {"results": list(map(codec.encode, reports)), "kept": kept, "passed": passes}
-        )
+        passes = {
+            f"{problem.id}/{case}" if problems.path else case: count
+            for problem in book.problems.problems
+            for case, count in grades.passes_by_case(problem, book.reports).items()
+        }
+        results = list(map(codec.encode, book.reports))
+        screen.show_json({"results": results, "kept": kept, "passed": passes, **of_class})
     else:
-        screen.show(grades.lines(problem, reports))
-    return exit_status(reports)
+        screen.show(gradebook.lines(book, remarks))
+    return exit_status(book.reports)

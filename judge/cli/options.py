@@ -5,7 +5,7 @@ import contextlib
 import os
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 from judge.errors import UsageError
 from judge.formats import load, units, workspace
@@ -18,6 +18,9 @@ from judge.model import Problem, Program, Verdict
 from judge.report import screen
 from judge.report.live import live
 from judge.workflows.prepare import prepare
+
+if TYPE_CHECKING:
+    from judge.model.problem_set import ProblemSet
 
 T = TypeVar("T")
 _OPTIONAL_ID = (
@@ -63,6 +66,11 @@ def variant(args: argparse.Namespace) -> Variant:
 
 def add_id(parser: argparse.ArgumentParser) -> None:
     text = "a problem's id or its start, or the path of a spec or a package"
+    parser.add_argument("problem", metavar="ID", help=text)
+
+
+def add_id_or_set(parser: argparse.ArgumentParser) -> None:
+    text = "a problem's id or its start, a set's id, or the path of a spec, a package or a set"
     parser.add_argument("problem", metavar="ID", help=text)
 
 
@@ -125,9 +133,25 @@ def problem(
         found = load.load(name or _id(args, "too few arguments: start with the problem's ID"))
     if given.get("generator"):
         found = found.with_authoring(generator=Program(args.generator, tool=True))
+    return limited(args, found)
+
+
+def problem_set(args: argparse.Namespace) -> "ProblemSet":
+    """The set that the arguments name, or their one problem as a set."""
+    from judge.formats import sets
+    from judge.model.problem_set import ProblemSet
+
+    if not (path := sets.find(args.problem)):
+        return ProblemSet.of(problem(args))
+    found = sets.read(path)
+    return found._replace(problems=tuple(limited(args, one) for one in found.problems))
+
+
+def limited(args: argparse.Namespace, found: Problem) -> Problem:
+    """Under the limits that the arguments give, once its notes are said."""
     for note in found.notes:
         screen.say(f"note: {note}")
-    return found.with_limits(given.get("time_limit"), given.get("memory_limit"))
+    return found.with_limits(vars(args).get("time_limit"), vars(args).get("memory_limit"))
 
 
 def _id(args: argparse.Namespace, mend: str) -> str:

@@ -1,27 +1,42 @@
 from argparse import ArgumentParser, Namespace
 
-from judge.cli import grade, options
+from judge.cli import class_exports, grade, options
+from judge.errors import UsageError
+from judge.judging.executor import Executor
 from judge.model import codec
-from judge.report import history, screen
+from judge.report import gradebook, history, screen
+from judge.report.live import live
+from judge.workflows.prepare import prepare
+from judge.workflows.teach import rejudging
 from judge.workflows.teach.jobs import Where
-from judge.workflows.teach.rejudging import rejudge
 
 
 def configure(parser: ArgumentParser) -> None:
-    options.add_id(parser)
+    options.add_id_or_set(parser)
+    class_exports.configure(parser)
     options.add_limits(parser)
     grade.add_runner(parser)
 
 
 def run(args: Namespace) -> int:
-    with options.judging(args, options.problem(args), args.jobs) as (prepared, progress):
-        results = rejudge(prepared, Where(args.cluster, args.allow_unconfined), progress)
+    problems = options.problem_set(args)
+    exports = class_exports.Exports(args, problems)
+    where = Where(args.cluster, args.allow_unconfined)
+    with Executor(args.jobs) as executor, live(not args.json) as progress:
+        prepared = [prepare(executor, problem, progress) for problem in problems.problems]
+        results = [result for one in prepared for result in rejudging.rejudge(one, where, progress)]
+    problems = problems._replace(problems=tuple(one.problem for one in prepared))
+    book = rejudging.gradebook(problems, results)
+    if exports.are_wanted and not book.rows:
+        raise UsageError(f"no student's work is stored for {problems.id}; `grade` comes first")
+    remarks, of_class = exports.write(book)
     if args.json:
         rows = [
             codec.encode(one.report) | {"before": one.before._asdict(), "changed": one.changed}
             for one in results
         ]
-        screen.show_json({"results": rows})
+        screen.show_json({"results": rows, **of_class})
     else:
+        screen.show(gradebook.sections(remarks) if exports.are_wanted else [])
         screen.show(history.changes(results))
     return grade.exit_status([result.report for result in results])

@@ -9,7 +9,7 @@ from judge.workflows.author.verify import Verification
 
 
 def configure(parser: ArgumentParser) -> None:
-    text = "ids, or paths of specs, packages or a contest's folder (default: the whole workspace)"
+    text = "problems, sets, packages or a contest's folder (default: the whole workspace)"
     parser.add_argument("problems", nargs="*", metavar="ID", help=text)
     options.add_limits(parser)
     options.add_jobs(parser)

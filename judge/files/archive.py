@@ -1,8 +1,11 @@
-"""Unpacks a zip that anyone may have made."""
+"""Unpacks a zip or a tar file that anyone may have made."""
 
+import lzma
 import os
+import re
 import shutil
 import stat
+import tarfile
 import zipfile
 import zlib
 from pathlib import Path, PurePosixPath
@@ -15,23 +18,31 @@ MAX_ENTRIES = 200_000
 MAX_BYTES = 8192 * MIB
 _FREE_BYTES = 128 * MIB  # any zip may unpack to this much,
 _RATIO = 200  # and beyond it to so many times its own size
+_DAMAGE = (zipfile.BadZipFile, tarfile.TarError, zlib.error, lzma.LZMAError)
+_SUFFIX = re.compile(r"(?i)\.(zip|tar|tgz|tar\.(gz|bz2|xz))$")
+
+
+def stem(name: str) -> str | None:
+    """An archive's name without its extension; None for any other file."""
+    return name[: found.start()] if (found := _SUFFIX.search(name)) else None
 
 
 def unpack(archive: Path, place: Path, most: int = MAX_BYTES, links: bool = True) -> int:
     """Unpack into an empty folder, and nowhere else. Returns the bytes written."""
     most = min(most, _FREE_BYTES + _RATIO * archive.stat().st_size)
     try:
+        if stem(archive.name) is not None and archive.suffix.lower() != ".zip":
+            return _untar(archive, place.resolve(), most)
         with zipfile.ZipFile(archive) as file:
             entries = file.infolist()
             # zipfile yields no more of an entry than its declared size.
             size = sum(entry.file_size for entry in entries)
-            if size > most or len(entries) > MAX_ENTRIES:
-                text = f"would unpack to {size_text(size)} in {len(entries):,} files, too much"
-                raise UsageError(f"{text}; if you trust it, unpack it yourself", archive)
+            _check_size(archive, size, len(entries), most)
             _extract(file, archive, place.resolve(), links)
             return size
-    except (zipfile.BadZipFile, zlib.error, RuntimeError, EOFError, ValueError) as error:
-        raise UsageError(f"cannot be unpacked: {error}", archive) from None
+    except (*_DAMAGE, RuntimeError, EOFError, ValueError) as error:
+        cause = str(error).partition(":\n")[0]
+        raise UsageError(f"cannot be unpacked: {cause}", archive) from None
     except (FileExistsError, NotADirectoryError, IsADirectoryError):
         raise UsageError("holds two entries of one name", archive) from None
 
@@ -45,10 +56,7 @@ def inner(folder: Path) -> Path:
 def _extract(file: zipfile.ZipFile, archive: Path, place: Path, links: bool) -> None:
     linked: dict[Path, str] = {}
     for entry in file.infolist():
-        name = PurePosixPath(entry.filename.replace("\\", "/"))
-        if name.is_absolute() or ".." in name.parts:
-            raise UsageError(f"its entry {entry.filename} points outside it", archive)
-        target = place.joinpath(*map(_short, name.parts))
+        target = _target(entry.filename, archive, place)
         if entry.filename.endswith(("/", "\\")):
             target.mkdir(parents=True, exist_ok=True)
             continue
@@ -64,6 +72,35 @@ def _extract(file: zipfile.ZipFile, archive: Path, place: Path, links: bool) -> 
     for link in linked:
         if not Path(os.path.realpath(link)).is_relative_to(place):
             raise UsageError(f"its link {link.relative_to(place)} points outside it", archive)
+
+
+def _untar(archive: Path, place: Path, most: int) -> int:
+    """Its plain files. Links and devices are left out."""
+    size = 0
+    with tarfile.open(archive) as file:
+        for count, entry in enumerate(file, 1):
+            _check_size(archive, size := size + entry.size, count, most)
+            target = _target(entry.name, archive, place)
+            if entry.isdir():
+                target.mkdir(parents=True, exist_ok=True)
+            elif entry.isfile() and (source := file.extractfile(entry)):
+                target.parent.mkdir(parents=True, exist_ok=True)
+                with source, target.open("wb") as copy:
+                    shutil.copyfileobj(source, copy)
+    return size
+
+
+def _check_size(archive: Path, size: int, count: int, most: int) -> None:
+    if size > most or count > MAX_ENTRIES:
+        text = f"would unpack to {size_text(size)} in {count:,} files, too much"
+        raise UsageError(f"{text}; if you trust it, unpack it yourself", archive)
+
+
+def _target(entry: str, archive: Path, place: Path) -> Path:
+    name = PurePosixPath(entry.replace("\\", "/"))
+    if name.is_absolute() or ".." in name.parts:
+        raise UsageError(f"its entry {entry} points outside it", archive)
+    return place.joinpath(*map(_short, name.parts))
 
 
 def _short(name: str) -> str:

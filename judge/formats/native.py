@@ -29,18 +29,10 @@ SCHEMA = Path(__file__).with_name("spec.schema.json")
 LIMIT_KEYS = ("time_limit", "memory_limit", "output_limit")
 SPEC_KEYS = (
     *("title", "statement", *LIMIT_KEYS, "time_factors", "checker", "interactor", "files"),
-    *(
-        "input",
-        "reference",
-        "validator",
-        "generator",
-        "generate",
-        "groups",
-        "samples",
-        "submissions",
-    ),
+    *("prompts", "input", "reference", "validator", "generator", "generate", "points", "groups"),
+    *("samples", "submissions"),
 )
-GROUP_KEYS = ("points", "requires", "where", *LIMIT_KEYS)
+GROUP_KEYS = ("points", "scoring", "requires", "where", *LIMIT_KEYS)
 COMPARISON_KEYS = ("tolerance", "absolute_tolerance", "relative_tolerance", "ignore_case")
 TOOL_KEYS = ("program", "protocol")
 FILE_NAME = re.compile(r"\w[\w .+-]{0,99}")
@@ -57,7 +49,7 @@ def load(path: Path) -> Problem:
     comparison = Comparison() if is_program else _comparison(checker)
     generator = _program(spec["generator"]) if spec["generator"] else None
     pairs, notes = casefolder.scan(folder)
-    root = _root(spec["groups"], pairs, limits, comparison)
+    root = _shared_out(spec["points"], _root(spec["groups"], pairs, limits, comparison))
     recipes = tuple(_recipes(spec["generate"], generator))
     patterns = samples.patterns(spec["samples"])
     notes += _misnamed(root, spec["groups"])
@@ -78,6 +70,7 @@ def load(path: Path) -> Problem:
         scored=root.points is not None,
         workspace=workspace,
         file_io=_file_io(spec),
+        ignore_prompts=spec["prompts"].choice(("keep", "ignore"), "keep") == "ignore",
         notes=tuple(notes),
         authoring=Authoring(
             statement=_file(spec["statement"]) if spec["statement"] else None,
@@ -216,11 +209,33 @@ def _root(listed: Value, pairs: list[Pair], limits: Limits, how: Comparison) -> 
                 raise required.error(f"{text}; {hint(required.text(), earlier)}")
         requires = tuple(required.text() for required in fields["requires"].items())
         own_limits, worth = _limits(fields, limits), points.get(name)
-        cases = tuple(Case(*pair, own_limits, how, worth or unpaid) for pair in own)
-        scoring = Scoring("sum" if worth is None else "min", stop=not scored)
+        each = fields["scoring"].choice(("all", "each"), "all") == "each"
+        if each and worth is None:
+            raise fields["scoring"].error(f"{name} has no `points` for its cases to share")
+        share = worth / len(own) if each and worth and own else worth
+        cases = tuple(Case(*pair, own_limits, how, share or unpaid) for pair in own)
+        scoring = Scoring("sum" if worth is None or each else "min", stop=not scored)
         members.append(Group(name, cases, worth, requires, scoring, own_limits))
     total = sum(filter(None, points.values())) if scored else None
     return Group("", tuple(members), total, scoring=Scoring(stop=not scored))
+
+
+def _shared_out(listed: Value, root: Group) -> Group:
+    """The problem's own `points`, in equal shares for its cases."""
+    if (points := listed.number(None)) is None:
+        return root
+    if root.points is not None:
+        raise listed.error("the groups have points too; keep those, or this")
+    share = points / max(len(list(root.cases())), 1)
+
+    def paid(member: Case | Group) -> Case | Group:
+        if isinstance(member, Case):
+            return member._replace(points=share)
+        members = tuple(map(paid, member.members))
+        own = round(share * len(members), 9) or None
+        return member._replace(members=members, points=own, scoring=Scoring(stop=False))
+
+    return Group("", tuple(map(paid, root.members)), points, scoring=Scoring(stop=False))
 
 
 def _misnamed(root: Group, listed: Value) -> Iterator[str]:

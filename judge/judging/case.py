@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+import contextlib
 from typing import TYPE_CHECKING, NamedTuple
 
-from judge.errors import Cancelled
-from judge.judging import difference, faults, hints, machine, rules
+from judge.errors import Cancelled, JudgingError
+from judge.judging import difference, faults, hints, machine, prompts, rules
 from judge.judging.executable import Executable
 from judge.judging.protocols import Referee
 from judge.judging.rules import Ruling
@@ -18,6 +19,7 @@ if TYPE_CHECKING:
     from judge.judging.console import Console
 
 _SHORT_INPUT = 1000
+_CHATTY = 1 << 20  # a longer output is not searched for prompts, unless the spec asks
 _KEPT, _KEPT_IF_VERBOSE = 4 << 10, 17 << 10  # of each stream
 _FLUSH_HINT = "; if it waits for a reply, flush the output after each line"
 
@@ -40,9 +42,12 @@ class CaseRun(NamedTuple):
     cap: float
     verbose: bool = False
     console: Console | None = None
+    ignore_prompts: bool = False
 
     def attempt(self, slot: Slot) -> Attempt:
         program, case = self.program, self.case
+        if self.ignore_prompts and not self.console:
+            program = prompts.silenced(program)
         spec = program.spec(case.limits, case.args)
         if self.cap > spec.cpu:
             spec = spec._replace(cpu=self.cap, idle=spec.idle + self.cap)
@@ -89,6 +94,8 @@ class CaseRun(NamedTuple):
             fault=fault,
         )
         trace = Blob.left_by_run(slot.main.folder / program.trace) if program.trace else None
+        if ruling.verdict is Verdict.WA and self._only_adds_prompts(slot, output):
+            result = result._replace(message=f"{result.message}\n{prompts.HINT}")
         return Attempt(result, output, trace)
 
     def _run(self, slot: Slot, spec: RunSpec) -> tuple[RunResult, Blob, Blob]:
@@ -114,10 +121,44 @@ class CaseRun(NamedTuple):
     def _check(self, slot: Slot, output: Blob) -> Ruling:
         if not self.answer:
             return Ruling(Verdict.AC)
+        ruling = self._compare(slot, output, self.answer)
+        if ruling.verdict is not Verdict.WA or not self.ignore_prompts:
+            return ruling
+        starts = prompts.answer_starts(output, self.answer)
+        guesses = prompts.prompt_ends(output) if self.checkers else []
+        return self._past_prompts(slot, output, self.answer, starts + guesses) or ruling
+
+    def _past_prompts(
+        self, slot: Slot, output: Blob, answer: Blob, starts: list[int]
+    ) -> Ruling | None:
+        """An AC for the output from one of these offsets, or else the first rejection."""
+        rejection = None
+        for start in dict.fromkeys(starts):
+            with contextlib.suppress(JudgingError):  # a checker may choke on a wrong guess
+                ruling = self._compare(slot, Blob.filled(output.chunks(start)), answer)
+                if ruling.verdict is Verdict.AC:
+                    return ruling
+                if ruling.verdict is Verdict.WA:
+                    rejection = rejection or ruling
+        return rejection
+
+    def _only_adds_prompts(self, slot: Slot, output: Blob) -> bool:
+        """Whether `prompts: ignore` would mend this WA."""
+        if self.ignore_prompts or self.interactor or self.console or not self.answer:
+            return False
+        if prompts.asks(self.program):
+            return self._replace(ignore_prompts=True).attempt(slot).result.verdict is Verdict.AC
+        if output.size > _CHATTY:
+            return False
+        starts = prompts.answer_starts(output, self.answer)
+        ruling = self._past_prompts(slot, output, self.answer, starts)
+        return bool(ruling and ruling.verdict is Verdict.AC)
+
+    def _compare(self, slot: Slot, output: Blob, answer: Blob) -> Ruling:
         if not self.checkers:
-            return difference.compare(output, self.answer, self.case.comparison)
+            return difference.compare(output, answer, self.case.comparison)
         for checker in self.checkers:
-            ruling = checker.check(slot, self.given, output, self.answer, self.case.checker_args)
+            ruling = checker.check(slot, self.given, output, answer, self.case.checker_args)
             if ruling.verdict is not Verdict.AC:
                 break
         return ruling

@@ -82,6 +82,18 @@ def first_difference(output: Blob, answer: Blob, how: Comparison) -> tuple[Spot,
     return (got.spot(), expected.spot()) if got.left() or expected.left() else None
 
 
+def count_tokens(file: Blob) -> int:
+    return sum(len(text.split()) for _, text, _ in _pieces(file, 0))
+
+
+def token_at(file: Blob, index: int) -> Spot:
+    tokens = _Tokens(file, 0, Comparison())
+    while step := min(tokens.left(), index):
+        tokens.taken += step
+        index -= step
+    return tokens.spot()
+
+
 def _equal_run(got: list[bytes], expected: list[bytes], how: Comparison) -> int:
     """How many tokens agree before the first that does not."""
     lenient = how.absolute is not None or how.relative is not None

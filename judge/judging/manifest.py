@@ -75,5 +75,7 @@ def _rules(problem: Problem) -> object:
         for group in (problem.root, *problem.root.groups())
     ]
     tools = [(tool.protocol, tool.program.constants) for tool in problem.referees]
+    whole: tuple[object, ...]
     whole = problem.checker_args, problem.tool_limits, problem.file_io, problem.windows_text
+    whole += ("prompts",) * problem.ignore_prompts
     return list(map(of_case, problem.cases)), groups, tools, dict(problem.time_factors), whole

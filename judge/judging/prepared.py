@@ -134,6 +134,7 @@ class PreparedProblem:
             cap=cap,
             verbose=verbose,
             console=console,
+            ignore_prompts=problem.ignore_prompts,
         )
         with self.executor.pool.slot(ticket) as slot:
             attempt = run.attempt(slot)

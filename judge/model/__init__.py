@@ -6,7 +6,7 @@ They are named tuples because dataclasses would add a tenth to the wait for a sm
 from judge.model.authoring import Authoring, Expectation, InputText, Recipe, Rule
 from judge.model.problem import Case, CheckerPoints, Comparison, Group, Problem, Scoring, Timing
 from judge.model.program import Program, Solution, Tool
-from judge.model.report import CaseResult, Difference, Fault, GroupResult, Report
+from judge.model.report import CaseResult, Difference, Fault, GroupResult, Report, Sender
 from judge.model.verdict import GRACE, MIB, SCORE_SLACK, TOOL_LIMITS, Limits, Verdict
 
 __all__ = [
@@ -31,6 +31,7 @@ __all__ = [
     "Rule",
     "SCORE_SLACK",
     "Scoring",
+    "Sender",
     "Solution",
     "TOOL_LIMITS",
     "Timing",

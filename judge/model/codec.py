@@ -22,11 +22,12 @@ def encode(report: Report) -> dict[str, Any]:
     return {
         "schema": SCHEMA,
         **report._asdict(),
-        "score": _plain(report.score),
-        "max_score": _plain(report.max_score),
+        "score": plain(report.score),
+        "max_score": plain(report.max_score),
         "limits": report.limits._asdict(),
         "cases": list(map(encode_case, report.cases)),
         "groups": [group._asdict() for group in report.groups],
+        "sender": report.sender and report.sender._asdict(),
         "close_call": close and close.name,
     }
 
@@ -57,7 +58,7 @@ def decode_solution(data: Any, files: dict[str, bytes]) -> Solution:
     return solution._replace(files=files)
 
 
-def _plain(score: float | None) -> float | None:
+def plain(score: float | None) -> float | None:
     return int(score) if score is not None and score == int(score) else score
 
 

@@ -119,6 +119,7 @@ class Problem(NamedTuple):
     notes: tuple[str, ...] = ()  # what a user should know of how it was read
     archive: Path | None = None  # the zip that `path` was unpacked from
     authoring: Authoring = Authoring()
+    ignore_prompts: bool = False
 
     @property
     def cases(self) -> list[Case]:

@@ -15,6 +15,7 @@ class Program(NamedTuple):
     sent: bool = False  # someone else's: it gets no neighbour's files, and no link leads out of it
     tool: bool = False  # the problem's own: its folder keeps every file
     constants: tuple[tuple[str, str], ...] = ()  # text to replace in the source
+    apart: tuple[str, ...] = ()  # a folder's other programs: never its main file, and not built
 
 
 class Tool(NamedTuple):

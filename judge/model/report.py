@@ -81,6 +81,16 @@ class GroupResult(NamedTuple):
     message: str = ""
 
 
+class Sender(NamedTuple):
+    """What a course site's download says of a student's work."""
+
+    site: str = ""  # moodle, canvas or blackboard
+    id: str = ""
+    late: bool = False
+    upload: str = ""  # the site's name for one of the files, by which it takes feedback back
+    notes: tuple[str, ...] = ()  # what the teacher should know of how the work was read
+
+
 class Report(NamedTuple):
     """The result of one submission. `cases` holds those that were judged."""
 
@@ -100,6 +110,7 @@ class Report(NamedTuple):
     worker: str = ""  # the cluster worker that judged it
     warnings: str = ""  # the compiler's and the judge's
     debug: bool = False  # of the debug build, so its times and memory are not the solution's
+    sender: Sender | None = None  # set by grading
 
     def named(self, submission: str) -> "Report":
         return self._replace(submission=submission)

@@ -3,10 +3,10 @@
 import csv
 import io
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from xml.etree import ElementTree
 
-from judge.model import Problem, Report, Verdict
+from judge.model import Problem, Report, Sender, Verdict
 from judge.names import clipped, count_text, safe
 from judge.report import screen, submission
 from judge.report.screen import Cell, Line
@@ -26,7 +26,8 @@ def reason(report: Report) -> str:
 
 
 def passes_by_case(problem: Problem, reports: list[Report]) -> dict[str, int]:
-    counts = Counter(c.name for report in reports for c in report.cases if c.verdict is Verdict.AC)
+    cases = (case for report in reports if report.problem == problem.id for case in report.cases)
+    counts = Counter(case.name for case in cases if case.verdict is Verdict.AC)
     return {case.name: counts[case.name] for case in problem.cases}
 
 
@@ -70,24 +71,20 @@ def lines(problem: Problem, reports: list[Report]) -> Iterator[Line]:
 
 def as_csv(problem: Problem, reports: list[Report]) -> str:
     groups = [group.name for group in problem.root.groups() if group.points is not None]
-    heads = [
-        "student",
-        "submission",
-        "language",
-        "verdict",
-        "score",
-        "passed",
-        "cases",
-        "cpu_time",
-        "memory",
-        "message",
-    ]
-    rows: list[list[object]] = [[*heads, *(f"score {name}" for name in groups)]]
+    heads = ["student", "submission", "language", "verdict", "score", "passed", "cases"]
+    heads += ["cpu_time", "memory", "message", *(f"score {name}" for name in groups)]
+    rows: list[list[object]] = [[*heads, "id", "max_score", "late", "notes"]]
     for r in reports:
         scores = {group.name: group.score for group in r.groups}
         who = (r.student, r.submission, r.language)
         figures = (r.score, passed(r), r.total_cases, round(r.cpu_time, 3), r.memory)
         rows.append([*who, r.verdict, *figures, reason(r), *(scores.get(g, 0) for g in groups)])
+        sender = r.sender or Sender()
+        rows[-1] += [sender.id, r.max_score, "late" if sender.late else "", "; ".join(sender.notes)]
+    return csv_text(rows)
+
+
+def csv_text(rows: list[list[object]]) -> str:
     text = io.StringIO()
     csv.writer(text).writerows([_cell(value) for value in row] for row in rows)
     return "\ufeff" + text.getvalue()  # without the mark, Excel guesses the encoding
@@ -102,12 +99,20 @@ def _cell(value: object) -> object:
     return "'" + text if text.lstrip().startswith(("=", "+", "-", "@")) else text
 
 
-def as_junit(problem: Problem, reports: list[Report]) -> str:
+def as_junit(problems: Iterable[Problem], reports: list[Report]) -> str:
+    root = ElementTree.Element("testsuites")
+    for problem in problems:
+        _add_suite(root, problem, [report for report in reports if report.problem == problem.id])
+    ElementTree.indent(root)
+    return '<?xml version="1.0" encoding="utf-8"?>\n' + ElementTree.tostring(root, "unicode") + "\n"
+
+
+def _add_suite(root: ElementTree.Element, problem: Problem, reports: list[Report]) -> None:
     def add(parent: ElementTree.Element, tag: str, **values: object) -> ElementTree.Element:
         return ElementTree.SubElement(parent, tag, {k: safe(str(v)) for k, v in values.items()})
 
     counts = Counter(report.verdict for report in reports)
-    errors, root = counts[Verdict.JE], ElementTree.Element("testsuites")
+    errors = counts[Verdict.JE]
     failures = len(reports) - counts[Verdict.AC] - errors
     suite = add(
         root, "testsuite", name=problem.id, tests=len(reports), failures=failures, errors=errors
@@ -121,5 +126,3 @@ def as_junit(problem: Problem, reports: list[Report]) -> str:
                 test, tag, type=report.verdict, message=f"{report.verdict}: {reason(report)}"
             )
             detail.text = screen.plain(submission.lines(report))
-    ElementTree.indent(root)
-    return '<?xml version="1.0" encoding="utf-8"?>\n' + ElementTree.tostring(root, "unicode") + "\n"

@@ -32,10 +32,12 @@ def listing(entries: list[Entry]) -> Iterator[Line]:
 
 
 def changes(results: "list[Rejudged]") -> Iterator[Line]:
+    problems = {result.before.problem for result in results}
     rows: list[list[Cell]] = [
         [
             (f"#{before.id}", "dim"),
             before.student or before.submission,
+            *([before.problem] if len(problems) > 1 else []),
             [screen.verdict(Verdict(before.verdict)), f" {_score(before.score)}".rstrip()],
             "→",
             [screen.verdict(report.verdict), f" {_score(report.score)}".rstrip()],
@@ -44,7 +46,7 @@ def changes(results: "list[Rejudged]") -> Iterator[Line]:
                 grades.reason(report)[:70],
             ],
         ]
-        for before, report, other_limits in (result for result in results if result.changed)
+        for before, report, other_limits, _ in (result for result in results if result.changed)
     ]
     yield from screen.table(rows)
     yield [(f"{count_text(len(results), 'source')} judged again, {len(rows):,} changed", "bold")]

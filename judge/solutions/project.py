@@ -49,7 +49,7 @@ class Project:
             file: language
             for file in self._files
             for language in (named or languages.for_file(file.key))[:1]
-            if language.owns(file.key)
+            if language.owns(file.key) and file.key not in program.apart
         }
         ordinary = [file for file in self._files if not main_file.is_aside(file, problem.id)]
         sifted = not program.tool and any(file in self._sources for file in ordinary)

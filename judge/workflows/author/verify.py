@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from judge.errors import JudgingError, Unsupported, UsageError, warn
-from judge.formats import load, workspace
+from judge.formats import load, sets, workspace
 from judge.judging import casefiles
 from judge.judging.events import Progress, Stage, Step, silent
 from judge.judging.executor import Executor
@@ -50,9 +50,9 @@ class Verification:
         self.faults: list[str] = []
 
     def run(self, given: list[str], read: Callable[[str | Path], Problem]) -> Iterator[Finding]:
-        """Of these problems and contests, or of the whole workspace."""
-        given = given or workspace.ids(workspace.require())
-        names = [one for name in given for one in load.expand(name)]
+        """Of these problems, sets and contests, or of the whole workspace."""
+        names = [one for name in given for one in _expand(name)]
+        names = names or [*workspace.ids(workspace.require())]
         for name in names:
             try:
                 yield from self._verify(read(name))
@@ -86,6 +86,12 @@ class Verification:
             self.outcomes.append(done.get(one) or verify_one(prepared, one, self._progress))
             yield self.outcomes[-1]
         yield Ended(prepared.problem, self.outcomes[first:])
+
+
+def _expand(name: str) -> list[str | Path]:
+    if not (path := sets.find(name)):
+        return load.expand(name)
+    return [problem.archive or problem.path for problem in sets.read(path).problems]
 
 
 def invalid_inputs(prepared: PreparedProblem, progress: Progress = silent) -> list[str]:

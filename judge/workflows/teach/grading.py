@@ -1,7 +1,7 @@
 """Grades a class."""
 
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
 
@@ -10,52 +10,64 @@ from judge.files import cache
 from judge.judging.events import Progress, Stage, Step, silent
 from judge.judging.manifest import Manifest
 from judge.judging.prepared import PreparedProblem
-from judge.model import Report, Solution
+from judge.judging.submission import check_cases
+from judge.model import Report
+from judge.model.problem_set import ProblemSet
 from judge.store import history
 from judge.store.recorder import Recorder
-from judge.workflows.teach.intake import Intake, Student
+from judge.workflows.teach.gradebook import Gradebook, Row
+from judge.workflows.teach.intake.students import Class, Intake
 from judge.workflows.teach.jobs import Job, Runner, Where, runner
 
 
 class Graded(NamedTuple):
-    reports: list[Report]
-    kept: int  # from an interrupted grading
+    book: Gradebook
+    kept: int  # results from an interrupted grading
 
 
-def grade(
-    prepared: PreparedProblem,
-    paths: list[Path],
-    where: Where,
-    fresh: bool = False,
-    progress: Progress = silent,
-) -> Graded:
-    problem, manifest = prepared.problem, Manifest(prepared.problem, prepared.settings)
-    grading = cache.digest(problem.id, manifest.digest, sorted(map(os.path.abspath, paths)))
-    with (
-        runner(prepared, where) as run,
-        prepared.executor.temporary_folder() as scratch,
-        Recorder(problem, "grade", manifest.digest, grading) as recorder,
-    ):
-        progress(Stage("reading the submissions"))
-        students = Intake(prepared.languages, scratch).read(paths)
-        earlier = {} if fresh else recorder.unfinished()
-        reports: dict[int, Report] = {}
+class Grading:
+    def __init__(
+        self, problems: ProblemSet, prepared: list[PreparedProblem], progress: Progress = silent
+    ) -> None:
+        self._problems = problems._replace(problems=tuple(one.problem for one in prepared))
+        self._prepared, self._progress = prepared, progress
+        self._manifests = [Manifest(one.problem, one.settings) for one in prepared]
 
-        def jobs() -> Iterator[Job]:
-            for number, student in enumerate(students):
-                solution = _solution(prepared, student)
-                if report := earlier.get((student.name, history.digest(solution))):
-                    reports[number] = report
-                    progress(Step())
-                else:
-                    yield Job(number, student.name, student.submission, solution)
+    def read(self, paths: list[Path], layout: str | None) -> Class:
+        self._progress(Stage("reading the submissions"))
+        with self._prepared[0].executor.temporary_folder() as scratch:
+            return Intake(self._problems, self._prepared, scratch).read(paths, layout)
 
-        progress(Stage("grading", len(students)))
-        judged = judge_all(run, jobs(), len(students), manifest, recorder, progress)
-        kept = len(reports)
-        recorder.finish()
-    reports |= judged
-    return Graded([reports[number] for number in range(len(students))], kept)
+    def run(self, sent: Class, paths: list[Path], where: Where, fresh: bool = False) -> Graded:
+        for prepared in self._prepared:
+            check_cases(prepared.problem)
+        rows = [
+            Row(one.name, one.sender, {}, {id: work.solution for id, work in one.sent.items()})
+            for one in sent.students
+        ]
+        recorders, kept = [], 0
+        self._progress(Stage("grading", len(rows) * len(self._prepared)))
+        for prepared, manifest in zip(self._prepared, self._manifests, strict=True):
+            problem = prepared.problem
+            key = cache.digest(problem.id, manifest.digest, sorted(map(os.path.abspath, paths)))
+            recorders.append(recorder := Recorder(problem, "grade", manifest.digest, key))
+            with runner(prepared, where) as run, recorder:
+                earlier, jobs = {} if fresh else recorder.unfinished(), []
+                for number, student in enumerate(sent.students):
+                    submission, solution, _ = student.sent[problem.id]
+                    if report := earlier.get((student.name, history.digest(solution))):
+                        rows[number].reports[problem.id] = report
+                        kept += 1
+                        self._progress(Step())
+                    else:
+                        jobs.append(Job(number, student.name, submission, solution, student.sender))
+                judged = judge_all(run, jobs, len(jobs), manifest, recorder, self._progress)
+            for number, report in judged.items():
+                rows[number].reports[problem.id] = report
+        for recorder in recorders:
+            with recorder:
+                recorder.finish()
+        return Graded(Gradebook(self._problems, rows, tuple(sent.unused)), kept)
 
 
 def judge_all(
@@ -76,12 +88,3 @@ def judge_all(
         recorder.add(job.solution, report)
         progress(Step(f"{job.student or job.submission} {report.verdict}"))
     return reports
-
-
-def _solution(prepared: PreparedProblem, student: Student) -> Solution:
-    if not student.program:
-        return Solution(student.submission, fault=student.fault)
-    try:
-        return prepared.gather(student.program)
-    except (UsageError, OSError) as error:
-        return Solution(student.submission, fault=f"cannot be read: {error}")

@@ -9,7 +9,7 @@ from judge.errors import Unsupported, UsageError
 from judge.judging import submission
 from judge.judging.prepared import PreparedProblem
 from judge.judging.submission import Options
-from judge.model import Problem, Report, Solution
+from judge.model import Problem, Report, Sender, Solution
 
 
 class Job(NamedTuple):
@@ -19,6 +19,10 @@ class Job(NamedTuple):
     student: str
     submission: str  # the file, as the teacher would find it
     solution: Solution
+    sender: Sender | None = None
+
+    def signed(self, report: Report) -> Report:
+        return report._replace(student=self.student, submission=self.submission, sender=self.sender)
 
 
 class Where(NamedTuple):
@@ -75,10 +79,10 @@ def judge(prepared: PreparedProblem, job: Job, jobs: int = 1) -> Report:
         )
         for case in report.cases
     )
-    return report._replace(cases=tuple(cases), student=job.student, submission=job.submission)
+    return job.signed(report._replace(cases=tuple(cases)))
 
 
 def failed(problem: Problem, job: Job, message: str, sandbox: str) -> Report:
     """The JE of a job that could not be judged."""
     report = submission.unjudged(problem, job.solution, problem.limits, message)
-    return report._replace(student=job.student, submission=job.submission, sandbox=sandbox)
+    return job.signed(report._replace(sandbox=sandbox))

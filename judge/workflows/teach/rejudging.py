@@ -1,7 +1,6 @@
 """Judges stored solutions again, against today's cases."""
 
 import contextlib
-from collections.abc import Iterator
 from typing import NamedTuple
 
 from judge.errors import UsageError, warn
@@ -9,11 +8,13 @@ from judge.formats import workspace
 from judge.judging.events import Progress, Stage, silent
 from judge.judging.manifest import Manifest
 from judge.judging.prepared import PreparedProblem
-from judge.model import Problem, Report
-from judge.names import count_text
+from judge.model import Problem, Report, Sender, Solution
+from judge.model.problem_set import ProblemSet
+from judge.names import count_text, natural
 from judge.solutions.gather import from_format_1
 from judge.store.history import OTHER_CASES, Entry, Format1Source, History
 from judge.store.recorder import Recorder
+from judge.workflows.teach.gradebook import Gradebook, Row
 from judge.workflows.teach.grading import judge_all
 from judge.workflows.teach.jobs import Job, Where, runner
 
@@ -22,6 +23,7 @@ class Rejudged(NamedTuple):
     before: Entry
     report: Report
     other_limits: bool
+    solution: Solution
 
     @property
     def changed(self) -> bool:
@@ -34,25 +36,36 @@ def rejudge(prepared: PreparedProblem, where: Where, progress: Progress = silent
         entries = _stored(history, problem, manifest.digest)
         if not any(entry.student for entry in entries):  # the user's own code
             where = where._replace(unconfined=True)
-
-        def jobs() -> Iterator[Job]:
-            for number, entry in enumerate(entries):
-                solution = history.solution(entry.id)
-                if isinstance(solution, Format1Source):
-                    solution = from_format_1(*solution, entry.language, problem, prepared.settings)
-                yield Job(number, entry.student, entry.submission, solution)
-
+        jobs = []
+        for number, entry in enumerate(entries):
+            solution = history.solution(entry.id)
+            if isinstance(solution, Format1Source):
+                solution = from_format_1(*solution, entry.language, problem, prepared.settings)
+            sender = _sender(history, entry)
+            jobs.append(Job(number, entry.student, entry.submission, solution, sender))
         with runner(prepared, where) as run, Recorder(problem, "rejudge", manifest.digest) as kept:
             progress(Stage("judging again", len(entries)))
-            reports = judge_all(run, jobs(), len(entries), manifest, kept, progress)
+            reports = judge_all(run, jobs, len(entries), manifest, kept, progress)
         return [
-            Rejudged(entry, reports[number], _has_other_limits(history, entry, reports[number]))
-            for number, entry in enumerate(entries)
+            Rejudged(entry, reports[n], _has_other_limits(history, entry, reports[n]), job.solution)
+            for n, (entry, job) in enumerate(zip(entries, jobs, strict=True))
         ]
 
 
+def gradebook(problems: ProblemSet, results: list[Rejudged]) -> Gradebook:
+    """Of the students among them. The owner's own solutions are no part of a class."""
+    rows: dict[object, Row] = {}
+    for one in results:
+        if name := one.report.student:
+            sender = one.report.sender or Sender()
+            row = rows.setdefault(sender[:2] if sender.id else name, Row(name, sender, {}, {}))
+            row.reports[one.report.problem] = one.report
+            row.solutions[one.report.problem] = one.solution
+    return Gradebook(problems, sorted(rows.values(), key=lambda row: natural(row.student)))
+
+
 def _stored(history: History, problem: Problem, state: str) -> list[Entry]:
-    """The last result of each solution, oldest solution first."""
+    """The last result of each solution that still counts, oldest solution first."""
     named = [entry for entry in history.entries(problem.id)[::-1] if entry.command != OTHER_CASES]
     # A problem that has moved is known by its content.
     here = history.place(problem)
@@ -63,13 +76,41 @@ def _stored(history: History, problem: Problem, state: str) -> list[Entry]:
         there = f", but only for {', '.join(others)}" if others else ""
         text = f"nothing is stored for {problem.id}{there}"
         raise UsageError(f"{text}; `submit` or `grade` comes first")
-    last = list({(e.student, e.submission, e.source, e.language): e for e in entries}.values())
+    current = _current_attempts(history, entries)
+    last = [e for e in {_identity(e): e for e in entries}.values() if _identity(e) in current]
     if (unplaced := sum(entry.place is None for entry in last)) and (
         others or problem.path.is_dir()
     ):
         text = f"{count_text(unplaced, 'solution')} of an older store name only the id {problem.id}"
         warn(f"note: {text}, and may have been meant for another problem of that name")
     return last
+
+
+def _current_attempts(history: History, entries: list[Entry]) -> set[tuple[str, ...]]:
+    """All of the owner's solutions, and of each student's the one that was graded last."""
+    current = {_identity(entry) for entry in entries if not entry.student}
+    ids = set()
+    names: dict[str, str] = {}  # a name stands for one student, unless the site's ids say otherwise
+    for entry in reversed(entries):
+        if entry.student and entry.command == "grade":
+            site, id, *_ = _sender(history, entry) or Sender()
+            is_namesake = id and names.get(entry.student)
+            if (site, id) not in ids and (entry.student not in names or is_namesake):
+                current.add(_identity(entry))
+            names.setdefault(entry.student, id)
+            if id:
+                ids.add((site, id))
+    return current
+
+
+def _identity(entry: Entry) -> tuple[str, ...]:
+    return entry.student, entry.submission, entry.source, entry.language
+
+
+def _sender(history: History, entry: Entry) -> Sender | None:
+    with contextlib.suppress(UsageError):
+        return history.report(entry.id).sender if entry.student else None
+    return None
 
 
 def _has_other_limits(history: History, before: Entry, report: Report) -> bool:

@@ -1,0 +1,97 @@
+"""What `grade` and `rejudge` write of a class."""
+
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+from typing import Any
+
+from judge.cli import options
+from judge.errors import UsageError
+from judge.files import atomic
+from judge.formats.roster import Columns, Roster
+from judge.model import Sender
+from judge.model.problem_set import ProblemSet
+from judge.report import export, gradebook, grades
+from judge.workflows.teach import copies, marks
+from judge.workflows.teach.gradebook import Gradebook
+
+
+def configure(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add("--csv", type=Path, metavar="F", help="also write a table for a spreadsheet")
+    add("--junit", type=Path, metavar="F", help="also write JUnit XML")
+    add("--html", type=Path, metavar="F", help="also write a page")
+    add("--roster", type=Path, metavar="F", help="the course site's sheet of students, as CSV")
+    add("--marks", type=Path, metavar="F", help="write that sheet again, with the marks")
+    add("--id-column", metavar="TITLE", help="the roster's column that names the students")
+    add("--mark-column", metavar="TITLE", help="its column for the marks")
+    add("--comment-column", metavar="TITLE", help="its column for a comment")
+    add("--out-of", type=options.count, metavar="N", help="the maximum to scale the marks to")
+    add("--feedback", type=Path, metavar="DEST", help="a page for each student: a folder or a zip")
+    add("--sources", type=Path, metavar="DIR", help="lay the sources out for JPlag or Dolos")
+
+
+class Exports:
+    def __init__(self, args: Namespace, problems: ProblemSet) -> None:
+        """Raises UsageError now for whatever could not be written after the work."""
+        self._args = args
+        self._zip = bool(args.feedback and args.feedback.suffix.lower() == ".zip")
+        export.check(args.csv, (".csv",))
+        export.check(args.junit, (".xml",))
+        export.check(args.html, (".html", ".htm"))
+        export.check(args.marks, (".csv",))
+        export.check(args.feedback, (".zip",)) if self._zip else export.check_folder(args.feedback)
+        export.check_folder(args.sources)
+        written = [args.csv, args.junit, args.html, args.marks, args.feedback, args.sources]
+        seen = {path.resolve() for path in (args.roster, *vars(args).get("paths", ())) if path}
+        for path in (path for path in written if path and not atomic.is_stream(path)):
+            if path.resolve() in seen:
+                raise UsageError("is read or written already; choose another name", path)
+            seen.add(path.resolve())
+        if args.marks and not args.roster:
+            raise UsageError("--marks fills in the site's own sheet; give that with --roster F")
+        told = Columns(args.id_column, args.mark_column, args.comment_column, args.out_of)
+        self._roster = args.roster and Roster(args.roster, told, [problems.id, problems.title])
+        if args.marks:
+            marks.check(self._roster, problems.max_score)
+
+    @property
+    def are_wanted(self) -> bool:
+        flags = ("csv", "junit", "html", "roster", "feedback", "sources")
+        return any(vars(self._args)[flag] for flag in flags)
+
+    def match(self, senders: dict[str, Sender]) -> marks.Matched | None:
+        return marks.match(self._roster, senders) if self._roster else None
+
+    def write(self, book: Gradebook) -> tuple[gradebook.Remarks, dict[str, Any]]:
+        """Returns what to say of the class, for the screen and as JSON."""
+        args, alike = self._args, copies.find(book)
+        if matched := self.match({row.student: row.sender for row in book.rows}):
+            book = marks.with_lateness(self._roster, matched, book)
+        remarks = gradebook.remarks(book, alike, matched)
+        if args.csv:
+            export.write(args.csv, gradebook.as_csv(book))
+        if args.junit:
+            export.write(args.junit, grades.as_junit(book.problems.problems, book.reports))
+        if args.marks and matched:
+            atomic.write(args.marks, marks.filled(self._roster, matched, book))
+            if failed := [row.student for row in book.rows if row.has_error]:
+                remarks["Judging failed, so the sheet has no mark for them"] = failed
+        if args.html or args.feedback or args.sources:
+            self._write_pages(book, remarks)
+        return remarks, gradebook.as_json(book, alike, matched)
+
+    def _write_pages(self, book: Gradebook, remarks: gradebook.Remarks) -> None:
+        from judge.report import feedback, page
+
+        args = self._args
+        if args.html:
+            text = page.render(
+                "grade.html", book=book, remarks=remarks, say=gradebook, words=grades
+            )
+            export.write(args.html, text)
+        if self._zip:
+            atomic.write(args.feedback, export.zipped(feedback.pages(book, for_site=True)))
+        elif args.feedback:
+            export.write_folder(args.feedback, feedback.pages(book, for_site=False))
+        if args.sources:
+            export.write_folder(args.sources, feedback.sources(book))

@@ -1,0 +1,188 @@
+"""A course site's list of students: Moodle's grading worksheet, Canvas's gradebook, or another."""
+
+import html
+import re
+from collections import Counter
+from pathlib import Path
+from typing import NamedTuple
+
+from judge.errors import UsageError
+from judge.formats.sheet import Sheet
+
+_PARTICIPANT = re.compile(r"(\D+?)\s*(\d+)")
+_NUMBER = re.compile(r"(\d+)(?:([.,])(\d+))?")
+_ASSIGNMENT = re.compile(
+    r"(.*) \(\d+\)|(.*?) ?\[[^\d\]]*([\d.,]+)[^\]]*\] ?\|\d+"
+)  # or Blackboard's
+_COMMENTS = re.compile(r"(?i)feedback|comment|komment|coment|opmerking|koment|коммент|отзыв")
+_IDENTITY = re.compile(r"(?i)nam|nom|student|user|login|mail|\bid\b|ident|number")
+_OURS = re.compile(r"\s*\[judge: [^\]]*\]")
+
+
+class Columns(NamedTuple):
+    """What the teacher says of a sheet that is unclear."""
+
+    id: str | None = None
+    mark: str | None = None
+    comment: str | None = None
+    out_of: float | None = None
+
+
+class Roster:
+    def __init__(self, path: Path, told: Columns, titles: list[str]) -> None:
+        """`titles` are those that the assignment may have in a gradebook."""
+        self.path, self._told, self._titles = path, told, titles
+        self._sheet = sheet = Sheet(path)
+        self.lines = sheet.lines
+        self._possible: int | None = None  # Canvas's line of maximums
+        self._most = self._moodles_maximum()
+        self._id = sheet.column(told.id) if told.id else None
+        identifier, number = sheet.find("Identifier"), sheet.find("ID")
+        if identifier is None and self._most is not None and self._are_participants(0):
+            identifier = 0
+        self.site = ""
+        if identifier is not None and self._are_participants(identifier):
+            self.site, self._id = "moodle", identifier if self._id is None else self._id
+        elif number is not None and sheet.find("Section", "SIS Login ID", "Student") is not None:
+            self.site, self._id = "canvas", number if self._id is None else self._id
+            above = (n for n in sheet.lines[:3] if not sheet.cell(n, number))
+            self._possible = next(
+                (n for n in above if any(_NUMBER.match(cell.strip()) for cell in sheet.rows[n])),
+                None,
+            )
+        if self.site and self._id is not None:
+            self.lines = [line for line in sheet.lines if sheet.cell(line, self._id)]
+        if told.id and self._id not in (identifier, number):
+            self.site = ""
+        if self.site == "moodle":
+            self.lines = [line for line in self.lines if self.id(line).isdigit()]
+        if not self.lines:
+            raise UsageError("lists no students", path)
+        counts = Counter(map(self.id, self.lines))
+        for line in reversed(self.lines):
+            if self.id(line) and counts[self.id(line)] > 1:
+                raise UsageError(f"{self.id(line)} is listed twice; keep one line", path, line + 1)
+
+    def id(self, line: int) -> str:
+        cell = "" if self._id is None else self._sheet.cell(line, self._id)
+        found = _PARTICIPANT.fullmatch(cell) if self.site == "moodle" else None
+        return found[2] if found else cell.removesuffix(".0")
+
+    def name(self, line: int) -> str:
+        if self.site == "moodle":
+            column = self._sheet.find("Full name")
+            has_names = self._most is None or self._most > 3  # blind marking leaves them out
+            return self._sheet.cell(line, has_names if column is None else column)
+        column = self._sheet.find("Student", "Full name", "Name")
+        if column is not None:
+            return self._sheet.cell(line, column)
+        return self._whole_name(line) or next(iter(self.identities(line)), f"line {line + 1}")
+
+    def identities(self, line: int) -> list[str]:
+        """The cells that may name a student's file or folder."""
+        sheet = self._sheet
+        if self._told.id:
+            return [self.id(line)]
+        columns = [n for n, title in enumerate(sheet.header) if _IDENTITY.search(title)]
+        columns = [n for n in columns if not _ASSIGNMENT.fullmatch(sheet.header[n])]
+        cells = [sheet.cell(line, n) for n in dict.fromkeys((*columns, 0, int(bool(self.site))))]
+        logins = [cell.partition("@")[0] for cell in cells if "@" in cell]
+        return list(filter(None, (*cells, *logins, self._whole_name(line))))
+
+    def is_late(self, line: int) -> bool:
+        status = self._sheet.find("Status")
+        return status is not None and bool(re.search(r"\blate\b", self._sheet.cell(line, status)))
+
+    def maximum(self, line: int) -> float | None:
+        """The site's; None where it has none. Raises UsageError if the sheet is unclear."""
+        cell = self._maximum_text(line)
+        if self._told.out_of or not (cell or self.site):
+            return self._told.out_of
+        found = _NUMBER.fullmatch(cell)
+        # 1,000 is one or a thousand, by the site's language.
+        if not found or (len(found[3] or "") == 3 and len(found[1]) == 1) or not cell.strip("0.,"):
+            text = (
+                f"the maximum is {cell!r}, which is no plain number" if cell else "has no maximum"
+            )
+            raise UsageError(f"{text}; give it with --out-of N", self.path, line + 1)
+        return float(cell.replace(",", "."))
+
+    def put(self, line: int, mark: float, comment: str) -> None:
+        """A comment that the teacher wrote stays."""
+        text = f"{mark:.2f}"
+        has_comma = re.fullmatch(r"\d+,\d+", self._maximum_text(line))
+        self._sheet.put(line, self._mark_column(), text.replace(".", ",") if has_comma else text)
+        if (column := self._comment_column()) is not None:
+            theirs = _OURS.sub("", self._sheet.cell(line, column))
+            ours = html.escape(comment) if self.site == "moodle" else comment
+            self._sheet.put(line, column, f"{theirs} [judge: {ours.replace(']', ')')}]".strip())
+
+    def content(self) -> bytes:
+        return self._sheet.content()
+
+    def _whole_name(self, line: int) -> str:
+        first = self._sheet.find("First name", "FirstName")
+        last = self._sheet.find("Last name", "LastName", "Surname")
+        if first is None or last is None:
+            return ""
+        return f"{self._sheet.cell(line, first)} {self._sheet.cell(line, last)}"
+
+    def _are_participants(self, column: int) -> bool:
+        cells = filter(None, (self._sheet.cell(line, column) for line in self._sheet.lines))
+        found = [_PARTICIPANT.fullmatch(cell) for cell in cells]
+        words = Counter(one[1].casefold() for one in found if one)
+        return 2 * max(words.values(), default=0) > len(found)  # a line may be a total
+
+    def _moodles_maximum(self) -> int | None:
+        """In another language: the last column that holds one number all the way down."""
+        sheet = self._sheet
+        if (known := sheet.find("Maximum Grade")) is not None:
+            return known
+        for column in reversed(range(2, len(sheet.header))):
+            cells = {sheet.cell(line, column) for line in sheet.lines}
+            before = (sheet.cell(line, column - 1) for line in sheet.lines)
+            is_constant = len(cells) == 1 and re.fullmatch(r"\d+[.,]\d+", cells.pop())
+            if is_constant and all(not cell or _NUMBER.fullmatch(cell) for cell in before):
+                return column
+        return None
+
+    def _maximum_text(self, line: int) -> str:
+        column = self._mark_column()
+        self._comment_column()
+        is_named = self._sheet.find("Maximum Grade") is not None
+        if (self.site == "moodle" or is_named) and self._most is not None:
+            return self._sheet.cell(line, self._most)
+        if self._possible is not None:
+            return self._sheet.cell(self._possible, column)
+        found = _ASSIGNMENT.fullmatch(self._sheet.header[column])
+        return (found and found[3]) or ""
+
+    def _mark_column(self) -> int:
+        sheet = self._sheet
+        if self._told.mark:
+            return sheet.column(self._told.mark)
+        named = sheet.find("Grade", "Mark", "Score")
+        if self.site == "moodle" and named is None and self._most is not None:
+            return self._most - 1
+        found = {
+            n: one for n, title in enumerate(sheet.header) if (one := _ASSIGNMENT.fullmatch(title))
+        }
+        titles = set(map(_letters, self._titles))
+        ours = [n for n, one in found.items() if _letters(one[1] or one[2]) in titles]
+        if len(likely := ours or list(found)) == 1:
+            return likely[0]
+        if named is not None and not found:
+            return named
+        choices = ", ".join(repr(sheet.header[n]) for n in likely or range(len(sheet.header)))
+        text = f"it is unclear where the marks go; name one of {choices} with --mark-column"
+        raise UsageError(text, self.path)
+
+    def _comment_column(self) -> int | None:
+        if self._told.comment:
+            return self._sheet.column(self._told.comment)
+        found = [n for n, title in enumerate(self._sheet.header) if _COMMENTS.search(title)]
+        return found[-1] if found and self.site == "moodle" else None
+
+
+def _letters(title: str) -> str:
+    return re.sub(r"[\W_]", "", title).casefold()

@@ -1,0 +1,128 @@
+"""sets/ID.yaml: the problems of a homework or a contest."""
+
+import os
+import re
+from datetime import datetime, timedelta
+from pathlib import Path
+
+from judge.errors import UsageError, short_path, warn
+from judge.files import document
+from judge.files.document import Value
+from judge.formats import load, workspace
+from judge.model import Problem
+from judge.model.problem_set import ProblemSet
+from judge.names import hint
+
+KEYS = ("title", "problems", "start", "duration", "freeze", "scoring", "penalty")
+_SECONDS = {"w": 604800, "d": 86400, "h": 3600, "m": 60, "s": 1}
+_PART = r"(\d+(?:\.\d+)?) *(w(?:eeks?)?|d(?:ays?)?|h(?:ours?|rs?)?|m(?:inutes?|ins?)?|s(?:ec)?) *"
+_LONGEST = timedelta(days=3660)
+
+
+def find(name: str) -> Path | None:
+    """The set that an id or a path names. A problem wins over a set of the same id."""
+    path, home = Path(os.path.abspath(name)), _home()
+    if path.suffix.lower() in workspace.SPEC_SUFFIXES and path.is_file():
+        is_set = path.parent.name == "sets" or "problems" in document.read(path).mapping()
+        return path if is_set else None
+    found = [file for file in _files(home) if file.stem == name]
+    if len(found) > 1:
+        raise UsageError(f"{found[1].name} lies beside it; keep one of the two", found[0])
+    if found and (home / "problems").is_dir() and workspace.specs(home, name):
+        warn(f"note: {name} is taken for the problem; for the set, write {short_path(found[0])}")
+        return None
+    return found[0] if found else None
+
+
+def require(name: str) -> ProblemSet:
+    if path := find(name):
+        return read(path)
+    ids = [file.stem for file in _files(_home())]
+    mend = hint(name, ids) if ids else f"write sets/{name}.yaml, with `problems: [ID, ID]`"
+    raise UsageError(f"no set is called {name}; {mend}")
+
+
+def read(path: Path) -> ProblemSet:
+    fields = document.read(path).mapping(KEYS)
+    problems: dict[str, Problem] = {}
+    for item in fields["problems"].items():
+        problem = _problem(item)
+        if problem.id in problems:
+            raise item.error(f"two problems are called {problem.id}; list each once")
+        problems[problem.id] = problem
+    if not problems:
+        raise fields["problems"].error("a set needs its problems, as in `problems: [leap, stats]`")
+    duration, freeze = (fields[key].parsed(_span, None) for key in ("duration", "freeze"))
+    if duration is not None and not duration:
+        raise fields["duration"].error("duration must be more than 0")
+    if freeze and not (duration and freeze <= duration):
+        raise fields["freeze"].error(
+            "freeze is the last stretch of a `duration`; give a longer one"
+        )
+    return ProblemSet(
+        id=path.stem,
+        problems=tuple(problems.values()),
+        path=path,
+        title=fields["title"].text(),
+        start=fields["start"].parsed(_moment, None),
+        duration=duration,
+        freeze=freeze,
+        scoring=fields["scoring"].choice(("points", "icpc"), "points"),
+        penalty=fields["penalty"].parsed(_minutes, 20),
+    )
+
+
+def home_of(path: Path) -> Path:
+    """The workspace of a set, which keeps its results."""
+    return path.parent.parent if path.parent.name == "sets" else workspace.find(path) or path.parent
+
+
+def _home() -> Path:
+    """A set of packages needs no problems/ folder."""
+    here = Path.cwd()
+    return workspace.find() or next((f for f in (here, *here.parents) if _files(f)), here)
+
+
+def _files(home: Path) -> list[Path]:
+    return sorted(f for f in home.glob("sets/*") if f.suffix.lower() in workspace.SPEC_SUFFIXES)
+
+
+def _problem(item: Value) -> Problem:
+    name, home = item.text().replace("\\", "/"), home_of(item.path)
+    ids = workspace.ids(home) if (home / "problems").is_dir() else []
+    if name in ids:
+        return load.load(workspace.spec(home, name))
+    if name and (item.path.parent / name).exists():
+        problem = load.load(item.path.parent / name)
+        return problem if problem.workspace else problem._replace(workspace=home)
+    is_path = "/" in name or not ids
+    mend = "a path starts from the set's folder" if is_path else hint(name, ids)
+    raise item.error(f"there is no problem {name}; {mend}")
+
+
+def _moment(text: str) -> datetime:
+    """Without a zone, it is this machine's time."""
+    try:
+        plain = re.sub(r"\s*(?:UTC|GMT)$", "Z", text)
+        return datetime.fromisoformat(re.sub(r"\s+(?=[+Z-])", "", plain)).astimezone()
+    except (ValueError, OverflowError):
+        raise ValueError(f"{text!r} is not a time; write it as 2027-01-10 18:00 +01:00") from None
+
+
+def _span(text: str) -> timedelta:
+    seconds = 0.0
+    if clock := re.fullmatch(r"(\d+):([0-5]\d)(?::([0-5]\d))?", text):
+        seconds = 3600 * int(clock[1]) + 60 * int(clock[2]) + int(clock[3] or 0)
+    elif re.fullmatch(f"(?:{_PART})+", text.lower()):
+        seconds = sum(float(n) * _SECONDS[unit[0]] for n, unit in re.findall(_PART, text.lower()))
+    elif text != "0":
+        raise ValueError(f"{text!r} is not a length of time; write it as 2h, 1h30m or 7d")
+    if seconds > _LONGEST.total_seconds():
+        raise ValueError(f"{text} is over ten years")
+    return timedelta(seconds=seconds)
+
+
+def _minutes(text: str) -> int:
+    if not (found := re.fullmatch(r"(\d{1,6}) *(?:m|min|minutes)?", text)):
+        raise ValueError(f"{text!r} is not a whole number of minutes")
+    return int(found[1])

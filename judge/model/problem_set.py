@@ -1,0 +1,53 @@
+"""The problems of a homework or a contest."""
+
+from datetime import datetime, timedelta
+from pathlib import Path
+from typing import Literal, NamedTuple
+
+from judge.model.problem import Problem
+from judge.model.report import Report
+from judge.model.verdict import Verdict
+
+
+class ProblemSet(NamedTuple):
+    id: str
+    problems: tuple[Problem, ...]
+    path: Path | None = None  # None for a lone problem, which stands as a set of one
+    title: str = ""
+    start: datetime | None = None
+    duration: timedelta | None = None
+    freeze: timedelta | None = None  # the scoreboard's last stretch
+    scoring: Literal["points", "icpc"] = "points"
+    penalty: int = 20  # minutes
+
+    @classmethod
+    def of(cls, problem: Problem) -> "ProblemSet":
+        return cls(problem.id, (problem,), title=problem.title)
+
+    @property
+    def labels(self) -> dict[str, str]:
+        """A to Z, then AA, by the problem's id."""
+        return {problem.id: _label(number) for number, problem in enumerate(self.problems)}
+
+    @property
+    def end(self) -> datetime | None:
+        return self.start + self.duration if self.start and self.duration else None
+
+    @property
+    def max_score(self) -> float | None:
+        """None if some problem has no most."""
+        each = [worth(problem) for problem in self.problems]
+        return None if None in each else sum(filter(None, each))
+
+
+def worth(problem: Problem) -> float | None:
+    return problem.root.points if problem.scored else 1
+
+
+def earned(problem: Problem, report: Report) -> float:
+    """A problem without points is worth 1."""
+    return (report.score or 0) if problem.scored else int(report.verdict is Verdict.AC)
+
+
+def _label(number: int) -> str:
+    return (_label(number // 26 - 1) if number >= 26 else "") + chr(ord("A") + number % 26)

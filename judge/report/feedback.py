@@ -1,0 +1,116 @@
+"""Files for each student: a page of feedback, and their sources for a detector of copies."""
+
+import re
+from collections.abc import Iterator
+from pathlib import Path, PurePosixPath
+from typing import NamedTuple
+
+from judge.judging import casefiles
+from judge.model import CaseResult, Problem, Report, Verdict
+from judge.report import failure, gradebook, page, screen, submission
+from judge.solutions import notebook
+from judge.solutions.finder import LIBRARY
+from judge.workflows.teach.gradebook import Gradebook, Row
+
+_SHOWN = 64 << 10
+
+
+class Sample(NamedTuple):
+    result: CaseResult
+    input: str
+    answer: str
+
+
+def failed_samples(problem: Problem, report: Report) -> list[Sample]:
+    def text(path: Path | None) -> str:
+        if not path or problem.interactor:  # whose input is the interactor's secret
+            return ""
+        file = casefiles.read_answer(path, problem.windows_text)
+        return file.read(0, _SHOWN).decode(errors="replace") + "…" * (file.size > _SHOWN)
+
+    samples = {case.name: case for case in problem.cases if case.sample}
+    return [
+        Sample(result, text(case.input), text(case.answer))
+        for result in report.cases
+        if result.verdict not in (Verdict.AC, Verdict.JE) and (case := samples.get(result.name))
+    ]
+
+
+def pages(book: Gradebook, for_site: bool) -> dict[str, bytes]:
+    """`for_site`: under the names by which Moodle or Canvas knows whose each is."""
+    files = {}
+    for row, name in zip(book.rows, _file_names(book), strict=True):
+        site, id = row.sender.site if for_site else "", row.sender.id
+        upload = re.match(rf"(.*?{re.escape(id)}_\d+)_", row.sender.upload)
+        if site == "canvas" and upload:  # it shows a file under the name of the student's source
+            files[f"{upload[1]}_feedback.txt"] = screen.plain(_lines(book, row))
+        elif site == "moodle":  # it splits the name at each underscore
+            folder = f"{name.replace('_', ' ')}_{id}_assignsubmission_file_"
+            files[f"{folder}/feedback.html"] = _page(book, row)
+        else:
+            files[f"{name}.html"] = _page(book, row)
+    return {name: text.encode(errors="replace") for name, text in files.items()}
+
+
+def sources(book: Gradebook) -> dict[str, bytes]:
+    """A folder for each student, within one for each problem of a set."""
+    files = {}
+    for row, name in zip(book.rows, _file_names(book), strict=True):
+        for problem, solution in row.solutions.items():
+            folder = f"{problem}/{name}" if book.problems.path else name
+            for key, content in solution.files.items():
+                path = PurePosixPath(key.removeprefix(solution.folder))
+                if LIBRARY in path.parts or ".." in path.parts:
+                    continue
+                if path.suffix.lower() == ".ipynb" and (code := _cells(content)):
+                    path, content = path.with_name(f"{path.name}.py"), code
+                files[f"{folder}/{path}"] = content
+    return files
+
+
+def _cells(content: bytes) -> bytes:
+    try:
+        return notebook.code(content).encode(errors="replace")
+    except ValueError:
+        return b""
+
+
+def _results(book: Gradebook, row: Row) -> list[tuple[Problem, Report, list[Sample]]]:
+    judged = (problem for problem in book.problems.problems if problem.id in row.reports)
+    reports = ((problem, row.reports[problem.id].for_outsider()) for problem in judged)
+    return [(problem, report, failed_samples(problem, report)) for problem, report in reports]
+
+
+def _page(book: Gradebook, row: Row) -> str:
+    return page.render(
+        "feedback.html",
+        title=book.problems.title or book.problems.id,
+        student=row.student,
+        total=gradebook.total(book, row),
+        notes=[note for note in gradebook.notes(row) if "--layout" not in note],
+        missing=book.missing(row),
+        results=_results(book, row),
+    )
+
+
+def _lines(book: Gradebook, row: Row) -> Iterator[screen.Line]:
+    yield [f"{book.problems.title or book.problems.id}: {gradebook.total(book, row)}"]
+    for _, report, samples in _results(book, row):
+        yield []
+        yield from submission.lines(report)
+        for sample in samples:
+            yield from ([], [f"Sample {sample.result.name}: {sample.result.verdict}"])
+            parts = sample.input, sample.answer, sample.result.stdout or ""
+            for title, text in zip(("Input", "Expected", "Your output"), parts, strict=True):
+                yield from failure.section(title, text, _SHOWN)
+
+
+def _file_names(book: Gradebook) -> list[str]:
+    """One for each student, even where letter case does not count."""
+    names: dict[str, str] = {}
+    for row in book.rows:
+        name = stem = re.sub(r"[^\w ,()#'+-]", "_", row.student)[:60].strip().lstrip("-") or "_"
+        while name.casefold() in names:
+            name = f"{stem} #{len(names)}" if name == stem else f"{name}_"
+        names[name.casefold()] = name
+    return list(names.values())

@@ -1,0 +1,156 @@
+"""What a teacher was given, as one tree in which an archive is a folder."""
+
+import re
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path, PurePosixPath
+from typing import NamedTuple
+
+from judge.errors import UsageError, short_path
+from judge.files import archive
+from judge.languages.table import Languages
+from judge.model import MIB
+from judge.names import is_litter, natural
+from judge.solutions import main_file, scanners
+from judge.solutions.finder import Place
+from judge.solutions.project import is_environment
+
+_STUDENT_BYTES = 64 * MIB  # what one student's archive may unpack to
+_ARCHIVE_DEPTH = 4  # the class's own, and three of a student's
+_FOLDER_DEPTH = 40
+_ATTEMPT = re.compile(r"(?i)(attempt|sub|try)[ _-]?\d+")
+_USES = re.compile(r"(?m)^\s*(?:from|import|#\s*include|.*\brequire)\b.*")
+
+
+class Item(NamedTuple):
+    """A file, a folder or an archive."""
+
+    shown: str  # as the teacher would find it: class.zip/ann/main.py
+    path: Path
+    room: int = archive.MAX_BYTES  # what it may unpack to
+    archives: int = 0  # how many lie round it
+
+    @property
+    def name(self) -> str:
+        return self.path.name
+
+    @property
+    def is_archive(self) -> bool:
+        return archive.stem(self.name) is not None and self.path.is_file()
+
+    @property
+    def is_container(self) -> bool:
+        return self.path.is_dir() or (self.is_archive and self.archives < _ARCHIVE_DEPTH)
+
+    @property
+    def stem(self) -> str:
+        return self.name if self.path.is_dir() else archive.stem(self.name) or self.path.stem
+
+
+class Download:
+    def __init__(self, languages: Languages, problems: list[str], scratch: Path) -> None:
+        self._languages, self._problems, self._scratch = languages, problems, scratch
+        self._room = archive.MAX_BYTES
+        self._folders: dict[Item, Path] = {}
+        self._listings: dict[Item, list[Item]] = {}
+        self._starts: dict[Item, bool] = {}
+        self.faults: dict[Item, str] = {}  # why a container cannot be opened
+        self.skipped: list[str] = []  # links and environments, which are never looked into
+
+    def given(self, paths: list[Path]) -> list[Item]:
+        """Less those that lie within another."""
+        for path in paths:
+            if not path.exists():
+                raise UsageError("no such file or folder; check the path", path)
+        whole = dict.fromkeys(Path(path.absolute().parent.resolve(), path.name) for path in paths)
+        whole = dict.fromkeys(path.resolve() if path.name == ".." else path for path in whole)
+        return [Item(short_path(p), p) for p in whole if not any(up in whole for up in p.parents)]
+
+    def listing(self, container: Item) -> list[Item]:
+        if container not in self._listings:
+            self._listings[container] = []
+            try:
+                self._listings[container] = self._list(container)
+            except UsageError as error:
+                self.faults[container] = error.text
+            except OSError as error:
+                self.faults[container] = f"cannot be read: {error.strerror or error}"
+        return self._listings[container]
+
+    def has(self, container: Item, name: str) -> bool:
+        """Whether it holds this, which may be hidden."""
+        self.listing(container)
+        return container in self._folders and (self._folders[container] / name).exists()
+
+    def files(self, item: Item, key: str = "") -> Iterator[tuple[str, Item]]:
+        """The files below a container, by their path from it. A broken archive is a file."""
+        if item.is_container and (self.listing(item) or item not in self.faults):
+            for inside in self.listing(item):
+                yield from self.files(inside, f"{key}/{inside.name}" if key else inside.name)
+        else:
+            yield key or item.name, item
+
+    def is_source(self, file: Item) -> bool:
+        return bool(self._languages.for_file(file.name)) and file.path.is_file()
+
+    def is_aside(self, key: str, file: Item) -> bool:
+        return all(main_file.is_aside(Place(key, file.path), one) for one in self._problems)
+
+    def starts(self, file: Item) -> bool:
+        if file not in self._starts:
+            text = self.text(file) if self.is_source(file) else ""
+            self._starts[file] = bool(text.strip()) and (
+                file.name.lower().endswith(".ipynb")
+                or scanners.of(self._languages.for_file(file.name)[0]).starts(text)
+            )
+        return self._starts[file]
+
+    def programs(self, files: dict[str, Item]) -> list[str]:
+        """Those that can start a program, less tests and what a file beside them uses."""
+        found = [key for key, file in last_attempt(files)[0].items() if self.starts(file)]
+        found = [key for key in found if not self.is_aside(key, files[key])] or found
+        used = set()
+        for file in (files[key] for key in found) if len(found) > 1 else ():
+            words = re.findall(r"[\w-]+", " ".join(_USES.findall(self.text(file))))
+            used |= {file.path.with_name(word) for word in words if word != file.stem}
+        return [key for key in found if files[key].path.with_suffix("") not in used] or found
+
+    def text(self, file: Item) -> str:
+        try:
+            with file.path.open("rb") as source:
+                return source.read(MIB).decode("utf-8-sig", errors="replace")
+        except OSError:
+            return ""  # judging says why
+
+    def _list(self, container: Item) -> list[Item]:
+        if container.shown.count("/") > _FOLDER_DEPTH:
+            raise UsageError("nests folders too deep")
+        folder = container.path
+        if container.is_archive:
+            folder = Path(tempfile.mkdtemp(dir=self._scratch), container.stem.strip(".") or "sent")
+            folder.mkdir()
+            room = min(container.room, self._room)
+            self._room -= archive.unpack(container.path, folder, room, links=False)
+        self._folders[container] = folder
+        paths = []
+        for path in sorted(path for path in folder.iterdir() if not is_litter(path.name)):
+            # A link could lead to another student's file, or to the reference.
+            if path.is_symlink() or (path.is_dir() and is_environment(path)):
+                self.skipped.append(f"{container.shown}/{path.name}{'/' * path.is_dir()}")
+            elif path.is_dir() or path.is_file():
+                paths.append(path)
+        alone = sum(path.is_dir() or archive.stem(path.name) is not None for path in paths) == 1
+        room = container.room if alone else _STUDENT_BYTES
+        archives = container.archives + container.is_archive
+        return [Item(f"{container.shown}/{path.name}", path, room, archives) for path in paths]
+
+
+def last_attempt(files: dict[str, Item]) -> tuple[dict[str, Item], int]:
+    """Of folders such as attempt-1/ and attempt-2/ only the last, and how many there are."""
+    attempts: dict[PurePosixPath, set[str]] = {}
+    for folder in (folder for key in files for folder in PurePosixPath(key).parents):
+        if _ATTEMPT.fullmatch(folder.name):
+            attempts.setdefault(folder.parent, set()).add(folder.name)
+    older = {top / n for top, names in attempts.items() for n in sorted(names, key=natural)[:-1]}
+    last = {key: f for key, f in files.items() if older.isdisjoint(PurePosixPath(key).parents)}
+    return last, max(map(len, attempts.values()), default=1)

@@ -1,0 +1,72 @@
+"""Which problem a file or a folder is named after."""
+
+import re
+from pathlib import PurePosixPath
+
+from judge.files import archive
+from judge.model.problem_set import ProblemSet
+
+_WORD = re.compile(r"\d+|[A-Z]+(?![^\W\dA-Z_])|[A-Z]?[^\W\dA-Z_]+")
+
+
+def words(name: str) -> list[str]:
+    """TwoSum01 and two_sum-1 have the same."""
+    found = _WORD.findall(name)
+    return [word.lstrip("0") or "0" if word.isdigit() else word.casefold() for word in found]
+
+
+class ProblemNames:
+    def __init__(self, problems: ProblemSet) -> None:
+        self.is_set = len(problems.problems) > 1
+        self._labels = {label.lower(): id for id, label in problems.labels.items() if self.is_set}
+        named = [(p.title, p.id) for p in problems.problems if self.is_set]
+        named += [(p.id, p.id) for p in problems.problems]
+        self._ids = {_key(words(name)): id for name, id in named if words(name)}
+
+    def exactly(self, stem: str) -> str | None:
+        return self._ids.get(_key(words(stem)))
+
+    def within(self, stem: str) -> tuple[str, str] | None:
+        """The one problem whose name is some words of this one, and the rest of it."""
+        spans, parts = [one.span() for one in _WORD.finditer(stem)], words(stem)
+        found = [
+            (range(first, last + 1), id)
+            for first in range(len(parts))
+            for last in range(first, len(parts))
+            if (id := self._ids.get(_key(parts[first : last + 1])))
+        ]
+        found = [(run, id) for run, id in found if not any(set(run) < set(r) for r, _ in found)]
+        if len({id for _, id in found}) != 1:
+            return None
+        run, id = found[0]
+        start, end = stem[: spans[run[0]][0]], stem[spans[run[-1]][1] :]
+        return id, (start.rstrip(" _-.") + end).strip(" _-.")
+
+    def of_path(self, key: str) -> tuple[str, str] | None:
+        """The problem of a student's file, and the folder that is named after it, if any.
+
+        The file's own name wins over a folder's.
+        """
+        path = PurePosixPath(key)
+        folders = [
+            (found[0], str(folder))
+            for folder in path.parents
+            if (found := self.within(archive.stem(folder.name) or folder.name))
+        ]
+        own = self.within(path.stem)
+        if own and not (folders and folders[0][0] == own[0]):
+            return own[0], ""
+        return folders[0] if folders else None
+
+    def by_label(self, key: str) -> str | None:
+        """The problem of A.py, or of b/main.py."""
+        path = PurePosixPath(key)
+        return self._labels.get(path.stem.lower()) or self._labels.get(path.parent.name.lower())
+
+    def is_no_persons(self, stem: str) -> bool:
+        return bool(self.exactly(stem)) or stem.lower() == "main"
+
+
+def _key(parts: list[str]) -> str:
+    """Words run together, as in twosum, but two numbers stay apart."""
+    return re.sub(r"(?<=\D) | (?=\D)", "", " ".join(parts))

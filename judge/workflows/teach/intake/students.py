@@ -1,0 +1,170 @@
+"""Each student's solution to each problem, and the files that are part of none."""
+
+import shutil
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path, PurePosixPath
+from typing import NamedTuple
+
+from judge.errors import UsageError
+from judge.judging.prepared import PreparedProblem
+from judge.model import Program, Sender, Solution
+from judge.model.problem_set import ProblemSet
+from judge.names import natural
+from judge.solutions.finder import MAX_SOURCE
+from judge.workflows.teach.intake import naming
+from judge.workflows.teach.intake.download import Download, Item, last_attempt
+from judge.workflows.teach.intake.layout import Person, Sorter
+from judge.workflows.teach.intake.problem_names import ProblemNames
+from judge.workflows.teach.intake.sites import Sites
+
+_MAX_FILES = 10_000
+_Files = dict[str, Item]  # by their path within a student's work
+
+
+class Sent(NamedTuple):
+    """A student's work on one problem."""
+
+    submission: str  # the file, as the teacher would find it
+    solution: Solution
+    files: tuple[str, ...] = ()  # of the download
+
+
+class Student(NamedTuple):
+    name: str
+    sender: Sender
+    sent: dict[str, Sent]  # for every problem
+
+
+class Class(NamedTuple):
+    students: list[Student]
+    unused: list[str]
+
+
+class Intake:
+    def __init__(self, problems: ProblemSet, prepared: list[PreparedProblem], scratch: Path):
+        self._prepared, self._scratch = {one.problem.id: one for one in prepared}, scratch
+        self._download = Download(prepared[0].languages, list(self._prepared), scratch)
+        self._names = ProblemNames(problems)
+        self._sites = Sites(self._download, self._names, problems.end)
+
+    def read(self, paths: list[Path], layout: str | None = None) -> Class:
+        download = self._download
+        given = download.given(paths)
+        people = Sorter(download, self._names, self._sites).people(given, layout)
+        if not people:
+            raise UsageError(download.faults.get(given[0], "holds no submissions"), paths[0])
+        names = naming.names(people, download, self._names)
+        students = sorted(map(self._student, names, people), key=lambda one: natural(one.name))
+        used = {file for one in students for sent in one.sent.values() for file in sent.files}
+        unused = [f.shown for top in given for _, f in download.files(top) if f.shown not in used]
+        return Class(students, sorted(unused + download.skipped, key=natural))
+
+    def _student(self, name: str, person: Person) -> Student:
+        notes = list(person.sender.notes)
+        files, attempts = last_attempt(self._files(person))
+        if attempts > 1:
+            notes.append(f"the last of {attempts} attempts")
+        sources = [key for key, file in files.items() if self._download.is_source(file)]
+        if len(files) > _MAX_FILES or not sources:
+            sent = dict.fromkeys(self._prepared, _nothing(person, self._lack(files)))
+        elif self._names.is_set:
+            sent = dict(self._by_problem(person, files, sources, notes))
+        else:
+            sent = {id: self._gather(id, person, files) for id in self._prepared}
+        used = {file for one in sent.values() for file in one.files}
+        if left := [key for key in self._download.programs(files) if files[key].shown not in used]:
+            why = ", as named after no problem" if self._names.is_set else ""
+            is_placed = any(map(self._names.of_path, left))
+            notes.append(f"not judged{'' if is_placed else why}: {_some(left)}")
+        broken = [key for key, file in files.items() if file in self._download.faults]
+        if sources and broken:
+            notes.append(f"cannot be opened: {_some(broken)}")
+        return Student(name, person.sender._replace(notes=tuple(notes)), sent)
+
+    def _files(self, person: Person) -> _Files:
+        files: _Files = {}
+        for name, item in person.parts:
+            for key, file in self._download.files(item, name):
+                files[f"{item.name}/{key}" if key in files else key] = file
+        return files
+
+    def _lack(self, files: _Files) -> str:
+        """Why there is nothing to judge."""
+        if len(files) > _MAX_FILES:
+            return f"cannot be read: holds over {_MAX_FILES:,} files"
+        for key, file in files.items():
+            if fault := self._download.faults.get(file):
+                return f"{key} {fault}"
+        return (
+            f"no file in a known language: {_some(files)}" if files else "empty: no file was sent"
+        )
+
+    def _by_problem(
+        self, person: Person, files: _Files, sources: list[str], notes: list[str]
+    ) -> Iterator[tuple[str, Sent]]:
+        starters = [key for key in sources if self._download.starts(files[key])]
+        placed = {key: found for key in sources if (found := self._names.of_path(key))}
+        placed = {
+            k: found for k, found in placed.items() if not self._download.is_aside(k, files[k])
+        }
+        for key in starters:
+            id = None if key in placed else self._names.by_label(key)
+            if id and id not in {other for other, _ in placed.values()}:
+                placed[key] = id, ""
+                notes.append(f"{key} is taken for {id}, by its letter")
+        for id in self._prepared:
+            own = {key: folder for key, (other, folder) in placed.items() if other == id}
+            if not own:
+                yield id, _nothing(person, f"no file is named after {id}")
+                continue
+            mains = [key for key in own if key in starters] or list(own)
+            top = f"{own[mains[0]]}/" if len({own[key] for key in mains}) == 1 else ""
+            top = top.lstrip("/")
+            inside = {k.removeprefix(top): f for k, f in files.items() if k.startswith(top)}
+            # With no main of its own that starts, a helper must not be taken for it.
+            others = {*placed, *(starters if mains[0] in starters else sources)} - set(own)
+            apart = tuple(key.removeprefix(top) for key in others if key.startswith(top))
+            yield id, self._gather(id, person, inside, apart)
+
+    def _gather(self, id: str, person: Person, files: _Files, apart: tuple[str, ...] = ()) -> Sent:
+        try:
+            program = Program(self._together(files), sent=True, apart=apart)
+            solution = self._prepared[id].gather(program)
+        except (UsageError, OSError) as error:
+            cause = error.text if isinstance(error, UsageError) else error.strerror
+            return _nothing(person, f"cannot be read: {cause}")
+        keys = [key.removeprefix(solution.folder) for key in solution.files]
+        used = [files[key] for key in keys if key in files] if solution.folder else files.values()
+        main = files.get(solution.main.removeprefix(solution.folder), next(iter(used), None))
+        is_one = self._names.is_set or sum(map(self._download.is_source, files.values())) == 1
+        submission = _local(person, main) if main and is_one else person.parts[0][1].name
+        return Sent(submission, solution, tuple(file.shown for file in used))
+
+    def _together(self, files: _Files) -> Path:
+        """The one file or folder that holds these files under these names, and nobody else's."""
+        key, file = next(iter(files.items()))
+        if len(files) == 1 and file.name == PurePosixPath(key).name:
+            return file.path
+        folder = Path(tempfile.mkdtemp(dir=self._scratch), "sent")
+        for key, file in files.items():
+            (folder / key).parent.mkdir(parents=True, exist_ok=True)
+            is_small = file.path.is_file() and file.path.stat().st_size <= MAX_SOURCE
+            if is_small or self._download.is_source(file):
+                shutil.copyfile(file.path, folder / key)
+        return folder / key if len(files) == 1 else folder
+
+
+def _nothing(person: Person, why: str) -> Sent:
+    name = person.parts[0][1].name
+    return Sent(name, Solution(name, fault=why))
+
+
+def _local(person: Person, file: Item) -> str:
+    """A file's path from the class's folder."""
+    top = next(item for _, item in person.parts if f"{file.shown}/".startswith(f"{item.shown}/"))
+    return top.name + file.shown.removeprefix(top.shown)
+
+
+def _some(names: _Files | list[str]) -> str:
+    return ", ".join(sorted(names)[:5]) + ", …" * (len(names) > 5)
