@@ -30,6 +30,8 @@ COMMANDS = {
     "case import": "bring in cases from a folder, a zip or cph",
     "listen": "receive problems from Competitive Companion",
     "stress": "find a small input on which a solution fails",
+    "mutate": "find the slips in a right solution that no case catches",
+    "export": "write a problem as a Kattis package",
     "compare": "time solutions against each other",
     "limits": "propose time limits",
     "explain": "say why a solution is slow",

@@ -7,13 +7,12 @@ from pathlib import Path
 from judge.errors import UsageError, short_path
 from judge.files import document
 from judge.files.document import Fields, Value
-from judge.formats import casefolder, input_text, samples, tolerances, units
+from judge.formats import casefolder, input_text, samples, submissions, tolerances, units
 from judge.formats.casefolder import Pair
 from judge.model import (
     Authoring,
     Case,
     Comparison,
-    Expectation,
     Group,
     Limits,
     Problem,
@@ -21,9 +20,8 @@ from judge.model import (
     Recipe,
     Scoring,
     Tool,
-    Verdict,
 )
-from judge.names import hint, natural
+from judge.names import hint
 
 SCHEMA = Path(__file__).with_name("spec.schema.json")
 LIMIT_KEYS = ("time_limit", "memory_limit", "output_limit")
@@ -32,7 +30,7 @@ SPEC_KEYS = (
     *("prompts", "input", "reference", "validator", "generator", "generate", "points", "groups"),
     *("samples", "submissions"),
 )
-GROUP_KEYS = ("points", "scoring", "requires", "where", *LIMIT_KEYS)
+GROUP_KEYS = ("points", "scoring", "requires", "where", "validator_args", *LIMIT_KEYS)
 COMPARISON_KEYS = ("tolerance", "absolute_tolerance", "relative_tolerance", "ignore_case")
 TOOL_KEYS = ("program", "protocol")
 FILE_NAME = re.compile(r"\w[\w .+-]{0,99}")
@@ -79,7 +77,7 @@ def load(path: Path) -> Problem:
             generator=generator,
             recipes=recipes,
             expectations=tuple(
-                _expectations(spec["submissions"], workspace / "submissions" / path.stem)
+                submissions.read(spec["submissions"], workspace / "submissions" / path.stem, root)
             ),
             case_folder=folder,
             samples=patterns,
@@ -215,7 +213,9 @@ def _root(listed: Value, pairs: list[Pair], limits: Limits, how: Comparison) -> 
         share = worth / len(own) if each and worth and own else worth
         cases = tuple(Case(*pair, own_limits, how, share or unpaid) for pair in own)
         scoring = Scoring("sum" if worth is None or each else "min", stop=not scored)
-        members.append(Group(name, cases, worth, requires, scoring, own_limits))
+        args = fields["validator_args"].words()
+        group = Group(name, cases, worth, requires, scoring, own_limits, validator_args=args)
+        members.append(group.map(group.own))
     total = sum(filter(None, points.values())) if scored else None
     return Group("", tuple(members), total, scoring=Scoring(stop=not scored))
 
@@ -249,34 +249,13 @@ def _misnamed(root: Group, listed: Value) -> Iterator[str]:
 
 def _recipes(listed: Value, generator: Program | None) -> Iterator[Recipe]:
     for name, args in listed.mapping().items():
-        if not generator:
-            raise listed.error("generate needs a generator; name one under `generator`")
+        program = generator
+        if args.is_mapping:
+            fields = args.mapping(("program", "args"))
+            program = _program(fields["program"]) if fields["program"] else generator
+        if not program:
+            mend = "name one under `generator`, or write {program: FILE, args: ...}"
+            raise args.error(f"generate needs a generator; {mend}")
         if not CASE_NAME.fullmatch(name):
             raise args.error(f"{name} cannot name a case; write NAME or GROUP/NAME")
-        yield Recipe(name, generator, args.words())
-
-
-def _expectations(listed: Value, folder: Path) -> Iterator[Expectation]:
-    entries = listed.mapping()
-    files = {prefix + name for _, prefix, name in casefolder.files_below(folder)}
-    loose = {file for file in files if file.partition("/")[0] not in entries}
-    for name in sorted(loose | set(entries), key=natural):
-        entry, program = entries[name], Program(folder / name)
-        fields = entry.mapping() if entry.is_mapping else Fields(entry)
-        if not entry.is_mapping:
-            fields["verdict"] = entry
-        needs = tuple(item.text() for item in fields.pop("needs", fields[""]).items())
-        fault = ""
-        if name not in files and not program.path.is_dir():
-            fault = str(
-                entry.error(f"{name} is not in {folder.name}/; {hint(name, sorted(files))}")
-            )
-        for key, value in (fields or {"verdict": fields["verdict"]}).items():
-            verdicts = tuple(item.choice(tuple(Verdict), Verdict.AC) for item in value.items())
-            yield Expectation(
-                name,
-                program._replace(language=None if key == "verdict" else key),
-                verdicts or (Verdict.AC,),
-                needs=needs,
-                fault=fault,
-            )
+        yield Recipe(name, program, (fields["args"] if args.is_mapping else args).words())

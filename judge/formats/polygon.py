@@ -179,6 +179,7 @@ class _Package:
             checker_points=self._checker_points,
             validator_args=(("", args),),
             sample=test.get("sample") == "true",
+            group=group or "",
         )
 
     def _recipe(self, name: str, test: Element) -> Recipe:

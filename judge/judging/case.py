@@ -9,7 +9,7 @@ from judge.errors import Cancelled, JudgingError
 from judge.judging import difference, faults, hints, machine, prompts, rules
 from judge.judging.executable import Executable
 from judge.judging.protocols import Referee
-from judge.judging.rules import Ruling
+from judge.judging.rules import NextPass, Ruling
 from judge.model import Case, CaseResult, Verdict
 from judge.sandbox.blob import Blob
 from judge.sandbox.pool import Slot
@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 _SHORT_INPUT = 1000
 _CHATTY = 1 << 20  # a longer output is not searched for prompts, unless the spec asks
 _KEPT, _KEPT_IF_VERBOSE = 4 << 10, 17 << 10  # of each stream
+_LATER = "in a later pass: "
 _FLUSH_HINT = "; if it waits for a reply, flush the output after each line"
 
 
@@ -43,6 +44,7 @@ class CaseRun(NamedTuple):
     verbose: bool = False
     console: Console | None = None
     ignore_prompts: bool = False
+    passes: int = 1  # how many are left
 
     def attempt(self, slot: Slot) -> Attempt:
         program, case = self.program, self.case
@@ -62,6 +64,10 @@ class CaseRun(NamedTuple):
         else:
             run, printed, output = self._run(slot, spec)
             ruling = rules.failure(run, case.limits, program.language) or self._check(slot, output)
+        if ruling.next_pass and self.passes > 1:
+            return self._next_pass(slot, ruling.next_pass, run)
+        if ruling.next_pass:
+            ruling = Ruling(Verdict.JE, "the checker asks for more passes than the problem has")
         if ruling.verdict is Verdict.WA:
             ruling = rules.rejection(ruling, run, case.limits, program.language)
         if failed := ruling.verdict is not Verdict.AC:
@@ -97,6 +103,24 @@ class CaseRun(NamedTuple):
         if ruling.verdict is Verdict.WA and self._only_adds_prompts(slot, output):
             result = result._replace(message=f"{result.message}\n{prompts.HINT}")
         return Attempt(result, output, trace)
+
+    def _next_pass(self, slot: Slot, left: NextPass, run: RunResult) -> Attempt:
+        """The limits hold for each pass, so the figures are those of the worst."""
+        attempt = self._replace(
+            given=left.input,
+            checkers=[checker._replace(feedback=left.feedback) for checker in self.checkers],
+            interactor=self.interactor and self.interactor._replace(feedback=left.feedback),
+            passes=self.passes - 1,
+        ).attempt(slot)
+        last = attempt.result
+        result = last._replace(
+            cpu_time=max(last.cpu_time, round(run.cpu_time, 6)),
+            wall_time=max(last.wall_time, round(run.wall_time, 6)),
+            memory=max(last.memory, run.memory),
+        )
+        if result.verdict is not Verdict.AC and not result.message.startswith(_LATER):
+            result = result._replace(message=_LATER + result.message)
+        return attempt._replace(result=result)
 
     def _run(self, slot: Slot, spec: RunSpec) -> tuple[RunResult, Blob, Blob]:
         """The run, its standard output, and the output that counts, which may be a named file."""
@@ -158,7 +182,7 @@ class CaseRun(NamedTuple):
         if not self.checkers:
             return difference.compare(output, answer, self.case.comparison)
         for checker in self.checkers:
-            ruling = checker.check(slot, self.given, output, answer, self.case.checker_args)
+            ruling = checker.check(slot, self.given, output, answer, checker.arguments(self.case))
             if ruling.verdict is not Verdict.AC:
                 break
         return ruling

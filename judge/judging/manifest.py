@@ -68,7 +68,15 @@ def _below(label: str, top: Path) -> Iterator[tuple[str, str]]:
 def _rules(problem: Problem) -> object:
     def of_case(case: Case) -> object:
         worth = case.points, case.reject_points, case.checker_points
-        return case.name, *case.limits, *case.comparison, *worth, case.args, case.checker_args
+        return (
+            case.name,
+            *case.limits,
+            *case.comparison,
+            *worth,
+            case.args,
+            case.checker_args,
+            case.group,
+        )
 
     groups = [
         (group.name, group.points, group.requires, group.scoring._replace(grader=None))
@@ -77,5 +85,5 @@ def _rules(problem: Problem) -> object:
     tools = [(tool.protocol, tool.program.constants) for tool in problem.referees]
     whole: tuple[object, ...]
     whole = problem.checker_args, problem.tool_limits, problem.file_io, problem.windows_text
-    whole += ("prompts",) * problem.ignore_prompts
+    whole += ("prompts",) * problem.ignore_prompts + ("pass",) * (problem.passes - 1)
     return list(map(of_case, problem.cases)), groups, tools, dict(problem.time_factors), whole

@@ -135,6 +135,7 @@ class PreparedProblem:
             verbose=verbose,
             console=console,
             ignore_prompts=problem.ignore_prompts,
+            passes=problem.passes,
         )
         with self.executor.pool.slot(ticket) as slot:
             attempt = run.attempt(slot)
@@ -187,7 +188,8 @@ class PreparedProblem:
         """One of the problem's own programs, built once."""
         with self._tools_lock:
             if program not in self._tools:
-                solution = self.gather(program)
+                is_ctd = program.path.suffix == ".ctd"  # which is staged as Python
+                solution = self.gather(program._replace(language="python") if is_ctd else program)
                 for line in solution.warnings.splitlines():
                     warn(f"note: the {role} {solution.name}: {line}")
                 try:

@@ -1,20 +1,23 @@
 """How checker programs and interactors are called, and what their endings mean."""
 
+import functools
 import math
+import os
 import re
 from pathlib import Path
 from typing import NamedTuple
 
 from judge.judging import machine, rules
 from judge.judging.executable import Executable
-from judge.judging.rules import Ruling
-from judge.model import Limits, Verdict
+from judge.judging.rules import NextPass, Ruling
+from judge.model import Case, Limits, Verdict
 from judge.sandbox.blob import Blob
 from judge.sandbox.client import Sandbox
 from judge.sandbox.pool import Slot
 from judge.sandbox.spec import RunResult, RunSpec
 
 _MESSAGE_BYTES = 4096
+ASKS_FOR_GROUP = rb"""\bchecker\s*\.\s*(group|testset)\s*\(|["']--group["']"""
 _TESTLIB_POINTS = 7
 _TESTLIB_RESULTS = {  # by exit status: how testlib.h starts the line of its result
     0: r"\bok ",
@@ -32,6 +35,14 @@ class Referee(NamedTuple):
     protocol: str
     role: str
     limits: Limits
+    feedback: tuple[tuple[str, Blob], ...] = ()  # from the last pass
+
+    def arguments(self, case: Case) -> tuple[str, ...]:
+        """A checker's. Older testlib.h fails on --group, so only one that asks for it gets it."""
+        if self.protocol != "testlib" or not _asks_for_group(self.executable):
+            return case.checker_args
+        group = ("--group", case.group) if case.group else ()
+        return (*case.checker_args, "--testset", "tests", *group)
 
     def prepare(
         self, sandbox: Sandbox, given: Blob, answer: Blob, args: tuple[str, ...]
@@ -42,6 +53,9 @@ class Referee(NamedTuple):
         answer.save(folder / "answer")
         if self.protocol == "kattis":
             (folder / "feedback").mkdir()
+            for name, file in self.feedback:
+                (folder / "feedback" / name).parent.mkdir(parents=True, exist_ok=True)
+                file.save(folder / "feedback" / name)
             names = ("input", "answer", "feedback/")
         else:
             names = ("input", "output", "answer")
@@ -79,6 +93,12 @@ class Referee(NamedTuple):
             return Ruling(Verdict.JE, text.strip())
 
 
+@functools.lru_cache(maxsize=16)
+def _asks_for_group(checker: Executable) -> bool:
+    source = Blob.left_by_run(checker.folder / checker.main)
+    return bool(source and re.search(ASKS_FOR_GROUP, source.content()))
+
+
 def _testlib(run: RunResult, said: str) -> Ruling:
     """The exit status decides. Standard error may hold any lines round testlib's own."""
     printed = run.stderr.decode(errors="replace") or said
@@ -113,13 +133,19 @@ def _kattis(run: RunResult, said: str, feedback: Path) -> Ruling:
         return file.read(0, _MESSAGE_BYTES).decode(errors="replace").strip() if file else ""
 
     message = "\n".join(filter(None, map(read, ("judgemessage.txt", "teammessage.txt"))))
+    next_input = Blob.left_by_run(feedback / "nextpass.in")
+    if next_input and run.status != 42:
+        raise ValueError(f"it wrote nextpass.in, and {rules.ending(run)}, not 42")
     if run.status == 43:
         return Ruling(Verdict.WA, message or said or "rejected, with no reason given")
     if run.status != 42:
         detail = "\n".join(filter(None, (message, read("judgeerror.txt"))))
         raise ValueError(f"it {rules.ending(run)}, not 42 or 43\n{detail}".strip())
-    if (feedback / "nextpass.in").exists():
-        raise ValueError("it asks for another pass, which is not supported")
+    if next_input:
+        paths = (Path(top, name) for top, _, names in os.walk(feedback) for name in names)
+        left = ((f"{path.relative_to(feedback)}", Blob.left_by_run(path)) for path in paths)
+        kept = [(name, Blob.filled(f.chunks())) for name, f in left if f and name != "nextpass.in"]
+        return Ruling(Verdict.AC, next_pass=NextPass(Blob.filled(next_input.chunks()), tuple(kept)))
     points, fraction = (
         _number(read(name), *bounds) if (feedback / name).exists() else None
         for name, bounds in (("score.txt", ()), ("score_multiplier.txt", (0, 1)))

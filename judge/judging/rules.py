@@ -9,6 +9,7 @@ from judge.judging.executable import idle_limit
 from judge.languages.table import Language
 from judge.model import GRACE, SCORE_SLACK, Case, CheckerPoints, Difference, Limits, Verdict
 from judge.names import size_text
+from judge.sandbox.blob import Blob
 from judge.sandbox.spec import RunResult, Stop
 
 _SIGNALS = {
@@ -30,12 +31,20 @@ _SANDBOX_HINT = (
 )
 
 
+class NextPass(NamedTuple):
+    """What a checker leaves that has the submission run again."""
+
+    input: Blob
+    feedback: tuple[tuple[str, Blob], ...]  # its own files, which it finds again
+
+
 class Ruling(NamedTuple):
     verdict: Verdict
     message: str = ""
     points: float | None = None
     fraction: float | None = None  # of the case's points
     difference: Difference | None = None
+    next_pass: NextPass | None = None
 
 
 def failure(run: RunResult, limits: Limits, language: Language) -> Ruling | None:

@@ -39,6 +39,7 @@ class Expectation(NamedTuple):
     fault: str = ""  # what is wrong with its entry in the spec
     otherwise: "tuple[Expectation, ...]" = ()  # other ways to satisfy the jury, tried in turn
     unpaid: tuple[str, ...] = ()  # patterns for cases that it may fail, and still earn every point
+    groups: tuple[tuple[str, tuple[Verdict, ...]], ...] = ()  # the verdicts that each may have
 
 
 class Recipe(NamedTuple):

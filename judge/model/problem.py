@@ -45,6 +45,7 @@ class Case(NamedTuple):
     checker_args: tuple[str, ...] = ()
     validator_args: tuple[tuple[str, tuple[str, ...]], ...] = ()  # by validator; "" is for all
     sample: bool = False  # anyone may see it; all others are secret
+    group: str = ""  # as a testlib checker is told it
 
 
 class Scoring(NamedTuple):
@@ -67,6 +68,14 @@ class Group(NamedTuple):
     scoring: Scoring = Scoring()
     limits: Limits | None = None  # of a case added to it; None for the problem's
     score_range: tuple[float, float] | None = None  # a score outside it is the package's fault
+    validator_args: tuple[str, ...] = ()  # for a case added to it
+
+    def own(self, case: Case) -> Case:
+        """A case under this group's rules."""
+        args = (("", self.validator_args),) if self.validator_args else ()
+        return case._replace(
+            limits=self.limits or case.limits, validator_args=args, group=self.name
+        )
 
     def map(self, change: Callable[[Case], Case]) -> "Group":
         members = (m.map(change) if isinstance(m, Group) else change(m) for m in self.members)
@@ -120,6 +129,7 @@ class Problem(NamedTuple):
     archive: Path | None = None  # the zip that `path` was unpacked from
     authoring: Authoring = Authoring()
     ignore_prompts: bool = False
+    passes: int = 1  # how often the checker may have a case run
 
     @property
     def cases(self) -> list[Case]:
@@ -132,9 +142,10 @@ class Problem(NamedTuple):
 
     def new_case(self, name: str, input: Path, answer: Path | None = None) -> Case:
         """A case under the problem's rules, and under the limits of the group that it names."""
+        case = Case(name, input, answer, self.limits, self.comparison)
         groups = (group for group in self.root.groups() if name.startswith(f"{group.name}/"))
-        limits = next((group.limits for group in groups if group.limits), self.limits)
-        return Case(name, input, answer, limits, self.comparison, checker_args=self.checker_args)
+        group = next((group for group in groups if group.limits), None)
+        return (group.own(case) if group else case)._replace(checker_args=self.checker_args)
 
     def with_authoring(self, **changes: Any) -> "Problem":
         return self._replace(authoring=self.authoring._replace(**changes))

@@ -124,10 +124,14 @@ def show(problem: Problem) -> None:
         [[(problem.title or problem.id, "bold"), f" ({problem.id})"], *screen.table(facts), []]
     )
     if words := statement(problem):
-        is_markdown = (
-            problem.authoring.statement and problem.authoring.statement.suffix.lower() == ".md"
+        suffix = (problem.authoring.statement or Path()).suffix.lower()
+        if suffix == ".tex":
+            from judge.formats import tex
+
+            words = tex.as_text(words)
+        screen.show_markdown(words) if suffix == ".md" else screen.show(
+            screen.block(words, indent="")
         )
-        screen.show_markdown(words) if is_markdown else screen.show(screen.block(words, indent=""))
     if described := problem.authoring.input:
         screen.show(_description(described))
     for sample in samples(problem):

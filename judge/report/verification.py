@@ -7,7 +7,8 @@ from judge.judging.score_checks import unpaid_failures
 from judge.model import Problem, Verdict, codec
 from judge.names import count_text
 from judge.report import failure, screen, submission
-from judge.report.screen import Line
+from judge.report.screen import Cell, Line
+from judge.workflows.author.expectations import either
 from judge.workflows.author.solutions import Skipped, Verified
 from judge.workflows.author.verify import Begun, Ended, Finding, Unusable
 
@@ -25,9 +26,35 @@ def blocks(findings: Iterable[Finding]) -> Iterator[list[Line]]:
             mark = ("  skip  ", "yellow") if found.unsupported else ("  FAIL  ", "bold red")
             yield [[(found.name, "bold")], [mark, found.reason], []]
         elif isinstance(found, Ended):
-            yield [[]]
+            yield [*(_grid(found) if found.outcomes else _no_solutions(found.problem)), []]
         elif problem:
             yield list(_row(found, problem))
+
+
+def _no_solutions(problem: Problem) -> Iterator[Line]:
+    folder = f"submissions/{problem.id}/" if problem.authoring.case_folder else "the package"
+    yield [(f"  no solutions to judge; put one in {folder}", "yellow")]
+
+
+def _grid(ended: Ended) -> Iterator[Line]:
+    """Solutions against the innermost groups."""
+    groups = [g for g in ended.problem.root.groups() if g.name != "sample" and not any(g.groups())]
+    judged = [outcome for outcome in ended.outcomes if isinstance(outcome, Verified)]
+    if len(groups) < 2 or not judged:
+        return
+    titles = [group.name.removeprefix("secret/") for group in groups]
+    rows = [screen.heads("", "", *titles, "score" if ended.problem.scored else "")]
+    for expectation, report, _ in judged:
+        got, expected = {g.name: g.verdict for g in report.groups}, dict(expectation.groups)
+        cells: list[Cell] = []
+        for group in groups:
+            verdict, wanted = got.get(group.name), expected.get(group.name)
+            shown = screen.verdict(verdict) if verdict else ("-", "dim")
+            wrong = f" (not {either(wanted)})" if wanted and verdict not in wanted else ""
+            cells.append([shown, (wrong, "red")])
+        rows.append([report.submission, report.language, *cells, submission.score(report)])
+    yield []
+    yield from screen.table(rows, right=(len(groups) + 2,))
 
 
 def _row(outcome: Verified | Skipped, problem: Problem) -> Iterator[Line]:

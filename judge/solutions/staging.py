@@ -117,11 +117,25 @@ def _readable(key: str, text: bytes, language: Language, warnings: list[str]) ->
         except ValueError as error:
             raise CompileError(f"{key} {error}") from None
     text = text.removeprefix(codecs.BOM_UTF8)
+    if key.endswith(".ctd") and language.scanner == "python":
+        return _from_checktestdata(key, text)
     if text.isascii() or not _needs_utf8(text, language):
         return text
     if (mended := text.decode(errors="replace").encode()) != text:
         warnings.append(f"{key} is not UTF-8, so some bytes were replaced; save it as UTF-8")
     return mended
+
+
+def _from_checktestdata(key: str, text: bytes) -> bytes:
+    from checktestdata import parser, tokenizer
+
+    try:
+        code: str = parser.parse(tokenizer.tokenize(text)).python_code(standalone=True)
+    except parser.ParserException as error:
+        raise CompileError(f"{key}:{error.token.line}: {error}") from None
+    except Exception as error:  # it has no one class for a slip
+        raise CompileError(f"{key}: {error}") from None
+    return code.encode()
 
 
 def _needs_utf8(text: bytes, language: Language) -> bool:

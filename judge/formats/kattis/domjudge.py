@@ -1,4 +1,4 @@
-"""domjudge-problem.ini, which DOMjudge adds to a package."""
+"""What DOMjudge adds to a package: domjudge-problem.ini, and @EXPECTED_RESULTS@."""
 
 import re
 from pathlib import Path
@@ -6,8 +6,18 @@ from typing import NamedTuple
 
 from judge.errors import Unsupported
 from judge.formats.kattis import programs
+from judge.model import Verdict
 
 INI = "domjudge-problem.ini"
+RESULTS = {
+    **dict.fromkeys(("CORRECT", "ACCEPTED"), (Verdict.AC,)),
+    **dict.fromkeys(("WRONG-ANSWER", "NO-OUTPUT", "PRESENTATION-ERROR"), (Verdict.WA,)),
+    **dict.fromkeys(("TIMELIMIT", "TIME-LIMIT-EXCEEDED"), (Verdict.TLE,)),
+    **dict.fromkeys(("RUN-ERROR", "RUN-TIME-ERROR"), (Verdict.RE, Verdict.MLE)),
+    "MEMORY-LIMIT": (Verdict.MLE,),
+    "OUTPUT-LIMIT": (Verdict.OLE,),
+    "COMPILER-ERROR": (Verdict.CE,),
+}
 
 
 class Setting(NamedTuple):
@@ -23,6 +33,15 @@ def setting(top: Path, key: str) -> Setting | None:
         if match := re.match(rf"\s*{key}\s*=[\s'\"]*([^'\";#]*)", line):
             found = Setting(match[1].strip(), number)
     return found if found and found.text else None
+
+
+def expected_results(solution: Path) -> list[str]:
+    files = sorted(solution.rglob("*")) if solution.is_dir() else [solution]
+    for file in filter(Path.is_file, files):
+        if found := re.search(rb"(?i)@EXPECTED_RESULTS@:[ \t]*([a-z][\w ,-]*)", file.read_bytes()):
+            words = (word.strip(" -") for word in found[1].decode().upper().split(","))
+            return [word.replace("_", "-") for word in words if word]
+    return []
 
 
 def special_comparer(top: Path, has_validator: bool) -> Path | None:

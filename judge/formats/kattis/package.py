@@ -36,7 +36,7 @@ def load(top: Path) -> Problem:
     legacy = version.startswith("legacy")
     kinds = {word for key in ("type", "validation") for word in spec[key].words()}
     kinds |= {"static validation"} if (top / "static_validator").is_dir() else set()
-    for lacking in sorted(kinds & {"multi-pass", "submit-answer", "static validation"}):
+    for lacking in sorted(kinds & {"submit-answer", "static validation"}):
         raise Unsupported(f"{lacking} problems are not supported", path)
 
     constants = tuple(_constants(spec["constants"]))
@@ -49,7 +49,7 @@ def load(top: Path) -> Problem:
     )
     domjudge.check_special_run(top, "interactive" in kinds)
     validators = _output_validators(top, constants, declared="custom" in kinds or not legacy)
-    if kinds & {"custom", "interactive"} and not validators:
+    if kinds & {"custom", "interactive", "multi-pass"} and not validators:
         raise UsageError("asks for an output validator, and the package holds none", path)
     flags = spec["validator_flags"].words()
     graders = [programs.tool(path, constants) for path in programs.programs_in(top / "graders")]
@@ -87,6 +87,7 @@ def load(top: Path) -> Problem:
             256 * MIB,
         ),
         scored=scored,
+        passes=int(settings["validation_passes"].number(2, 1)) if "multi-pass" in kinds else 1,
         windows_text=False,
         timing=None if time else _timing(settings, legacy),
         include=top / "include" if (top / "include").is_dir() else None,
@@ -160,7 +161,7 @@ def _input_validators(top: Path, constants: Constants) -> tuple[tuple[Tool, ...]
     tools, notes = [], []
     for folder in ("input_validators", "input_format_validators"):
         for path in programs.programs_in(top / folder):
-            if path.suffix in (".ctd", ".viva") or programs.is_python_2(path):
+            if path.suffix == ".viva" or programs.is_python_2(path):
                 notes.append(f"{top.name}: validator {path.name} is not run: unsupported language")
             else:
                 tools.append(Tool(programs.tool(path, constants), "kattis"))

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from judge.files import document
 from judge.files.document import Fields
-from judge.formats.kattis import programs
+from judge.formats.kattis import domjudge, programs
 from judge.formats.kattis.programs import Constants
 from judge.model import Expectation, Program, Rule, Verdict
 
@@ -48,6 +48,9 @@ def expectations(
 ) -> Iterator[Expectation]:
     listing = top / "submissions.yaml"
     patterns = document.read(listing, optional=True).mapping()
+    for path in filter(Path.is_file, programs.programs_in(top)):
+        if annotated := _annotated(path.name, Program(path, constants=constants)):
+            yield annotated
     for folder in filter(Path.is_dir, programs.entries(top)):
         for path in programs.programs_in(folder):
             name = f"{folder.name}/{path.name}"
@@ -62,6 +65,9 @@ def expectations(
             program = Program(
                 path, about.get("language"), about.get("entrypoint"), constants=constants
             )
+            if not entries and (annotated := _annotated(name, program)):
+                yield annotated
+                continue
             rules = _rules(folder.name, entries, legacy)
             if folder.name == "partially_accepted":
                 rules.append(Rule(score=goal.partial))
@@ -70,6 +76,20 @@ def expectations(
             unpaid = (".*",) if stated or goal.minimise else ("sample",)
             plain = Expectation(name, program, rules=tuple(rules), unpaid=unpaid)
             yield _with_interpreters(_with_verdicts(plain, legacy))
+
+
+def _annotated(name: str, program: Program) -> Expectation | None:
+    """DOMjudge's comment in a source wins over its folder."""
+    if not (words := domjudge.expected_results(program.path)):
+        return None
+    if unknown := [word for word in words if word not in domjudge.RESULTS]:
+        return Expectation(name, program, skip=f"its @EXPECTED_RESULTS@ has {unknown[0]}")
+    if programs.is_python_2(program.path):
+        return Expectation(name, program, skip="Python 2 is not supported")
+    verdicts = frozenset(verdict for word in words for verdict in domjudge.RESULTS[word])
+    rules = (Rule(permitted=verdicts),) if verdicts == {Verdict.AC} else ()
+    plain = Expectation(name, program, tuple(sorted(verdicts)), rules, unpaid=("sample",))
+    return _with_interpreters(plain)
 
 
 def _with_verdicts(plain: Expectation, legacy: bool) -> Expectation:

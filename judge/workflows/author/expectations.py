@@ -13,10 +13,18 @@ def disagreements(expectation: Expectation, report: Report) -> list[str]:
     verdict = report.verdict
     if expectation.graded and report.groups:
         verdict = report.groups[0].verdict or verdict
-    found = [fault for rule in expectation.rules for fault in _broken(rule, report)]
+    found = list(_wrong_groups(expectation, report))
+    found += [fault for rule in expectation.rules for fault in _broken(rule, report)]
     if verdict not in expectation.verdicts and not found:
         return [f"expected {either(expectation.verdicts)}, got {verdict}"]
     return found or list(_unpunished(expectation, report))
+
+
+def _wrong_groups(expectation: Expectation, report: Report) -> Iterator[str]:
+    got = {group.name: group.verdict for group in report.groups}
+    for name, verdicts in expectation.groups:
+        if got.get(name) not in verdicts:
+            yield f"expected {either(verdicts)} in group {name}, got {got.get(name) or 'none'}"
 
 
 def _unpunished(expectation: Expectation, report: Report) -> Iterator[str]:

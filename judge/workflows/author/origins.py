@@ -11,24 +11,29 @@ class Origins:
         self._prepared = prepared
         authoring = prepared.problem.authoring
         self._described = authoring.input
-        self._generator = self._digests(authoring.generator)
+        generators = {recipe.generator for recipe in authoring.recipes}
+        self._generators = {program: self._digests(program) for program in generators}
+        groups = prepared.problem.root.groups()
+        self._args = {one.name: [[*one.validator_args]] for one in groups if one.validator_args}
         self._others = self._digests(
             authoring.reference, *(tool.program for tool in authoring.validators)
         )
 
     def of_recipe(self, recipe: Recipe) -> str:
-        sources = self._generator + self._others + self._rules(recipe.name)
+        sources = self._generators[recipe.generator] + self._others + self._rules(recipe.name)
         return cache.digest(sources, recipe.args)
 
     def of_edge(self, name: str) -> str:
         return cache.digest(self._others + self._rules(name))
 
     def _rules(self, name: str) -> list[list[str]]:
-        """The description that holds for this case, wherever in the spec it stands."""
+        """Those that hold for this case's input, wherever in the spec they stand."""
+        group = name.rpartition("/")[0].partition("/")[0]
+        args = self._args.get(group, [])
         if not (text := self._described):
-            return []
-        where = text.where + text.groups.get(name.rpartition("/")[0].partition("/")[0], ())
-        return [[text.format, *(f"{key}: {rule}" for key, rule, _ in where)]]
+            return args
+        where = text.where + text.groups.get(group, ())
+        return [[text.format, *(f"{key}: {rule}" for key, rule, _ in where)], *args]
 
     def _digests(self, *programs: Program | None) -> list[list[str]]:
         problem, settings = self._prepared.problem, self._prepared.settings

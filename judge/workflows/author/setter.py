@@ -43,8 +43,10 @@ class Setter:
             built = self._prepared.tool(tool.program, "validator")
             names = ("", tool.program.path.name, tool.program.path.stem)
             args = [arg for name, words in case.validator_args if name in names for arg in words]
-            run = self._prepared.run_tool(built, (*args, *case.args), given, files=case.files)
-            if run.status not in ((42,) if tool.protocol == "kattis" else (0, 42)):
+            is_ctd = tool.program.path.suffix == ".ctd"  # which takes no arguments
+            args = [] if is_ctd else [*args, *case.args]
+            run = self._prepared.run_tool(built, args, given, files=case.files)
+            if run.status not in ((42,) if tool.protocol == "kattis" and not is_ctd else (0, 42)):
                 said = run.stderr or built.tidy(run.output.read(0, _REASON_BYTES))
                 reason = said.strip() or run.ending
                 raise Refused(f"the validator {built.name} refuses the input: {reason}")

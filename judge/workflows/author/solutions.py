@@ -34,14 +34,19 @@ class Skipped(NamedTuple):
 
 
 def verify_one(
-    prepared: PreparedProblem, expectation: Expectation, progress: Progress = silent
+    prepared: PreparedProblem,
+    expectation: Expectation,
+    progress: Progress = silent,
+    every_case: bool = False,
 ) -> Verified | Skipped:
     if reason := why_not(prepared, expectation):
         return Skipped(prepared.problem.id, expectation.name, expectation.program.language, reason)
     reports: dict[tuple[Program, bool], Report] = {}
-    outcomes = []
+    outcomes, problem = [], prepared.problem
+    named = (group for group in problem.root.groups() if group.name in dict(expectation.groups))
+    every_case = every_case or any(group.requires or not problem.scored for group in named)
     for way in (expectation, *expectation.otherwise):
-        key = way.program, any(rule.needs_every_case for rule in way.rules)
+        key = way.program, every_case or any(rule.needs_every_case for rule in way.rules)
         if key not in reports:
             report = prepared.judge(prepared.gather(way.program), Options(key[1]), progress)
             reports[key] = report.named(way.name)

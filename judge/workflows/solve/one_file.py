@@ -23,7 +23,7 @@ def bundle(program: Program, problem: Problem) -> OneFile:
     rules = settings.load(problem.workspace)
     solution = gather.gather(program, problem, rules)
     try:
-        source, warnings = _join(solution, rules.languages.named(solution.language))
+        source, warnings = join(solution, rules.languages.named(solution.language))
     except CompileError as error:
         raise UsageError(str(error), program.path) from None
     if len(source) > SITE_LIMIT:
@@ -32,7 +32,7 @@ def bundle(program: Program, problem: Problem) -> OneFile:
     return OneFile(source, warnings)
 
 
-def _join(solution: Solution, language: Language) -> OneFile:
+def join(solution: Solution, language: Language) -> OneFile:
     staged = staging.stage(solution, language)
     if not staged.files.get(staged.main, b"").strip():
         raise CompileError("is empty; note that `> FILE` empties FILE before a command starts")

@@ -1,6 +1,7 @@
 """Looks for an input on which a solution fails, and cuts it down."""
 
 import contextlib
+import copy
 import itertools
 import threading
 import time
@@ -10,6 +11,7 @@ from judge.errors import JudgingError, UsageError, warn
 from judge.inputs import shapes
 from judge.inputs.shrink import shrink as shrink_described
 from judge.judging.events import Progress, Stage, Step, silent
+from judge.judging.executable import Executable
 from judge.judging.prepared import PreparedProblem
 from judge.judging.variants import Variant
 from judge.model import CaseResult, Program, Recipe, Verdict
@@ -89,6 +91,12 @@ class Stress:
         self._endings: dict[int, tuple[int, Failure | Exception]] = {}
         self._passed_over: Exception | None = None
 
+    def of(self, built: Executable) -> "Stress":
+        """The same inputs and reference, for another solution."""
+        other = copy.copy(self)
+        other._built = built
+        return other
+
     def run(self, progress: Progress = silent) -> Find:
         progress(Stage("looking for a failing input", self._plan.runs))
         list(
@@ -109,7 +117,9 @@ class Stress:
         progress(Stage("shrinking it"))
         seed = self._plan.seed + run
         validated = bool(self._description or self._problem.authoring.validators)
-        smallest, generated, hindrance = self._shrunk(failure, seed, size, progress)
+        smallest, generated, hindrance = self.shrunk(
+            failure, seed, size, self._plan.shrink_seconds, progress
+        )
         return Find(
             runs=run + 1,
             largest=size,
@@ -141,7 +151,7 @@ class Stress:
 
     def _round(self, seed: int, size: int) -> Failure | None:
         try:
-            given = self._generate(seed, size)
+            given = self.generate(seed, size)
             if not self._generator:
                 return self._described_round(given, size)
             if seed < self._plan.seed + _VALIDATED_RUNS:
@@ -177,7 +187,7 @@ class Stress:
         self._largest = max(self._largest, size)
         return failure
 
-    def _generate(self, seed: int, size: int) -> Blob:
+    def generate(self, seed: int, size: int) -> Blob:
         if not self._generator:
             assert self._description
             with located(self._problem):
@@ -191,11 +201,11 @@ class Stress:
             raise JudgingError(result.message)
         return None if result.verdict is Verdict.AC else Failure(given, answer, output, result)
 
-    def _shrunk(
-        self, best: Failure, seed: int, size: int, progress: Progress
+    def shrunk(
+        self, best: Failure, seed: int, size: int, seconds: float, progress: Progress = silent
     ) -> tuple[Failure, Blob, str]:
         """The smallest failure, the generated input that it was cut from, and any hindrance."""
-        deadline = time.monotonic() + self._plan.shrink_seconds
+        deadline = time.monotonic() + seconds
 
         def still_fails(data: bytes) -> bool:
             nonlocal best
@@ -220,7 +230,7 @@ class Stress:
             if time.monotonic() < deadline:
                 with contextlib.suppress(Refused):
                     chosen = max(sizes[index // _SEEDS_FOR_A_SIZE], 1)
-                    return self._generate(seed + index, chosen).content()
+                    return self.generate(seed + index, chosen).content()
             return b""
 
         made = set(filter(None, self._prepared.executor.map(sample, range(_SAMPLES))))

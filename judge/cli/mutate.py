@@ -1,0 +1,45 @@
+import importlib.util
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+from judge.cli import options
+from judge.errors import UsageError
+from judge.formats import units
+from judge.model import Program
+from judge.report import screen
+from judge.workflows.author.cases import FindSaver
+from judge.workflows.author.placement import Placement
+
+
+def configure(parser: ArgumentParser) -> None:
+    options.add_id(parser)
+    add = parser.add_argument
+    add("solution", nargs="?", type=Path, metavar="FILE", help="default: the reference")
+    add("--save", action="store_true", help="add the fewest cases that kill the survivors")
+    add("--group", default="", metavar="G", help="the group to make inputs for, and to save in")
+    text = "about how long to take (default: %(default)s s)"
+    add("--budget", type=options.typed(units.seconds), default=60, metavar="T", help=text)
+    options.add_jobs(parser)
+    options.add_json(parser)
+
+
+def run(args: Namespace) -> int:
+    if not importlib.util.find_spec("tree_sitter"):
+        raise UsageError(
+            "mutate needs tree-sitter; in the judge's checkout run `pip install '.[mutate]'`"
+        )
+    from judge.report import mutation
+    from judge.workflows.author.mutation.mutate import Mutator, right_solution
+
+    problem = options.problem(args)
+    program = Program(args.solution) if args.solution else right_solution(problem)
+    saver = FindSaver(problem, args.group) if args.save else None
+    group = Placement(problem).group_for_find(args.group)
+    with options.judging(args, problem, args.jobs) as (prepared, progress):
+        done = Mutator(prepared, program, progress).run(args.budget, group)
+    saved = [saver.save("mutant", *killer) for killer in done.needed] if saver else []
+    if args.json:
+        screen.show_json(mutation.as_json(done, saved))
+    else:
+        screen.show(mutation.lines(done, saved))
+    return int(bool(done.needed or (done.survivors and done.searched is None)))

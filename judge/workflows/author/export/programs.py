@@ -1,0 +1,175 @@
+"""The package's validators, in its protocol whatever theirs is."""
+
+import re
+import shlex
+from collections.abc import Mapping
+from pathlib import Path
+
+from judge import names
+from judge.errors import Unsupported
+from judge.judging.prepared import PreparedProblem
+from judge.judging.protocols import ASKS_FOR_GROUP
+from judge.model import CheckerPoints, Program, Tool
+from judge.workflows.author.export.data import Files, Subtask, plain_name
+from judge.workflows.solve import one_file
+
+_TEMPLATES = Path(__file__).with_name("templates")
+_GIVES_POINTS = rb"""\bquitp\s*\(|score(_multiplier)?\.txt|["']points[ "']|exit\(7\)"""
+_COMPILERS = {".c": "cc -O2 -o {0} {0}.c -lm", ".cpp": "c++ -O2 -std=gnu++20 -o {0} {0}.cpp"}
+_LINES = """import sys
+
+
+def lines(data):
+    return [line.split() for line in data.rstrip().split(b"\\n")]
+
+
+with open(sys.argv[2], "rb") as answer:
+    sys.exit(42 if lines(sys.stdin.buffer.read()) == lines(answer.read()) else 43)
+"""
+
+
+class Programs:
+    def __init__(self, prepared: PreparedProblem, subtasks: list[Subtask], legacy: bool) -> None:
+        self._prepared, self._problem = prepared, prepared.problem
+        self._subtasks, self._legacy = subtasks, legacy
+        self._texts = [self._main_text(tool.program) for tool in self._problem.referees]
+        self.give_points = any(re.search(_GIVES_POINTS, text) for text in self._texts)
+        self.scores = self.give_points and self._problem.scored
+        self._ask_for_group = any(re.search(ASKS_FOR_GROUP, text) for text in self._texts)
+        self.are_told = self.scores or self._ask_for_group
+
+    def sources(self, program: Program) -> tuple[str, dict[str, bytes]]:
+        """The main file's name, and the files: just one, if its language can be bundled."""
+        solution = self._prepared.gather(program)
+        if solution.fault:
+            raise Unsupported(solution.fault, program.path)
+        language, main = self._prepared.languages.named(solution.language), Path(solution.main)
+        if language.scanner in ("c", "python") and not solution.data:
+            suffix = ".py" if language.scanner == "python" else language.extensions[0]
+            name = plain_name(main.stem) + suffix
+            return name, {name: _as_unix(one_file.join(solution, language).source)}
+        files = {key.removeprefix(solution.folder): text for key, text in solution.files.items()}
+        if any(part != plain_name(part) for key in files for part in key.split("/")):
+            raise Unsupported("uses a file that a package cannot hold by its name", program.path)
+        return solution.main.removeprefix(solution.folder), {
+            k: _as_unix(t) if k not in solution.data else t for k, t in files.items()
+        }
+
+    def input_validators(self) -> Files:
+        files = Files()
+        if self._problem.authoring.input:
+            files["input_validators/description.py"] = self._description()
+        for number, tool in enumerate(self._problem.authoring.validators):
+            folder = f"input_validators/validator{number or ''}"
+            if tool.program.path.suffix == ".ctd":
+                files[f"{folder}.ctd"] = tool.program.path.read_bytes()
+                continue
+            args = {
+                one.folder: dict(one.cases[0].validator_args).get("", ()) for one in self._subtasks
+            }
+            script = _template("validator.sh", arguments=_choices(args))
+            files |= self._wrapped(folder, {"validator": tool}, script)
+        return files
+
+    def output_validator(self) -> Files:
+        problem = self._problem
+        folder = "output_validators/checker" if self._legacy else "output_validator"
+        if not problem.referees:
+            if problem.comparison.mode != "lines":
+                return {}
+            return {f"{folder}/lines.py": _LINES.encode()}
+        first, *others = problem.referees
+        if first.protocol == "kattis" and not (others or self.scores):
+            return {f"{folder}/{key}": text for key, text in self.sources(first.program)[1].items()}
+        tools = {"interactor": problem.interactor} if problem.interactor else {}
+        # Only a testlib interactor leaves a record for a checker to read.
+        if problem.checkers and (
+            not problem.interactor or problem.interactor.protocol == "testlib"
+        ):
+            tools["checker"] = problem.checkers[0]
+        steps = [_step(role, tool, bool(problem.interactor)) for role, tool in tools.items()]
+        groups = {
+            one.folder: ("--testset", "tests", "--group", one.group)
+            for one in self._subtasks
+            if one.group and self._ask_for_group
+        }
+        percent = any(case.checker_points is CheckerPoints.PERCENT for case in problem.cases)
+        script = _template(
+            "checker.sh", arguments=_choices(groups), steps="\n".join(steps), percent=f"{percent:d}"
+        )
+        return self._wrapped(folder, tools, script)
+
+    def _wrapped(self, folder: str, tools: dict[str, Tool], script: str) -> Files:
+        """Behind `build` and `run` scripts. In `run`, each is a function named as its role."""
+        files, build, functions = Files(), ["#!/bin/sh", "set -e"], []
+        for role, tool in tools.items():
+            main, sources = self.sources(tool.program)
+            suffix = Path(main).suffix
+            if len(sources) > 1 or suffix not in (".py", *_COMPILERS):
+                text = "cannot be put in the package's protocol; that takes C, C++ or Python"
+                raise Unsupported(f"{text}, with no data files", tool.program.path)
+            files[f"{folder}/{role}{suffix}"] = sources[main]
+            build += [_COMPILERS[suffix].format(role)] if suffix in _COMPILERS else []
+            command = f'python3 "$here/{role}.py"' if suffix == ".py" else f'"$here/{role}"'
+            functions.append(f'{role}() {{ {command} "$@"; }}')
+        run = ["#!/bin/sh", 'here=$(dirname "$0")', *functions, script]
+        return files | {
+            f"{folder}/build": "\n".join([*build, ""]).encode(),
+            f"{folder}/run": "\n".join(run).encode(),
+        }
+
+    def _description(self) -> bytes:
+        """The judge's own validator, bundled with the rules. It runs on Python 3.9 and PyPy."""
+        text = self._problem.authoring.input
+        assert text
+        groups = {
+            one.folder: text.groups[one.group] for one in self._subtasks if one.group in text.groups
+        }
+        rules = repr({"format": text.format, "where": text.where, "groups": groups})
+        with self._prepared.executor.temporary_folder() as top:
+            (top / "judge/inputs").mkdir(parents=True)
+            (top / "judge/__init__.py").touch()
+            package = Path(names.__file__).parent
+            for module in (package / "names.py", *package.glob("inputs/*.py")):
+                source = _for_python_39(module.read_text("utf-8"))
+                (top / "judge" / module.relative_to(package)).write_text(source, "utf-8")
+            (top / "main.py").write_text(_template("description.txt", rules=rules), "utf-8")
+            return self.sources(Program(top / "main.py"))[1]["main.py"]
+
+    def _main_text(self, program: Program) -> bytes:
+        solution = self._prepared.gather(program)
+        return solution.files.get(solution.main, b"")
+
+
+def _step(role: str, tool: Tool, interactive: bool) -> str:
+    """The lines of `run` that call one program."""
+    if tool.protocol == "kattis":
+        recorded = ' < "$output"' if interactive and role == "checker" else ""
+        return f'{role} "$input" "$answer" "$feedback"{recorded}\nkattis_ending $?'
+    saving = "" if interactive else 'cat > "$output"\n'
+    own = ' "$@"' if role == "checker" else ""
+    return f'{saving}{role} "$input" "$output" "$answer"{own} 2> "$message"\ntestlib_ending $?'
+
+
+def _choices(arguments: Mapping[str, tuple[str, ...]]) -> str:
+    """The arms of a shell's `case`, which set the arguments for each group."""
+    arms = (
+        f"  {group}) set -- {shlex.join(words)} ;;\n" for group, words in arguments.items() if words
+    )
+    return "".join(arms) + "  *) set -- ;;"
+
+
+def _template(name: str, **values: str) -> str:
+    return re.sub(r"@(\w+)@", lambda found: values[found[1]], (_TEMPLATES / name).read_text())
+
+
+def _for_python_39(module: str) -> str:
+    """A real judge's PyPy may be older than the Python that the judge needs."""
+    module = re.sub(r"(?m)^(\w+) = \w+ \| \w+", r"\1 = object", module).replace(", strict=True", "")
+    module = module.replace("sys.int_info.str_digits_check_threshold", "640")
+    module = re.sub(r"sys\.(set_int_max_str_digits)", r"getattr(sys, '\1', int)", module)
+    return re.sub(r'(?s)\A(""".*?"""\n)', r"\1from __future__ import annotations\n", module)
+
+
+def _as_unix(source: bytes) -> bytes:
+    return source.removeprefix(b"\xef\xbb\xbf").replace(b"\r\n", b"\n")
