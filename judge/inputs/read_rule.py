@@ -134,7 +134,7 @@ def _nodes(text: str) -> tuple[Expression, Expression]:
 
 
 def _word(rule: Rule, text: str) -> Domain:
-    if not re.fullmatch(f"(?:{_PIECE.pattern})++", text):
+    if not text or _PIECE.sub("", text):
         raise ValueError('write a word as its letters and its length: "[a-z]{1..n}"')
     pieces = [(_letters(s), *_range(_dots(n) or "1")) for s, n in _PIECE.findall(text)]
     if any(end.digits for _, *ends in pieces for end in ends):

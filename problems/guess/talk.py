@@ -1,5 +1,6 @@
 """The interactor. Kattis protocol: talk.py INPUT ANSWER FEEDBACK/"""
 
+import os
 import sys
 from pathlib import Path
 
@@ -17,5 +18,8 @@ for _ in range(10):
     guess = int(line)
     print("correct" if guess == secret else "higher" if guess < secret else "lower", flush=True)
     if guess == secret:
-        sys.exit(42)
+        os.close(1)
+        if sys.stdin.buffer.read(100).strip():
+            reject("went on guessing after `correct`")
+        os._exit(42)
 reject(f"ten guesses did not find {secret}")

@@ -37,6 +37,7 @@ class _Edit(NamedTuple):
     kind: str
     node: Node
     text: str
+    dropped: Node | None = None  # what is gone, where that is all
 
 
 def mutants(source: bytes, grammar: str) -> list[Mutant]:
@@ -49,8 +50,11 @@ def mutants(source: bytes, grammar: str) -> list[Mutant]:
     for edit in filter(None, itertools.chain(*itertools.zip_longest(*by_kind.values()))):
         node = edit.node
         changed = source[: node.start_byte] + edit.text.encode() + source[node.end_byte :]
-        old, new = (clipped(" ".join(text.split()), 40) for text in (_text(node), edit.text))
-        change = f"`{old}` dropped" if edit.kind == "statement" else f"`{old}` → `{new}`"
+        old, new = _text(edit.dropped or node), edit.text
+        if edit.kind == "number":  # alone, it would not say which
+            old, new = _in_context(node, old), _in_context(node, new)
+        old, new = (clipped(" ".join(text.split()), 40) for text in (old, new))
+        change = f"`{old}` dropped" if edit.dropped else f"`{old}` → `{new}`"
         made.setdefault(
             changed, Mutant(source.count(b"\n", 0, node.start_byte) + 1, change, changed)
         )
@@ -76,6 +80,14 @@ def _text(node: Node) -> str:
     return (node.text or b"").decode(errors="replace")
 
 
+def _in_context(node: Node, text: str) -> str:
+    outer = node.parent
+    if not (outer and outer.text) or len(outer.text) > 30:
+        return text
+    before, after = node.start_byte - outer.start_byte, node.end_byte - outer.start_byte
+    return (outer.text[:before] + text.encode() + outer.text[after:]).decode(errors="replace")
+
+
 def _edits(node: Node, is_python: bool) -> Iterator[_Edit]:
     text, field = _text(node), node.child_by_field_name
     if node.type in _OPERATIONS and "__name__" not in text:
@@ -98,7 +110,7 @@ def _edits(node: Node, is_python: bool) -> Iterator[_Edit]:
     elif node.type in _STATEMENTS and not _PLUMBING.search(text):
         is_early = node.parent and node.parent.parent and "def" not in node.parent.parent.type
         if node.type != "return_statement" or is_early:
-            yield _Edit("statement", node, "pass" if is_python else ";")
+            yield _Edit("statement", node, "pass" if is_python else ";", dropped=node)
     elif node.type == "array_declarator" and (size := field("size")):
         yield _Edit("array", size, f"({_text(size)}) / 2")
     elif node.type == "dimensions_expr" and node.named_children:
@@ -125,7 +137,8 @@ def _operation(node: Node) -> Iterator[_Edit]:
             if len(parts) == 3 and right.type not in _NUMBERS:
                 yield _Edit("bound", node, f"{_text(node)} {'-' if '<' in operator else '+'} 1")
         if operator in ("&&", "||", "and", "or"):
-            yield from (_Edit("half a condition", node, _text(side)) for side in (left, right))
+            yield _Edit("half a condition", node, _text(left), dropped=right)
+            yield _Edit("half a condition", node, _text(right), dropped=left)
         elif operator == "%" or (operator in ("+", "-") and _text(right) == "1"):
             yield _Edit("bound" if operator != "%" else "remainder", node, _text(left))
         if operator in _BLUNT_SWAPS:
