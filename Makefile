@@ -6,7 +6,7 @@ JUDGE := .venv/bin/judge
 fails = @echo; $(JUDGE) submit submissions/$(1); test $$? = 1
 passes = @echo; $(JUDGE) submit submissions/$(1)
 
-.PHONY: demo test bench
+.PHONY: demo serve test bench
 
 demo: .venv/.judge
 	$(call passes,cup-game/linked_array.py)
@@ -15,10 +15,13 @@ demo: .venv/.judge
 	$(call fails,rubik-cycle/longest_cycle.py)
 	@echo; $(JUDGE) verify rubik-cycle
 
+serve: .venv/.server
+	$(JUDGE) serve $(ARGS)
+
 test: .venv/.test
 	.venv/bin/python -m pytest --numprocesses auto --maxprocesses 8 --dist worksteal
 
-bench: .venv/.judge
+bench: .venv/.test
 	.venv/bin/python -m bench $(ONLY)
 
 .venv/bin/python:
@@ -29,6 +32,6 @@ bench: .venv/.judge
 	.venv/bin/python -m compileall -q judge
 	touch $@
 
-.venv/.test: .venv/.judge
-	.venv/bin/python -m pip install --quiet --disable-pip-version-check -e '.[test]'
+.venv/.server .venv/.test: .venv/.judge
+	.venv/bin/python -m pip install --quiet --disable-pip-version-check -e '.[$(subst .,,$(@F))]'
 	touch $@

@@ -28,7 +28,7 @@ class UsageError(JudgeError):
     def __init__(self, text: str, path: Path | str | None = None, line: int = 0) -> None:
         place = path and short_path(path) + (f":{line}" if line else "")
         super().__init__(f"{place}: {text}" if place else text)
-        self.text = text
+        self.text, self.path = text, path
 
 
 class Unsupported(UsageError):

@@ -149,6 +149,14 @@ def test_a_tex_statement_is_readable(ws):
 
 def test_markdown_as_tex():
     text = tex.from_markdown("## Input\n\n5% of `a_b` and $x_1$, up to 10⁹.")
-    assert (
-        text.split() == [r"\section*{Input}", r"5\%", r"of", r"\texttt{a\_b}", r"and", r"$x_1$,", r"up", r"to", r"10$^{9}$."]
-    )
+    assert text.split() == [
+        r"\section*{Input}",
+        r"5\%",
+        r"of",
+        r"\texttt{a\_b}",
+        r"and",
+        r"$x_1$,",
+        r"up",
+        r"to",
+        r"10$^{9}$.",
+    ]

@@ -36,6 +36,8 @@ COMMANDS = {
     "limits": "propose time limits",
     "explain": "say why a solution is slow",
     "grade": "judge a whole class",
+    "serve": "open your workspace in a browser, or run a contest",
+    "accounts": "make a contest's logins",
     "history": "list and show stored results",
     "rejudge": "judge the stored sources against today's cases",
     "doctor": "show what works on this machine",

@@ -1,9 +1,8 @@
-import importlib.util
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
+from judge import extras
 from judge.cli import options
-from judge.errors import UsageError
 from judge.formats import units
 from judge.model import Program
 from judge.report import screen
@@ -24,10 +23,7 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
-    if not importlib.util.find_spec("tree_sitter"):
-        raise UsageError(
-            "mutate needs tree-sitter; in the judge's checkout run `pip install '.[mutate]'`"
-        )
+    extras.require("mutate", "mutate needs tree-sitter")
     from judge.report import mutation
     from judge.workflows.author.mutation.mutate import Mutator, right_solution
 

@@ -27,17 +27,23 @@ def stem(name: str) -> str | None:
     return name[: found.start()] if (found := _SUFFIX.search(name)) else None
 
 
-def unpack(archive: Path, place: Path, most: int = MAX_BYTES, links: bool = True) -> int:
+def unpack(
+    archive: Path,
+    place: Path,
+    most: int = MAX_BYTES,
+    links: bool = True,
+    entries: int = MAX_ENTRIES,
+) -> int:
     """Unpack into an empty folder, and nowhere else. Returns the bytes written."""
     most = min(most, _FREE_BYTES + _RATIO * archive.stat().st_size)
     try:
         if stem(archive.name) is not None and archive.suffix.lower() != ".zip":
-            return _untar(archive, place.resolve(), most)
+            return _untar(archive, place.resolve(), most, entries)
         with zipfile.ZipFile(archive) as file:
-            entries = file.infolist()
+            listed = file.infolist()
             # zipfile yields no more of an entry than its declared size.
-            size = sum(entry.file_size for entry in entries)
-            _check_size(archive, size, len(entries), most)
+            size = sum(entry.file_size for entry in listed)
+            _check_size(archive, size, len(listed), most, entries)
             _extract(file, archive, place.resolve(), links)
             return size
     except (*_DAMAGE, RuntimeError, EOFError, ValueError) as error:
@@ -74,12 +80,12 @@ def _extract(file: zipfile.ZipFile, archive: Path, place: Path, links: bool) -> 
             raise UsageError(f"its link {link.relative_to(place)} points outside it", archive)
 
 
-def _untar(archive: Path, place: Path, most: int) -> int:
+def _untar(archive: Path, place: Path, most: int, entries: int) -> int:
     """Its plain files. Links and devices are left out."""
     size = 0
     with tarfile.open(archive) as file:
         for count, entry in enumerate(file, 1):
-            _check_size(archive, size := size + entry.size, count, most)
+            _check_size(archive, size := size + entry.size, count, most, entries)
             target = _target(entry.name, archive, place)
             if entry.isdir():
                 target.mkdir(parents=True, exist_ok=True)
@@ -90,8 +96,8 @@ def _untar(archive: Path, place: Path, most: int) -> int:
     return size
 
 
-def _check_size(archive: Path, size: int, count: int, most: int) -> None:
-    if size > most or count > MAX_ENTRIES:
+def _check_size(archive: Path, size: int, count: int, most: int, entries: int) -> None:
+    if size > most or count > entries:
         text = f"would unpack to {size_text(size)} in {count:,} files, too much"
         raise UsageError(f"{text}; if you trust it, unpack it yourself", archive)
 

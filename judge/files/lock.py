@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import BinaryIO
 
-from judge.errors import short_path, warn
+from judge.errors import UsageError, short_path, warn
 
 _SILENT_SECONDS = 2
 
@@ -32,6 +32,17 @@ def on_file(path: Path) -> Iterator[BinaryIO]:
             if os.fstat(file.fileno()).st_nlink:
                 yield file
                 return
+
+
+@contextlib.contextmanager
+def alone(path: Path, refusal: str) -> Iterator[None]:
+    """Does not wait: raises UsageError if another judge has the file."""
+    with path.open("ab") as file:
+        try:
+            fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            raise UsageError(refusal) from None
+        yield
 
 
 def _take(descriptor: int, folder: Path) -> None:

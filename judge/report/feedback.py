@@ -5,14 +5,12 @@ from collections.abc import Iterator
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
-from judge.judging import casefiles
 from judge.model import CaseResult, Problem, Report, Verdict
 from judge.report import failure, gradebook, page, screen, submission
+from judge.report.problem import SHOWN, start
 from judge.solutions import notebook
 from judge.solutions.finder import LIBRARY
 from judge.workflows.teach.gradebook import Gradebook, Row
-
-_SHOWN = 64 << 10
 
 
 class Sample(NamedTuple):
@@ -23,10 +21,7 @@ class Sample(NamedTuple):
 
 def failed_samples(problem: Problem, report: Report) -> list[Sample]:
     def text(path: Path | None) -> str:
-        if not path or problem.interactor:  # whose input is the interactor's secret
-            return ""
-        file = casefiles.read_answer(path, problem.windows_text)
-        return file.read(0, _SHOWN).decode(errors="replace") + "…" * (file.size > _SHOWN)
+        return "" if problem.interactor else start(problem, path)  # the interactor's secret
 
     samples = {case.name: case for case in problem.cases if case.sample}
     return [
@@ -102,7 +97,7 @@ def _lines(book: Gradebook, row: Row) -> Iterator[screen.Line]:
             yield from ([], [f"Sample {sample.result.name}: {sample.result.verdict}"])
             parts = sample.input, sample.answer, sample.result.stdout or ""
             for title, text in zip(("Input", "Expected", "Your output"), parts, strict=True):
-                yield from failure.section(title, text, _SHOWN)
+                yield from failure.section(title, text, SHOWN)
 
 
 def _file_names(book: Gradebook) -> list[str]:

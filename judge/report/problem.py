@@ -14,6 +14,7 @@ from judge.report.screen import Cell, Line
 
 _SAMPLE_BYTES = 1000
 _SAMPLES = 3
+SHOWN = 64 << 10
 _CASE_LINES = 100
 TEMPLATE_HINT = "To start from your own code, put `templates: {cpp: FILE}` in judge.yaml."
 
@@ -100,6 +101,25 @@ def samples(problem: Problem) -> list[dict[str, str]]:
         {"name": case.name, "input": text(case.input), "answer": text(case.answer)}
         for _, case in zip(range(_SAMPLES), short, strict=False)
     ]
+
+
+def public_samples(problem: Problem) -> list[dict[str, str]]:
+    """What a team may see. An interactor's input is its secret."""
+    return [
+        {
+            "name": case.name,
+            "input": start(problem, case.input),
+            "answer": start(problem, case.answer),
+        }
+        for case in problem.cases
+        if case.sample and not problem.interactor
+    ]
+
+
+def start(problem: Problem, path: Path | None) -> str:
+    """Of a case's file, as much as a page shows."""
+    file = casefiles.read_answer(path, problem.windows_text)
+    return file.read(0, SHOWN).decode(errors="replace") + "…" * (file.size > SHOWN)
 
 
 def show(problem: Problem) -> None:

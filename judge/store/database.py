@@ -30,6 +30,22 @@ MIGRATIONS: tuple[tuple[str, ...], ...] = (
         "ALTER TABLE results ADD COLUMN solution TEXT",  # how its source's files fit together
         "CREATE INDEX by_problem ON results (problem)",
     ),
+    (
+        "CREATE TABLE contests (id TEXT PRIMARY KEY, opened REAL NOT NULL, thaw REAL)",
+        """CREATE TABLE accounts (
+            contest TEXT NOT NULL, id TEXT NOT NULL, name TEXT NOT NULL,
+            admin INTEGER NOT NULL, hash TEXT NOT NULL, PRIMARY KEY (contest, id))""",
+        """CREATE TABLE sessions (
+            contest TEXT NOT NULL, digest TEXT PRIMARY KEY, account TEXT NOT NULL)""",
+        """CREATE TABLE submissions (
+            id INTEGER PRIMARY KEY, contest TEXT NOT NULL, time REAL NOT NULL, team TEXT NOT NULL,
+            problem TEXT NOT NULL, language TEXT NOT NULL, name TEXT NOT NULL,
+            source TEXT NOT NULL, solution TEXT NOT NULL, queued INTEGER NOT NULL DEFAULT true,
+            result INTEGER REFERENCES results, earned REAL, started REAL, has_error INTEGER)""",
+        """CREATE TABLE clarifications (
+            id INTEGER PRIMARY KEY, contest TEXT NOT NULL, time REAL NOT NULL, text TEXT NOT NULL,
+            sender TEXT, recipient TEXT, problem TEXT, reply_to INTEGER)""",
+    ),
 )
 
 
@@ -41,18 +57,19 @@ def location(workspace: Path) -> Path:
     return workspace / ".judge" / "history.db"
 
 
-def connect(path: Path, writing: bool) -> sqlite3.Connection:
+def connect(path: Path, writing: bool, durable: bool = False) -> sqlite3.Connection:
+    """Only a `durable` connection waits for the disk, so that its writes outlast a power cut."""
     if writing and not path.exists():
         path.parent.mkdir(exist_ok=True)
         (path.parent / ".gitignore").write_text("*\n")
-    connection = sqlite3.connect(path, timeout=_BUSY_SECONDS, isolation_level=None)
+    connection = sqlite3.connect(path, _BUSY_SECONDS, isolation_level=None, check_same_thread=False)
     try:
         if _version(connection) < len(MIGRATIONS):
             if not (writing or os.access(path, os.W_OK)):
                 connection = _in_memory(connection)
             with lock.on_folder(path.parent):  # SQLite does not wait its turn to switch to WAL
                 _migrate(connection)
-        connection.execute("PRAGMA synchronous = NORMAL")
+        connection.execute(f"PRAGMA synchronous = {'FULL' if durable else 'NORMAL'}")
     except BaseException:
         connection.close()
         raise
@@ -61,7 +78,7 @@ def connect(path: Path, writing: bool) -> sqlite3.Connection:
 
 def _in_memory(connection: sqlite3.Connection) -> sqlite3.Connection:
     """A copy, through which an older store can be read where it cannot be changed."""
-    copy = sqlite3.connect(":memory:", isolation_level=None)
+    copy = sqlite3.connect(":memory:", isolation_level=None, check_same_thread=False)
     connection.backup(copy)
     connection.close()
     return copy

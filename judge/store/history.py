@@ -6,6 +6,7 @@ import contextlib
 import json
 import os
 import sqlite3
+import threading
 import time
 from collections.abc import Iterator
 from pathlib import Path
@@ -17,6 +18,11 @@ from judge.model import Problem, Report, Solution, codec
 from judge.store import database
 
 OTHER_CASES = "submit --cases"  # such a result says nothing of the problem's own cases
+SERVED = "serve"  # of a contest, which judges it again by itself
+
+
+class StoreError(UsageError):
+    """The store cannot be read or written."""
 
 
 class Entry(NamedTuple):
@@ -50,9 +56,10 @@ def digest(solution: Solution) -> str:
 
 
 class History:
-    """A context manager. Whatever is wrong with the store is raised as a UsageError."""
+    """A context manager. Any thread may use it. Trouble with the store is a StoreError."""
 
-    def __init__(self, workspace: Path) -> None:
+    def __init__(self, workspace: Path, durable: bool = False) -> None:
+        self._durable, self._lock = durable, threading.RLock()
         self._workspace, self._path = workspace, database.location(workspace)
         self._connection: sqlite3.Connection | None = None
 
@@ -63,26 +70,32 @@ class History:
         self.close()
 
     def close(self) -> None:
-        if self._connection:
-            self._connection.close()
-        self._connection = None
+        with self._lock:
+            if self._connection:
+                self._connection.close()
+            self._connection = None
 
     @contextlib.contextmanager
-    def _using(self, writing: bool = False) -> Iterator[sqlite3.Connection]:
+    def transaction(self, writing: bool = False) -> Iterator[sqlite3.Connection]:
+        """One within another is part of the outer one."""
         try:
-            self._connection = self._connection or database.connect(self._path, writing)
-            with self._connection:
-                if writing:
-                    self._connection.execute("BEGIN IMMEDIATE")
-                yield self._connection
+            with self._lock:
+                connection = self._connection or database.connect(
+                    self._path, writing, self._durable
+                )
+                self._connection, is_inner = connection, connection.in_transaction
+                with contextlib.nullcontext() if is_inner else connection:
+                    if writing and not is_inner:
+                        connection.execute("BEGIN IMMEDIATE")
+                    yield connection
         except (sqlite3.Error, OSError, ValueError, database.Unusable) as error:
             text = f"cannot be used ({error}); it is left as it is, so mend it or move it away"
-            raise UsageError(text, self._path) from None
+            raise StoreError(text, self._path) from None
 
-    def _rows(self, query: str, *values: object) -> list[Any]:
+    def rows(self, query: str, *values: object) -> list[Any]:
         if not os.path.exists(self._path):
             return []
-        with self._using() as connection:
+        with self.transaction() as connection:
             return connection.execute(query, values).fetchall()
 
     def place(self, problem: Problem) -> str:
@@ -104,9 +117,8 @@ class History:
         solution: Solution,
         report: Report,
         grading: str | None = None,
-    ) -> None:
-        source = digest(solution)
-        files = [(source, os.fsencode(name), text) for name, text in solution.files.items()]
+    ) -> int:
+        """Returns the result's number."""
         row = {
             "time": time.time(),
             "command": command,
@@ -116,7 +128,6 @@ class History:
             "student": _text(report.student),
             "submission": _text(report.submission),
             "language": _text(report.language),
-            "source": source,
             "main": os.fsencode(solution.main),
             "solution": json.dumps(codec.encode_solution(solution)),
             "verdict": report.verdict.value,
@@ -125,22 +136,34 @@ class History:
             "unfinished": grading,
             "report": json.dumps(codec.encode(report)),
         }
-        insert = f"INSERT INTO results ({', '.join(row)}) VALUES (:{', :'.join(row)})"
-        with self._using(writing=True) as connection:
+        with self.transaction(writing=True) as connection:
+            row["source"] = self.add_source(solution)
+            insert = f"INSERT INTO results ({', '.join(row)}) VALUES (:{', :'.join(row)})"
+            return connection.execute(insert, row).lastrowid or 0
+
+    def add_source(self, solution: Solution) -> str:
+        """Returns the digest by which `source` finds its files."""
+        source = digest(solution)
+        files = [(source, os.fsencode(name), text) for name, text in solution.files.items()]
+        with self.transaction(writing=True) as connection:
             connection.executemany("INSERT OR IGNORE INTO sources VALUES (?, ?, ?)", files)
-            connection.execute(insert, row)
+        return source
+
+    def source(self, digest: str) -> dict[str, bytes]:
+        rows = self.rows("SELECT name, content FROM sources WHERE digest = ?", digest)
+        return {os.fsdecode(name): bytes(content) for name, content in rows}
 
     def unfinished(self, grading: str) -> dict[tuple[str, str], Report]:
         query = "SELECT id, source FROM results WHERE unfinished = ? AND verdict != 'JE'"
         found = {}
-        for number, source in self._rows(query, grading):
+        for number, source in self.rows(query, grading):
             with contextlib.suppress(UsageError):  # what cannot be read is judged again
                 report = self.report(number)
                 found[report.student, source] = report
         return found
 
     def finish(self, grading: str) -> None:
-        self._rows("UPDATE results SET unfinished = NULL WHERE unfinished = ?", grading)
+        self.rows("UPDATE results SET unfinished = NULL WHERE unfinished = ?", grading)
 
     def entries(
         self,
@@ -161,7 +184,7 @@ class History:
         wanted = problem and _text(problem if isinstance(problem, str) else problem.id)
         place = self.place(problem) if isinstance(problem, Problem) else None
         values = wanted, place, verdict, _text(name), min(limit, 1 << 62)
-        return [Entry(*row) for row in self._rows(query, *values)]
+        return [Entry(*row) for row in self.rows(query, *values)]
 
     def report(self, number: int) -> Report:
         (text,) = self._result("report", number)
@@ -170,9 +193,8 @@ class History:
 
     def solution(self, number: int) -> Solution | Format1Source:
         source, main, text = self._result("source, main, solution", number)
-        rows = self._rows("SELECT name, content FROM sources WHERE digest = ?", source)
         with self._reading(number):
-            files = {os.fsdecode(name): bytes(content) for name, content in rows}
+            files = self.source(source)
             if text is None:
                 return Format1Source(os.fsdecode(main), files)
             return codec.decode_solution(json.loads(text), files)
@@ -185,7 +207,7 @@ class History:
             raise UsageError(f"result {number} is damaged: {error}", self._path) from None
 
     def _result(self, columns: str, number: int) -> Any:
-        rows = self._rows(f"SELECT {columns} FROM results WHERE id = ?", min(number, 1 << 62))
+        rows = self.rows(f"SELECT {columns} FROM results WHERE id = ?", min(number, 1 << 62))
         if not rows:
             raise UsageError(f"no result has the number {number}; `judge history` lists them")
         return rows[0]

@@ -5,12 +5,16 @@ from pathlib import Path
 from typing import NamedTuple
 
 from judge.errors import UsageError
+from judge.files import atomic
 from judge.formats import load
 from judge.formats.casefolder import CASE_FILE
+from judge.judging.prepared import PreparedProblem
 from judge.model import Case, Problem
 from judge.names import hint
+from judge.sandbox.blob import Blob
 from judge.workflows.author.case_writer import CaseWriter
 from judge.workflows.author.generation_record import GenerationRecord
+from judge.workflows.author.setter import Setter
 
 
 class Removed(NamedTuple):
@@ -40,6 +44,16 @@ def editable(problem: Problem, case: Case) -> list[Path]:
     if not (case.answer or problem.interactor):
         files.append(CaseWriter(problem).folder / f"{case.name}.ans")
     return files
+
+
+def replace(prepared: PreparedProblem, case: Case, given: Blob, answer: Blob | None) -> None:
+    """With no answer it takes the reference's."""
+    files, setter = editable(prepared.problem, case), Setter(prepared)
+    setter.validate(given, case)
+    contents = given.content(), (answer or setter.answer(given, case)).content()
+    with CaseWriter(prepared.problem).locked():
+        for file, content in zip(files, contents, strict=False):
+            atomic.write(file, content)
 
 
 def remove(problem: Problem, case: Case) -> Removed:

@@ -8,7 +8,7 @@ from judge.judging.console import Console
 from judge.judging.executable import Executable
 from judge.judging.prepared import PreparedProblem
 from judge.judging.variants import Variant
-from judge.model import Case, CaseResult, Problem, Program
+from judge.model import Case, CaseResult, Problem, Program, Solution
 from judge.sandbox.blob import Blob
 from judge.workflows.solve.selection import select
 
@@ -48,3 +48,10 @@ def run(
     for chunk in attempt.output.chunks() if output_file else ():
         console.output(chunk)
     return attempt.result
+
+
+def captured(prepared: PreparedProblem, solution: Solution, given: Blob) -> CaseResult:
+    """As `run`, with the start of what it printed in the result. Raises CompileError."""
+    problem = prepared.problem._replace(interactor=None)
+    case = problem.new_case("", problem.path)
+    return prepared.using(problem).run(prepared.build(solution), case, given, verbose=True).result

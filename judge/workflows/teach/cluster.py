@@ -56,9 +56,34 @@ def _judge_on_worker(plugin: str, job: Job) -> Report | str:
     return judge(prepared, job)._replace(worker=name)
 
 
+class Cluster:
+    """Any thread may use it, and its runners."""
+
+    def __init__(self, client: Any) -> None:
+        self._client = client
+
+    @property
+    def threads(self) -> int:
+        return sum(self._client.nthreads().values())
+
+    @contextlib.contextmanager
+    def runner(self, prepared: PreparedProblem) -> Iterator[Runner]:
+        client, problem, plugin = self._client, prepared.problem, f"judge-{uuid.uuid4().hex}"
+        try:
+            client.register_plugin(_ProblemPlugin(pack(problem, prepared.settings)), name=plugin)
+        except ImportError as error:
+            mend = "install judge-harness beside the scheduler and each worker"
+            raise UsageError(f"the cluster cannot load the judge: {error}; {mend}") from None
+        try:
+            yield lambda jobs, _: _Dispatch(client, plugin, problem).run(jobs)
+        finally:
+            with contextlib.suppress(Exception):  # the scheduler may be gone by now
+                client.unregister_worker_plugin(plugin)
+
+
 @contextlib.contextmanager
-def connected(address: str, prepared: PreparedProblem) -> Iterator[Runner]:
-    problem, jobs = prepared.problem, prepared.executor.jobs
+def connected(address: str, jobs: int) -> Iterator[Cluster]:
+    """The address `local` starts a cluster of that many jobs."""
     logging.getLogger("distributed").setLevel(logging.CRITICAL)
     with contextlib.ExitStack() as stack:
         dask: Any = distributed
@@ -68,17 +93,7 @@ def connected(address: str, prepared: PreparedProblem) -> Iterator[Runner]:
         except (OSError, ValueError, TypeError, RuntimeError) as error:
             mend = "check the address, and that `dask scheduler` runs there"
             raise UsageError(f"no Dask scheduler answers at {address}: {error}; {mend}") from None
-        plugin = f"judge-{uuid.uuid4().hex}"
-        try:
-            client.register_plugin(_ProblemPlugin(pack(problem, prepared.settings)), name=plugin)
-        except ImportError as error:
-            mend = "install judge-harness beside the scheduler and each worker"
-            raise UsageError(f"the cluster cannot load the judge: {error}; {mend}") from None
-        try:
-            yield _Dispatch(client, plugin, problem).run
-        finally:
-            with contextlib.suppress(Exception):  # the scheduler may be gone by now
-                client.unregister_worker_plugin(plugin)
+        yield Cluster(client)
 
 
 def _local_cluster(jobs: int) -> Any:
@@ -100,7 +115,7 @@ class _Dispatch:
         self._pending: dict[int, Any] = {}
         self._refusers: set[str] = set()
 
-    def run(self, jobs: Iterable[Job], count: int) -> Iterator[tuple[Job, Report]]:
+    def run(self, jobs: Iterable[Job]) -> Iterator[tuple[Job, Report]]:
         tries = Counter[int]()
         for job in jobs:
             self._send(job)

@@ -1,15 +1,20 @@
 """One student's solution as a job that can be judged on any machine."""
 
 import contextlib
-import importlib.util
 from collections.abc import Callable, Iterable, Iterator
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
+from judge import extras
 from judge.errors import Unsupported, UsageError
 from judge.judging import submission
+from judge.judging.events import Progress, silent
+from judge.judging.executor import Executor
 from judge.judging.prepared import PreparedProblem
 from judge.judging.submission import Options
 from judge.model import Problem, Report, Sender, Solution
+
+if TYPE_CHECKING:
+    from judge.workflows.teach.cluster import Cluster
 
 
 class Job(NamedTuple):
@@ -20,6 +25,7 @@ class Job(NamedTuple):
     submission: str  # the file, as the teacher would find it
     solution: Solution
     sender: Sender | None = None
+    every_case: bool = True  # go on after a failure
 
     def signed(self, report: Report) -> Report:
         return report._replace(student=self.student, submission=self.submission, sender=self.sender)
@@ -37,15 +43,20 @@ class Where(NamedTuple):
 Runner = Callable[[Iterable[Job], int], Iterator[tuple[Job, Report]]]
 
 
-def runner(prepared: PreparedProblem, where: Where) -> contextlib.AbstractContextManager[Runner]:
+def cluster(address: str, executor: Executor) -> "contextlib.AbstractContextManager[Cluster]":
+    extras.require("cluster", "--cluster needs Dask")
+    from judge.workflows.teach.cluster import connected
+
+    return connected(address, executor.jobs)
+
+
+@contextlib.contextmanager
+def runner(prepared: PreparedProblem, where: Where) -> Iterator[Runner]:
     submission.check_cases(prepared.problem)
     if where.cluster:
-        if not importlib.util.find_spec("distributed"):
-            mend = "in the judge's checkout run `pip install '.[cluster]'`"
-            raise UsageError(f"--cluster needs Dask; {mend}")
-        from judge.workflows.teach.cluster import connected
-
-        return connected(where.cluster, prepared)
+        with cluster(where.cluster, prepared.executor) as dask, dask.runner(prepared) as remote:
+            yield remote
+        return
     confinement = prepared.executor.confinement
     if confinement.tier != "full" and not where.unconfined:
         mend = f"{confinement.advice}; or pass --allow-unconfined"
@@ -56,13 +67,15 @@ def runner(prepared: PreparedProblem, where: Where) -> contextlib.AbstractContex
         each = max(1, prepared.executor.jobs // max(count, 1))
         return prepared.executor.as_completed(lambda job: (job, judge(prepared, job, each)), jobs)
 
-    return contextlib.nullcontext(run)
+    yield run
 
 
-def judge(prepared: PreparedProblem, job: Job, jobs: int = 1) -> Report:
-    """Every case is judged. A class has too many details, so only some keep theirs."""
+def judge(
+    prepared: PreparedProblem, job: Job, jobs: int = 1, progress: Progress = silent
+) -> Report:
+    """A class has too many details, so only the first failure and the samples keep theirs."""
     try:
-        report = prepared.judge(job.solution, Options(every_case=True, jobs=jobs))
+        report = prepared.judge(job.solution, Options(job.every_case, jobs), progress)
     except Unsupported as error:  # a compiler that this machine lacks is no fault of a student
         return failed(prepared.problem, job, error.text, prepared.executor.confinement.tier)
     first = report.failure

@@ -12,7 +12,7 @@ from judge.model import Problem, Report, Sender, Solution
 from judge.model.problem_set import ProblemSet
 from judge.names import count_text, natural
 from judge.solutions.gather import from_format_1
-from judge.store.history import OTHER_CASES, Entry, Format1Source, History
+from judge.store.history import OTHER_CASES, SERVED, Entry, Format1Source, History
 from judge.store.recorder import Recorder
 from judge.workflows.teach.gradebook import Gradebook, Row
 from judge.workflows.teach.grading import judge_all
@@ -66,7 +66,8 @@ def gradebook(problems: ProblemSet, results: list[Rejudged]) -> Gradebook:
 
 def _stored(history: History, problem: Problem, state: str) -> list[Entry]:
     """The last result of each solution that still counts, oldest solution first."""
-    named = [entry for entry in history.entries(problem.id)[::-1] if entry.command != OTHER_CASES]
+    oldest_first = history.entries(problem.id)[::-1]
+    named = [entry for entry in oldest_first if entry.command not in (OTHER_CASES, SERVED)]
     # A problem that has moved is known by its content.
     here = history.place(problem)
     moved = {e.place for e in named if e.state == state and not history.has_problem_at(e.place)}
@@ -75,6 +76,8 @@ def _stored(history: History, problem: Problem, state: str) -> list[Entry]:
     if not entries:
         there = f", but only for {', '.join(others)}" if others else ""
         text = f"nothing is stored for {problem.id}{there}"
+        if any(entry.command == SERVED for entry in oldest_first):
+            raise UsageError(f"{problem.id} was served in a contest; rejudge it on the Admin page")
         raise UsageError(f"{text}; `submit` or `grade` comes first")
     current = _current_attempts(history, entries)
     last = [e for e in {_identity(e): e for e in entries}.values() if _identity(e) in current]

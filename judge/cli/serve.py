@@ -1,0 +1,73 @@
+import contextlib
+from argparse import ArgumentParser, Namespace
+from datetime import datetime
+
+from judge import extras
+from judge.cli import options
+from judge.errors import UsageError
+from judge.formats import sets, workspace
+from judge.judging.executor import Executor
+from judge.model.contest import OWNER
+from judge.names import count_text
+from judge.report import screen
+from judge.report.live import live
+from judge.workflows.contest.contest import Contest, running
+
+
+def configure(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    text = "a set's id or path, to run as a contest (default: your workspace, for you alone)"
+    add("set", nargs="?", metavar="SET", help=text)
+    text = "the address to listen on; 0.0.0.0 lets other machines in (default: 127.0.0.1)"
+    add("--host", default="127.0.0.1", metavar="H", help=text)
+    add("--port", type=int, default=8000, metavar="N", help="0 takes a free one (default: 8000)")
+    add("--public", action="store_true", help="show the scoreboard and the API with no login")
+    add("--cluster", metavar="ADDRESS", help="a Dask scheduler, or `local`")
+    options.add_jobs(parser)
+    options.add_json(parser)
+
+
+def run(args: Namespace) -> int:
+    extras.require("server", "serve needs its libraries")
+    problems = sets.require(args.set) if args.set else None
+    home = sets.home_of(problems.path) if problems and problems.path else workspace.require()
+    for problem in problems.problems if problems else ():
+        options.limited(args, problem)
+    with Executor(args.jobs) as executor:
+        executor.warm()
+        from judge.web import guard, server
+
+        if not problems and (args.public or args.host not in guard.LOOPBACK):
+            mend = "name a SET to let others in, or reach it through `ssh -L`"
+            raise UsageError(f"your workspace is served on loopback, to you alone; {mend}")
+        with contextlib.ExitStack() as stack:
+            listener = stack.enter_context(server.listen(args.host, args.port))
+            with live(not args.json) as progress:
+                opening = running(executor, home, problems, args.cluster, progress)
+                contest = stack.enter_context(opening)
+            is_local = args.host in guard.LOOPBACK
+            server.serve(
+                contest, listener, args.public, lambda url: _say(args, contest, url, is_local)
+            )
+    return 0
+
+
+def _say(args: Namespace, contest: Contest, url: str, is_local: bool) -> None:
+    if args.json:
+        screen.show_json({"url": url})
+        return
+    view = contest.view(OWNER)
+    lines: list[screen.Line] = [[(view.set.title or view.set.id, "bold"), " is at"], [f"  {url}"]]
+    if not contest.is_alone:
+        moments = {"Start": view.clock.start, "Freeze": view.clock.freeze, "End": view.clock.end}
+        for name, time in moments.items():
+            if time < float("inf"):
+                passed = ", which has passed" if time < view.now - 60 else ""
+                when = f"{datetime.fromtimestamp(time).astimezone():%a %Y-%m-%d %H:%M %Z}"
+                lines.append([(f"{name:8}", "dim"), when, passed])
+        lines.append([("Logins  ", "dim"), count_text(len(view.teams), "team")])
+        if len(view.teams) == len(contest.ledger.accounts):
+            lines.append([f"There is no admin; run `judge accounts {args.set} --admin`."])
+        if is_local:
+            lines.append(["Only this machine can reach it; --host 0.0.0.0 lets others in."])
+    screen.show([*lines, [("Ctrl-C stops.", "dim")]])

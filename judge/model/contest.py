@@ -1,0 +1,83 @@
+"""What happens in a contest: who takes part, what they send, and when. Times are Unix times."""
+
+import dataclasses
+import math
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from judge.model.problem_set import ProblemSet
+from judge.model.verdict import Verdict
+
+
+class Account(NamedTuple):
+    id: str  # as the Contest API allows it
+    name: str
+    admin: bool = False
+    password_hash: str = ""
+
+
+OWNER = Account("", "", admin=True)  # whoever serves their own workspace
+VISITOR = Account("-", "")  # of a public scoreboard; no real id starts with a dash
+
+
+class Judgement(NamedTuple):
+    id: int  # of its result in the history
+    verdict: Verdict
+    score: float  # what it earns in the set
+    state: str  # the digest of the cases and rules that it was judged by
+    started: float
+    ended: float
+    has_error: bool  # judging failed on some case
+
+
+class Submission(NamedTuple):
+    id: int
+    time: float
+    team: str  # an account's id
+    problem: str
+    language: str
+    name: str
+    queued: bool = True  # while it waits for a rejudge, its old judgement holds
+    judgement: Judgement | None = None
+
+
+class Clarification(NamedTuple):
+    id: int
+    time: float
+    text: str
+    sender: str | None = None  # None: the jury
+    recipient: str | None = None  # of the jury's; None: everyone
+    problem: str | None = None
+    reply_to: int | None = None
+
+
+@dataclasses.dataclass(frozen=True, eq=False)
+class Ledger:
+    """All that has happened. A change makes a new one, so a reader needs no lock."""
+
+    accounts: Mapping[str, Account]
+    submissions: Mapping[int, Submission]  # in the order of their ids
+    clarifications: tuple[Clarification, ...]
+    opened: float  # stands for the start of a set that names none
+    thaw: float | None = None
+
+
+class Clock(NamedTuple):
+    """A contest's moments. What never comes is infinitely far off."""
+
+    start: float
+    freeze: float
+    end: float
+    thaw: float
+
+    @classmethod
+    def of(cls, problems: ProblemSet, ledger: Ledger) -> "Clock":
+        start = problems.start.timestamp() if problems.start else ledger.opened
+        end = start + problems.duration.total_seconds() if problems.duration else math.inf
+        freeze = end - problems.freeze.total_seconds() if problems.freeze else math.inf
+        # A thaw is void once the end has been put off beyond it.
+        thaw = ledger.thaw if ledger.thaw and ledger.thaw >= end else math.inf
+        return cls(start, freeze, end, thaw)
+
+    def counts(self, submission: Submission) -> bool:
+        return self.start <= submission.time < self.end

@@ -1,0 +1,153 @@
+"""Keeps a contest beside the history. A write is on disk when it returns."""
+
+import contextlib
+import json
+import sqlite3
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+from judge.model import Problem, Report, Solution, Verdict, codec
+from judge.model.contest import Account, Clarification, Judgement, Ledger, Submission
+from judge.store.history import SERVED, History
+
+_SUBMISSIONS = """
+    SELECT s.id, s.time, team, s.problem, s.language, name, queued,
+        result, verdict, earned, state, started, results.time, has_error
+    FROM submissions AS s LEFT JOIN results ON results.id = result"""
+
+
+class ContestStore:
+    """A context manager. `contest` is a set's id, or "" for a workspace that is served alone."""
+
+    def __init__(self, workspace: Path, contest: str) -> None:
+        self.history, self._contest = History(workspace, durable=True), contest
+
+    def __enter__(self) -> "ContestStore":
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.history.close()
+
+    @contextlib.contextmanager
+    def writing(self) -> Iterator[sqlite3.Connection]:
+        """All that is written within it is kept, or nothing."""
+        with self.history.transaction(writing=True) as connection:
+            yield connection
+
+    def _write(self, statement: str, *values: object) -> int:
+        """In each statement, ?1 is the contest. Returns the id of an inserted row."""
+        with self.writing() as connection:
+            return connection.execute(statement, (self._contest, *values)).lastrowid or 0
+
+    def open(self, now: float) -> Ledger:
+        """The moment of opening moves up to `now`, until a team has sent something."""
+        self._write("INSERT OR IGNORE INTO contests VALUES (?1, ?2, NULL)", now)
+        self._write(
+            "UPDATE contests SET opened = ?2 WHERE id = ?1 AND NOT EXISTS ("
+            "SELECT * FROM accounts JOIN submissions USING (contest) "
+            "WHERE contest = ?1 AND team = accounts.id AND NOT admin)",
+            now,
+        )
+        rows, id = self.history.rows, self._contest
+        submissions = map(_submission, rows(f"{_SUBMISSIONS} WHERE contest = ? ORDER BY s.id", id))
+        columns = ", ".join(Clarification._fields)
+        said = rows(f"SELECT {columns} FROM clarifications WHERE contest = ? ORDER BY id", id)
+        return Ledger(
+            self.accounts(),
+            {submission.id: submission for submission in submissions},
+            tuple(map(Clarification._make, said)),
+            *rows("SELECT opened, thaw FROM contests WHERE id = ?", id)[0],
+        )
+
+    def set_thaw(self, time: float) -> None:
+        self._write("UPDATE contests SET thaw = ?2 WHERE id = ?1", time)
+
+    def accounts(self) -> dict[str, Account]:
+        query = "SELECT id, name, admin, hash FROM accounts WHERE contest = ? ORDER BY rowid"
+        rows = self.history.rows(query, self._contest)
+        return {id: Account(id, name, bool(admin), hashed) for id, name, admin, hashed in rows}
+
+    def put_account(self, account: Account) -> None:
+        """Whoever is logged in to it is logged out."""
+        update = "ON CONFLICT DO UPDATE SET hash = ?5"
+        self._write(f"INSERT INTO accounts VALUES (?1, ?2, ?3, ?4, ?5) {update}", *account)
+        self._write("DELETE FROM sessions WHERE contest = ?1 AND account = ?2", account.id)
+
+    def remove_account(self, account: Account) -> None:
+        self._write("DELETE FROM accounts WHERE contest = ?1 AND id = ?2", account.id)
+        self._write("DELETE FROM sessions WHERE contest = ?1 AND account = ?2", account.id)
+
+    def has_taken_part(self, account: Account) -> bool:
+        query = (
+            "SELECT 1 FROM submissions WHERE contest = ?1 AND team = ?2 UNION "
+            "SELECT 1 FROM clarifications WHERE contest = ?1 AND ?2 IN (sender, recipient)"
+        )
+        return bool(self.history.rows(query, self._contest, account.id))
+
+    def sessions(self) -> dict[str, str]:
+        """Accounts' ids, by the digest of a session's cookie."""
+        query = "SELECT digest, account FROM sessions WHERE contest = ?"
+        return dict(self.history.rows(query, self._contest))
+
+    def add_session(self, digest: str, account: Account, most: int) -> None:
+        """An account's oldest sessions go, so that it has at most `most`."""
+        self._write("INSERT INTO sessions VALUES (?1, ?2, ?3)", digest, account.id)
+        self._write(
+            "DELETE FROM sessions WHERE rowid IN (SELECT rowid FROM sessions "
+            "WHERE contest = ?1 AND account = ?2 ORDER BY rowid DESC LIMIT -1 OFFSET ?3)",
+            account.id,
+            most,
+        )
+
+    def remove_session(self, digest: str) -> None:
+        self._write("DELETE FROM sessions WHERE contest = ?1 AND digest = ?2", digest)
+
+    def add_submission(
+        self, time: float, team: str, problem: str, solution: Solution
+    ) -> Submission:
+        fields = time, team, problem, solution.language, solution.name
+        with self.writing():
+            number = self._write(
+                "INSERT INTO submissions (contest, time, team, problem, language, name, source, "
+                "solution) VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8)",
+                *fields,
+                self.history.add_source(solution),
+                json.dumps(codec.encode_solution(solution)),
+            )
+        return Submission(number, *fields)
+
+    def solution(self, submission: Submission) -> Solution:
+        query = "SELECT source, solution FROM submissions WHERE id = ?"
+        ((source, text),) = self.history.rows(query, submission.id)
+        return codec.decode_solution(json.loads(text), self.history.source(source))
+
+    def add_judgement(
+        self, number: int, problem: Problem, solution: Solution, report: Report, draft: Judgement
+    ) -> Submission:
+        """The result is kept and the submission leaves the queue in one step, so it counts once."""
+        command = SERVED if self._contest else "submit"
+        with self.writing():
+            result = self.history.add(problem, command, draft.state, solution, report)
+            self._write(
+                "UPDATE submissions SET queued = false, result = ?3, earned = ?4, started = ?5, "
+                "has_error = ?6 WHERE contest = ?1 AND id = ?2",
+                *(number, result, draft.score, draft.started, draft.has_error),
+            )
+            return _submission(self.history.rows(f"{_SUBMISSIONS} WHERE s.id = ?", number)[0])
+
+    def requeue(self, numbers: Iterable[int]) -> None:
+        with self.writing():
+            for number in numbers:
+                statement = "UPDATE submissions SET queued = true WHERE contest = ?1 AND id = ?2"
+                self._write(statement, number)
+
+    def add_clarification(self, draft: Clarification) -> Clarification:
+        columns = ", ".join(Clarification._fields[1:])
+        insert = f"INSERT INTO clarifications (contest, {columns}) VALUES (?, ?, ?, ?, ?, ?, ?)"
+        return draft._replace(id=self._write(insert, *draft[1:]))
+
+
+def _submission(row: sqlite3.Row) -> Submission:
+    submission, (result, verdict, *rest) = Submission(*row[:7]), row[7:]
+    judgement = Judgement(result, Verdict(verdict), *rest) if verdict else None
+    return submission._replace(queued=bool(submission.queued), judgement=judgement)

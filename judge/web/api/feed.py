@@ -1,0 +1,75 @@
+"""The event feed: what a client may see, and then each change in that.
+
+It is the difference between two views, so it can show nothing that an endpoint would not.
+"""
+
+import asyncio
+import json
+from collections.abc import AsyncIterator, Iterator
+
+from starlette.concurrency import run_in_threadpool
+from starlette.exceptions import HTTPException
+from starlette.responses import Response, StreamingResponse
+
+from judge.web.api import objects
+from judge.web.api.objects import Json, Languages
+from judge.web.api.reading import view_of
+from judge.web.site import Visit
+from judge.workflows.contest.view import View
+
+_FEEDS_EACH = 20
+_LOOK_EVERY = 0.5  # seconds
+_KEEP_ALIVE = 15
+_LIVE = ("submissions", "judgements", "clarifications")
+
+
+def events(visit: Visit) -> Response:
+    if visit.asked("since_token"):
+        raise HTTPException(400, "this feed has no tokens; read it from its start")
+    if visit.site.feeds[view_of(visit).viewer.id] >= _FEEDS_EACH:
+        raise HTTPException(429, f"an account may have {_FEEDS_EACH} feeds open; close one")
+    return StreamingResponse(_stream(visit), media_type="application/x-ndjson")
+
+
+async def _stream(visit: Visit) -> AsyncIterator[str]:
+    site, contest, viewer = visit.site, visit.contest, visit.view.viewer
+    login = contest.ledger.accounts.get(viewer.id)
+    old, written = None, 0.0
+    site.feeds[viewer.id] += 1
+    try:
+        while not site.stopping.is_set() and contest.ledger.accounts.get(viewer.id) == login:
+            new = contest.view(viewer)
+            text = await run_in_threadpool(_lines, old, new, contest.catalog.languages)
+            if text or new.now > written + _KEEP_ALIVE:
+                yield text or "\n"
+                written = new.now
+            if visit.asked("stream") == "false":
+                return
+            old = new
+            await asyncio.sleep(_LOOK_EVERY)
+    finally:
+        site.feeds[viewer.id] -= 1
+
+
+def _lines(old: View | None, new: View, languages: Languages) -> str:
+    changes = _changes(old, new, languages)
+    return "".join(
+        json.dumps({"type": t, "id": id, "data": data}) + "\n" for t, id, data in changes
+    )
+
+
+def _changes(
+    old: View | None, new: View, languages: Languages
+) -> Iterator[tuple[str, str | None, Json | None]]:
+    if (contest := objects.contest(new)) != (old and objects.contest(old)):
+        yield "contest", None, contest
+    views, kinds = (old, new), tuple(objects.COLLECTIONS)
+    if old and new.is_alike(old):  # most of the time, and far less to compare
+        views, kinds = (old.apart_from(new), new.apart_from(old)), _LIVE
+    for kind in kinds:
+        members = objects.COLLECTIONS[kind]
+        before, after = ({o["id"]: o for o in members(v, languages)} if v else {} for v in views)
+        yield from ((kind, id, None) for id in before if id not in after)
+        yield from ((kind, id, one) for id, one in after.items() if before.get(id) != one)
+    if (state := objects.state(new)) != (old and objects.state(old)):
+        yield "state", None, state

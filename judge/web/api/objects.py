@@ -1,0 +1,185 @@
+"""A view of the contest, as the API's JSON objects."""
+
+from collections.abc import Callable, Iterator, Mapping
+from datetime import UTC, datetime
+from typing import Any
+from urllib.parse import quote
+
+from judge.languages.table import Language
+from judge.model import Verdict
+from judge.model.contest import Clarification, Submission
+from judge.model.problem_set import worth
+from judge.report.page import MEANINGS
+from judge.workflows.contest.scoreboard import Cell, Standing
+from judge.workflows.contest.view import View
+
+Json = dict[str, Any]
+Languages = Mapping[str, Language]
+_ENDLESS = 3650 * 86400  # the API wants a duration
+_VERDICTS = {verdict: verdict.value for verdict in Verdict} | {
+    Verdict.RE: "RTE"
+}  # RE is "rejected"
+_LANGUAGES = {"python": "python3"}
+
+PROPERTIES = {  # for the endpoint `access`
+    "contest": "id name formal_name shortname start_time duration scoreboard_freeze_duration "
+    "scoreboard_thaw_time scoreboard_type penalty_time",
+    "judgement-types": "id name penalty solved",
+    "languages": "id name entry_point_required extensions",
+    "problems": "id label name ordinal time_limit test_data_count max_score",
+    "teams": "id name label",
+    "state": "started frozen ended thawed finalized end_of_updates",
+    "submissions": "id language_id problem_id team_id time contest_time entry_point files",
+    "judgements": "id submission_id judgement_type_id score start_time start_contest_time "
+    "end_time end_contest_time",
+    "clarifications": "id from_team_id to_team_id reply_to_id problem_id text time contest_time",
+    "scoreboard": "time contest_time state rows",
+    "event-feed": "type id data",
+}
+
+
+def contest(view: View) -> Json:
+    problems, clock = view.set, view.clock
+    is_icpc = problems.scoring == "icpc"
+    return {
+        "id": problems.id,
+        "name": problems.title or problems.id,
+        "formal_name": problems.title or problems.id,
+        "shortname": problems.id,  # DOMjudge's client needs it
+        "start_time": _moment(clock.start),
+        "duration": _span(min(clock.end - clock.start, _ENDLESS)),
+        "scoreboard_freeze_duration": _span(clock.end - clock.freeze) if problems.freeze else None,
+        "scoreboard_thaw_time": _moment(clock.thaw) if clock.thaw < float("inf") else None,
+        "scoreboard_type": "pass-fail" if is_icpc else "score",
+        **({"penalty_time": problems.penalty} if is_icpc else {}),
+    }
+
+
+def state(view: View) -> Json:
+    """A rejudge can always come, so the updates never end."""
+    clock = view.clock
+    times = {"started": clock.start, "frozen": clock.freeze, "ended": clock.end}
+    times |= {"thawed": clock.thaw, "finalized": view.finalized}
+    passed = {name: _moment(time) if time <= view.now else None for name, time in times.items()}
+    return passed | {"end_of_updates": None}
+
+
+def submission(view: View, one: Submission) -> Json:
+    href = f"contests/{quote(view.set.id)}/submissions/{one.id}/files"
+    return {
+        "id": str(one.id),
+        "language_id": _LANGUAGES.get(one.language, one.language),
+        "problem_id": one.problem,
+        "team_id": one.team,
+        **_times(view, one.time),
+        "entry_point": None,
+        "files": [{"href": href, "filename": "files.zip", "mime": "application/zip"}],
+    }
+
+
+def clarification(view: View, one: Clarification) -> Json:
+    return {
+        "id": str(one.id),
+        "from_team_id": one.sender,
+        "to_team_id": one.recipient,
+        "reply_to_id": one.reply_to and str(one.reply_to),
+        "problem_id": one.problem,
+        "text": one.text,
+        **_times(view, one.time),
+    }
+
+
+def scoreboard(view: View) -> Json:
+    is_icpc = view.set.scoring == "icpc"
+
+    def cell(id: str, cell: Cell) -> Json:
+        counts = {"problem_id": id, "num_judged": cell.judged, "num_pending": cell.pending}
+        result = {"solved": cell.solved} if is_icpc else {"score": cell.score}
+        return counts | result | ({"time": cell.minute} if cell.score else {})
+
+    def row(row: Standing) -> Json:
+        icpc = {"num_solved": int(row.score), "total_time": row.time}
+        score: Json = icpc if is_icpc else {"score": row.score}
+        return {
+            "rank": row.rank,
+            "team_id": row.team.id,
+            "score": score | ({"time": row.last} if row.score else {}),
+            "problems": list(map(cell, view.problems, row.cells)),
+        }
+
+    return _times(view, view.now) | {"state": state(view), "rows": list(map(row, view.standings()))}
+
+
+def _judgement_types(view: View, _: Languages) -> Iterator[Json]:
+    for verdict, id in _VERDICTS.items():
+        is_free = verdict in (Verdict.AC, Verdict.CE, Verdict.JE)
+        name = MEANINGS[verdict].partition(",")[0]
+        yield {"id": id, "name": name, "penalty": not is_free, "solved": verdict is Verdict.AC}
+
+
+def _languages(view: View, languages: Languages) -> Iterator[Json]:
+    for language in languages.values():
+        yield {
+            "id": _LANGUAGES.get(language.name, language.name),
+            "name": language.title,
+            "entry_point_required": False,
+            # A client that tells the language by the extension would take a .c for a .C.
+            "extensions": [end[1:] for end in language.extensions if end.islower()],
+        }
+
+
+def _problems(view: View, _: Languages) -> Iterator[Json]:
+    for ordinal, (id, label) in enumerate(view.set.labels.items()):
+        problem = view.problems[id]
+        most = worth(problem) if view.set.scoring == "points" else None
+        yield {
+            "id": id,
+            "label": label,
+            "name": problem.title or id,
+            "ordinal": ordinal,
+            "time_limit": round(problem.limits.time, 3),
+            "test_data_count": len(problem.cases),
+            **({} if most is None else {"max_score": most}),
+        }
+
+
+def _teams(view: View, _: Languages) -> Iterator[Json]:
+    return ({"id": team.id, "name": team.name, "label": team.id} for team in view.teams)
+
+
+def _judgements(view: View, _: Languages) -> Iterator[Json]:
+    for one in view.submissions:
+        if judgement := one.judgement:
+            yield {
+                "id": str(judgement.id),
+                "submission_id": str(one.id),
+                "judgement_type_id": _VERDICTS[judgement.verdict],
+                **({"score": max(judgement.score, 0)} if view.set.scoring == "points" else {}),
+                **_times(view, judgement.started, "start_"),
+                **_times(view, judgement.ended, "end_"),
+            }
+
+
+# Each refers only to those before it.
+COLLECTIONS: dict[str, Callable[[View, Languages], Iterator[Json]]] = {
+    "judgement-types": _judgement_types,
+    "languages": _languages,
+    "problems": _problems,
+    "teams": _teams,
+    "submissions": lambda view, _: (submission(view, one) for one in view.submissions),
+    "judgements": _judgements,
+    "clarifications": lambda view, _: (clarification(view, one) for one in view.clarifications),
+}
+
+
+def _times(view: View, time: float, prefix: str = "") -> Json:
+    return {f"{prefix}time": _moment(time), f"{prefix}contest_time": _span(time - view.clock.start)}
+
+
+def _moment(time: float) -> str:
+    return datetime.fromtimestamp(time, UTC).isoformat(timespec="milliseconds")
+
+
+def _span(seconds: float) -> str:
+    minutes, thousandths = divmod(int(abs(seconds) * 1000), 60_000)
+    return f"{'-' * (seconds < 0)}{minutes // 60}:{minutes % 60:02}:{thousandths / 1000:06.3f}"

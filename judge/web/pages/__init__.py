@@ -1,0 +1,1 @@
+"""Each page takes a Visit, makes one call down, and fills a template."""

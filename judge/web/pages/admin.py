@@ -1,0 +1,61 @@
+"""The jury's page: what needs attention, rejudging, the thaw, and the downloads."""
+
+import contextlib
+
+from starlette.exceptions import HTTPException
+from starlette.responses import Response
+
+from judge.errors import UsageError
+from judge.report import export, feedback, gradebook
+from judge.web.pages.render import attachment, redirect, render
+from judge.web.site import Visit, whole
+from judge.workflows.contest import marks
+
+
+def overview(visit: Visit) -> Response:
+    states, everything = _states(visit), visit.view.readable
+    return render(
+        visit,
+        "admin.html",
+        faults=list(visit.contest.catalog.faults.values()),
+        waiting=[one for one in everything if one.queued],
+        failed=[one for one in everything if marks.has_error(one)],
+        outdated=[one for one in everything if marks.is_outdated(one, states)],
+    )
+
+
+def rejudge(visit: Visit) -> Response:
+    if number := visit.field("submission"):
+        visit.contest.rejudge([visit.submission(number).id])
+        return redirect(f"/submissions/{whole(number)}")
+    problem, everything = visit.field("problem"), visit.view.readable
+    chosen = (s for s in everything if (s.problem == problem if problem else marks.has_error(s)))
+    visit.contest.rejudge(one.id for one in chosen)
+    return redirect("/admin")
+
+
+def thaw(visit: Visit) -> Response:
+    visit.contest.thaw(visit.view, visit.view.now)
+    return redirect("/scoreboard")
+
+
+def download(visit: Visit) -> Response:
+    if (name := visit.part("download")) not in ("marks.csv", "sources.zip", "feedback.zip"):
+        raise HTTPException(404)
+    book = marks.gradebook(visit.view, visit.contest.store, _states(visit))
+    file = f"{book.problems.id}-{name}"
+    if name == "marks.csv":
+        return attachment(file, gradebook.as_csv(book).encode(errors="replace"), "text/csv")
+    files = (
+        feedback.sources(book) if name == "sources.zip" else feedback.pages(book, for_site=False)
+    )
+    return attachment(file, export.zipped(files), "application/zip")
+
+
+def _states(visit: Visit) -> dict[str, str]:
+    """The digest of each problem whose files can be read now."""
+    states = {}
+    for id in visit.view.problems:
+        with contextlib.suppress(UsageError):  # the catalog keeps the cause
+            states[id] = visit.contest.catalog.ready(id).manifest.digest
+    return states

@@ -1,0 +1,109 @@
+"""A problem's cases, for its owner or the jury: see, add, mend and remove."""
+
+from pathlib import Path
+from typing import Any, NamedTuple
+from urllib.parse import quote
+
+from starlette.exceptions import HTTPException
+from starlette.responses import FileResponse, Response
+
+from judge.errors import UsageError
+from judge.judging import casefiles
+from judge.judging.prepared import PreparedProblem
+from judge.model import Case, Problem
+from judge.report import problem as described
+from judge.sandbox.blob import Blob
+from judge.web.pages.problems import problem, typed
+from judge.web.pages.render import redirect, render
+from judge.web.site import Visit
+from judge.workflows.author import case_changes
+from judge.workflows.author.cases import add_case
+
+_EDITABLE = 64 << 10
+
+
+class Part(NamedTuple):
+    """A case's input or answer."""
+
+    text: str  # its start
+    size: int
+    editable: bool  # a text box would give it back as it is
+
+
+def listing(visit: Visit, status: int = 200, **values: Any) -> Response:
+    found = problem(visit)
+    cases = list(map(described.case_json, found.cases))
+    page = {"problem": found, "cases": cases, "done": visit.asked("done"), "here": _url(found)}
+    return render(visit, "cases.html", status, **page | values)
+
+
+def add(visit: Visit) -> Response:
+    found = problem(visit)
+    try:
+        if not (given := _given(visit, "input")):
+            raise UsageError("type the input, or choose its file")
+        name, group = visit.field("name").strip(), visit.field("group")
+        added = add_case(_prepared(visit), name, group, given, _given(visit, "answer"))
+    except UsageError as error:
+        return listing(visit, 400, error=str(error))
+    return redirect(f"{_url(found)}/{quote(added.name)}?done=added")
+
+
+def show(visit: Visit, status: int = 200, **values: Any) -> Response:
+    case = _case(visit, found := problem(visit))
+    files = {"input": case.input, "answer": case.answer}
+    if file := files.get(visit.asked("download")):
+        return FileResponse(file, media_type="application/octet-stream", filename=file.name)
+    contents = {name: _part(file) for name, file in files.items()}
+    page = {"problem": found, "case": case, "contents": contents, "done": visit.asked("done")}
+    return render(visit, "case.html", status, **page | values)
+
+
+def change(visit: Visit) -> Response:
+    case = _case(visit, found := problem(visit))
+    try:
+        if visit.field("remove"):
+            case_changes.remove(found, case)
+            return redirect(f"{_url(found)}?done=removed")
+        answer = None if visit.field("anew") else _edited(visit, "answer", case.answer)
+        case_changes.replace(_prepared(visit), case, _edited(visit, "input", case.input), answer)
+    except UsageError as error:
+        return show(visit, 400, error=str(error))
+    return redirect(f"{_url(found)}/{quote(case.name)}?done=saved")
+
+
+def _url(found: Problem) -> str:
+    return f"/problems/{quote(found.id)}/cases"
+
+
+def _prepared(visit: Visit) -> PreparedProblem:
+    """A new one, since the reference or the validator may have been edited."""
+    known = visit.contest.catalog.last(visit.part("problem")).prepared
+    return PreparedProblem(known.executor, known.problem)
+
+
+def _case(visit: Visit, found: Problem) -> Case:
+    for case in found.cases:
+        if case.name == visit.part("case"):
+            return case
+    raise HTTPException(404, f"{found.id} has no such case")
+
+
+def _given(visit: Visit, name: str) -> Blob | None:
+    for file, content in visit.files.get(f"{name}-file", ()):
+        return casefiles.clean(Blob.of(content), file)
+    return typed(visit.field(name)) if visit.field(name) else None
+
+
+def _edited(visit: Visit, name: str, file: Path | None) -> Blob:
+    """What is too long for a text box has none, and stays as it is."""
+    kept = file.read_bytes() if file and name not in visit.fields else b""
+    return _given(visit, name) or Blob.of(kept)
+
+
+def _part(file: Path | None) -> Part:
+    blob = casefiles.read_answer(file, True)
+    start = blob.read(0, _EDITABLE)
+    text = start.decode(errors="replace")
+    is_plain = text.encode() == start and not {"\r", "\0"} & set(text)
+    return Part(text, blob.size, editable=is_plain and blob.size <= _EDITABLE)

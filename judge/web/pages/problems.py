@@ -1,0 +1,133 @@
+"""The list of problems, and a problem with its form."""
+
+from typing import Any
+from urllib.parse import quote
+
+from starlette.exceptions import HTTPException
+from starlette.responses import FileResponse, Response
+
+from judge.errors import CompileError, UsageError
+from judge.formats import workspace
+from judge.judging import casefiles
+from judge.model import Problem, Solution
+from judge.report import problem as described
+from judge.sandbox.blob import Blob
+from judge.store.history import StoreError
+from judge.web import statement
+from judge.web.pages.render import redirect, render
+from judge.web.site import Visit, whole
+from judge.workflows.contest import marks
+from judge.workflows.contest.upload import Upload, own_files
+from judge.workflows.solve import run as running
+
+_RECENT = 10
+
+
+def listing(visit: Visit) -> Response:
+    contest, view = visit.contest, visit.view
+    if contest.is_alone:
+        contest.catalog.list_workspace()
+        visit.view = view = contest.view(view.viewer)
+        last = {e.problem: e for e in contest.store.history.entries(None)[::-1] if not e.student}
+        return render(visit, "workspace.html", last=last, faults=contest.catalog.faults)
+    own = [one for one in view.readable if one.team == view.viewer.id]
+    best = marks.best([one for one in own if view.clock.counts(one) or view.viewer.admin])
+    return render(visit, "problems.html", best=best, recent=own[:_RECENT])
+
+
+def problem(visit: Visit) -> Problem:
+    """The one that the path names. The jury gets it as its files are now."""
+    id, contest = visit.part("problem"), visit.contest
+    if not (
+        workspace.specs(contest.catalog.home, id) if contest.is_alone else id in visit.view.problems
+    ):
+        early = not (visit.view.started or visit.view.viewer.admin)
+        raise HTTPException(404, "the contest has not started" if early else "Not Found")
+    if visit.view.viewer.admin:
+        return contest.catalog.ready(id).prepared.problem
+    return contest.catalog.last(id).prepared.problem
+
+
+def show(visit: Visit, status: int = 200, **values: Any) -> Response:
+    found, view = problem(visit), visit.view
+    own = [one for one in view.readable if one.team == view.viewer.id]
+    if earlier := _earlier(visit):
+        visit.fields |= {"code": _text(own_files(earlier)), "language": earlier.language}
+    page = {
+        "problem": found,
+        "statement": statement.of(found).html,
+        "samples": described.public_samples(found)
+        or (described.samples(found) if visit.contest.is_alone else []),
+        "languages": visit.contest.catalog.languages,
+        "language": visit.field("language") or (own[0].language if own else "cpp"),
+        "recent": [one for one in own if one.problem == found.id][:_RECENT],
+        "here": f"/problems/{quote(found.id)}",
+        "ran": None,
+    }
+    return render(visit, "problem.html", status, **page | values)
+
+
+def attachment(visit: Visit) -> Response:
+    if not (file := statement.of(problem(visit)).files.get(visit.part("name"))):
+        raise HTTPException(404)
+    return FileResponse(file)
+
+
+def submit(visit: Visit) -> Response:
+    id = problem(visit).id
+    try:
+        submission = visit.submit(visit.view.viewer.id, id, _upload(visit))
+    except StoreError:
+        raise
+    except UsageError as error:
+        return show(visit, 400, error=error.text)
+    except HTTPException as error:
+        return show(visit, error.status_code, error=error.detail)
+    return redirect(f"/submissions/{submission.id}")
+
+
+def run(visit: Visit) -> Response:
+    id, contest = problem(visit).id, visit.contest
+    try:
+        solution = contest.solution(visit.view, id, _upload(visit))
+        if len(solution.files) == 1:  # a browser forgets the file that was chosen
+            visit.fields |= {"code": _text(own_files(solution)), "language": solution.language}
+        given = typed(visit.field("input"))
+        ran = running.captured(contest.catalog.last(id).prepared, solution, given)
+    except CompileError as error:
+        return show(visit, 400, error=f"it does not compile:\n\n{error}")
+    except UsageError as error:
+        return show(visit, 400, error=error.text)
+    return show(visit, ran=ran)
+
+
+def typed(text: str) -> Blob:
+    data = (text.removesuffix("\n") + "\n" if text else "").encode(errors="replace")
+    return casefiles.clean(Blob.of(data), "the text")
+
+
+def _upload(visit: Visit) -> Upload:
+    """Files go before pasted code. The chosen language holds for them if it takes their kind."""
+    language = visit.contest.catalog.languages.get(visit.field("language"))
+    if files := visit.files.get("files"):
+        fits = language and any(language.owns(name) for name, _ in files)
+        return Upload(files, language.name if language and fits else None)
+    if not language:
+        raise UsageError("choose the language of the code")
+    code = visit.field("code").encode(errors="replace")
+    return Upload([(f"main{language.extensions[0]}", code)], language.name)
+
+
+def _earlier(visit: Visit) -> Solution | None:
+    """The solution that a link asks to edit again."""
+    store = visit.contest.store
+    if number := visit.asked("submission"):
+        return store.solution(visit.submission(number))
+    if visit.contest.is_alone and (number := visit.asked("result")):
+        found = store.history.solution(whole(number))
+        return found if isinstance(found, Solution) else None
+    return None
+
+
+def _text(files: dict[str, bytes]) -> str:
+    return next(iter(files.values()), b"").decode("utf-8-sig", "replace")

@@ -1,0 +1,95 @@
+"""Replies: a template filled in, a redirect, a download."""
+
+import functools
+import math
+from datetime import datetime
+from http import HTTPStatus
+from typing import Any
+from urllib.parse import quote
+
+import jinja2
+from markupsafe import Markup
+from starlette.responses import HTMLResponse, RedirectResponse, Response
+
+from judge.model import Verdict
+from judge.names import count_text
+from judge.report import gradebook, page, submission
+from judge.web.site import Role, Visit, whole
+
+HEARD = "judge-heard"  # a cookie: the last clarification that this browser has shown
+_ADVICE = {
+    "Not Found": "there is no such page; check the address",
+    "Method Not Allowed": "this address only takes a form; go back to its page",
+}
+
+
+@functools.cache
+def templates() -> jinja2.Environment:
+    environment = page.templates("judge.web")
+    environment.auto_reload = False
+    environment.filters |= {"moment": _moment, "span": _span, "sentence": _sentence}
+    environment.filters |= {"figure": gradebook.figure, "summary": submission.summary}
+    environment.filters |= {"counted": count_text}
+    environment.globals |= {"never": math.inf, "zip": zip, "verdicts": list(Verdict)}
+    return environment
+
+
+def render(visit: Visit, template: str, status: int = 200, **values: Any) -> Response:
+    view, request = visit.view, visit.request
+    is_known = Role.of(view.viewer) >= Role.TEAM
+    shared = {
+        "view": view,
+        "alone": visit.contest.is_alone,
+        "known": is_known,
+        "public": bool(visit.site.anyone),
+        "labels": view.set.labels,
+        "key": visit.site.logins.form_key(request),
+        "path": request.scope["path"],
+        "here": f"{quote(request.scope['path'])}?{request.url.query}",
+        "news": _news(visit) if is_known else 0,
+        "fields": {name: visit.field(name) for name in visit.fields},
+        "error": "",
+    }
+    text = templates().get_template(template).render(shared | values)
+    return HTMLResponse(text.encode(errors="replace"), status)
+
+
+def error_page(visit: Visit, status: int, text: str) -> Response:
+    title = HTTPStatus(status).phrase
+    return render(visit, "error.html", status, title=title, text=_ADVICE.get(text, text), here="")
+
+
+def redirect(path: str) -> Response:
+    return RedirectResponse(path, 303)
+
+
+def attachment(name: str, content: bytes, kind: str) -> Response:
+    headers = {"Content-Disposition": f"attachment; filename*=UTF-8''{quote(name)}"}
+    return Response(content, headers=headers, media_type=kind)
+
+
+def _news(visit: Visit) -> int:
+    """For the jury, the questions with no answer. For a team, the answers that it has not seen."""
+    said = visit.view.clarifications
+    if visit.view.viewer.admin:
+        return len({one.id for one in said if one.sender} - {one.reply_to for one in said})
+    heard = whole(visit.request.cookies.get(HEARD, ""))
+    return sum(one.id > heard and not one.sender for one in said)
+
+
+def _moment(time: float) -> Markup:
+    """The page's script puts it in the reader's own zone."""
+    moment = datetime.fromtimestamp(int(time)).astimezone()
+    text = Markup('<time datetime="{}">{}</time>')
+    return text.format(moment.isoformat(), f"{moment:%Y-%m-%d %H:%M %Z}")
+
+
+def _span(seconds: float) -> str:
+    days, rest = divmod(math.ceil(seconds), 86400)
+    return f"{days} d " * bool(days) + f"{rest // 3600}:{rest // 60 % 60:02}:{rest % 60:02}"
+
+
+def _sentence(text: str) -> str:
+    """One of the judge's messages. A file's name at its start keeps its letter case."""
+    first = text.partition(" ")[0]
+    return (text[:1].upper() + text[1:] if first.isalpha() else text).rstrip(".") + "."

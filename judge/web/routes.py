@@ -1,0 +1,60 @@
+"""Every route, with the least role that may ask for it."""
+
+from judge.model import MIB
+from judge.web.api import feed, reading, writing
+from judge.web.pages import admin, cases, entrance, problems, scoreboard, submissions, talk
+from judge.web.site import Endpoint, Role
+
+STRANGER, VISITOR, TEAM, ADMIN = Role
+_CASE = 32 * MIB
+_API = "/api/contests/{contest}"
+
+_BOTH = [
+    Endpoint("GET", "/", TEAM, problems.listing),
+    Endpoint("GET", "/problems/{problem}", TEAM, problems.show),
+    Endpoint("GET", "/problems/{problem}/files/{name:path}", TEAM, problems.attachment),
+    Endpoint("POST", "/problems/{problem}/submit", TEAM, problems.submit),
+    Endpoint("POST", "/problems/{problem}/run", ADMIN, problems.run, _CASE),
+    Endpoint("GET", "/problems/{problem}/cases", ADMIN, cases.listing),
+    Endpoint("POST", "/problems/{problem}/cases", ADMIN, cases.add, _CASE),
+    Endpoint("GET", "/problems/{problem}/cases/{case:path}", ADMIN, cases.show),
+    Endpoint("POST", "/problems/{problem}/cases/{case:path}", ADMIN, cases.change, _CASE),
+    Endpoint("GET", "/submissions/{number}", TEAM, submissions.show),
+    Endpoint("GET", "/submissions/{number}/source.zip", TEAM, submissions.source),
+]
+
+ALONE = [
+    *_BOTH,
+    Endpoint("GET", "/history", ADMIN, submissions.history),
+    Endpoint("GET", "/history/{number}", ADMIN, submissions.result),
+]
+
+CONTEST = [
+    *_BOTH,
+    Endpoint("GET", "/login", STRANGER, entrance.form),
+    Endpoint("POST", "/login", STRANGER, entrance.log_in, 4096),
+    Endpoint("POST", "/logout", TEAM, entrance.log_out),
+    Endpoint("GET", "/submissions", TEAM, submissions.listing),
+    Endpoint("GET", "/team/submission/{number}", TEAM, submissions.show),  # DOMjudge's link
+    Endpoint("GET", "/scoreboard", VISITOR, scoreboard.show),
+    Endpoint("GET", "/clarifications", TEAM, talk.listing),
+    Endpoint("POST", "/clarifications", TEAM, talk.send),
+    Endpoint("GET", "/admin", ADMIN, admin.overview),
+    Endpoint("POST", "/admin/rejudge", ADMIN, admin.rejudge),
+    Endpoint("POST", "/admin/thaw", ADMIN, admin.thaw),
+    Endpoint("GET", "/admin/{download}", ADMIN, admin.download),
+    Endpoint("GET", "/api/", STRANGER, reading.information),
+    Endpoint("GET", "/api/contests", VISITOR, reading.contests),
+    Endpoint("GET", _API, VISITOR, reading.contest),
+    Endpoint("PATCH", _API, ADMIN, writing.thaw),
+    Endpoint("GET", f"{_API}/access", VISITOR, reading.access),
+    Endpoint("GET", f"{_API}/account", TEAM, reading.account),
+    Endpoint("GET", f"{_API}/state", VISITOR, reading.state),
+    Endpoint("GET", f"{_API}/scoreboard", VISITOR, reading.scoreboard),
+    Endpoint("GET", f"{_API}/event-feed", VISITOR, feed.events),
+    Endpoint("POST", f"{_API}/submissions", TEAM, writing.submit),
+    Endpoint("POST", f"{_API}/clarifications", TEAM, writing.clarify),
+    Endpoint("GET", f"{_API}/submissions/{{number}}/files", TEAM, reading.files),
+    Endpoint("GET", f"{_API}/{{kind}}", VISITOR, reading.collection),
+    Endpoint("GET", f"{_API}/{{kind}}/{{id}}", VISITOR, reading.member),
+]

@@ -1,0 +1,203 @@
+"""A running contest: all that changes it. A change is on disk before anyone can see it."""
+
+import contextlib
+import dataclasses
+import threading
+import time
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import Any
+
+from judge.errors import Cancelled, UsageError, warn
+from judge.files import cache, lock
+from judge.judging.events import Building, CaseJudged, Event, Judging, Progress, Stage
+from judge.judging.executor import Executor
+from judge.judging.submission import check_cases
+from judge.model import CaseResult, Solution, Verdict
+from judge.model.contest import Account, Clarification, Judgement, Submission
+from judge.model.problem_set import ProblemSet, earned
+from judge.store import database
+from judge.store.contest import ContestStore
+from judge.store.history import StoreError
+from judge.workflows.contest import upload
+from judge.workflows.contest.catalog import Catalog
+from judge.workflows.contest.judges import Judges
+from judge.workflows.contest.queue import FairQueue
+from judge.workflows.contest.upload import Upload
+from judge.workflows.contest.view import View
+from judge.workflows.teach.jobs import Job
+
+MAX_CLARIFICATION = 4000
+_RETRY_SECONDS = 5
+
+
+class Live:
+    """How far the judging of a submission has come."""
+
+    def __init__(self) -> None:
+        self.total = 0  # while it is built
+        self.cases: list[CaseResult] = []
+
+    def __call__(self, event: Event) -> None:
+        if isinstance(event, Building | Judging):
+            self.total, self.cases = event.cases if isinstance(event, Judging) else 0, []
+        elif isinstance(event, CaseJudged):
+            self.cases.append(event.result)
+
+
+class Contest:
+    """Any thread may use it. A workspace that is served alone is a contest of its owner."""
+
+    def __init__(self, catalog: Catalog, store: ContestStore, judges: Judges) -> None:
+        self.catalog, self.store, self._judges = catalog, store, judges
+        self.is_alone = not catalog.set.path
+        self.ledger = store.open(int(time.time()))
+        self.live: dict[int, Live] = {}
+        self.queue = FairQueue(self._judge)
+        self._lock = threading.Lock()
+        for submission in self.ledger.submissions.values():
+            if submission.queued:
+                self.queue.put(submission)
+
+    def view(self, viewer: Account) -> View:
+        return View(self.catalog.set, self.ledger, viewer, time.time())
+
+    def read_accounts(self) -> None:
+        """`judge accounts` may change them while the contest runs."""
+        with self._lock:
+            if (accounts := self.store.accounts()) != self.ledger.accounts:
+                self._change(accounts=accounts)
+
+    def solution(self, view: View, problem: str, sent: Upload) -> Solution:
+        """Raises UsageError for what cannot be judged here."""
+        if not view.viewer.admin and not view.started:
+            raise UsageError("the contest has not started")
+        if not (self.is_alone or problem in view.problems):
+            raise UsageError(
+                f"there is no problem {problem}; choose from {', '.join(view.problems)}"
+            )
+        ready = (self.catalog.ready if self.is_alone else self.catalog.last)(problem)
+        solution = upload.solution(ready.prepared, sent, sent=not self.is_alone)
+        if solution.language and solution.language not in self.catalog.languages:
+            languages = ", ".join(self.catalog.languages)
+            raise UsageError(f"{solution.language} is not installed here; use one of {languages}")
+        return solution
+
+    def submit(self, view: View, team: str, problem: str, sent: Upload, at: float) -> Submission:
+        solution = self.solution(view, problem, sent)
+        if not solution.language:
+            raise UsageError(solution.fault)
+        if self.is_alone:
+            check_cases(self.catalog.last(problem).prepared.problem)
+        with self._lock:
+            self._put([submission := self.store.add_submission(at, team, problem, solution)])
+        return submission
+
+    def rejudge(self, numbers: Iterable[int]) -> None:
+        with self._lock:
+            chosen = (self.ledger.submissions[number] for number in numbers)
+            again = [one._replace(queued=True) for one in chosen if not one.queued]
+            self.store.requeue(one.id for one in again)
+            self._put(again)
+
+    def clarify(self, view: View, draft: Clarification) -> Clarification:
+        """A team asks the jury. The jury writes to one team, or to all."""
+        if not 0 < len(text := draft.text.strip()) <= MAX_CLARIFICATION:
+            raise UsageError(f"write a text of up to {MAX_CLARIFICATION:,} characters")
+        if draft.problem not in (None, *view.problems):
+            raise UsageError(f"there is no problem {draft.problem}")
+        if draft.reply_to not in (None, *(one.id for one in view.clarifications)):
+            raise UsageError(f"there is no clarification {draft.reply_to}")
+        if draft.recipient is not None and not (
+            view.viewer.admin and view.is_team(draft.recipient)
+        ):
+            raise UsageError(f"you cannot write to {draft.recipient}")
+        sender = None if view.viewer.admin else view.viewer.id
+        with self._lock:
+            kept = self.store.add_clarification(draft._replace(text=text, sender=sender))
+            self._change(clarifications=(*self.ledger.clarifications, kept))
+        return kept
+
+    def thaw(self, view: View, at: float) -> None:
+        if not view.set.freeze or view.now >= view.clock.thaw:
+            raise UsageError("there is no freeze to end")
+        if at < view.clock.end:
+            raise UsageError("the scoreboard can be thawed once the contest has ended")
+        with self._lock:
+            self.store.set_thaw(at)
+            self._change(thaw=at)
+
+    def _change(self, **changes: Any) -> None:
+        self.ledger = dataclasses.replace(self.ledger, **changes)
+
+    def _put(self, submissions: list[Submission]) -> None:
+        self._change(submissions={**self.ledger.submissions, **{s.id: s for s in submissions}})
+        for submission in submissions:
+            if submission.queued:
+                self.queue.put(submission)
+
+    def _judge(self, submission: Submission) -> None:
+        self.live[submission.id] = Live()
+        try:
+            self._judge_and_keep(submission)
+        except Cancelled:
+            pass  # it is still queued on disk
+        except StoreError as error:
+            warn(f"submission {submission.id} will be judged again: {error}")
+            self.queue.closed.wait(_RETRY_SECONDS)
+            self.queue.put(submission)
+        finally:
+            del self.live[submission.id]
+
+    def _judge_and_keep(self, submission: Submission) -> None:
+        number, started, solution = submission.id, time.time(), self.store.solution(submission)
+        account = self.ledger.accounts.get(submission.team)
+        job = Job(
+            number, account.name if account else "", solution.name, solution, every_case=False
+        )
+        problem, state, report = self._judges.judge(
+            submission.problem, job, self.live[number], alone=not self.queue.is_crowded
+        )
+        draft = Judgement(
+            id=0,
+            verdict=report.verdict,
+            score=earned(problem, report),
+            state=state,
+            started=started,
+            ended=0,
+            has_error=report.verdict is Verdict.JE or bool(report.later_error),
+        )
+        with self._lock:
+            if self.queue.closed.is_set():  # stopping has cut its runs short
+                raise Cancelled
+            self._put([self.store.add_judgement(number, problem, solution, report, draft)])
+        if draft.has_error:
+            warn(f"judging failed on submission {number}: {report.message}")
+
+
+@contextlib.contextmanager
+def running(
+    executor: Executor,
+    home: Path,
+    problems: ProblemSet | None,
+    cluster: str | None,
+    progress: Progress,
+) -> Iterator[Contest]:
+    """Raises UsageError now for a problem of the set that could not be judged."""
+    with contextlib.ExitStack() as stack:
+        catalog = Catalog(executor, home, problems)
+        judges = Judges(stack, executor, catalog, cluster)
+        for problem in catalog.set.problems:
+            progress(Stage(f"preparing {problem.id}"))
+            prepared = catalog.ready(problem.id, progress).prepared
+            check_cases(prepared.problem)
+            prepared.build_referees()
+        store = stack.enter_context(ContestStore(home, catalog.set.id))
+        with store.writing():
+            path = database.location(home).with_name(f"serve-{cache.digest(catalog.set.id)}.lock")
+        refusal = f"another `judge serve` has {catalog.set.id or 'this workspace'}; stop that first"
+        stack.enter_context(lock.alone(path, refusal))
+        contest = Contest(catalog, store, judges)
+        contest.queue.start(judges.capacity)
+        stack.callback(contest.queue.close)
+        yield contest

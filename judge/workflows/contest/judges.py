@@ -1,0 +1,69 @@
+"""Judges a contest's submissions, on this machine or on a cluster."""
+
+import contextlib
+import threading
+from typing import NamedTuple
+
+from judge.errors import Cancelled, JudgeError, UsageError
+from judge.judging import machine
+from judge.judging.events import Progress
+from judge.judging.executor import Executor
+from judge.model import Group, Problem, Report
+from judge.workflows.contest.catalog import Catalog, Ready
+from judge.workflows.teach import jobs
+from judge.workflows.teach.jobs import Job, Runner
+
+_TRIES = 3
+
+
+class Judged(NamedTuple):
+    problem: Problem
+    state: str
+    report: Report
+
+
+class Judges:
+    def __init__(
+        self, stack: contextlib.ExitStack, executor: Executor, catalog: Catalog, address: str | None
+    ) -> None:
+        """What it opens is closed with `stack`."""
+        self._stack, self._catalog = stack, catalog
+        self._runners: dict[tuple[str, str], Runner] = {}
+        self._lock = threading.Lock()
+        self._cluster = stack.enter_context(jobs.cluster(address, executor)) if address else None
+        # One more than can run, so that a quick submission passes slow ones case by case.
+        self.capacity = (self._cluster.threads if self._cluster else 0) + executor.jobs + 1
+        confinement = executor.confinement
+        if catalog.set.path and not address and confinement.tier != "full":
+            text = f"others' code is not run while the sandbox is {confinement.tier}"
+            raise UsageError(f"{text}; {confinement.advice}")
+
+    def judge(self, id: str, job: Job, progress: Progress, alone: bool) -> Judged:
+        """By one state of the problem's files. Whatever goes wrong is a JE. Raises Cancelled."""
+        try:
+            for _ in range(_TRIES):
+                ready = self._catalog.ready(id)
+                state = ready.manifest.digest
+                report = self._report(ready, job, progress, alone)
+                if self._catalog.is_current(ready):
+                    return Judged(ready.prepared.problem, state, report)
+            message = "the problem's files keep changing; rejudge once they are saved"
+        except Cancelled:
+            raise
+        except (JudgeError, OSError, MemoryError) as error:
+            message = machine.describe(error)
+        except Exception as error:  # one submission must not stop the contest
+            message = f"the judge failed: {error!r}"
+        known = (problem for problem in self._catalog.set.problems if problem.id == id)
+        problem = next(known, Problem(id, self._catalog.home / "problems" / id, Group("", ())))
+        return Judged(problem, "", jobs.failed(problem, job, message, "none"))
+
+    def _report(self, ready: Ready, job: Job, progress: Progress, alone: bool) -> Report:
+        if not self._cluster:
+            at_once = ready.prepared.executor.jobs if alone else 1
+            return jobs.judge(ready.prepared, job, at_once, progress)
+        with self._lock:
+            if (key := (ready.loaded.id, ready.manifest.digest)) not in self._runners:
+                self._runners[key] = self._stack.enter_context(self._cluster.runner(ready.prepared))
+        ((_, report),) = self._runners[key]([job], 1)
+        return report

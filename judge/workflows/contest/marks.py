@@ -1,0 +1,56 @@
+"""A contest's results as a gradebook."""
+
+from collections import defaultdict
+
+from judge.model import Sender, Verdict
+from judge.model.contest import Submission
+from judge.names import count_text, natural
+from judge.store.contest import ContestStore
+from judge.workflows.contest.view import View
+from judge.workflows.teach.gradebook import Gradebook, Row
+
+
+def gradebook(view: View, store: ContestStore, states: dict[str, str]) -> Gradebook:
+    """Of each team's best submissions that count. `states` are the problems' digests."""
+    sent = defaultdict(list)
+    for submission in view.submissions:
+        sent[submission.team].append(submission)
+    rows = []
+    for team in sorted(view.teams, key=lambda team: natural(team.name)):
+        counted = [one for one in sent[team.id] if view.clock.counts(one)]
+        doubts = {
+            "not judged yet": sum(one.queued for one in counted),
+            "on which judging failed": sum(map(has_error, counted)),
+            "judged by older cases": sum(is_outdated(one, states) for one in counted),
+            "outside the time, not counted": len(sent[team.id]) - len(counted),
+        }
+        notes = (f"{count_text(n, 'submission')} {what}" for what, n in doubts.items() if n)
+        row = Row(team.name, Sender(notes=tuple(notes)), {}, {})
+        for problem, one in best(counted).items():
+            row.solutions[problem] = store.solution(one)
+            if one.judgement:
+                row.reports[problem] = store.history.report(one.judgement.id)
+        rows.append(row)
+    return Gradebook(view.set, rows)
+
+
+def best(submissions: list[Submission]) -> dict[str, Submission]:
+    """For each problem. Of equals, the last."""
+    return {one.problem: one for one in sorted(submissions, key=_merit)}
+
+
+def has_error(submission: Submission) -> bool:
+    return bool(submission.judgement and submission.judgement.has_error and not submission.queued)
+
+
+def is_outdated(submission: Submission, states: dict[str, str]) -> bool:
+    """Whether its problem's cases or rules have changed since it was judged."""
+    if not (judgement := submission.judgement) or submission.queued or judgement.has_error:
+        return False
+    return judgement.state != states.get(submission.problem, judgement.state)
+
+
+def _merit(submission: Submission) -> tuple[float, bool, float]:
+    if not (judgement := submission.judgement):
+        return -1, False, submission.time
+    return judgement.score, judgement.verdict is not Verdict.CE, submission.time

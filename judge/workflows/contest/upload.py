@@ -1,0 +1,67 @@
+"""Makes a solution of the files that someone has sent."""
+
+import os
+from pathlib import Path
+from typing import NamedTuple
+
+from judge.errors import UsageError
+from judge.files import archive
+from judge.judging.prepared import PreparedProblem
+from judge.model import Program, Solution
+from judge.names import is_litter, size_text
+from judge.solutions.finder import LIBRARY, Place
+from judge.solutions.project import walk
+
+MAX_SOURCE = 512 << 10
+MAX_FILES = 100
+
+
+class Upload(NamedTuple):
+    files: list[tuple[str, bytes]]  # sources, or one archive of them
+    language: str | None = None  # None: tell it from the extension
+    entry: str | None = None  # the main file or class among several
+
+
+def solution(prepared: PreparedProblem, upload: Upload, sent: bool) -> Solution:
+    """Raises UsageError, with no path of the server in it."""
+    if not any(content.strip() for _, content in upload.files):
+        raise UsageError("there is no code to judge; paste it, or choose a file")
+    with prepared.executor.temporary_folder() as scratch:
+        try:
+            folder = _laid_out(upload.files, scratch)
+            files = [file.path for file in walk(Place(".", folder))]
+            program = Program(folder, upload.language, upload.entry, sent=sent)
+            if len(files) == 1:
+                program = program._replace(path=files[0], entry=None)
+            if not upload.language and not any(prepared.languages.for_file(f.name) for f in files):
+                raise UsageError("no language is known for that file; send the source code itself")
+            return prepared.gather(program)
+        except UsageError as error:
+            name = f"{os.path.basename(error.path)} " if error.path else ""
+            raise UsageError(name + error.text.partition("; if you trust")[0]) from None
+
+
+def own_files(solution: Solution) -> dict[str, bytes]:
+    """As they were sent: without the folder round them, and without the library's."""
+    files = {key.removeprefix(solution.folder): text for key, text in solution.files.items()}
+    return {key: text for key, text in files.items() if not key.startswith(f"{LIBRARY}/")}
+
+
+def _laid_out(files: list[tuple[str, bytes]], scratch: Path) -> Path:
+    if len(files) > MAX_FILES or sum(len(content) for _, content in files) > MAX_SOURCE:
+        raise UsageError(
+            f"a solution may have {MAX_FILES} files, of {size_text(MAX_SOURCE)} in all"
+        )
+    (folder := scratch / "solution").mkdir()
+    for given, content in files:
+        name = given.replace("\\", "/").rpartition("/")[2]
+        if not name or is_litter(name) or not name.isprintable() or len(name.encode()) > 200:
+            raise UsageError(f"{given[:60]!r} cannot name a source; rename the file")
+        if len(files) == 1 and archive.stem(name) is not None:
+            (scratch / name).write_bytes(content)
+            archive.unpack(scratch / name, folder, MAX_SOURCE, links=False, entries=MAX_FILES)
+        elif (folder / name).exists():
+            raise UsageError(f"two files are called {name}; send a zip that keeps their folders")
+        else:
+            (folder / name).write_bytes(content)
+    return archive.inner(folder)

@@ -1,0 +1,118 @@
+"""The contest as one person may see it now. Every page, the API and its feed read through this."""
+
+import functools
+import math
+
+from judge.model import CaseResult, Problem, Report, Verdict
+from judge.model.contest import Account, Clarification, Clock, Judgement, Ledger, Submission
+from judge.model.problem_set import ProblemSet
+from judge.workflows.contest import scoreboard
+from judge.workflows.contest.scoreboard import Rules, Standing
+
+
+class View:
+    def __init__(self, problems: ProblemSet, ledger: Ledger, viewer: Account, now: float) -> None:
+        self._set, self._ledger, self.viewer, self.now = problems, ledger, viewer, now
+        self.clock = clock = Clock.of(problems, ledger)
+        self.started, self.ended = now >= clock.start, now >= clock.end
+        self.frozen = clock.freeze <= now < clock.thaw
+        self.set = problems if self.started or viewer.admin else problems._replace(problems=())
+        self.problems: dict[str, Problem] = {problem.id: problem for problem in self.set.problems}
+
+    @property
+    def teams(self) -> list[Account]:
+        return [account for account in self._ledger.accounts.values() if not account.admin]
+
+    def name(self, account: str) -> str:
+        return found.name if (found := self._ledger.accounts.get(account)) else account
+
+    def is_team(self, account: str) -> bool:
+        return account in self._ledger.accounts and not self._ledger.accounts[account].admin
+
+    @functools.cached_property
+    def submissions(self) -> list[Submission]:
+        """The teams'. Of those that are not the viewer's, no source or report may be shown."""
+        return [
+            self._masked(one)
+            for one in self._ledger.submissions.values()
+            if one.problem in self.problems and self.is_team(one.team)
+        ]
+
+    @functools.cached_property
+    def readable(self) -> list[Submission]:
+        """Those whose source and report the viewer may read, the newest first."""
+        everything = reversed(list(self._ledger.submissions.values()))
+        return [self._masked(one) for one in everything if self._may_read(one)]
+
+    def read(self, number: int) -> Submission | None:
+        found = self._ledger.submissions.get(number)
+        return self._masked(found) if found and self._may_read(found) else None
+
+    def report(self, whole: Report) -> Report:
+        return whole if self.viewer.admin else whole.for_outsider()
+
+    def cases(self, whole: list[CaseResult]) -> list[CaseResult]:
+        """Of a submission that is being judged."""
+        if self.viewer.admin:
+            return list(whole)
+        return [case.for_outsider() for case in whole if case.verdict is not Verdict.JE]
+
+    @functools.cached_property
+    def clarifications(self) -> list[Clarification]:
+        """An answer for everyone does not give its question away."""
+        seen = {one.id: one for one in self._ledger.clarifications if self._may_hear(one)}
+        return [c if c.reply_to in seen else c._replace(reply_to=None) for c in seen.values()]
+
+    def standings(self, as_teams_see: bool = False) -> tuple[Standing, ...]:
+        rules = Rules(
+            problems=tuple(self.problems),
+            icpc=self.set.scoring == "icpc",
+            penalty=self.set.penalty,
+            clock=self.clock,
+            frozen=self.frozen and (as_teams_see or not self.viewer.admin),
+        )
+        return scoreboard.standings(self._ledger, rules)
+
+    @functools.cached_property
+    def finalized(self) -> float:
+        """When the last submission that counts got its verdict, or the end if that is later."""
+        if not self.ended:
+            return math.inf
+        sent = self._ledger.submissions.values()
+        counted = (one for one in sent if self.clock.counts(one) and self.is_team(one.team))
+        return max([self.clock.end, *map(_settled, counted)])
+
+    def is_alike(self, earlier: "View") -> bool:
+        """Whether all but submissions and clarifications is as it was."""
+        same = self._set is earlier._set and self._ledger.accounts is earlier._ledger.accounts
+        phases = [(view.clock, view.started, view.frozen) for view in (self, earlier)]
+        return same and phases[0] == phases[1]
+
+    def apart_from(self, other: "View") -> "View":
+        """With only the submissions that the other view does not have as they are here."""
+        ours, theirs = self._ledger, other._ledger.submissions
+        new = {n: one for n, one in ours.submissions.items() if theirs.get(n) is not one}
+        ledger = Ledger(ours.accounts, new, ours.clarifications, ours.opened, ours.thaw)
+        return View(self._set, ledger, self.viewer, self.now)
+
+    def _may_read(self, one: Submission) -> bool:
+        return self.viewer.admin or (one.team == self.viewer.id and one.problem in self.problems)
+
+    def _may_hear(self, one: Clarification) -> bool:
+        is_addressed = (one.sender or one.recipient or self.viewer.id) == self.viewer.id
+        return self.viewer.admin or (is_addressed and one.problem in (None, *self.problems))
+
+    def _masked(self, one: Submission) -> Submission:
+        is_shown = not one.judgement or self._may_know(one, one.judgement)
+        return one if is_shown else one._replace(judgement=None)
+
+    def _may_know(self, one: Submission, judgement: Judgement) -> bool:
+        is_frozen = self.frozen and one.time >= self.clock.freeze and one.team != self.viewer.id
+        return self.viewer.admin or not (is_frozen or judgement.verdict is Verdict.JE)
+
+
+def _settled(submission: Submission) -> float:
+    judgement = submission.judgement
+    return (
+        math.inf if not judgement or submission.queued or judgement.has_error else judgement.ended
+    )
