@@ -4,7 +4,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from bench import accuracy, cases, grading, growth, inputs, overhead, peers, slow, waits
+from bench import accuracy, cases, grading, growth, inputs, overhead, peers, server, slow, waits
 
 PARTS = {
     "overhead": overhead.run,
@@ -16,6 +16,7 @@ PARTS = {
     "cases": cases.run,
     "inputs": inputs.run,
     "grading": grading.run,
+    "server": server.run,
 }
 
 if unknown := set(sys.argv[1:]) - set(PARTS):

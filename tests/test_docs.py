@@ -26,6 +26,7 @@ VARYING = {
     r"\b\d+ ms\b|\b\d+\.\d+ ?s\b": "TIME",
     r'(_time": )[\d.]+': r"\1TIME",
     r"\b\d\d?(\.\d)? MiB|\b[\d.]+ KiB": "MEMORY",
+    r"\b(\w{4}-){2}\w{4}\b": "PASSWORD",
     r"\b\d+\.\d(×| times)": "RATIO",
     r"[▏▎▍▌▋▊▉█·]+": "",
     # The rest is of `explain`: how far its budget went, its fit, its samples, and PyPy's result.
@@ -60,7 +61,8 @@ def test_examples(page, tmp_path):
         shutil.copytree(CHECKOUT / part, tmp_path / part)
     for kind, mark, text in BLOCK.findall(page.read_text()):
         if mark.startswith("title="):
-            (tmp_path / mark.removeprefix("title=")).write_text(text)
+            (file := tmp_path / mark.removeprefix("title=")).parent.mkdir(exist_ok=True)
+            file.write_text(text)
         elif mark == "spec":
             (tmp_path / "problems/example.yaml").write_text(text)
             problem = native.load(tmp_path / "problems/example.yaml")

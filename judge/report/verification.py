@@ -37,8 +37,9 @@ def _no_solutions(problem: Problem) -> Iterator[Line]:
 
 
 def _grid(ended: Ended) -> Iterator[Line]:
-    """Solutions against the innermost groups."""
-    groups = [g for g in ended.problem.root.groups() if g.name != "sample" and not any(g.groups())]
+    """Solutions against the subtasks: the groups at the top, or those of a package's `secret`."""
+    every = [g for g in ended.problem.root.groups() if g.name not in ("sample", "secret")]
+    groups = [g for g in every if not any(g in outer.groups() for outer in every)]
     judged = [outcome for outcome in ended.outcomes if isinstance(outcome, Verified)]
     if len(groups) < 2 or not judged:
         return

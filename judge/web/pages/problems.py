@@ -59,7 +59,7 @@ def show(visit: Visit, status: int = 200, **values: Any) -> Response:
         "samples": described.public_samples(found)
         or (described.samples(found) if visit.contest.is_alone else []),
         "languages": visit.contest.catalog.languages,
-        "language": visit.field("language") or (own[0].language if own else "cpp"),
+        "language": visit.field("language") or (own[0].language if own else ""),
         "recent": [one for one in own if one.problem == found.id][:_RECENT],
         "here": f"/problems/{quote(found.id)}",
         "ran": None,

@@ -84,7 +84,7 @@ document.querySelector("[name=files]")?.addEventListener("change", ({ target }) 
   const { code, language } = target.form.elements;
   code.disabled = target.files.length > 0;
   const takes = (option) =>
-    option?.dataset.extensions.split(" ").some((end) => target.files[0]?.name.endsWith(end));
+    option?.dataset.extensions?.split(" ").some((end) => target.files[0]?.name.endsWith(end));
   const fitting = [language.selectedOptions[0], ...language.options].find(takes);
   if (fitting) language.value = fitting.value;
 });

@@ -24,12 +24,12 @@ class Upload(NamedTuple):
 
 def solution(prepared: PreparedProblem, upload: Upload, sent: bool) -> Solution:
     """Raises UsageError, with no path of the server in it."""
-    if not any(content.strip() for _, content in upload.files):
-        raise UsageError("there is no code to judge; paste it, or choose a file")
     with prepared.executor.temporary_folder() as scratch:
         try:
             folder = _laid_out(upload.files, scratch)
             files = [file.path for file in walk(Place(".", folder))]
+            if not any(file.read_bytes().strip() for file in files):
+                raise UsageError("there is no code to judge; paste it, or choose a file")
             program = Program(folder, upload.language, upload.entry, sent=sent)
             if len(files) == 1:
                 program = program._replace(path=files[0], entry=None)

@@ -83,6 +83,8 @@ def _notes(
         notes.append("time_factors is left out: a package has one time limit")
     if legacy:
         notes.append("DOMjudge takes the time limit; Kattis derives its own from the solutions")
+    if problem.scored and not legacy:
+        notes.append("BAPCtools cannot read a problem with points")
     if has_tolerance:
         notes.append("the package's tolerance also holds between two integers")
     if programs.give_points and not problem.scored:

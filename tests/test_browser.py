@@ -1,0 +1,205 @@
+"""Both modes, from start to end, in Chromium. JUDGE_SCREENSHOTS names a folder for pictures."""
+
+import os
+import shutil
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+from programs import ADD, burn, needs
+from serving import make_accounts, serving, write_set
+
+pytestmark = [needs("chromium"), pytest.mark.usefixtures("full_sandbox")]
+expect.set_options(timeout=60_000)
+STATEMENT = r"""Add two numbers $a$ and $b$, where $0 \le a, b \le 10^{18}$. <script>alert(1)</script>
+
+$$\sum_{i=1}^{2} x_i \quad \text{<img src=x onerror=alert(2)>}$$
+
+## Input
+
+One line with `a` and `b`.
+"""
+
+
+@pytest.fixture
+def visit():
+    """Opens a window with its own cookies. No page may log an error or open a dialog."""
+    complaints = []
+
+    def window():
+        page = browser.new_context(viewport={"width": 1280, "height": 800}).new_page()
+        page.on("dialog", lambda dialog: complaints.append(dialog.message))
+        page.on("pageerror", lambda error: complaints.append(error.message))
+        page.on("console", lambda said: "Policy" in said.text and complaints.append(said.text))
+        return page
+
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        yield window
+        browser.close()
+    assert not complaints
+
+
+def look(page, name):
+    """A page must fit a phone."""
+    for look, width, scheme in (("phone", 375, "dark"), ("desk", 1280, "light")):
+        page.set_viewport_size({"width": width, "height": 800})
+        page.emulate_media(color_scheme=scheme)
+        assert page.evaluate("document.documentElement.scrollWidth") <= width, name
+        if folder := os.environ.get("JUDGE_SCREENSHOTS"):
+            page.screenshot(path=f"{folder}/{name}-{look}.png")
+
+
+def problem(ws):
+    ws.write("problems/t.md", STATEMENT)
+    ws.write("right.py", ADD)
+    ws.spec("title: Sum\nstatement: t.md\nreference: ../right.py\ntime_limit: 5\n")
+    ws.case("sample")
+    ws.case("zero", "0 7\n", "7\n")
+
+
+def paste(page, code):
+    page.get_by_label("Your solution").fill(code)
+    page.get_by_label("Language").select_option("python")
+
+
+def click(page, name, role="link"):
+    page.get_by_role(role, name=name).first.click()
+
+
+def log_in(page, server, name):
+    """By keyboard alone."""
+    page.goto(server.url)
+    expect(page.get_by_label("Name")).to_be_focused()
+    page.keyboard.type(name)
+    page.keyboard.press("Tab")
+    page.keyboard.type(f"{server.passwords[name]}\n")
+    expect(page.get_by_role("button", name="Log out")).to_be_visible()
+    return page
+
+
+def test_alone(ws, visit):
+    problem(ws)
+    with serving(ws) as server:
+        page = visit()
+        page.goto(server.url)
+        expect(page.locator("main")).to_contain_text("link that `judge serve` printed")
+        look(page, "alone-no-token")
+        page.goto(server.link)
+        assert "token" not in page.url
+        click(page, "History")
+        look(page, "alone-history-empty")
+        click(page, "Problems")
+        click(page, "Sum")
+        expect(page.locator("math msup")).to_have_text("1018")
+        expect(page.locator("article")).to_contain_text("<script>alert(1)</script>")
+
+        paste(page, "a, b = map(int, input().split())\nprint(b // a)")
+        page.get_by_text("Run it on your own input").click()
+        page.get_by_label("Input").fill("0 1")
+        page.keyboard.press("Control+Enter")
+        expect(page.locator("#outcome")).to_contain_text("ZeroDivisionError")
+        look(page, "alone-run")
+        page.get_by_label("Your solution").press("Control+Enter")
+        expect(page.get_by_role("status")).to_contain_text("Wrong answer")
+        expect(page.locator("#live")).to_contain_text("expected '5', got '1'")
+        look(page, "alone-wrong")
+
+        click(page, "Edit and send again")
+        expect(page.get_by_label("Your solution")).to_have_value(
+            "a, b = map(int, input().split())\nprint(b // a)"
+        )
+        look(page, "alone-problem")
+        click(page, "2 cases")
+        page.get_by_label("Input").fill("40 2")
+        look(page, "alone-cases")
+        click(page, "Add", "button")
+        expect(page.get_by_role("textbox", name="Answer")).to_have_value("42\n")
+        look(page, "alone-case")
+
+        click(page, "Sum")
+        page.get_by_label("Or send files").set_input_files(ws.write("slow.py", burn(0.7) + ADD))
+        click(page, "Submit", "button")
+        expect(page.get_by_role("status")).to_contain_text("of 3")
+        look(page, "alone-judging")
+        expect(page.get_by_role("status")).to_contain_text("Accepted")
+        click(page, "History")
+        expect(page.get_by_role("row")).to_have_count(3)
+        look(page, "alone-history")
+        click(page, "slow.py")
+        expect(page.get_by_role("status")).to_contain_text("3 cases")
+        look(page, "alone-accepted")
+        click(page, "Problems")
+        look(page, "alone-problems")
+    assert [r["verdict"] for r in ws.json("history")["results"]] == ["AC", "WA"]
+
+
+def test_a_contest(ws, visit):
+    problem(ws)
+    ws.case("zero", "0 7\n", "70\n")  # the jury's slip
+    rules = "title: Winter Cup\nduration: 2h\nfreeze: 2h\nscoring: icpc\n"
+    write_set(ws, started=-3600, rules=rules)
+    with serving(ws, "cup", passwords=make_accounts(ws, "ann", "<b>Bo</b>")) as server:
+        ann = visit()
+        ann.goto(server.url)
+        look(ann, "login")
+        log_in(ann, server, "ann")
+        expect(ann.locator("main")).to_contain_text("The problems appear here")
+        look(ann, "before")
+        write_set(ws, started=600, rules=rules)
+        click(ann, "Sum")  # it appears by itself
+        expect(ann.locator("#clock")).to_contain_text("1:4")
+        paste(ann, " ")
+        click(ann, "Submit", "button")
+        expect(ann.get_by_role("alert")).to_contain_text("no code")
+        look(ann, "team-problem")
+        paste(ann, ADD)
+        click(ann, "Submit", "button")
+        expect(ann.get_by_role("status")).to_contain_text("Wrong answer")
+        expect(ann.locator("#live")).to_contain_text("That case is secret")
+        look(ann, "team-wrong")
+        click(ann, "Clarifications")
+        look(ann, "talk-empty")
+        ann.get_by_label("Text").fill("Is <i>zero</i> right?")
+        click(ann, "Send", "button")
+        click(ann, "Problems")
+
+        admin = log_in(visit(), server, "admin")
+        click(admin, "Clarifications 1")
+        expect(admin.locator("#live")).to_contain_text("Is <i>zero</i> right?")
+        admin.get_by_role("textbox", name="Answer").fill("It was not. We rejudge.")
+        look(admin, "talk-admin")
+        click(admin, "To everyone", "button")
+        click(admin, "Submissions")
+        look(admin, "admin-submissions")
+        click(admin, "#1")
+        click(admin, "Open case zero")
+        admin.get_by_role("textbox", name="Answer").fill("7")
+        click(admin, "Save", "button")
+        click(admin, "rejudge")
+        expect(admin.locator("#live")).to_contain_text("1 judged by older cases")
+        look(admin, "admin")
+        click(admin, "Rejudge A", "button")
+
+        expect(ann.locator(".verdict").first).to_have_text("AC")
+        look(ann, "team-problems")
+        click(ann, "Clarifications 1")
+        expect(ann.locator("#live")).to_contain_text("We rejudge")
+        look(ann, "talk-team")
+        bo = log_in(visit(), server, "<b>Bo</b>")
+        click(bo, "Scoreboard")
+        expect(bo.locator(".own")).to_contain_text("<b>Bo</b>")
+        expect(bo.locator(".pending")).to_have_count(1)
+        look(bo, "scoreboard-frozen")
+
+        write_set(ws, started=7200, rules=rules)
+        click(admin, "Thaw it", "button")
+        expect(bo.locator(".solved")).to_have_count(1)
+        look(bo, "scoreboard")
+        click(admin, "Admin")
+        with admin.expect_download() as download:
+            click(admin, "Marks")
+        assert "ann,,,1,1,,,1,AC" in download.value.path().read_text()
+        bo.goto(f"{server.url}/submissions/1")
+        look(bo, "not-found")
+        click(bo, "Log out", "button")
+        expect(bo.get_by_label("Password")).to_be_visible()

@@ -1,0 +1,290 @@
+"""A contest over its API: what is kept, in what order it is judged, and what is refused."""
+
+import csv
+import io
+import json
+import socket
+import zipfile
+
+import pytest
+from programs import ADD, burn, needs, wait_until
+from serving import API, make_accounts, moment, serving, write_set
+
+from judge.report.export import zipped
+
+pytestmark = pytest.mark.usefixtures("full_sandbox")
+WRONG = "print(0)\n"
+
+
+@pytest.fixture
+def logins(ws):
+    ws.spec("time_limit: 10\n")
+    ws.case("sample")
+    write_set(ws)
+    return make_accounts(ws, "ann", "bo")
+
+
+def standing(client, team):
+    (row,) = (row for row in client.api("/scoreboard")["rows"] if row["team_id"] == team)
+    return row["score"], row["problems"][0]
+
+
+def test_after_a_kill_each_submission_is_judged_once(ws, logins):
+    with serving(ws, "cup", "-j1", passwords=logins) as server:
+        ann = server.client("ann")
+        assert ann.verdict(ann.submit(WRONG)) == "WA"
+        sent = ["1", ann.submit(burn(1) + WRONG), ann.submit(WRONG), ann.submit(ADD)]
+        assert "another `judge serve` has cup" in ws.refused("serve", "cup", "--port", "0")
+        server.process.kill()
+    with serving(ws, "cup", passwords=logins) as server:
+        ann = server.client("ann")
+        assert list(map(ann.verdict, sent)) == ["WA", "WA", "WA", "AC"]
+        score, cell = standing(ann, "ann")
+        assert (cell["num_judged"], score["total_time"] - cell["time"]) == (4, 60)
+    assert len(ws.json("history")["results"]) == 4
+    assert "Admin page" in ws.refused("rejudge", "t")
+
+
+def test_stopping_leaves_a_running_submission_in_the_queue(ws, logins):
+    with serving(ws, "cup", passwords=logins) as server:
+        ann = server.client("ann")
+        number = ann.submit(burn(2) + ADD)
+        wait_until(lambda: "Judging" in ann.get(f"/submissions/{number}").text)
+    with serving(ws, "cup", passwords=logins) as server:
+        assert server.client("admin").verdict(number) == "AC"
+
+
+def test_a_flood_is_cut_off_and_keeps_no_other_team_waiting(ws, logins):
+    with serving(ws, "cup", "-j1", passwords=logins) as server:
+        ann, bo, admin = map(server.client, ("ann", "bo", "admin"))
+        replies = [ann.offer(burn(2) + WRONG) for _ in range(14)]
+        assert [reply.status_code for reply in replies[:10]] == [201] * 10
+        assert (replies[-1].status_code, "retry-after" in replies[-1].headers) == (429, True)
+        assert bo.verdict(bo.submit(ADD)) == "AC"
+        assert len(admin.api("/judgements")) < 8
+
+
+def test_a_judging_error_is_the_jurys_and_costs_nothing(ws, logins):
+    ws.spec("checker: {program: check.py, protocol: testlib}\n")
+    ws.write("problems/check.py", "raise SystemExit('THE-CAUSE' and 77)")
+    with serving(ws, "cup", passwords=logins) as server:
+        ann, admin = server.client("ann"), server.client("admin")
+        assert admin.verdict(ann.submit(ADD)) == "JE"
+        assert ann.api("/judgements") == []
+        assert "costs you nothing" in ann.get("/submissions/1").text
+        assert standing(ann, "ann")[1] == {
+            "problem_id": "t",
+            "num_judged": 0,
+            "num_pending": 1,
+            "solved": False,
+        }
+        assert "judging failed" in admin.get("/admin/marks.csv").text
+        ws.write("problems/check.py", "")
+        assert "Rejudge 1 submission" in admin.get("/admin").text
+        admin.form("/admin/rejudge")
+        assert ann.verdict(1) == "AC"
+        assert standing(ann, "ann")[1]["num_judged"] == 1
+
+
+def test_a_slip_in_the_files_turns_no_team_away(ws, logins):
+    with serving(ws, "cup", passwords=logins) as server:
+        ann, admin = server.client("ann"), server.client("admin")
+        ws.spec("time_limt: 1\n")
+        ws.write("sets/cup.yaml", "problems: [gone]")
+        assert ann.get("/problems/t").status_code == 200
+        assert admin.verdict(ann.submit(ADD)) == "JE"
+        wait_until(lambda: "there is no problem gone" in admin.get("/admin").text)
+        assert "time_limt" in admin.get("/admin").text
+
+
+def test_the_feed_follows_a_freeze_a_rejudge_and_the_thaw(ws, logins):
+    rules = "duration: 1h\nfreeze: 30m\nscoring: icpc\n"
+    write_set(ws, 7200, rules)
+    with serving(ws, "cup", passwords=logins) as server:
+        bo, admin = server.client("bo"), server.client("admin")
+        for ago, source in ((7000, WRONG), (4000, ADD), (3000, ADD)):
+            admin.verdict(admin.submit(source, team_id="ann", time=moment(-ago)))
+        assert standing(bo, "ann")[1] == {
+            "problem_id": "t",
+            "num_judged": 1,
+            "num_pending": 1,
+            "solved": False,
+        }
+        assert standing(admin, "ann")[0] == {"num_solved": 1, "total_time": 73, "time": 53}
+        with bo.stream("GET", f"{API}/event-feed") as feed:
+            events = (json.loads(line) for line in feed.iter_lines() if line)
+
+            def judgements_until(condition):
+                found = []
+                for event in events:
+                    if event["type"] == "judgements":
+                        found.append(
+                            (event["id"], event["data"] and event["data"]["judgement_type_id"])
+                        )
+                    if condition(event):
+                        break
+                return found
+
+            assert judgements_until(lambda event: event["type"] == "state") == [("1", "WA")]
+            admin.form("/admin/rejudge", submission="1")
+            assert judgements_until(lambda event: event["id"] == "4") == [("1", None), ("4", "WA")]
+            thawed = admin.patch(API, json={"id": "cup", "scoreboard_thaw_time": moment(-1)})
+            assert thawed.json()["scoreboard_thaw_time"]
+            assert judgements_until(lambda event: (event["data"] or {}).get("thawed")) == [
+                ("2", "AC"),
+                ("3", "AC"),
+            ]
+        assert standing(bo, "ann") == standing(admin, "ann")
+        assert bo.api("/state")["finalized"]
+
+
+def test_a_homework_keeps_the_best_score_before_its_deadline(ws, logins):
+    ws.spec("points: 10\n")
+    ws.case("more", "1 1\n", "2\n")
+    write_set(ws, 7200, "duration: 1h\n")
+    with serving(ws, "cup", passwords=logins) as server:
+        ann, admin = server.client("ann"), server.client("admin")
+        for source in ("print(5)", WRONG):
+            admin.verdict(admin.submit(source, team_id="ann", time=moment(-5000)))
+        assert ann.verdict(ann.submit(ADD)) == "AC"
+        assert "does not count" in ann.get("/submissions/3").text
+        assert standing(ann, "ann")[0] == {"score": 5, "time": 36}
+        rows = csv.DictReader(
+            io.StringIO(admin.get("/admin/marks.csv").content.decode("utf-8-sig"))
+        )
+        assert [(row["student"], row["score"], row["notes"], row["missing"]) for row in rows] == [
+            ("ann", "5", "1 submission outside the time, not counted", ""),
+            ("bo", "0", "", "t"),
+        ]
+        sources = zipfile.ZipFile(io.BytesIO(admin.get("/admin/sources.zip").content))
+        assert {name: sources.read(name) for name in sources.namelist()} == {
+            "t/ann/a.py": b"print(5)"
+        }
+        assert (
+            "ann.html"
+            in zipfile.ZipFile(io.BytesIO(admin.get("/admin/feedback.zip").content)).namelist()
+        )
+
+
+@needs("gcc")
+def test_a_solution_of_several_files_and_domjudges_form(ws, logins):
+    with serving(ws, "cup", passwords=logins) as server:
+        ann = server.client("ann")
+        files = {"go.py": b"import lib", "lib.py": ADD.encode(), "other.py": WRONG.encode()}
+        assert ann.verdict(ann.submit(files, entry_point="go.py")) == "AC"
+        assert ann.verdict(ann.submit(files)) == "CE"
+        assert ann.verdict(ann.submit("raise SystemExit(1)")) == "RTE"
+        stolen = f'#include "{ws.path}/cases/t/sample.ans"\n'
+        code = [("code[]", ("a.c", f"int main() {{ return\n{stolen}; }}"))]
+        sent = ann.post(f"{API}/submissions", data={"problem": "t", "language": "c"}, files=code)
+        assert (sent.headers["location"], ann.verdict(4)) == (f"{API}/submissions/4", "CE")
+        zip = [("files", ("work.zip", zipped({"work/a.py": b"\xef\xbb\xbf" + ADD.encode()})))]
+        assert ann.form("/problems/t/submit", files=zip, language="c").status_code == 303
+        assert ann.verdict(5) == "AC"
+
+
+def test_what_cannot_be_judged_is_refused_at_once_and_costs_no_try(ws, logins):
+    with serving(ws, "cup", passwords=logins) as server:
+        ann = server.client("ann")
+        for status, cause, reply in (
+            (400, "no problem x", ann.offer(ADD, problem_id="x")),
+            (400, "unknown language", ann.offer(ADD, language_id="cobol")),
+            (400, "must be a string", ann.offer(ADD, language_id=3)),
+            (400, "server's to set", ann.offer(ADD, time=moment(-30))),
+            (403, "your own", ann.offer(ADD, team_id="bo")),
+            (400, "points outside", ann.offer({"../a.py": b"1"})),
+            (400, "too much", ann.offer({"a.py": bytes(50 << 20)})),
+            (400, "too much", ann.offer({f"{n}.py": b"" for n in range(200)})),
+            (400, "no code", ann.offer({})),
+            (400, "no code", ann.offer(" \n")),
+            (400, "one JSON object", ann.post(f"{API}/submissions", content="[" * 9999)),
+            (400, "one zip", ann.post(f"{API}/submissions", json={"files": [{"data": 1}]})),
+            (400, "no language", ann.form("/problems/t/submit", files={"files": ("a.pdf", "x")})),
+            (400, "512 KiB", ann.form("/problems/t/submit", code="#" * 600_000, language="python")),
+            (400, "4,000", ann.post(f"{API}/clarifications", json={"text": "?" * 5000})),
+            (
+                400,
+                "cannot write to",
+                ann.post(f"{API}/clarifications", json={"text": "hi", "to_team_id": "bo"}),
+            ),
+            (400, "no tokens", ann.get(f"{API}/event-feed?since_token=1")),
+            (404, "only contest", ann.get("/api/contests/other/state")),
+        ):
+            assert (reply.status_code, cause in reply.text) == (status, True), reply.text[-300:]
+        with socket.create_connection(("127.0.0.1", ann.base_url.port), timeout=60) as raw:
+            raw.sendall(b"POST /login HTTP/1.1\r\nHost: a\r\nContent-Length: 99999999\r\n\r\n")
+            assert b" 413 " in raw.recv(100)
+        assert ann.api("/submissions") == []
+        assert ann.offer(ADD).status_code == 201
+
+
+def test_a_set_with_no_start_begins_when_it_is_served(ws, logins):
+    ws.write("sets/cup.yaml", "problems: [t]\n")
+    starts = []
+    for _ in range(2):
+        with serving(ws, "cup", passwords=logins) as server:
+            ann = server.client("ann")
+            ann.verdict(ann.submit(ADD))
+            starts.append(ann.api()["start_time"])
+            assert standing(ann, "ann")[0]["score"] == 1
+    assert starts[0] == starts[1]
+
+
+def test_accounts_change_while_it_runs(ws, logins):
+    with serving(ws, "cup", passwords=logins) as server:
+        ann = server.client("ann")
+        (late,) = ws.json("accounts", "cup", "Zoë Ñ", "ANN")["accounts"]
+        logins[late["name"]] = late["password"]
+        assert server.client("Zoë Ñ").api("/account")["team_id"] == "team-4"
+        ann.submit(ADD)
+        assert "has taken part" in ws.refused("accounts", "cup", "ann", "--remove")
+        ws.run("accounts", "cup", "bo", "--remove")
+        logins["ann"] = ws.json("accounts", "cup", "ann", "--reset")["accounts"][0]["password"]
+        wait_until(lambda: ann.get("/").status_code == 303)
+        assert ann.get(API).status_code == 401
+        assert [team["name"] for team in server.client("ann").api("/teams")] == ["ann", "Zoë Ñ"]
+
+
+@pytest.mark.parametrize(
+    "sheet",
+    [
+        "ann\nBo Li\n",
+        "\ufeffName\r\nann\r\n\r\nBo  Li \r\n",
+        "School;Team\nx;ann\ny;Bo Li",
+        'id,"Full name"\n1,ann\n2,"Bo Li"\n',
+    ],
+)
+def test_accounts_from_a_sheet(ws, sheet):
+    write_set(ws)
+    made = ws.json("accounts", "cup", "--from", ws.write("teams.csv", sheet))["accounts"]
+    assert [one["name"] for one in made] == ["ann", "Bo Li"]
+    assert len({one["password"] for one in made}) == 2
+
+
+def test_accounts_that_would_be_a_guess_are_refused(ws):
+    write_set(ws)
+    assert "twice" in ws.refused("accounts", "cup", "ann", "Ann")
+    assert "colon" in ws.refused("accounts", "cup", "ann", "a:b")
+    assert "several columns" in ws.refused(
+        "accounts", "cup", "--from", ws.write("a.csv", "a,b\n1,2")
+    )
+    assert ws.json("accounts", "cup")["accounts"] == []
+
+
+def test_a_contest_needs_cases_and_the_full_sandbox(ws):
+    write_set(ws)
+    assert "no cases" in ws.refused("serve", "cup", "--port", "0")
+    ws.case()
+    assert "sandbox is partial" in ws.refused(
+        "serve", "cup", "--port", "0", env={"JUDGE_LANDLOCK": "0"}
+    )
+
+
+def test_a_cluster_judges(ws, logins):
+    pytest.importorskip("distributed")
+    with serving(ws, "cup", "--cluster", "local", passwords=logins) as server:
+        ann, bo = server.client("ann"), server.client("bo")
+        assert list(map(ann.verdict, [ann.submit(WRONG), bo.submit(ADD)])) == ["WA", "AC"]
+        ws.case("sample", "0 0\n", "0\n")
+        assert ann.verdict(ann.submit(WRONG)) == "AC"
+    assert ws.json("history", "--show", "1")["worker"]
