@@ -84,6 +84,7 @@ def _convert(source: str, in_markdown: bool) -> str:
     converter = latex2text.LatexNodes2Text(
         writing, math_mode="verbatim" if in_markdown else "text", strict_latex_spaces=False
     )
+    source = _with_numbers(source)
     code = re.compile(r"(?s)\\begin\{(verbatim|lstlisting)\}\n?(.*?)\\end\{\1\}")
     parts, texts = code.split(source), []
     for prose, verbatim in zip(parts[::3], [*parts[2::3], ""], strict=True):
@@ -99,6 +100,18 @@ def _convert(source: str, in_markdown: bool) -> str:
             text = prose  # a macro with too few arguments
         texts += [re.sub(r"(?m)^[ \t]+", "", text), textwrap.indent(verbatim, "    ")]
     return re.sub(r"\n\s*\n", "\n\n", "\n\n".join(texts)).strip("\n")
+
+
+def _with_numbers(source: str) -> str:
+    """Each \\ref to a figure, as that figure's number."""
+    figures = re.findall(r"(?s)\\begin\{figure\}.*?\\end\{figure\}", source)
+    for number, figure in enumerate(figures, 1):
+        for label in re.findall(r"\\label(\{.*?\})", figure):
+            source = source.replace(f"\\ref{label}", str(number))
+        source = source.replace(
+            figure, figure.replace("\\caption{", f"\\caption{{Figure {number}: ")
+        )
+    return source
 
 
 def _table(node: Any, l2tobj: Any) -> str:

@@ -16,7 +16,7 @@ from judge.formats import tex
 from judge.model import Problem
 from judge.report.problem import statement as text_of
 
-_PICTURES = (".png", ".jpg", ".jpeg", ".gif", ".svg", ".webp")
+_PICTURES = (".png", ".jpg", ".jpeg", ".gif", ".svg", ".webp", ".pdf")
 _ACTIVE = ("href", "style", "class", "id", "src")
 
 
@@ -46,6 +46,8 @@ def _rendered(text: str, path: Path, link: str) -> Statement:
         if not (file := _picture(path.parent, unquote(str(token.attrs["src"])))):
             return Markup("[picture: {}]").format(token.content or token.attrs["src"])
         files[name := file.relative_to(path.parent.resolve()).as_posix()] = file
+        if file.suffix.lower() == ".pdf":  # no browser shows it as a picture
+            return Markup('<a href="{}">[the figure, as PDF]</a>').format(link + quote(name))
         return Markup('<img src="{}" alt="{}">').format(link + quote(name), token.content)
 
     parser.add_render_rule("image", lambda *args: str(picture(*args)))

@@ -1,6 +1,7 @@
 """problem.yaml, and the package as a whole."""
 
 import math
+import re
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -75,7 +76,7 @@ def load(top: Path) -> Problem:
         id=top.name,
         path=top,
         root=root,
-        title=_title(spec["name"]),
+        title=_title(spec["name"]) or _problemname(statements[:1]),
         limits=limits,
         comparison=how,
         checkers=() if "interactive" in kinds else validators,
@@ -173,6 +174,13 @@ def _title(name: Value) -> str:
         return name.text()
     names = name.mapping()
     return (names["en"] or next(iter(names.values()), names["en"])).text()
+
+
+def _problemname(statements: list[Path]) -> str:
+    """In the legacy format, a title may stand in the statement alone."""
+    texts = (file.read_text("utf-8-sig", "replace") for file in statements if file.suffix == ".tex")
+    found = re.search(r"\\problemname\{([^\\{}$]*)\}", "".join(texts))
+    return " ".join(found[1].split()) if found else ""
 
 
 def _statement_rank(path: Path) -> tuple[bool, bool, str]:
