@@ -4,11 +4,12 @@ import sys
 import tempfile
 from pathlib import Path
 
-from bench import accuracy, cases, grading, growth, inputs, overhead, peers, server, slow, waits
+from bench import accuracy, cases, grading, growth, inputs, loops, overhead, peers, server, slow, waits
 
 PARTS = {
     "overhead": overhead.run,
     "peers": peers.run,
+    "loops": loops.run,
     "waits": waits.run,
     "accuracy": accuracy.run,
     "growth": growth.run,

@@ -73,7 +73,7 @@ PEERS = {
 }
 WORKS = {  # and how many times as fast as the fastest peer the judge must be
     "3 small cases": (functools.partial(work.small, 3), 3),
-    "1,000 small cases": (functools.partial(work.small, 1000), 5),
+    "1,000 small cases": (functools.partial(work.small, 1000), 8),
     "40 MB of integers": (work.integers, 2),
     "8 MB of floats": (work.floats, 2),
 }
@@ -119,7 +119,7 @@ def run(top):
         if theirs := [times[name] for name in PEERS if name in times]:
             report("  as fast as the fastest peer", min(theirs) / times["judge"], "x", least=goal)
         if title == "1,000 small cases":
-            report("  against the floor", times["judge"] / times["floor"], "x", most=2.5)
+            report("  against the floor", times["judge"] / times["floor"], "x", most=2.2)
         if title == "40 MB of integers":
             report(
                 "  the judge's memory",
