@@ -4,7 +4,19 @@ import sys
 import tempfile
 from pathlib import Path
 
-from bench import accuracy, cases, grading, growth, inputs, loops, overhead, peers, server, slow, waits
+from bench import (
+    accuracy,
+    cases,
+    grading,
+    growth,
+    inputs,
+    loops,
+    overhead,
+    peers,
+    server,
+    slow,
+    waits,
+)
 
 PARTS = {
     "overhead": overhead.run,

@@ -1,9 +1,6 @@
 """The judge beside the same work done by hand, in a loop of bash."""
 
-import functools
 import itertools
-import os
-import sys
 
 from bench import work
 from bench.measure import JUDGE, medians, once, report
@@ -53,9 +50,7 @@ SAME = "cmp out ${i%.in}.ans"
 
 
 def run(top):
-    # Both get the interpreter itself, with no shim and no virtual environment to slow it.
-    real = os.path.dirname(os.path.realpath(sys.executable))
-    timed = functools.partial(once, env=os.environ | {"PATH": f"{real}:{os.environ['PATH']}"})
+    """For both, python3 is this environment's own: no shim slows its start."""
     edits = itertools.count()
 
     def compare(title, home, ours, says, by_hand, least, edited=None):
@@ -63,7 +58,7 @@ def run(top):
             if edited:
                 with open(home / edited, "a") as file:
                     file.write(f"// {next(edits)}\n")
-            return timed(command, home, says)
+            return once(command, home, says)
 
         times = medians(
             {

@@ -199,7 +199,11 @@ def test_what_cannot_be_judged_is_refused_at_once_and_costs_no_try(ws, logins):
             (400, "no code", ann.offer(" \n")),
             (400, "one JSON object", ann.post(f"{API}/submissions", content="[" * 9999)),
             (400, "one zip", ann.post(f"{API}/submissions", json={"files": [{"data": 1}]})),
-            (400, "language is known", ann.form("/problems/t/submit", files={"files": ("a.pdf", "x")})),
+            (
+                400,
+                "language is known",
+                ann.form("/problems/t/submit", files={"files": ("a.pdf", "x")}),
+            ),
             (400, "512 KiB", ann.form("/problems/t/submit", code="#" * 600_000, language="python")),
             (400, "4,000", ann.post(f"{API}/clarifications", json={"text": "?" * 5000})),
             (

@@ -3,9 +3,9 @@ from judge.web import statement
 
 TEX = r"""\problemname{Two Towers}
 \illustration{0.3}{photo}{By me}
-See Figure~\ref{fig:a}, where $n_i \le 10^5$ and $\href{javascript:x}{y} \text{<b>}$ and $\frac{1$.
+See Figure~\ref{fig:a}, where $n_i \le 10^5$ and $\href{javascript:x}{y} \text{<b>}$.
 \begin{figure}\includegraphics[width=3cm]{plan.pdf}\caption{A plan}\label{fig:a}\end{figure}
-\includegraphics{../data/secret/1.png}
+\includegraphics{../data/secret/1.png} $\left($
 """
 
 

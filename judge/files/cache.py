@@ -22,6 +22,7 @@ from judge.files import lock
 T = TypeVar("T")
 Stamp = tuple[int, int, int]  # a file's size, and when it was modified and changed
 KEEP_SECONDS = 30 * 24 * 3600
+_IN_USE_SECONDS = 600
 _RECORD = ".stamps"  # in each folder: how its files, and those that it was made from, stood
 
 
@@ -89,6 +90,19 @@ def folder(kind: str, key: str, fill: Callable[[Path], Iterable[str] | None]) ->
     return place
 
 
+def holds(kind: str, key: str) -> bool:
+    return (root() / f"{kind}-{key}").exists()
+
+
+def trim(kind: str, most: int) -> None:
+    """Keep only the last used of a large kind, and those that a judge may be reading now."""
+    with contextlib.suppress(OSError):
+        entries = sorted((entry.stat().st_mtime, entry) for entry in root().glob(f"{kind}-*"))
+        for used, entry in entries[:-most]:
+            if used < time.time() - _IN_USE_SECONDS:
+                _remove(entry)
+
+
 def seal(place: Path, outside: dict[str, Stamp | None] | None = None) -> None:
     """Note how a folder's files stand now."""
     paths = (os.path.join(top, name) for top, _, names in os.walk(place) for name in names)
@@ -143,6 +157,10 @@ def _prune() -> None:
             if entry.stat().st_mtime > time.time() - KEEP_SECONDS:
                 continue
             if entry.is_dir():
-                shutil.rmtree(entry.rename(root() / f"old-{os.urandom(8).hex()}"))
+                _remove(entry)
             else:
                 entry.unlink()
+
+
+def _remove(entry: Path) -> None:
+    shutil.rmtree(entry.rename(root() / f"old-{os.urandom(8).hex()}"))

@@ -15,7 +15,7 @@ _MACROS = {
     "section": ("*[{", "\n\n%(3)s\n\n", "\n\n## %(3)s\n\n"),
     "subsection": ("*[{", "\n\n%(3)s\n\n", "\n\n### %(3)s\n\n"),
     "illustration": ("{{{", "", "\n\n![](<%(2)s>)\n\n%(3)s\n\n"),
-    "includegraphics": ("[{", "[picture]", "![](<%(2)s>)"),
+    "includegraphics": ("[{", "[picture]", "\n\n![](<%(2)s>)\n\n"),
     "caption": ("[{", "%(2)s", "%(2)s"),
     "label": ("{", "", ""),
     "ref": ("{", "", ""),

@@ -20,9 +20,7 @@ from judge.solutions.staging import Staged, stage
 
 COMPILER_LIMITS = Limits(time=30, memory=2048 * MIB, output=512 * MIB)
 _MESSAGE_BYTES = 16 << 10
-_SAID = ".judge-said"  # in a build: what its compiler said, if anything
 _DATE = 10**9  # of every source: `#pragma once` knows a header by its content and its date
-_FIRST_INCLUDE = rb'(?s)(?:\s|//[^\n\\]*\n|/\*.*?\*/)*+#\s*include\s*[<"]%s[>"]'
 
 
 class Builder:
@@ -107,7 +105,7 @@ class Builder:
             )
         except CompileError as error:  # a warning may be the cause
             raise CompileError("\n".join((str(error), *staged.warnings))) from None
-        said = (folder / _SAID).read_bytes() if (folder / _SAID).exists() else b""
+        said = (folder / compiler.SAID).read_bytes() if (folder / compiler.SAID).exists() else b""
         warnings = "\n".join((*staged.warnings, draft.tidy(said))).strip()
         return draft._replace(folder=folder, readable=(*readable, str(folder)), warnings=warnings)
 
@@ -118,38 +116,22 @@ class Builder:
         if not draft.language.build:
             _write(staged.files, out)
             return []
-        read, flags = compiler.outside_files(draft.language), []
-        if header := self._precompiled(draft, staged, recipe, ticket):
-            flags = ["-include", str(header / "all.h")]
-            draft = draft._replace(readable=(*draft.readable, str(header)))
-            read += compiler.headers_read(header)
-        self._run(draft, compiler.command(draft.language, staged, flags), staged.files, out, ticket)
+        from judge.judging import precompiled  # which a cached build does without
+
+        def run(command: list[str], files: dict[str, bytes], out: Path) -> None:
+            self._run(draft, command, files, out, ticket)
+
+        ahead = precompiled.find(draft, staged, recipe, run)
+        read = compiler.outside_files(draft.language)
+        if ahead.folder:
+            draft = draft._replace(readable=(*draft.readable, str(ahead.folder)))
+            read += compiler.headers_read(ahead.folder)
+        run(ahead.command, staged.files | ahead.files, out)
+        for name in ahead.files:  # what shows a line of the source reads it from the build
+            (out / name).unlink(missing_ok=True)
+            _write({name: staged.files[name]}, out)
         ours = (f"{cache.root()}/", f"{self._pool.scratch.path}/")
         return [path for path in read + compiler.headers_read(out) if not path.startswith(ours)]
-
-    def _precompiled(
-        self, draft: Executable, staged: Staged, recipe: object, ticket: Ticket | None
-    ) -> Path | None:
-        """A heavy header, compiled once. It is used only where nothing comes before its include."""
-        language = draft.language
-        header, text = language.precompile.encode(), staged.files.get(staged.main, b"")
-        if not header or len(staged.compiled) != 1 or language.precompile in staged.files:
-            return None
-        if not re.match(_FIRST_INCLUDE % re.escape(header), text):
-            return None
-        command = compiler.with_sources(language.build, ["-c", "-x", "c++-header", "all.h"])
-        if "-o" not in command or "{sources}" not in language.build:
-            return None
-        command[command.index("-o") + 1] = "all.h.gch"
-
-        def fill(out: Path) -> list[str]:
-            self._run(draft, command, {"all.h": b"#include <%s>\n" % header}, out, ticket)
-            return compiler.headers_read(out)
-
-        try:
-            return cache.folder("header", cache.digest(recipe, header), fill)
-        except CompileError:
-            return None  # the plain build will say why, in terms of the user's file
 
     def _run(
         self,
@@ -177,9 +159,11 @@ class Builder:
                 said = re.sub(rb"(?m)^(?:%s)$\n?" % language.chatter.encode(), b"", said)
             if result.status == 0:
                 shutil.copytree(folder, out, symlinks=True, dirs_exist_ok=True, copy_function=_keep)
-                (out / _SAID).unlink(missing_ok=True)  # the build may have left a link there
+                (out / compiler.SAID).unlink(
+                    missing_ok=True
+                )  # the build may have left a link there
                 if said.strip():
-                    (out / _SAID).write_bytes(said.replace(os.fsencode(f"{folder}/"), b""))
+                    (out / compiler.SAID).write_bytes(said.replace(os.fsencode(f"{folder}/"), b""))
                 return
             machine.check(slot.main, spec, result, said)
         if result.status == -9 and not result.stopped:

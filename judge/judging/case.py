@@ -12,6 +12,7 @@ from judge.judging.protocols import Referee
 from judge.judging.rules import NextPass, Ruling
 from judge.model import Case, CaseResult, Verdict
 from judge.sandbox.blob import Blob
+from judge.sandbox.client import Sandbox
 from judge.sandbox.pool import Slot
 from judge.sandbox.spec import RunResult, RunSpec, Stop
 
@@ -46,8 +47,9 @@ class CaseRun(NamedTuple):
     ignore_prompts: bool = False
     passes: int = 1  # how many are left
 
-    def attempt(self, slot: Slot) -> Attempt:
-        program, case = self.program, self.case
+    def attempt(self, slot: Slot, sandbox: Sandbox | None = None) -> Attempt:
+        """In the slot's main sandbox, unless another is given."""
+        program, case, sandbox = self.program, self.case, sandbox or slot.main
         if self.ignore_prompts and not self.console:
             program = prompts.silenced(program)
         spec = program.spec(case.limits, case.args)
@@ -62,7 +64,7 @@ class CaseRun(NamedTuple):
             if ruling.verdict is Verdict.AC and has_record and self.checkers:
                 ruling = self._check(slot, output)
         else:
-            run, printed, output = self._run(slot, spec)
+            run, printed, output = self._run(slot, sandbox, spec)
             ruling = rules.failure(run, case.limits, program.language) or self._check(slot, output)
         if ruling.next_pass and self.passes > 1:
             return self._next_pass(slot, ruling.next_pass, run)
@@ -71,12 +73,12 @@ class CaseRun(NamedTuple):
         if ruling.verdict is Verdict.WA:
             ruling = rules.rejection(ruling, run, case.limits, program.language)
         if failed := ruling.verdict is not Verdict.AC:
-            machine.check(slot.main, spec, run)
-        ruling, fault = faults.diagnose(program, run, ruling, slot.main.folder)
-        if ruling.verdict is Verdict.RE and (caveat := machine.caveat(slot.main, spec)):
+            machine.check(sandbox, spec, run)
+        ruling, fault = faults.diagnose(program, run, ruling, sandbox.folder)
+        if ruling.verdict is Verdict.RE and (caveat := machine.caveat(sandbox, spec)):
             ruling = ruling._replace(message=f"{ruling.message}; {caveat}")
         if printed and ruling.verdict in (Verdict.WA, Verdict.RE, Verdict.TLE):
-            ruling = self._with_hint(ruling, slot, printed)
+            ruling = self._with_hint(ruling, sandbox, printed)
         kept = _KEPT_IF_VERBOSE if self.verbose else _KEPT
         shown = output if printed and (failed or self.verbose) else None
         short = failed and self.given.size <= _SHORT_INPUT
@@ -99,7 +101,7 @@ class CaseRun(NamedTuple):
             sample=case.sample,
             fault=fault,
         )
-        trace = Blob.left_by_run(slot.main.folder / program.trace) if program.trace else None
+        trace = Blob.left_by_run(sandbox.folder / program.trace) if program.trace else None
         if ruling.verdict is Verdict.WA and self._only_adds_prompts(slot, output):
             result = result._replace(message=f"{result.message}\n{prompts.HINT}")
         return Attempt(result, output, trace)
@@ -122,24 +124,24 @@ class CaseRun(NamedTuple):
             result = result._replace(message=_LATER + result.message)
         return attempt._replace(result=result)
 
-    def _run(self, slot: Slot, spec: RunSpec) -> tuple[RunResult, Blob, Blob]:
+    def _run(self, slot: Slot, sandbox: Sandbox, spec: RunSpec) -> tuple[RunResult, Blob, Blob]:
         """The run, its standard output, and the output that counts, which may be a named file."""
         input_file, output_file = self.file_io
-        has_files = self.program.copy_files_in(slot.main, self.case.files, always=bool(input_file))
+        has_files = self.program.copy_files_in(sandbox, self.case.files, always=bool(input_file))
         if input_file:
-            self.given.save(slot.main.folder / input_file)
+            self.given.save(sandbox.folder / input_file)
         stdin = Blob.of() if input_file and not self.stdin_too else self.given
         if self.console:
             run, printed = self.console.run(slot, spec, stdin, has_files)
         else:
-            run, printed = slot.run(slot.main, spec, stdin, has_files)
+            run, printed = slot.run(sandbox, spec, stdin, has_files)
         if not output_file:
             return run, printed, printed
-        return run, printed, Blob.left_by_run(slot.main.folder / output_file) or Blob.of()
+        return run, printed, Blob.left_by_run(sandbox.folder / output_file) or Blob.of()
 
-    def _with_hint(self, ruling: Ruling, slot: Slot, printed: Blob) -> Ruling:
+    def _with_hint(self, ruling: Ruling, sandbox: Sandbox, printed: Blob) -> Ruling:
         read = self.given.was_read or not self.given.size
-        hint = hints.for_files(self.program, self.file_io, slot.main.folder, read, printed.size > 0)
+        hint = hints.for_files(self.program, self.file_io, sandbox.folder, read, printed.size > 0)
         return ruling._replace(message=f"{ruling.message}\n{hint}") if hint else ruling
 
     def _check(self, slot: Slot, output: Blob) -> Ruling:

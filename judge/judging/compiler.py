@@ -8,6 +8,7 @@ from pathlib import Path
 from judge.languages.table import Language
 from judge.solutions.staging import Staged
 
+SAID = ".judge-said"  # in a build: what its compiler said, if anything
 _LISTING = ".judge-headers"  # in a build: the headers that its compiler read
 _SYSTEM = ("/usr/", "/bin/", "/lib/", "/lib64/", "/dev/", "/proc/", "/sys/", "/etc/", "/nix/")
 _PACKAGED = ("/usr/include/", "/usr/lib/gcc/")

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import copy
+import functools
 import threading
 from collections.abc import Iterable
 from pathlib import Path
@@ -10,7 +11,7 @@ from typing import TYPE_CHECKING
 
 from judge.errors import Cancelled, CompileError, JudgingError, UsageError, warn
 from judge.files import cache
-from judge.judging import casefiles, machine, submission, tools, variants
+from judge.judging import casefiles, machine, submission, tools, untimed, variants
 from judge.judging.build import Builder
 from judge.judging.case import Attempt, CaseRun
 from judge.judging.events import Building, Judging, Progress, silent
@@ -41,6 +42,7 @@ from judge.model import (
 )
 from judge.names import hint
 from judge.sandbox.blob import Blob
+from judge.sandbox.client import Sandbox
 from judge.solutions.gather import gather
 
 if TYPE_CHECKING:
@@ -112,10 +114,12 @@ class PreparedProblem:
         ticket: Ticket | None = None,
         verbose: bool = False,
         console: Console | None = None,
+        timed: bool = True,
     ) -> Attempt:
         """One run on an input, under a case's rules. With no `answer`, any output is right.
 
-        With a `cap`, the run goes on past its limit, up to that much CPU time.
+        With a `cap`, the run goes on past its limit, up to that much CPU time. One that is not
+        `timed`, as a reference's, may report no CPU time.
         """
         problem = self.problem
         checkers = [self._referee(tool, "checker") for tool in problem.checkers if answer]
@@ -138,7 +142,11 @@ class PreparedProblem:
             passes=problem.passes,
         )
         with self.executor.pool.slot(ticket) as slot:
-            attempt = run.attempt(slot)
+            if timed or interactor or problem.ignore_prompts:
+                attempt = run.attempt(slot)
+            else:
+                work = functools.partial(run.attempt, slot)
+                attempt = untimed.call(slot, built, case.limits, work, cold=slot.main)
             if console or not slot.shared:
                 return attempt
             failed = attempt.result.verdict in (Verdict.WA, Verdict.RE)
@@ -210,8 +218,12 @@ class PreparedProblem:
     ) -> ToolRun:
         """A run whose time is not judged. The content of `files` is copied into its folder."""
         with self.executor.pool.slot() as slot:
-            limits = self.problem.tool_limits
-            return tools.run(slot, built, limits, args, stdin or Blob.of(), files, output_file)
+            limits, words, given = self.problem.tool_limits, tuple(args), stdin or Blob.of()
+
+            def work(sandbox: Sandbox) -> ToolRun:
+                return tools.run(slot, sandbox, built, limits, words, given, files, output_file)
+
+            return untimed.call(slot, built, limits, work, cold=slot.helper)
 
     def _judge_case(
         self, built: Executable, case: Case, options: Options, ticket: Ticket

@@ -7,7 +7,7 @@ import re
 from pathlib import Path
 from typing import NamedTuple
 
-from judge.judging import machine, rules
+from judge.judging import machine, rules, untimed
 from judge.judging.executable import Executable
 from judge.judging.rules import NextPass, Ruling
 from judge.model import Case, Limits, Verdict
@@ -65,7 +65,20 @@ class Referee(NamedTuple):
     def check(
         self, slot: Slot, given: Blob, output: Blob, answer: Blob, args: tuple[str, ...]
     ) -> Ruling:
-        sandbox = slot.helper
+        def work(sandbox: Sandbox) -> Ruling:
+            return self._check(slot, sandbox, given, output, answer, args)
+
+        return untimed.call(slot, self.executable, self.limits, work, cold=slot.helper)
+
+    def _check(
+        self,
+        slot: Slot,
+        sandbox: Sandbox,
+        given: Blob,
+        output: Blob,
+        answer: Blob,
+        args: tuple[str, ...],
+    ) -> Ruling:
         spec = self.prepare(sandbox, given, answer, args)
         if self.protocol == "testlib":
             output.save(sandbox.folder / "output")

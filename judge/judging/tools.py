@@ -11,6 +11,7 @@ from judge.judging.executable import Executable
 from judge.judging.scoring import Mark
 from judge.model import Group, Limits, Program, Verdict
 from judge.sandbox.blob import Blob
+from judge.sandbox.client import Sandbox
 from judge.sandbox.pool import Slot
 
 _STDERR_BYTES = 1000
@@ -27,6 +28,7 @@ class ToolRun(NamedTuple):
 
 def run(
     slot: Slot,
+    sandbox: Sandbox,
     built: Executable,
     limits: Limits,
     args: Iterable[str],
@@ -34,7 +36,7 @@ def run(
     files: Path | None,
     output_file: str | None,
 ) -> ToolRun:
-    sandbox, spec = slot.helper, built.spec(limits, args)
+    spec = built.spec(limits, args)
     result, output = slot.run(sandbox, spec, stdin, built.copy_files_in(sandbox, files))
     status, failure = result.status, rules.failure(result, limits, built.language)
     ending = failure.message if failure else rules.ending(result)

@@ -6,7 +6,10 @@ import contextlib
 import itertools
 import os
 import threading
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import TypeVar
 
 from judge.errors import Cancelled
 from judge.sandbox.blob import Blob
@@ -14,6 +17,8 @@ from judge.sandbox.client import Sandbox
 from judge.sandbox.process import hold_standard_descriptors
 from judge.sandbox.scratch import Scratch
 from judge.sandbox.spec import RunResult, RunSpec, Stop
+
+S = TypeVar("S", bound=Sandbox)
 
 
 def cores() -> int:
@@ -43,15 +48,17 @@ class Slot:
     """One job: a sandbox for the submission, and one for the checker or interactor."""
 
     def __init__(self, pool: Pool) -> None:
-        self._pool = pool
+        self.pool = pool
         self._helper: Sandbox | None = None
-        self.main = pool.new_sandbox()
+        self.main = pool.new_sandbox(Sandbox)
+        self.warm: dict[object, Sandbox] = {}  # interpreters, by their program
+        self.quick_runs = Counter[object]()
         self.ticket = Ticket()
         self.shared = False  # another job has run since this one was taken
 
     @property
     def helper(self) -> Sandbox:
-        self._helper = self._helper or self._pool.new_sandbox()
+        self._helper = self._helper or self.pool.new_sandbox(Sandbox)
         return self._helper
 
     @property
@@ -95,12 +102,18 @@ class Pool:
         self._exclusive = False  # the one busy slot has the pool to itself
         self._closed = False
 
-    def new_sandbox(self) -> Sandbox:
+    def new_sandbox(self, kind: Callable[[Path], S]) -> S:
         with self._changed:
             if self._closed:
                 raise Cancelled
-            self._sandboxes.add(sandbox := Sandbox(self.scratch.path))
+            self._sandboxes.add(sandbox := kind(self.scratch.path))
             return sandbox
+
+    def discard(self, sandbox: Sandbox) -> None:
+        with self._changed:
+            if sandbox in self._sandboxes:
+                self._sandboxes.remove(sandbox)
+                sandbox.close()
 
     def warm(self, count: int) -> None:
         """Start launchers now, so that they are ready by the time they are needed."""
@@ -168,9 +181,8 @@ class Pool:
             self._busy.remove(slot)
             self._exclusive = False
             if any(sandbox.broken for sandbox in slot.sandboxes):
-                for sandbox in self._sandboxes.intersection(slot.sandboxes):
-                    self._sandboxes.remove(sandbox)
-                    sandbox.close()
+                for sandbox in (*slot.sandboxes, *slot.warm.values()):
+                    self.discard(sandbox)
             else:
                 self._free.append(slot)
             if self._waiting or self._closed:

@@ -19,6 +19,7 @@ class RunSpec(NamedTuple):
     partner: int = 0  # a launcher: while its run works, this one is not idle
     relay: str = ""  # the /proc folder of the thread between the two, which counts likewise
     stack: int = 0  # by default, a little more than `memory`
+    look_every: float = 0.01  # seconds between two looks at what it has used
 
 
 class Stop(StrEnum):

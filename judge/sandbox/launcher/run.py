@@ -15,7 +15,6 @@ if TYPE_CHECKING:
     from typing import Any
 
 SIGKILL, _SIGXFSZ = 9, 25
-_POLL_SECONDS = 0.01
 _STDERR_HEAD, _STDERR_TAIL = 4 << 10, 12 << 10
 
 
@@ -113,7 +112,7 @@ class Run:
         for source in (channel, child_ended, self._stderr, self._spawner.listener):
             if source is not None:
                 events.register(source, select.POLLIN)
-        next_poll = self._meter.start + _POLL_SECONDS
+        next_poll = self._meter.start + self._spec.look_every
         while True:
             for source, _ in events.poll(max(0.0, next_poll - time.monotonic()) * 1000):
                 if source == child_ended:
@@ -131,7 +130,7 @@ class Run:
                 if reason := self._passed_limit():
                     return reason
                 cost = time.process_time() - before
-                next_poll = time.monotonic() + min(max(_POLL_SECONDS, 10 * cost), 0.1)
+                next_poll = time.monotonic() + min(max(self._spec.look_every, 10 * cost), 0.1)
 
     def _reap(self) -> bool:
         """Collect those that have ended. True once the first process is among them."""

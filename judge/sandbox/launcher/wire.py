@@ -37,6 +37,7 @@ class Request:
     partner: int
     relay: str
     stack: int
+    look_every: float
     folder: str
     has_files: bool
 

@@ -70,7 +70,7 @@ class Setter:
         built = self._prepared.tool(problem.authoring.reference, "reference")
         time = max(case.limits.time, problem.tool_limits.time)
         case = case._replace(limits=case.limits._replace(time=time))
-        result, output, _ = self._prepared.run(built, case, given)
+        result, output, _ = self._prepared.run(built, case, given, timed=False)
         if result.verdict is not Verdict.AC:
             text = f"the reference {built.name} gets {result.verdict}: {result.message}"
             kind = TooSlow if result.verdict in (Verdict.TLE, Verdict.MLE) else Refused

@@ -1,0 +1,70 @@
+"""Runs of a problem's own programs, whose time is not judged.
+
+Starting Python takes longer than most checkers and generators do. So one that has run quickly
+before is forked from a warm interpreter. A judged solution never comes here.
+"""
+
+import functools
+import sys
+import time
+from collections.abc import Callable
+from pathlib import PurePosixPath
+from typing import TypeVar
+
+from judge.judging.executable import Executable
+from judge.model import Limits
+from judge.sandbox.client import Sandbox
+from judge.sandbox.pool import Slot
+
+T = TypeVar("T")
+_QUICK = 0.4  # seconds
+_RUNS_FIRST = 2  # quick runs in a row, before an interpreter is worth its start
+_RUNS_AFTER_MISS = 20
+_MOST_WARM = 6  # in one slot
+
+
+def call(
+    slot: Slot, built: Executable, limits: Limits, work: Callable[[Sandbox], T], cold: Sandbox
+) -> T:
+    """`work` puts the run's files into a sandbox and runs it there. It may be called twice."""
+    if not _can_fork(built):
+        return work(cold)
+    key = built, limits
+    if slot.quick_runs[key] >= _RUNS_FIRST:
+        from judge.sandbox.warm import NeedsProcess, WarmSandbox
+
+        try:
+            if key not in slot.warm:
+                if len(slot.warm) == _MOST_WARM:
+                    _retire(slot, next(iter(slot.warm)))
+                slot.warm[key] = fresh = slot.pool.new_sandbox(WarmSandbox)
+                fresh.boot(built.spec(limits))
+            return work(slot.warm[key])
+        except NeedsProcess:
+            _retire(slot, key)
+        finally:
+            if key in slot.warm and slot.warm[key].broken:
+                _retire(slot, key)
+    start = time.monotonic()
+    result = work(cold)
+    is_quick = time.monotonic() < start + _QUICK
+    slot.quick_runs[key] = slot.quick_runs[key] + 1 if is_quick else min(slot.quick_runs[key], 0)
+    return result
+
+
+def _retire(slot: Slot, key: object) -> None:
+    slot.pool.discard(slot.warm.pop(key))
+    slot.quick_runs[key] = _RUNS_FIRST - _RUNS_AFTER_MISS
+
+
+@functools.lru_cache(64)
+def _can_fork(built: Executable) -> bool:
+    """Whether it is plain `python FLAGS MAIN`, with no file named like a standard module."""
+    language = built.language
+    if sys.platform != "linux" or language.scanner != "python" or built.debug or built.trace:
+        return False
+    *command, main = language.run
+    flags = all(word in ("-B", "-u", "-O", "-S", "-s", "-E") for word in command[1:])
+    names = {part.partition(".")[0] for key in built.sources for part in PurePosixPath(key).parts}
+    is_plain = main == "{build}/{main}" and command[:1] == [language.command] and flags
+    return is_plain and names.isdisjoint(sys.stdlib_module_names)

@@ -1,0 +1,89 @@
+"""A Python interpreter that stays in its own sandbox, and forks each run of one program.
+
+It vouches only for a run that ends by itself, soon and within its limits. For any other it raises
+NeedsProcess, and an ordinary run decides.
+"""
+
+import _socket
+import math
+import os
+import struct
+import tempfile
+import time
+from pathlib import Path
+
+from judge.sandbox import scratch
+from judge.sandbox.blob import Blob
+from judge.sandbox.client import Sandbox
+from judge.sandbox.spec import RunResult, RunSpec
+
+_PATIENCE = 1  # seconds
+_LOOK_EVERY = 0.1
+_STDERR = 16 << 10  # what a launcher keeps whole
+_REQUEST = 1 << 16
+
+
+class NeedsProcess(Exception):
+    """The run is to be made again in the ordinary way, and this interpreter is spent."""
+
+
+class WarmSandbox(Sandbox):
+    """All its runs have one folder, which is emptied before each."""
+
+    def boot(self, spec: RunSpec) -> None:
+        """`spec` is a run with no arguments: the interpreter, its flags, and the main file."""
+        *command, main = spec.argv
+        server = Path(__file__).with_name("forkserver.py").read_text()
+        endless = spec._replace(cpu=math.inf, idle=math.inf, look_every=_LOOK_EVERY)
+        self._spec, self._folder = spec, tempfile.mkdtemp(dir=self._top)
+        self._requests, theirs = _socket.socketpair(_socket.AF_UNIX, _socket.SOCK_SEQPACKET)
+        self._requests.settimeout(min(_PATIENCE, spec.cpu / 2))
+        try:
+            unread = Blob.empty()
+            argv = (*command, "-c", server, main)
+            super().start(endless._replace(argv=argv), theirs.fileno(), unread.descriptor)
+        finally:
+            theirs.close()
+
+    def _renew_folder(self) -> None:
+        for entry in list(os.scandir(self._folder)):
+            if entry.is_dir(follow_symlinks=False):
+                scratch.remove(entry.path)
+            else:
+                os.unlink(entry.path)
+
+    def start(
+        self, spec: RunSpec, stdin: int, stdout: int, has_files: bool = False, echo: int = -1
+    ) -> None:
+        if not has_files:
+            self._renew_folder()
+        self._stdout, self._stderr, self._began = stdout, Blob.empty(), time.monotonic()
+        request = b"\0".join([b"run", *map(os.fsencode, spec.argv[len(self._spec.argv) :])])
+        streams = struct.pack("3i", stdin, stdout, self._stderr.descriptor)
+        if len(request) > _REQUEST:
+            raise NeedsProcess
+        try:
+            self._requests.sendmsg([request], [(_socket.SOL_SOCKET, _socket.SCM_RIGHTS, streams)])
+        except OSError:
+            raise NeedsProcess from None
+
+    def finish(self) -> RunResult:
+        try:
+            status, peak = map(int, self._requests.recv(64).split())
+        except (OSError, ValueError):  # it is too slow, or the interpreter is gone
+            raise NeedsProcess from None
+        ended, written, memory = time.monotonic(), os.fstat(self._stdout).st_size, peak << 10
+        is_within = memory <= self._spec.memory and written <= self._spec.output
+        if not (os.WIFEXITED(status) and is_within and self._stderr.size <= _STDERR):
+            raise NeedsProcess
+        return RunResult(
+            status=os.WEXITSTATUS(status),
+            stopped=None,
+            cpu_time=0,  # nothing that runs here is timed
+            wall_time=ended - self._began,
+            idle=0,
+            ended=ended,
+            memory=memory,
+            written=written,
+            stderr=self._stderr.read(0, _STDERR),
+        )
