@@ -46,15 +46,20 @@ class CaseRun(NamedTuple):
     console: Console | None = None
     ignore_prompts: bool = False
     passes: int = 1  # how many are left
+    ran: tuple[RunResult, Blob] | None = None  # its run and the output, if that was in a series
+
+    @property
+    def spec(self) -> RunSpec:
+        is_silenced = self.ignore_prompts and not self.console
+        program = prompts.silenced(self.program) if is_silenced else self.program
+        spec = program.spec(self.case.limits, self.case.args)
+        return (
+            spec._replace(cpu=self.cap, idle=spec.idle + self.cap) if self.cap > spec.cpu else spec
+        )
 
     def attempt(self, slot: Slot, sandbox: Sandbox | None = None) -> Attempt:
         """In the slot's main sandbox, unless another is given."""
-        program, case, sandbox = self.program, self.case, sandbox or slot.main
-        if self.ignore_prompts and not self.console:
-            program = prompts.silenced(program)
-        spec = program.spec(case.limits, case.args)
-        if self.cap > spec.cpu:
-            spec = spec._replace(cpu=self.cap, idle=spec.idle + self.cap)
+        program, case, spec, sandbox = self.program, self.case, self.spec, sandbox or slot.main
         dialogue, printed = "", None
         if self.interactor:
             run, ruling, dialogue = self._interact(slot, spec, self.interactor)
@@ -113,6 +118,7 @@ class CaseRun(NamedTuple):
             checkers=[checker._replace(feedback=left.feedback) for checker in self.checkers],
             interactor=self.interactor and self.interactor._replace(feedback=left.feedback),
             passes=self.passes - 1,
+            ran=None,
         ).attempt(slot)
         last = attempt.result
         result = last._replace(
@@ -126,6 +132,8 @@ class CaseRun(NamedTuple):
 
     def _run(self, slot: Slot, sandbox: Sandbox, spec: RunSpec) -> tuple[RunResult, Blob, Blob]:
         """The run, its standard output, and the output that counts, which may be a named file."""
+        if self.ran:
+            return *self.ran, self.ran[1]
         input_file, output_file = self.file_io
         has_files = self.program.copy_files_in(sandbox, self.case.files, always=bool(input_file))
         if input_file:
@@ -173,7 +181,8 @@ class CaseRun(NamedTuple):
         if self.ignore_prompts or self.interactor or self.console or not self.answer:
             return False
         if prompts.asks(self.program):
-            return self._replace(ignore_prompts=True).attempt(slot).result.verdict is Verdict.AC
+            silenced = self._replace(ignore_prompts=True, ran=None)
+            return silenced.attempt(slot).result.verdict is Verdict.AC
         if output.size > _CHATTY:
             return False
         starts = prompts.answer_starts(output, self.answer)

@@ -29,7 +29,7 @@ class Console(NamedTuple):
         given.rewind()
         if self.typed:
             given, spec = _pipe_of(self.typed), spec._replace(idle=math.inf)
-        try:
+        with slot.main.running():
             streams = given.descriptor, output.file.descriptor
             slot.main.start(spec, *streams, has_files, errors.file.descriptor)
             slot.stop_if_cancelled()
@@ -40,9 +40,6 @@ class Console(NamedTuple):
                 errors.show_new()
                 output.show_new()
             run = slot.main.finish()
-        except BaseException:
-            slot.main.broken = True  # the run may still be going
-            raise
         if run.stopped is Stop.CANCELLED:
             raise Cancelled
         return run._replace(idle=0) if self.typed else run, output.file

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 
 from judge.errors import Cancelled, CompileError, JudgingError, UsageError, warn
 from judge.files import cache
-from judge.judging import casefiles, machine, submission, tools, untimed, variants
+from judge.judging import attempts, casefiles, machine, submission, tools, untimed, variants
 from judge.judging.build import Builder
 from judge.judging.case import Attempt, CaseRun
 from judge.judging.events import Building, Judging, Progress, silent
@@ -121,41 +121,8 @@ class PreparedProblem:
         With a `cap`, the run goes on past its limit, up to that much CPU time. One that is not
         `timed`, as a reference's, may report no CPU time.
         """
-        problem = self.problem
-        checkers = [self._referee(tool, "checker") for tool in problem.checkers if answer]
-        interactor = problem.interactor and self._referee(problem.interactor, "interactor")
-        if self._factors or built.debug:
-            case = case._replace(limits=self.limits(case.limits, built.language.name, built.debug))
-        run = CaseRun(
-            program=built,
-            case=case,
-            given=given,
-            answer=answer,
-            checkers=checkers,
-            interactor=interactor,
-            file_io=problem.file_io,
-            stdin_too=problem.stdin_too,
-            cap=cap,
-            verbose=verbose,
-            console=console,
-            ignore_prompts=problem.ignore_prompts,
-            passes=problem.passes,
-        )
-        with self.executor.pool.slot(ticket) as slot:
-            if timed or interactor or problem.ignore_prompts:
-                attempt = run.attempt(slot)
-            else:
-                work = functools.partial(run.attempt, slot)
-                attempt = untimed.call(slot, built, case.limits, work, cold=slot.main)
-            if console or not slot.shared:
-                return attempt
-            failed = attempt.result.verdict in (Verdict.WA, Verdict.RE)
-            allowance = case.limits.output * self.executor.jobs
-            cramped = failed and machine.is_cramped(slot.main, allowance)
-            if not (cramped or attempt.result.is_near_miss):
-                return attempt
-        with self.executor.pool.slot(ticket, alone=True) as slot:  # a neighbour may be to blame
-            return run.attempt(slot)
+        run = self._case_run(built, case, given, answer, cap, verbose, console)
+        return attempts.make(self.executor, [run], ticket, timed)[0]
 
     def judge(
         self, solution: Solution, options: Options = DEFAULTS, progress: Progress = silent
@@ -176,11 +143,8 @@ class PreparedProblem:
             report = report._replace(warnings=built.warnings)
             self.build_referees()
             progress(Judging(solution.name, len(cases)))
-
-            def judge_case(case: Case, ticket: Ticket) -> CaseResult:
-                return self._judge_case(built, case, options, ticket)
-
-            Schedule(self.executor, ticket, cases, walk, judge_case, progress).run(jobs)
+            judge = functools.partial(self._judge_cases, built, options)
+            Schedule(self.executor, ticket, cases, walk, judge, progress).run(jobs)
         except CompileError as error:
             return report._replace(verdict=Verdict.CE, message=str(error))
         except (JudgingError, OSError, MemoryError) as error:
@@ -225,24 +189,58 @@ class PreparedProblem:
 
             return untimed.call(slot, built, limits, work, cold=slot.helper)
 
-    def _judge_case(
-        self, built: Executable, case: Case, options: Options, ticket: Ticket
-    ) -> CaseResult:
-        try:
+    def _judge_cases(
+        self, built: Executable, options: Options, cases: list[Case], ticket: Ticket
+    ) -> list[CaseResult]:
+        """Of the first, and of as many more as are run in a series with it."""
+
+        def case_run(case: Case) -> CaseRun:
             given = casefiles.read_input(case.input, self.problem.windows_text)
             answer = casefiles.read_answer(case.answer, self.problem.windows_text)
-            cap, verbose = options.cap, options.verbose
-            return self.run(
-                built, case, given, answer, cap=cap, ticket=ticket, verbose=verbose
-            ).result
-        except (JudgingError, OSError, MemoryError) as error:
+            return self._case_run(built, case, given, answer, options.cap, options.verbose)
+
+        try:
+            runs = attempts.series(self.executor, map(case_run, cases))
+            return [attempt.result for attempt in attempts.make(self.executor, runs, ticket)]
+        except (UsageError, JudgingError, OSError, MemoryError) as error:
             if ticket.cancelled:
                 raise Cancelled from None
-            time = self.limits(case.limits, built.language.name, built.debug).time
-            message = machine.describe(error)
-            return CaseResult(
-                case.name, Verdict.JE, message=message, time_limit=time, sample=case.sample
-            )
+            if len(cases) > 1:  # the trouble may be a later case's
+                return self._judge_cases(built, options, cases[:1], ticket)
+            if isinstance(error, UsageError):
+                raise
+            time = self.limits(cases[0].limits, built.language.name, built.debug).time
+            failed = CaseResult(cases[0].name, Verdict.JE, time_limit=time, sample=cases[0].sample)
+            return [failed._replace(message=machine.describe(error))]
+
+    def _case_run(
+        self,
+        built: Executable,
+        case: Case,
+        given: Blob,
+        answer: Blob | None,
+        cap: float,
+        verbose: bool,
+        console: Console | None = None,
+    ) -> CaseRun:
+        problem = self.problem
+        if self._factors or built.debug:
+            case = case._replace(limits=self.limits(case.limits, built.language.name, built.debug))
+        return CaseRun(
+            program=built,
+            case=case,
+            given=given,
+            answer=answer,
+            checkers=[self._referee(tool, "checker") for tool in problem.checkers if answer],
+            interactor=problem.interactor and self._referee(problem.interactor, "interactor"),
+            file_io=problem.file_io,
+            stdin_too=problem.stdin_too,
+            cap=cap,
+            verbose=verbose,
+            console=console,
+            ignore_prompts=problem.ignore_prompts,
+            passes=problem.passes,
+        )
 
     def _referee(self, tool: Tool, role: str) -> Referee:
         return Referee(self.tool(tool.program, role), tool.protocol, role, self.problem.tool_limits)

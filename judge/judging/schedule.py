@@ -1,15 +1,22 @@
 """Judges cases side by side, with the result of judging them one after another.
 
 Workers run ahead of the walk. What the walk turns out not to need is cancelled or dropped.
+While runs are so quick that handing them over would take longer, a worker takes a series at once.
 """
 
+import heapq
+import math
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from judge.judging.events import CaseJudged, Progress
 from judge.judging.executor import Executor, Ticket
 from judge.judging.scoring import Walk
 from judge.model import Case, CaseResult
+from judge.sandbox.launcher.wire import MAX_SERIES
+
+Judge = Callable[[list[Case], Ticket], list[CaseResult]]  # of the first case, and maybe of more
+_QUICK = 0.005  # seconds
 
 
 class Schedule:
@@ -19,17 +26,17 @@ class Schedule:
         ticket: Ticket,
         cases: list[Case],
         walk: Walk,
-        judge: Callable[[Case, Ticket], CaseResult],
+        judge: Judge,
         progress: Progress,
     ) -> None:
         self._executor, self._ticket, self._cases, self._walk = executor, ticket, cases, walk
         self._judge, self._progress = judge, progress
         self._index = {id(case): index for index, case in enumerate(cases)}
-        self._lock = threading.Lock()
+        self._changed = threading.Condition()
         self._walk_lock = threading.Lock()
         self._needed = 0  # the case that the walk waits for; all before it are settled
-        self._next = 0
-        self._running: dict[int, Ticket] = {}
+        self._waiting = list(range(len(cases)))  # a heap
+        self._running: dict[Ticket, int] = {}  # the last case of each
         self._results: dict[int, CaseResult | Exception] = {}
         self._error: Exception | None = None
         self._done = threading.Event()
@@ -38,34 +45,46 @@ class Schedule:
         try:
             self._step(None)
             if (count := min(jobs, len(self._cases))) == 1:
-                self._work()
+                self._work(count)
             for _ in range(count if count > 1 else 0):
-                threading.Thread(target=self._work, daemon=True).start()
+                threading.Thread(target=self._work, args=(count,), daemon=True).start()
             self._done.wait()
         finally:
             self._move_to(len(self._cases))
         if self._error:
             raise self._error
 
-    def _work(self) -> None:
-        while True:
-            with self._lock:
-                index = max(self._next, self._needed)
-                if index >= len(self._cases):
-                    return
-                self._next = index + 1
-                self._running[index] = ticket = self._ticket.child()
-            result: CaseResult | Exception
+    def _work(self, jobs: int) -> None:
+        most = 1
+        while taken := self._take(most, jobs):
+            indexes, ticket = taken
+            results: Sequence[CaseResult | Exception]
             try:
-                result = self._judge(self._cases[index], ticket)
+                results = self._judge([self._cases[index] for index in indexes], ticket)
+                most = MAX_SERIES if results[-1].wall_time < _QUICK else 1
             except Exception as error:  # it matters only if the walk gets this far
-                result = error
-            with self._lock:
-                del self._running[index]
+                results = [error]
+            with self._changed:
+                del self._running[ticket]
+                for index in indexes[len(results) :]:
+                    if index >= self._needed:
+                        heapq.heappush(self._waiting, index)
+                self._changed.notify_all()
             with self._walk_lock:
-                self._results[index] = result
+                self._results.update(zip(indexes, results, strict=False))
                 while self._needed in self._results and not self._done.is_set():
                     self._step(self._results.pop(self._needed))
+
+    def _take(self, most: int, jobs: int) -> tuple[list[int], Ticket] | None:
+        """The next cases, but no more than a fair share of those that are left."""
+        with self._changed:
+            self._changed.wait_for(lambda: self._waiting or not self._running)
+            count = min(most, math.ceil(len(self._waiting) / jobs))
+            indexes = [heapq.heappop(self._waiting) for _ in range(count)]
+            if not indexes:
+                return None
+            self._running[ticket := self._ticket.child()] = indexes[-1]
+            return indexes, ticket
 
     def _step(self, result: CaseResult | Exception | None) -> None:
         try:
@@ -81,8 +100,10 @@ class Schedule:
             self._done.set()
 
     def _move_to(self, index: int) -> None:
-        with self._lock:
+        with self._changed:
             self._needed = max(self._needed, index)
-            for running, ticket in self._running.items():
-                if running < index:
+            while self._waiting and self._waiting[0] < index:
+                heapq.heappop(self._waiting)
+            for ticket, last in self._running.items():
+                if last < index:
                     self._executor.cancel(ticket)

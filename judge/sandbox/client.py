@@ -5,6 +5,7 @@ import contextlib
 import os
 import tempfile
 import time
+from collections.abc import Iterator
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -69,18 +70,33 @@ class Sandbox:
             self._is_new = True
         self._used = True
 
+    @contextlib.contextmanager
+    def running(self) -> Iterator[None]:
+        """An error within it may leave a run going, so the sandbox is not used again."""
+        try:
+            yield
+        except BaseException:
+            self.broken = True
+            raise
+
     def start(
         self, spec: RunSpec, stdin: int, stdout: int, has_files: bool = False, echo: int = -1
     ) -> None:
         """`echo` is a file that gets all of standard error, as it comes."""
-        streams = (stdin, stdout, echo) if echo >= 0 else (stdin, stdout)
+        self._request(spec, (stdin, stdout, echo) if echo >= 0 else (stdin, stdout), has_files, 1)
+
+    def start_series(self, spec: RunSpec, streams: list[tuple[int, int]]) -> None:
+        """A run on each pair of streams. The launcher may stop after any of them."""
+        self._request(spec, sum(streams, ()), has_files=False, runs=len(streams))
+
+    def _request(self, spec: RunSpec, streams: tuple[int, ...], has_files: bool, runs: int) -> None:
         if not has_files:
             self._renew_folder()
         if has_files or self._is_new:
             os.utime(self._folder, (0, 0))  # so that `touched` sees the run's changes alone
         self._is_new, self._started = False, time.time()
         request = spec._asdict()
-        request["folder"], request["has_files"] = self._folder, has_files
+        request |= {"folder": self._folder, "has_files": has_files, "runs": runs}
         request["env"] = {"HOME": self._folder, "TMPDIR": self._folder, **spec.env}
         for _ in range(2):
             self._greeting  # noqa: B018 (it comes before any result)
@@ -101,11 +117,14 @@ class Sandbox:
         return self._channel.fileno()
 
     def finish(self) -> RunResult:
-        reply = self._receive()
-        self._used = reply.pop("littered")
-        self._resized = reply.pop("resized")
-        reply["stopped"] = Stop(reply["stopped"]) if reply["stopped"] else None
-        return RunResult(**reply)
+        return self.finish_series()[0]
+
+    def finish_series(self) -> list[RunResult]:
+        results = self._receive()["results"]
+        for result in results:
+            self._used, self._resized = result.pop("littered"), result.pop("resized")
+            result["stopped"] = Stop(result["stopped"]) if result["stopped"] else None
+        return [RunResult(**result) for result in results]
 
     def cancel(self) -> None:
         """Stop the run in progress, if any. Any thread may call this."""

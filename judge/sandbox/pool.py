@@ -71,16 +71,25 @@ class Slot:
         """One run to its end in one of its sandboxes, and its standard output."""
         output = Blob.empty()
         stdin.rewind()
-        try:
+        with sandbox.running():
             sandbox.start(spec, stdin.descriptor, output.descriptor, has_files)
             self.stop_if_cancelled()  # the launcher ignored the word if it came before the run
             result = sandbox.finish()
-        except BaseException:
-            sandbox.broken = True  # the run may still be going
-            raise
         if result.stopped is Stop.CANCELLED:
             raise Cancelled
         return result, output
+
+    def run_series(self, spec: RunSpec, inputs: list[Blob]) -> list[tuple[RunResult, Blob]]:
+        """As `run`, on the first of these unread inputs and on some that follow."""
+        outputs = [Blob.empty() for _ in inputs]
+        streams = [(i.descriptor, o.descriptor) for i, o in zip(inputs, outputs, strict=True)]
+        with self.main.running():
+            self.main.start_series(spec, streams)
+            self.stop_if_cancelled()
+            results = self.main.finish_series()
+        if results[-1].stopped is Stop.CANCELLED:
+            raise Cancelled
+        return list(zip(results, outputs, strict=False))
 
     def stop_if_cancelled(self) -> None:
         if self.ticket.cancelled:

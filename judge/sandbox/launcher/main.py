@@ -14,6 +14,7 @@ import _thread
 import errno
 import os
 import sys
+import time
 
 from judge.sandbox.launcher import wire
 from judge.sandbox.launcher.run import Run, kill_all
@@ -22,6 +23,8 @@ from judge.sandbox.launcher.spawn import Spawner
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
+
+_SERIES_SECONDS = 0.05
 
 
 def main(most_landlock: int, most_seccomp: int) -> None:
@@ -109,19 +112,33 @@ class _Server:
                 if entered and not spawner.is_alike(entered, spec):
                     self._waiting = fields, streams
                     return
+                reply: object
                 try:
-                    if len(streams) < 2:  # the kernel drops those that we have no room for
+                    if (
+                        len(streams) < 2 * spec.runs
+                    ):  # the kernel drops those that we have no room for
                         raise OSError(errno.EMFILE, os.strerror(errno.EMFILE))
                     if not entered:
                         spawner.enter(spec)
                         entered = spec
-                    result = Run(spawner, spec, *streams).finish(0, self._child_ended)
+                    reply = {"results": self._run(spec, streams)}
                 except (OSError, ValueError, MemoryError) as error:
-                    result = wire.failure(error)
-                wire.send(self._channel, result)
+                    reply = wire.failure(error)
+                wire.send(self._channel, reply)
                 for stream in streams:
                     os.close(stream)
         except (EOFError, ConnectionError):
             return
         finally:
             self._thread_over.release()
+
+    def _run(self, spec: wire.Request, streams: list[int]) -> list[dict[str, Any]]:
+        """One run after another, while each ends well and soon, and leaves the folder empty."""
+        results, each = [], len(streams) // spec.runs
+        deadline = time.monotonic() + _SERIES_SECONDS
+        for first in range(0, len(streams), each):
+            run = Run(self._spawner, spec, *streams[first : first + each])
+            results.append(result := run.finish(0, self._child_ended))
+            if result["status"] or result["littered"] or result["ended"] > deadline:
+                break
+        return results

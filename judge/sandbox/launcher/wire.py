@@ -12,7 +12,8 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-_ROOM = _socket.CMSG_SPACE(12)
+MAX_SERIES = 32  # runs in one request
+_ROOM = _socket.CMSG_SPACE(8 * MAX_SERIES)
 MAX_DESCRIPTORS = 1024  # what a run may have open
 
 # Why a run was stopped. The judge has them as an enum, which the launcher cannot afford to import.
@@ -40,6 +41,7 @@ class Request:
     look_every: float
     folder: str
     has_files: bool
+    runs: int  # each has its own streams
 
     def __init__(self, fields: dict[str, Any]) -> None:
         self.__dict__ = fields
