@@ -70,7 +70,9 @@ class Executable(NamedTuple):
 
     def build_spec(self, command: tuple[str, ...], limits: Limits) -> RunSpec:
         argv, env = _command(self, command, limits.memory)
-        return self.spec(limits)._replace(argv=argv, env=env, cpu=limits.time, merge=True, stack=0)
+        return self.spec(limits)._replace(
+            argv=argv, env=env, cpu=limits.time, merge=True, stack=0, look_every=0.05
+        )
 
     def without_noise(self, stderr: bytes) -> bytes:
         """Less what a debug build's checks print, which its fault says better."""

@@ -130,7 +130,7 @@ class Run:
                 if reason := self._passed_limit():
                     return reason
                 cost = time.process_time() - before
-                next_poll = time.monotonic() + min(max(self._spec.look_every, 10 * cost), 0.1)
+                next_poll = time.monotonic() + min(max(self._spec.look_every, 25 * cost), 0.1)
 
     def _reap(self) -> bool:
         """Collect those that have ended. True once the first process is among them."""
