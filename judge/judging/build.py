@@ -1,5 +1,6 @@
 """Compiles solutions in the sandbox, and keeps the builds by content."""
 
+import functools
 import os
 import re
 import shutil
@@ -7,7 +8,7 @@ from pathlib import Path
 
 from judge.errors import CompileError, JudgingError
 from judge.files import cache
-from judge.judging import compiler, machine, rules, variants
+from judge.judging import compiler, jvm, machine, rules, variants
 from judge.judging.executable import Executable
 from judge.judging.variants import SAMPLES_FILE, Variant, adapt
 from judge.languages import toolchain
@@ -99,6 +100,7 @@ class Builder:
         content = (part for name in sorted(staged.files) for part in (name, staged.files[name]))
         layout = (staged.main, staged.main_class, staged.compiled, staged.roots)
         key = cache.digest(recipe, layout, *content)
+        run = functools.partial(self._run, draft, ticket)
         try:
             folder = cache.folder(
                 "build", key, lambda out: self._compile(draft, staged, recipe, out, ticket)
@@ -107,7 +109,8 @@ class Builder:
             raise CompileError("\n".join((str(error), *staged.warnings))) from None
         said = (folder / compiler.SAID).read_bytes() if (folder / compiler.SAID).exists() else b""
         warnings = "\n".join((*staged.warnings, draft.tidy(said))).strip()
-        return draft._replace(folder=folder, readable=(*readable, str(folder)), warnings=warnings)
+        built = draft._replace(folder=folder, readable=(*readable, str(folder)), warnings=warnings)
+        return jvm.with_archive(built, tools.stamp, run) if language.classes else built
 
     def _compile(
         self, draft: Executable, staged: Staged, recipe: object, out: Path, ticket: Ticket | None
@@ -118,15 +121,12 @@ class Builder:
             return []
         from judge.judging import precompiled  # which a cached build does without
 
-        def run(command: list[str], files: dict[str, bytes], out: Path) -> None:
-            self._run(draft, command, files, out, ticket)
-
-        ahead = precompiled.find(draft, staged, recipe, run)
+        ahead = precompiled.find(draft, staged, recipe, functools.partial(self._run, draft, ticket))
         read = compiler.outside_files(draft.language)
         if ahead.folder:
             draft = draft._replace(readable=(*draft.readable, str(ahead.folder)))
             read += compiler.headers_read(ahead.folder)
-        run(ahead.command, staged.files | ahead.files, out)
+        self._run(draft, ticket, ahead.command, staged.files | ahead.files, out)
         for name in ahead.files:  # what shows a line of the source reads it from the build
             (out / name).unlink(missing_ok=True)
             _write({name: staged.files[name]}, out)
@@ -136,10 +136,10 @@ class Builder:
     def _run(
         self,
         draft: Executable,
+        ticket: Ticket | None,
         command: list[str],
         files: dict[str, bytes],
         out: Path,
-        ticket: Ticket | None,
     ) -> None:
         language, writable = draft.language, tuple[str, ...]()
         if any("{cache}" in value for _, value in language.env):

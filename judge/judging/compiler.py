@@ -3,11 +3,13 @@
 import glob
 import os
 import re
+from collections.abc import Callable
 from pathlib import Path
 
 from judge.languages.table import Language
 from judge.solutions.staging import Staged
 
+Compile = Callable[[list[str], dict[str, bytes], Path], None]  # a command, its files, and where to
 SAID = ".judge-said"  # in a build: what its compiler said, if anything
 _LISTING = ".judge-headers"  # in a build: the headers that its compiler read
 _SYSTEM = ("/usr/", "/bin/", "/lib/", "/lib64/", "/dev/", "/proc/", "/sys/", "/etc/", "/nix/")

@@ -7,18 +7,17 @@ import contextlib
 import os
 import posixpath
 import re
-from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
 from judge.errors import CompileError
 from judge.files import cache
-from judge.judging import compiler
+from judge.judging import compiler, jvm
+from judge.judging.compiler import Compile
 from judge.judging.executable import Executable
 from judge.judging.preamble import Preamble, can_be_precompiled, preambles
 from judge.solutions.staging import Staged
 
-Compile = Callable[[list[str], dict[str, bytes], Path], None]  # a command, its files, and where to
 _HEADERS_KEPT = 8  # each takes about 100 MB
 _JVM_COMPILERS = ("javac", "kotlinc")
 
@@ -92,22 +91,13 @@ def _header_folder(
 def _with_class_archive(
     draft: Executable, staged: Staged, recipe: object, run: Compile
 ) -> Ahead | None:
-    """It is made from the language's self-test, so that no solution has a say in it."""
     language, key = draft.language, cache.digest(recipe)
-    if not (cache.holds("classes", key) or _has_come_before(key)):
+    is_worth_it = cache.holds("classes", key) or _has_come_before(key)
+    if not (archive := is_worth_it and jvm.for_compiler(language, recipe, run)):
         return None
-    sample = f"Main{language.extensions[0]}"
-
-    def fill(out: Path) -> None:
-        program, *words = compiler.with_sources(language.build, [sample])
-        with contextlib.suppress(CompileError):  # Java before 13 knows no such flag
-            command = [program, "-J-XX:ArchiveClassesAtExit=classes.jsa", *words]
-            run(command, {sample: language.self_test.encode()}, out)
-
-    archive = cache.folder("classes", key, fill) / "classes.jsa"
     program, *words = compiler.command(language, staged, [])
-    flags = [f"-J-XX:SharedArchiveFile={archive}", "-J-Xlog:disable"]  # a stale one is passed over
-    return Ahead([program, *flags, *words], archive.parent) if archive.exists() else None
+    flags = [f"-J-XX:SharedArchiveFile={archive}", "-J-Xlog:disable"]
+    return Ahead([program, *flags, *words], archive.parent)
 
 
 def _has_come_before(*what: object) -> bool:

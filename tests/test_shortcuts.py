@@ -1,0 +1,173 @@
+"""What saves time must change no result: warm interpreters, series of runs, precompiled parts."""
+
+import subprocess
+from pathlib import Path
+
+import pytest
+from programs import c, needs, verdicts
+
+from judge.formats import load
+from judge.judging.executor import Executor
+from judge.judging.prepared import PreparedProblem
+from judge.model import Program
+from judge.sandbox.blob import Blob
+
+CALLS = 8  # the first two are ordinary runs
+
+
+def tool_runs(ws, source, language=None, **files):
+    """The status, output and errors of each call."""
+    folder = ws.files(
+        {"main.py": source} | {f"{name}.py": text for name, text in files.items()}, "tool"
+    )
+    with Executor(1) as executor:
+        prepared = PreparedProblem(executor, load.load(ws.path / "problems/t.yaml"))
+        built = prepared.tool(Program(folder, language, tool=True), "generator")
+        runs = [prepared.run_tool(built, ["é a", ""], Blob.of(b"1 \xff\r\n")) for _ in range(CALLS)]
+        return [(run.status, run.output.content(), run.stderr) for run in runs]
+
+
+@pytest.mark.parametrize("language", ["python", pytest.param("pypy", marks=needs("pypy3"))])
+def test_a_quick_tool_is_forked_and_keeps_nothing(ws, language):
+    source = """import builtins, math, os, random, sys
+print("-c" in open("/proc/self/cmdline").read().split("\\0"), random.random())
+print(hasattr(builtins, "left"), hasattr(math, "left"), os.listdir(), os.environ.get("LEFT"))
+print([n for n in os.listdir("/proc/self/fd") if "socket" in os.path.realpath(f"/proc/self/fd/{n}")])
+builtins.left = math.left = os.environ["LEFT"] = "1"
+os.mkdir("left"); os.chdir("left"); random.seed(1)
+"""
+    lines = [output.decode().splitlines() for _, output, _ in tool_runs(ws, source, language)]
+    assert "True" in {first.split()[0] for first, *_ in lines}
+    assert len({first.split()[1] for first, *_ in lines}) == CALLS
+    assert {tuple(rest) for _, *rest in lines} == {("False False [] None", "[]")}
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        "import sys\nprint(sys.argv[1:], __name__, ascii(sys.stdin.read()), sys.stdin.seekable(), sys.stdin.name)",
+        "print(open(0, 'rb').read()); exit(42)",
+        "import sys; sys.exit('why')",
+        "import sys; sys.exit(-1)",
+        "def f(): assert 0, 'no'\nprint(1); f()",
+        "def f(): f()\nf()",
+        "kept = open(1, 'w'); kept.write('late')",
+        "class A:\n  def __del__(self): print('gone')\na = A()",
+        "import atexit; atexit.register(print, 'bye')",
+        "import threading, time\nthreading.Thread(target=lambda: time.sleep(0.02) or print(1)).start()",
+        "import io, sys\nsys.stdout = io.TextIOWrapper(sys.stdout.buffer); print(1)",
+        "import os; print(1, flush=True); os.abort()",
+        "import sys; sys.stderr.write('x' * 99999 + 'end')",
+        "import pickle, helper\nclass A: pass\nhelper.n += 1; print(helper.n, pickle.dumps(A))",
+        "import os, time\nprint(os.listdir())\nif not os.fork(): time.sleep(0.02); open('stray', 'w'); os._exit(0)",
+    ],
+)
+def test_a_forked_tool_ends_as_a_new_process_does(ws, source):
+    first, *later = tool_runs(ws, source, helper="n = 0")
+    assert later == [first] * (CALLS - 1)
+    assert first != (0, b"", "")
+
+
+def test_a_tools_own_module_wins_when_forked_too(ws):
+    assert set(tool_runs(ws, "import random", random="print('own')")) == {(0, b"own\n", "")}
+
+
+def test_a_checker_that_hangs_later_is_still_stopped_and_a_solution_is_never_forked(ws):
+    for number in range(8):
+        ws.case(str(number), f"{number}\n", "\n")
+    ws.spec("checker: {program: check.py, protocol: testlib}\n")
+    check = "import sys, time\nn = int(open(sys.argv[1]).read())\ntime.sleep(1.5 * (n == 4))\n"
+    ws.write(
+        "problems/check.py", check + "sys.exit(n == 5 or '-c' in open(sys.argv[2]).read().split())"
+    )
+    report = ws.submit(
+        "print(*open('/proc/self/cmdline').read().split('\\0'))", "a.py", "--all", "-j1"
+    )
+    assert list(verdicts(report).values()) == ["AC"] * 5 + ["WA", "AC", "AC"]
+
+
+@needs("gcc")
+@pytest.mark.parametrize("jobs", ["1", "3"])
+def test_in_a_series_each_case_has_its_own_verdict_and_an_empty_folder(ws, jobs):
+    ws.spec("time_limit: 0.5\n")
+    for number in range(90):
+        ws.case(f"{number:02}", f"{number}\n", f"{number}\n")
+    body = """int n; scanf("%d", &n);
+        if (!access("left", F_OK)) return 1;
+        if (n % 9 == 0) creat("left", 0600);
+        if (n == 20) abort();
+        if (n == 40) while (clock() < 3 * CLOCKS_PER_SEC);
+        printf("%d", n + (n == 11 || n == 12));"""
+    report = ws.submit(c(body), "a.c", "--all", "-j", jobs)
+    failed = {name: verdict for name, verdict in verdicts(report).items() if verdict != "AC"}
+    assert (len(report["cases"]), failed) == (90, {"11": "WA", "12": "WA", "20": "RE", "40": "TLE"})
+    ws.write("cases/t/13.in", "\ufeff13\n".encode("utf-16-le"))  # never reached, so no error
+    assert len(ws.submit(c(body), "a.c", "-j", jobs)["cases"]) == 12
+
+
+TEMPLATE = """/* by me */
+#pragma GCC optimize("O3,unroll-loops")
+#ifdef NEVER
+#pragma GCC optimize("O0")
+#endif
+#define TWICE(x) \\
+    (2 * (x))
+#include <vector>
+using namespace std;
+#include "sum.h"
+#include <cstdio>
+#define int long long
+#include "sum.h"
+signed main() {
+    vector<int> v(2);
+    if (scanf("%lld %lld", &v[0], &v[1]) == 2) printf("%lld", sum(v) + TWICE(__LINE__ - 16));
+}
+"""
+SUM = "#pragma once\ntemplate <class T> long long sum(T &v) { long long s = 0; for (auto x : v) s += x; return s; }\n"
+
+
+def cached(cache, kind):
+    return sorted(Path(cache, "judge").glob(kind))
+
+
+@needs("g++")
+@pytest.mark.parametrize("ending", ["\n", "\r\n"])
+def test_a_precompiled_template_gives_the_same_code(ws, tmp_path, ending):
+    env, source = {"XDG_CACHE_HOME": str(tmp_path)}, TEMPLATE.replace("\n", ending)
+    ws.solution(SUM, "sum.h")
+    for edit, headers in enumerate((0, 1, 1)):
+        report = ws.submit(f"{source}// {edit}", "a.cpp", env=env)
+        assert (report["verdict"], report["warnings"]) == ("AC", "")
+        assert len(cached(tmp_path, "header-*/*.gch")) == headers
+    code = {
+        subprocess.check_output(["objcopy", "-O", "binary", "-j", ".text", program, "/dev/stdout"])
+        for program in cached(tmp_path, "build-*/main")
+    }
+    assert len(code) == 1 and min(code)
+    assert "a.cpp:18:" in ws.submit(source + "oops", "a.cpp", env=env)["message"]
+    ws.solution(SUM.replace("s = 0", "s = 1"), "sum.h")
+    assert ws.submit(source, "a.cpp", env=env)["verdict"] == "WA"
+
+
+@needs("g++")
+def test_a_warning_in_a_template_is_given_at_each_edit(ws, tmp_path):
+    source = '#define A 1\n#define A 2\n#include <cstdio>\nint main() { puts("5"); }\n'
+    for edit in range(3):
+        report = ws.submit(f"{source}// {edit}", "a.cpp", env={"XDG_CACHE_HOME": str(tmp_path)})
+        assert "a.cpp:2: warning" in report["warnings"]
+
+
+@needs("javac")
+def test_java_with_its_archives(ws, tmp_path):
+    source = "class A { public static void main(String[] a) { System.out.println(%s); } }"
+    env = {"XDG_CACHE_HOME": str(tmp_path)}
+    assert [ws.submit(source % x, "A.java", env=env)["verdict"] for x in "54x"] == [
+        "AC",
+        "WA",
+        "CE",
+    ]
+    archives = cached(tmp_path, "classes-*/classes.jsa")
+    assert len(archives) == 2
+    for archive in archives:
+        archive.write_bytes(b"damaged")
+    assert ws.submit(source % "2 + 3", "A.java", env=env)["verdict"] == "AC"
