@@ -105,3 +105,10 @@ def test_doctor(ws):
     assert languages["python"]["status"] == "ok"
     assert languages["python"]["version"].startswith("Python 3")
     assert "apt install golang-go" in languages["go"]["message"]
+
+
+def test_help_groups_the_commands_by_who_uses_them(ws):
+    groups = {part.split(":")[0]: part for part in ws.run("--help").stdout.split("\n\n")}
+    for title, command in {"Solving": "submit", "Setting": "export", "Teaching": "serve"}.items():
+        assert f"\n  {command} " in groups[title]
+    assert max(len(line) for part in groups.values() for line in part.splitlines()) <= 80

@@ -13,43 +13,60 @@ from judge.errors import JudgeError, UsageError, short_path
 from judge.report import screen
 from judge.sandbox import rlimits
 
-COMMANDS = {
-    "submit": "judge a solution",
-    "run": "run a solution on any input",
-    "bundle": "print a solution with its library inside, as one file",
-    "verify": "judge every solution of a problem against what is expected of it",
-    "new": "start a problem",
-    "list": "list the problems",
-    "show": "show a problem's limits, statement and samples",
-    "case add": "add a case",
-    "case list": "list a problem's cases",
-    "case show": "show a case's input and answer",
-    "case edit": "open a case in your editor",
-    "case rm": "remove a case",
-    "case generate": "make the cases that the spec lists",
-    "case import": "bring in cases from a folder, a zip or cph",
-    "listen": "receive problems from Competitive Companion",
-    "stress": "find a small input on which a solution fails",
-    "mutate": "find the slips in a right solution that no case catches",
-    "export": "write a problem as a Kattis package",
-    "compare": "time solutions against each other",
-    "limits": "propose time limits",
-    "explain": "say why a solution is slow",
-    "grade": "judge a whole class",
-    "serve": "open your workspace in a browser, or run a contest",
-    "accounts": "make a contest's logins",
-    "history": "list and show stored results",
-    "rejudge": "judge the stored sources against today's cases",
-    "doctor": "show what works on this machine",
-    "schema": "print the JSON Schema of a spec",
-    "completion": "print a script that completes commands in a shell",
+GROUPS = {
+    "Solving": {
+        "submit": "judge a solution",
+        "run": "run a solution on any input",
+        "explain": "say why a solution is slow, or crashes",
+        "stress": "find a small input on which a solution fails",
+        "bundle": "print a solution with its library inside, as one file",
+        "listen": "receive problems from Competitive Companion",
+        "list": "list the problems",
+        "show": "show a problem's limits, statement and samples",
+        "history": "list and show stored results",
+    },
+    "Setting": {
+        "new": "start a problem",
+        "case add": "add a case",
+        "case list": "list a problem's cases",
+        "case show": "show a case's input and answer",
+        "case edit": "open a case in your editor",
+        "case rm": "remove a case",
+        "case generate": "make the cases that the spec lists, or the edge cases",
+        "case import": "bring in cases from a folder, a zip or cph",
+        "verify": "check that each solution gets the verdict that is expected",
+        "mutate": "find the slips in a right solution that no case catches",
+        "compare": "time solutions against each other",
+        "limits": "propose time limits",
+        "export": "write a problem as a Kattis package",
+    },
+    "Teaching": {
+        "grade": "judge a whole class",
+        "rejudge": "judge the stored sources against today's cases",
+        "serve": "run a contest or a homework, or judge alone, in a browser",
+        "accounts": "make a contest's logins",
+    },
+    "Setup": {
+        "doctor": "show what works on this machine",
+        "schema": "print the JSON Schema of a spec",
+        "completion": "print a script that completes commands in a shell",
+    },
 }
+COMMANDS = {command: summary for group in GROUPS.values() for command, summary in group.items()}
 _MACHINE_ERRORS = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EIO, errno.EMFILE, errno.ENFILE)
 
 
 class _Parser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
         raise UsageError(f"{self.prog}: {message}; see `{self.prog} --help`")
+
+
+class _Overview(_Parser):
+    def format_help(self) -> str:
+        lines = ["usage: judge [-h] [--version] COMMAND ...", "", "A local online judge."]
+        for title, group in GROUPS.items():
+            lines += ["", f"{title}:", *(f"  {name:15}{text}" for name, text in group.items())]
+        return "\n".join([*lines, "", "`judge COMMAND --help` describes a command's flags.", ""])
 
 
 class _Version(argparse.Action):
@@ -68,9 +85,9 @@ def configure(parser: argparse.ArgumentParser, command: str) -> None:
 
 def overview(in_full: bool = False) -> argparse.ArgumentParser:
     """The parser of all commands. Only in full does it import them and know their arguments."""
-    parser = _Parser(prog="judge", description="A local online judge.")
+    parser = _Overview(prog="judge")
     parser.add_argument("--version", action=_Version, nargs=0, help="show the version")
-    levels = {"": parser.add_subparsers(metavar="COMMAND", required=True)}
+    levels = {"": parser.add_subparsers(metavar="COMMAND", required=True, parser_class=_Parser)}
     for command, summary in COMMANDS.items():
         family, _, name = command.rpartition(" ")
         if family not in levels:
