@@ -4,6 +4,7 @@ import csv
 import io
 import json
 import socket
+import tarfile
 import zipfile
 
 import pytest
@@ -204,7 +205,7 @@ def test_what_cannot_be_judged_is_refused_at_once_and_costs_no_try(ws, logins):
                 "language is known",
                 ann.form("/problems/t/submit", files={"files": ("a.pdf", "x")}),
             ),
-            (400, "512 KiB", ann.form("/problems/t/submit", code="#" * 600_000, language="python")),
+            (400, "512 KiB", ann.form("/problems/t/submit", code="x" * 600_000, language="python")),
             (400, "4,000", ann.post(f"{API}/clarifications", json={"text": "?" * 5000})),
             (
                 400,
@@ -292,3 +293,63 @@ def test_a_cluster_judges(ws, logins):
         ws.case("sample", "0 0\n", "0\n")
         assert ann.verdict(ann.submit(WRONG)) == "AC"
     assert ws.json("history", "--show", "1")["worker"]
+
+
+def test_putting_the_end_off_lifts_no_freeze_and_is_not_lost_to_a_slip(ws, logins):
+    start = f"problems: [t]\nstart: {moment(-3000)}\nscoring: icpc\nfreeze: 30m\n"
+    ws.write("sets/cup.yaml", f"{start}duration: 1h")
+    with serving(ws, "cup", passwords=logins) as server:
+        ann, bo, admin = map(server.client, ("ann", "bo", "admin"))
+        ann.verdict(ann.submit(ADD))
+        ws.spec("time_limt: 1\n")
+        ws.write("sets/cup.yaml", f"{start}duration: 3h")
+        wait_until(lambda: "the set stays as it was" in admin.get("/admin").text)
+        ws.spec("")
+        wait_until(lambda: bo.api()["duration"] == "3:00:00.000")
+        assert bo.api("/judgements") == []
+        ws.write("problems/empty.yaml", "")
+        write_set(ws, problems="t, empty")
+        wait_until(lambda: "no cases" in admin.get("/admin").text)
+
+
+def test_a_rejudge_that_fails_leaves_the_verdict(ws, logins):
+    with serving(ws, "cup", passwords=logins) as server:
+        ann, admin = server.client("ann"), server.client("admin")
+        ann.verdict(ann.submit(ADD))
+        ws.spec("time_limt: 1\n")
+        admin.form("/admin/rejudge", problem="t")
+        wait_until(lambda: "time_limt" in admin.get("/submissions/1").text)
+        assert "Rejudge 1 submission" in admin.get("/admin").text
+        assert standing(ann, "ann")[0]["num_solved"] == 1
+        assert "time_limt" not in ann.get("/submissions/1").text
+
+
+def test_an_emptied_answer_is_never_saved_as_it_is(ws, logins):
+    with serving(ws, "cup", passwords=logins) as server:
+        reply = server.client("admin").form("/problems/t/cases/sample", input="1 1", answer="")
+        assert (reply.status_code, "give the answer" in reply.text) == (400, True)
+    assert (ws.path / "cases/t/sample.ans").read_text() == "5\n"
+
+
+def test_two_sets_of_one_name_are_two_contests(ws, logins):
+    assert ws.json("accounts", ws.write("week2/cup.yaml", "problems: [t]"))["accounts"] == []
+
+
+def test_a_file_name_that_is_not_utf_8(ws, logins):
+    with tarfile.open(ws.path / "work.tar", "w", format=tarfile.GNU_FORMAT) as archive:
+        archive.add(ws.write("a.py", ADD), "caf\udce9.py")
+    with serving(ws, "cup", passwords=logins) as server:
+        ann, tar = server.client("ann"), (ws.path / "work.tar").read_bytes()
+        sent = ann.form("/problems/t/submit", files={"files": ("work.tar", tar)})
+        assert (ann.verdict(1), ann.get(sent.headers["location"]).status_code) == ("AC", 200)
+
+
+def test_a_reply_to_an_announcement_can_be_answered(ws, logins):
+    with serving(ws, "cup", passwords=logins) as server:
+        ann, admin = server.client("ann"), server.client("admin")
+        admin.form("/clarifications", text="Hello")
+        assert [ann.form("/clarifications", text=" ").status_code for _ in range(12)] == [400] * 12
+        ann.form("/clarifications", text="Why?", reply="1")
+        assert 'name="reply" value="2"' in admin.get("/clarifications").text
+        refused = admin.form("/clarifications", text="PRIVATE" * 999, reply="2", to="ann")
+        assert (refused.status_code, "PRIVATE" in refused.text) == (400, False)

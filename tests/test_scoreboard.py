@@ -8,7 +8,7 @@ def board(sent, icpc=True, frozen=False):
     submissions = {}
     for number, line in enumerate(sent.split(";")):
         time, team, problem, verdict, score = [*line.split(), 0][:5]
-        judgement = Judgement(number, Verdict(verdict), float(score), "", 0, 0, False)
+        judgement = Judgement(number, Verdict(verdict), float(score), "", 0, 0)
         submissions[number] = Submission(
             number, int(time), team, problem, "c", "a.c", False, judgement
         )

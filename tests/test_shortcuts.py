@@ -1,5 +1,6 @@
 """What saves time must change no result: warm interpreters, series of runs, precompiled parts."""
 
+import resource
 import subprocess
 from pathlib import Path
 
@@ -49,6 +50,8 @@ os.mkdir("left"); os.chdir("left"); random.seed(1)
         "print(open(0, 'rb').read()); exit(42)",
         "import sys; sys.exit('why')",
         "import sys; sys.exit(-1)",
+        "print(1 is 1)",
+        "import os; os.write(2, b'a'); os.write(os.dup(2), b'b'); print(__import__('sys').stderr.fileno())",
         "def f(): assert 0, 'no'\nprint(1); f()",
         "def f(): f()\nf()",
         "kept = open(1, 'w'); kept.write('late')",
@@ -167,7 +170,49 @@ def test_java_with_its_archives(ws, tmp_path):
         "CE",
     ]
     archives = cached(tmp_path, "classes-*/classes.jsa")
-    assert len(archives) == 2
+    assert len(archives) == 1
     for archive in archives:
         archive.write_bytes(b"damaged")
     assert ws.submit(source % "2 + 3", "A.java", env=env)["verdict"] == "AC"
+
+
+@needs("g++")
+def test_a_precompiled_pragma_defines_what_the_plain_one_does(ws):
+    source = """#pragma GCC optimize("Ofast")
+#include <cmath>
+#include <cstdio>
+#define BAD(x) x.size()
+#include <cstdlib>
+int main() {
+#ifdef __FAST_MATH__
+    puts("fast");
+#endif
+    volatile double zero = 0;
+    printf("%d", std::isnan(zero / zero));
+}
+"""
+    first, *edits = (ws.submit(f"{source}// {n}", "a.cpp")["cases"][0]["stdout"] for n in range(3))
+    assert edits == [first, first]
+    message = ws.submit(source + "int f(int n) { return BAD(n); }", "a.cpp")["message"]
+    assert "4 | #define BAD(x) x.size()" in message and "judge-" not in message
+
+
+@needs("gcc")
+def test_a_later_run_of_a_series_neither_holds_up_nor_is_blamed_for_a_failure(ws):
+    ws.spec("time_limit: 60\n")
+    for number in range(20):
+        ws.case(f"{number:02}", f"{number}\n", f"{number}\n")
+    body = 'int n; scanf("%d", &n); if (n == 9) { fopen("log.txt", "w"); sleep(100); } if (n != 8) printf("%d", n);'
+    with ws.start("submit", ws.solution(c(body), "a.c"), "-j1") as judge:
+        said = judge.communicate(timeout=30)[0]
+    assert "on case 08" in said and "log.txt" not in said
+
+
+@needs("g++")
+def test_no_room_for_a_precompiled_header_is_no_error(ws, tmp_path):
+    def limit():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (70 << 20, 70 << 20))
+
+    source = '#include <bits/stdc++.h>\nint main() { puts("5"); }'
+    env = {"XDG_CACHE_HOME": str(tmp_path)}
+    assert ws.submit(source, "a.cpp", env=env, preexec_fn=limit)["verdict"] == "AC"

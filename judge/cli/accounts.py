@@ -30,7 +30,7 @@ def run(args: Namespace) -> int:
     names = args.names + (accounts.names_in(args.sheet) if args.sheet else [])
     if not names and (args.reset or args.remove):
         raise UsageError("name the accounts to change")
-    with ContestStore(sets.home_of(problems.path), problems.id) as store:
+    with ContestStore(sets.home_of(problems.path), problems.path) as store:
         if args.remove:
             accounts.remove(store, names)
             logins = accounts.listed(store)

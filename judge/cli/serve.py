@@ -34,7 +34,7 @@ def run(args: Namespace) -> int:
     for problem in problems.problems if problems else ():
         options.limited(args, problem)
     with Executor(args.jobs) as executor:
-        executor.warm()
+        executor.prestart()
         from judge.web import guard, server
 
         if not problems and (args.public or args.host not in guard.LOOPBACK):

@@ -11,6 +11,7 @@ import json
 import os
 import shutil
 import tempfile
+import threading
 import time
 from collections.abc import Callable, Iterable
 from pathlib import Path
@@ -24,6 +25,7 @@ Stamp = tuple[int, int, int]  # a file's size, and when it was modified and chan
 KEEP_SECONDS = 30 * 24 * 3600
 _IN_USE_SECONDS = 600
 _RECORD = ".stamps"  # in each folder: how its files, and those that it was made from, stood
+_making: dict[Path, threading.Lock] = {}
 
 
 def digest(*parts: object) -> str:
@@ -74,6 +76,16 @@ def folder(kind: str, key: str, fill: Callable[[Path], Iterable[str] | None]) ->
     if _is_sound(place):
         os.utime(place)  # marks it as used
         return place
+    with _making.setdefault(place, threading.Lock()):  # another thread may be making the same
+        try:
+            if not _is_sound(place):
+                _make(place, fill)
+        finally:
+            _making.pop(place, None)
+    return place
+
+
+def _make(place: Path, fill: Callable[[Path], Iterable[str] | None]) -> None:
     _prune()
     with tempfile.TemporaryDirectory(dir=root(), prefix="draft-") as draft:
         content = Path(draft, "content")
@@ -87,7 +99,6 @@ def folder(kind: str, key: str, fill: Callable[[Path], Iterable[str] | None]) ->
                 with contextlib.suppress(FileNotFoundError):
                     place.rename(Path(draft, "old"))
                 content.rename(place)
-    return place
 
 
 def holds(kind: str, key: str) -> bool:

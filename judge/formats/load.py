@@ -40,7 +40,11 @@ def expand(name: str) -> list[str | Path]:
     """The packages of a contest's folder; anything else stands for itself."""
     name = full_name(name, pick=True)
     path = _locate(name, workspace.find())
-    return [*(_packages(path, _CONTEST_DEPTH) if path.is_dir() else [])] or [name]
+    found = _packages(path, _CONTEST_DEPTH) if path.is_dir() else []
+    for file in sorted(path.iterdir()) if found and found != [path] else ():
+        if file.suffix.lower() in (".zip", ".kpp") and file.with_suffix("") not in found:
+            warn(f"note: {short_path(file)} is passed over; if it is a package, name it by itself")
+    return [*found] or [name]
 
 
 def full_name(name: str, *, pick: bool, file: Path | None = None) -> str:

@@ -12,10 +12,10 @@ from judge.sandbox import rlimits
 from judge.sandbox.pool import Slot
 
 _SMALL = 64 << 10  # a longer input ends a series, since all of its inputs are held in memory
-_DESCRIPTORS = 256  # for each job, or there are no series
+_DESCRIPTORS = 256  # that a series needs, for each job
 
 
-def series(executor: Executor, runs: Iterator[CaseRun]) -> list[CaseRun]:
+def take_series(executor: Executor, runs: Iterator[CaseRun]) -> list[CaseRun]:
     """The first of these runs, and those after it that need the same of a launcher."""
     taken = [first := next(runs)]
     has_room = rlimits.hard(resource.RLIMIT_NOFILE) > _DESCRIPTORS * executor.jobs
@@ -32,7 +32,7 @@ def _needs(run: CaseRun) -> tuple[object, ...]:
     return run.case.limits, run.case.args, run.case.files
 
 
-def make(
+def run_series(
     executor: Executor, runs: list[CaseRun], ticket: Ticket | None, timed: bool = True
 ) -> list[Attempt]:
     """One for the first run of a series, and for as many more as the launcher made."""
@@ -46,16 +46,16 @@ def make(
         else:
             work = functools.partial(first.attempt, slot)
             made = [untimed.call(slot, first.program, first.case.limits, work, cold=slot.main)]
-        doubts = [n for n, one in enumerate(made) if _is_in_doubt(slot, runs[n], one)]
+        doubts = [n for n, one in enumerate(made) if _needs_rerun_alone(slot, runs[n], one)]
     for number in doubts:
         with executor.pool.slot(ticket, alone=True) as slot:
             made[number] = runs[number].attempt(slot)
     return made
 
 
-def _is_in_doubt(slot: Slot, run: CaseRun, attempt: Attempt) -> bool:
+def _needs_rerun_alone(slot: Slot, run: CaseRun, attempt: Attempt) -> bool:
     if attempt.result.verdict is Verdict.AC or run.console or not slot.shared:
         return False
     failed = attempt.result.verdict in (Verdict.WA, Verdict.RE)
-    cramped = failed and machine.is_cramped(slot.main, run.case.limits.output * slot.pool.jobs)
+    cramped = failed and machine.is_low_on_disk(slot.main, run.case.limits.output * slot.pool.jobs)
     return cramped or attempt.result.is_near_miss

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from judge.errors import CompileError, JudgingError
 from judge.files import cache
-from judge.judging import compiler, jvm, machine, rules, variants
+from judge.judging import compiler, machine, rules, variants
 from judge.judging.executable import Executable
 from judge.judging.variants import SAMPLES_FILE, Variant, adapt
 from judge.languages import toolchain
@@ -96,24 +96,31 @@ class Builder:
             sources=staged.own,
             debug=variant is Variant.DEBUG,
         )
-        recipe = (language.build, language.env, language.readable, tools.stamp)
+        toolchain_key = (language.build, language.env, language.readable, tools.stamp)
         content = (part for name in sorted(staged.files) for part in (name, staged.files[name]))
         layout = (staged.main, staged.main_class, staged.compiled, staged.roots)
-        key = cache.digest(recipe, layout, *content)
-        run = functools.partial(self._run, draft, ticket)
+        key = cache.digest(toolchain_key, layout, *content)
         try:
             folder = cache.folder(
-                "build", key, lambda out: self._compile(draft, staged, recipe, out, ticket)
+                "build", key, lambda out: self._compile(draft, staged, toolchain_key, out, ticket)
             )
         except CompileError as error:  # a warning may be the cause
             raise CompileError("\n".join((str(error), *staged.warnings))) from None
-        said = (folder / compiler.SAID).read_bytes() if (folder / compiler.SAID).exists() else b""
+        said = (
+            (folder / compiler.DIAGNOSTICS).read_bytes()
+            if (folder / compiler.DIAGNOSTICS).exists()
+            else b""
+        )
         warnings = "\n".join((*staged.warnings, draft.tidy(said))).strip()
-        built = draft._replace(folder=folder, readable=(*readable, str(folder)), warnings=warnings)
-        return jvm.with_archive(built, tools.stamp, run) if language.classes else built
+        return draft._replace(folder=folder, readable=(*readable, str(folder)), warnings=warnings)
 
     def _compile(
-        self, draft: Executable, staged: Staged, recipe: object, out: Path, ticket: Ticket | None
+        self,
+        draft: Executable,
+        staged: Staged,
+        toolchain_key: object,
+        out: Path,
+        ticket: Ticket | None,
     ) -> list[str]:
         """Returns the paths outside the solution that the build depends on."""
         if not draft.language.build:
@@ -121,15 +128,14 @@ class Builder:
             return []
         from judge.judging import precompiled  # which a cached build does without
 
-        ahead = precompiled.find(draft, staged, recipe, functools.partial(self._run, draft, ticket))
+        plan = precompiled.find(
+            draft, staged, toolchain_key, functools.partial(self._run, draft, ticket)
+        )
         read = compiler.outside_files(draft.language)
-        if ahead.folder:
-            draft = draft._replace(readable=(*draft.readable, str(ahead.folder)))
-            read += compiler.headers_read(ahead.folder)
-        self._run(draft, ticket, ahead.command, staged.files | ahead.files, out)
-        for name in ahead.files:  # what shows a line of the source reads it from the build
-            (out / name).unlink(missing_ok=True)
-            _write({name: staged.files[name]}, out)
+        if plan.folder:
+            draft = draft._replace(readable=(*draft.readable, str(plan.folder)))
+            read += compiler.headers_read(plan.folder)
+        self._run(draft, ticket, plan.command, staged.files | plan.files, out)
         ours = (f"{cache.root()}/", f"{self._pool.scratch.path}/")
         return [path for path in read + compiler.headers_read(out) if not path.startswith(ours)]
 
@@ -154,16 +160,18 @@ class Builder:
             env = compiler.listing_env(language, folder) | spec.env
             spec = spec._replace(writable=writable, env=env)
             result, output = slot.run(slot.main, spec, Blob.of(), has_files=True)
-            said = output.read(0, _MESSAGE_BYTES)
+            said = output.read(0, _MESSAGE_BYTES).replace(compiler.REST.encode(), b"")
             if language.chatter:
                 said = re.sub(rb"(?m)^(?:%s)$\n?" % language.chatter.encode(), b"", said)
             if result.status == 0:
                 shutil.copytree(folder, out, symlinks=True, dirs_exist_ok=True, copy_function=_keep)
-                (out / compiler.SAID).unlink(
+                (out / compiler.DIAGNOSTICS).unlink(
                     missing_ok=True
                 )  # the build may have left a link there
                 if said.strip():
-                    (out / compiler.SAID).write_bytes(said.replace(os.fsencode(f"{folder}/"), b""))
+                    (out / compiler.DIAGNOSTICS).write_bytes(
+                        said.replace(os.fsencode(f"{folder}/"), b"")
+                    )
                 return
             machine.check(slot.main, spec, result, said)
         if result.status == -9 and not result.stopped:

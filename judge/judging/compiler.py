@@ -10,7 +10,8 @@ from judge.languages.table import Language
 from judge.solutions.staging import Staged
 
 Compile = Callable[[list[str], dict[str, bytes], Path], None]  # a command, its files, and where to
-SAID = ".judge-said"  # in a build: what its compiler said, if anything
+REST = "judge-rest-"  # before the name of a main file that lacks its precompiled lines
+DIAGNOSTICS = ".judge-said"  # in a build: what its compiler said, if anything
 _LISTING = ".judge-headers"  # in a build: the headers that its compiler read
 _SYSTEM = ("/usr/", "/bin/", "/lib/", "/lib64/", "/dev/", "/proc/", "/sys/", "/etc/", "/nix/")
 _PACKAGED = ("/usr/include/", "/usr/lib/gcc/")

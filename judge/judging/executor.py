@@ -42,9 +42,9 @@ class Executor:
         _warn_once(found)
         return found
 
-    def warm(self) -> None:
+    def prestart(self) -> None:
         """Start a launcher now, so that it is ready by the time it is needed."""
-        self.pool.warm(1)
+        self.pool.prestart(1)
 
     def cancel(self, ticket: Ticket) -> None:
         """Stop the work that holds this ticket, and no other. That work raises Cancelled."""

@@ -57,7 +57,7 @@ def check(sandbox: Sandbox, spec: RunSpec, run: RunResult, said: bytes = b"") ->
         raise JudgingError(f"the compiler crashed; {cause}")
 
 
-def is_cramped(sandbox: Sandbox, allowance: int) -> bool:
+def is_low_on_disk(sandbox: Sandbox, allowance: int) -> bool:
     """Whether runs that may write this much in all could have left the last one short of room."""
     disk = os.statvfs(sandbox.folder)
     small = disk.f_bavail * disk.f_frsize < allowance

@@ -20,42 +20,60 @@ _OPTION = re.compile(rb"[ \t]*GCC[ \t]+(?:optimize|optimization|target)\b|[ \t]*
 _UNMOVABLE = re.compile(rb'__(?:INCLUDE_LEVEL|BASE_FILE)__|_Pragma|/\*|R"|\r(?!\n)')
 _STATEFUL = re.compile(rb"#[ \t]*pragma[ \t]+(?!once\b)|_Pragma|__(?:INCLUDE_LEVEL|BASE_FILE)__")
 
+# A precompiled header keeps the macros that a `#pragma GCC` defines, which the plain build would
+# not see, and forgets its options. So the macros are put back, and the pragmas are said again.
+_MACROS = (
+    b"OPTIMIZE OPTIMIZE_SIZE NO_INLINE FAST_MATH FINITE_MATH_ONLY NO_MATH_ERRNO NO_TRAPPING_MATH "
+    b"NO_SIGNED_ZEROS RECIPROCAL_MATH ASSOCIATIVE_MATH ROUNDING_MATH SUPPORT_SNAN"
+)
+_RESTORE = b"".join(b'#pragma pop_macro("__%s__")\n' % name for name in _MACROS.split())
+_SAVE = _RESTORE.replace(b"pop_", b"push_") + b"#pragma GCC push_options\n"
+_POP_OPTIONS = b"#pragma GCC pop_options\n"
+
 
 class Preamble(NamedTuple):
     header: bytes
-    options: bytes  # a precompiled header forgets its `#pragma GCC` lines, so these say them again
-    rest: bytes  # the source with empty lines in the header's place
+    pragmas: bytes  # to be included after the header
+    rest: bytes
     includes: tuple[bytes, ...]
     is_bare: bool  # it has only pragmas and one include
 
 
 def preambles(name: str, source: bytes) -> Iterator[Preamble]:
     """Each that the source has, the shortest first."""
-    header, options, includes = [b""], [b""], list[bytes]()
+    own_name = name.rpartition("/")[2].encode()
+    header, pragmas, includes = list[bytes](), list[bytes](), list[bytes]()
     end, depth, is_bare, has_new = 0, 0, True, False
+
+    def place(offset: int) -> bytes:
+        return b'#line %d "%s"\n' % (source.count(b"\n", 0, offset) + 1, name.encode())
+
     while line := _LINE.match(source, _skip_gap(source, end)):
         word, rest, text, end = line["word"], line["rest"], line[0], line.end()
         if _UNMOVABLE.search(text) or (word == b"pragma" and not _OPTION.match(rest)):
             return
         if word == b"include":
-            if not (named := _HEADER.fullmatch(rest)) or name.encode() in named[1]:
+            if not (named := _HEADER.fullmatch(rest)) or named[1].endswith(b'%s"' % own_name):
                 return
+            is_bare, has_new, text = is_bare and not includes, True, b"#include %s\n" % named[1]
             includes.append(named[1][1:-1])
-            header.append(b"#include %s\n" % named[1])
         elif word == b"pragma":
-            mark = b"JUDGE_PRAGMA_%d" % len(options)  # is defined if no conditional skips the line
-            header.append(b"%s#define %s\n" % (text, mark))
-            options.append(b"#ifdef %s\n%s#endif\n" % (mark, text))
-        else:  # a message may point here, so it keeps its place
-            number = source.count(b"\n", 0, line.start()) + 1
-            header.append(b'#line %d "%s"\n%s' % (number, name.encode(), text))
+            mark = b"JUDGE_PRAGMA_%d" % len(pragmas)  # is defined if no conditional skips the line
+            pragmas.append(b"#ifdef %s\n%s#endif\n" % (mark, text))
+            text += b"#define %s\n" % mark
+        else:
             depth += (word in (b"if", b"ifdef", b"ifndef")) - (word == b"endif")
             is_bare = False
-        has_new = has_new or word == b"include"
+        header.append(text if is_bare else place(line.start()) + text)  # a bare one has no owner
         if has_new and not depth:
-            blank, has_new = b"\n" * source.count(b"\n", 0, end), False
-            parts = b"".join(header), b"".join(options), blank + source[end:]
-            yield Preamble(*parts, tuple(includes), is_bare and len(includes) == 1)
+            has_new = False
+            yield Preamble(
+                header=b"".join([_SAVE, *header, _POP_OPTIONS] if pragmas else header),
+                pragmas=b"".join([_RESTORE, *pragmas] if pragmas else []),
+                rest=place(end) + source[end:],
+                includes=tuple(includes),
+                is_bare=is_bare,
+            )
 
 
 def can_be_precompiled(header: bytes) -> bool:

@@ -10,9 +10,9 @@ import re
 from pathlib import Path
 from typing import NamedTuple
 
-from judge.errors import CompileError
+from judge.errors import CompileError, JudgingError
 from judge.files import cache
-from judge.judging import compiler, jvm
+from judge.judging import compiler
 from judge.judging.compiler import Compile
 from judge.judging.executable import Executable
 from judge.judging.preamble import Preamble, can_be_precompiled, preambles
@@ -22,22 +22,25 @@ _HEADERS_KEPT = 8  # each takes about 100 MB
 _JVM_COMPILERS = ("javac", "kotlinc")
 
 
-class Ahead(NamedTuple):
+class BuildPlan(NamedTuple):
     command: list[str]  # the build's
     folder: Path | None = None  # which that command reads
-    files: dict[str, bytes] = {}  # in place of the solution's own
+    files: dict[str, bytes] = {}  # besides the solution's own
 
 
-def find(draft: Executable, staged: Staged, recipe: object, run: Compile) -> Ahead:
+def find(draft: Executable, staged: Staged, toolchain_key: object, run: Compile) -> BuildPlan:
     language, found = draft.language, None
-    if language.precompile:
-        found = _with_header(draft, staged, recipe, run)
-    elif os.path.basename(language.command) in _JVM_COMPILERS and language.self_test:
-        found = _with_class_archive(draft, staged, recipe, run)
-    return found or Ahead(compiler.command(language, staged, []))
+    with contextlib.suppress(JudgingError, OSError):  # there may be room for the plain build still
+        if language.precompile:
+            found = _with_header(draft, staged, toolchain_key, run)
+        elif os.path.basename(language.command) in _JVM_COMPILERS and language.self_test:
+            found = _with_class_archive(draft, staged, toolchain_key, run)
+    return found or BuildPlan(compiler.command(language, staged, []))
 
 
-def _with_header(draft: Executable, staged: Staged, recipe: object, run: Compile) -> Ahead | None:
+def _with_header(
+    draft: Executable, staged: Staged, toolchain_key: object, run: Compile
+) -> BuildPlan | None:
     """The longest preamble that is precompiled or worth it.
 
     One that all programs share is worth it at once, and a user's own once its file is edited.
@@ -48,7 +51,7 @@ def _with_header(draft: Executable, staged: Staged, recipe: object, run: Compile
     if not re.fullmatch(r"[\w ./+-]+", main) or any(language.precompile in f for f in staged.files):
         return None
     others = {name: text for name, text in staged.files.items() if name != main}
-    found = list(preambles(posixpath.basename(main), staged.files[main]))
+    found = list(preambles(main, staged.files[main]))
     heavy = (language.precompile.encode(),)
     shared = [one for one in found[:1] if one.is_bare and one.includes == heavy]
     own = found[len(shared) :][-1:] if all(map(can_be_precompiled, others.values())) else []
@@ -56,15 +59,19 @@ def _with_header(draft: Executable, staged: Staged, recipe: object, run: Compile
         files = {} if preamble in shared else others
         place = "" if preamble in shared else posixpath.dirname(main)
         roots = staged.roots if files else ()
-        key = cache.digest(recipe, preamble.header, place, roots, sorted(files.items()))
+        key = cache.digest(toolchain_key, preamble.header, place, roots, sorted(files.items()))
         if preamble in shared or cache.holds("header", key) or _has_come_before(key, draft.name):
             header = posixpath.join(place, "judge-preamble.h")
             layout = staged._replace(compiled=(header,), roots=roots, files=files)
             folder = _header_folder(draft, layout, preamble, key, run)
             if (folder / f"{header}.gch").exists():
-                flags = ["-include", f"{folder}/{header}", "-include", f"{folder}/options.h"]
-                command = compiler.command(language, staged, flags)
-                return Ahead(command, folder, {main: preamble.rest})
+                flags = ["-include", f"{folder}/{header}", "-include", f"{folder}/pragmas.h"]
+                # The main file stays whole, since the compiler quotes its lines.
+                rest = posixpath.join(
+                    posixpath.dirname(main), compiler.REST + posixpath.basename(main)
+                )
+                command = compiler.command(language, staged._replace(compiled=(rest,)), flags)
+                return BuildPlan(command, folder, {rest: preamble.rest})
     return None
 
 
@@ -80,24 +87,36 @@ def _header_folder(
         cache.trim("header", _HEADERS_KEPT)
         with contextlib.suppress(CompileError):
             run(command, layout.files | {header: preamble.header}, out)
-        if (out / compiler.SAID).exists():
+        if (out / compiler.DIAGNOSTICS).exists():
             (out / f"{header}.gch").unlink(missing_ok=True)
-        (out / "options.h").write_bytes(preamble.options)
+        (out / "pragmas.h").write_bytes(preamble.pragmas)
         return compiler.headers_read(out) + compiler.outside_files(draft.language)
 
     return cache.folder("header", key, fill)
 
 
 def _with_class_archive(
-    draft: Executable, staged: Staged, recipe: object, run: Compile
-) -> Ahead | None:
-    language, key = draft.language, cache.digest(recipe)
-    is_worth_it = cache.holds("classes", key) or _has_come_before(key)
-    if not (archive := is_worth_it and jvm.for_compiler(language, recipe, run)):
+    draft: Executable, staged: Staged, toolchain_key: object, run: Compile
+) -> BuildPlan | None:
+    """A class-data archive of the compiler, made on the language's self-test.
+
+    Runs get none: it would change identity hashes, and so the order of a HashSet of enums.
+    """
+    language, key = draft.language, cache.digest(toolchain_key)
+    if not (cache.holds("classes", key) or _has_come_before(key)):
         return None
+    sample = f"Main{language.extensions[0]}"
+
+    def fill(out: Path) -> None:
+        program, *words = compiler.with_sources(language.build, [sample])
+        with contextlib.suppress(CompileError):  # Java before 13 knows no such flag
+            command = [program, "-J-XX:ArchiveClassesAtExit=classes.jsa", *words]
+            run(command, {sample: language.self_test.encode()}, out)
+
+    archive = cache.folder("classes", key, fill) / "classes.jsa"
     program, *words = compiler.command(language, staged, [])
-    flags = [f"-J-XX:SharedArchiveFile={archive}", "-J-Xlog:disable"]
-    return Ahead([program, *flags, *words], archive.parent)
+    flags = [f"-J-XX:SharedArchiveFile={archive}", "-J-Xlog:disable"]  # a stale one is passed over
+    return BuildPlan([program, *flags, *words], archive.parent) if archive.exists() else None
 
 
 def _has_come_before(*what: object) -> bool:

@@ -122,7 +122,7 @@ class PreparedProblem:
         `timed`, as a reference's, may report no CPU time.
         """
         run = self._case_run(built, case, given, answer, cap, verbose, console)
-        return attempts.make(self.executor, [run], ticket, timed)[0]
+        return attempts.run_series(self.executor, [run], ticket, timed)[0]
 
     def judge(
         self, solution: Solution, options: Options = DEFAULTS, progress: Progress = silent
@@ -137,7 +137,7 @@ class PreparedProblem:
         walk = Walk(problem.root, options.every_case, self._grade, options.give_up)
         try:
             progress(Building(solution.name))
-            self.executor.pool.warm(min(jobs, len(cases)))
+            self.executor.pool.prestart(min(jobs, len(cases)))
             report = report._replace(sandbox=self.executor.confinement.tier)
             built = self.build(solution, options.variant, ticket)
             report = report._replace(warnings=built.warnings)
@@ -200,8 +200,8 @@ class PreparedProblem:
             return self._case_run(built, case, given, answer, options.cap, options.verbose)
 
         try:
-            runs = attempts.series(self.executor, map(case_run, cases))
-            return [attempt.result for attempt in attempts.make(self.executor, runs, ticket)]
+            runs = attempts.take_series(self.executor, map(case_run, cases))
+            return [attempt.result for attempt in attempts.run_series(self.executor, runs, ticket)]
         except (UsageError, JudgingError, OSError, MemoryError) as error:
             if ticket.cancelled:
                 raise Cancelled from None

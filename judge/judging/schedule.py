@@ -7,6 +7,7 @@ While runs are so quick that handing them over would take longer, a worker takes
 import heapq
 import math
 import threading
+import time
 from collections.abc import Callable, Sequence
 
 from judge.judging.events import CaseJudged, Progress
@@ -16,7 +17,7 @@ from judge.model import Case, CaseResult
 from judge.sandbox.launcher.wire import MAX_SERIES
 
 Judge = Callable[[list[Case], Ticket], list[CaseResult]]  # of the first case, and maybe of more
-_QUICK = 0.005  # seconds
+_QUICK = 0.005  # seconds for a case, with its check
 
 
 class Schedule:
@@ -36,7 +37,7 @@ class Schedule:
         self._walk_lock = threading.Lock()
         self._needed = 0  # the case that the walk waits for; all before it are settled
         self._waiting = list(range(len(cases)))  # a heap
-        self._running: dict[Ticket, int] = {}  # the last case of each
+        self._running: dict[Ticket, int] = {}  # the index of each one's last case
         self._results: dict[int, CaseResult | Exception] = {}
         self._error: Exception | None = None
         self._done = threading.Event()
@@ -59,11 +60,13 @@ class Schedule:
         while taken := self._take(most, jobs):
             indexes, ticket = taken
             results: Sequence[CaseResult | Exception]
+            start = time.monotonic()
             try:
                 results = self._judge([self._cases[index] for index in indexes], ticket)
-                most = MAX_SERIES if results[-1].wall_time < _QUICK else 1
             except Exception as error:  # it matters only if the walk gets this far
                 results = [error]
+            is_quick = time.monotonic() - start < _QUICK * len(results)
+            most = min(2 * len(results), MAX_SERIES) if is_quick else 1
             with self._changed:
                 del self._running[ticket]
                 for index in indexes[len(results) :]:

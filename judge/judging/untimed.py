@@ -31,19 +31,19 @@ def call(
         return work(cold)
     key = built, limits
     if slot.quick_runs[key] >= _RUNS_FIRST:
-        from judge.sandbox.warm import NeedsProcess, WarmSandbox
+        from judge.sandbox.warm import NeedsColdRun, WarmSandbox
 
         try:
-            if key not in slot.warm:
-                if len(slot.warm) == _MOST_WARM:
-                    _retire(slot, next(iter(slot.warm)))
-                slot.warm[key] = fresh = slot.pool.new_sandbox(WarmSandbox)
+            if key not in slot.interpreters:
+                if len(slot.interpreters) == _MOST_WARM:
+                    _retire(slot, next(iter(slot.interpreters)))
+                slot.interpreters[key] = fresh = slot.pool.new_sandbox(WarmSandbox)
                 fresh.boot(built.spec(limits))
-            return work(slot.warm[key])
-        except NeedsProcess:
+            return work(slot.interpreters[key])
+        except NeedsColdRun:
             _retire(slot, key)
         finally:
-            if key in slot.warm and slot.warm[key].broken:
+            if key in slot.interpreters and slot.interpreters[key].broken:
                 _retire(slot, key)
     start = time.monotonic()
     result = work(cold)
@@ -53,7 +53,7 @@ def call(
 
 
 def _retire(slot: Slot, key: object) -> None:
-    slot.pool.discard(slot.warm.pop(key))
+    slot.pool.discard(slot.interpreters.pop(key))
     slot.quick_runs[key] = _RUNS_FIRST - _RUNS_AFTER_MISS
 
 

@@ -24,10 +24,10 @@ class Judgement(NamedTuple):
     id: int  # of its result in the history
     verdict: Verdict
     score: float  # what it earns in the set
-    state: str  # the digest of the cases and rules that it was judged by
+    problem_digest: str  # of the cases and rules that it was judged by
     started: float
     ended: float
-    has_error: bool  # judging failed on some case
+    error: str = ""  # why judging failed: on some case, or at a rejudge since
 
 
 class Submission(NamedTuple):
@@ -60,6 +60,7 @@ class Ledger:
     clarifications: tuple[Clarification, ...]
     opened: float  # stands for the start of a set that names none
     thaw: float | None = None
+    froze: float | None = None  # when the freeze began, once it has
 
 
 class Clock(NamedTuple):
@@ -75,6 +76,8 @@ class Clock(NamedTuple):
         start = problems.start.timestamp() if problems.start else ledger.opened
         end = start + problems.duration.total_seconds() if problems.duration else math.inf
         freeze = end - problems.freeze.total_seconds() if problems.freeze else math.inf
+        if problems.freeze and ledger.froze and ledger.froze >= start:
+            freeze = min(freeze, ledger.froze)  # putting the end off must not lift it
         # A thaw is void once the end has been put off beyond it.
         thaw = ledger.thaw if ledger.thaw and ledger.thaw >= end else math.inf
         return cls(start, freeze, end, thaw)

@@ -139,6 +139,11 @@ class Report(NamedTuple):
         return None if self.verdict is Verdict.JE else next(errors, None)
 
     @property
+    def has_error(self) -> bool:
+        """Whether judging failed somewhere, so that the score may be too low."""
+        return self.verdict is Verdict.JE or bool(self.later_error)
+
+    @property
     def failure(self) -> CaseResult | None:
         """The case that decided the verdict."""
         if self.verdict is Verdict.AC:

@@ -57,6 +57,11 @@ class Sandbox:
         """Whether the run that has just ended made, removed or resized a file in its folder."""
         return self._resized or os.stat(self._folder).st_mtime > self._started - _CLOCK_SLACK
 
+    @property
+    def is_littered(self) -> bool:
+        """Whether the run that has just ended left anything in its folder."""
+        return self._used
+
     def next_folder(self) -> Path:
         """The empty folder of the next run, to put files in."""
         self._renew_folder()

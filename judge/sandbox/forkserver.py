@@ -18,6 +18,7 @@ import io
 import os
 import sys
 import types
+import warnings
 
 # Importing these leaves no state that a run could tell. `random` is seeded anew at each fork.
 _SHARED = (
@@ -27,7 +28,7 @@ _SHARED = (
 )
 _IDLE_SECONDS = 30
 _END_STRAYS = _signal.SIGUSR2
-_NEEDS_PROCESS = _signal.SIGUSR1  # ends a run whose result a new interpreter might not give
+_NEEDS_COLD_RUN = _signal.SIGUSR1  # ends a run whose result a new interpreter might not give
 
 
 def serve(main: str) -> None:
@@ -39,7 +40,8 @@ def serve(main: str) -> None:
     stdin = io.TextIOWrapper(raw, sys.stdin.encoding, sys.stdin.errors, newline="\n")
     vars(stdin)["mode"], raw.raw.name = "r", "<stdin>"
     vars(sys).update(stdin=stdin, __stdin__=stdin)
-    with open(main, "rb") as file:
+    with open(main, "rb") as file, warnings.catch_warnings():
+        warnings.simplefilter("error")  # only a new interpreter would print one at each run
         code = compile(file.read(), main, "exec", dont_inherit=True)
     for name in set(code.co_names).intersection(_SHARED.split()):
         __import__(name)
@@ -75,19 +77,19 @@ def _run(code: types.CodeType, argv: list[str], streams: list[int]) -> None:
     except SystemExit as ending:
         status = 0 if ending.code is None else ending.code
     except (RecursionError, MemoryError, KeyboardInterrupt):
-        os.kill(os.getpid(), _NEEDS_PROCESS)
+        os.kill(os.getpid(), _NEEDS_COLD_RUN)
     except BaseException as error:
         own_frames = error.__traceback__ and error.__traceback__.tb_next
         sys.excepthook(type(error), error.with_traceback(own_frames), own_frames)
         status = 1
-    if isinstance(status, int) and 0 <= status < 256 and _leaves_nothing_to_do():
+    if isinstance(status, int) and 0 <= status < 256 and _can_skip_finalization():
         sys.stdout.flush()
         sys.stderr.flush()
         os._exit(status)
     raise SystemExit(status)
 
 
-def _leaves_nothing_to_do() -> bool:
+def _can_skip_finalization() -> bool:
     """Whether taking the interpreter apart, which costs more than most runs, would go unseen."""
     if not hasattr(gc, "freeze") or _thread._count() or atexit._ncallbacks():
         return False

@@ -51,7 +51,7 @@ class Slot:
         self.pool = pool
         self._helper: Sandbox | None = None
         self.main = pool.new_sandbox(Sandbox)
-        self.warm: dict[object, Sandbox] = {}  # interpreters, by their program
+        self.interpreters: dict[object, Sandbox] = {}  # warm ones, by their program
         self.quick_runs = Counter[object]()
         self.ticket = Ticket()
         self.shared = False  # another job has run since this one was taken
@@ -87,8 +87,11 @@ class Slot:
             self.main.start_series(spec, streams)
             self.stop_if_cancelled()
             results = self.main.finish_series()
-        if results[-1].stopped is Stop.CANCELLED:
+        if results[0].stopped is Stop.CANCELLED or self.ticket.cancelled:
             raise Cancelled
+        if results[1:] and (results[-1].stopped is Stop.CANCELLED or self.main.is_littered):
+            results.pop()  # it will be run again, and its files must not pass for the others'
+            self.main.next_folder()
         return list(zip(results, outputs, strict=False))
 
     def stop_if_cancelled(self) -> None:
@@ -124,7 +127,7 @@ class Pool:
                 self._sandboxes.remove(sandbox)
                 sandbox.close()
 
-    def warm(self, count: int) -> None:
+    def prestart(self, count: int) -> None:
         """Start launchers now, so that they are ready by the time they are needed."""
         with self._changed:
             while len(self._free) + len(self._busy) < min(count, self.jobs):
@@ -190,7 +193,7 @@ class Pool:
             self._busy.remove(slot)
             self._exclusive = False
             if any(sandbox.broken for sandbox in slot.sandboxes):
-                for sandbox in (*slot.sandboxes, *slot.warm.values()):
+                for sandbox in (*slot.sandboxes, *slot.interpreters.values()):
                     self.discard(sandbox)
             else:
                 self._free.append(slot)

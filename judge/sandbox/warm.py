@@ -1,10 +1,11 @@
 """A Python interpreter that stays in its own sandbox, and forks each run of one program.
 
 It vouches only for a run that ends by itself, soon and within its limits. For any other it raises
-NeedsProcess, and an ordinary run decides.
+NeedsColdRun, and an ordinary run decides.
 """
 
 import _socket
+import contextlib
 import math
 import os
 import struct
@@ -15,15 +16,16 @@ from pathlib import Path
 from judge.sandbox import scratch
 from judge.sandbox.blob import Blob
 from judge.sandbox.client import Sandbox
+from judge.sandbox.launcher.meter import folder_bytes
+from judge.sandbox.launcher.wire import STDERR_KEPT
 from judge.sandbox.spec import RunResult, RunSpec
 
 _PATIENCE = 1  # seconds
 _LOOK_EVERY = 0.1
-_STDERR = 16 << 10  # what a launcher keeps whole
 _REQUEST = 1 << 16
 
 
-class NeedsProcess(Exception):
+class NeedsColdRun(Exception):
     """The run is to be made again in the ordinary way, and this interpreter is spent."""
 
 
@@ -57,25 +59,30 @@ class WarmSandbox(Sandbox):
     ) -> None:
         if not has_files:
             self._renew_folder()
-        self._stdout, self._stderr, self._began = stdout, Blob.empty(), time.monotonic()
+        self._stdout, self._began = stdout, time.monotonic()
+        self._stderr, writer = map(Blob, os.pipe())
+        os.set_blocking(self._stderr.descriptor, False)
         request = b"\0".join([b"run", *map(os.fsencode, spec.argv[len(self._spec.argv) :])])
-        streams = struct.pack("3i", stdin, stdout, self._stderr.descriptor)
+        streams = struct.pack("3i", stdin, stdout, writer.descriptor)
         if len(request) > _REQUEST:
-            raise NeedsProcess
+            raise NeedsColdRun
         try:
             self._requests.sendmsg([request], [(_socket.SOL_SOCKET, _socket.SCM_RIGHTS, streams)])
         except OSError:
-            raise NeedsProcess from None
+            raise NeedsColdRun from None
 
     def finish(self) -> RunResult:
         try:
             status, peak = map(int, self._requests.recv(64).split())
         except (OSError, ValueError):  # it is too slow, or the interpreter is gone
-            raise NeedsProcess from None
-        ended, written, memory = time.monotonic(), os.fstat(self._stdout).st_size, peak << 10
+            raise NeedsColdRun from None
+        ended, memory, errors = time.monotonic(), peak << 10, b""
+        written = os.fstat(self._stdout).st_size + folder_bytes(self._folder)
+        with contextlib.suppress(BlockingIOError):
+            errors = os.read(self._stderr.descriptor, STDERR_KEPT + 1)
         is_within = memory <= self._spec.memory and written <= self._spec.output
-        if not (os.WIFEXITED(status) and is_within and self._stderr.size <= _STDERR):
-            raise NeedsProcess
+        if not (os.WIFEXITED(status) and is_within and len(errors) <= STDERR_KEPT):
+            raise NeedsColdRun
         return RunResult(
             status=os.WEXITSTATUS(status),
             stopped=None,
@@ -85,5 +92,10 @@ class WarmSandbox(Sandbox):
             ended=ended,
             memory=memory,
             written=written,
-            stderr=self._stderr.read(0, _STDERR),
+            stderr=errors,
         )
+
+    def close(self) -> None:
+        super().close()
+        if hasattr(self, "_requests"):  # it may not have been booted
+            self._requests.close()

@@ -2,25 +2,29 @@
 
 import contextlib
 import json
+import os
 import sqlite3
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from judge.model import Problem, Report, Solution, Verdict, codec
 from judge.model.contest import Account, Clarification, Judgement, Ledger, Submission
-from judge.store.history import SERVED, History
+from judge.store.history import SERVED, History, storable
 
 _SUBMISSIONS = """
     SELECT s.id, s.time, team, s.problem, s.language, name, queued,
-        result, verdict, earned, state, started, results.time, has_error
+        result, verdict, earned, state, started, results.time, error
     FROM submissions AS s LEFT JOIN results ON results.id = result"""
 
 
 class ContestStore:
-    """A context manager. `contest` is a set's id, or "" for a workspace that is served alone."""
+    """A context manager. With no set, it is of the workspace that is served alone."""
 
-    def __init__(self, workspace: Path, contest: str) -> None:
-        self.history, self._contest = History(workspace, durable=True), contest
+    def __init__(self, workspace: Path, set_file: Path | None) -> None:
+        self.history = History(workspace, durable=True)
+        # Two sets of one name may lie in two folders, and .yml is .yaml.
+        place = os.path.relpath(set_file.with_suffix(""), workspace) if set_file else ""
+        self.key = storable(place)
 
     def __enter__(self) -> "ContestStore":
         return self
@@ -37,18 +41,18 @@ class ContestStore:
     def _write(self, statement: str, *values: object) -> int:
         """In each statement, ?1 is the contest. Returns the id of an inserted row."""
         with self.writing() as connection:
-            return connection.execute(statement, (self._contest, *values)).lastrowid or 0
+            return connection.execute(statement, (self.key, *values)).lastrowid or 0
 
     def open(self, now: float) -> Ledger:
         """The moment of opening moves up to `now`, until a team has sent something."""
-        self._write("INSERT OR IGNORE INTO contests VALUES (?1, ?2, NULL)", now)
+        self._write("INSERT OR IGNORE INTO contests VALUES (?1, ?2, NULL, NULL)", now)
         self._write(
             "UPDATE contests SET opened = ?2 WHERE id = ?1 AND NOT EXISTS ("
             "SELECT * FROM accounts JOIN submissions USING (contest) "
             "WHERE contest = ?1 AND team = accounts.id AND NOT admin)",
             now,
         )
-        rows, id = self.history.rows, self._contest
+        rows, id = self.history.rows, self.key
         submissions = map(_submission, rows(f"{_SUBMISSIONS} WHERE contest = ? ORDER BY s.id", id))
         columns = ", ".join(Clarification._fields)
         said = rows(f"SELECT {columns} FROM clarifications WHERE contest = ? ORDER BY id", id)
@@ -56,15 +60,18 @@ class ContestStore:
             self.accounts(),
             {submission.id: submission for submission in submissions},
             tuple(map(Clarification._make, said)),
-            *rows("SELECT opened, thaw FROM contests WHERE id = ?", id)[0],
+            *rows("SELECT opened, thaw, froze FROM contests WHERE id = ?", id)[0],
         )
 
     def set_thaw(self, time: float) -> None:
         self._write("UPDATE contests SET thaw = ?2 WHERE id = ?1", time)
 
+    def set_froze(self, time: float | None) -> None:
+        self._write("UPDATE contests SET froze = ?2 WHERE id = ?1", time)
+
     def accounts(self) -> dict[str, Account]:
         query = "SELECT id, name, admin, hash FROM accounts WHERE contest = ? ORDER BY rowid"
-        rows = self.history.rows(query, self._contest)
+        rows = self.history.rows(query, self.key)
         return {id: Account(id, name, bool(admin), hashed) for id, name, admin, hashed in rows}
 
     def put_account(self, account: Account) -> None:
@@ -82,12 +89,12 @@ class ContestStore:
             "SELECT 1 FROM submissions WHERE contest = ?1 AND team = ?2 UNION "
             "SELECT 1 FROM clarifications WHERE contest = ?1 AND ?2 IN (sender, recipient)"
         )
-        return bool(self.history.rows(query, self._contest, account.id))
+        return bool(self.history.rows(query, self.key, account.id))
 
     def sessions(self) -> dict[str, str]:
         """Accounts' ids, by the digest of a session's cookie."""
         query = "SELECT digest, account FROM sessions WHERE contest = ?"
-        return dict(self.history.rows(query, self._contest))
+        return dict(self.history.rows(query, self.key))
 
     def add_session(self, digest: str, account: Account, most: int) -> None:
         """An account's oldest sessions go, so that it has at most `most`."""
@@ -105,7 +112,7 @@ class ContestStore:
     def add_submission(
         self, time: float, team: str, problem: str, solution: Solution
     ) -> Submission:
-        fields = time, team, problem, solution.language, solution.name
+        fields = time, team, problem, solution.language, storable(solution.name)
         with self.writing():
             number = self._write(
                 "INSERT INTO submissions (contest, time, team, problem, language, name, source, "
@@ -125,15 +132,25 @@ class ContestStore:
         self, number: int, problem: Problem, solution: Solution, report: Report, draft: Judgement
     ) -> Submission:
         """The result is kept and the submission leaves the queue in one step, so it counts once."""
-        command = SERVED if self._contest else "submit"
+        command = SERVED if self.key else "submit"
         with self.writing():
-            result = self.history.add(problem, command, draft.state, solution, report)
+            result = self.history.add(problem, command, draft.problem_digest, solution, report)
             self._write(
                 "UPDATE submissions SET queued = false, result = ?3, earned = ?4, started = ?5, "
-                "has_error = ?6 WHERE contest = ?1 AND id = ?2",
-                *(number, result, draft.score, draft.started, draft.has_error),
+                "error = ?6 WHERE contest = ?1 AND id = ?2",
+                *(number, result, draft.score, draft.started, storable(draft.error)),
             )
-            return _submission(self.history.rows(f"{_SUBMISSIONS} WHERE s.id = ?", number)[0])
+            return self._read(number)
+
+    def add_error(self, number: int, error: str) -> Submission:
+        """Of a rejudge that failed. The old judgement holds."""
+        with self.writing():
+            change = "UPDATE submissions SET queued = false, error = ?3"
+            self._write(f"{change} WHERE contest = ?1 AND id = ?2", number, storable(error))
+            return self._read(number)
+
+    def _read(self, number: int) -> Submission:
+        return _submission(self.history.rows(f"{_SUBMISSIONS} WHERE s.id = ?", number)[0])
 
     def requeue(self, numbers: Iterable[int]) -> None:
         with self.writing():

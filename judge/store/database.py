@@ -31,7 +31,7 @@ MIGRATIONS: tuple[tuple[str, ...], ...] = (
         "CREATE INDEX by_problem ON results (problem)",
     ),
     (
-        "CREATE TABLE contests (id TEXT PRIMARY KEY, opened REAL NOT NULL, thaw REAL)",
+        "CREATE TABLE contests (id TEXT PRIMARY KEY, opened REAL NOT NULL, thaw REAL, froze REAL)",
         """CREATE TABLE accounts (
             contest TEXT NOT NULL, id TEXT NOT NULL, name TEXT NOT NULL,
             admin INTEGER NOT NULL, hash TEXT NOT NULL, PRIMARY KEY (contest, id))""",
@@ -41,7 +41,7 @@ MIGRATIONS: tuple[tuple[str, ...], ...] = (
             id INTEGER PRIMARY KEY, contest TEXT NOT NULL, time REAL NOT NULL, team TEXT NOT NULL,
             problem TEXT NOT NULL, language TEXT NOT NULL, name TEXT NOT NULL,
             source TEXT NOT NULL, solution TEXT NOT NULL, queued INTEGER NOT NULL DEFAULT true,
-            result INTEGER REFERENCES results, earned REAL, started REAL, has_error INTEGER)""",
+            result INTEGER REFERENCES results, earned REAL, started REAL, error TEXT)""",
         """CREATE TABLE clarifications (
             id INTEGER PRIMARY KEY, contest TEXT NOT NULL, time REAL NOT NULL, text TEXT NOT NULL,
             sender TEXT, recipient TEXT, problem TEXT, reply_to INTEGER)""",

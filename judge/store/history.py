@@ -102,8 +102,8 @@ class History:
         """What tells two problems of one id apart. It stays the same when the workspace moves."""
         path, home = (problem.archive or problem.path).resolve(), self._workspace.resolve()
         if problem.path.parent == self._workspace / "problems":
-            return f"problems/{_text(problem.id)}"  # whether its spec ends in .yaml or .yml
-        return _text(str(path.relative_to(home) if path.is_relative_to(home) else path))
+            return f"problems/{storable(problem.id)}"  # whether its spec ends in .yaml or .yml
+        return storable(str(path.relative_to(home) if path.is_relative_to(home) else path))
 
     def has_problem_at(self, place: str | None) -> bool:
         endings = ("", ".yaml", ".yml")
@@ -122,12 +122,12 @@ class History:
         row = {
             "time": time.time(),
             "command": command,
-            "problem": _text(report.problem),
+            "problem": storable(report.problem),
             "place": self.place(problem),
             "state": state,
-            "student": _text(report.student),
-            "submission": _text(report.submission),
-            "language": _text(report.language),
+            "student": storable(report.student),
+            "submission": storable(report.submission),
+            "language": storable(report.language),
             "main": os.fsencode(solution.main),
             "solution": json.dumps(codec.encode_solution(solution)),
             "verdict": report.verdict.value,
@@ -181,9 +181,9 @@ class History:
             "AND verdict = coalesce(?3, verdict) "
             "AND instr(lower(student || ' ' || submission), lower(?4)) ORDER BY id DESC LIMIT ?5"
         )
-        wanted = problem and _text(problem if isinstance(problem, str) else problem.id)
+        wanted = problem and storable(problem if isinstance(problem, str) else problem.id)
         place = self.place(problem) if isinstance(problem, Problem) else None
-        values = wanted, place, verdict, _text(name), min(limit, 1 << 62)
+        values = wanted, place, verdict, storable(name), min(limit, 1 << 62)
         return [Entry(*row) for row in self.rows(query, *values)]
 
     def report(self, number: int) -> Report:
@@ -213,6 +213,6 @@ class History:
         return rows[0]
 
 
-def _text(name: str) -> str:
+def storable(name: str) -> str:
     """A file's name need not be valid Unicode, and SQLite's text must."""
     return name.encode(errors="replace").decode()

@@ -1,15 +1,13 @@
-"""Takes each request to its handler: who asks, whether they may, and what they have sent."""
+"""Takes each request to its handler: who asks, and whether they may."""
 
 import asyncio
 import base64
 import contextlib
-import hmac
 from collections.abc import AsyncIterator
 from urllib.parse import quote
 
 from starlette.applications import Starlette
 from starlette.concurrency import run_in_threadpool
-from starlette.datastructures import UploadFile
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect, Request
 from starlette.responses import JSONResponse, Response
@@ -17,18 +15,14 @@ from starlette.routing import Mount, Route
 from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp
 
-from judge.errors import JudgeError, UsageError, warn
+from judge.errors import JudgeError
 from judge.model.contest import OWNER, VISITOR, Account
-from judge.names import size_text
-from judge.store.history import StoreError
-from judge.web import guard, routes
-from judge.web.pages import entrance
-from judge.web.pages.render import error_page, redirect
-from judge.web.site import Endpoint, Role, Site, Visit
-from judge.workflows.contest.upload import MAX_FILES
+from judge.web import body, guard, routes
+from judge.web.pages import login
+from judge.web.pages.render import error_page, redirect, refusal
+from judge.web.site import Endpoint, Role, Site, Visit, is_api
 
 _CHALLENGE = {"WWW-Authenticate": 'Basic realm="judge", charset="UTF-8"'}
-_FORMS = ("multipart/form-data", "application/x-www-form-urlencoded")
 
 
 def application(site: Site) -> ASGIApp:
@@ -57,7 +51,7 @@ async def _follow_files(site: Site) -> None:
         await asyncio.sleep(1)
         with contextlib.suppress(JudgeError):  # the store may be busy
             await run_in_threadpool(site.logins.refresh)
-            await run_in_threadpool(site.contest.catalog.follow_set)
+            await run_in_threadpool(site.contest.follow_set)
 
 
 def _route(site: Site, endpoint: Endpoint) -> Route:
@@ -70,8 +64,8 @@ def _route(site: Site, endpoint: Endpoint) -> Route:
             return _turn_away(site, request, account)
         visit = Visit(site, request, site.contest.view(account or VISITOR))
         if endpoint.method != "GET":
-            await _read(visit, endpoint)
-        if endpoint.handler is entrance.log_in:
+            await body.read(visit, endpoint)
+        if endpoint.handler is login.log_in:
             name, password = visit.field("name"), visit.field("password")
             account = await site.logins.by_password(request, name, password)
         if endpoint.method != "GET":  # a slow upload has come when its last byte has
@@ -81,13 +75,9 @@ def _route(site: Site, endpoint: Endpoint) -> Route:
     return Route(endpoint.path, answer, methods=[endpoint.method])
 
 
-def _is_api(request: Request) -> bool:
-    return str(request.scope["path"]).startswith("/api")
-
-
 async def _account(site: Site, request: Request) -> Account | None:
     """Pages go by the cookie alone, and the API by HTTP Basic alone."""
-    if not _is_api(request):
+    if not is_api(request):
         return site.logins.by_cookie(request) or site.anyone
     if not (header := request.headers.get("authorization")):
         return site.anyone
@@ -104,7 +94,7 @@ async def _account(site: Site, request: Request) -> Account | None:
 def _turn_away(site: Site, request: Request, account: Account | None) -> Response:
     if Role.of(account) >= Role.TEAM:
         raise HTTPException(403, "that is for the jury alone")
-    if _is_api(request):
+    if is_api(request):
         raise HTTPException(401, "give your name and password, by HTTP Basic", _CHALLENGE)
     if site.contest.is_alone:
         raise HTTPException(403, "open the link that `judge serve` printed, which holds your token")
@@ -113,51 +103,11 @@ def _turn_away(site: Site, request: Request, account: Account | None) -> Respons
     return redirect(f"/login?next={quote(request.scope['path'])}")
 
 
-async def _read(visit: Visit, endpoint: Endpoint) -> None:
-    request = visit.request
-    too_large = HTTPException(413, f"that is over {size_text(endpoint.most)}; send less")
-    if int(request.headers.get("content-length", 0)) > endpoint.most:
-        raise too_large
-    body = bytearray()
-    async for chunk in request.stream():
-        body += chunk
-        if len(body) > endpoint.most:
-            raise too_large
-    visit.body = bytes(body)
-    if request.headers.get("content-type", "").lower().startswith(_FORMS):
-        await _read_form(visit)
-    key = visit.field("key").encode(errors="replace")
-    is_own = hmac.compare_digest(key, visit.site.logins.form_key(request).encode())
-    if not (is_own or _is_api(request) or endpoint.role is Role.STRANGER):
-        raise HTTPException(403, "that form is out of date; go back, reload it, and send it again")
-
-
-async def _read_form(visit: Visit) -> None:
-    async def body() -> dict[str, object]:
-        return {"type": "http.request", "body": visit.body}
-
-    request = Request(visit.request.scope, body)
-    limits = {"max_files": MAX_FILES, "max_fields": 20, "max_part_size": len(visit.body) + 1}
-    async with request.form(**limits) as form:
-        for name, value in form.multi_items():
-            if not isinstance(value, UploadFile):
-                visit.fields[name] = value
-            elif value.filename:
-                visit.files.setdefault(name, []).append((value.filename, await value.read()))
-
-
 def _failure(site: Site, request: Request, error: Exception) -> Response:
-    account, headers = site.logins.by_cookie(request), None
-    if isinstance(error, HTTPException):
-        status, text, headers = error.status_code, error.detail, error.headers
-    elif isinstance(error, ClientDisconnect):
-        status, text = 400, "the request was cut short"
-    elif isinstance(error, UsageError) and not isinstance(error, StoreError):
-        status, text = 400, str(error) if account and account.admin else error.text
-    else:
-        warn(f"{request.scope['path']}: {error}")
-        status, text = 503, "the server could not do that, and its terminal says why; try again"
-    if _is_api(request):
+    account = site.logins.by_cookie(request)
+    headers = error.headers if isinstance(error, HTTPException) else None
+    status, text = refusal(error, to_jury=bool(account and account.admin))
+    if is_api(request):
         return JSONResponse({"code": status, "message": text}, status, headers)
     visit = Visit(site, request, site.contest.view(account or VISITOR))
     response = error_page(visit, status, text)

@@ -2,7 +2,16 @@
 
 from judge.model import MIB
 from judge.web.api import feed, reading, writing
-from judge.web.pages import admin, cases, entrance, problems, scoreboard, submissions, talk
+from judge.web.pages import (
+    admin,
+    cases,
+    clarifications,
+    history,
+    login,
+    problems,
+    scoreboard,
+    submissions,
+)
 from judge.web.site import Endpoint, Role
 
 STRANGER, VISITOR, TEAM, ADMIN = Role
@@ -25,20 +34,20 @@ _BOTH = [
 
 ALONE = [
     *_BOTH,
-    Endpoint("GET", "/history", ADMIN, submissions.history),
-    Endpoint("GET", "/history/{number}", ADMIN, submissions.result),
+    Endpoint("GET", "/history", ADMIN, history.listing),
+    Endpoint("GET", "/history/{number}", ADMIN, history.show),
 ]
 
 CONTEST = [
     *_BOTH,
-    Endpoint("GET", "/login", STRANGER, entrance.form),
-    Endpoint("POST", "/login", STRANGER, entrance.log_in, 4096),
-    Endpoint("POST", "/logout", TEAM, entrance.log_out),
+    Endpoint("GET", "/login", STRANGER, login.form),
+    Endpoint("POST", "/login", STRANGER, login.log_in, 4096),
+    Endpoint("POST", "/logout", TEAM, login.log_out),
     Endpoint("GET", "/submissions", TEAM, submissions.listing),
     Endpoint("GET", "/team/submission/{number}", TEAM, submissions.show),  # DOMjudge's link
     Endpoint("GET", "/scoreboard", VISITOR, scoreboard.show),
-    Endpoint("GET", "/clarifications", TEAM, talk.listing),
-    Endpoint("POST", "/clarifications", TEAM, talk.send),
+    Endpoint("GET", "/clarifications", TEAM, clarifications.listing),
+    Endpoint("POST", "/clarifications", TEAM, clarifications.send),
     Endpoint("GET", "/admin", ADMIN, admin.overview),
     Endpoint("POST", "/admin/rejudge", ADMIN, admin.rejudge),
     Endpoint("POST", "/admin/thaw", ADMIN, admin.thaw),

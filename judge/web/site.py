@@ -1,10 +1,11 @@
 """What all requests share, and what a handler gets of one."""
 
+import contextlib
 import dataclasses
 import enum
 import threading
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from starlette.exceptions import HTTPException
@@ -51,7 +52,7 @@ class Visit:
     site: Site
     request: Request
     view: View  # taken once the whole request has come
-    body: bytes = b""  # unless it is a form
+    body: bytes = b""
     fields: dict[str, str] = dataclasses.field(default_factory=dict)
     files: dict[str, list[tuple[str, bytes]]] = dataclasses.field(default_factory=dict)
 
@@ -59,12 +60,10 @@ class Visit:
     def contest(self) -> Contest:
         return self.site.contest
 
-    def part(self, name: str) -> str:
-        """Of the path."""
+    def path_part(self, name: str) -> str:
         return str(self.request.path_params[name])
 
-    def asked(self, name: str) -> str:
-        """Of the query."""
+    def query(self, name: str) -> str:
         return self.request.query_params.get(name, "")
 
     def field(self, name: str) -> str:
@@ -73,27 +72,33 @@ class Visit:
 
     def submission(self, number: str) -> Submission:
         """One whose source the viewer may read."""
-        if not (found := self.view.read(whole(number))):
+        if not (found := self.view.read(parse_id(number))):
             raise HTTPException(404, "there is no such submission of yours")
         return found
 
     def submit(
         self, team: str, problem: str, upload: Upload, at: float | None = None
     ) -> Submission:
-        rate, viewer = self.site.submissions, self.view.viewer
-        if viewer.admin:
+        """Only an admin may name another team, or a time."""
+        if not self.view.viewer.admin:
+            team, at = self.view.viewer.id, None
+        with self._within(self.site.submissions):
             return self.contest.submit(self.view, team, problem, upload, at or self.view.now)
-        rate.take(viewer.id)
+
+    def clarify(self, draft: Clarification) -> Clarification:
+        with self._within(self.site.questions):
+            return self.contest.clarify(self.view, draft)
+
+    @contextlib.contextmanager
+    def _within(self, rate: Rate) -> Iterator[None]:
+        """An admin has no limit, and what is refused does not count."""
+        if not (viewer := self.view.viewer).admin:
+            rate.take(viewer.id)
         try:
-            return self.contest.submit(self.view, viewer.id, problem, upload, self.view.now)
+            yield
         except UsageError:
             rate.count(viewer.id, -1)
             raise
-
-    def clarify(self, draft: Clarification) -> Clarification:
-        if not self.view.viewer.admin:
-            self.site.questions.take(self.view.viewer.id)
-        return self.contest.clarify(self.view, draft)
 
 
 class Endpoint(NamedTuple):
@@ -101,9 +106,13 @@ class Endpoint(NamedTuple):
     path: str
     role: Role  # the least that may ask
     handler: Callable[[Visit], Response]
-    most: int = MIB  # bytes in a request
+    max_body: int = MIB
 
 
-def whole(text: str) -> int:
+def parse_id(text: str) -> int:
     """A number that a request gives. Anything else is 0, which nothing has."""
     return int(text) if text.isdecimal() and len(text) < 18 else 0
+
+
+def is_api(request: Request) -> bool:
+    return str(request.scope["path"]).startswith("/api")

@@ -25,6 +25,7 @@ if TYPE_CHECKING:
     from typing import Any
 
 _SERIES_SECONDS = 0.05
+_NEVER = float("inf")
 
 
 def main(most_landlock: int, most_seccomp: int) -> None:
@@ -133,12 +134,17 @@ class _Server:
             self._thread_over.release()
 
     def _run(self, spec: wire.Request, streams: list[int]) -> list[dict[str, Any]]:
-        """One run after another, while each ends well and soon, and leaves the folder empty."""
-        results, each = [], len(streams) // spec.runs
+        """One run after another, while each ends well and soon, and leaves the folder empty.
+
+        Any but the first is stopped when the time is up: it may be a case that nobody waits for.
+        """
+        results, each = list[dict[str, object]](), len(streams) // spec.runs
         deadline = time.monotonic() + _SERIES_SECONDS
         for first in range(0, len(streams), each):
             run = Run(self._spawner, spec, *streams[first : first + each])
-            results.append(result := run.finish(0, self._child_ended))
+            results.append(
+                result := run.finish(0, self._child_ended, deadline if first else _NEVER)
+            )
             if result["status"] or result["littered"] or result["ended"] > deadline:
                 break
         return results

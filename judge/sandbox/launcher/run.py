@@ -15,7 +15,8 @@ if TYPE_CHECKING:
     from typing import Any
 
 SIGKILL, _SIGXFSZ = 9, 25
-_STDERR_HEAD, _STDERR_TAIL = 4 << 10, 12 << 10
+_STDERR_HEAD = 4 << 10
+_STDERR_TAIL = wire.STDERR_KEPT - _STDERR_HEAD
 
 
 def kill_group(group: int) -> None:
@@ -73,11 +74,11 @@ class Run:
         if spec.partner:  # let go of the pipe, so that the judge sees the program close it
             os.dup2(self._stderr, stdout, inheritable=False)
 
-    def finish(self, channel: int, child_ended: int) -> dict[str, Any]:
+    def finish(self, channel: int, child_ended: int, deadline: float) -> dict[str, Any]:
         """Watch the run to its end. A word from the judge, or its death, ends it early."""
         meter = self._meter
         try:
-            stopped = self._watch(channel, child_ended)
+            stopped = self._watch(channel, child_ended, deadline)
             ended = time.monotonic()
         finally:
             kill_all(self._spawner.group or self._pid, meter)
@@ -106,7 +107,7 @@ class Run:
             "resized": in_folder != self._given_bytes,
         }
 
-    def _watch(self, channel: int, child_ended: int) -> str:
+    def _watch(self, channel: int, child_ended: int, deadline: float) -> str:
         """Why the run had to be stopped, or "" if it ended by itself."""
         events = select.poll()
         for source in (channel, child_ended, self._stderr, self._spawner.listener):
@@ -126,6 +127,8 @@ class Run:
                 else:
                     self._spawner.answer_call(self._spec)
             if time.monotonic() >= next_poll:
+                if next_poll > deadline:
+                    return wire.CANCELLED
                 before = time.process_time()
                 if reason := self._passed_limit():
                     return reason

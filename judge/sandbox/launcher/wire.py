@@ -14,6 +14,7 @@ if TYPE_CHECKING:
 
 MAX_SERIES = 32  # runs in one request
 _ROOM = _socket.CMSG_SPACE(8 * MAX_SERIES)
+STDERR_KEPT = 16 << 10  # of a longer standard error, the start and the end
 MAX_DESCRIPTORS = 1024  # what a run may have open
 
 # Why a run was stopped. The judge has them as an enum, which the launcher cannot afford to import.

@@ -24,7 +24,7 @@ _LIVE = ("submissions", "judgements", "clarifications")
 
 
 def events(visit: Visit) -> Response:
-    if visit.asked("since_token"):
+    if visit.query("since_token"):
         raise HTTPException(400, "this feed has no tokens; read it from its start")
     if visit.site.feeds[view_of(visit).viewer.id] >= _FEEDS_EACH:
         raise HTTPException(429, f"an account may have {_FEEDS_EACH} feeds open; close one")
@@ -43,7 +43,7 @@ async def _stream(visit: Visit) -> AsyncIterator[str]:
             if text or new.now > written + _KEEP_ALIVE:
                 yield text or "\n"
                 written = new.now
-            if visit.asked("stream") == "false":
+            if visit.query("stream") == "false":
                 return
             old = new
             await asyncio.sleep(_LOOK_EVERY)
@@ -64,8 +64,8 @@ def _changes(
     if (contest := objects.contest(new)) != (old and objects.contest(old)):
         yield "contest", None, contest
     views, kinds = (old, new), tuple(objects.COLLECTIONS)
-    if old and new.is_alike(old):  # most of the time, and far less to compare
-        views, kinds = (old.apart_from(new), new.apart_from(old)), _LIVE
+    if old and new.has_same_setup(old):  # most of the time, and far less to compare
+        views, kinds = (old.changed_since(new), new.changed_since(old)), _LIVE
     for kind in kinds:
         members = objects.COLLECTIONS[kind]
         before, after = ({o["id"]: o for o in members(v, languages)} if v else {} for v in views)

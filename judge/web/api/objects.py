@@ -46,10 +46,12 @@ def contest(view: View) -> Json:
         "name": problems.title or problems.id,
         "formal_name": problems.title or problems.id,
         "shortname": problems.id,  # DOMjudge's client needs it
-        "start_time": _moment(clock.start),
-        "duration": _span(min(clock.end - clock.start, _ENDLESS)),
-        "scoreboard_freeze_duration": _span(clock.end - clock.freeze) if problems.freeze else None,
-        "scoreboard_thaw_time": _moment(clock.thaw) if clock.thaw < float("inf") else None,
+        "start_time": _abstime(clock.start),
+        "duration": _reltime(min(clock.end - clock.start, _ENDLESS)),
+        "scoreboard_freeze_duration": _reltime(clock.end - clock.freeze)
+        if problems.freeze
+        else None,
+        "scoreboard_thaw_time": _abstime(clock.thaw) if clock.thaw < float("inf") else None,
         "scoreboard_type": "pass-fail" if is_icpc else "score",
         **({"penalty_time": problems.penalty} if is_icpc else {}),
     }
@@ -60,7 +62,7 @@ def state(view: View) -> Json:
     clock = view.clock
     times = {"started": clock.start, "frozen": clock.freeze, "ended": clock.end}
     times |= {"thawed": clock.thaw, "finalized": view.finalized}
-    passed = {name: _moment(time) if time <= view.now else None for name, time in times.items()}
+    passed = {name: _abstime(time) if time <= view.now else None for name, time in times.items()}
     return passed | {"end_of_updates": None}
 
 
@@ -173,13 +175,16 @@ COLLECTIONS: dict[str, Callable[[View, Languages], Iterator[Json]]] = {
 
 
 def _times(view: View, time: float, prefix: str = "") -> Json:
-    return {f"{prefix}time": _moment(time), f"{prefix}contest_time": _span(time - view.clock.start)}
+    return {
+        f"{prefix}time": _abstime(time),
+        f"{prefix}contest_time": _reltime(time - view.clock.start),
+    }
 
 
-def _moment(time: float) -> str:
+def _abstime(time: float) -> str:
     return datetime.fromtimestamp(time, UTC).isoformat(timespec="milliseconds")
 
 
-def _span(seconds: float) -> str:
+def _reltime(seconds: float) -> str:
     minutes, thousandths = divmod(int(abs(seconds) * 1000), 60_000)
     return f"{'-' * (seconds < 0)}{minutes // 60}:{minutes % 60:02}:{thousandths / 1000:06.3f}"

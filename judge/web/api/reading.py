@@ -20,7 +20,7 @@ _CAPABILITIES = {
 
 def view_of(visit: Visit) -> View:
     """Of the contest that the path names."""
-    if visit.part("contest") != visit.view.set.id:
+    if visit.path_part("contest") != visit.view.set.id:
         raise HTTPException(404, f"the only contest here is {visit.view.set.id}")
     return visit.view
 
@@ -57,7 +57,7 @@ def state(visit: Visit) -> Response:
 
 
 def scoreboard(visit: Visit) -> Response:
-    if visit.asked("group_id"):
+    if visit.query("group_id"):
         raise HTTPException(400, "this contest has no groups")
     return JSONResponse(objects.scoreboard(view_of(visit)))
 
@@ -76,12 +76,12 @@ def collection(visit: Visit) -> Response:
 
 def member(visit: Visit) -> Response:
     for one in _members(visit):
-        if one["id"] == visit.part("id"):
+        if one["id"] == visit.path_part("id"):
             return JSONResponse(one)
-    raise HTTPException(404, f"none of the {visit.part('kind')} has that id")
+    raise HTTPException(404, f"none of the {visit.path_part('kind')} has that id")
 
 
 def _members(visit: Visit) -> Iterator[Json]:
-    if not (members := objects.COLLECTIONS.get(visit.part("kind"))):
+    if not (members := objects.COLLECTIONS.get(visit.path_part("kind"))):
         raise HTTPException(404, "there is no such endpoint; `access` lists them")
     return members(view_of(visit), visit.contest.catalog.languages)

@@ -13,7 +13,7 @@ from judge.model.contest import Clarification
 from judge.web.api import objects
 from judge.web.api.objects import Json
 from judge.web.api.reading import view_of
-from judge.web.site import Visit, whole
+from judge.web.site import Visit, parse_id
 from judge.workflows.contest.upload import Upload
 
 
@@ -47,7 +47,7 @@ def clarify(visit: Visit) -> Response:
         text=_needed(data, "text"),
         recipient=_text(data, "to_team_id"),
         problem=_text(data, "problem_id"),
-        reply_to=None if reply is None else whole(reply),
+        reply_to=None if reply is None else parse_id(reply),
     )
     return _created("clarifications", visit, objects.clarification(view, visit.clarify(draft)))
 

@@ -8,26 +8,26 @@ from starlette.responses import Response
 from judge.errors import UsageError
 from judge.report import export, feedback, gradebook
 from judge.web.pages.render import attachment, redirect, render
-from judge.web.site import Visit, whole
+from judge.web.site import Visit, parse_id
 from judge.workflows.contest import marks
 
 
 def overview(visit: Visit) -> Response:
-    states, everything = _states(visit), visit.view.readable
+    digests, everything = _digests(visit), visit.view.readable
     return render(
         visit,
         "admin.html",
         faults=list(visit.contest.catalog.faults.values()),
         waiting=[one for one in everything if one.queued],
         failed=[one for one in everything if marks.has_error(one)],
-        outdated=[one for one in everything if marks.is_outdated(one, states)],
+        outdated=[one for one in everything if marks.is_outdated(one, digests)],
     )
 
 
 def rejudge(visit: Visit) -> Response:
     if number := visit.field("submission"):
         visit.contest.rejudge([visit.submission(number).id])
-        return redirect(f"/submissions/{whole(number)}")
+        return redirect(f"/submissions/{parse_id(number)}")
     problem, everything = visit.field("problem"), visit.view.readable
     chosen = (s for s in everything if (s.problem == problem if problem else marks.has_error(s)))
     visit.contest.rejudge(one.id for one in chosen)
@@ -40,9 +40,9 @@ def thaw(visit: Visit) -> Response:
 
 
 def download(visit: Visit) -> Response:
-    if (name := visit.part("download")) not in ("marks.csv", "sources.zip", "feedback.zip"):
+    if (name := visit.path_part("download")) not in ("marks.csv", "sources.zip", "feedback.zip"):
         raise HTTPException(404)
-    book = marks.gradebook(visit.view, visit.contest.store, _states(visit))
+    book = marks.gradebook(visit.view, visit.contest.store, _digests(visit))
     file = f"{book.problems.id}-{name}"
     if name == "marks.csv":
         return attachment(file, gradebook.as_csv(book).encode(errors="replace"), "text/csv")
@@ -52,10 +52,10 @@ def download(visit: Visit) -> Response:
     return attachment(file, export.zipped(files), "application/zip")
 
 
-def _states(visit: Visit) -> dict[str, str]:
+def _digests(visit: Visit) -> dict[str, str]:
     """The digest of each problem whose files can be read now."""
-    states = {}
+    digests = {}
     for id in visit.view.problems:
         with contextlib.suppress(UsageError):  # the catalog keeps the cause
-            states[id] = visit.contest.catalog.ready(id).manifest.digest
-    return states
+            digests[id] = visit.contest.catalog.reload(id).manifest.digest
+    return digests

@@ -14,7 +14,7 @@ from judge.model import Case, Problem
 from judge.report import problem as described
 from judge.sandbox.blob import Blob
 from judge.web.pages.problems import problem, typed
-from judge.web.pages.render import redirect, render
+from judge.web.pages.render import again, redirect, render
 from judge.web.site import Visit
 from judge.workflows.author import case_changes
 from judge.workflows.author.cases import add_case
@@ -33,7 +33,7 @@ class Part(NamedTuple):
 def listing(visit: Visit, status: int = 200, **values: Any) -> Response:
     found = problem(visit)
     cases = list(map(described.case_json, found.cases))
-    page = {"problem": found, "cases": cases, "done": visit.asked("done"), "here": _url(found)}
+    page = {"problem": found, "cases": cases, "done": visit.query("done"), "here": _url(found)}
     return render(visit, "cases.html", status, **page | values)
 
 
@@ -45,17 +45,17 @@ def add(visit: Visit) -> Response:
         name, group = visit.field("name").strip(), visit.field("group")
         added = add_case(_prepared(visit), name, group, given, _given(visit, "answer"))
     except UsageError as error:
-        return listing(visit, 400, error=str(error))
+        return again(listing, visit, error)
     return redirect(f"{_url(found)}/{quote(added.name)}?done=added")
 
 
 def show(visit: Visit, status: int = 200, **values: Any) -> Response:
     case = _case(visit, found := problem(visit))
     files = {"input": case.input, "answer": case.answer}
-    if file := files.get(visit.asked("download")):
+    if file := files.get(visit.query("download")):
         return FileResponse(file, media_type="application/octet-stream", filename=file.name)
     contents = {name: _part(file) for name, file in files.items()}
-    page = {"problem": found, "case": case, "contents": contents, "done": visit.asked("done")}
+    page = {"problem": found, "case": case, "contents": contents, "done": visit.query("done")}
     return render(visit, "case.html", status, **page | values)
 
 
@@ -65,10 +65,13 @@ def change(visit: Visit) -> Response:
         if visit.field("remove"):
             case_changes.remove(found, case)
             return redirect(f"{_url(found)}?done=removed")
-        answer = None if visit.field("anew") else _edited(visit, "answer", case.answer)
+        answer: Blob | None = _edited(visit, "answer", case.answer)
+        was_empty = not (case.answer and case.answer.stat().st_size)
+        if visit.field("anew") or not (was_empty or (answer and answer.size)):
+            answer = None  # as when a case is added, the reference fills an emptied box
         case_changes.replace(_prepared(visit), case, _edited(visit, "input", case.input), answer)
     except UsageError as error:
-        return show(visit, 400, error=str(error))
+        return again(show, visit, error)
     return redirect(f"{_url(found)}/{quote(case.name)}?done=saved")
 
 
@@ -78,13 +81,13 @@ def _url(found: Problem) -> str:
 
 def _prepared(visit: Visit) -> PreparedProblem:
     """A new one, since the reference or the validator may have been edited."""
-    known = visit.contest.catalog.last(visit.part("problem")).prepared
+    known = visit.contest.catalog.last_good(visit.path_part("problem")).prepared
     return PreparedProblem(known.executor, known.problem)
 
 
 def _case(visit: Visit, found: Problem) -> Case:
     for case in found.cases:
-        if case.name == visit.part("case"):
+        if case.name == visit.path_part("case"):
             return case
     raise HTTPException(404, f"{found.id} has no such case")
 

@@ -12,10 +12,9 @@ from judge.judging import casefiles
 from judge.model import Problem, Solution
 from judge.report import problem as described
 from judge.sandbox.blob import Blob
-from judge.store.history import StoreError
 from judge.web import statement
-from judge.web.pages.render import redirect, render
-from judge.web.site import Visit, whole
+from judge.web.pages.render import again, redirect, render
+from judge.web.site import Visit, parse_id
 from judge.workflows.contest import marks
 from judge.workflows.contest.upload import Upload, own_files
 from judge.workflows.solve import run as running
@@ -37,15 +36,15 @@ def listing(visit: Visit) -> Response:
 
 def problem(visit: Visit) -> Problem:
     """The one that the path names. The jury gets it as its files are now."""
-    id, contest = visit.part("problem"), visit.contest
+    id, contest = visit.path_part("problem"), visit.contest
     if not (
         workspace.specs(contest.catalog.home, id) if contest.is_alone else id in visit.view.problems
     ):
         early = not (visit.view.started or visit.view.viewer.admin)
         raise HTTPException(404, "the contest has not started" if early else "Not Found")
     if visit.view.viewer.admin:
-        return contest.catalog.ready(id).prepared.problem
-    return contest.catalog.last(id).prepared.problem
+        return contest.catalog.reload(id).prepared.problem
+    return contest.catalog.last_good(id).prepared.problem
 
 
 def show(visit: Visit, status: int = 200, **values: Any) -> Response:
@@ -68,7 +67,7 @@ def show(visit: Visit, status: int = 200, **values: Any) -> Response:
 
 
 def attachment(visit: Visit) -> Response:
-    if not (file := statement.of(problem(visit)).files.get(visit.part("name"))):
+    if not (file := statement.of(problem(visit)).files.get(visit.path_part("name"))):
         raise HTTPException(404)
     return FileResponse(file)
 
@@ -77,12 +76,8 @@ def submit(visit: Visit) -> Response:
     id = problem(visit).id
     try:
         submission = visit.submit(visit.view.viewer.id, id, _upload(visit))
-    except StoreError:
-        raise
-    except UsageError as error:
-        return show(visit, 400, error=error.text)
-    except HTTPException as error:
-        return show(visit, error.status_code, error=error.detail)
+    except (UsageError, HTTPException) as error:
+        return again(show, visit, error)
     return redirect(f"/submissions/{submission.id}")
 
 
@@ -93,11 +88,11 @@ def run(visit: Visit) -> Response:
         if len(solution.files) == 1:  # a browser forgets the file that was chosen
             visit.fields |= {"code": _text(own_files(solution)), "language": solution.language}
         given = typed(visit.field("input"))
-        ran = running.captured(contest.catalog.last(id).prepared, solution, given)
+        ran = running.captured(contest.catalog.last_good(id).prepared, solution, given)
     except CompileError as error:
         return show(visit, 400, error=f"it does not compile:\n\n{error}")
     except UsageError as error:
-        return show(visit, 400, error=error.text)
+        return again(show, visit, error)
     return show(visit, ran=ran)
 
 
@@ -121,10 +116,10 @@ def _upload(visit: Visit) -> Upload:
 def _earlier(visit: Visit) -> Solution | None:
     """The solution that a link asks to edit again."""
     store = visit.contest.store
-    if number := visit.asked("submission"):
+    if number := visit.query("submission"):
         return store.solution(visit.submission(number))
-    if visit.contest.is_alone and (number := visit.asked("result")):
-        found = store.history.solution(whole(number))
+    if visit.contest.is_alone and (number := visit.query("result")):
+        found = store.history.solution(parse_id(number))
         return found if isinstance(found, Solution) else None
     return None
 

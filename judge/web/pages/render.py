@@ -2,6 +2,7 @@
 
 import functools
 import math
+from collections.abc import Callable
 from datetime import datetime
 from http import HTTPStatus
 from typing import Any
@@ -9,14 +10,18 @@ from urllib.parse import quote
 
 import jinja2
 from markupsafe import Markup
+from starlette.exceptions import HTTPException
+from starlette.requests import ClientDisconnect
 from starlette.responses import HTMLResponse, RedirectResponse, Response
 
+from judge.errors import UsageError, warn
 from judge.model import Verdict
 from judge.names import count_text
 from judge.report import gradebook, page, submission
-from judge.web.site import Role, Visit, whole
+from judge.store.history import StoreError
+from judge.web.site import Role, Visit, parse_id
 
-HEARD = "judge-heard"  # a cookie: the last clarification that this browser has shown
+LAST_READ = "judge-last-read"  # a cookie: the last clarification that this browser has shown
 _ADVICE = {
     "Not Found": "there is no such page; check the address",
     "Method Not Allowed": "this address only takes a form; go back to its page",
@@ -27,7 +32,7 @@ _ADVICE = {
 def templates() -> jinja2.Environment:
     environment = page.templates("judge.web")
     environment.auto_reload = False
-    environment.filters |= {"moment": _moment, "span": _span, "sentence": _sentence}
+    environment.filters |= {"moment": _time_element, "span": _countdown, "sentence": _sentence}
     environment.filters |= {"figure": gradebook.figure, "summary": submission.summary}
     environment.filters |= {"counted": count_text}
     environment.globals |= {"never": math.inf, "zip": zip, "verdicts": list(Verdict)}
@@ -46,12 +51,30 @@ def render(visit: Visit, template: str, status: int = 200, **values: Any) -> Res
         "key": visit.site.logins.form_key(request),
         "path": request.scope["path"],
         "here": f"{quote(request.scope['path'])}?{request.url.query}",
-        "news": _news(visit) if is_known else 0,
+        "unread": _unread(visit) if is_known else 0,
         "fields": {name: visit.field(name) for name in visit.fields},
         "error": "",
     }
     text = templates().get_template(template).render(shared | values)
     return HTMLResponse(text.encode(errors="replace"), status)
+
+
+def refusal(error: Exception, to_jury: bool) -> tuple[int, str]:
+    """The status and the words for an error. Only the jury is told of the server's files."""
+    if isinstance(error, HTTPException):
+        return error.status_code, error.detail
+    if isinstance(error, ClientDisconnect):
+        return 400, "the request was cut short"
+    if isinstance(error, UsageError) and not isinstance(error, StoreError):
+        return 400, str(error) if to_jury else error.text
+    warn(str(error))
+    return 503, "the server could not do that, and its terminal says why; try again"
+
+
+def again(page: Callable[..., Response], visit: Visit, error: Exception) -> Response:
+    """A refused form's page, with the reason and all that was typed."""
+    status, text = refusal(error, visit.view.viewer.admin)
+    return page(visit, status, error=text)
 
 
 def error_page(visit: Visit, status: int, text: str) -> Response:
@@ -68,23 +91,23 @@ def attachment(name: str, content: bytes, kind: str) -> Response:
     return Response(content, headers=headers, media_type=kind)
 
 
-def _news(visit: Visit) -> int:
+def _unread(visit: Visit) -> int:
     """For the jury, the questions with no answer. For a team, the answers that it has not seen."""
     said = visit.view.clarifications
     if visit.view.viewer.admin:
-        return len({one.id for one in said if one.sender} - {one.reply_to for one in said})
-    heard = whole(visit.request.cookies.get(HEARD, ""))
-    return sum(one.id > heard and not one.sender for one in said)
+        return sum(bool(thread[-1].sender) for thread in visit.view.threads)
+    last_read = parse_id(visit.request.cookies.get(LAST_READ, ""))
+    return sum(one.id > last_read and not one.sender for one in said)
 
 
-def _moment(time: float) -> Markup:
+def _time_element(time: float) -> Markup:
     """The page's script puts it in the reader's own zone."""
     moment = datetime.fromtimestamp(int(time)).astimezone()
     text = Markup('<time datetime="{}">{}</time>')
     return text.format(moment.isoformat(), f"{moment:%Y-%m-%d %H:%M %Z}")
 
 
-def _span(seconds: float) -> str:
+def _countdown(seconds: float) -> str:
     days, rest = divmod(math.ceil(seconds), 86400)
     return f"{days} d " * bool(days) + f"{rest // 3600}:{rest // 60 % 60:02}:{rest % 60:02}"
 

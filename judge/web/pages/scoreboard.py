@@ -11,14 +11,14 @@ from judge.workflows.contest.scoreboard import Standing
 
 
 def show(visit: Visit) -> Response:
-    view, as_teams_see = visit.view, bool(visit.asked("frozen"))
+    view, as_teams_see = visit.view, bool(visit.query("frozen"))
     icpc = view.set.scoring == "icpc"
     rows = "".join(
         f"<tr{' class=own' * (row.team.id == view.viewer.id)}><td>{row.rank}</td>"
         f"{_cells(row._replace(rank=0), icpc)}</tr>"
         for row in view.standings(as_teams_see)
     )
-    hidden = view.frozen and (as_teams_see or not view.viewer.admin)
+    hidden = view.frozen if as_teams_see else view.hides_results
     return render(visit, "scoreboard.html", rows=Markup(rows), icpc=icpc, hidden=hidden)
 
 

@@ -1,15 +1,14 @@
-"""Submissions and stored results: the lists, and why one failed."""
+"""Submissions: the list, and why one failed."""
 
 from collections.abc import Mapping
 from typing import Any
 
-from starlette.exceptions import HTTPException
 from starlette.responses import Response
 
-from judge.model import Report, Solution
+from judge.model import Report
 from judge.report import export, feedback
 from judge.web.pages.render import attachment, render
-from judge.web.site import Visit, whole
+from judge.web.site import Visit, parse_id
 from judge.workflows.contest.upload import own_files
 
 _PAGE = 100
@@ -17,7 +16,7 @@ _SOURCE_LINES = 3000
 
 
 def listing(visit: Visit) -> Response:
-    wanted = {name: visit.asked(name) for name in ("team", "problem", "verdict")}
+    wanted = {name: visit.query(name) for name in ("team", "problem", "verdict")}
     found = [
         one
         for one in visit.view.readable
@@ -25,21 +24,13 @@ def listing(visit: Visit) -> Response:
         and wanted["problem"] in ("", one.problem)
         and wanted["verdict"] in ("", one.judgement and one.judgement.verdict)
     ]
-    return render(visit, "submissions.html", wanted=wanted, **_page_of(visit, found))
-
-
-def history(visit: Visit) -> Response:
-    wanted = {name: visit.asked(name) for name in ("problem", "verdict")}
-    kept = visit.contest.store.history.entries(None, wanted["verdict"] or None)
-    found = [entry for entry in kept if wanted["problem"] in ("", entry.problem)]
-    ids = sorted({entry.problem for entry in kept})
-    return render(visit, "history.html", wanted=wanted, ids=ids, **_page_of(visit, found))
+    return render(visit, "submissions.html", wanted=wanted, **page_of(visit, found))
 
 
 def show(visit: Visit) -> Response:
-    submission, contest = visit.submission(visit.part("number")), visit.contest
+    submission, contest = visit.submission(visit.path_part("number")), visit.contest
     live, judgement = contest.live.get(submission.id), submission.judgement
-    return _result(
+    return result_page(
         visit,
         submission.problem,
         contest.store.history.report(judgement.id) if judgement else None,
@@ -51,23 +42,13 @@ def show(visit: Visit) -> Response:
     )
 
 
-def result(visit: Visit) -> Response:
-    number, kept = whole(visit.part("number")), visit.contest.store.history
-    if not any(entry.id == number for entry in kept.entries(None)):
-        raise HTTPException(404, "the history has no such result")
-    report, solution = kept.report(number), kept.solution(number)
-    files = own_files(solution) if isinstance(solution, Solution) else solution.files
-    again = f"result={number}" if isinstance(solution, Solution) else ""
-    return _result(visit, report.problem, report, files, submission=None, again=again)
-
-
 def source(visit: Visit) -> Response:
-    submission = visit.submission(visit.part("number"))
+    submission = visit.submission(visit.path_part("number"))
     content = export.zipped(own_files(visit.contest.store.solution(submission)))
     return attachment(f"submission-{submission.id}.zip", content, "application/zip")
 
 
-def _result(
+def result_page(
     visit: Visit, id: str, whole: Report | None, files: Mapping[str, bytes], **values: Any
 ) -> Response:
     report, problem = whole and visit.view.report(whole), visit.view.problems.get(id)
@@ -88,7 +69,7 @@ def _result(
     )
 
 
-def _page_of(visit: Visit, rows: list[Any]) -> dict[str, Any]:
-    page = max(whole(visit.asked("page")), 1)
+def page_of(visit: Visit, rows: list[Any]) -> dict[str, Any]:
+    page = max(parse_id(visit.query("page")), 1)
     shown = rows[(page - 1) * _PAGE : page * _PAGE]
     return {"rows": shown, "page": page, "has_more": len(rows) > page * _PAGE}

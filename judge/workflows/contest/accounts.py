@@ -101,11 +101,11 @@ def names_in(path: Path) -> list[str]:
         mend = f"give its column of logins the title username, not {' or '.join(sheet.header[:3])}"
         raise UsageError(f"has several columns; {mend}", path)
     names = [sheet.cell(line, column or 0) for line in sheet.lines]
-    if column is None:
-        names.insert(0, sheet.header[0])
-    for line, name in zip(sheet.lines, names, strict=False):
+    for line, name in zip(sheet.lines, names, strict=True):
         if not name:
             warn(f"note: {path.name}:{line + 1} has no name, and gets no account")
+    if column is None:
+        names.insert(0, sheet.header[0])
     if not any(names):
         raise UsageError("holds no names; give one on each line", path)
     return list(filter(None, names))

@@ -7,13 +7,14 @@ from collections import defaultdict
 from pathlib import Path
 from typing import NamedTuple
 
-from judge.errors import UsageError, warn
+from judge.errors import JudgeError, UsageError, warn
 from judge.files import digests
 from judge.formats import load, sets, workspace
 from judge.judging.events import Progress, silent
 from judge.judging.executor import Executor
 from judge.judging.manifest import Manifest
 from judge.judging.prepared import PreparedProblem
+from judge.judging.submission import check_cases
 from judge.languages import settings
 from judge.languages.table import Language
 from judge.model import Problem
@@ -41,7 +42,7 @@ class Catalog:
         self._lock = threading.Lock()
         self._loading: dict[str, threading.Lock] = defaultdict(threading.Lock)
 
-    def ready(self, id: str, progress: Progress = silent) -> Ready:
+    def reload(self, id: str, progress: Progress = silent) -> Ready:
         """The problem as its files are now. Raises UsageError if they are wrong."""
         with self._loading[id]:
             try:
@@ -62,14 +63,21 @@ class Catalog:
             self.faults.pop(id, None)
             return last
 
-    def last(self, id: str) -> Ready:
+    def last_good(self, id: str) -> Ready:
         """As it last could be read, so that a slip in a spec turns no team away."""
         if not (last := self._ready.get(id)):
-            return self.ready(id)
+            return self.reload(id)
         if last.manifest.changed() or last.stamp != digests.stamp(str(last.loaded.path)):
             with contextlib.suppress(UsageError):
-                return self.ready(id)
+                return self.reload(id)
         return last
+
+    @staticmethod
+    def check(prepared: PreparedProblem) -> Problem:
+        """Raises JudgeError if no submission could be judged."""
+        check_cases(prepared.problem)
+        prepared.build_referees()
+        return prepared.problem
 
     def is_current(self, ready: Ready) -> bool:
         return self._ready[ready.loaded.id] is ready and not ready.manifest.changed()
@@ -89,14 +97,15 @@ class Catalog:
         path = self.set.path
         if not path or self._stamp == (stamp := digests.stamp(str(path))):
             return
-        self._stamp = stamp
         try:
             read = sets.read(path)
-            problems = [prepare(self._executor, one).problem for one in read.problems]
-        except (UsageError, OSError) as error:
-            self.faults[""] = str(error)
-            warn(f"the set stays as it was: {error}")
+            problems = [self.check(prepare(self._executor, one)) for one in read.problems]
+        except (JudgeError, OSError) as error:  # tried again, since a problem's mend may cure it
+            if self.faults.get("") != (fault := f"the set stays as it was: {error}"):
+                warn(fault)
+            self.faults[""] = fault
         else:
+            self._stamp = stamp
             self.faults.pop("", None)
             with self._lock:
                 self.set = read._replace(problems=tuple(problems))
@@ -111,7 +120,9 @@ class Catalog:
 
     def _show(self, problem: Problem) -> None:
         with self._lock:
-            problems = {one.id: one for one in self.set.problems} | {problem.id: problem}
+            problems = {one.id: one for one in self.set.problems}
+            if problem.id in problems or not self.set.path:
+                problems[problem.id] = problem
             self.set = self.set._replace(problems=tuple(problems.values()))
 
 

@@ -12,13 +12,11 @@ from judge.errors import Cancelled, UsageError, warn
 from judge.files import cache, lock
 from judge.judging.events import Building, CaseJudged, Event, Judging, Progress, Stage
 from judge.judging.executor import Executor
-from judge.judging.submission import check_cases
 from judge.model import CaseResult, Solution, Verdict
-from judge.model.contest import Account, Clarification, Judgement, Submission
+from judge.model.contest import OWNER, Account, Clarification, Judgement, Submission
 from judge.model.problem_set import ProblemSet, earned
 from judge.store import database
 from judge.store.contest import ContestStore
-from judge.store.history import StoreError
 from judge.workflows.contest import upload
 from judge.workflows.contest.catalog import Catalog
 from judge.workflows.contest.judges import Judges
@@ -68,6 +66,16 @@ class Contest:
             if (accounts := self.store.accounts()) != self.ledger.accounts:
                 self._change(accounts=accounts)
 
+    def follow_set(self) -> None:
+        """Call it every second. It notes that the freeze has begun, before the set changes."""
+        view = self.view(OWNER)
+        froze = view.clock.freeze if view.now >= view.clock.freeze else None
+        if froze != self.ledger.froze:
+            with self._lock:
+                self.store.set_froze(froze)
+                self._change(froze=froze)
+        self.catalog.follow_set()
+
     def solution(self, view: View, problem: str, sent: Upload) -> Solution:
         """Raises UsageError for what cannot be judged here."""
         if not view.viewer.admin and not view.started:
@@ -76,8 +84,8 @@ class Contest:
             raise UsageError(
                 f"there is no problem {problem}; choose from {', '.join(view.problems)}"
             )
-        ready = (self.catalog.ready if self.is_alone else self.catalog.last)(problem)
-        solution = upload.solution(ready.prepared, sent, sent=not self.is_alone)
+        ready = (self.catalog.reload if self.is_alone else self.catalog.last_good)(problem)
+        solution = upload.solution(ready.prepared, sent, untrusted=not self.is_alone)
         if solution.language and solution.language not in self.catalog.languages:
             languages = ", ".join(self.catalog.languages)
             raise UsageError(f"{solution.language} is not installed here; use one of {languages}")
@@ -88,7 +96,7 @@ class Contest:
         if not solution.language:
             raise UsageError(solution.fault)
         if self.is_alone:
-            check_cases(self.catalog.last(problem).prepared.problem)
+            self.catalog.check(self.catalog.last_good(problem).prepared)
         with self._lock:
             self._put([submission := self.store.add_submission(at, team, problem, solution)])
         return submission
@@ -142,7 +150,7 @@ class Contest:
             self._judge_and_keep(submission)
         except Cancelled:
             pass  # it is still queued on disk
-        except StoreError as error:
+        except Exception as error:  # as when the store is busy or its disk is full
             warn(f"submission {submission.id} will be judged again: {error}")
             self.queue.closed.wait(_RETRY_SECONDS)
             self.queue.put(submission)
@@ -155,24 +163,21 @@ class Contest:
         job = Job(
             number, account.name if account else "", solution.name, solution, every_case=False
         )
-        problem, state, report = self._judges.judge(
-            submission.problem, job, self.live[number], alone=not self.queue.is_crowded
+        problem, digest, report = self._judges.judge(
+            submission.problem, job, self.live[number], all_cores=not self.queue.is_crowded
         )
-        draft = Judgement(
-            id=0,
-            verdict=report.verdict,
-            score=earned(problem, report),
-            state=state,
-            started=started,
-            ended=0,
-            has_error=report.verdict is Verdict.JE or bool(report.later_error),
-        )
+        error = report.message if report.has_error else ""
+        draft = Judgement(0, report.verdict, earned(problem, report), digest, started, 0, error)
+        old = submission.judgement
         with self._lock:
             if self.queue.closed.is_set():  # stopping has cut its runs short
                 raise Cancelled
-            self._put([self.store.add_judgement(number, problem, solution, report, draft)])
-        if draft.has_error:
-            warn(f"judging failed on submission {number}: {report.message}")
+            if error and old and old.verdict is not Verdict.JE:  # a JE must cost the team nothing
+                self._put([self.store.add_error(number, error)])
+            else:
+                self._put([self.store.add_judgement(number, problem, solution, report, draft)])
+        if error:
+            warn(f"judging failed on submission {number}: {error}")
 
 
 @contextlib.contextmanager
@@ -189,12 +194,10 @@ def running(
         judges = Judges(stack, executor, catalog, cluster)
         for problem in catalog.set.problems:
             progress(Stage(f"preparing {problem.id}"))
-            prepared = catalog.ready(problem.id, progress).prepared
-            check_cases(prepared.problem)
-            prepared.build_referees()
-        store = stack.enter_context(ContestStore(home, catalog.set.id))
-        with store.writing():
-            path = database.location(home).with_name(f"serve-{cache.digest(catalog.set.id)}.lock")
+            catalog.check(catalog.reload(problem.id, progress).prepared)
+        store = stack.enter_context(ContestStore(home, catalog.set.path))
+        with store.writing():  # which makes the folder of the lock, too
+            path = database.location(home).with_name(f"serve-{cache.digest(store.key)}.lock")
         refusal = f"another `judge serve` has {catalog.set.id or 'this workspace'}; stop that first"
         stack.enter_context(lock.alone(path, refusal))
         contest = Contest(catalog, store, judges)

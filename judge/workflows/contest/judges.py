@@ -18,7 +18,7 @@ _TRIES = 3
 
 class Judged(NamedTuple):
     problem: Problem
-    state: str
+    digest: str  # of the problem's files
     report: Report
 
 
@@ -38,15 +38,15 @@ class Judges:
             text = f"others' code is not run while the sandbox is {confinement.tier}"
             raise UsageError(f"{text}; {confinement.advice}")
 
-    def judge(self, id: str, job: Job, progress: Progress, alone: bool) -> Judged:
+    def judge(self, id: str, job: Job, progress: Progress, all_cores: bool) -> Judged:
         """By one state of the problem's files. Whatever goes wrong is a JE. Raises Cancelled."""
         try:
             for _ in range(_TRIES):
-                ready = self._catalog.ready(id)
-                state = ready.manifest.digest
-                report = self._report(ready, job, progress, alone)
+                ready = self._catalog.reload(id)
+                digest = ready.manifest.digest
+                report = self._report(ready, job, progress, all_cores)
                 if self._catalog.is_current(ready):
-                    return Judged(ready.prepared.problem, state, report)
+                    return Judged(ready.prepared.problem, digest, report)
             message = "the problem's files keep changing; rejudge once they are saved"
         except Cancelled:
             raise
@@ -58,9 +58,9 @@ class Judges:
         problem = next(known, Problem(id, self._catalog.home / "problems" / id, Group("", ())))
         return Judged(problem, "", jobs.failed(problem, job, message, "none"))
 
-    def _report(self, ready: Ready, job: Job, progress: Progress, alone: bool) -> Report:
+    def _report(self, ready: Ready, job: Job, progress: Progress, all_cores: bool) -> Report:
         if not self._cluster:
-            at_once = ready.prepared.executor.jobs if alone else 1
+            at_once = ready.prepared.executor.jobs if all_cores else 1
             return jobs.judge(ready.prepared, job, at_once, progress)
         with self._lock:
             if (key := (ready.loaded.id, ready.manifest.digest)) not in self._runners:

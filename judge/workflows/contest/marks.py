@@ -10,8 +10,8 @@ from judge.workflows.contest.view import View
 from judge.workflows.teach.gradebook import Gradebook, Row
 
 
-def gradebook(view: View, store: ContestStore, states: dict[str, str]) -> Gradebook:
-    """Of each team's best submissions that count. `states` are the problems' digests."""
+def gradebook(view: View, store: ContestStore, digests: dict[str, str]) -> Gradebook:
+    """Of each team's best submissions that count. `digests` are the problems' own, now."""
     sent = defaultdict(list)
     for submission in view.submissions:
         sent[submission.team].append(submission)
@@ -21,7 +21,7 @@ def gradebook(view: View, store: ContestStore, states: dict[str, str]) -> Gradeb
         doubts = {
             "not judged yet": sum(one.queued for one in counted),
             "on which judging failed": sum(map(has_error, counted)),
-            "judged by older cases": sum(is_outdated(one, states) for one in counted),
+            "judged by older cases": sum(is_outdated(one, digests) for one in counted),
             "outside the time, not counted": len(sent[team.id]) - len(counted),
         }
         notes = (f"{count_text(n, 'submission')} {what}" for what, n in doubts.items() if n)
@@ -40,14 +40,14 @@ def best(submissions: list[Submission]) -> dict[str, Submission]:
 
 
 def has_error(submission: Submission) -> bool:
-    return bool(submission.judgement and submission.judgement.has_error and not submission.queued)
+    return bool(submission.judgement and submission.judgement.error and not submission.queued)
 
 
-def is_outdated(submission: Submission, states: dict[str, str]) -> bool:
+def is_outdated(submission: Submission, digests: dict[str, str]) -> bool:
     """Whether its problem's cases or rules have changed since it was judged."""
-    if not (judgement := submission.judgement) or submission.queued or judgement.has_error:
+    if not (judgement := submission.judgement) or submission.queued or judgement.error:
         return False
-    return judgement.state != states.get(submission.problem, judgement.state)
+    return judgement.problem_digest != digests.get(submission.problem, judgement.problem_digest)
 
 
 def _merit(submission: Submission) -> tuple[float, bool, float]:

@@ -8,7 +8,7 @@ from judge.model.contest import Submission
 
 
 class FairQueue:
-    """A team has one submission judged at a time. The team that has waited longest goes next.
+    """A team has one submission judged at a time. The least recently served team goes next.
 
     A rejudge waits for all that has no verdict yet. The store holds the same queue on disk.
     """

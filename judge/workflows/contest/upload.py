@@ -22,7 +22,7 @@ class Upload(NamedTuple):
     entry: str | None = None  # the main file or class among several
 
 
-def solution(prepared: PreparedProblem, upload: Upload, sent: bool) -> Solution:
+def solution(prepared: PreparedProblem, upload: Upload, untrusted: bool) -> Solution:
     """Raises UsageError, with no path of the server in it."""
     with prepared.executor.temporary_folder() as scratch:
         try:
@@ -30,7 +30,7 @@ def solution(prepared: PreparedProblem, upload: Upload, sent: bool) -> Solution:
             files = [file.path for file in walk(Place(".", folder))]
             if not any(file.read_bytes().strip() for file in files):
                 raise UsageError("there is no code to judge; paste it, or choose a file")
-            program = Program(folder, upload.language, upload.entry, sent=sent)
+            program = Program(folder, upload.language, upload.entry, sent=untrusted)
             if len(files) == 1:
                 program = program._replace(path=files[0], entry=None)
             if not upload.language and not any(prepared.languages.for_file(f.name) for f in files):

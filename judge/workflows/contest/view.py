@@ -1,10 +1,11 @@
 """The contest as one person may see it now. Every page, the API and its feed read through this."""
 
+import dataclasses
 import functools
 import math
 
 from judge.model import CaseResult, Problem, Report, Verdict
-from judge.model.contest import Account, Clarification, Clock, Judgement, Ledger, Submission
+from judge.model.contest import Account, Clarification, Clock, Ledger, Submission
 from judge.model.problem_set import ProblemSet
 from judge.workflows.contest import scoreboard
 from judge.workflows.contest.scoreboard import Rules, Standing
@@ -16,6 +17,7 @@ class View:
         self.clock = clock = Clock.of(problems, ledger)
         self.started, self.ended = now >= clock.start, now >= clock.end
         self.frozen = clock.freeze <= now < clock.thaw
+        self.hides_results = self.frozen and not viewer.admin
         self.set = problems if self.started or viewer.admin else problems._replace(problems=())
         self.problems: dict[str, Problem] = {problem.id: problem for problem in self.set.problems}
 
@@ -63,13 +65,23 @@ class View:
         seen = {one.id: one for one in self._ledger.clarifications if self._may_hear(one)}
         return [c if c.reply_to in seen else c._replace(reply_to=None) for c in seen.values()]
 
+    @property
+    def threads(self) -> list[list[Clarification]]:
+        """Each first message with all its replies. The thread with the newest comes first."""
+        threads: dict[int, list[Clarification]] = {}
+        root: dict[int, int] = {}
+        for one in self.clarifications:
+            root[one.id] = root[one.reply_to] if one.reply_to else one.id
+            threads[root[one.id]] = [*threads.pop(root[one.id], ()), one]
+        return list(threads.values())[::-1]
+
     def standings(self, as_teams_see: bool = False) -> tuple[Standing, ...]:
         rules = Rules(
             problems=tuple(self.problems),
             icpc=self.set.scoring == "icpc",
             penalty=self.set.penalty,
             clock=self.clock,
-            frozen=self.frozen and (as_teams_see or not self.viewer.admin),
+            frozen=self.frozen if as_teams_see else self.hides_results,
         )
         return scoreboard.standings(self._ledger, rules)
 
@@ -82,17 +94,17 @@ class View:
         counted = (one for one in sent if self.clock.counts(one) and self.is_team(one.team))
         return max([self.clock.end, *map(_settled, counted)])
 
-    def is_alike(self, earlier: "View") -> bool:
+    def has_same_setup(self, earlier: "View") -> bool:
         """Whether all but submissions and clarifications is as it was."""
         same = self._set is earlier._set and self._ledger.accounts is earlier._ledger.accounts
         phases = [(view.clock, view.started, view.frozen) for view in (self, earlier)]
         return same and phases[0] == phases[1]
 
-    def apart_from(self, other: "View") -> "View":
+    def changed_since(self, other: "View") -> "View":
         """With only the submissions that the other view does not have as they are here."""
         ours, theirs = self._ledger, other._ledger.submissions
         new = {n: one for n, one in ours.submissions.items() if theirs.get(n) is not one}
-        ledger = Ledger(ours.accounts, new, ours.clarifications, ours.opened, ours.thaw)
+        ledger = dataclasses.replace(ours, submissions=new)
         return View(self._set, ledger, self.viewer, self.now)
 
     def _may_read(self, one: Submission) -> bool:
@@ -103,16 +115,16 @@ class View:
         return self.viewer.admin or (is_addressed and one.problem in (None, *self.problems))
 
     def _masked(self, one: Submission) -> Submission:
-        is_shown = not one.judgement or self._may_know(one, one.judgement)
-        return one if is_shown else one._replace(judgement=None)
-
-    def _may_know(self, one: Submission, judgement: Judgement) -> bool:
+        if not one.judgement or self.viewer.admin:
+            return one
         is_frozen = self.frozen and one.time >= self.clock.freeze and one.team != self.viewer.id
-        return self.viewer.admin or not (is_frozen or judgement.verdict is Verdict.JE)
+        if is_frozen or one.judgement.verdict is Verdict.JE:
+            return one._replace(judgement=None)
+        return (
+            one._replace(judgement=one.judgement._replace(error="")) if one.judgement.error else one
+        )
 
 
 def _settled(submission: Submission) -> float:
     judgement = submission.judgement
-    return (
-        math.inf if not judgement or submission.queued or judgement.has_error else judgement.ended
-    )
+    return math.inf if not judgement or submission.queued or judgement.error else judgement.ended

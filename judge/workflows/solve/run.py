@@ -25,7 +25,7 @@ def named_case(problem: Problem, name: str) -> tuple[Case, Blob]:
 
 
 def build(prepared: PreparedProblem, program: Program, variant: Variant) -> Executable:
-    prepared.executor.warm()  # a launcher starts while the files are read
+    prepared.executor.prestart()  # a launcher starts while the files are read
     return prepared.build(prepared.gather(program), variant)
 
 

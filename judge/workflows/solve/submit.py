@@ -20,7 +20,7 @@ def submit(
     own_cases: bool = True,
 ) -> Report:
     """`show` gets the report before the store does, since the store may be busy."""
-    prepared.executor.warm()  # a launcher starts while the files are read
+    prepared.executor.prestart()  # a launcher starts while the files are read
     solution = prepared.gather(program)
     state = Manifest(prepared.problem, prepared.settings).digest
     show(report := prepared.judge(solution, options, progress))

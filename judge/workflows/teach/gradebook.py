@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from judge.model import Report, Sender, Solution, Verdict
+from judge.model import Report, Sender, Solution
 from judge.model.problem_set import ProblemSet, earned
 
 
@@ -14,9 +14,7 @@ class Row(NamedTuple):
 
     @property
     def has_error(self) -> bool:
-        """Whether judging failed somewhere, so that the score may be too low."""
-        reports = self.reports.values()
-        return any(report.verdict is Verdict.JE or report.later_error for report in reports)
+        return any(report.has_error for report in self.reports.values())
 
 
 class Gradebook(NamedTuple):

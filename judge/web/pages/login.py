@@ -10,7 +10,7 @@ from judge.web.site import Visit
 
 
 def form(visit: Visit) -> Response:
-    return render(visit, "login.html", next=visit.asked("next"), here="")
+    return render(visit, "login.html", next=visit.query("next"), here="")
 
 
 def log_in(visit: Visit) -> Response:

@@ -1,0 +1,46 @@
+"""Reads what a request has sent, within its limit, and checks a form's key."""
+
+import hmac
+
+from starlette.datastructures import UploadFile
+from starlette.exceptions import HTTPException
+from starlette.requests import Request
+
+from judge.names import size_text
+from judge.web.site import Endpoint, Role, Visit, is_api
+from judge.workflows.contest.upload import MAX_FILES
+
+_FORMS = ("multipart/form-data", "application/x-www-form-urlencoded")
+
+
+async def read(visit: Visit, endpoint: Endpoint) -> None:
+    request = visit.request
+    too_large = HTTPException(413, f"that is over {size_text(endpoint.max_body)}; send less")
+    if int(request.headers.get("content-length", 0)) > endpoint.max_body:
+        raise too_large
+    body = bytearray()
+    async for chunk in request.stream():
+        body += chunk
+        if len(body) > endpoint.max_body:
+            raise too_large
+    visit.body = bytes(body)
+    if request.headers.get("content-type", "").lower().startswith(_FORMS):
+        await _read_form(visit)
+    key = visit.field("key").encode(errors="replace")
+    is_own = hmac.compare_digest(key, visit.site.logins.form_key(request).encode())
+    if not (is_own or is_api(request) or endpoint.role is Role.STRANGER):
+        raise HTTPException(403, "that form is out of date; go back, reload it, and send it again")
+
+
+async def _read_form(visit: Visit) -> None:
+    async def body() -> dict[str, object]:
+        return {"type": "http.request", "body": visit.body}
+
+    request = Request(visit.request.scope, body)
+    limits = {"max_files": MAX_FILES, "max_fields": 20, "max_part_size": len(visit.body) + 1}
+    async with request.form(**limits) as form:
+        for name, value in form.multi_items():
+            if not isinstance(value, UploadFile):
+                visit.fields[name] = value
+            elif value.filename:
+                visit.files.setdefault(name, []).append((value.filename, await value.read()))

@@ -1,0 +1,36 @@
+"""Clarifications: a team's questions, and the jury's answers and announcements."""
+
+from typing import Any
+
+from starlette.exceptions import HTTPException
+from starlette.responses import Response
+
+from judge.errors import UsageError
+from judge.model.contest import Clarification
+from judge.web.pages.render import LAST_READ, again, redirect, render
+from judge.web.site import Visit, parse_id
+
+
+def listing(visit: Visit, status: int = 200, **values: Any) -> Response:
+    said = visit.view.clarifications
+    if not visit.view.viewer.admin:
+        values["unread"] = 0
+    response = render(visit, "clarifications.html", status, **values)
+    response.set_cookie(LAST_READ, str(said[-1].id if said else 0), httponly=True)
+    return response
+
+
+def send(visit: Visit) -> Response:
+    draft = Clarification(
+        id=0,
+        time=visit.view.now,
+        text=visit.field("text"),
+        recipient=visit.field("to") or None,
+        problem=visit.field("problem") or None,
+        reply_to=parse_id(visit.field("reply")) or None,
+    )
+    try:
+        visit.clarify(draft)
+    except (UsageError, HTTPException) as error:
+        return again(listing, visit, error)
+    return redirect("/clarifications")
