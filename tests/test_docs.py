@@ -83,7 +83,7 @@ def test_examples(page, tmp_path):
 @each_page
 def test_links_lead_somewhere(page):
     for file, anchor in re.findall(r"\]\(([\w/.-]+)#?([\w-]*)\)", page.read_text()):
-        headings = re.findall(r"(?m)^#+ (.*)", (page.parent / file).read_text())
+        headings = re.findall(r"(?m)^#+ (.*)", (page.parent / file).read_text(errors="replace"))
         anchors = (re.sub(r"[^\w -]", "", one.lower()).replace(" ", "-") for one in headings)
         assert anchor in ["", *anchors]
 

@@ -135,13 +135,13 @@ def test_interactive(ws):
 
 def test_a_contest_names_what_it_cannot_judge_and_validates_inputs(ws):
     files = cases(secret_1="a") | {"submissions/accepted/a.py": ECHO}
-    package(ws, NEW + "type: [multi-pass]", files, "contest/day1/a")
+    package(ws, NEW + "type: [submit-answer]", files, "contest/day1/a")
     package(ws, "", files | {"input_validators/v.py": "exit('too short')"}, "contest/day1/b")
     agreed, result = outcome(ws, "contest")
     assert agreed == {"accepted/a.py": True}
-    assert "multi-pass" in result["skipped"][0]["reason"]
+    assert "submit-answer" in result["skipped"][0]["reason"]
     assert "too short" in result["faults"][0]
-    assert "multi-pass" in ws.refused("show", "contest/day1/a")
+    assert "submit-answer" in ws.refused("show", "contest/day1/a")
 
 
 def test_a_zip_is_judged_where_it_lies(ws):
@@ -283,3 +283,10 @@ def test_a_wrong_solution_may_fail_only_a_sample(ws):
     agreed, result = outcome(ws, package(ws, NEW + "type: scoring", files))
     assert list(agreed.values()) == [True, False]
     assert "sample/1 fails, and costs no points" in result["results"][0]["warnings"]
+
+
+def test_a_zip_in_a_contests_folder_is_named(ws):
+    package(ws, "", cases(secret_1="a") | {"submissions/accepted/a.py": ECHO}, "contest/a")
+    ws.files({"a.zip": "", "b.zip": ""}, "contest")
+    said = ws.run("verify", "contest").stderr
+    assert ("b.zip is passed over" in said, "a.zip" in said) == (True, False)

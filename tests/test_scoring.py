@@ -80,12 +80,11 @@ def test_any_number_of_jobs_gives_the_same_walk(executor, tree, every_case):
     if every_case:
         assert [result.name for result in expected.cases] == [case.name for case in root.cases()]
 
-    def judge(case, ticket):
-        result, delay = outcomes[case.name]
-        time.sleep(delay)
+    def judge(series, ticket):
+        time.sleep(outcomes[series[0].name][1])
         if ticket.cancelled:
             raise Cancelled
-        return result
+        return [outcomes[case.name][0] for case in series[:3]]
 
     for jobs in (1, 2, 3, 16) if outcomes else ():
         walk, events = Walk(root, every_case, grader), []

@@ -105,6 +105,11 @@ def holds(kind: str, key: str) -> bool:
     return (root() / f"{kind}-{key}").exists()
 
 
+def is_being_made(kind: str, key: str) -> bool:
+    """By another thread of this judge."""
+    return root() / f"{kind}-{key}" in _making
+
+
 def trim(kind: str, most: int) -> None:
     """Keep only the last used of a large kind, and those that a judge may be reading now."""
     with contextlib.suppress(OSError):

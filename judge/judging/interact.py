@@ -73,12 +73,14 @@ class _Relay:
         self.pairs = ((self.submission, self.interactor), (self.interactor, self.submission))
         self.log: list[tuple[bytes, bytes]] = []
         self.most = most
+        self.stopping = False  # the submission then gets no end of input to crash on
 
     def step(self) -> None:
         events = select.poll()
         timeout = None
         for side, other in self.pairs:
-            if side.closed_at is not None and other.stdin >= 0 and not other.unread:
+            is_held = self.stopping and other is self.submission
+            if side.closed_at is not None and other.stdin >= 0 and not (other.unread or is_held):
                 if side.result or time.monotonic() > side.closed_at + _CLOSE_DELAY:
                     other.close_input()
                 else:
@@ -127,22 +129,18 @@ def converse(
         for side in (ours, theirs):
             stack.callback(side.close_input)
             stack.callback(side.close_output)
-        try:
+        with slot.main.running():
             theirs.start(
                 interactor._replace(partner=slot.main.pid, relay=thread, idle=patience), True
             )
             ours.start(submission._replace(partner=slot.helper.pid, relay=thread), has_files)
             slot.stop_if_cancelled()
-            stopping = False
             while not (ours.result and theirs.result):
                 relay.step()
                 rejected = theirs.result and theirs.result.status not in accepts
-                if not stopping and (rejected or ours.written > submission.output):
-                    stopping = True
+                if not relay.stopping and (rejected or ours.written > submission.output):
+                    relay.stopping = True
                     slot.main.cancel()
-        except BaseException:
-            slot.main.broken = True  # a run may still be going, so the slot cannot be used again
-            raise
     result = ours.result._replace(written=ours.result.written + ours.written)
     if ours.written > submission.output:
         result = result._replace(stopped=Stop.OUTPUT)

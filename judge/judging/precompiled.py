@@ -60,6 +60,8 @@ def _with_header(
         place = "" if preamble in shared else posixpath.dirname(main)
         roots = staged.roots if files else ()
         key = cache.digest(toolchain_key, preamble.header, place, roots, sorted(files.items()))
+        if cache.is_being_made("header", key):
+            continue  # a plain build is over sooner
         if preamble in shared or cache.holds("header", key) or _has_come_before(key, draft.name):
             header = posixpath.join(place, "judge-preamble.h")
             layout = staged._replace(compiled=(header,), roots=roots, files=files)

@@ -22,4 +22,5 @@ for _ in range(10):
         if sys.stdin.buffer.read(100).strip():
             reject("went on guessing after `correct`")
         os._exit(42)
+sys.stdin.buffer.readline(100)  # the eleventh
 reject(f"ten guesses did not find {secret}")

@@ -1,18 +1,19 @@
 """Checks problems whole: their inputs, and every solution against what is expected of it."""
 
+import contextlib
 import re
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from judge.errors import JudgingError, Unsupported, UsageError, warn
+from judge.errors import JudgeError, JudgingError, Unsupported, UsageError, warn
 from judge.formats import load, sets, workspace
 from judge.judging import casefiles
 from judge.judging.events import Progress, Stage, Step, silent
 from judge.judging.executor import Executor
 from judge.judging.prepared import PreparedProblem
 from judge.judging.submission import check_cases
-from judge.model import Case, Problem, Verdict
+from judge.model import Case, Expectation, Problem, Verdict
 from judge.solutions.parts import whole_solutions
 from judge.workflows.author import descriptions, missing
 from judge.workflows.author.setter import Refused, Setter
@@ -77,15 +78,32 @@ class Verification:
             if expectation.fault:
                 raise UsageError(expectation.fault)
         prepared = missing.with_tests(PreparedProblem(self._executor, problem), self._progress)
+        solutions = list(whole_solutions(problem, prepared.settings))
+        _build_ahead(prepared, solutions, self._progress)
         faults = [*problem.authoring.faults, *invalid_inputs(prepared, self._progress)]
         prepared, done = missing.derive(prepared, self._progress)
         self.faults += faults
         yield Begun(prepared.problem, bool(problem.timing), faults)
         first = len(self.outcomes)
-        for one in whole_solutions(problem, prepared.settings):
+        for one in solutions:
             self.outcomes.append(done.get(one) or verify_one(prepared, one, self._progress))
             yield self.outcomes[-1]
         yield Ended(prepared.problem, self.outcomes[first:])
+
+
+def _build_ahead(
+    prepared: PreparedProblem, solutions: list[Expectation], progress: Progress
+) -> None:
+    """Side by side, since they are then judged one after another."""
+
+    def build(solution: Expectation) -> None:
+        with contextlib.suppress(JudgeError, OSError):  # judging it will say what is wrong
+            if not solution.skip:
+                prepared.build(prepared.gather(solution.program))
+        progress(Step())
+
+    progress(Stage("building the solutions", len(solutions)))
+    list(prepared.executor.map(build, solutions))
 
 
 def _expand(name: str) -> list[str | Path]:

@@ -109,11 +109,13 @@ class Download:
         """Those that can start a program, less tests and what a file beside them uses."""
         found = [key for key, file in last_attempt(files)[0].items() if self.starts(file)]
         found = [key for key in found if not self.is_aside(key, files[key])] or found
-        used = set()
-        for file in (files[key] for key in found) if len(found) > 1 else ():
-            words = re.findall(r"[\w-]+", " ".join(_USES.findall(self.text(file))))
-            used |= {file.path.with_name(word) for word in words if word != file.stem}
-        return [key for key in found if files[key].path.with_suffix("") not in used] or found
+        used = set()  # by the student's own name for a file, which a site may have changed
+        for key in found if len(found) > 1 else ():
+            words = re.findall(r"[\w-]+", " ".join(_USES.findall(self.text(files[key]))))
+            used |= {(files[key].path.parent, word) for word in words if word != Path(key).stem}
+        return [
+            key for key in found if (files[key].path.parent, Path(key).stem) not in used
+        ] or found
 
     def text(self, file: Item) -> str:
         try:

@@ -131,9 +131,10 @@ class Sites:
             return any(upload.late for upload in uploads)
         if len(names) > 1:
             return True
-        # With one name for all, it must fit every source and merge no two programs.
-        fitting = {upload.item for upload in uploads}
-        if any(self._download.is_source(item) for item in items if item not in fitting):
+        # One name must merge no two programs, and fit every source or join a program's parts.
+        sources = {item for item in items if self._download.is_source(item)}
+        fitting = sources & {upload.item for upload in uploads}
+        if fitting != sources and not (len(ids) == 1 and len(fitting) > 1):
             return False
         return all(self._is_one_persons(work) for work in self.works(uploads))
 
