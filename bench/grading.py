@@ -36,4 +36,4 @@ def grade(top, size):
 def run(top):
     """The small class runs before and after the large one, since a machine's speed drifts."""
     before, large, after = (grade(top / f"{n}", size) for n, size in enumerate((100, 1000, 100)))
-    report("1,000 against the mean of the 300s", 2 * large / (before + after), "x", most=11)
+    report("1,000 against the mean of the 100s", 2 * large / (before + after), "x", most=11)
