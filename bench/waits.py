@@ -31,7 +31,7 @@ def run(top):
             "cold": cold,
             "spaced": lambda: submit(spaced),
             "header": lambda: edited(""),
-            "no header": lambda: edited("#define FIRST\n"),  # which rules the cached header out
+            "no header": lambda: edited("int first;\n"),  # which rules the cached header out
         }
     )
     report("3 cases in C with a cold cache", times["cold"], "s")

@@ -14,7 +14,7 @@ def run() -> None:
     try:
         # Two launchers start during the imports, one after the other: on two cores, both at once
         # would hold the imports up.
-        early = sys.argv[1:2] == ["submit"]
+        early = sys.argv[1:2] in (["submit"], ["stress"])
         process.head_start(early)
         from judge.cli.main import main
 

@@ -1,5 +1,6 @@
 """Compiles solutions in the sandbox, and keeps the builds by content."""
 
+import copy
 import functools
 import os
 import re
@@ -30,6 +31,13 @@ class Builder:
     ) -> None:
         self._pool, self._hidden, self._languages, self._include = pool, hidden, languages, include
         self._toolchains: dict[tuple[str, ...], tuple[toolchain.Toolchain, tuple[str, ...]]] = {}
+        self._may_precompile = True
+
+    def sparing(self) -> "Builder":
+        """One that uses what is precompiled, and precompiles nothing more."""
+        other = copy.copy(self)
+        other._may_precompile = False
+        return other
 
     def build(
         self,
@@ -128,9 +136,8 @@ class Builder:
             return []
         from judge.judging import precompiled  # which a cached build does without
 
-        plan = precompiled.find(
-            draft, staged, toolchain_key, functools.partial(self._run, draft, ticket)
-        )
+        run = functools.partial(self._run, draft, ticket)
+        plan = precompiled.find(draft, staged, toolchain_key, run, self._may_precompile)
         read = compiler.outside_files(draft.language)
         if plan.folder:
             draft = draft._replace(readable=(*draft.readable, str(plan.folder)))

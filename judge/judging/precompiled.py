@@ -28,18 +28,20 @@ class BuildPlan(NamedTuple):
     files: dict[str, bytes] = {}  # besides the solution's own
 
 
-def find(draft: Executable, staged: Staged, toolchain_key: object, run: Compile) -> BuildPlan:
+def find(
+    draft: Executable, staged: Staged, toolchain_key: object, run: Compile, may_make: bool
+) -> BuildPlan:
     language, found = draft.language, None
     with contextlib.suppress(JudgingError, OSError):  # there may be room for the plain build still
         if language.precompile:
-            found = _with_header(draft, staged, toolchain_key, run)
+            found = _with_header(draft, staged, toolchain_key, run, may_make)
         elif os.path.basename(language.command) in _JVM_COMPILERS and language.self_test:
-            found = _with_class_archive(draft, staged, toolchain_key, run)
+            found = _with_class_archive(draft, staged, toolchain_key, run, may_make)
     return found or BuildPlan(compiler.command(language, staged, []))
 
 
 def _with_header(
-    draft: Executable, staged: Staged, toolchain_key: object, run: Compile
+    draft: Executable, staged: Staged, toolchain_key: object, run: Compile, may_make: bool
 ) -> BuildPlan | None:
     """The longest preamble that is precompiled or worth it.
 
@@ -62,7 +64,8 @@ def _with_header(
         key = cache.digest(toolchain_key, preamble.header, place, roots, sorted(files.items()))
         if cache.is_being_made("header", key):
             continue  # a plain build is over sooner
-        if preamble in shared or cache.holds("header", key) or _has_come_before(key, draft.name):
+        is_wanted = may_make and (preamble in shared or _has_come_before(key, draft.name))
+        if is_wanted or cache.holds("header", key):
             header = posixpath.join(place, "judge-preamble.h")
             layout = staged._replace(compiled=(header,), roots=roots, files=files)
             folder = _header_folder(draft, layout, preamble, key, run)
@@ -98,14 +101,14 @@ def _header_folder(
 
 
 def _with_class_archive(
-    draft: Executable, staged: Staged, toolchain_key: object, run: Compile
+    draft: Executable, staged: Staged, toolchain_key: object, run: Compile, may_make: bool
 ) -> BuildPlan | None:
     """A class-data archive of the compiler, made on the language's self-test.
 
     Runs get none: it would change identity hashes, and so the order of a HashSet of enums.
     """
     language, key = draft.language, cache.digest(toolchain_key)
-    if not (cache.holds("classes", key) or _has_come_before(key)):
+    if not (cache.holds("classes", key) or (may_make and _has_come_before(key))):
         return None
     sample = f"Main{language.extensions[0]}"
 

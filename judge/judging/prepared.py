@@ -103,6 +103,10 @@ class PreparedProblem:
             raise CompileError(solution.fault)
         return self._builder.build(solution, variant, ticket)
 
+    def build_once(self, solution: Solution) -> Executable:
+        """As `build`, but it spends no time on making later builds quicker."""
+        return self._builder.sparing().build(solution)
+
     def run(
         self,
         built: Executable,

@@ -2,6 +2,7 @@
 
 import contextlib
 import re
+from collections import Counter
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import NamedTuple
@@ -18,6 +19,8 @@ from judge.solutions.parts import whole_solutions
 from judge.workflows.author import descriptions, missing
 from judge.workflows.author.setter import Refused, Setter
 from judge.workflows.author.solutions import Skipped, Verified, verify_one
+
+_WORTH_A_HEADER = 5  # C++ solutions: precompiling takes as long as that saves on four
 
 
 class Begun(NamedTuple):
@@ -95,11 +98,13 @@ def _build_ahead(
     prepared: PreparedProblem, solutions: list[Expectation], progress: Progress
 ) -> None:
     """Side by side, since they are then judged one after another."""
+    kinds = Counter(solution.program.path.suffix.replace(".cc", ".cpp") for solution in solutions)
+    builder = prepared.build if kinds[".cpp"] >= _WORTH_A_HEADER else prepared.build_once
 
     def build(solution: Expectation) -> None:
         with contextlib.suppress(JudgeError, OSError):  # judging it will say what is wrong
             if not solution.skip:
-                prepared.build(prepared.gather(solution.program))
+                builder(prepared.gather(solution.program))
         progress(Step())
 
     progress(Stage("building the solutions", len(solutions)))

@@ -18,7 +18,6 @@ from judge.model import CaseResult, Program, Recipe, Verdict
 from judge.sandbox.blob import Blob
 from judge.workflows.author.descriptions import located
 from judge.workflows.author.setter import Refused, Setter, TooSlow
-from judge.workflows.solve.draft import no_inputs
 from judge.workflows.solve.shrink import undescribed
 
 _TINY = 10  # a generator may have no input of a size below this
@@ -73,6 +72,8 @@ class Stress:
         self._setter = Setter(prepared)
         self._description = self._setter.description(plan.group)
         if not (problem.authoring.generator or self._description):
+            from judge.workflows.solve.draft import no_inputs  # which is slow to import
+
             raise no_inputs(problem)
         if not (problem.authoring.reference or problem.interactor):
             text = "no reference solution is known; name one with --reference, or in the spec"
