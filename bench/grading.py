@@ -1,4 +1,4 @@
-"""A class of 100, and one of 1,000: every source different, half in C, with a cold cache."""
+"""A class of 300, and one of 3,000: every source different, half in C, with a cold cache."""
 
 import os
 from pathlib import Path
@@ -35,5 +35,5 @@ def grade(top, size):
 
 def run(top):
     """The small class runs before and after the large one, since a machine's speed drifts."""
-    before, large, after = (grade(top / f"{n}", size) for n, size in enumerate((100, 1000, 100)))
-    report("1,000 against the mean of the 100s", 2 * large / (before + after), "x", most=11)
+    before, large, after = (grade(top / f"{n}", size) for n, size in enumerate((300, 3000, 300)))
+    report("3,000 against the mean of the 300s", 2 * large / (before + after), "x", most=11)
