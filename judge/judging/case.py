@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-import contextlib
+import functools
 from typing import TYPE_CHECKING, NamedTuple
 
-from judge.errors import Cancelled, JudgingError
+from judge.errors import Cancelled
 from judge.judging import difference, faults, hints, machine, prompts, rules
 from judge.judging.executable import Executable
+from judge.judging.prompt_rule import AnswerLines, PromptRule
 from judge.judging.protocols import Referee
 from judge.judging.rules import NextPass, Ruling
 from judge.model import Case, CaseResult, Verdict
@@ -37,6 +38,7 @@ class CaseRun(NamedTuple):
     case: Case  # with the limits of the program's language
     given: Blob
     answer: Blob | None
+    answer_lines: AnswerLines  # of the whole problem, to tell a prompt from a wrong answer
     checkers: list[Referee]
     interactor: Referee | None
     file_io: tuple[str, str]
@@ -79,7 +81,7 @@ class CaseRun(NamedTuple):
             ruling = rules.rejection(ruling, run, case.limits, program.language)
         if failed := ruling.verdict is not Verdict.AC:
             machine.check(sandbox, spec, run)
-        ruling, fault = faults.diagnose(program, run, ruling, sandbox.folder)
+        ruling, fault, fault_kind = faults.diagnose(program, run, ruling, sandbox.folder)
         if ruling.verdict is Verdict.RE and (caveat := machine.caveat(sandbox, spec)):
             ruling = ruling._replace(message=f"{ruling.message}; {caveat}")
         if printed and ruling.verdict in (Verdict.WA, Verdict.RE, Verdict.TLE):
@@ -105,6 +107,9 @@ class CaseRun(NamedTuple):
             dialogue=dialogue if failed or self.verbose else "",
             sample=case.sample,
             fault=fault,
+            fault_kind=fault_kind,
+            interactive=bool(self.interactor),
+            refused_prompt=ruling.refused_prompt,
         )
         trace = Blob.left_by_run(sandbox.folder / program.trace) if program.trace else None
         if ruling.verdict is Verdict.WA and self._only_adds_prompts(slot, output):
@@ -158,23 +163,12 @@ class CaseRun(NamedTuple):
         ruling = self._compare(slot, output, self.answer)
         if ruling.verdict is not Verdict.WA or not self.ignore_prompts:
             return ruling
-        starts = prompts.answer_starts(output, self.answer)
-        guesses = prompts.prompt_ends(output) if self.checkers else []
-        return self._past_prompts(slot, output, self.answer, starts + guesses) or ruling
+        return self._answer_finder(slot, output, self.answer).ruling(ruling, bool(self.checkers))
 
-    def _past_prompts(
-        self, slot: Slot, output: Blob, answer: Blob, starts: list[int]
-    ) -> Ruling | None:
-        """An AC for the output from one of these offsets, or else the first rejection."""
-        rejection = None
-        for start in dict.fromkeys(starts):
-            with contextlib.suppress(JudgingError):  # a checker may choke on a wrong guess
-                ruling = self._compare(slot, Blob.filled(output.chunks(start)), answer)
-                if ruling.verdict is Verdict.AC:
-                    return ruling
-                if ruling.verdict is Verdict.WA:
-                    rejection = rejection or ruling
-        return rejection
+    def _answer_finder(self, slot: Slot, output: Blob, answer: Blob) -> prompts.AnswerFinder:
+        rule = PromptRule(self.case, self.given, answer, self.answer_lines)
+        check_from = functools.partial(self._compare, slot, output, answer)
+        return prompts.AnswerFinder(output, answer, rule, check_from)
 
     def _only_adds_prompts(self, slot: Slot, output: Blob) -> bool:
         """Whether `prompts: ignore` would mend this WA."""
@@ -183,15 +177,14 @@ class CaseRun(NamedTuple):
         if prompts.asks(self.program):
             silenced = self._replace(ignore_prompts=True, ran=None)
             return silenced.attempt(slot).result.verdict is Verdict.AC
-        if output.size > _CHATTY:
-            return False
-        starts = prompts.answer_starts(output, self.answer)
-        ruling = self._past_prompts(slot, output, self.answer, starts)
-        return bool(ruling and ruling.verdict is Verdict.AC)
+        return output.size <= _CHATTY and self._answer_finder(slot, output, self.answer).accepts()
 
-    def _compare(self, slot: Slot, output: Blob, answer: Blob) -> Ruling:
+    def _compare(self, slot: Slot, output: Blob, answer: Blob, start: int = 0) -> Ruling:
+        """Judges the output from the offset `start` on."""
         if not self.checkers:
-            return difference.compare(output, answer, self.case.comparison)
+            return difference.compare(output, answer, self.case.comparison, start)
+        if start:
+            output = Blob.filled(output.chunks(start))
         for checker in self.checkers:
             ruling = checker.check(slot, self.given, output, answer, checker.arguments(self.case))
             if ruling.verdict is not Verdict.AC:

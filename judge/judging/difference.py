@@ -17,14 +17,16 @@ _ACCEPTED = Ruling(Verdict.AC)
 _NAMES = {"\n": "a line break", " ": "a space", "\r": "a carriage return", "\t": "a tab"}
 
 
-def compare(output: Blob, answer: Blob, how: Comparison) -> Ruling:
-    if not (spots := first_difference(output, answer, how)):
+def compare(output: Blob, answer: Blob, how: Comparison, start: int = 0) -> Ruling:
+    """Judges the output from the offset `start` on. Its lines keep their numbers."""
+    judged = Blob.filled(output.chunks(start)) if start else output
+    if not (spots := first_difference(judged, answer, how)):
         return _ACCEPTED
     ours, theirs = spots
     shared = len(os.path.commonprefix([ours.token or b"", theirs.token or b""]))
     skip = shared - _WIDTH // 4 if shared > _WIDTH // 2 else 0
     got, expected = _token(ours, skip), _token(theirs, skip)
-    line, output_lines = _context(output, ours.offset + skip)
+    line, output_lines = _context(output, start + ours.offset + skip)
     answer_line, answer_lines = _context(answer, theirs.offset + skip)
 
     if got is None:
@@ -33,7 +35,7 @@ def compare(output: Blob, answer: Blob, how: Comparison) -> Ruling:
     else:
         message = f"line {line}: expected {_quoted(expected)}, got {_quoted(got)}"
         message += _remark(ours.token or b"", theirs.token or b"", how)
-    if hint := hints.for_comparison(output, answer, how, ours.token or b"", theirs.token or b""):
+    if hint := hints.for_comparison(judged, answer, how, ours.token or b"", theirs.token or b""):
         message += f"\n{hint}"
     found = Difference(line, answer_line, got, expected, output_lines, answer_lines)
     return Ruling(Verdict.WA, message, difference=found)

@@ -8,11 +8,12 @@ import posixpath
 import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
+from typing import NamedTuple
 
-from judge.judging import sanitizers
+from judge.judging import fault_kinds, sanitizers
 from judge.judging.executable import Executable
 from judge.judging.rules import Ruling, ending
-from judge.model import Fault, Verdict
+from judge.model import Fault, FaultKind, Verdict
 from judge.names import clipped
 from judge.sandbox.spec import RunResult, Stop
 
@@ -22,35 +23,41 @@ _LONGEST = 300
 _Place = tuple[str, int]  # a file of the build, and a line of it
 
 
-def diagnose(
-    program: Executable, run: RunResult, ruling: Ruling, folder: Path
-) -> tuple[Ruling, Fault | None]:
+class Diagnosis(NamedTuple):
+    ruling: Ruling
+    fault: Fault | None = None
+    kind: FaultKind | None = None
+
+
+def diagnose(program: Executable, run: RunResult, ruling: Ruling, folder: Path) -> Diagnosis:
     """A ruling's fault, if it has one. `folder` is the run's."""
     if program.debug and (remark := _remark(program, run, ruling)):
         ruling = ruling._replace(message=f"{ruling.message}\n{remark}")
     if ruling.verdict not in (Verdict.RE, Verdict.WA) or run.stopped:
-        return ruling, None
+        return Diagnosis(ruling)
     language = program.language
     said = run.stderr.decode(errors="replace").replace(f"{program.folder}/", "")
     said = "\n".join(map(_shortened, said.split("\n")))
     sanitized = program.debug and language.sanitized and run.status
     if sanitized and (finding := sanitizers.finding(sanitizers.log(folder), said)):
         places = list(_own(program, finding.frames))
-        if finding.is_recursion:  # the call that repeats, and not the step that happened to be last
+        if finding.kind is FaultKind.RECURSION:  # the call that repeats, not the last step
             places = [place for place, _ in collections.Counter(places).most_common(1)]
         if ruling.verdict is Verdict.RE:  # the exit status is the sanitizer's, and says nothing
             ruling = ruling._replace(message=finding.cause)
-        return ruling, _fault(program, finding.cause, next(iter(places), None))
+        fault = _fault(program, finding.cause, next(iter(places), None))
+        return Diagnosis(ruling, fault, finding.kind)
     # With an exit status of 0, only a thread can have died.
     if not language.exception or not (run.status or re.search(r"(?i)\bthread\b", said)):
-        return ruling, None
+        return Diagnosis(ruling)
     reports = list(re.finditer(language.exception, said))[::-1]  # of a chain, the last counts
     if not reports:
-        return ruling, None
+        return Diagnosis(ruling)
     places = [place for report in reports for place in _places(program, report[0])]
     words = [text for name, text in reports[0].groupdict().items() if name.startswith("text")]
     cause = " ".join(" ".join(filter(None, words)).split()) or ending(run)
-    return ruling, _fault(program, cause, next(iter(places), None))
+    fault = _fault(program, cause, next(iter(places), None))
+    return Diagnosis(ruling, fault, fault_kinds.classify(cause))
 
 
 def _remark(program: Executable, run: RunResult, ruling: Ruling) -> str:

@@ -85,5 +85,7 @@ def _rules(problem: Problem) -> object:
     tools = [(tool.protocol, tool.program.constants) for tool in problem.referees]
     whole: tuple[object, ...]
     whole = problem.checker_args, problem.tool_limits, problem.file_io, problem.windows_text
-    whole += ("prompts",) * problem.ignore_prompts + ("pass",) * (problem.passes - 1)
+    if problem.ignore_prompts:  # what counts as a prompt depends on which cases are samples
+        whole += ("prompts", *(case.name for case in problem.cases if case.sample))
+    whole += ("pass",) * (problem.passes - 1)
     return list(map(of_case, problem.cases)), groups, tools, dict(problem.time_factors), whole

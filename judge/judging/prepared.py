@@ -17,6 +17,7 @@ from judge.judging.case import Attempt, CaseRun
 from judge.judging.events import Building, Judging, Progress, silent
 from judge.judging.executable import Executable
 from judge.judging.executor import Executor, Ticket
+from judge.judging.prompt_rule import AnswerLines
 from judge.judging.protocols import Referee
 from judge.judging.schedule import Schedule
 from judge.judging.scoring import Mark, Walk
@@ -64,6 +65,7 @@ class PreparedProblem:
         self._builder = Builder(executor.pool, hidden, self.languages, problem.include)
         self._tools: dict[Program, Executable] = {}
         self._tools_lock = threading.Lock()
+        self._answer_lines = AnswerLines(problem)  # `using` keeps them, so no verdict changes
 
     def using(self, problem: Problem) -> PreparedProblem:
         """The same problem with other cases or limits. The two share their builds."""
@@ -153,7 +155,12 @@ class PreparedProblem:
             return report._replace(verdict=Verdict.CE, message=str(error))
         except (JudgingError, OSError, MemoryError) as error:
             return report._replace(message=machine.describe(error), cases=tuple(walk.cases))
-        return submission.concluded(report, problem, walk)
+        report = submission.concluded(report, problem, walk)
+        if options.for_outsider and (left := submission.skipped_samples(problem, report)).members:
+            walk = Walk(left, True, self._grade)
+            Schedule(self.executor, ticket, list(left.cases()), walk, judge, progress).run(jobs)
+            report = submission.with_samples(report, walk.cases)
+        return report
 
     def build_referees(self) -> None:
         """Raises JudgingError if a checker or the interactor does not compile."""
@@ -235,6 +242,7 @@ class PreparedProblem:
             case=case,
             given=given,
             answer=answer,
+            answer_lines=self._answer_lines,
             checkers=[self._referee(tool, "checker") for tool in problem.checkers if answer],
             interactor=problem.interactor and self._referee(problem.interactor, "interactor"),
             file_io=problem.file_io,

@@ -45,6 +45,7 @@ class Ruling(NamedTuple):
     fraction: float | None = None  # of the case's points
     difference: Difference | None = None
     next_pass: NextPass | None = None
+    refused_prompt: bool = False  # as in CaseResult
 
 
 def failure(run: RunResult, limits: Limits, language: Language) -> Ruling | None:

@@ -4,6 +4,8 @@ import re
 from pathlib import Path
 from typing import NamedTuple
 
+from judge.judging import fault_kinds
+from judge.model import FaultKind
 from judge.sandbox.blob import Blob
 
 _LOG = "judge-sanitizer"  # their `log_path` in languages.yaml; they add a process's id
@@ -62,7 +64,7 @@ _ABORTS = {  # by what the C or C++ library said as it gave up
 class Finding(NamedTuple):
     cause: str
     frames: list[tuple[str, str]]  # file and line, innermost first
-    is_recursion: bool = False
+    kind: FaultKind
 
 
 def log(folder: Path) -> str:
@@ -82,10 +84,12 @@ def finding(log: str, stderr: str) -> Finding | None:
         cause = _reworded(_UNDEFINED, start["undefined"]) or start["undefined"]
         if re.search(_FILLING, cause):
             cause += f"; {_UNSET}"
-        return Finding(cause, [(start["file"], start["line"]), *frames])
-    kind = start["kind"]
+        sort = fault_kinds.classify(f"runtime error: {start['undefined']}")
+        return Finding(cause, [(start["file"], start["line"]), *frames], sort)
+    kind = said = start["kind"]
     if kind == "ABRT":
-        cause = _reworded(_ABORTS, "\n".join(stderr.splitlines()[-4:])) or "it called abort()"
+        said = "\n".join(stderr.splitlines()[-4:])
+        cause = _reworded(_ABORTS, said) or "it called abort()"
     elif kind in ("SEGV", "BUS"):
         cause = _bad_address(report)
     elif kind.endswith(("-buffer-overflow", "-buffer-underflow")) or kind == "unknown-crash":
@@ -94,7 +98,7 @@ def finding(log: str, stderr: str) -> Finding | None:
         cause = f"the source and the target of {kind.partition('-')[0]} overlap"
     else:
         cause = _KINDS.get(kind, f"AddressSanitizer: {kind}{start['rest']}")
-    return Finding(cause, frames, is_recursion=kind == "stack-overflow")
+    return Finding(cause, frames, fault_kinds.classify(said))
 
 
 def remark(printed: str) -> str:

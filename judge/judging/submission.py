@@ -8,7 +8,7 @@ from judge.judging import score_checks
 from judge.judging.executor import Ticket
 from judge.judging.scoring import Walk
 from judge.judging.variants import Variant
-from judge.model import CaseResult, Limits, Problem, Report, Solution, Verdict
+from judge.model import CaseResult, Group, Limits, Problem, Report, Solution, Verdict
 
 
 class Options(NamedTuple):
@@ -19,6 +19,7 @@ class Options(NamedTuple):
     variant: Variant = Variant.NORMAL
     ticket: Ticket | None = None  # gives it a priority, and lets it be cancelled
     verbose: bool = False  # keep what each run printed, and more of it
+    for_outsider: bool = False  # it is a student's or a team's, so every sample is run
 
 
 DEFAULTS = Options()
@@ -70,3 +71,19 @@ def concluded(report: Report, problem: Problem, walk: Walk) -> Report:
         return report._replace(verdict=Verdict.JE, message=fault)
     warnings = (report.warnings, score_checks.unpaid_failures(problem.root, report))
     return report._replace(warnings="\n".join(filter(None, warnings))).summarised()
+
+
+def skipped_samples(problem: Problem, report: Report) -> Group:
+    """The samples that judging stopped before."""
+    judged = {case.name for case in report.cases}
+    return Group("", tuple(c for c in problem.cases if c.sample and c.name not in judged))
+
+
+def with_samples(report: Report, samples: list[CaseResult]) -> Report:
+    """Adds the results of skipped samples. They explain a failure, and never decide anything."""
+    unjudged = [case.name for case in samples if case.verdict is Verdict.JE]
+    notes = (f"the judge could not run the sample {name}" for name in unjudged)
+    return report._replace(
+        cases=(*report.cases, *(case for case in samples if case.verdict is not Verdict.JE)),
+        warnings="\n".join(filter(None, (report.warnings, *notes))),
+    )

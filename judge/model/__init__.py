@@ -4,6 +4,7 @@ They are named tuples because dataclasses would add a tenth to the wait for a sm
 """
 
 from judge.model.authoring import Authoring, Expectation, InputText, Recipe, Rule
+from judge.model.fault_kind import FaultKind
 from judge.model.problem import Case, CheckerPoints, Comparison, Group, Problem, Scoring, Timing
 from judge.model.program import Program, Solution, Tool
 from judge.model.report import CaseResult, Difference, Fault, GroupResult, Report, Sender
@@ -18,6 +19,7 @@ __all__ = [
     "Difference",
     "Expectation",
     "Fault",
+    "FaultKind",
     "GRACE",
     "Group",
     "GroupResult",

@@ -10,6 +10,7 @@ import typing
 from collections.abc import Mapping
 from typing import Any
 
+from judge.model.fault_kind import FaultKind
 from judge.model.program import Solution
 from judge.model.report import CaseResult, Report
 from judge.model.verdict import Verdict
@@ -88,8 +89,8 @@ def _value(kind: Any, data: Any) -> Any:
         return tuple(_value(parts[0], item) for item in data)
     if origin is Mapping and isinstance(data, dict):
         return {parts[0](key): _value(parts[1], item) for key, item in data.items()}
-    if kind is Verdict:
-        return Verdict(data)
+    if kind in (Verdict, FaultKind):
+        return kind(data)
     if hasattr(kind, "_fields"):
         return _record(kind, data)
     raise ValueError(f"{data!r:.40} is no {kind.__name__}")

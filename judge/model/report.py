@@ -3,11 +3,12 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
+from judge.model.fault_kind import FaultKind
 from judge.model.verdict import GRACE, Limits, Verdict
 
 _PUBLIC = (
     *("name", "verdict", "score", "sample"),
-    *("cpu_time", "wall_time", "memory", "time_limit", "stopped"),
+    *("cpu_time", "wall_time", "memory", "time_limit", "stopped", "fault_kind"),
 )
 
 
@@ -49,12 +50,21 @@ class CaseResult(NamedTuple):
     fault: Fault | None = None
     stdout: str | None = None  # its start, of a failure or where it was asked for
     stdout_size: int = 0
+    fault_kind: FaultKind | None = None
+    interactive: bool = False
+    refused_prompt: bool = False  # it is WA only because a line was not taken for a prompt
 
     def for_outsider(self) -> "CaseResult":
-        """Of a secret case or a JE, nothing that was printed or given."""
+        """What a student or a team may see.
+
+        Of a secret case or a JE that is no text that was given or printed, and of a fault only
+        its kind. The input of an interactive sample is the interactor's, and stays secret.
+        """
         if self.sample and self.verdict is not Verdict.JE:
-            return self
-        return CaseResult(**{key: getattr(self, key) for key in _PUBLIC})
+            # A result that an older judge stored is known to be interactive by its dialogue.
+            return self._replace(input=None) if self.interactive or self.dialogue else self
+        fault = Fault(None, self.fault_kind.description) if self.fault_kind else None
+        return CaseResult(**{key: getattr(self, key) for key in _PUBLIC}, fault=fault)
 
     @property
     def is_cut_off(self) -> bool:
@@ -149,6 +159,12 @@ class Report(NamedTuple):
         if self.verdict is Verdict.AC:
             return None
         return next((case for case in self.cases if case.verdict is self.verdict), None)
+
+    @property
+    def failed_sample(self) -> CaseResult | None:
+        """The first sample that the solution fails, which is the case to explain to an outsider."""
+        failed = (case for case in self.cases if case.verdict not in (Verdict.AC, Verdict.JE))
+        return next((case for case in failed if case.sample), None)
 
     @property
     def cpu_time(self) -> float:

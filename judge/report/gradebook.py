@@ -35,12 +35,23 @@ def remarks(book: Gradebook, copies: list[Copies], matched: Matched | None) -> R
     where = "{}: " if book.problems.path else ""
     found = {
         "Notes": [f"{row.student}: {'; '.join(notes(row))}" for row in book.rows if notes(row)],
+        "Wrong only for a line that is not taken for a prompt": list(_refused_prompts(book)),
         "Equal but for white space and comments": [
             where.format(one.problem) + ", ".join(one.students) for one in copies
         ],
         **_of_roster(matched),
     }
     return {heading: lines for heading, lines in found.items() if lines}
+
+
+def _refused_prompts(book: Gradebook) -> Iterator[str]:
+    """The rule for prompts is a guess at what a student meant, so the teacher gets to see it."""
+    for report in book.reports:
+        if cases := [case for case in report.cases if case.refused_prompt]:
+            who = f"{report.student}, {report.problem}" if book.problems.path else report.student
+            more = f" and {count_text(len(cases) - 1, 'other')}" if len(cases) > 1 else ""
+            said = cases[0].message.partition("\n")[0]
+            yield f"{who}: case {cases[0].name}{more}: {said}"
 
 
 def lines(book: Gradebook, remarks: Remarks) -> Iterator[Line]:

@@ -9,12 +9,13 @@ from typing import NamedTuple
 
 from judge.errors import JudgeError, JudgingError, Unsupported, UsageError, warn
 from judge.formats import load, sets, workspace
-from judge.judging import casefiles
+from judge.judging import casefiles, prompt_notes
 from judge.judging.events import Progress, Stage, Step, silent
 from judge.judging.executor import Executor
 from judge.judging.prepared import PreparedProblem
 from judge.judging.submission import check_cases
 from judge.model import Case, Expectation, Problem, Verdict
+from judge.names import count_text
 from judge.solutions.parts import whole_solutions
 from judge.workflows.author import descriptions, missing
 from judge.workflows.author.setter import Refused, Setter
@@ -81,6 +82,7 @@ class Verification:
             if expectation.fault:
                 raise UsageError(expectation.fault)
         prepared = missing.with_tests(PreparedProblem(self._executor, problem), self._progress)
+        _point_out_prompts(prepared.problem)
         solutions = list(whole_solutions(problem, prepared.settings))
         _build_ahead(prepared, solutions, self._progress)
         faults = [*problem.authoring.faults, *invalid_inputs(prepared, self._progress)]
@@ -92,6 +94,18 @@ class Verification:
             self.outcomes.append(done.get(one) or verify_one(prepared, one, self._progress))
             yield self.outcomes[-1]
         yield Ended(prepared.problem, self.outcomes[first:])
+
+
+def _point_out_prompts(problem: Problem) -> None:
+    notes = []
+    for case in problem.cases if problem.ignore_prompts else ():
+        given = casefiles.read_input(case.input, problem.windows_text)
+        answer = casefiles.read_answer(case.answer, problem.windows_text)
+        if note := prompt_notes.on_answer(problem, given, answer):
+            notes.append(UsageError(note, case.answer))
+    if notes:
+        more = f" (and {count_text(len(notes) - 1, 'other answer')})" if len(notes) > 1 else ""
+        warn(f"note: {notes[0]}{more}")
 
 
 def _build_ahead(

@@ -26,6 +26,7 @@ class Job(NamedTuple):
     solution: Solution
     sender: Sender | None = None
     every_case: bool = True  # go on after a failure
+    for_outsider: bool = True  # as in Options; False for the workspace's owner
 
     def signed(self, report: Report) -> Report:
         return report._replace(student=self.student, submission=self.submission, sender=self.sender)
@@ -74,8 +75,9 @@ def judge(
     prepared: PreparedProblem, job: Job, jobs: int = 1, progress: Progress = silent
 ) -> Report:
     """A class has too many details, so only the first failure and the samples keep theirs."""
+    options = Options(job.every_case, jobs, for_outsider=job.for_outsider)
     try:
-        report = prepared.judge(job.solution, Options(job.every_case, jobs), progress)
+        report = prepared.judge(job.solution, options, progress)
     except Unsupported as error:  # a compiler that this machine lacks is no fault of a student
         return failed(prepared.problem, job, error.text, prepared.executor.confinement.tier)
     first = report.failure

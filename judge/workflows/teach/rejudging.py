@@ -42,7 +42,8 @@ def rejudge(prepared: PreparedProblem, where: Where, progress: Progress = silent
             if isinstance(solution, Format1Source):
                 solution = from_format_1(*solution, entry.language, problem, prepared.settings)
             sender = _sender(history, entry)
-            jobs.append(Job(number, entry.student, entry.submission, solution, sender))
+            job = Job(number, entry.student, entry.submission, solution, sender)
+            jobs.append(job._replace(for_outsider=bool(entry.student)))
         with runner(prepared, where) as run, Recorder(problem, "rejudge", manifest.digest) as kept:
             progress(Stage("judging again", len(entries)))
             reports = judge_all(run, jobs, len(entries), manifest, kept, progress)
