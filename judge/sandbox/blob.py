@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import fcntl
 import hashlib
 import os
 import sys
@@ -10,8 +9,9 @@ import tempfile
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
+from judge.sandbox import memfd
+
 CHUNK = 1 << 17
-_SEALS = 1 | 2 | 4 | 16  # no more seals, no shrinking, no growing, no writing
 
 
 class Blob:
@@ -27,7 +27,7 @@ class Blob:
     def empty(cls) -> Blob:
         """A file with no name, in memory where the system can do that."""
         if sys.platform == "linux":
-            return cls(os.memfd_create("judge", os.MFD_CLOEXEC | os.MFD_ALLOW_SEALING))
+            return cls(memfd.create())
         with tempfile.TemporaryFile() as file:
             return cls(os.dup(file.fileno()))
 
@@ -44,7 +44,7 @@ class Blob:
                 written = os.pwrite(blob.descriptor, part, size)
                 size, part = size + written, part[written:]
         if sys.platform == "linux":
-            fcntl.fcntl(blob.descriptor, fcntl.F_ADD_SEALS, _SEALS)
+            memfd.seal(blob.descriptor)
         return blob
 
     @classmethod

@@ -1,5 +1,6 @@
 """Starts launchers. It imports little, so that one can get going while the judge still loads."""
 
+import _signal  # type: ignore[import-not-found]
 import _socket
 import os
 import sys
@@ -51,7 +52,7 @@ def _start() -> tuple[int, _socket.socket]:
             (os.POSIX_SPAWN_OPEN, 1, os.devnull, os.O_WRONLY, 0),
             (os.POSIX_SPAWN_DUP2, 1, 2),  # it reports its failures over the socket
         ],
-        setsid=True,
+        setsigmask=_signal.valid_signals(),  # until it has a session of its own
     )
     theirs.close()
     return pid, ours

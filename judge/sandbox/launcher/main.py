@@ -31,11 +31,25 @@ _NEVER = float("inf")
 def main(most_landlock: int, most_seccomp: int) -> None:
     """Serve the judge on the socket that is standard input."""
     try:
+        _leave_session()
         _close_inherited()
         _start(most_landlock, most_seccomp)
     except Exception as error:
         wire.send(_socket.socket(fileno=0), wire.failure(error))
     os._exit(0)
+
+
+def _leave_session() -> None:
+    """Start a new session, so that no run has the judge's terminal or gets its Ctrl-C.
+
+    posix_spawn could do this for us, but not in a Python that was built against an old glibc, as
+    conda's are. So the judge starts us with every signal blocked. Any that has come since then was
+    meant for the judge's process group, and ignoring it for a moment discards it.
+    """
+    os.setsid()
+    for number in _signal.sigpending():
+        _signal.signal(number, _signal.signal(number, _signal.SIG_IGN))
+    _signal.pthread_sigmask(_signal.SIG_SETMASK, ())
 
 
 def _close_inherited() -> None:
@@ -52,7 +66,6 @@ def _close_inherited() -> None:
 
 def _start(most_landlock: int, most_seccomp: int) -> None:
     _signal.signal(_signal.SIGCHLD, _signal.SIG_DFL)
-    _signal.pthread_sigmask(_signal.SIG_SETMASK, ())
     if sys.platform != "linux":
         _Server(Spawner(0, 0, 0)).serve()  # each run gets a group of its own
         return
