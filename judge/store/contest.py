@@ -7,8 +7,10 @@ import sqlite3
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
+from judge.errors import short_path, warn
 from judge.model import Problem, Report, Solution, Verdict, codec
 from judge.model.contest import Account, Clarification, Judgement, Ledger, Submission
+from judge.store import database
 from judge.store.history import SERVED, History, storable
 
 _SUBMISSIONS = """
@@ -22,6 +24,7 @@ class ContestStore:
 
     def __init__(self, workspace: Path, set_file: Path | None) -> None:
         self.history = History(workspace, durable=True)
+        self._path = database.location(workspace)
         # Two sets of one name may lie in two folders, and .yml is .yaml.
         place = os.path.relpath(set_file.with_suffix(""), workspace) if set_file else ""
         self.key = storable(place)
@@ -52,6 +55,12 @@ class ContestStore:
             "WHERE contest = ?1 AND team = accounts.id AND NOT admin)",
             now,
         )
+        if not database.is_private(self._path):
+            warn(
+                f"{short_path(self._path)} cannot be made private, so other users of this machine "
+                "may read its sources and password hashes; serve as its owner, from a disk that "
+                "keeps permissions"
+            )
         rows, id = self.history.rows, self.key
         submissions = map(_submission, rows(f"{_SUBMISSIONS} WHERE contest = ? ORDER BY s.id", id))
         columns = ", ".join(Clarification._fields)
@@ -76,7 +85,7 @@ class ContestStore:
 
     def put_account(self, account: Account) -> None:
         """Whoever is logged in to it is logged out."""
-        update = "ON CONFLICT DO UPDATE SET hash = ?5"
+        update = "ON CONFLICT (contest, id) DO UPDATE SET hash = ?5"
         self._write(f"INSERT INTO accounts VALUES (?1, ?2, ?3, ?4, ?5) {update}", *account)
         self._write("DELETE FROM sessions WHERE contest = ?1 AND account = ?2", account.id)
 

@@ -1,13 +1,17 @@
 """The SQLite file in .judge/: opened, created or migrated, and never replaced."""
 
+import contextlib
 import os
 import sqlite3
+import stat
 from pathlib import Path
 
 from judge.files import lock
 
 APPLICATION_ID = 0x4A444745  # "JDGE"
 _BUSY_SECONDS = 3
+_OLDEST_SQLITE = 3, 24  # the first with INSERT ... ON CONFLICT (...) DO UPDATE
+_OTHER_USERS = stat.S_IRWXG | stat.S_IRWXO
 
 # Step n takes a store from format n to n + 1. Add a step; never change one that is released.
 MIGRATIONS: tuple[tuple[str, ...], ...] = (
@@ -50,7 +54,7 @@ MIGRATIONS: tuple[tuple[str, ...], ...] = (
 
 
 class Unusable(Exception):
-    """The file is not a store that this version may touch."""
+    """The file is not a store that this judge may touch. The text says why, and what to do."""
 
 
 def location(workspace: Path) -> Path:
@@ -59,12 +63,21 @@ def location(workspace: Path) -> Path:
 
 def connect(path: Path, writing: bool, durable: bool = False) -> sqlite3.Connection:
     """Only a `durable` connection waits for the disk, so that its writes outlast a power cut."""
-    if writing and not path.exists():
-        path.parent.mkdir(exist_ok=True)
-        (path.parent / ".gitignore").write_text("*\n")
-    connection = sqlite3.connect(path, _BUSY_SECONDS, isolation_level=None, check_same_thread=False)
+    if sqlite3.sqlite_version_info < _OLDEST_SQLITE:
+        oldest = ".".join(map(str, _OLDEST_SQLITE))
+        found = f"this Python has SQLite {sqlite3.sqlite_version}"
+        raise Unusable(f"{found}; use a Python with SQLite {oldest} or later")
+    if writing and not exists(path):
+        _create(path)
+    _make_private(path.parent)
+    connection = sqlite3.connect(
+        path, timeout=_BUSY_SECONDS, isolation_level=None, check_same_thread=False
+    )
     try:
-        if _version(connection) < len(MIGRATIONS):
+        version = _version(connection)
+        for ending in ("", "-wal", "-shm", "-journal"):  # only now are they known to be ours
+            _make_private(os.path.realpath(path) + ending)
+        if version < len(MIGRATIONS):
             if not (writing or os.access(path, os.W_OK)):
                 connection = _in_memory(connection)
             with lock.on_folder(path.parent):  # SQLite does not wait its turn to switch to WAL
@@ -74,6 +87,39 @@ def connect(path: Path, writing: bool, durable: bool = False) -> sqlite3.Connect
         connection.close()
         raise
     return connection
+
+
+def exists(path: Path) -> bool:
+    """Raises PermissionError for a store in another user's folder, which must not pass for none."""
+    try:
+        path.stat()
+    except (FileNotFoundError, NotADirectoryError):
+        return False
+    return True
+
+
+def is_private(path: Path) -> bool:
+    return not path.stat().st_mode & _OTHER_USERS
+
+
+def _create(path: Path) -> None:
+    """SQLite gives its -wal, -shm and -journal files the mode that the store has."""
+    path.parent.mkdir(0o700, exist_ok=True)
+    (path.parent / ".gitignore").write_text("*\n")
+    with lock.on_folder(path.parent):  # closing the file would drop a migrating thread's locks
+        path.touch(0o600)
+
+
+def _make_private(part: Path | str) -> None:
+    """The store holds sources and password hashes, and earlier releases let every user read it.
+
+    A link is left alone: a linked folder may hold other things than ours. Where modes cannot be
+    changed, as on a read-only disk, the store is still used.
+    """
+    with contextlib.suppress(OSError):
+        mode = os.lstat(part).st_mode
+        if mode & _OTHER_USERS and (stat.S_ISDIR(mode) or stat.S_ISREG(mode)):
+            os.chmod(part, stat.S_IMODE(mode) & ~_OTHER_USERS)
 
 
 def _in_memory(connection: sqlite3.Connection) -> sqlite3.Connection:
@@ -90,9 +136,9 @@ def _version(connection: sqlite3.Connection) -> int:
         "FROM pragma_user_version, pragma_application_id"
     ).fetchone()
     if version > len(MIGRATIONS):
-        raise Unusable(f"it has format {version}, from a newer judge")
+        raise Unusable(f"it has format {version}, from a newer judge; upgrade this one")
     if tables and owner != APPLICATION_ID:
-        raise Unusable("it is another program's database")
+        raise Unusable("it is another program's database; move it away")
     return int(version)
 
 

@@ -15,7 +15,7 @@ from typing import Any, NamedTuple
 from judge.errors import UsageError
 from judge.files import cache
 from judge.model import Problem, Report, Solution, codec
-from judge.store import database
+from judge.store import database, trouble
 
 OTHER_CASES = "submit --cases"  # such a result says nothing of the problem's own cases
 SERVED = "serve"  # of a contest, which judges it again by itself
@@ -78,23 +78,26 @@ class History:
     @contextlib.contextmanager
     def transaction(self, writing: bool = False) -> Iterator[sqlite3.Connection]:
         """One within another is part of the outer one."""
+        with self._explaining(), self._lock:
+            connection = self._connection or database.connect(self._path, writing, self._durable)
+            self._connection, is_inner = connection, connection.in_transaction
+            with contextlib.nullcontext() if is_inner else connection:
+                if writing and not is_inner:
+                    connection.execute("BEGIN IMMEDIATE")
+                yield connection
+
+    @contextlib.contextmanager
+    def _explaining(self) -> Iterator[None]:
         try:
-            with self._lock:
-                connection = self._connection or database.connect(
-                    self._path, writing, self._durable
-                )
-                self._connection, is_inner = connection, connection.in_transaction
-                with contextlib.nullcontext() if is_inner else connection:
-                    if writing and not is_inner:
-                        connection.execute("BEGIN IMMEDIATE")
-                    yield connection
+            yield
         except (sqlite3.Error, OSError, ValueError, database.Unusable) as error:
-            text = f"cannot be used ({error}); it is left as it is, so mend it or move it away"
+            text = f"cannot be used: {trouble.describe(error, self._path)}"
             raise StoreError(text, self._path) from None
 
     def rows(self, query: str, *values: object) -> list[Any]:
-        if not os.path.exists(self._path):
-            return []
+        with self._explaining():
+            if not database.exists(self._path):
+                return []
         with self.transaction() as connection:
             return connection.execute(query, values).fetchall()
 
