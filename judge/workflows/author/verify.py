@@ -1,7 +1,6 @@
 """Checks problems whole: their inputs, and every solution against what is expected of it."""
 
 import contextlib
-import re
 from collections import Counter
 from collections.abc import Callable, Iterator
 from pathlib import Path
@@ -132,8 +131,12 @@ def _expand(name: str) -> list[str | Path]:
 
 
 def invalid_inputs(prepared: PreparedProblem, progress: Progress = silent) -> list[str]:
-    """What the description and the validators say against the problem's own cases."""
-    problem, tools = prepared.problem, []
+    """What the description and the validators say against the problem's own cases.
+
+    A package's validator that does not compile is a fault too, since the inputs go unchecked. One
+    in a language that this machine lacks is no fault of the package, and gets a note.
+    """
+    problem, tools, unbuilt = prepared.problem, [], []
     for tool in problem.authoring.validators:
         try:
             prepared.tool(tool.program, "validator")
@@ -141,8 +144,10 @@ def invalid_inputs(prepared: PreparedProblem, progress: Progress = silent) -> li
         except (Unsupported, JudgingError) as error:
             if problem.authoring.case_folder:
                 raise
-            reason = re.split(r";|:\n", str(error))[0]
-            warn(f"note: an input validator is not run: {reason}")
+            if isinstance(error, Unsupported):
+                warn(f"note: an input validator is not run: {error}")
+            else:
+                unbuilt.append(str(error).strip())
     setter = Setter(prepared.using(problem.with_authoring(validators=tuple(tools))))
 
     def fault(case: Case) -> str:
@@ -156,4 +161,4 @@ def invalid_inputs(prepared: PreparedProblem, progress: Progress = silent) -> li
 
     cases = problem.cases if tools or problem.authoring.input else []
     progress(Stage("validating the inputs", len(cases)))
-    return list(filter(None, prepared.executor.map(fault, cases)))
+    return [*unbuilt, *filter(None, prepared.executor.map(fault, cases))]
