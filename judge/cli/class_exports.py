@@ -6,7 +6,7 @@ from typing import Any
 
 from judge.cli import options
 from judge.errors import UsageError
-from judge.files import atomic
+from judge.files import atomic, figures
 from judge.formats.roster import Columns, Roster
 from judge.model import Sender
 from judge.model.problem_set import ProblemSet
@@ -25,9 +25,17 @@ def configure(parser: ArgumentParser) -> None:
     add("--id-column", metavar="TITLE", help="the roster's column that names the students")
     add("--mark-column", metavar="TITLE", help="its column for the marks")
     add("--comment-column", metavar="TITLE", help="its column for a comment")
-    add("--out-of", type=options.count, metavar="N", help="the maximum to scale the marks to")
+    text = "the maximum to scale the marks to, such as 20 or 7.5"
+    add("--out-of", type=options.typed(_maximum_mark), metavar="N", help=text)
     add("--feedback", type=Path, metavar="DEST", help="a page for each student: a folder or a zip")
     add("--sources", type=Path, metavar="DIR", help="lay the sources out for JPlag or Dolos")
+
+
+def _maximum_mark(text: str) -> float:
+    value = figures.number(text)
+    if not 0.01 <= value <= 1e12:  # marks are written with two decimals
+        raise ValueError(f"{figures.quoted(text)} is out of range; give a maximum such as 7.5")
+    return value
 
 
 class Exports:

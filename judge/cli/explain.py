@@ -1,9 +1,6 @@
-import re
 from argparse import ArgumentParser, Namespace
-from fractions import Fraction
 
 from judge.cli import options
-from judge.formats import units
 from judge.model import Program
 from judge.report import explanation, screen
 from judge.workflows.solve.explain.explain import explain
@@ -14,11 +11,9 @@ def configure(parser: ArgumentParser) -> None:
     options.add_cases(parser)
     options.add_generator(parser)
     text = "the generator's SIZE for the largest real tests"
-    parser.add_argument("--size", type=_size, metavar="N", help=text)
-    text = "about how long to take (default: %(default)s s)"
-    parser.add_argument(
-        "--budget", type=options.typed(units.seconds), default=30, metavar="T", help=text
-    )
+    parser.add_argument("--size", type=options.count, metavar="N", help=text)
+    text = "about how long to take, such as 90s or 5m (default: %(default)s s)"
+    parser.add_argument("--budget", type=options.budget, default=30, metavar="T", help=text)
     options.add_json(parser)
 
 
@@ -32,11 +27,3 @@ def run(args: Namespace) -> int:
     else:
         screen.show(explanation.lines(found))
     return options.exit_status([found.verdict])
-
-
-def _size(text: str) -> int:
-    """As a statement writes it: 200000, 200,000 or 2e5."""
-    plain = re.sub(r"[,_](?=\d{3}\b)|_", "", text)
-    if re.fullmatch(r"\d+(\.\d+)?[eE]\d\d?", plain) and Fraction(plain).denominator == 1:
-        plain = str(Fraction(plain))
-    return options.count(plain)

@@ -11,7 +11,7 @@ from judge.workflows.solve.listen import Received, listener
 
 def configure(parser: ArgumentParser) -> None:
     text = "default: the first free one of those that the extension posts to"
-    parser.add_argument("--port", type=int, metavar="N", help=text)
+    parser.add_argument("--port", type=options.port, metavar="N", help=text)
     parser.add_argument("--once", action="store_true", help="stop after one problem or contest")
     options.add_json(parser)
 

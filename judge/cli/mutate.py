@@ -3,7 +3,6 @@ from pathlib import Path
 
 from judge import extras
 from judge.cli import options
-from judge.formats import units
 from judge.model import Program
 from judge.report import screen
 from judge.workflows.author.cases import FindSaver
@@ -16,8 +15,8 @@ def configure(parser: ArgumentParser) -> None:
     add("solution", nargs="?", type=Path, metavar="FILE", help="default: the reference")
     add("--save", action="store_true", help="add the fewest cases that kill the survivors")
     add("--group", default="", metavar="G", help="the group to make inputs for, and to save in")
-    text = "about how long to take (default: %(default)s s)"
-    add("--budget", type=options.typed(units.seconds), default=60, metavar="T", help=text)
+    text = "about how long to take, such as 90s or 5m (default: %(default)s s)"
+    add("--budget", type=options.budget, default=60, metavar="T", help=text)
     options.add_jobs(parser)
     options.add_json(parser)
 

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
 from judge.errors import UsageError
+from judge.files import figures
 from judge.formats import load, units, workspace
 from judge.judging.events import Progress
 from judge.judging.executor import Executor
@@ -40,10 +41,20 @@ def typed(parse: Callable[[str], T]) -> Callable[[str], T]:
     return convert
 
 
+integer = typed(figures.integer)
+budget = typed(units.budget)
+
+
 def count(text: str) -> int:
-    if not text.isdecimal() or int(text) < 1:
-        raise argparse.ArgumentTypeError(f"{text!r} is not a whole number from 1 up")
-    return int(text)
+    if (value := integer(text)) < 1:
+        raise argparse.ArgumentTypeError(f"{figures.quoted(text)} is not a whole number from 1 up")
+    return value
+
+
+def port(text: str) -> int:
+    if not 0 <= (value := integer(text)) <= 65535:
+        raise argparse.ArgumentTypeError(f"{figures.quoted(text)} is not a port, from 0 to 65535")
+    return value
 
 
 def add_json(parser: argparse.ArgumentParser) -> None:

@@ -1,8 +1,9 @@
 from argparse import ArgumentParser, Namespace
+from pathlib import Path
 
 from judge.cli import options
 from judge.judging.executor import Executor
-from judge.model import Verdict
+from judge.model import Problem, Verdict
 from judge.report import screen, verification
 from judge.report.live import live
 from judge.workflows.author.verify import Verification
@@ -17,9 +18,14 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
+    def read(given: str | Path | Problem) -> Problem:
+        if isinstance(given, Problem):  # of a set, which has read it and given it its id
+            return options.limited(args, given)
+        return options.problem(args, given)
+
     with Executor(args.jobs) as executor, live(not args.json) as progress:
         done = Verification(executor, progress)
-        findings = done.run(args.problems, lambda name: options.problem(args, name))
+        findings = done.run(args.problems, read)
         for lines in verification.blocks(findings):
             if not args.json:
                 screen.show(lines)

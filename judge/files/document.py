@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
 from judge.errors import UsageError
-from judge.files import cache
+from judge.files import cache, figures
 from judge.model import MIB
 from judge.names import hint
 
@@ -65,15 +65,15 @@ class Value(NamedTuple):
         except ValueError as error:
             raise self.error(f"{self.key}: {error}") from None
 
-    def number(self, default: T, least: float = 0) -> float | T:
+    def number(self, default: T, least: float = 0, most: float = math.inf) -> float | T:
         if not self:
             return default
-        try:
-            number = float(self.text())
-        except ValueError:
-            number = math.nan
-        if not least <= number < math.inf:
-            raise self.error(f"{self.key} must be a number from {least:g} up, not {self.text()!r}")
+        number = self.parsed(figures.number, 0.0)
+        if not least <= number <= most:
+            bounds = f"from {least:g} " + ("up" if most == math.inf else f"to {most:g}")
+            raise self.error(
+                f"{self.key} must be a number {bounds}, not {figures.quoted(self.text())}"
+            )
         return number
 
     def choice(self, options: Collection[Word], default: Word) -> Word:

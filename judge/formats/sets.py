@@ -2,21 +2,21 @@
 
 import os
 import re
-from datetime import datetime, timedelta
+from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
 from judge.errors import UsageError, short_path, warn
 from judge.files import document
 from judge.files.document import Value
-from judge.formats import load, workspace
+from judge.files.figures import quoted
+from judge.formats import load, namesakes, units, workspace
 from judge.model import Problem
 from judge.model.problem_set import ProblemSet
 from judge.names import hint
 
 KEYS = ("title", "problems", "start", "duration", "freeze", "scoring", "penalty")
-_SECONDS = {"w": 604800, "d": 86400, "h": 3600, "m": 60, "s": 1}
-_PART = r"(\d+(?:\.\d+)?) *(w(?:eeks?)?|d(?:ays?)?|h(?:ours?|rs?)?|m(?:inutes?|ins?)?|s(?:ec)?) *"
-_LONGEST = timedelta(days=3660)
+# Python's calendar, less a margin, so that each moment can be shown in any time zone.
+_EARLIEST, _LATEST = datetime(1, 1, 3, tzinfo=UTC), datetime(9999, 12, 30, tzinfo=UTC)
 
 
 def find(name: str) -> Path | None:
@@ -44,31 +44,40 @@ def require(name: str) -> ProblemSet:
 
 def read(path: Path) -> ProblemSet:
     fields = document.read(path).mapping(KEYS)
-    problems: dict[str, Problem] = {}
+    listed: dict[Path, Problem] = {}
     for item in fields["problems"].items():
         problem = _problem(item)
-        if problem.id in problems:
-            raise item.error(f"two problems are called {problem.id}; list each once")
-        problems[problem.id] = problem
+        if (place := (problem.archive or problem.path).resolve()) in listed:
+            raise item.error(f"{item.text()} is in the set already; list each once")
+        listed[place] = problem
+    problems = list(listed.values())
     if not problems:
         raise fields["problems"].error("a set needs its problems, as in `problems: [leap, stats]`")
-    duration, freeze = (fields[key].parsed(_span, None) for key in ("duration", "freeze"))
+    duration, freeze = (fields[key].parsed(units.span, None) for key in ("duration", "freeze"))
     if duration is not None and not duration:
         raise fields["duration"].error("duration must be more than 0")
     if freeze and not (duration and freeze <= duration):
         raise fields["freeze"].error(
             "freeze is the last stretch of a `duration`; give a longer one"
         )
+    start = fields["start"].parsed(_moment, None)
+    if start and not _EARLIEST <= start <= _LATEST - (duration or timedelta()):
+        raise fields["start"].error(
+            "a contest must start after the year 1 and end before the year 9999 does; "
+            "check the year"
+        )
+    named = list(zip(namesakes.distinct_ids(problems), problems, strict=True))
     return ProblemSet(
         id=path.stem,
-        problems=tuple(problems.values()),
+        problems=tuple(problem._replace(id=id) for id, problem in named),
         path=path,
         title=fields["title"].text(),
-        start=fields["start"].parsed(_moment, None),
+        start=start,
         duration=duration,
         freeze=freeze,
         scoring=fields["scoring"].choice(("points", "icpc"), "points"),
-        penalty=fields["penalty"].parsed(_minutes, 20),
+        penalty=fields["penalty"].parsed(units.minutes, 20),
+        shared_names=frozenset(problem.id for id, problem in named if id != problem.id),
     )
 
 
@@ -106,23 +115,5 @@ def _moment(text: str) -> datetime:
         plain = re.sub(r"\s*(?:UTC|GMT)$", "Z", text)
         return datetime.fromisoformat(re.sub(r"\s+(?=[+Z-])", "", plain)).astimezone()
     except (ValueError, OverflowError):
-        raise ValueError(f"{text!r} is not a time; write it as 2027-01-10 18:00 +01:00") from None
-
-
-def _span(text: str) -> timedelta:
-    seconds = 0.0
-    if clock := re.fullmatch(r"(\d+):([0-5]\d)(?::([0-5]\d))?", text):
-        seconds = 3600 * int(clock[1]) + 60 * int(clock[2]) + int(clock[3] or 0)
-    elif re.fullmatch(f"(?:{_PART})+", text.lower()):
-        seconds = sum(float(n) * _SECONDS[unit[0]] for n, unit in re.findall(_PART, text.lower()))
-    elif text != "0":
-        raise ValueError(f"{text!r} is not a length of time; write it as 2h, 1h30m or 7d")
-    if seconds > _LONGEST.total_seconds():
-        raise ValueError(f"{text} is over ten years")
-    return timedelta(seconds=seconds)
-
-
-def _minutes(text: str) -> int:
-    if not (found := re.fullmatch(r"(\d{1,6}) *(?:m|min|minutes)?", text)):
-        raise ValueError(f"{text!r} is not a whole number of minutes")
-    return int(found[1])
+        mend = "write it as 2027-01-10 18:00 +01:00"
+        raise ValueError(f"{quoted(text)} is not a time; {mend}") from None

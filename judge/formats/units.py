@@ -1,41 +1,118 @@
 """Times and sizes as people type them. A ValueError says what to type instead."""
 
 import re
+from datetime import timedelta
 
+from judge.files import figures
+from judge.files.figures import quoted
 from judge.model import MIB
 
-_FIGURE = re.compile(r"\+?([0-9]+\.?[0-9]*(?:e[+-]?[0-9]+)?|\.[0-9]+)\s*([a-z]*)")
-_SECONDS = {
-    **dict.fromkeys(("", "s", "sec", "secs", "second", "seconds"), 1.0),
-    **dict.fromkeys(("ms", "msec", "millisecond", "milliseconds"), 1000.0),
+# A number and its unit, as in 2.5s, 256 MB, or each half of "1 hour and 30 minutes".
+_AMOUNT = r"\+?((?:\d+(?:[.,]\d+)*\.?|\.\d+)(?:e[+-]?\d+)?)\s*([a-z]*)"
+_BETWEEN_AMOUNTS = ("", ",", "and", ", and")
+_CLOCK = r"(\d+):([0-5]\d)(?::([0-5]\d))?"
+_MILLISECONDS = {
+    **dict.fromkeys(("ms", "msec", "msecs", "millis", "millisecond", "milliseconds"), 1),
+    **dict.fromkeys(("s", "sec", "secs", "second", "seconds"), 1000),
+    **dict.fromkeys(("m", "min", "mins", "minute", "minutes"), 60_000),
+    **dict.fromkeys(("h", "hr", "hrs", "hour", "hours"), 3_600_000),
+    **dict.fromkeys(("d", "day", "days"), 86_400_000),
+    **dict.fromkeys(("w", "week", "weeks"), 604_800_000),
 }
 _BYTES = {
-    **dict.fromkeys(("b", "bytes"), 1),
-    **dict.fromkeys(("k", "kb", "kib", "kilobytes"), 1 << 10),
-    **dict.fromkeys(("", "m", "mb", "mib", "megabytes"), MIB),
-    **dict.fromkeys(("g", "gb", "gib", "gigabyte", "gigabytes"), 1 << 30),
+    **dict.fromkeys(("b", "byte", "bytes"), 1),
+    **dict.fromkeys(("k", "kb", "ki", "kib", "kilobyte", "kilobytes"), 1 << 10),
+    **dict.fromkeys(("", "m", "mb", "mi", "mib", "megabyte", "megabytes"), MIB),
+    **dict.fromkeys(("g", "gb", "gi", "gib", "gigabyte", "gigabytes"), 1 << 30),
 }
+_DAY = 86400
+_TEN_YEARS = 3660 * _DAY
+_LONGEST_LIKELY_LIMIT = 600  # seconds
 
 
 def seconds(text: str) -> float:
-    found = _FIGURE.fullmatch(text.strip().lower())
-    if not found or found[2] not in _SECONDS:
-        raise ValueError(f"{text!r} is not a time; write it as 2, 2.5s or 1500ms")
-    value = float(found[1]) / _SECONDS[found[2]]
-    if not found[2] and value > 600:
-        raise ValueError(f"{found[1]} would be seconds; did you mean {found[1]}ms?")
-    if not 0.001 <= value <= 86400:
-        raise ValueError(f"{text} is out of range; give a time from 1ms to a day, such as 2s")
-    return value
+    """A time limit. A slip in it would change verdicts, so what looks like one is refused."""
+    if re.fullmatch(r"\d+:\d\d", text.strip()):
+        raise ValueError(f"{quoted(text)} may be hours or minutes; write it as 90s or 1m30s")
+    if re.search(r"\d,\d", text):
+        raise ValueError(f"{quoted(text)} has a comma; write it as 2, 2.5s or 1500ms")
+    value = _duration(text, "s", "2, 2.5s or 1500ms")
+    amount = re.fullmatch(_AMOUNT, text.strip().lower())
+    if amount and amount[2] in ("", "m") and value > _LONGEST_LIKELY_LIMIT:
+        figure, unit = amount[1], "minutes" if amount[2] else "seconds"
+        if figures.number(figure) / 1000 <= _DAY:
+            raise ValueError(f"{figure} would be {unit}; did you mean {figure}ms?")
+    return _up_to_a_day(text, value)
+
+
+def budget(text: str) -> float:
+    """How many seconds a search may take."""
+    return _up_to_a_day(text, _duration(text, "s", "30, 90s or 5m"))
+
+
+def span(text: str) -> timedelta:
+    """A stretch of a contest or a homework. No unit is the obvious one, so it must be given."""
+    value = _duration(text, "s" if text == "0" else None, "2h, 1h30m or 7d")
+    return timedelta(seconds=_up_to_ten_years(text, value))
+
+
+def minutes(text: str) -> int:
+    value = round(_up_to_ten_years(text, _duration(text, "m", "20 or 20m")) / 60, 9)
+    if not value.is_integer():
+        raise ValueError(f"{quoted(text)} is not a whole number of minutes")
+    return int(value)
 
 
 def size(text: str) -> int:
-    found = _FIGURE.fullmatch(text.strip().lower())
+    found = re.fullmatch(_AMOUNT, text.strip().lower())
     if not found or found[2] not in _BYTES:
-        raise ValueError(f"{text!r} is not a size; write it as 256, 256MB or 1GiB")
-    value = float(found[1]) * _BYTES[found[2]]
-    if not found[2] and value >= 65536 * MIB:
+        raise ValueError(f"{quoted(text)} is not a size; write it as 256, 256MB or 1GiB")
+    value = figures.number(found[1]) * _BYTES[found[2]]
+    if not found[2] and 65536 * MIB <= value <= (1 << 40) * MIB:
         raise ValueError(f"{found[1]} would be MiB; did you mean {found[1]}KB or {found[1]}B?")
     if not 1 <= value <= 1 << 40:
-        raise ValueError(f"{text} is out of range; give a size above 0, such as 256MiB")
+        mend = "give a size from 1B to 1024GiB, such as 256MiB"
+        raise ValueError(f"{quoted(text)} is out of range; {mend}")
     return int(value)
+
+
+def _duration(text: str, bare_unit: str | None, examples: str) -> float:
+    """The seconds in any length of time: 1500ms, 1h 30m, 2 days, or a clock's H:MM or H:MM:SS.
+
+    Every flag and key is read here. They differ only in their range, and in `bare_unit`: the
+    unit of a number that stands alone.
+    """
+    plain = text.strip().lower()
+    amounts = []
+    if clock := re.fullmatch(_CLOCK, plain):
+        amounts = list(zip(clock.groups("0"), "hms", strict=True))
+    elif all(gap.strip() in _BETWEEN_AMOUNTS for gap in re.split(_AMOUNT, plain)[::3]):
+        amounts = re.findall(_AMOUNT, plain)
+    if len(amounts) == 1 and bare_unit:
+        amounts = [(figure, unit or bare_unit) for figure, unit in amounts]
+    if (
+        not amounts
+        or plain.startswith(",")
+        or any(unit not in _MILLISECONDS for _, unit in amounts)
+    ):
+        raise ValueError(f"{quoted(text)} is not a length of time; write it as {examples}")
+    return sum(_in_seconds(figures.number(figure), unit) for figure, unit in amounts)
+
+
+def _in_seconds(amount: float, unit: str) -> float:
+    """With one rounding, so that 1.1s and 1100ms are both exactly 1.1."""
+    milliseconds = _MILLISECONDS[unit]
+    return amount / 1000 if milliseconds == 1 else amount * (milliseconds // 1000)
+
+
+def _up_to_a_day(text: str, value: float) -> float:
+    if not 0.001 <= value <= _DAY:
+        mend = "give a time from 1ms to a day, such as 2s"
+        raise ValueError(f"{quoted(text)} is out of range; {mend}")
+    return value
+
+
+def _up_to_ten_years(text: str, value: float) -> float:
+    if value > _TEN_YEARS:
+        raise ValueError(f"{quoted(text)} is over ten years")
+    return value

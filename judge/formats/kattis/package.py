@@ -26,6 +26,7 @@ _VERSIONS = (
 )
 _UNTIL_DERIVED = 60.0  # the time limit while the accepted solutions are timed
 _SHORT_OF_BEST = 1e-5
+_MOST_SECONDS, _MOST_MIB = 1e6, 1e9  # far beyond any use, and within what the system can count
 
 
 def load(top: Path) -> Problem:
@@ -43,10 +44,10 @@ def load(top: Path) -> Problem:
     constants = tuple(_constants(spec["constants"]))
     settings = spec["limits"].mapping()
     time = _stated_time(top, settings)
-    limits = Limits(
+    limits = Limits(  # the defaults are those of juries' tools
         time or _UNTIL_DERIVED,
-        int(settings["memory"].number(1024 if legacy else 2048, 1) * MIB),  # as juries' tools do
-        int(settings["output"].number(64, 1) * MIB),
+        int(settings["memory"].number(1024 if legacy else 2048, 1, _MOST_MIB) * MIB),
+        int(settings["output"].number(64, 1, _MOST_MIB) * MIB),
     )
     domjudge.check_special_run(top, "interactive" in kinds)
     validators = _output_validators(top, constants, declared="custom" in kinds or not legacy)
@@ -83,8 +84,8 @@ def load(top: Path) -> Problem:
         checker_args=flags,
         interactor=validators[0] if "interactive" in kinds else None,
         tool_limits=Limits(
-            settings["validation_time"].number(60, 1),
-            int(settings["validation_memory"].number(2048, 1) * MIB),
+            settings["validation_time"].number(60, 1, _MOST_SECONDS),
+            int(settings["validation_memory"].number(2048, 1, _MOST_MIB) * MIB),
             256 * MIB,
         ),
         scored=scored,
@@ -122,7 +123,7 @@ def _constants(listed: Value) -> Iterator[tuple[str, str]]:
 
 def _stated_time(top: Path, settings: Fields) -> float | None:
     if settings["time_limit"]:
-        return settings["time_limit"].number(None, 0.001)
+        return settings["time_limit"].number(None, 0.001, _MOST_SECONDS)
     file = top / ".timelimit"
     words = file.read_text("utf-8-sig", "replace").split() if file.is_file() else []
     if words:
@@ -132,7 +133,7 @@ def _stated_time(top: Path, settings: Fields) -> float | None:
     else:
         return None
     try:
-        return units.seconds(text.removesuffix("s") + "s")
+        return units.seconds(text + "s" if text[-1] in "0123456789." else text)
     except ValueError as error:
         raise UsageError(str(error), file, line) from None
 
@@ -142,7 +143,8 @@ def _timing(settings: Fields, legacy: bool) -> Timing:
         settings["time_multipliers"].mapping()["ac_to_time_limit"] or settings["time_multiplier"]
     )
     return Timing(
-        factor.number(5 if legacy else 2, 1), settings["time_resolution"].number(1, 0.001)
+        factor.number(5 if legacy else 2, 1, _MOST_SECONDS),
+        settings["time_resolution"].number(1, 0.001, _MOST_SECONDS),
     )
 
 

@@ -1,6 +1,7 @@
 """Which problem a file or a folder is named after."""
 
 import re
+from collections import Counter
 from pathlib import PurePosixPath
 
 from judge.files import archive
@@ -18,10 +19,18 @@ def words(name: str) -> list[str]:
 class ProblemNames:
     def __init__(self, problems: ProblemSet) -> None:
         self.is_set = len(problems.problems) > 1
-        self._labels = {label.lower(): id for id, label in problems.labels.items() if self.is_set}
-        named = [(p.title, p.id) for p in problems.problems if self.is_set]
-        named += [(p.id, p.id) for p in problems.problems]
-        self._ids = {_key(words(name)): id for name, id in named if words(name)}
+        self._shared = {_key(words(name)) for name in problems.shared_names}
+        # Where day1-a and day2-a were both called a, a.py may be either, whatever A is.
+        self._labels = {
+            label.lower(): id
+            for id, label in problems.labels.items()
+            if self.is_set and label.lower() not in self._shared
+        }
+        titles = [(_key(words(p.title)), p.id) for p in problems.problems if self.is_set]
+        uses = Counter(title for title, _ in titles)
+        self._ids = {t: id for t, id in titles if uses[t] == 1 and t not in self._shared}
+        self._ids |= {_key(words(p.id)): p.id for p in problems.problems}
+        self._ids.pop("", None)
 
     def exactly(self, stem: str) -> str | None:
         return self._ids.get(_key(words(stem)))
@@ -48,6 +57,8 @@ class ProblemNames:
         The file's own name wins over a folder's.
         """
         path = PurePosixPath(key)
+        if namesake := self._namesake(path):
+            return namesake
         folders = [
             (found[0], str(folder))
             for folder in path.parents
@@ -58,13 +69,23 @@ class ProblemNames:
             return own[0], ""
         return folders[0] if folders else None
 
+    def _namesake(self, path: PurePosixPath) -> tuple[str, str] | None:
+        """As `of_path`, for a student who keeps day2-a as day2/a.py, or in day2/a/."""
+        for place in (path.with_suffix(""), *path.parents) if self._shared and path.name else ():
+            if _key(words(place.name)) in self._shared:
+                for first in range(len(place.parts) - 1):
+                    if id := self.exactly("-".join(place.parts[first:])):
+                        return id, str(place if place in path.parents else path.parent)
+        return None
+
     def by_label(self, key: str) -> str | None:
         """The problem of A.py, or of b/main.py."""
         path = PurePosixPath(key)
         return self._labels.get(path.stem.lower()) or self._labels.get(path.parent.name.lower())
 
     def is_no_persons(self, stem: str) -> bool:
-        return bool(self.exactly(stem)) or stem.lower() == "main"
+        is_problem = self.exactly(stem) or _key(words(stem)) in self._shared
+        return bool(is_problem) or stem.lower() == "main"
 
 
 def _key(parts: list[str]) -> str:

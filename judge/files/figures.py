@@ -1,0 +1,56 @@
+"""Numbers as people type them, in a flag or in a file. A ValueError says what to type instead."""
+
+import math
+import re
+
+from judge.names import clipped
+
+_LONGEST = 400  # characters: enough for any float, and far below Python's limit on digits
+_POWER = r"(?:([\d.,]+) *[*x×·] *)?10 *(?:\^|\*\*) *[({]?([+-]?\d+)[)}]?"  # noqa: RUF001
+_SPACED_THOUSANDS = r"\d{1,3}(?:[ '\u00a0\u202f]\d{3})+"
+_COMMA_THOUSANDS = r"[1-9]\d{0,2}(?:,\d{3})+(?:\.\d*)?"
+
+
+def quoted(text: str) -> str:
+    """For a message, which a number of a thousand digits must not flood."""
+    return repr(clipped(text, 40))
+
+
+def number(text: str) -> float:
+    """7.5 or 7,5; 1e-6 or 10^-6; 1,000,000 or 1 000 000. It is finite."""
+    if re.fullmatch(r"[1-9]\d{0,2},\d{3}", text := text.strip()):
+        whole, decimal = text.replace(",", ""), text.replace(",", ".")
+        raise ValueError(f"{text} can be read in two ways; write {whole} or {decimal}")
+    try:
+        value = float(_plain(text))
+    except ValueError:
+        value = math.nan
+    if math.isnan(value):
+        raise ValueError(f"{quoted(text)} is not a number")
+    if math.isinf(value):
+        raise ValueError(f"{quoted(text)} is too large")
+    return value
+
+
+def integer(text: str) -> int:
+    """As a statement writes it: 200000, 200,000, 2e5, 2*10^5 or 200k. It is exact."""
+    if len(text) > _LONGEST:
+        raise ValueError(f"{quoted(text)} is too large")
+    plain = re.sub(r"(?<=\d)[kK]$", "e3", _plain(text.strip()))
+    # With a dot, 1.000 is a thousand in some countries, so only a power may follow a fraction.
+    found = re.fullmatch(r"([+-]?\d+)(?:(?:\.(\d+))?[eE]\+?(\d\d?))?", plain.replace("_", ""))
+    if found:
+        fraction, exponent = found[2] or "", int(found[3] or 0)
+        value, rest = divmod(int(found[1] + fraction) * 10**exponent, 10 ** len(fraction))
+        if not rest:
+            return int(value)
+    raise ValueError(f"{quoted(text)} is not a whole number")
+
+
+def _plain(text: str) -> str:
+    """In Python's notation. A comma marks thousands where it can, and otherwise the decimals."""
+    if power := re.fullmatch(_POWER, text):
+        text = f"{power[1] or 1}e{power[2]}"
+    if re.fullmatch(f"{_SPACED_THOUSANDS}|{_COMMA_THOUSANDS}", text):
+        return re.sub(r"[^\d.]", "", text)
+    return text.replace(",", ".")
