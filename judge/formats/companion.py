@@ -27,7 +27,7 @@ class SentProblem(NamedTuple):
 def parse(data: bytes) -> SentProblem:
     """Raises ValueError."""
     try:
-        fields = json.loads(data)
+        fields = json.loads(data, parse_int=float)  # int() refuses thousands of digits
         batch = fields.get("batch") or {}
         sent = SentProblem(
             _text(fields["name"]).decode(),

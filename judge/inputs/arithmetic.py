@@ -1,14 +1,23 @@
-"""The ends of ranges and the counts: arithmetic on earlier values, never run as Python."""
+"""The ends of ranges and the counts: arithmetic on earlier values, never run as Python.
+
+A rule such as `m: 1..2^n` may stand for a number that no machine could hold. So a power or product
+is exact only up to twice the digits that a value may have. A larger one is replaced by a fixed
+stand-in, which compares with every value just as the true number would. Arithmetic that would
+bring a stand-in back among the values, as `2^n / 2^k` can, raises OverflowError.
+"""
 
 from __future__ import annotations
 
+import functools
+import math
 import operator
 import re
-import sys
 from collections.abc import Callable
 from fractions import Fraction
 from typing import Any, NamedTuple
 
+from judge.inputs import numerals
+from judge.inputs.numerals import MOST_DIGITS
 from judge.names import clipped
 
 Number = int | Fraction
@@ -17,23 +26,29 @@ Values = dict[str, Any]  # by name: a Number, or for `span` also a Span
 
 _TOKEN = re.compile(r"[0-9][0-9_]*(?:\.[0-9]+)?(?:[eE][-+]?[0-9]+)?|\w+|\*\*|\S")
 _MOST_TOKENS = 100
-_MOST_DIGITS = 100_000
-_TOO_LARGE = f'a number may have {_MOST_DIGITS:,} digits; a longer one is a word: "[0-9]{{1..1e6}}"'
+_MOST_TERMS = 1000  # with every square and cube written out
+_VALUE_BITS = math.ceil(MOST_DIGITS * math.log2(10))
+_EXACT_BITS = 2 * _VALUE_BITS
+_STAND_IN = 1 << (_EXACT_BITS + 1000)
+_TOO_LONG = "the arithmetic is too long; shorten it"
+_TOO_LARGE = f'a number may have {MOST_DIGITS:,} digits; a longer one is a word: "[0-9]{{1..1e6}}"'
 
 
 class Expression(NamedTuple):
     text: str
     names: frozenset[str]
-    value: Callable[[Values], Number]  # may raise ZeroDivisionError
+    value: Callable[[Values], Number]  # may raise ArithmeticError
     span: Callable[[Values], Span]  # holds every value that it can have, and perhaps more
     digits: int = 0  # after the point, in the longest of its decimals
+    terms: int = 1
+    powers: tuple[Callable[[Values], int], ...] = ()  # for each, the digits that it works out
 
 
 def parse(text: str) -> Expression:
     """Raises ValueError, with the mend."""
     tokens = _TOKEN.findall(text.replace("−", "-").replace("×", "*").replace("·", "*"))
     if len(tokens) > _MOST_TOKENS:
-        raise ValueError("the arithmetic is too long; shorten it")
+        raise ValueError(_TOO_LONG)
     parser = _Parser(tokens)
     found = parser.sum()
     if parser.next:
@@ -43,11 +58,8 @@ def parse(text: str) -> Expression:
 
 
 def constant(number: Number, digits: int = 0) -> Expression:
-    size = max(abs(number.numerator), number.denominator).bit_length() * 0.3
-    if size > _MOST_DIGITS:
+    if max(abs(number.numerator), number.denominator).bit_length() * 0.3 > MOST_DIGITS:
         raise ValueError(_TOO_LARGE)
-    if size > sys.int_info.str_digits_check_threshold:
-        sys.set_int_max_str_digits(0)  # Python would refuse to read or print such values
     return Expression("", frozenset(), lambda _: number, lambda _: (number, number), digits)
 
 
@@ -66,7 +78,16 @@ def combined(sign: str, left: Expression, right: Expression) -> Expression:
         if sign == "/" and not right.value({}):
             raise ValueError("it divides by zero")
         return constant(apply(left.value({}), right.value({})), digits)
-    first, second = left.value, right.value
+    if (terms := left.terms + right.terms) > _MOST_TERMS:
+        raise ValueError(_TOO_LONG)
+    first, second, can_shrink = left.value, right.value, sign in ("+", "-", "/")
+
+    def value(values: Values) -> Number:
+        operand = first(values)
+        result: Number = apply(operand, second(values))
+        if can_shrink and _bits(operand) > _EXACT_BITS and _bits(result) <= _VALUE_BITS:
+            raise OverflowError
+        return result
 
     def span(values: Values) -> Span:
         low, high = others = right.span(values)
@@ -77,13 +98,31 @@ def combined(sign: str, left: Expression, right: Expression) -> Expression:
         ]
         return min(corners), max(corners)
 
-    return Expression("", names, lambda values: apply(first(values), second(values)), span, digits)
+    return Expression("", names, value, span, digits, terms, left.powers + right.powers)
+
+
+def within_limit(end: int) -> int:
+    """The end of a range, brought within the largest value that an input may hold."""
+    if end.bit_length() < _VALUE_BITS:
+        return end
+    limit = numerals.power_of_ten(MOST_DIGITS)
+    return max(-limit, min(end, limit))
+
+
+def _bits(number: Number) -> int:
+    return int(number).bit_length()
+
+
+def _multiply(left: Number, right: Number) -> Number:
+    if _bits(left) + _bits(right) > _EXACT_BITS + 1 and int(left) and int(right):
+        return _STAND_IN if (int(left) > 0) == (int(right) > 0) else -_STAND_IN
+    return left * right
 
 
 _OPERATIONS: dict[str, Callable[[Any, Any], Any]] = {
     "+": operator.add,
     "-": operator.sub,
-    "*": operator.mul,
+    "*": _multiply,
     "/": operator.floordiv,
     "min": min,
     "max": max,
@@ -151,10 +190,12 @@ class _Parser:
 
 def _number(token: str) -> Expression:
     mantissa, _, exponent = token.lower().replace("_", "").partition("e")
-    if len(mantissa) > 600 or len(exponent) > 7 or abs(power := int(exponent or 0)) > _MOST_DIGITS:
+    whole, _, part = mantissa.partition(".")
+    is_long = len(whole + part) > MOST_DIGITS + 1 or len(exponent) > 7
+    if is_long or abs(power := int(exponent or 0)) > MOST_DIGITS:
         raise ValueError(_TOO_LARGE)
-    number = Fraction(mantissa) * Fraction(10) ** power
-    digits = max(len(mantissa.partition(".")[2]) - power, 0)
+    number = numerals.parse((whole + part).encode()) * Fraction(10) ** (power - len(part))
+    digits = max(len(part) - power, 0)
     is_whole = number.denominator == 1
     return constant(
         number.numerator if is_whole else number, 0 if is_whole and exponent else digits
@@ -171,18 +212,28 @@ def _power(base: Expression, exponent: Expression) -> Expression:
     number = int(base.value({}))
     if number < 2:
         raise ValueError("the base of a power is 2 or more")
-    most = _MOST_DIGITS * 3 // number.bit_length()
+    most = int(_EXACT_BITS / math.log2(number))
 
+    @functools.lru_cache(maxsize=64)
     def raised(times: Number) -> int:
-        return int(number ** min(int(times), most)) if times >= 0 else 0
+        if times > most:
+            return _STAND_IN
+        return int(number ** int(times)) if times >= 0 else 0
 
     if not exponent.names:
-        if not 0 <= (times := exponent.value({})) <= most:
-            raise ValueError(_TOO_LARGE if times > 0 else "write a small decimal as 1e-6")
+        if (times := exponent.value({})) < 0:
+            raise ValueError("write a small decimal as 1e-6")
         return constant(raised(times))
+
+    def value(values: Values) -> int:
+        return raised(exponent.value(values))
+
+    def digits(values: Values) -> int:
+        times = exponent.value(values)
+        return int(times * math.log10(number)) if 0 <= times <= most else 0
 
     def span(values: Values) -> Span:
         low, high = exponent.span(values)
         return raised(low), raised(high)
 
-    return Expression("", exponent.names, lambda values: raised(exponent.value(values)), span)
+    return Expression("", exponent.names, value, span, 0, exponent.terms, (digits,))

@@ -7,7 +7,8 @@ from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from typing import NamedTuple
 
-from judge.inputs.arithmetic import Expression, Number, Values
+from judge.inputs import numerals
+from judge.inputs.arithmetic import Expression, Number, Values, within_limit
 
 INDEX = "index"  # the position in an array, or else in a repeat, from 1
 LINES = "lines"  # how often a `*:` repeats
@@ -89,22 +90,30 @@ class Domain(NamedTuple):
         return self.inward(self.low.value(values), self.high.value(values))
 
     def inward(self, low: Number, high: Number) -> tuple[int, int]:
+        """Two ends in the units of a Value, less the values that have too many digits."""
+        low, high = self.scaled(low, high)
+        return max(low, within_limit(low)), min(high, within_limit(high))
+
+    def scaled(self, low: Number, high: Number) -> tuple[int, int]:
         """Two ends in the units of a Value."""
         if not self.digits and type(low) is type(high) is int:
             return low, high
-        return math.ceil(low * 10**self.digits), math.floor(high * 10**self.digits)
+        unit = numerals.power_of_ten(self.digits)
+        return math.ceil(low * unit), math.floor(high * unit)
 
     def number(self, value: Value) -> Number:
         """What a value stands for in arithmetic."""
         if isinstance(value, str):
             return len(value)
-        return Fraction(value, 10**self.digits) if self.digits else value
+        return Fraction(value, numerals.power_of_ten(self.digits)) if self.digits else value
 
     def text(self, value: Value) -> str:
-        if isinstance(value, str) or not self.digits:
-            return str(value)
-        whole, part = divmod(abs(value), 10**self.digits)
-        return f"{'-' if value < 0 else ''}{whole}.{part:0{self.digits}}"
+        if isinstance(value, str):
+            return value
+        if not self.digits:
+            return numerals.text(value)
+        figures = numerals.text(abs(value)).zfill(self.digits + 1)
+        return f"{'-' if value < 0 else ''}{figures[: -self.digits]}.{figures[-self.digits :]}"
 
 
 class Graph(NamedTuple):

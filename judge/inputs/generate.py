@@ -1,20 +1,22 @@
 """Writes an input line by line, keeping each choice to what leaves room for the rest."""
 
+import contextlib
 from collections.abc import Iterator, Sequence
 from itertools import repeat as repeated
+from typing import cast
 
-from judge.inputs import points, room
+from judge.inputs import numerals, points, room
 from judge.inputs.arithmetic import Values
 from judge.inputs.description import INDEX, Description, Domain, Field, Item, Line, Repeat, Value
 from judge.inputs.roles import Roles, defined
-from judge.inputs.room import BUDGET, LETTERS_A_VALUE, Stuck
+from judge.inputs.room import BUDGET, ENDLESS, LETTERS_A_VALUE, OverBudget, Stuck
 from judge.inputs.tester import Tester, Tests
 
 Columns = dict[str, Iterator[Value]]  # values that were drawn for all the rounds of a repeat
 
 
 class Writer:
-    """Its methods raise Stuck. What it writes is likely to be valid; `shapes` makes sure."""
+    """Its methods raise Stuck and Full. What it writes is likely valid; `shapes` makes sure."""
 
     def __init__(self, description: Description, roles: Roles, tester: Tester) -> None:
         self._description, self._domains = description, description.domains
@@ -22,6 +24,8 @@ class Writer:
         self._has_index = INDEX in description.used and INDEX not in self._domains
         self._narrowed: dict[tuple[object, ...], tuple[int, int]] = {}
         self._possible: dict[tuple[object, ...], list[int]] = {}
+        self._meter = tester.meter
+        self.held_back = False  # whether a size would have been larger, but for the budget
         self.lines: list[str] = []
         self.largest: dict[str, int] = {}  # of each lone value, and of each word's length
 
@@ -36,6 +40,7 @@ class Writer:
         fields, words = self._alternative(line, values), []
         for place, field in enumerate(fields, 1):
             if not field.name:
+                self._meter.literal(field.literal)
                 words.append(field.literal)
             elif field.length:
                 words += self._array(field, fields[place:], rest, values)
@@ -74,18 +79,23 @@ class Writer:
         """One value's text. `fields` and `items` follow it; `value` is one drawn beforehand."""
         name, domain = field.name, self._domains[field.name]
         is_used = name in self._description.used
+        self._meter.ends(domain, values)
         if value is None:
             needs_room = is_used or field.adds_to or domain.letters
             ends = self._room(field, fields, items, values) if needs_room else domain.ends(values)
             if ends[0] > ends[1]:
                 raise Stuck.on(domain.rule)
             value = self._spelt(name, self._tester.one(name, *ends, values))
+            if (domain.letters or name in self._roles.sizes) and domain.number(value) == ends[1]:
+                self._note_held_back(field, fields, items, values, ends[1])
             if name not in self._roles.many or domain.letters or field.unwritten:
                 size = int(domain.number(value))
                 self.largest[name] = max(self.largest.get(name, size), size)
         elif is_used and isinstance(value, int) and not domain.distinct:
             low, high = self._room(field, fields, items, values)
-            value = min(max(value, low), high)
+            if not low <= value <= high:
+                value = min(max(value, low), high)
+                self._meter.numbers(domain, value, value)
         if domain.excepted and isinstance(value, int):
             value = _unexcepted(value, domain, values)
         if is_used or field.adds_to or field.opens:
@@ -96,6 +106,18 @@ class Writer:
                 values[total.key] = total.most.value(values)
         values[BUDGET] -= 1 + (len(value) // LETTERS_A_VALUE if isinstance(value, str) else 0)
         return domain.text(value)
+
+    def _note_held_back(
+        self, field: Field, fields: Sequence[Field], items: Sequence[Item], values: Values, top: int
+    ) -> None:
+        """A size has taken `top`, all the room that it had. Would a larger budget give it more?"""
+        if self.held_back or top >= (high := self._domains[field.name].ends(values)[1]):
+            return
+        tried = values | {BUDGET: ENDLESS}
+        with contextlib.suppress(Stuck):
+            self._walk.take(field, (top + 1, high), tried)
+            self._walk.rest(fields, items, tried)
+            self.held_back = True
 
     def _spelt(self, name: str, number: int) -> Value:
         domain = self._domains[name]
@@ -156,8 +178,10 @@ class Writer:
         self, fields: Sequence[Field], items: Sequence[Item], values: Values, count: int, line: int
     ) -> Values:
         """What each of `count` rounds may take of the allowances, leaving enough for the rest."""
-        if not 0 <= count <= values[BUDGET]:
-            raise Stuck(f"a count of {count}" if count < 0 else "a count", line)
+        if count < 0:
+            raise Stuck(f"a count of {numerals.shown(count, '')}", line)
+        if count > values[BUDGET]:
+            raise OverBudget("a count", line)
         needs = self._walk.needs(fields, items, values)
         return {key: (values[key] - need) // max(count, 1) for key, need in needs.items()}
 
@@ -166,6 +190,7 @@ class Writer:
         name, domain = field.name, self._domains[field.name]
         if not count:
             return []
+        self._meter.ends(domain, values)
         low, high = (
             self._room(field, (), (), values)
             if field.adds_to or domain.letters
@@ -173,7 +198,10 @@ class Writer:
         )
         if domain.letters:
             column = self._tester.words(name, low, high, count)
-            self.largest[name] = max(self.largest.get(name, 0), *(len(str(w)) for w in column))
+            longest = max(len(str(word)) for word in column)
+            self.largest[name] = max(self.largest.get(name, 0), longest)
+            if longest == high:
+                self._note_held_back(field, (), (), values, high)
         else:
             spare = len(domain.excepted) if domain.distinct and count < high - low else 0
             numbers = self._tester.numbers(name, low, high, count + spare, domain.distinct)
@@ -189,6 +217,9 @@ class Writer:
         shares = self._shares((), rest, values, count, repeat.line)
         columns = self._columns(repeat, count, values | shares)
         if (row := repeat.row) and all(self._is_ready(field, columns) for field in row):
+            for field in row:
+                if not field.name:
+                    self._meter.literal(field.literal, count)
             texts = (
                 _texts(columns[f.name], self._domains[f.name]) if f.name else [f.literal] * count
                 for f in row
@@ -223,6 +254,7 @@ class Writer:
         columns: dict[str, list[Value]] = {}
         for graph in repeat.graphs:
             low, high = int(graph.low.value(values)), int(graph.high.value(values))
+            self._meter.numbers(self._domains[graph.ends[0]], low, high, 2 * count)
             edges = self._tester.edges(graph, high - low + 1, count)
             columns[graph.ends[0]] = [u + low for u, _ in edges]
             columns[graph.ends[1]] = [v + low for _, v in edges]
@@ -235,12 +267,16 @@ class Writer:
             if is_many and is_free and field.name not in columns:
                 columns[field.name] = self._column(field, count, values)
         for one in repeat.points:
-            columns |= points.spread(self._tester.rng, one, self._domains, columns, count, values)
+            columns |= points.spread(
+                self._tester.rng, self._meter, one, self._domains, columns, count, values
+            )
         return columns
 
 
 def _texts(column: list[Value], domain: Domain) -> list[str]:
-    return list(map(domain.text if domain.digits else str, column))
+    if domain.digits or domain.is_word:
+        return list(map(domain.text, column))
+    return numerals.texts(cast("list[int]", column))
 
 
 def _is_excepted(value: int, domain: Domain, values: Values) -> bool:

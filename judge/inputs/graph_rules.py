@@ -1,5 +1,6 @@
 """Whether edges make the graph that a rule asks for."""
 
+from judge.inputs import numerals
 from judge.inputs.description import Graph
 
 Edges = list[tuple[int, int]]
@@ -12,17 +13,21 @@ def fault(graph: Graph, edges: Edges, low: int, high: int) -> tuple[str, int] | 
     if graph.simple and not is_forest and (found := _repeated(edges, graph.directed)):
         return found
     if graph.connected and len(edges) < nodes - 1:
-        return f"{len(edges):,} edges cannot connect {nodes:,} nodes", len(edges) - 1
+        return f"{len(edges):,} edges cannot connect {numerals.shown(nodes)} nodes", len(edges) - 1
     if is_forest or graph.connected:
         closers = closing(edges, high if low >= 0 and high <= 4 * len(edges) else None)
         if is_forest and closers:
             u, v = edges[closers[0]]
-            return f"the edge {u} {v} {'is a loop' if u == v else 'closes a cycle'}", closers[0]
+            return f"{_named(u, v)} {'is a loop' if u == v else 'closes a cycle'}", closers[0]
         if graph.connected and (parts := nodes - len(edges) + len(closers)) > 1:
-            return f"the graph falls into {parts:,} parts", len(edges) - 1
+            return f"the graph falls into {numerals.shown(parts)} parts", len(edges) - 1
     if graph.acyclic and not is_forest and (index := _on_a_cycle(edges)) is not None:
-        return "the edge {} {} lies on a cycle".format(*edges[index]), index
+        return f"{_named(*edges[index])} lies on a cycle", index
     return None
+
+
+def _named(u: int, v: int) -> str:
+    return f"the edge {numerals.shown(u, '')} {numerals.shown(v, '')}"
 
 
 def _repeated(edges: Edges, directed: bool) -> tuple[str, int] | None:
@@ -30,7 +35,7 @@ def _repeated(edges: Edges, directed: bool) -> tuple[str, int] | None:
     for index, (u, v) in enumerate(edges):
         edge = (u, v) if directed or u < v else (v, u)
         if u == v or edge in seen:
-            return f"the edge {u} {v} {'is a loop' if u == v else 'comes twice'}", index
+            return f"{_named(u, v)} {'is a loop' if u == v else 'comes twice'}", index
         seen.add(edge)
     return None
 

@@ -5,6 +5,7 @@ from random import Random
 
 from judge.inputs.arithmetic import Values
 from judge.inputs.description import INDEX, Domain, Points, Value
+from judge.inputs.meter import Meter
 from judge.inputs.room import Stuck
 
 _TRIES = 30  # for each point, on average
@@ -13,6 +14,7 @@ _TRIES_TO_WIDEN = 4
 
 def spread(
     rng: Random,
+    meter: Meter,
     points: Points,
     domains: Mapping[str, Domain],
     drawn: Mapping[str, list[Value]],
@@ -50,4 +52,7 @@ def spread(
                 width = min(2 * width, 4 * count)
             point = near(index, width)
         found[point], tries = None, tries - failed
+        for name, value in zip(points.names, point, strict=True):
+            if name not in drawn:
+                meter.numbers(domains[name], value, value)
     return {name: [point[place] for point in found] for place, name in enumerate(points.names)}

@@ -32,6 +32,7 @@ class Roles:
         walk = room.Walk(description)
         walk.rest((), items, room.allowances(description))
         self.tops = {name: int(top) for name, top in walk.tops.items()}
+        self.too_long = sorted(walk.too_long)
 
     def holds_tests(self, repeat: Repeat) -> bool:
         return any(

@@ -21,7 +21,7 @@ from judge.inputs.description import (
 
 BUDGET = "<values>"  # among values: how many more the input may hold
 LETTERS_A_VALUE = 8
-_ENDLESS = 1 << 62
+ENDLESS = 1 << 62
 
 
 class Stuck(Exception):
@@ -36,10 +36,14 @@ class Stuck(Exception):
         return Slip(f"no input was found that meets {rule} and the rest; widen a rule", line)
 
 
+class OverBudget(Stuck):
+    """The rules could be met, but only with more values than the budget has left."""
+
+
 def allowances(description: Description) -> Values:
     """The values before an input starts: what its budget and its sums allow."""
     sums = {s.key: s.most.value({}) for s in description.sums if not s.most.names}
-    return {BUDGET: _ENDLESS, **sums}
+    return {BUDGET: ENDLESS, **sums}
 
 
 def check(description: Description) -> None:
@@ -56,6 +60,11 @@ def narrowed(low: int, high: int, possible: Callable[[int, int], bool]) -> tuple
         short, long = -1, 0
         while long < most and not enough(long):
             short, long = long, min(most, 4 * long + 1 if long < 9 else long * long)
+        back = 1
+        while long - short > max(ENDLESS, back):  # in a vast range, it is often near the far end
+            if not enough(long - back):
+                short = long - back
+            back = max(2, back * back)
         while long - short > 1:
             middle = (short + long) // 2
             short, long = (short, middle) if enough(middle) else (middle, long)
@@ -72,6 +81,7 @@ class Walk:
         self._domains = description.domains
         self._keys = [BUDGET, *(total.key for total in description.sums)]
         self.tops: dict[str, Number] = {}  # the most that each name was seen to be
+        self.too_long: set[str] = set()  # those whose rule allows more digits than a number has
 
     def rest(self, fields: Sequence[Field], items: Sequence[Item], values: Values) -> None:
         for field in fields:
@@ -105,7 +115,7 @@ class Walk:
     def _spend(self, key: str, amount: Number, values: Values, rule: Rule) -> None:
         values[key] -= amount
         if values[key] < 0:
-            raise Stuck.on(rule)
+            raise (OverBudget if key == BUDGET else Stuck).on(rule)
 
     def _span(self, domain: Domain, values: Values) -> tuple[int, int]:
         return domain.inward(domain.low.span(values)[0], domain.high.span(values)[1])
@@ -135,7 +145,10 @@ class Walk:
                 raise Stuck.on(domain.rule)
         elif not self._counts(domain, values)[1]:
             raise Stuck.on(domain.rule)
-        low, high = self._span(domain, own)
+        ends = domain.low.span(own)[0], domain.high.span(own)[1]
+        low, high = domain.inward(*ends)
+        if (low, high) != domain.scaled(*ends):
+            self.too_long.add(field.name)
         self.take(field, (domain.number(low), domain.number(max(low, high))), values, count)
 
     def _any(self, line: Line, values: Values) -> None:

@@ -42,6 +42,18 @@ def near_zero(low: int, high: int, width: int) -> tuple[int, int]:
     return start, min(high, max(start + width, width))
 
 
+def extent(pattern: Numbers, low: int, high: int, count: int, near: int) -> tuple[int, int]:
+    """The part of a range that so many numbers of a pattern stay within, distinct or not."""
+    match pattern:
+        case Numbers.LOWEST:
+            return low, min(high, low + count)
+        case Numbers.HIGHEST | Numbers.LARGE:
+            return max(low, high - max(near, 2 * count)), high
+        case Numbers.SMALL:
+            return near_zero(low, high, max(near, 2 * count))
+    return low, high
+
+
 def numbers(rng: Random, pattern: Numbers, low: int, high: int, count: int, near: int) -> list[int]:
     """`near` is how far from an end a value still counts as near it."""
     match pattern:

@@ -1,6 +1,10 @@
 """Whole inputs: a tester's random ones, the smallest, and the largest of each shape.
 
 Every one is validated before it is given out, and a seed always gives the same.
+
+An input is bounded twice. Its budget of values steers the choice of sizes, so it is never passed.
+Its bytes depend on the values drawn, so a `Meter` counts them and stops the attempt in time. One of
+the largest inputs is then begun again, with a budget that values of that length can fit.
 """
 
 import math
@@ -9,20 +13,27 @@ from fractions import Fraction
 from random import Random
 from typing import NamedTuple
 
-from judge.inputs import room
+from judge.inputs import numerals, room
 from judge.inputs.arithmetic import Values
 from judge.inputs.description import INDEX, Description, Invalid, Line, Slip, walk
 from judge.inputs.generate import Writer
 from judge.inputs.graphs import Form
+from judge.inputs.meter import MOST_BYTES, Full
 from judge.inputs.roles import Roles
-from judge.inputs.room import BUDGET, Stuck
+from judge.inputs.room import BUDGET, OverBudget, Stuck
 from judge.inputs.sequences import Numbers, Words
 from judge.inputs.tester import Reach, Shape, Tester, Tests
 from judge.inputs.validate import validate
+from judge.names import size_text
 
 MOST_VALUES = 5_000_000
 _MOST_TRIES, _MOST_WORK = 300, 600_000  # for one input; the work is in values
 _MOST_LONE = 8
+_LONGEST_SIZE = 100  # digits; a longer number is no measure of an input, and overflows a float
+_MOST_CUTS = 6  # of the budget, for one input
+_OVER_VALUES = f"the judge makes an input of about {MOST_VALUES:,} values at most"
+_OVER_BYTES = f"the judge makes an input of {size_text(MOST_BYTES)} at most, less with long numbers"
+_OVER_DIGITS = f"the judge makes a number of {numerals.MOST_DIGITS:,} digits at most"
 
 _ANY = Shape("any", "", None, None, None, None, None, None)
 _RANDOM = Shape("random", "random values")
@@ -57,20 +68,35 @@ _TESTS = (
 )
 
 
+class TooLarge(Slip):
+    """The input that was asked for is beyond the bounds on generation."""
+
+    def __init__(self, why: str, description: Description) -> None:
+        text = f"the input is too large to make: {why}; write a generator for it"
+        super().__init__(text, description.items[0].line)
+
+
 class Made(NamedTuple):
     data: bytes
     size: int  # the value of `size_name`
     size_name: str
     text: str  # such as "a path of 200,000 nodes"
-    capped: bool  # the rules allow more than MOST_VALUES values, and it has no more
+    cut: str  # why it is smaller than the rules allow, if it is
+
+    @property
+    def capped(self) -> bool:
+        return bool(self.cut)
 
 
 def sample(description: Description, seed: int, size: int, wide: bool = True) -> bytes:
-    """A random input with sizes up to about `size`. Unless `wide`, its values are small too."""
+    """A random input with sizes up to about `size`. Unless `wide`, its values are small too.
+
+    Raises TooLarge, or another Slip if the rules cannot be met.
+    """
     roles, rng = Roles(description), Random(f"{seed} {size}")
     names = roles.sizes | {name for name, domain in description.domains.items() if domain.letters}
 
-    least = room.Walk(description).needs((), description.items, room.allowances(description))
+    least = _least_values(description)
     work, attempt, error = 0, 0, Slip("", 0)
     while attempt < 3 or (attempt < _MOST_TRIES and work < _MOST_WORK):
         # Where no small input meets the rules, a larger one may.
@@ -80,12 +106,14 @@ def sample(description: Description, seed: int, size: int, wide: bool = True) ->
         )
         try:
             return _attempt(description, roles, _ANY, reach, 40 + 10 * most, rng)[0]
+        except Full:
+            raise TooLarge(_OVER_BYTES, description) from None
         except Stuck as stuck:
             error = stuck.slip()
         except Invalid as invalid:
             rule = invalid.rule
             error = Stuck.on(rule).slip() if rule else Slip(invalid.text, description.items[0].line)
-        work, attempt = work + least[BUDGET] + most, attempt + 1
+        work, attempt = work + least + most, attempt + 1
     raise error
 
 
@@ -96,6 +124,8 @@ def smallest(description: Description) -> bytes:
         return _attempt(description, roles, _LOWEST, least, 0, Random(0))[0]
     except (Stuck, Invalid):
         return min((sample(description, seed, 1) for seed in range(10)), key=len)
+    except Full:  # the lowest values are long, but those near zero may be short
+        return sample(description, 0, 1, wide=False)
 
 
 def applicable(description: Description) -> list[Shape]:
@@ -132,28 +162,62 @@ def applicable(description: Description) -> list[Shape]:
 
 
 def largest(description: Description, shape: Shape, share: float = 1.0) -> Made | None:
-    """None if the rules forbid the shape. `share` scales the large sizes down."""
-    roles, part = Roles(description), Fraction(share)
+    """None if the rules forbid the shape. `share` scales the large sizes down. Raises TooLarge."""
+    budget = MOST_VALUES
+    for _ in range(_MOST_CUTS):
+        try:
+            made = _largest(description, shape, Fraction(share), budget)
+        except Full as full:
+            if not budget:
+                break
+            budget = max(min(full.fitting - _least_values(description), budget // 2), 0)
+            continue
+        if budget == MOST_VALUES:
+            return made
+        if made:
+            return made._replace(cut=_OVER_BYTES)
+        break
+    raise TooLarge(_OVER_BYTES, description)
+
+
+def _least_values(description: Description) -> int:
+    needs = room.Walk(description).needs((), description.items, room.allowances(description))
+    return int(needs[BUDGET])
+
+
+def _largest(description: Description, shape: Shape, part: Fraction, budget: int) -> Made | None:
+    """Within one budget of values. Raises Full."""
+    roles = Roles(description)
     leading = roles.leading()
     top = roles.tops.get(leading[0], 0) if leading else 0
     scaled = [name for name in leading if roles.tops.get(name, 0) ** 2 >= top]
     scaled += sorted(roles.tests) if shape.tests is not Tests.ONE else []
     caps = {name: math.ceil(roles.tops.get(name, 0) * part) for name in scaled}
     reach, rng = Reach(caps, full=True, near=100), Random(shape.name)
+    obstacle = ""
     for attempt in range(4):
         if attempt == 3 and roles.graphs:  # the nodes may have rules that only their order meets
             shape = shape._replace(shuffle=False)
         try:
-            data, writer, left = _attempt(description, roles, shape, reach, MOST_VALUES, rng, part)
+            data, writer = _attempt(description, roles, shape, reach, budget, rng, part)
+        except OverBudget:
+            obstacle = _OVER_VALUES if budget == MOST_VALUES else _OVER_BYTES
+            continue
         except (Stuck, Invalid):
+            obstacle = obstacle or (_OVER_DIGITS if roles.too_long else "")
             continue
         sizes = {name: writer.largest.get(name, 0) for name in leading}
         name = leading[0] if leading else ""
         if shape.tests is Tests.MANY and roles.tests:
             name = min(roles.tests)
-        capped = left < MOST_VALUES // 10
+        cut = _OVER_VALUES if writer.held_back else _OVER_DIGITS if roles.too_long else ""
         text = _caption(description, roles, shape, writer, sizes)
-        return Made(data, writer.largest.get(name, 0), name, text, capped)
+        size = writer.largest.get(name, 0)
+        if numerals.digits(size) > _LONGEST_SIZE:
+            size, name = len(data), "bytes"
+        return Made(data, size, name, text, cut)
+    if obstacle:
+        raise TooLarge(obstacle, description)
     return None
 
 
@@ -185,13 +249,12 @@ def _attempt(
     budget: int,
     rng: Random,
     share: Fraction = Fraction(1),
-) -> tuple[bytes, Writer, int]:
-    """An input, and what is left of a budget that it has beyond the least that it needs."""
+) -> tuple[bytes, Writer]:
+    """An input with at most `budget` values beyond the least that it needs."""
     values: Values = room.allowances(description)
     needs = room.Walk(description).needs((), description.items, values)
     if needs[BUDGET] > 4 * MOST_VALUES:
-        text = f"the smallest input has over {4 * MOST_VALUES:,} values; write a generator for it"
-        raise Slip(text, description.items[0].line)
+        raise TooLarge(f"the smallest input has over {4 * MOST_VALUES:,} values", description)
     values = {key: max(needs[key], math.ceil(most * share)) for key, most in values.items()}
     values[BUDGET] = needs[BUDGET] + budget
     writer = Writer(description, roles, Tester(description, roles, shape, reach, rng))
@@ -199,6 +262,10 @@ def _attempt(
         writer.block(description.items, values, {})
     except ZeroDivisionError:
         raise Stuck("a rule that divides by zero", description.items[0].line) from None
+    except OverflowError:
+        text = "a rule whose numbers are too large to work out"
+        raise Stuck(text, description.items[0].line) from None
     data = "\n".join([*writer.lines, ""]).encode()
+    writer.lines.clear()  # validation needs the memory
     validate(description, data)
-    return data, writer, values[BUDGET]
+    return data, writer

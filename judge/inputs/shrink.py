@@ -94,7 +94,7 @@ class _Search:
         change((parts := self._parts()).cells)
         try:
             return self._try(parts.text())
-        except ZeroDivisionError:
+        except ArithmeticError:
             return False
 
     def _set(self, places: list[int], value: int | str) -> bool:

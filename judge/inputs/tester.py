@@ -10,6 +10,7 @@ from judge.inputs import graph_rules, graphs, sequences
 from judge.inputs.arithmetic import Values
 from judge.inputs.description import Description, Domain, Graph, Value
 from judge.inputs.graphs import Form
+from judge.inputs.meter import Meter
 from judge.inputs.roles import Roles
 from judge.inputs.room import Stuck
 from judge.inputs.sequences import Numbers, Words
@@ -54,13 +55,13 @@ _TRIES = 40
 
 
 class Tester:
-    """The choices for one input."""
+    """The choices for one input. Each is counted on the `meter` before it takes up memory."""
 
     def __init__(
         self, description: Description, roles: Roles, shape: Shape, reach: Reach, rng: Random
     ) -> None:
         self._domains, self._roles, self._shape = description.domains, roles, shape
-        self._reach, self.rng = reach, rng
+        self._reach, self.rng, self.meter = reach, rng, Meter()
         self._rolled: dict[tuple[str, int], Any] = {}
         self.tests = self._choice(shape.tests, [*Tests])
         self._form = self._choice(shape.form, _FORMS)
@@ -86,10 +87,20 @@ class Tester:
     def one(self, name: str, low: int, high: int, values: Values) -> int:
         """A single number, or the length of a word."""
         roles, domain = self._roles, self._domains[name]
-        if name in roles.sizes or domain.letters:
+        if domain.letters:
             return self._size(name, low, high, values)
-        if name in roles.many or not self._reach.full:
+        if name in roles.sizes:
+            number = self._size(name, low, high, values)
+        elif name in roles.many or not self._reach.full:
             return self.numbers(name, low, high, 1)[0]
+        else:
+            number = self._lone(name, low, high)
+        self.meter.numbers(domain, number, number)
+        return number
+
+    def _lone(self, name: str, low: int, high: int) -> int:
+        """A number of one of the largest inputs, which is neither a size nor one of many."""
+        roles, domain = self._roles, self._domains[name]
         if name in self._reach.caps:
             high = max(low, min(high, self._reach.caps[name] * 10**domain.digits))
         if self._shape.only_high not in ("", name):
@@ -134,6 +145,7 @@ class Tester:
         if low > high or (distinct and high - low + 1 < count):
             raise Stuck.on(domain.rule)
         if domain.parents:
+            self.meter.numbers(domain, low, high, count)
             shuffle = self._choice(self._shape.shuffle, [True, True, False])
             return [low + p for p in graphs.parents(self.rng, self._form, count + 1, shuffle)]
         near = self._reach.near * 10 ** (domain.digits and self.rng.randint(0, domain.digits))
@@ -142,6 +154,7 @@ class Tester:
         pattern = self._choice(self._shape.numbers, _NUMBERS, name)
         if pattern is Numbers.SPREAD:
             pattern = self._spread(name, domain)
+        self.meter.numbers(domain, *sequences.extent(pattern, low, high, count, near), count)
         if distinct:
             return sequences.distinct_numbers(self.rng, pattern, low, high, count)
         return sequences.numbers(self.rng, pattern, low, high, count, near)
@@ -157,6 +170,7 @@ class Tester:
     def word(self, name: str, length: int) -> str:
         assert (letters := self._domains[name].letters)
         pattern = self._choice(self._shape.words, _WORDS, name)
+        self.meter.word(letters, length)
         return sequences.word(self.rng, pattern, letters, length)
 
     def words(self, name: str, low: int, high: int, count: int) -> list[Value]:

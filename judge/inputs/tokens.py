@@ -5,6 +5,7 @@ import operator
 import re
 from collections.abc import Sequence
 
+from judge.inputs import numerals
 from judge.inputs.arithmetic import Values
 from judge.inputs.description import Domain, Letters, Value
 from judge.names import clipped, count_text
@@ -27,11 +28,15 @@ def one(token: bytes, domain: Domain, values: Values) -> Value:
     low, high = domain.ends(values)
     if domain.letters:
         return _word(token, domain.letters, low, high)
-    number = _number(token, domain.digits, max(abs(low), abs(high)).bit_length() // 3 + 40)
+    number = _number(
+        token, domain.digits, numerals.digits(max(high, -low) if low <= high else 0) + 40
+    )
     if number is None or not low <= number <= high:
-        raise ValueError(
-            f"is {shown(token)}, not in {shown(domain.text(low))}..{shown(domain.text(high))}"
-        )
+        if len(token) > numerals.MOST_DIGITS:
+            text = f"has {len(token):,} characters, and a number has at most"
+            raise ValueError(f"{text} {numerals.MOST_DIGITS:,} digits; describe it as a word")
+        ends = f"{_shown_end(low, domain)}..{_shown_end(high, domain)}"
+        raise ValueError(f"is {_shown_number(token.decode())}, not in {ends}")
     if domain.excepted and any(domain.number(number) == e.value(values) for e in domain.excepted):
         raise ValueError(f"is {shown(token)}, which is excepted")
     return number
@@ -39,7 +44,7 @@ def one(token: bytes, domain: Domain, values: Values) -> Value:
 
 def all_at_once(tokens: list[bytes], domain: Domain, values: Values) -> list[int] | None:
     """Many plain integers within fixed ends. None only means: take them one by one."""
-    if domain.is_word or domain.digits or not tokens:
+    if domain.is_word or domain.digits or not tokens or max(map(len, tokens)) > numerals.SHORT:
         return None
     text = b" " + b" ".join(tokens)
     if text.translate(None, b"0123456789- ") or b"-0" in text or _LEADING_ZERO.search(text):
@@ -69,24 +74,36 @@ def out_of_order(column: Sequence[Value], domain: Domain) -> tuple[str, int] | N
     return None
 
 
+def _shown_number(text: str) -> str:
+    """Two long numbers may start alike, so one that is cut says how long it is."""
+    cut = shown(text)
+    return cut if cut == text else f"{cut} ({sum(map(str.isdigit, text)):,} digits)"
+
+
+def _shown_end(end: int, domain: Domain) -> str:
+    if numerals.digits(end) > numerals.MOST_DIGITS:  # it may only stand in for a larger one
+        return f"({'minus ' * (end < 0)}a number of {numerals.MOST_DIGITS:,} digits or more)"
+    return _shown_number(domain.text(end))
+
+
 def _number(token: bytes, digits: int, longest: int) -> int | None:
     """None for one that is too long to be in range, or to be worth reading."""
     if not digits:
         if not _INTEGER.fullmatch(token):
             kind = "a plain integer" if re.fullmatch(rb"[-+]?[0-9]+", token) else "an integer"
             raise ValueError(f"is {shown(token)}, not {kind}")
-        return int(token) if len(token) <= longest else None
+        return numerals.parse(token) if len(token) <= longest else None
     if not (found := _DECIMAL.fullmatch(token)):
         raise ValueError(f"is {shown(token)}, not a decimal")
     if len(part := found[2] or b"") > digits:
         raise ValueError(f"is {shown(token)}, with more than {count_text(digits, 'digit')}")
-    return int(found[1] + part.ljust(digits, b"0")) if len(found[1]) <= longest else None
+    return numerals.parse(found[1] + part.ljust(digits, b"0")) if len(found[1]) <= longest else None
 
 
 def _word(token: bytes, letters: Letters, low: int, high: int) -> str:
     word = token.decode(errors="replace")
     if not low <= len(word) <= high:
-        wanted = f"{low:,}" if low == high else f"{low:,} to {high:,}"
+        wanted = numerals.shown(low) + ("" if low == high else f" to {numerals.shown(high)}")
         raise ValueError(f"has {count_text(len(word), 'letter')}, not {wanted}")
     if not _pattern(letters).fullmatch(word):
         middle = (letters.middle,) * (len(word) - len(letters.before + letters.after))

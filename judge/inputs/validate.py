@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from judge.inputs import graph_rules, room, tokens
+from judge.inputs import graph_rules, numerals, room, tokens
 from judge.inputs.arithmetic import Values
 from judge.inputs.description import (
     INDEX,
@@ -58,6 +58,9 @@ class _Reader:
             self._block(self._description.items, room.allowances(self._description), {})
         except ZeroDivisionError:
             raise Invalid("with these values, a rule divides by zero", self._taken) from None
+        except OverflowError:
+            text = "with these values, a rule has numbers too large to work out; simplify it"
+            raise Invalid(text, self._taken) from None
         if self._taken < len(self._lines):
             raise Invalid("the input should have ended before this line", self._taken + 1)
         return Reading(self._alternatives, self._open_count)
@@ -78,14 +81,15 @@ class _Reader:
     def _count(self, count: object, text: str) -> int:
         assert isinstance(count, int)
         if count < 0:
-            raise Invalid(f"the count {text} is {tokens.shown(str(count))}", max(self._taken, 1))
+            raise Invalid(f"the count {text} is {numerals.shown(count, '')}", max(self._taken, 1))
         return count
 
     def _to_end(self, repeat: Repeat, values: Values, end: int) -> None:
         self._open_count = count = self._repeat(repeat, values, max(end - self._taken, 0), end)
         low, high = self._domains[LINES].ends(values)
         if not low <= count <= high:
-            text = f"`*:` repeats {count_text(count, 'time')}, not {low:,} to {high:,}"
+            wanted = f"{numerals.shown(low)} to {numerals.shown(high)}"
+            text = f"`*:` repeats {count_text(count, 'time')}, not {wanted}"
             raise self._invalid(text, self._domains[LINES].rule)
 
     def _repeat(self, repeat: Repeat, values: Values, count: int, end: int | None = None) -> int:
@@ -159,7 +163,7 @@ class _Reader:
             raise self._invalid(text, rule)
         edges = list(enumerate(map(int, column.values), root + 1))
         if closing := graph_rules.closing(edges, last if root in (0, 1) else None):
-            text = f"{name} makes node {edges[closing[0]][0]} its own ancestor"
+            text = f"{name} makes node {numerals.shown(edges[closing[0]][0], '')} its own ancestor"
             raise self._invalid(text, rule, column.lines[closing[0]] if column.lines else 0)
 
     def _check_order(self, name: str, column: _Column, values: Values) -> None:
@@ -216,8 +220,8 @@ class _Reader:
             if field.length:
                 count = self._count(field.length.value(values), field.length.text)
                 if count > len(words) - at:
-                    text = f"{field.name} has {count_text(len(words) - at, 'value')}, not {count:,}"
-                    raise self._misfit(line, words, text)
+                    text = f"{field.name} has {count_text(len(words) - at, 'value')}"
+                    raise self._misfit(line, words, f"{text}, not {numerals.shown(count)}")
                 self._array(field, words[at : at + count], values)
                 at += count
             elif field.unwritten:

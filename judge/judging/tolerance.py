@@ -24,13 +24,32 @@ def error(got: bytes, expected: bytes) -> float | None:
 
 
 def is_close(got: bytes, expected: bytes, how: Comparison) -> bool:
-    distance = error(got, expected)
-    if distance is None or (how.exact_integers and both_integers(got, expected)):
+    if how.exact_integers and both_integers(got, expected):
         return False
+    if (distance := error(got, expected)) is None:
+        return _are_close_beyond_floats(got, expected, how)
     # Binary floats make 0.51 - 0.50 a hair more than 0.01. A few units of the last place mend that.
     size = abs(float(expected))
     bound = max(how.absolute or 0, (how.relative or 0) * size)
     return distance <= bound + (2 * math.ulp(size + bound) if bound else 0)
+
+
+def _are_close_beyond_floats(got: bytes, expected: bytes, how: Comparison) -> bool:
+    """A float ends at 1e308. A Decimal goes on, and reads any number of digits in linear time."""
+    if not (_NUMBER.fullmatch(got) and _NUMBER.fullmatch(expected)):
+        return False
+    import decimal  # few runs need it, and it would add to every start-up
+
+    context = decimal.Context(prec=40, Emax=decimal.MAX_EMAX, Emin=decimal.MIN_EMIN)
+    try:
+        with decimal.localcontext(context):
+            ours, theirs, absolute, relative = map(
+                decimal.Decimal,
+                (got.decode(), expected.decode(), str(how.absolute or 0), str(how.relative or 0)),
+            )
+            return abs(ours - theirs) <= max(absolute, relative * abs(theirs))
+    except decimal.DecimalException:  # an exponent of some twenty digits
+        return False
 
 
 def all_close(got: list[bytes], expected: list[bytes], how: Comparison) -> bool:

@@ -105,8 +105,10 @@ def _notes(outcome: Outcome) -> Iterator[str]:
         return ", ".join(dict.fromkeys(shapes))
 
     worst = outcome.worst
-    if worst and worst.given.capped:
-        yield "The input was capped: the rules allow a larger one, too large to make."
+    for reason in dict.fromkeys(outcome.capped.values()):
+        shapes = [shape for shape, why in outcome.capped.items() if why == reason]
+        why = f"but {reason}" if reason else "too large to make"
+        yield f"The input was capped for {listed(shapes)}: the rules allow a larger one, {why}."
     if screened := [
         shape for shape in outcome.screened if not worst or shape != worst.family.shape
     ]:

@@ -2,6 +2,7 @@
 
 import contextlib
 import math
+import re
 from typing import NamedTuple
 
 from judge.judging.events import Progress, Stage
@@ -15,6 +16,7 @@ from judge.workflows.solve.explain.stopwatch import Input, Stopwatch
 from judge.workflows.solve.explain.worst import Trial
 
 _STAGE = Stage("timing it on inputs of rising size")
+_SIZE = re.compile(r"[0-9]{1,100}")  # a longer number would overflow a projection
 
 
 class Growth(NamedTuple):
@@ -81,7 +83,7 @@ def _fit(rungs: list[Rung]) -> Fit:
 def _size_of(case: Case, problem: Problem, rungs: list[Rung]) -> float | None:
     """The generator's SIZE: from the case's recipe, or from its length if lengths follow sizes."""
     for recipe in problem.authoring.recipes:
-        if recipe.name == case.name and len(recipe.args) == 2 and recipe.args[1].isdecimal():
+        if recipe.name == case.name and len(recipe.args) == 2 and _SIZE.fullmatch(recipe.args[1]):
             return int(recipe.args[1])
     inputs = [rung.given for rung in rungs if rung.given.size and rung.given.data.size]
     if not (lower := [one for one in inputs if 2 * one.size <= inputs[-1].size]):

@@ -17,6 +17,7 @@ class Input(NamedTuple):
     unit: str  # what the size counts: a name of the description, or "SIZE" of the generator
     text: str  # such as "a path of 200,000 nodes"
     capped: bool = False  # the rules allow a larger one, too large to make
+    cut: str = ""  # the bound on generation that capped it
 
 
 class Stopwatch:

@@ -41,12 +41,12 @@ class Outcome(NamedTuple):
     screened: list[str]  # those that were run only on a smaller input
     untried: list[str]
     skipped: dict[str, str]  # by shape, why its input could not be used
+    capped: dict[str, str]  # by shape, why its input was smaller than the rules allow
 
     @property
     def is_partial(self) -> bool:
         """Whether some input that the rules allow was not run at its largest."""
-        capped = self.worst and self.worst.given.capped
-        return bool(not self.worst or capped or self.screened or self.untried or self.skipped)
+        return bool(not self.worst or self.capped or self.screened or self.untried or self.skipped)
 
 
 def search(
@@ -58,7 +58,7 @@ def search(
     for place, scope in reversed(list(enumerate(scopes))):  # the last is likely the largest
         if outcomes and budget.left <= 0:
             shapes = [family.shape for family in scope.families]
-            outcomes.append(Outcome(scope.group, None, [], [], shapes, {}))
+            outcomes.append(Outcome(scope.group, None, [], [], shapes, {}, {}))
             continue
         own = Budget(watch, max(budget.left, 0.1) * (0.6 if place else 1))
         outcomes.append(_Search(watch, scope, own, needs_answer, progress).run())
@@ -104,6 +104,7 @@ class _Search:
             screened=[family.shape for family in waiting if family in self._screened],
             untried=[family.shape for family in waiting if family not in self._screened],
             skipped=self._skipped,
+            capped={t.family.shape: t.given.cut for t in self._trials if t.given.capped},
         )
 
     def _judge(self, family: Family, given: Input) -> None:

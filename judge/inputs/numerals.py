@@ -1,0 +1,62 @@
+"""Integers to text and back, however many digits they have.
+
+Python refuses to convert a long integer, under a limit that belongs to the whole interpreter. The
+judge may be a guest in another program, so it leaves that limit alone. A long number is split in
+halves until each part is short enough for any setting.
+"""
+
+import functools
+from collections.abc import Sequence
+
+MOST_DIGITS = 100_000  # no value is beyond ten to this power
+SHORT = 600  # digits; Python's limit is never below 640
+_SHORT_BITS = 1990
+_SHOWN = 40  # digits, in a message
+
+
+@functools.lru_cache(maxsize=64)
+def power_of_ten(exponent: int) -> int:
+    return int(10**exponent)
+
+
+def digits(number: int) -> int:
+    """How many digits it has, or one more."""
+    return number.bit_length() * 30103 // 100_000 + 1
+
+
+def parse(token: bytes) -> int:
+    """Takes digits, perhaps after a minus sign. The caller bounds their count."""
+    if len(token) <= SHORT:
+        return int(token)
+    if token.startswith(b"-"):
+        return -parse(token[1:])
+    half = _half(len(token))
+    return parse(token[:-half]) * power_of_ten(half) + parse(token[-half:])
+
+
+def text(number: int) -> str:
+    if number.bit_length() <= _SHORT_BITS:
+        return str(number)
+    if number < 0:
+        return "-" + text(-number)
+    half = _half(digits(number) - 1)
+    upper, lower = divmod(number, power_of_ten(half))
+    return text(upper) + text(lower).zfill(half)
+
+
+def texts(numbers: Sequence[int]) -> list[str]:
+    longest = max(max(numbers, default=0), -min(numbers, default=0))
+    return list(map(str if longest.bit_length() <= _SHORT_BITS else text, numbers))
+
+
+def shown(number: int, separator: str = ",") -> str:
+    """For a message. A long number is cut, and its length is given."""
+    if digits(number) <= _SHOWN:
+        return format(number, separator)
+    whole = text(number)
+    return f"{whole[: _SHOWN // 2]}… ({len(whole.lstrip('-')):,} digits)"
+
+
+def _half(length: int) -> int:
+    """Where to split: a power of two below `length`, so that few powers of ten are ever needed."""
+    return 1 << ((length - 1).bit_length() - 1)
