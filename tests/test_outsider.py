@@ -31,11 +31,19 @@ def test_every_sample_is_run_and_none_that_was_skipped_decides_anything(ws):
 
 
 def test_the_input_of_an_interactive_sample_stays_secret(ws):
-    ws.write("problems/talk.py", "import sys; sys.stdin.read(); sys.exit(1)")
+    ws.write("problems/talk.py", "import sys; sys.exit('it was ' + open(sys.argv[1]).read())")
     ws.spec("interactor: {program: talk.py}")
     ws.case("sample", "70001\n", "")
     report = judged(ws, "pass")
-    assert (report.cases[0].input, report.for_outsider().cases[0].input) == ("70001\n", None)
+    assert (report.verdict, report.cases[0].input) == (
+        "WA",
+        "70001\n",
+    ) and "70001" in report.message
+    shown = report.for_outsider()
+    assert (shown.cases[0].input, shown.message) == (
+        None,
+        "case sample: the interactor rejected it",
+    )
 
 
 @pytest.mark.parametrize(

@@ -58,13 +58,17 @@ class CaseResult(NamedTuple):
         """What a student or a team may see.
 
         Of a secret case or a JE that is no text that was given or printed, and of a fault only
-        its kind. The input of an interactive sample is the interactor's, and stays secret.
+        its kind. The input of an interactive sample is the interactor's, and stays secret. So
+        does the interactor's message, which is written for the jury and often quotes that input.
         """
-        if self.sample and self.verdict is not Verdict.JE:
-            # A result that an older judge stored is known to be interactive by its dialogue.
-            return self._replace(input=None) if self.interactive or self.dialogue else self
-        fault = Fault(None, self.fault_kind.description) if self.fault_kind else None
-        return CaseResult(**{key: getattr(self, key) for key in _PUBLIC}, fault=fault)
+        if not self.sample or self.verdict is Verdict.JE:
+            fault = Fault(None, self.fault_kind.description) if self.fault_kind else None
+            return CaseResult(**{key: getattr(self, key) for key in _PUBLIC}, fault=fault)
+        # A result that an older judge stored is known to be interactive by its dialogue.
+        if not (self.interactive or self.dialogue):
+            return self
+        in_its_place = {Verdict.AC: "", Verdict.WA: "the interactor rejected it"}
+        return self._replace(input=None, message=in_its_place.get(self.verdict, self.message))
 
     @property
     def is_cut_off(self) -> bool:
