@@ -3,7 +3,8 @@
 import asyncio
 import base64
 import contextlib
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Awaitable, Callable
+from typing import TypeVar
 from urllib.parse import quote
 
 from starlette.applications import Starlette
@@ -21,6 +22,8 @@ from judge.web import body, guard, routes
 from judge.web.pages import login
 from judge.web.pages.render import error_page, redirect, refusal
 from judge.web.site import Endpoint, Role, Site, Visit, is_api
+
+T = TypeVar("T")
 
 _CHALLENGE = {"WWW-Authenticate": 'Basic realm="judge", charset="UTF-8"'}
 
@@ -63,14 +66,20 @@ def _route(site: Site, endpoint: Endpoint) -> Route:
         if Role.of(account) < endpoint.role:
             return _turn_away(site, request, account)
         visit = Visit(site, request, site.contest.view(account or VISITOR))
+
+        def in_turn(work: Callable[[], T]) -> Awaitable[T]:
+            return visit.in_turn(f"{endpoint.method} {endpoint.path}", work, endpoint.is_slow)
+
         if endpoint.method != "GET":
-            await body.read(visit, endpoint)
+            await body.receive(visit, endpoint)
+            # It counts from its last byte, however long it then waits for its turn.
+            visit.view = site.contest.view(account or VISITOR)
+            await in_turn(lambda: body.read_form(visit, endpoint))
         if endpoint.handler is login.log_in:
             name, password = visit.field("name"), visit.field("password")
             account = await site.logins.by_password(request, name, password)
-        if endpoint.method != "GET":  # a slow upload has come when its last byte has
             visit.view = site.contest.view(account or VISITOR)
-        return await run_in_threadpool(endpoint.handler, visit)
+        return await in_turn(lambda: endpoint.handler(visit))
 
     return Route(endpoint.path, answer, methods=[endpoint.method])
 

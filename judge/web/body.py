@@ -1,5 +1,6 @@
 """Reads what a request has sent, within its limit, and checks a form's key."""
 
+import asyncio
 import hmac
 
 from starlette.datastructures import UploadFile
@@ -13,7 +14,7 @@ from judge.workflows.contest.upload import MAX_FILES
 _FORMS = ("multipart/form-data", "application/x-www-form-urlencoded")
 
 
-async def read(visit: Visit, endpoint: Endpoint) -> None:
+async def receive(visit: Visit, endpoint: Endpoint) -> None:
     request = visit.request
     too_large = HTTPException(413, f"that is over {size_text(endpoint.max_body)}; send less")
     if int(request.headers.get("content-length", 0)) > endpoint.max_body:
@@ -24,15 +25,20 @@ async def read(visit: Visit, endpoint: Endpoint) -> None:
         if len(body) > endpoint.max_body:
             raise too_large
     visit.body = bytes(body)
+
+
+def read_form(visit: Visit, endpoint: Endpoint) -> None:
+    """Call it in a thread: an odd form takes seconds to parse, and the parser never yields."""
+    request = visit.request
     if request.headers.get("content-type", "").lower().startswith(_FORMS):
-        await _read_form(visit)
+        asyncio.run(_parse_form(visit))
     key = visit.field("key").encode(errors="replace")
     is_own = hmac.compare_digest(key, visit.site.logins.form_key(request).encode())
     if not (is_own or is_api(request) or endpoint.role is Role.STRANGER):
         raise HTTPException(403, "that form is out of date; go back, reload it, and send it again")
 
 
-async def _read_form(visit: Visit) -> None:
+async def _parse_form(visit: Visit) -> None:
     async def body() -> dict[str, object]:
         return {"type": "http.request", "body": visit.body}
 

@@ -1,5 +1,6 @@
 """Listens, and runs the application on uvicorn until it is told to stop."""
 
+import asyncio
 import errno
 import socket
 from collections.abc import Callable
@@ -9,16 +10,54 @@ import uvicorn
 
 from judge.errors import UsageError
 from judge.web.app import application
+from judge.web.connections import PATIENCE, Connection, Connections
 from judge.web.site import Site
 from judge.workflows.contest.contest import Contest
 
-_CONNECTIONS = 2000
+_BACKLOG = 4096
+_SEND_BUFFER = 128 << 10
+
+
+class _Server(uvicorn.Server):
+    """uvicorn's server, but its connections come from `Connections`."""
+
+    def __init__(self, site: Site, listener: socket.socket) -> None:
+        config = uvicorn.Config(
+            application(site),
+            log_level="error",
+            loop="asyncio",
+            http=Connection,
+            ws="none",
+            server_header=False,
+            timeout_keep_alive=PATIENCE,
+            timeout_graceful_shutdown=2,
+        )
+        super().__init__(config)
+        self._site, self._listener = site, listener
+
+    async def main_loop(self) -> None:
+        connections = Connections(self._new_connection, self.server_state.connections)
+        async with asyncio.TaskGroup() as tasks:
+            accepting = tasks.create_task(connections.accept(self._listener))
+            expiring = tasks.create_task(connections.expire())
+            await super().main_loop()
+            accepting.cancel()
+            expiring.cancel()
+        self._listener.close()
+
+    def handle_exit(self, sig: int, frame: FrameType | None) -> None:
+        self._site.stopping.set()  # which ends the feeds
+        super().handle_exit(sig, frame)
+
+    def _new_connection(self) -> Connection:
+        state = self.lifespan.state
+        return Connection(config=self.config, server_state=self.server_state, app_state=state)
 
 
 def listen(host: str, port: int) -> socket.socket:
     try:
         family = socket.AF_INET6 if ":" in host else socket.AF_INET
-        listener = socket.create_server((host, port), family=family, backlog=_CONNECTIONS)
+        listener = socket.create_server((host, port), family=family, backlog=_BACKLOG)
     except (OSError, OverflowError, TypeError) as error:
         is_taken = isinstance(error, OSError) and error.errno == errno.EADDRINUSE
         cause = "the port is taken" if is_taken else str(error).partition(" (while")[0]
@@ -26,6 +65,8 @@ def listen(host: str, port: int) -> socket.socket:
         raise UsageError(f"cannot listen on {host}:{port}: {cause}; {mend}") from None
     # Without it, a reply's body waits 40 ms for its header to be acknowledged.
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    # Left alone, the kernel takes in megabytes of a reply, and hides whether it is being read.
+    listener.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, _SEND_BUFFER)
     return listener
 
 
@@ -35,23 +76,8 @@ def serve(
     """`announce` gets the link to open."""
     host, port = listener.getsockname()[:2]
     site = Site(contest, port, public)
-
-    class Server(uvicorn.Server):
-        def handle_exit(self, sig: int, frame: FrameType | None) -> None:
-            site.stopping.set()  # which ends the feeds
-            super().handle_exit(sig, frame)
-
-    config = uvicorn.Config(
-        application(site),
-        log_level="error",
-        ws="none",
-        server_header=False,
-        limit_concurrency=_CONNECTIONS,
-        timeout_keep_alive=15,
-        timeout_graceful_shutdown=2,
-    )
     if host in ("0.0.0.0", "::"):
         host = socket.gethostname()
     url = f"http://{f'[{host}]' if ':' in host else host}:{port}/"
     announce(f"{url}?token={site.logins.token}" if contest.is_alone else url)
-    Server(config).run([listener])
+    _Server(site, listener).run(sockets=[])

@@ -6,7 +6,7 @@ import enum
 import threading
 from collections import Counter
 from collections.abc import Callable, Iterator
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
@@ -17,9 +17,12 @@ from judge.model import MIB
 from judge.model.contest import VISITOR, Account, Clarification, Submission
 from judge.web.logins import Logins
 from judge.web.rates import Rate
+from judge.web.turns import Turns
 from judge.workflows.contest.contest import Contest
 from judge.workflows.contest.upload import Upload
 from judge.workflows.contest.view import View
+
+T = TypeVar("T")
 
 
 class Role(enum.IntEnum):
@@ -43,7 +46,8 @@ class Site:
         self.anyone = VISITOR if public else None
         self.submissions = Rate("submissions", burst=10, every=6)
         self.questions = Rate("questions", burst=10, every=30)
-        self.feeds = Counter[str]()  # the open ones, by account
+        self.feeds = Counter[str]()  # the open ones, by account; for the event loop's thread alone
+        self.turns = Turns()
         self.stopping = threading.Event()
 
 
@@ -59,6 +63,13 @@ class Visit:
     @property
     def contest(self) -> Contest:
         return self.site.contest
+
+    async def in_turn(self, route: str, work: Callable[[], T], is_slow: bool = False) -> T:
+        """Runs `work` in a thread. People with no login are told apart by their address."""
+        viewer, client = self.view.viewer, self.request.client
+        address = client.host if client and viewer is VISITOR else ""
+        key = viewer.id, address, route
+        return await self.site.turns.run(work, key, is_admin=viewer.admin, is_slow=is_slow)
 
     def path_part(self, name: str) -> str:
         return str(self.request.path_params[name])
@@ -107,6 +118,7 @@ class Endpoint(NamedTuple):
     role: Role  # the least that may ask
     handler: Callable[[Visit], Response]
     max_body: int = MIB
+    is_slow: bool = False  # it unpacks, packs, builds or runs something
 
 
 def parse_id(text: str) -> int:

@@ -4,12 +4,13 @@ It is the difference between two views, so it can show nothing that an endpoint 
 """
 
 import asyncio
+import functools
 import json
 from collections.abc import AsyncIterator, Iterator
 
-from starlette.concurrency import run_in_threadpool
 from starlette.exceptions import HTTPException
 from starlette.responses import Response, StreamingResponse
+from starlette.types import Receive, Scope, Send
 
 from judge.web.api import objects
 from judge.web.api.objects import Json, Languages
@@ -26,29 +27,43 @@ _LIVE = ("submissions", "judgements", "clarifications")
 def events(visit: Visit) -> Response:
     if visit.query("since_token"):
         raise HTTPException(400, "this feed has no tokens; read it from its start")
-    if visit.site.feeds[view_of(visit).viewer.id] >= _FEEDS_EACH:
-        raise HTTPException(429, f"an account may have {_FEEDS_EACH} feeds open; close one")
-    return StreamingResponse(_stream(visit), media_type="application/x-ndjson")
+    return _Feed(visit, view_of(visit).viewer.id)
+
+
+class _Feed(StreamingResponse):
+    """Holds one of an account's places for as long as it is being sent."""
+
+    def __init__(self, visit: Visit, account: str) -> None:
+        super().__init__(_stream(visit), media_type="application/x-ndjson")
+        self._feeds, self._account = visit.site.feeds, account
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        # Nothing is awaited between the check and the count, so no other feed can come between.
+        if self._feeds[self._account] >= _FEEDS_EACH:
+            text = f"an account may have {_FEEDS_EACH} feeds open; close one"
+            raise HTTPException(429, text, {"Retry-After": "1"})
+        self._feeds[self._account] += 1
+        try:
+            await super().__call__(scope, receive, send)
+        finally:
+            self._feeds[self._account] -= 1
 
 
 async def _stream(visit: Visit) -> AsyncIterator[str]:
     site, contest, viewer = visit.site, visit.contest, visit.view.viewer
     login = contest.ledger.accounts.get(viewer.id)
     old, written = None, 0.0
-    site.feeds[viewer.id] += 1
-    try:
-        while not site.stopping.is_set() and contest.ledger.accounts.get(viewer.id) == login:
-            new = contest.view(viewer)
-            text = await run_in_threadpool(_lines, old, new, contest.catalog.languages)
-            if text or new.now > written + _KEEP_ALIVE:
-                yield text or "\n"
-                written = new.now
-            if visit.query("stream") == "false":
-                return
-            old = new
-            await asyncio.sleep(_LOOK_EVERY)
-    finally:
-        site.feeds[viewer.id] -= 1
+    while not site.stopping.is_set() and contest.ledger.accounts.get(viewer.id) == login:
+        new = contest.view(viewer)
+        changes = functools.partial(_lines, old, new, contest.catalog.languages)
+        text = await visit.in_turn("the feed's events", changes)
+        if text or new.now > written + _KEEP_ALIVE:
+            yield text or "\n"
+            written = new.now
+        if visit.query("stream") == "false":
+            return
+        old = new
+        await asyncio.sleep(_LOOK_EVERY)
 
 
 def _lines(old: View | None, new: View, languages: Languages) -> str:

@@ -67,6 +67,8 @@ class Catalog:
         """As it last could be read, so that a slip in a spec turns no team away."""
         if not (last := self._ready.get(id)):
             return self.reload(id)
+        if self._loading[id].locked():  # making its tests anew may take minutes
+            return last
         if last.manifest.changed() or last.stamp != digests.stamp(str(last.loaded.path)):
             with contextlib.suppress(UsageError):
                 return self.reload(id)

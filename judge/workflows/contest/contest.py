@@ -12,6 +12,7 @@ from judge.errors import Cancelled, UsageError, warn
 from judge.files import cache, lock
 from judge.judging.events import Building, CaseJudged, Event, Judging, Progress, Stage
 from judge.judging.executor import Executor
+from judge.judging.prepared import PreparedProblem
 from judge.model import CaseResult, Solution, Verdict
 from judge.model.contest import OWNER, Account, Clarification, Judgement, Submission
 from judge.model.problem_set import ProblemSet, earned
@@ -23,6 +24,7 @@ from judge.workflows.contest.judges import Judges
 from judge.workflows.contest.queue import FairQueue
 from judge.workflows.contest.upload import Upload
 from judge.workflows.contest.view import View
+from judge.workflows.contest.workers import TooCostly, Workers
 from judge.workflows.teach.jobs import Job
 
 MAX_CLARIFICATION = 4000
@@ -46,8 +48,10 @@ class Live:
 class Contest:
     """Any thread may use it. A workspace that is served alone is a contest of its owner."""
 
-    def __init__(self, catalog: Catalog, store: ContestStore, judges: Judges) -> None:
-        self.catalog, self.store, self._judges = catalog, store, judges
+    def __init__(
+        self, catalog: Catalog, store: ContestStore, judges: Judges, workers: Workers
+    ) -> None:
+        self.catalog, self.store, self._judges, self._workers = catalog, store, judges, workers
         self.is_alone = not catalog.set.path
         self.ledger = store.open(int(time.time()))
         self.live: dict[int, Live] = {}
@@ -85,7 +89,7 @@ class Contest:
                 f"there is no problem {problem}; choose from {', '.join(view.problems)}"
             )
         ready = (self.catalog.reload if self.is_alone else self.catalog.last_good)(problem)
-        solution = upload.solution(ready.prepared, sent, untrusted=not self.is_alone)
+        solution = self._read(sent, ready.prepared)
         if solution.language and solution.language not in self.catalog.languages:
             languages = ", ".join(self.catalog.languages)
             raise UsageError(f"{solution.language} is not installed here; use one of {languages}")
@@ -135,6 +139,17 @@ class Contest:
             self.store.set_thaw(at)
             self._change(thaw=at)
 
+    def _read(self, sent: Upload, prepared: PreparedProblem) -> Solution:
+        problem, settings, untrusted = prepared.problem, prepared.settings, not self.is_alone
+        with prepared.executor.temporary_folder() as scratch:
+            try:
+                return self._workers.call(
+                    upload.solution, sent, problem, settings, scratch, untrusted
+                )
+            except TooCostly as cost:
+                advice = "send only the sources that the solution needs"
+                raise UsageError(f"reading what you sent takes {cost}; {advice}") from None
+
     def _change(self, **changes: Any) -> None:
         self.ledger = dataclasses.replace(self.ledger, **changes)
 
@@ -161,7 +176,12 @@ class Contest:
         number, started, solution = submission.id, time.time(), self.store.solution(submission)
         account = self.ledger.accounts.get(submission.team)
         job = Job(
-            number, account.name if account else "", solution.name, solution, every_case=False
+            number,
+            account.name if account else "",
+            solution.name,
+            solution,
+            every_case=False,
+            for_outsider=not self.is_alone,
         )
         problem, digest, report = self._judges.judge(
             submission.problem, job, self.live[number], all_cores=not self.queue.is_crowded
@@ -200,7 +220,7 @@ def running(
             path = database.location(home).with_name(f"serve-{cache.digest(store.key)}.lock")
         refusal = f"another `judge serve` has {catalog.set.id or 'this workspace'}; stop that first"
         stack.enter_context(lock.alone(path, refusal))
-        contest = Contest(catalog, store, judges)
+        contest = Contest(catalog, store, judges, stack.enter_context(Workers()))
         contest.queue.start(judges.capacity)
         stack.callback(contest.queue.close)
         yield contest

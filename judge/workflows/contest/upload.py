@@ -6,10 +6,11 @@ from typing import NamedTuple
 
 from judge.errors import UsageError
 from judge.files import archive
-from judge.judging.prepared import PreparedProblem
-from judge.model import Program, Solution
+from judge.languages.settings import Settings
+from judge.model import Problem, Program, Solution
 from judge.names import is_litter, size_text
 from judge.solutions.finder import LIBRARY, Place
+from judge.solutions.gather import gather
 from judge.solutions.project import walk
 
 MAX_SOURCE = 512 << 10
@@ -22,23 +23,24 @@ class Upload(NamedTuple):
     entry: str | None = None  # the main file or class among several
 
 
-def solution(prepared: PreparedProblem, upload: Upload, untrusted: bool) -> Solution:
-    """Raises UsageError, with no path of the server in it."""
-    with prepared.executor.temporary_folder() as scratch:
-        try:
-            folder = _laid_out(upload.files, scratch)
-            files = [file.path for file in walk(Place(".", folder))]
-            if not any(file.read_bytes().strip() for file in files):
-                raise UsageError("there is no code to judge; paste it, or choose a file")
-            program = Program(folder, upload.language, upload.entry, sent=untrusted)
-            if len(files) == 1:
-                program = program._replace(path=files[0], entry=None)
-            if not upload.language and not any(prepared.languages.for_file(f.name) for f in files):
-                raise UsageError("no language is known for that file; send the source code itself")
-            return prepared.gather(program)
-        except UsageError as error:
-            name = f"{os.path.basename(error.path)} " if error.path else ""
-            raise UsageError(name + error.text.partition("; if you trust")[0]) from None
+def solution(
+    upload: Upload, problem: Problem, settings: Settings, scratch: Path, untrusted: bool
+) -> Solution:
+    """`scratch` is an empty folder. Raises UsageError, with no path of the server in it."""
+    try:
+        folder = _laid_out(upload.files, scratch)
+        files = [file.path for file in walk(Place(".", folder))]
+        if not any(file.read_bytes().strip() for file in files):
+            raise UsageError("there is no code to judge; paste it, or choose a file")
+        program = Program(folder, upload.language, upload.entry, sent=untrusted)
+        if len(files) == 1:
+            program = program._replace(path=files[0], entry=None)
+        if not upload.language and not any(settings.languages.for_file(f.name) for f in files):
+            raise UsageError("no language is known for that file; send the source code itself")
+        return gather(program, problem, settings)
+    except UsageError as error:
+        name = f"{os.path.basename(error.path)} " if error.path else ""
+        raise UsageError(name + error.text.partition("; if you trust")[0]) from None
 
 
 def own_files(solution: Solution) -> dict[str, bytes]:

@@ -1,0 +1,158 @@
+"""Accepts connections, and drops those that only keep others waiting.
+
+uvicorn times out nothing but the pause between two requests, and when it is full it refuses the
+newcomer. So a client could hold every place by sending nothing. Here a connection has a deadline
+whenever the server is waiting for its client, and a full server drops old connections instead.
+"""
+
+import asyncio
+import resource
+import socket
+import time
+from collections import Counter
+from collections.abc import Callable, Collection
+from typing import Any
+
+import h11
+from uvicorn.protocols.http.h11_impl import H11Protocol
+
+from judge.model import MIB
+
+PATIENCE = 15  # seconds for which a client may keep the server waiting
+_SLOWEST = 1000  # bytes a second: a request that comes more slowly runs out of time
+_MOST_CONNECTIONS = 2000
+_MOST_HELD = 256 * MIB  # in requests that are half sent and replies that are not read
+_PIECE = 4096  # bytes that are parsed for one connection before the others get their turn
+
+
+class Connection(H11Protocol, asyncio.BufferedProtocol):
+    """uvicorn's HTTP/1.1, with a record of whether the client is getting on."""
+
+    def __init__(self, **arguments: Any) -> None:
+        super().__init__(**arguments)
+        self.address = ""
+        self.deadline = time.monotonic() + PATIENCE
+        self._piece = bytearray(_PIECE)
+        self._received = 0  # bytes of the current request
+        self._unsent = 0  # bytes of replies, at the last check
+
+    def get_buffer(self, sizehint: int) -> bytearray:
+        return self._piece
+
+    def buffer_updated(self, nbytes: int) -> None:
+        # Each byte earns a little time. A whole new deadline would let a trickle go on for ever.
+        self.deadline = min(self.deadline + nbytes / _SLOWEST, time.monotonic() + PATIENCE)
+        self._received += nbytes
+        self.data_received(bytes(self._piece[:nbytes]))
+
+    def on_response_complete(self) -> None:
+        self._received = 0
+        self._renew()
+        super().on_response_complete()
+
+    def resume_writing(self) -> None:
+        self._renew()
+        super().resume_writing()
+
+    @property
+    def is_waiting(self) -> bool:
+        """Whether the next move is the client's: to send more of a request, or to read a reply."""
+        is_expected = self.conn.their_state in (h11.IDLE, h11.SEND_BODY)
+        has_unsent = self.transport.get_write_buffer_size() > 0
+        return has_unsent or (is_expected and self.transport.is_reading())
+
+    @property
+    def held(self) -> int:
+        """Roughly the memory that it takes up."""
+        return self._received + self.transport.get_write_buffer_size()
+
+    def is_overdue(self) -> bool:
+        """Call it every second, since it is also what notices that a reply is being read."""
+        before, self._unsent = self._unsent, self.transport.get_write_buffer_size()
+        has_begun = self._unsent and not before
+        is_held_back = not (self._unsent or self.transport.is_reading())
+        if self._unsent < before or has_begun or is_held_back:
+            self._renew()
+        return self.is_waiting and time.monotonic() > self.deadline
+
+    def _renew(self) -> None:
+        self.deadline = time.monotonic() + PATIENCE
+
+
+class Connections:
+    """All that are open. `accept` and `expire` run side by side, until they are cancelled."""
+
+    def __init__(self, new: Callable[[], Connection], live: set[Any]) -> None:
+        """`live` is uvicorn's set, which a connection joins and leaves by itself."""
+        self._new = new
+        self._live: set[Connection] = live
+        self._capacity = _capacity()
+
+    async def accept(self, listener: socket.socket) -> None:
+        """One at a time. asyncio's own server takes all that wait, until descriptors run out."""
+        loop = asyncio.get_running_loop()
+        listener.setblocking(False)
+        while True:
+            try:
+                client, address = await loop.sock_accept(listener)
+            except OSError:  # the client has gone, or judging has the last descriptors just now
+                await asyncio.sleep(0.05)
+                continue
+            try:
+                await self._make_room()
+                _, connection = await loop.connect_accepted_socket(self._new, client)
+                connection.address = address[0]
+            except OSError:
+                client.close()
+
+    async def expire(self) -> None:
+        while True:
+            await asyncio.sleep(1)
+            self._drop([one for one in self._live if one.is_overdue()])
+            self._free_memory()
+
+    async def _make_room(self) -> None:
+        """When the server is full, drops a tenth of the connections.
+
+        If a good part of them are waiting for their clients, the oldest of those go at once.
+        Otherwise the few that wait may have only just come, so the requests in hand get a second
+        to finish. After that the oldest of all go, which are usually event feeds.
+        """
+        give_up = time.monotonic() + 1
+        while len(self._live) >= self._capacity:
+            waiting = [one for one in self._live if one.is_waiting]
+            if len(waiting) >= self._capacity / 4:
+                self._drop(_least_deserving(waiting)[: self._capacity // 10 + 1])
+            elif time.monotonic() > give_up:
+                self._drop(_least_deserving(self._live)[: self._capacity // 10 + 1])
+            else:
+                await asyncio.sleep(0.02)
+
+    def _free_memory(self) -> None:
+        """The largest holder is left out of the sum, since one download may be of any size."""
+        holders = [one for one in self._live if one.is_waiting and one.held > _PIECE]
+        excess = sum(sorted(one.held for one in holders)[:-1]) - _MOST_HELD
+        for one in _least_deserving(holders):
+            if excess <= 0:
+                break
+            excess -= one.held
+            self._drop([one])
+
+    def _drop(self, connections: list[Connection]) -> None:
+        for one in connections:
+            one.transport.abort()  # `close` would wait until the reply has been read
+            self._live.discard(one)
+
+
+def _least_deserving(connections: Collection[Connection]) -> list[Connection]:
+    """First those of the address that has the most, and among them the longest silent."""
+    counts = Counter(one.address for one in connections)
+    return sorted(connections, key=lambda one: (-counts[one.address], one.deadline))
+
+
+def _capacity() -> int:
+    """A connection needs two descriptors while it is sent a file. Judging keeps half of all."""
+    descriptors = resource.getrlimit(resource.RLIMIT_NOFILE)[0]
+    if descriptors == resource.RLIM_INFINITY:
+        return _MOST_CONNECTIONS
+    return min(_MOST_CONNECTIONS, descriptors // 4)

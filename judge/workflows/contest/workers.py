@@ -1,0 +1,133 @@
+"""Processes for work whose cost a stranger decides, such as unpacking and scanning an upload.
+
+A thread will not do. It cannot be stopped, it shares the server's memory, and one long search by a
+regular expression holds Python's global lock, which stops every other thread.
+"""
+
+import contextlib
+import pickle
+import resource
+import signal
+import subprocess
+import sys
+import threading
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, TypeVar
+
+import judge
+from judge.errors import JudgeError, JudgingError
+from judge.model import MIB
+
+T = TypeVar("T")
+
+_MEMORY = 1024 * MIB
+_KEPT = 2  # idle workers; starting one takes longer than reading most uploads
+_START = f"import sys; sys.path[:] = sys.argv[1:]; from {__name__} import main; main()"
+
+
+class TooCostly(JudgeError):
+    """The work went over its limit of CPU time or memory."""
+
+
+class Workers:
+    """A context manager. Any thread may use it, and each call at a time has its own process."""
+
+    def __init__(self, seconds: float = 10) -> None:
+        """The limit is on CPU time, so that a busy machine refuses nothing more."""
+        self._seconds = seconds
+        self._lock = threading.Lock()
+        self._idle = [_start()]
+        self._all = set(self._idle)
+
+    def __enter__(self) -> "Workers":
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        with self._lock:
+            idle, self._idle = self._idle, []
+            for worker in self._all:
+                worker.kill()
+        for worker in idle:
+            self._end(worker)
+
+    def call(self, function: Callable[..., T], *arguments: Any) -> T:
+        """Returns or raises what the function does, or raises TooCostly. All of it is pickled."""
+        worker = self._take()
+        assert worker.stdin and worker.stdout
+        try:
+            worker.stdin.write(pickle.dumps((self._seconds, function, arguments)))
+            worker.stdin.flush()
+            result: T
+            result, error = pickle.load(worker.stdout)
+        except (EOFError, BrokenPipeError, pickle.UnpicklingError):
+            if self._end(worker) == -signal.SIGPROF:
+                raise TooCostly(f"more than {self._seconds:g} s") from None
+            raise JudgingError("the process that reads uploads was ended from outside") from None
+        if isinstance(error, MemoryError):
+            self._end(worker)
+            raise TooCostly("too much memory")
+        self._give_back(worker)
+        if error:
+            raise error
+        return result
+
+    def _take(self) -> "subprocess.Popen[bytes]":
+        with self._lock:
+            worker = self._idle.pop() if self._idle else None
+        if worker and worker.poll() is None:
+            return worker
+        if worker:
+            self._end(worker)
+        worker = _start()
+        with self._lock:
+            self._all.add(worker)
+        return worker
+
+    def _give_back(self, worker: "subprocess.Popen[bytes]") -> None:
+        with self._lock:
+            if len(self._idle) < _KEPT:
+                self._idle.append(worker)
+                return
+        self._end(worker)
+
+    def _end(self, worker: "subprocess.Popen[bytes]") -> int:
+        """Returns its exit status."""
+        with self._lock:
+            self._all.discard(worker)
+        with contextlib.suppress(BrokenPipeError), worker:  # which closes its pipes and reaps it
+            worker.kill()
+        return worker.wait()
+
+
+def _start() -> "subprocess.Popen[bytes]":
+    """In a session of its own, so that Ctrl-C reaches the server alone."""
+    places = [*sys.path, str(Path(judge.__file__).parents[1])]
+    return subprocess.Popen(
+        [sys.executable, "-P", "-c", _START, *places],
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
+        start_new_session=True,
+    )
+
+
+def main() -> None:
+    """A worker's life: it answers calls until the server closes the pipe, or dies."""
+    for number in (signal.SIGPROF, signal.SIGPIPE):
+        signal.signal(number, signal.SIG_DFL)  # the kernel then ends it, even within C code
+    most = resource.getrlimit(resource.RLIMIT_DATA)[1]
+    with contextlib.suppress(ValueError, OSError):  # the machine's own limit is lower
+        resource.setrlimit(resource.RLIMIT_DATA, (_MEMORY, most))
+    while True:
+        try:
+            seconds, function, arguments = pickle.load(sys.stdin.buffer)
+        except (EOFError, pickle.UnpicklingError):
+            return
+        signal.setitimer(signal.ITIMER_PROF, seconds)
+        try:
+            reply = pickle.dumps((function(*arguments), None))
+        except Exception as error:
+            reply = pickle.dumps((None, error))
+        signal.setitimer(signal.ITIMER_PROF, 0)
+        sys.stdout.buffer.write(reply)
+        sys.stdout.buffer.flush()
