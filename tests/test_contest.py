@@ -150,6 +150,12 @@ def test_a_homework_keeps_the_best_score_before_its_deadline(ws, logins):
         assert ann.verdict(ann.submit(ADD)) == "AC"
         assert "does not count" in ann.get("/submissions/3").text
         assert standing(ann, "ann")[0] == {"score": 5, "time": 36}
+        # The ICPC's resolver counts a score only if its type is `solved`.
+        solved = {kind["id"]: kind["solved"] for kind in ann.api("/judgement-types")}
+        events = (event["data"] for event in ann.feed() if event["type"] == "judgements")
+        counted = [(solved[one["judgement_type_id"]], one["score"]) for one in events]
+        assert counted == [(True, 5), (False, 0), (True, 10)]
+        assert "Wrong answer" in ann.get("/submissions/1").text
         rows = csv.DictReader(
             io.StringIO(admin.get("/admin/marks.csv").content.decode("utf-8-sig"))
         )
@@ -353,3 +359,34 @@ def test_a_reply_to_an_announcement_can_be_answered(ws, logins):
         assert 'name="reply" value="2"' in admin.get("/clarifications").text
         refused = admin.form("/clarifications", text="PRIVATE" * 999, reply="2", to="ann")
         assert (refused.status_code, "PRIVATE" in refused.text) == (400, False)
+
+
+def test_numbers_of_any_length_are_refused_or_find_nothing(ws, logins):
+    with serving(ws, "cup", passwords=logins) as server:
+        admin = server.client("admin")
+        admin.submit(ADD, team_id="ann")
+        for huge in ("9" * 19, "9" * 5000, "٩" * 20, "1e999"):
+            as_time = f"{huge}-01-01T00:00:00Z"
+            for status, reply in (
+                (404, admin.get(f"/submissions/{huge}")),
+                (404, admin.get(f"/problems/t?submission={huge}")),
+                (404, admin.get(f"{API}/submissions/{huge}/files")),
+                (404, admin.get(f"{API}/judgements/{huge}")),
+                (200, admin.get(f"/submissions?page={huge}")),
+                (404, admin.form("/admin/rejudge", submission=huge)),
+                (400, admin.post(f"{API}/clarifications", json={"text": "a", "reply_to_id": huge})),
+                (400, admin.post(f"{API}/clarifications", content=f'{{"text": {huge}}}')),
+                (400, admin.offer(ADD, team_id="ann", time=as_time)),
+                (400, admin.patch(API, json={"id": "cup", "scoreboard_thaw_time": as_time})),
+            ):
+                assert reply.status_code == status, str(reply.url)[:80]
+        for time in ("9999-12-31T23:59:59-23:59", "0001-01-01T00:00:00", "9999-12-31T23:59:59"):
+            assert admin.offer(ADD, team_id="ann", time=time).status_code == 400
+            thaw = {"id": "cup", "scoreboard_thaw_time": time}
+            assert admin.patch(API, json=thaw).status_code == 400
+        ann = server.client("ann")
+        ann.cookies["judge-last-read"] = "9" * 5000
+        assert ann.get("/").status_code == 200
+        assert ann.get(
+            "/static/judge.js", headers={"Range": f"bytes={'9' * 5000}-"}
+        ).is_client_error

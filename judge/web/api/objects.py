@@ -7,7 +7,7 @@ from urllib.parse import quote
 
 from judge.languages.table import Language
 from judge.model import Verdict
-from judge.model.contest import Clarification, Submission
+from judge.model.contest import Clarification, Judgement, Submission
 from judge.model.problem_set import worth
 from judge.report.page import MEANINGS
 from judge.workflows.contest.scoreboard import Cell, Standing
@@ -155,11 +155,22 @@ def _judgements(view: View, _: Languages) -> Iterator[Json]:
             yield {
                 "id": str(judgement.id),
                 "submission_id": str(one.id),
-                "judgement_type_id": _VERDICTS[judgement.verdict],
+                "judgement_type_id": _judgement_type(view, judgement),
                 **({"score": max(judgement.score, 0)} if view.set.scoring == "points" else {}),
                 **_times(view, judgement.started, "start_"),
                 **_times(view, judgement.ended, "end_"),
             }
+
+
+def _judgement_type(view: View, judgement: Judgement) -> str:
+    """In a contest for points, whatever earns some is sent as AC, with its score.
+
+    The ICPC's tools count a score only if its type is `solved`, and take a problem for fully solved
+    only at its `max_score`. The API's list of types has none for a partial score.
+    """
+    earns = view.set.scoring == "points" and judgement.score > 0
+    is_counted = earns and judgement.verdict is not Verdict.JE  # a JE is still pending
+    return _VERDICTS[Verdict.AC if is_counted else judgement.verdict]
 
 
 # Each refers only to those before it.
