@@ -51,7 +51,12 @@ class View:
         return self._masked(found) if found and self._may_read(found) else None
 
     def report(self, whole: Report) -> Report:
-        return whole if self.viewer.admin else whole.for_outsider()
+        if self.viewer.admin:
+            return whole
+        problem = self.problems.get(whole.problem)
+        if not problem or problem.interactor:  # which a result from an older judge does not say
+            whole = whole._replace(cases=tuple(c._replace(interactive=True) for c in whole.cases))
+        return whole.for_outsider()
 
     def cases(self, whole: list[CaseResult]) -> list[CaseResult]:
         """Of a submission that is being judged."""
