@@ -15,7 +15,6 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any, TypeVar
 
-import judge
 from judge.errors import JudgeError, JudgingError
 from judge.model import MIB
 
@@ -102,7 +101,7 @@ class Workers:
 
 def _start() -> "subprocess.Popen[bytes]":
     """In a session of its own, so that Ctrl-C reaches the server alone."""
-    places = [*sys.path, str(Path(judge.__file__).parents[1])]
+    places = [*sys.path, str(Path(__file__).parents[3])]
     return subprocess.Popen(
         [sys.executable, "-P", "-c", _START, *places],
         stdin=subprocess.PIPE,
