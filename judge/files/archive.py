@@ -18,6 +18,8 @@ MAX_ENTRIES = 200_000
 MAX_BYTES = 8192 * MIB
 _FREE_BYTES = 128 * MIB  # any zip may unpack to this much,
 _RATIO = 200  # and beyond it to so many times its own size
+_DEEPEST = 64  # removing a tree takes a descriptor and a level of recursion for each folder
+_LONGEST_PATH = 3000  # in bytes; the system allows 4,096, with the folder that it goes into
 _DAMAGE = (zipfile.BadZipFile, tarfile.TarError, zlib.error, lzma.LZMAError)
 _SUFFIX = re.compile(r"(?i)\.(zip|tar|tgz|tar\.(gz|bz2|xz))$")
 
@@ -106,7 +108,10 @@ def _target(entry: str, archive: Path, place: Path) -> Path:
     name = PurePosixPath(entry.replace("\\", "/"))
     if name.is_absolute() or ".." in name.parts:
         raise UsageError(f"its entry {entry} points outside it", archive)
-    return place.joinpath(*map(_short, name.parts))
+    parts = [_short(part) for part in name.parts]
+    if len(parts) > _DEEPEST or len(os.fsencode("/".join(parts))) > _LONGEST_PATH:
+        raise UsageError(f"its entry {entry[:40]}… lies too many folders deep", archive)
+    return place.joinpath(*parts)
 
 
 def _short(name: str) -> str:
