@@ -11,6 +11,8 @@ import pytest
 from programs import ADD, burn, needs, wait_until
 from serving import API, make_accounts, moment, serving, write_set
 
+from judge.errors import UsageError
+from judge.formats import sets
 from judge.report.export import zipped
 
 pytestmark = pytest.mark.usefixtures("full_sandbox")
@@ -202,6 +204,8 @@ def test_what_cannot_be_judged_is_refused_at_once_and_costs_no_try(ws, logins):
             (400, "points outside", ann.offer({"../a.py": b"1"})),
             (400, "too much", ann.offer({"a.py": bytes(50 << 20)})),
             (400, "too much", ann.offer({f"{n}.py": b"" for n in range(200)})),
+            (400, "folders deep", ann.offer({"a/" * 990 + "a.py": b"1"})),
+            (400, "folders deep", ann.offer({f"{'a' * 200}/" * 30 + "a.py": b"1"})),
             (400, "no code", ann.offer({})),
             (400, "no code", ann.offer(" \n")),
             (400, "one JSON object", ann.post(f"{API}/submissions", content="[" * 9999)),
@@ -390,3 +394,42 @@ def test_numbers_of_any_length_are_refused_or_find_nothing(ws, logins):
         assert ann.get(
             "/static/judge.js", headers={"Range": f"bytes={'9' * 5000}-"}
         ).is_client_error
+
+
+@pytest.mark.parametrize(
+    ("rules", "cause"),
+    [
+        ("start: 9999-12-31 20:00 +00:00\nduration: 5h", "year"),
+        ("start: 9995-01-01 00:00\nduration: 3000d\nfreeze: 1h", "year"),
+        ("start: 9999-12-31 23:00 -12:00", "start|time"),
+        ("start: 0001-01-01 12:00 +00:00", "start|time"),
+        (f"duration: '{'9' * 5000}:00'", "ten years"),
+        (f"duration: 1h\nfreeze: {'9' * 5000}d", "ten years"),
+        (f"penalty: {'9' * 5000}", "minutes"),
+    ],
+    ids=range(7),
+)
+def test_times_beyond_the_calendar_are_refused(ws, rules, cause):
+    ws.case()
+    with pytest.raises(UsageError, match=cause):
+        sets.read(ws.write("sets/cup.yaml", f"problems: [t]\n{rules}\n"))
+
+
+@pytest.mark.parametrize("start", ["9999-12-29 22:00 +00:00", "0001-01-03 00:00 +00:00"])
+def test_a_contest_at_either_end_of_the_calendar_is_served(ws, logins, start):
+    ws.write("sets/cup.yaml", f"problems: [t]\nstart: {start}\nduration: 2h\nfreeze: 2h\n")
+    with serving(ws, "cup", passwords=logins, env={"TZ": "EAST-14"}) as server:
+        admin = server.client("admin")
+        admin.verdict(admin.submit(ADD, team_id="ann"))
+        for path in ("/admin", "/scoreboard", "/submissions/1", f"{API}/scoreboard"):
+            assert admin.get(path).status_code == 200
+        assert admin.feed()[0]["data"]["start_time"].startswith(start[:10])
+
+
+def test_submissions_to_a_problem_that_leaves_the_set_are_pointed_out(ws, logins):
+    ws.files({"problems/u.yaml": "", "cases/u/1.in": "1\n", "cases/u/1.ans": "1\n"})
+    with serving(ws, "cup", passwords=logins) as server:
+        ann = server.client("ann")
+        ann.verdict(ann.submit(ADD))
+        write_set(ws, problems="u")
+        assert "called t, so it leaves out 1 submission" in server.process.stderr.readline()

@@ -20,7 +20,8 @@ def configure(parser: ArgumentParser) -> None:
     add("set", nargs="?", metavar="SET", help=text)
     text = "the address to listen on; 0.0.0.0 lets other machines in (default: 127.0.0.1)"
     add("--host", default="127.0.0.1", metavar="H", help=text)
-    add("--port", type=int, default=8000, metavar="N", help="0 takes a free one (default: 8000)")
+    text = "0 takes a free one (default: 8000)"
+    add("--port", type=options.port, default=8000, metavar="N", help=text)
     add("--public", action="store_true", help="show the scoreboard and the API with no login")
     add("--cluster", metavar="ADDRESS", help="a Dask scheduler, or `local`")
     options.add_jobs(parser)

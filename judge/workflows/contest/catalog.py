@@ -117,7 +117,8 @@ class Catalog:
             return load.load(workspace.spec(self.home, id))
         for known in self.set.problems:
             if known.id == id:
-                return load.load(known.archive or known.path)._replace(workspace=known.workspace)
+                loaded = load.load(known.archive or known.path)
+                return loaded._replace(id=id, workspace=known.workspace)  # the set may rename it
         raise UsageError(f"{id} is no longer among its problems", self.set.path)
 
     def _show(self, problem: Problem) -> None:

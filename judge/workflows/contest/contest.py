@@ -4,6 +4,7 @@ import contextlib
 import dataclasses
 import threading
 import time
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
@@ -16,6 +17,7 @@ from judge.judging.prepared import PreparedProblem
 from judge.model import CaseResult, Solution, Verdict
 from judge.model.contest import OWNER, Account, Clarification, Judgement, Submission
 from judge.model.problem_set import ProblemSet, earned
+from judge.names import count_text
 from judge.store import database
 from judge.store.contest import ContestStore
 from judge.workflows.contest import upload
@@ -57,6 +59,8 @@ class Contest:
         self.live: dict[int, Live] = {}
         self.queue = FairQueue(self._judge)
         self._lock = threading.Lock()
+        self._problem_ids: set[str] = set()  # the set's, when it was last looked at
+        self._warn_of_lost_problems()
         for submission in self.ledger.submissions.values():
             if submission.queued:
                 self.queue.put(submission)
@@ -79,6 +83,7 @@ class Contest:
                 self.store.set_froze(froze)
                 self._change(froze=froze)
         self.catalog.follow_set()
+        self._warn_of_lost_problems()
 
     def solution(self, view: View, problem: str, sent: Upload) -> Solution:
         """Raises UsageError for what cannot be judged here."""
@@ -138,6 +143,17 @@ class Contest:
         with self._lock:
             self.store.set_thaw(at)
             self._change(thaw=at)
+
+    def _warn_of_lost_problems(self) -> None:
+        """A problem may leave the set unnoticed: adding another of its name changes its id."""
+        ids = {problem.id for problem in self.catalog.set.problems}
+        if ids == self._problem_ids:
+            return
+        self._problem_ids = ids
+        sent = self.ledger.submissions.values()
+        for id, count in Counter(one.problem for one in sent if one.problem not in ids).items():
+            lost = count_text(count, "submission")
+            warn(f"the set no longer has a problem called {id}, so it leaves out {lost}")
 
     def _read(self, sent: Upload, prepared: PreparedProblem) -> Solution:
         problem, settings, untrusted = prepared.problem, prepared.settings, not self.is_alone
