@@ -35,7 +35,8 @@ pytestmark = pytest.mark.usefixtures("full_sandbox")
         "resource.prlimit({pid}, resource.RLIMIT_NOFILE, (1, 1))",
         "open('/proc/{pid}/environ')",
         "os.setpgid(0, 0)",
-        "os.memfd_create('x')",
+        "import ctypes; c = ctypes.CDLL(None, use_errno=True)\n"  # conda's os has no such function
+        "if c.memfd_create(b'x', 0) < 0: raise OSError(n := ctypes.get_errno(), os.strerror(n))",
         "mmap.mmap(-1, 4096)",
     ],
 )

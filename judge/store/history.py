@@ -105,7 +105,7 @@ class History:
         """What tells two problems of one id apart. It stays the same when the workspace moves."""
         path, home = (problem.archive or problem.path).resolve(), self._workspace.resolve()
         if problem.path.parent == self._workspace / "problems":
-            return f"problems/{storable(problem.id)}"  # whether its spec ends in .yaml or .yml
+            return f"problems/{storable(problem.path.stem)}"  # whether it ends in .yaml or .yml
         return storable(str(path.relative_to(home) if path.is_relative_to(home) else path))
 
     def has_problem_at(self, place: str | None) -> bool:
@@ -180,7 +180,8 @@ class History:
         `name` is part of a student's or a file's.
         """
         query = (
-            f"{_ENTRIES} WHERE problem = coalesce(?1, problem) AND coalesce(place = ?2, true) "
+            f"{_ENTRIES} WHERE (place = ?2 "  # a set may have given the problem another id
+            "OR (problem = coalesce(?1, problem) AND coalesce(place = ?2, true))) "
             "AND verdict = coalesce(?3, verdict) "
             "AND instr(lower(student || ' ' || submission), lower(?4)) ORDER BY id DESC LIMIT ?5"
         )
