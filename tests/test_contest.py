@@ -403,9 +403,9 @@ def test_numbers_of_any_length_are_refused_or_find_nothing(ws, logins):
         ("start: 9995-01-01 00:00\nduration: 3000d\nfreeze: 1h", "year"),
         ("start: 9999-12-31 23:00 -12:00", "start|time"),
         ("start: 0001-01-01 12:00 +00:00", "start|time"),
-        (f"duration: '{'9' * 5000}:00'", "ten years"),
-        (f"duration: 1h\nfreeze: {'9' * 5000}d", "ten years"),
-        (f"penalty: {'9' * 5000}", "minutes"),
+        (f"duration: '{'9' * 5000}:00'", "too large"),
+        (f"duration: 1h\nfreeze: {'9' * 5000}d", "too large"),
+        (f"penalty: {'9' * 5000}", "too large"),
     ],
     ids=range(7),
 )

@@ -37,7 +37,9 @@ def all_that_reaches_ann(server):
 @pytest.mark.parametrize("source", ["print('MY-' + 'GUESS')", "raise SystemExit(1)"])
 def test_an_interactive_samples_files_stay_secret(ws, source):
     ws.spec("time_limit: 10\ninteractor: {program: talk.py}")
-    ws.write("problems/talk.py", "import sys\nsys.stdin.readline()\nsys.exit('not it')")
+    ws.write(
+        "problems/talk.py", "import sys\nsys.stdin.readline()\nsys.exit(open(sys.argv[1]).read())"
+    )
     ws.case("sample", "HIDDEN-INPUT\n", "HIDDEN-ANSWER\n")
     write_set(ws)
     with serving(ws, "cup", passwords=make_accounts(ws, "ann")) as server:

@@ -28,7 +28,7 @@ async def receive(visit: Visit, endpoint: Endpoint) -> None:
 
 
 def read_form(visit: Visit, endpoint: Endpoint) -> None:
-    """Call it in a thread: an odd form takes seconds to parse, and the parser never yields."""
+    """Call it in a thread: the parser is pure Python, and would hold the event loop to its end."""
     request = visit.request
     if request.headers.get("content-type", "").lower().startswith(_FORMS):
         asyncio.run(_parse_form(visit))
