@@ -4,21 +4,22 @@ from pathlib import Path
 from judge.cli import options
 from judge.errors import short_path
 from judge.report import screen
-from judge.workflows.author.export.package import export
+from judge.workflows.author.export.package import Format, export
 
 
 def configure(parser: ArgumentParser) -> None:
     options.add_id(parser)
     parser.add_argument("dest", type=Path, metavar="DEST", help="a new folder, or a zip")
-    text = "kattis, the legacy format that DOMjudge and Kattis take (the default), or 2025-09"
-    parser.add_argument("--format", choices=("kattis", "kattis-2025"), default="kattis", help=text)
+    text = "kattis, its legacy format (the default); kattis-2025, for BAPCtools; or domjudge"
+    formats = [format.value for format in Format]
+    parser.add_argument("--format", type=str.lower, choices=formats, default="kattis", help=text)
     options.add_jobs(parser)
     options.add_json(parser)
 
 
 def run(args: Namespace) -> int:
     with options.judging(args, options.problem(args), args.jobs) as (prepared, progress):
-        notes = export(prepared, args.dest, args.format == "kattis", progress)
+        notes = export(prepared, args.dest, Format(args.format), progress)
     if args.json:
         screen.show_json({"package": args.dest, "format": args.format, "notes": notes})
     else:

@@ -18,6 +18,7 @@ RESULTS = {
     "OUTPUT-LIMIT": (Verdict.OLE,),
     "COMPILER-ERROR": (Verdict.CE,),
 }
+_FOLDERS = {"no_output": "NO-OUTPUT", "output_limit": "OUTPUT-LIMIT"}
 
 
 class Setting(NamedTuple):
@@ -36,12 +37,13 @@ def setting(top: Path, key: str) -> Setting | None:
 
 
 def expected_results(solution: Path) -> list[str]:
+    """What a comment in the source says, or else a folder that only DOMjudge knows."""
     files = sorted(solution.rglob("*")) if solution.is_dir() else [solution]
     for file in filter(Path.is_file, files):
         if found := re.search(rb"(?i)@EXPECTED_RESULTS@:[ \t]*([a-z][\w ,-]*)", file.read_bytes()):
             words = (word.strip(" -") for word in found[1].decode().upper().split(","))
             return [word.replace("_", "-") for word in words if word]
-    return []
+    return [_FOLDERS[solution.parent.name]] if solution.parent.name in _FOLDERS else []
 
 
 def special_comparer(top: Path, has_validator: bool) -> Path | None:

@@ -73,6 +73,7 @@ def load(top: Path) -> Problem:
     root = data.root()
     input_validators, notes = _input_validators(top, constants)
     statements = sorted(top.glob("*statement/problem*.*"), key=_statement_rank)
+    statements += [*top.glob("problem.pdf"), *top.glob("problem.txt")]  # where DOMjudge has it
     return Problem(
         id=top.name,
         path=top,

@@ -1,1 +1,1 @@
-"""Writes a problem as a Kattis package."""
+"""Writes a problem as a package for Kattis or DOMjudge."""

@@ -34,6 +34,14 @@ def dump(settings: dict[str, Any]) -> bytes:
     return yaml.safe_dump(settings, sort_keys=False, allow_unicode=True).encode()
 
 
+def case_files(folder: str, cases: list[Case], names: list[str]) -> Files:
+    """Under these names, which are numbered if the format would otherwise change their order."""
+    files = Files()
+    for case, name in zip(cases, _in_order(names), strict=True):
+        files |= {f"{folder}/{name}.in": case.input, f"{folder}/{name}.ans": case.answer}
+    return files
+
+
 def subtasks(problem: Problem) -> list[Subtask]:
     """What goes under data/secret. A sample goes there too if it earns points, or stands alone."""
     has_secrets = any(not case.sample for case in problem.cases)
@@ -97,9 +105,7 @@ class Data:
         is_marked = settings or (is_group and not self._legacy)
         files: Files = {f"{folder}/{self._settings}": dump(settings)} if is_marked else {}
         names = [case.name.removeprefix(f"{case.group}/") for case in cases]
-        for case, name in zip(cases, _in_order(names), strict=True):
-            files |= {f"{folder}/{name}.in": case.input, f"{folder}/{name}.ans": case.answer}
-        return files
+        return files | case_files(folder, cases, names)
 
     def _tops(self) -> tuple[dict[str, Any], dict[str, Any]]:
         """The settings of sample and of secret."""

@@ -4,6 +4,7 @@ import re
 import shlex
 from collections.abc import Mapping
 from pathlib import Path
+from typing import NamedTuple
 
 from judge import names
 from judge.errors import Unsupported
@@ -13,7 +14,7 @@ from judge.model import CheckerPoints, Program, Tool
 from judge.workflows.author.export.data import Files, Subtask, plain_name
 from judge.workflows.solve import one_file
 
-_TEMPLATES = Path(__file__).with_name("templates")
+TEMPLATES = Path(__file__).with_name("templates")
 _GIVES_POINTS = rb"""\bquitp\s*\(|score(_multiplier)?\.txt|["']points[ "']|exit\(7\)"""
 _COMPILERS = {".c": "cc -O2 -o {0} {0}.c -lm", ".cpp": "c++ -O2 -std=gnu++20 -o {0} {0}.cpp"}
 _LINES = """import sys
@@ -28,15 +29,20 @@ with open(sys.argv[2], "rb") as answer:
 """
 
 
+class Wrapper(NamedTuple):
+    """The lines of a validator's `run` script that depend on the format."""
+
+    start: str  # sets the checker's arguments, and `most`: the points that the case can earn
+    ending: str  # acts on the points of an accepted output
+
+
 class Programs:
-    def __init__(self, prepared: PreparedProblem, subtasks: list[Subtask], legacy: bool) -> None:
+    def __init__(self, prepared: PreparedProblem) -> None:
         self._prepared, self._problem = prepared, prepared.problem
-        self._subtasks, self._legacy = subtasks, legacy
         self._texts = [self._main_text(tool.program) for tool in self._problem.referees]
         self.give_points = any(re.search(_GIVES_POINTS, text) for text in self._texts)
         self.scores = self.give_points and self._problem.scored
-        self._ask_for_group = any(re.search(ASKS_FOR_GROUP, text) for text in self._texts)
-        self.are_told = self.scores or self._ask_for_group
+        self.ask_for_group = any(re.search(ASKS_FOR_GROUP, text) for text in self._texts)
 
     def sources(self, program: Program) -> tuple[str, dict[str, bytes]]:
         """The main file's name, and the files: just one, if its language can be bundled."""
@@ -55,32 +61,28 @@ class Programs:
             k: _as_unix(t) if k not in solution.data else t for k, t in files.items()
         }
 
-    def input_validators(self) -> Files:
+    def input_validators(self, subtasks: list[Subtask]) -> Files:
         files = Files()
         if self._problem.authoring.input:
-            files["input_validators/description.py"] = self._description()
+            files["input_validators/description.py"] = self._description(subtasks)
         for number, tool in enumerate(self._problem.authoring.validators):
             folder = f"input_validators/validator{number or ''}"
             if tool.program.path.suffix == ".ctd":
                 files[f"{folder}.ctd"] = tool.program.path.read_bytes()
                 continue
-            args = {
-                one.folder: dict(one.cases[0].validator_args).get("", ()) for one in self._subtasks
-            }
-            script = _template("validator.sh", arguments=_choices(args))
+            args = {one.folder: dict(one.cases[0].validator_args).get("", ()) for one in subtasks}
+            script = template("validator.sh", arguments=by_group(args))
             files |= self._wrapped(folder, {"validator": tool}, script)
         return files
 
-    def output_validator(self) -> Files:
+    def line_comparer(self, folder: str) -> Files:
+        """A validator for the one comparison that the format's default validator lacks."""
+        is_needed = self._problem.comparison.mode == "lines"
+        return {f"{folder}/lines.py": _LINES.encode()} if is_needed else {}
+
+    def translator(self, folder: str, wrapper: Wrapper) -> Files:
+        """The checker and the interactor, behind scripts that speak the package's protocol."""
         problem = self._problem
-        folder = "output_validators/checker" if self._legacy else "output_validator"
-        if not problem.referees:
-            if problem.comparison.mode != "lines":
-                return {}
-            return {f"{folder}/lines.py": _LINES.encode()}
-        first, *others = problem.referees
-        if first.protocol == "kattis" and not (others or self.scores):
-            return {f"{folder}/{key}": text for key, text in self.sources(first.program)[1].items()}
         tools = {"interactor": problem.interactor} if problem.interactor else {}
         # Only a testlib interactor leaves a record for a checker to read.
         if problem.checkers and (
@@ -88,14 +90,9 @@ class Programs:
         ):
             tools["checker"] = problem.checkers[0]
         steps = [_step(role, tool, bool(problem.interactor)) for role, tool in tools.items()]
-        groups = {
-            one.folder: ("--testset", "tests", "--group", one.group)
-            for one in self._subtasks
-            if one.group and self._ask_for_group
-        }
         percent = any(case.checker_points is CheckerPoints.PERCENT for case in problem.cases)
-        script = _template(
-            "checker.sh", arguments=_choices(groups), steps="\n".join(steps), percent=f"{percent:d}"
+        script = template(
+            "checker.sh", **wrapper._asdict(), steps="\n".join(steps), percent=f"{percent:d}"
         )
         return self._wrapped(folder, tools, script)
 
@@ -118,12 +115,12 @@ class Programs:
             f"{folder}/run": "\n".join(run).encode(),
         }
 
-    def _description(self) -> bytes:
+    def _description(self, subtasks: list[Subtask]) -> bytes:
         """The judge's own validator, bundled with the rules. It runs on Python 3.9 and PyPy."""
         text = self._problem.authoring.input
         assert text
         groups = {
-            one.folder: text.groups[one.group] for one in self._subtasks if one.group in text.groups
+            one.folder: text.groups[one.group] for one in subtasks if one.group in text.groups
         }
         rules = repr({"format": text.format, "where": text.where, "groups": groups})
         with self._prepared.executor.temporary_folder() as top:
@@ -133,7 +130,7 @@ class Programs:
             for module in (package / "names.py", *package.glob("inputs/*.py")):
                 source = _for_python_39(module.read_text("utf-8"))
                 (top / "judge" / module.relative_to(package)).write_text(source, "utf-8")
-            (top / "main.py").write_text(_template("description.txt", rules=rules), "utf-8")
+            (top / "main.py").write_text(template("description.txt", rules=rules), "utf-8")
             return self.sources(Program(top / "main.py"))[1]["main.py"]
 
     def _main_text(self, program: Program) -> bytes:
@@ -151,7 +148,7 @@ def _step(role: str, tool: Tool, interactive: bool) -> str:
     return f'{saving}{role} "$input" "$output" "$answer"{own} 2> "$message"\ntestlib_ending $?'
 
 
-def _choices(arguments: Mapping[str, tuple[str, ...]]) -> str:
+def by_group(arguments: Mapping[str, tuple[str, ...]]) -> str:
     """The arms of a shell's `case`, which set the arguments for each group."""
     arms = (
         f"  {group}) set -- {shlex.join(words)} ;;\n" for group, words in arguments.items() if words
@@ -159,15 +156,13 @@ def _choices(arguments: Mapping[str, tuple[str, ...]]) -> str:
     return "".join(arms) + "  *) set -- ;;"
 
 
-def _template(name: str, **values: str) -> str:
-    return re.sub(r"@(\w+)@", lambda found: values[found[1]], (_TEMPLATES / name).read_text())
+def template(name: str, **values: str) -> str:
+    return re.sub(r"@(\w+)@", lambda found: values[found[1]], (TEMPLATES / name).read_text())
 
 
 def _for_python_39(module: str) -> str:
     """A real judge's PyPy may be older than the Python that the judge needs."""
     module = re.sub(r"(?m)^(\w+) = \w+ \| \w+", r"\1 = object", module).replace(", strict=True", "")
-    module = module.replace("sys.int_info.str_digits_check_threshold", "640")
-    module = re.sub(r"sys\.(set_int_max_str_digits)", r"getattr(sys, '\1', int)", module)
     return re.sub(r'(?s)\A(""".*?"""\n)', r"\1from __future__ import annotations\n", module)
 
 

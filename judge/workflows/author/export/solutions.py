@@ -1,18 +1,20 @@
 """The package's submissions/: each solution, filed by how it is judged."""
 
 from collections import defaultdict
+from collections.abc import Callable
 from pathlib import Path
+from typing import NamedTuple
 
-from judge.errors import UsageError
+from judge.errors import CompileError, UsageError
 from judge.judging.events import Progress
 from judge.judging.prepared import PreparedProblem
-from judge.model import SCORE_SLACK, Expectation, Report, Verdict
+from judge.model import Expectation, Report, Verdict
 from judge.solutions.parts import whole_solutions
 from judge.workflows.author.export.data import Files, plain_name
 from judge.workflows.author.export.programs import Programs
 from judge.workflows.author.solutions import Skipped, verify_one
 
-_FOLDERS = {
+FOLDERS = {
     Verdict.AC: "accepted",
     Verdict.TLE: "time_limit_exceeded",
     **dict.fromkeys((Verdict.WA, Verdict.OLE), "wrong_answer"),
@@ -20,10 +22,18 @@ _FOLDERS = {
 }
 
 
+class Filing(NamedTuple):
+    """How a format files its solutions."""
+
+    folder: Callable[[Report], str]
+    every_case: bool  # the folder depends on cases after the first failure
+    flat: bool = False  # a solution's files must all be in one folder
+
+
 def filed(
     prepared: PreparedProblem,
     programs: Programs,
-    legacy: bool,
+    filing: Filing,
     notes: list[str],
     progress: Progress,
 ) -> Files:
@@ -35,10 +45,15 @@ def filed(
     files = Files()
     for own in ways.values():
         try:
-            folder = _folder(prepared, own, legacy, progress)
+            folder = _folder(prepared, own, filing, progress)
             main, sources = programs.sources(own[0].program)
+            if filing.flat and any("/" in key for key in sources):
+                raise UsageError("it has files in folders, which the importer would pass over")
         except UsageError as error:
             notes.append(f"{own[0].name} is left out: {error.text}")
+            continue
+        except CompileError as error:  # it cannot be bundled
+            notes.append(f"{own[0].name} is left out: {error}")
             continue
         # Java needs its file's name. The others keep what tells them apart.
         stem = plain_name(own[0].name.removesuffix(Path(own[0].name).suffix))
@@ -55,7 +70,7 @@ def filed(
 
 
 def _folder(
-    prepared: PreparedProblem, ways: list[Expectation], legacy: bool, progress: Progress
+    prepared: PreparedProblem, ways: list[Expectation], filing: Filing, progress: Progress
 ) -> str:
     """Raises UsageError, with the reason, if no folder is sure to be right."""
     first, verdicts = ways[0], {verdict for way in ways for verdict in way.verdicts}
@@ -64,20 +79,11 @@ def _folder(
     is_open = Verdict.AC in verdicts and len(verdicts) > 1
     if is_open and not (first.groups or first.rules):
         raise UsageError("it may pass or fail, and a package has no folder for that")
-    outcome = verify_one(prepared, first, progress, every_case=not prepared.problem.scored)
+    outcome = verify_one(prepared, first, progress, filing.every_case)
     if isinstance(outcome, Skipped):
         raise UsageError(outcome.reason)
     if outcome.disagreements:
         raise UsageError(f"{outcome.disagreements[0]}; see `judge verify`")
-    if outcome.report.verdict not in _FOLDERS:
+    if outcome.report.verdict not in FOLDERS:
         raise UsageError(f"a package has no folder for {outcome.report.verdict}")
-    return _by_result(outcome.report, legacy)
-
-
-def _by_result(report: Report, legacy: bool) -> str:
-    is_partial = report.score and report.score < (report.max_score or 0) - SCORE_SLACK
-    if is_partial and (legacy or report.verdict is Verdict.AC):
-        return "partially_accepted"
-    kinds = {_FOLDERS.get(case.verdict) for case in report.cases if case.verdict is not Verdict.AC}
-    is_mixed = len(kinds) > 1 or (kinds and len(report.cases) < report.total_cases)
-    return "rejected" if is_mixed and not legacy else _FOLDERS[report.verdict]
+    return filing.folder(outcome.report)

@@ -1,10 +1,8 @@
-# The package may name the group, and then the most that this case can earn.
-input=$1 answer=$2 feedback=$3 group=$4 most=$5
+input=$1 answer=$2 feedback=$3
 output=$feedback/output message=$feedback/judgemessage.txt score=$feedback/score.txt
-points= share=1
-case $group in
-@arguments@
-esac
+points= share=1 most=
+
+@start@
 
 testlib_ending() {
   if [ "$1" != 0 ] && grep -q '^Traceback (most recent' "$message"; then exit 1; fi
@@ -27,12 +25,14 @@ kattis_ending() {
   [ "$1" = 42 ] || exit "$1"
 }
 
-@steps@
-
-if [ -n "$most" ]; then
+earned() {
   awk -v points="$points" -v share="$share" -v most="$most" -v percent=@percent@ 'BEGIN {
     earned = points == "" ? share * most : percent ? points * most / 100 : points + 0
     printf "%.17g\n", earned < most + 0 ? earned : most
-  }' > "$score"
-fi
+  }'
+}
+
+@steps@
+
+@ending@
 exit 42

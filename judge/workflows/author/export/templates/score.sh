@@ -1,0 +1,1 @@
+if [ -n "$most" ]; then earned > "$score"; fi
