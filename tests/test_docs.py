@@ -10,9 +10,9 @@ import pytest
 from conftest import CHECKOUT
 from programs import needs
 
+from judge.cases import descriptions
 from judge.cli import main
 from judge.formats import native
-from judge.workflows.author import descriptions
 
 PAGES = [CHECKOUT / "README.md", *sorted(CHECKOUT.glob("docs/*.md"))]
 BLOCK = re.compile(r"(?ms)^```(\w+) ?([^\n]*)\n(.*?)^```$")

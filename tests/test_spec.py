@@ -44,7 +44,7 @@ BOMB = "a0: &a0 [x, x]\n" + "".join(f"a{n + 1}: &a{n + 1} [{f'*a{n},' * 9}]\n" f
         ("time_limit: 1\n\ntime_limit: 2", 3, "given twice"),
         ("time_limit: 2000", 1, "2000ms"),
         ("time_limit: 0", 1, "out of range"),
-        ("time_limit: 1,5", 1, "2.5s"),
+        ("time_limit: fast", 1, "2.5s"),
         ("memory_limit: 268435456", 1, "would be MiB"),
         ("groups:\n\tsmall: {}", 2, "tabs"),
         ("title:\xa0x\ntime_limit: 2", 2, "no-break spaces"),

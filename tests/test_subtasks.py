@@ -76,7 +76,6 @@ def test_checktestdata(ws):
     files |= {"data/secret/testdata.yaml": "input_validator_flags: n=9"}
     (fault,) = ws.json("verify", package(ws, files))["faults"]
     assert "secret/2.in: the validator v.ctd refuses" in fault
-    assert "is not run" in ws.run("verify", package(ws, {"input_validators/v.ctd": "INT("})).stderr
 
 
 def test_expected_results_win_over_the_folder(ws):

@@ -10,7 +10,7 @@ from judge.judging.prepared import PreparedProblem
 from judge.report import failure, screen
 from judge.report.live import live
 from judge.sandbox.blob import Blob
-from judge.workflows.author.cases import add_case
+from judge.workflows.author.cases import add_case, prompt_note
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -36,6 +36,8 @@ def run(args: Namespace) -> int:
         prepared = PreparedProblem(executor, problem)
         progress(Stage("adding the case"))
         added = add_case(prepared, args.name, args.group, text, answer)
+    if note := prompt_note(problem, added.input, added.answer):
+        screen.say(f"note: {note}")
     if args.json:
         screen.show_json({"problem": problem.id, **added._asdict()})
         return 0

@@ -6,15 +6,18 @@ import sys
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
+from judge.cases import descriptions
+from judge.cases.case_set import CaseSet
 from judge.cli import options
 from judge.errors import UsageError
 from judge.files import cache
+from judge.formats import casefolder
 from judge.judging import casefiles
 from judge.judging.executor import Executor
 from judge.judging.prepared import PreparedProblem
 from judge.model import Case, Problem
 from judge.report import screen
-from judge.workflows.author import case_changes, descriptions
+from judge.workflows.author.cases import prompt_note
 from judge.workflows.author.setter import Refused, Setter
 
 
@@ -25,8 +28,9 @@ def configure(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> int:
     problem = options.problem(args)
-    case = case_changes.find(problem, args.name)
-    files = case_changes.editable(problem, case)
+    cases = CaseSet(problem)
+    case = cases.find(args.name)
+    files = cases.editable_files(case)
     descriptions.description(problem)  # a slip in it is told before the work of editing
     before = {file: _digest(file) for file in files}
     _edit(files, args.json)
@@ -40,8 +44,11 @@ def run(args: Namespace) -> int:
         screen.show([["Changed ", (names, "bold"), f" in case {case.name} of {problem.id}"]])
     if changed == [case.input] and case.answer:
         screen.say("note: the answer is still that of the old input")
-    if changed and case_changes.is_generated(problem, case):
+    if changed and cases.is_generated(case):
         screen.say("note: it now counts as made by hand, so `judge case generate` keeps it")
+    answer = next((file for file in changed if not casefolder.is_input(file.name)), None)
+    if note := prompt_note(problem, case.input, answer):
+        screen.say(f"note: {note}")
     if objection:
         screen.say(f"Your edit is kept, but {objection}")
     return int(bool(objection))

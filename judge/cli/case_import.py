@@ -20,5 +20,5 @@ def run(args: Namespace) -> int:
     problem = options.problem(args)
     with Executor(1) as executor, live(not args.json) as progress:
         prepared = PreparedProblem(executor, problem)
-        done = import_cases(prepared, args.path, args.group.rstrip("/"), progress)
+        done = import_cases(prepared, args.path, args.group, progress)
     return outcomes.show(problem.id, done, args.json)

@@ -1,8 +1,8 @@
 from argparse import ArgumentParser, Namespace
 
+from judge.cases.case_set import CaseSet
 from judge.cli import options
 from judge.report import screen
-from judge.workflows.author import case_changes
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -12,7 +12,8 @@ def configure(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> int:
     problem = options.problem(args)
-    done = case_changes.remove(problem, case_changes.find(problem, args.name))
+    cases = CaseSet(problem)
+    done = cases.remove(cases.find(args.name))
     if args.json:
         screen.show_json({"problem": problem.id, **done._asdict()})
     else:

@@ -1,8 +1,8 @@
 from argparse import ArgumentParser, Namespace
 
+from judge.cases.case_set import CaseSet
 from judge.cli import options
 from judge.report import problem, screen
-from judge.workflows.author import case_changes
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -12,7 +12,7 @@ def configure(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> int:
     found = options.problem(args, pick=True)
-    case = case_changes.find(found, args.name)
+    case = CaseSet(found).find(args.name)
     if args.json:
         texts = {"input_text": problem.text(case.input), "answer_text": problem.text(case.answer)}
         screen.show_json({"problem": found.id, **problem.case_json(case), **texts})

@@ -1,14 +1,12 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
+from judge.cases.case_set import CaseSet
 from judge.cli import options
 from judge.errors import CompileError
-from judge.formats import units
 from judge.judging.events import Stage
 from judge.model import Problem, Program, Tool, Verdict
 from judge.report import failure, screen, stress
-from judge.workflows.author.cases import FindSaver
-from judge.workflows.author.placement import Placement
 from judge.workflows.solve.stress import Find, Plan, Stress
 
 
@@ -19,11 +17,17 @@ def configure(parser: ArgumentParser) -> None:
     add("--reference", type=Path, metavar="F", help="a solution that is right")
     add("--validator", type=Path, metavar="F", help="exits 0 or 42 on a valid input")
     add("--runs", type=options.count, default=plan.runs, metavar="N", help="default: %(default)s")
-    add("--seed", type=int, default=plan.seed, metavar="S", help="the first (default: %(default)s)")
+    add(
+        "--seed",
+        type=options.integer,
+        default=plan.seed,
+        metavar="S",
+        help="the first (default: %(default)s)",
+    )
     text = "the largest size of an input (default: %(default)s)"
     add("--max-size", type=options.count, default=plan.max_size, metavar="N", help=text)
-    seconds, text = options.typed(units.seconds), "how long to shrink (default: %(default)s s)"
-    add("--shrink-time", type=seconds, default=plan.shrink_seconds, metavar="T", help=text)
+    text = "how long to shrink (default: %(default)s s)"
+    add("--shrink-time", type=options.budget, default=plan.shrink_seconds, metavar="T", help=text)
     add("--save", action="store_true", help="add the find to the problem's cases")
     text = "the group to judge under and to save in (default with --save: the first that it fits)"
     add("--group", default="", metavar="G", help=text)
@@ -34,8 +38,10 @@ def configure(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> int:
     problem = _with_flags(options.problem(args, bare=bool(args.generator)), args)
-    saver = FindSaver(problem, args.group) if args.save else None
-    group = Placement(problem).group_for_find(args.group) if saver or args.group else ""
+    cases = CaseSet(problem)
+    if args.save:
+        cases.check_can_save_finds(args.group)
+    group = cases.folder_for_find(args.group) if args.save or args.group else ""
     plan = Plan(args.runs, args.seed, args.max_size, args.shrink_time, group, options.variant(args))
     try:
         with options.judging(args, problem, args.jobs) as (prepared, progress):
@@ -50,8 +56,8 @@ def run(args: Namespace) -> int:
             screen.show([*failure.excerpt(str(error), 40, ""), [screen.verdict(Verdict.CE)]])
         return 1
     saved = None
-    if saver and (found := find.failure):
-        saved = saver.save("stress", found.given, found.answer)
+    if args.save and (found := find.failure):
+        saved = cases.save_find("stress", found.given, found.answer, args.group)
     if args.json:
         screen.show_json(stress.as_json(find, saved))
     else:

@@ -4,7 +4,7 @@ import contextlib
 import errno
 import os
 import stat
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 
@@ -16,8 +16,7 @@ def write(path: Path, content: bytes) -> None:
                 stream.write(content)
             return
         target = Path(os.path.realpath(path))
-        if os.path.lexists(target) and not os.access(target, os.W_OK):
-            raise PermissionError(errno.EACCES, os.strerror(errno.EACCES))
+        check_writable(target)
         with _draft(target, content) as draft:
             try:
                 draft.replace(target)
@@ -35,6 +34,25 @@ def create(path: Path, content: bytes) -> None:
         except OSError:  # it exists, or the file system has no hard links
             path.touch(exist_ok=False)
             draft.replace(path)
+
+
+def check_writable(path: Path) -> None:
+    """A rename would replace a read-only file, which its owner means to keep."""
+    if path.exists() and not os.access(path, os.W_OK):
+        raise PermissionError(errno.EACCES, os.strerror(errno.EACCES))
+
+
+def write_draft(draft: Path, target: Path, chunks: Iterable[bytes], sync: bool = True) -> None:
+    """Writes a new file, with the mode and the owner of the one that it is to replace."""
+    with draft.open("xb") as file:
+        with contextlib.suppress(OSError):  # no old file, or no right to give one away
+            old = target.stat()
+            os.fchmod(file.fileno(), stat.S_IMODE(old.st_mode))
+            os.fchown(file.fileno(), old.st_uid if os.geteuid() == 0 else -1, old.st_gid)
+        file.writelines(chunks)
+        file.flush()
+        if sync:
+            os.fsync(file.fileno())  # a network disk may own up to being full only here
 
 
 def is_stream(path: Path) -> bool:
@@ -68,14 +86,7 @@ def _standard_descriptor(path: Path) -> int | None:
 def _draft(target: Path, content: bytes) -> Iterator[Path]:
     draft = target.with_name(f".draft-{os.urandom(8).hex()}")
     try:
-        with draft.open("xb") as file:
-            with contextlib.suppress(OSError):  # no old file, or no right to give one away
-                old = target.stat()
-                os.fchmod(file.fileno(), stat.S_IMODE(old.st_mode))
-                os.fchown(file.fileno(), old.st_uid if os.geteuid() == 0 else -1, old.st_gid)
-            file.write(content)
-            file.flush()
-            os.fsync(file.fileno())  # a network disk may own up to being full only here
+        write_draft(draft, target, [content])
         yield draft
     finally:
         draft.unlink(missing_ok=True)

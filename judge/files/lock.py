@@ -14,11 +14,12 @@ _SILENT_SECONDS = 2
 
 
 @contextlib.contextmanager
-def on_folder(folder: Path) -> Iterator[None]:
+def on_folder(folder: Path) -> Iterator[int]:
+    """Gives the folder's descriptor."""
     descriptor = os.open(folder, os.O_RDONLY)
     try:
         _take(descriptor, folder)
-        yield
+        yield descriptor
     finally:
         os.close(descriptor)
 

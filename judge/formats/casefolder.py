@@ -3,11 +3,12 @@
 import filecmp
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
 from judge.errors import UsageError, short_path
+from judge.files import transaction
 from judge.names import is_litter, natural
 
 # Notepad adds .txt, and Explorer hides that it did.
@@ -20,15 +21,23 @@ class Pair(NamedTuple):
     answer: Path | None
 
 
+def is_input(file: str) -> bool:
+    """Whether the name of a case's file is that of its input."""
+    return file.lower().removesuffix(".txt").endswith(".in")
+
+
 def scan(top: Path) -> tuple[list[Pair], list[str]]:
-    """The cases in natural order, and a note on each answer that has no input."""
+    """The cases in natural order, and a note on each answer that has no input.
+
+    If a judge was killed while it wrote a case, that write is completed first.
+    """
     inputs: dict[str, Path] = {}
     answers: dict[str, Path] = {}
-    for folder, prefix, file in files_below(top):
+    for folder, prefix, file in files_below(top, before_listing=transaction.finish):
         if not (found := CASE_FILE.fullmatch(file)):
             continue
         name, path = prefix + found[1], folder / file
-        twin = (inputs if found[2].lower() == "in" else answers).setdefault(name, path)
+        twin = (inputs if is_input(file) else answers).setdefault(name, path)
         if twin is not path and not filecmp.cmp(twin, path, shallow=False):
             raise UsageError(f"differs from {twin.name} beside it; keep one of the two", path)
     pairs = [Pair(name, inputs[name], answers.get(name)) for name in sorted(inputs, key=natural)]
@@ -39,18 +48,28 @@ def scan(top: Path) -> tuple[list[Pair], list[str]]:
 
 
 def files_below(
-    folder: Path, prefix: str = "", above: tuple[str, ...] = (), litter: bool = False
+    folder: Path,
+    prefix: str = "",
+    above: tuple[str, ...] = (),
+    litter: bool = False,
+    before_listing: Callable[[Path], None] | None = None,
 ) -> Iterator[tuple[Path, str, str]]:
     """Each file's folder, that folder as a prefix for names, and its name. Follows links."""
     real = os.path.realpath(folder)
     if real in above or not folder.is_dir():
         return
+    if before_listing:
+        before_listing(folder)
     for entry in sorted(os.scandir(folder), key=lambda entry: entry.name):
         if not litter and is_litter(entry.name):
             continue
         if entry.is_dir():
             yield from files_below(
-                folder / entry.name, f"{prefix}{entry.name}/", (*above, real), litter
+                folder / entry.name,
+                f"{prefix}{entry.name}/",
+                (*above, real),
+                litter,
+                before_listing,
             )
         else:
             yield folder, prefix, entry.name

@@ -20,6 +20,7 @@ from judge.model import (
     Recipe,
     Scoring,
     Tool,
+    case_names,
 )
 from judge.names import hint
 
@@ -34,7 +35,7 @@ GROUP_KEYS = ("points", "scoring", "requires", "where", "validator_args", *LIMIT
 COMPARISON_KEYS = ("tolerance", "absolute_tolerance", "relative_tolerance", "ignore_case")
 TOOL_KEYS = ("program", "protocol")
 FILE_NAME = re.compile(r"\w[\w .+-]{0,99}")
-CASE_NAME = re.compile(r"\w[\w .+-]{0,99}(?<![ .])(/\w[\w .+-]{0,99}(?<![ .]))*")
+_MOST_POINTS = 1e15  # so that no sum of points overflows
 
 
 def load(path: Path) -> Problem:
@@ -53,15 +54,19 @@ def load(path: Path) -> Problem:
     notes += _misnamed(root, spec["groups"])
     names = [pair.name for pair in pairs] + [recipe.name for recipe in recipes]
     notes += samples.unmatched(spec["samples"], names)
+    root = samples.marked_and_first(root, patterns)
+    notes += samples.published_edges(root, patterns, folder)
     notes += _wide_tolerances(checker)
     factors = spec["time_factors"].mapping()
     return Problem(
         id=path.stem,
         path=path,
-        root=samples.marked(root, patterns),
+        root=root,
         title=spec["title"].text(),
         limits=limits,
-        time_factors={name: factor.number(1.0, least=0.01) for name, factor in factors.items()},
+        time_factors={
+            name: factor.number(1.0, least=0.01, most=1e6) for name, factor in factors.items()
+        },
         comparison=comparison,
         checkers=(_tool(checker),) if is_program else (),
         interactor=_tool(spec["interactor"]) if spec["interactor"] else None,
@@ -99,7 +104,8 @@ def with_cases(problem: Problem, folder: Path) -> Problem:
     problem = problem.only([problem.new_case(*pair) for pair in pairs])
     kept = [note for note in problem.notes if note not in (*problem.authoring.faults, *notes)]
     return problem.with_authoring(case_folder=folder, faults=())._replace(
-        root=samples.marked(problem.root, problem.authoring.samples), notes=(*kept, *notes)
+        root=samples.marked_and_first(problem.root, problem.authoring.samples),
+        notes=(*kept, *notes),
     )
 
 
@@ -186,14 +192,15 @@ def _tool(value: Value) -> Tool:
 
 def _root(listed: Value, pairs: list[Pair], limits: Limits, how: Comparison) -> Group:
     settings = {name: value.mapping(GROUP_KEYS) for name, value in listed.mapping().items()}
-    points = {name: fields["points"].number(None) for name, fields in settings.items()}
+    points = {
+        name: fields["points"].number(None, most=_MOST_POINTS) for name, fields in settings.items()
+    }
     scored = any(value is not None for value in points.values())
     unpaid = 0 if scored else None  # beside groups with points, a checker can give no more
     by_group: dict[str, list[Pair]] = {name: [] for name in settings}
     members: list[Case | Group] = []
     for pair in pairs:
-        folder, slash, _ = pair.name.partition("/")
-        if slash and settings:
+        if settings and (folder := case_names.group_of(pair.name)):
             by_group.setdefault(folder, []).append(pair)
         else:
             members.append(Case(*pair, limits, how, unpaid))
@@ -222,7 +229,7 @@ def _root(listed: Value, pairs: list[Pair], limits: Limits, how: Comparison) -> 
 
 def _shared_out(listed: Value, root: Group) -> Group:
     """The problem's own `points`, in equal shares for its cases."""
-    if (points := listed.number(None)) is None:
+    if (points := listed.number(None, most=_MOST_POINTS)) is None:
         return root
     if root.points is not None:
         raise listed.error("the groups have points too; keep those, or this")
@@ -256,6 +263,6 @@ def _recipes(listed: Value, generator: Program | None) -> Iterator[Recipe]:
         if not program:
             mend = "name one under `generator`, or write {program: FILE, args: ...}"
             raise args.error(f"generate needs a generator; {mend}")
-        if not CASE_NAME.fullmatch(name):
+        if not case_names.NAME.fullmatch(name):
             raise args.error(f"{name} cannot name a case; write NAME or GROUP/NAME")
         yield Recipe(name, program, (fields["args"] if args.is_mapping else args).words())

@@ -1,39 +1,87 @@
-"""Which cases are samples, where no package marks them."""
+"""Marks the samples of a problem that is not a package, and puts them first."""
 
+import itertools
 from collections.abc import Iterator
-from fnmatch import fnmatchcase
+from pathlib import Path
 
+from judge.errors import short_path
 from judge.files.document import Value
-from judge.model import Group
-from judge.names import hint
+from judge.formats import generation_file
+from judge.model import Case, Group, case_names
+from judge.model.case_names import SamplePatterns
+from judge.names import count_text, hint
 
-Patterns = tuple[str, ...] | None  # None: the spec lists none, so names decide
 
-
-def patterns(listed: Value) -> Patterns:
+def patterns(listed: Value) -> SamplePatterns:
     return tuple(item.text() for item in listed.items()) if listed else None
 
 
-def marked(root: Group, listed: Patterns) -> Group:
-    def is_sample(name: str) -> bool:
-        if listed is None:
-            return any(part.startswith(("sample", "example")) for part in name.lower().split("/"))
-        return any(_covers(pattern, name) for pattern in listed)
+def marked_and_first(root: Group, listed: SamplePatterns) -> Group:
+    """The cases with their samples marked, in the order of judging.
 
-    return root.map(lambda case: case._replace(sample=True) if is_sample(case.name) else case)
+    A sample is the one failure that anyone may be shown, so it runs early. Folders that hold
+    only samples run before everything else, and within each group the samples run first. No case
+    leaves its group, and no group passes one that it requires, so the order changes no score.
+    """
+    if not any(case_names.is_sample(case.name, listed) for case in root.cases()):
+        return root
+    positions = itertools.count()
+
+    def marked(member: Case | Group) -> Case | Group:
+        if isinstance(member, Case):
+            sample = case_names.is_sample(member.name, listed)
+            return member._replace(sample=sample, position=next(positions))
+        group = member._replace(position=next(positions))
+        return _samples_first(group._replace(members=tuple(map(marked, member.members))))
+
+    return _samples_first(root._replace(members=tuple(map(marked, root.members))))
+
+
+def _samples_first(parent: Group) -> Group:
+    cases = [member for member in parent.members if isinstance(member, Case)]
+    with_secrets = {case_names.split(case.name)[0] for case in cases if not case.sample}
+    early_groups: set[str] = set()
+    sample_folders: list[Case | Group] = []
+    samples: list[Case | Group] = []
+    others: list[Case | Group] = []
+    for member in parent.members:
+        if isinstance(member, Group):
+            only_samples = member.members and all(case.sample for case in member.cases())
+            if is_early := only_samples and early_groups.issuperset(member.requires):
+                early_groups.add(member.name)
+            (sample_folders if is_early else others).append(member)
+        elif member.sample:
+            folder = case_names.split(member.name)[0]
+            is_sample_folder = folder != parent.name and folder not in with_secrets
+            (sample_folders if is_sample_folder else samples).append(member)
+        else:
+            others.append(member)
+    return parent._replace(members=(*sample_folders, *samples, *others))
 
 
 def unmatched(listed: Value, names: list[str]) -> Iterator[str]:
     """A note on each pattern that covers none of these cases."""
     for item in listed.items():
-        if not any(_covers(item.text(), name) for name in names):
+        if not any(case_names.covers(item.text(), name) for name in names):
             advice = hint(item.text(), names)
             if len(advice) > 200:
                 advice = "`judge case list` gives their names"
             yield str(item.error(f"samples names {item.text()}, which matches no case; {advice}"))
 
 
-def _covers(pattern: str, name: str) -> bool:
-    """A pattern covers a case, or a folder above it. Its * stays within one part of the name."""
-    wanted, parts = pattern.replace("\\", "/").rstrip("/").split("/"), name.split("/")
-    return len(wanted) <= len(parts) and all(map(fnmatchcase, parts, wanted))
+def published_edges(root: Group, listed: SamplePatterns, folder: Path) -> Iterator[str]:
+    """A note if cases that `--edges` made are samples, and the spec does not name them in full."""
+    suspects = [
+        case.name
+        for case in root.cases()
+        if case.sample
+        and case_names.split(case.name)[1].startswith(generation_file.EDGE_PREFIX)
+        and case.name not in (listed or ())
+    ]
+    edges = generation_file.edges(generation_file.read(folder) or {}) if suspects else ()
+    if published := [name for name in suspects if name in edges]:
+        yield (
+            f"{short_path(folder)}: anyone may see {count_text(len(published), 'case')} that "
+            f"--edges made, such as {published[0]}; `judge case generate {folder.name} --edges` "
+            "removes those that are samples, unless `samples` gives their whole names"
+        )

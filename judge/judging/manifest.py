@@ -18,7 +18,8 @@ class Manifest:
     def __init__(
         self, problem: Problem, settings: Settings, programs: Iterable[Program] = ()
     ) -> None:
-        self._problem = problem
+        # Putting samples first changes no case's result, so it must not change the digest.
+        self._problem = problem = problem._replace(root=problem.root.as_listed())
         self._labelled = list(_labelled(problem, settings, programs))
         self.stamps = {path: digests.stamp(path) for _, path in self._labelled}
 

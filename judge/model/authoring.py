@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import NamedTuple
 
+from judge.model.case_names import SamplePatterns
 from judge.model.program import Program, Tool
 from judge.model.verdict import Verdict
 
@@ -72,6 +73,6 @@ class Authoring(NamedTuple):
     recipes: tuple[Recipe, ...] = ()
     expectations: tuple[Expectation, ...] = ()
     case_folder: Path | None = None  # where new cases go; None for a package
-    samples: tuple[str, ...] | None = None  # the spec's patterns for them, if it has the key
+    samples: SamplePatterns = None
     faults: tuple[str, ...] = ()  # what the problem lacks, so that `verify` fails
     input: InputText | None = None

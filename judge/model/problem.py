@@ -5,6 +5,7 @@ from enum import StrEnum
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
+from judge.model import case_names
 from judge.model.authoring import Authoring
 from judge.model.program import Program, Tool
 from judge.model.verdict import TOOL_LIMITS, Limits
@@ -46,6 +47,7 @@ class Case(NamedTuple):
     validator_args: tuple[tuple[str, tuple[str, ...]], ...] = ()  # by validator; "" is for all
     sample: bool = False  # anyone may see it; all others are secret
     group: str = ""  # as a testlib checker is told it
+    position: int = 0  # see `Group.as_listed`
 
 
 class Scoring(NamedTuple):
@@ -69,6 +71,7 @@ class Group(NamedTuple):
     limits: Limits | None = None  # of a case added to it; None for the problem's
     score_range: tuple[float, float] | None = None  # a score outside it is the package's fault
     validator_args: tuple[str, ...] = ()  # for a case added to it
+    position: int = 0  # see `as_listed`
 
     def own(self, case: Case) -> Case:
         """A case under this group's rules."""
@@ -80,6 +83,11 @@ class Group(NamedTuple):
     def map(self, change: Callable[[Case], Case]) -> "Group":
         members = (m.map(change) if isinstance(m, Group) else change(m) for m in self.members)
         return self._replace(members=tuple(members))
+
+    def as_listed(self) -> "Group":
+        """The group in the order of the spec and of the names, before samples were put first."""
+        members = (m.as_listed() if isinstance(m, Group) else m for m in self.members)
+        return self._replace(members=tuple(sorted(members, key=lambda member: member.position)))
 
     def cases(self) -> Iterator[Case]:
         for member in self.members:
@@ -143,8 +151,9 @@ class Problem(NamedTuple):
     def new_case(self, name: str, input: Path, answer: Path | None = None) -> Case:
         """A case under the problem's rules, and under the limits of the group that it names."""
         case = Case(name, input, answer, self.limits, self.comparison)
-        groups = (group for group in self.root.groups() if name.startswith(f"{group.name}/"))
-        group = next((group for group in groups if group.limits), None)
+        wanted = case_names.group_of(name)
+        groups = (one for one in self.root.members if isinstance(one, Group) and one.limits)
+        group = next((group for group in groups if group.name == wanted), None)
         return (group.own(case) if group else case)._replace(checker_args=self.checker_args)
 
     def with_authoring(self, **changes: Any) -> "Problem":

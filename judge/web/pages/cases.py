@@ -7,6 +7,7 @@ from urllib.parse import quote
 from starlette.exceptions import HTTPException
 from starlette.responses import FileResponse, Response
 
+from judge.cases.case_set import CaseSet
 from judge.errors import UsageError
 from judge.judging import casefiles
 from judge.judging.prepared import PreparedProblem
@@ -16,8 +17,7 @@ from judge.sandbox.blob import Blob
 from judge.web.pages.problems import problem, typed
 from judge.web.pages.render import again, redirect, render
 from judge.web.site import Visit
-from judge.workflows.author import case_changes
-from judge.workflows.author.cases import add_case
+from judge.workflows.author.cases import add_case, prompt_note, replace_case
 
 _EDITABLE = 64 << 10
 
@@ -56,6 +56,7 @@ def show(visit: Visit, status: int = 200, **values: Any) -> Response:
         return FileResponse(file, media_type="application/octet-stream", filename=file.name)
     contents = {name: _part(file) for name, file in files.items()}
     page = {"problem": found, "case": case, "contents": contents, "done": visit.query("done")}
+    page["note"] = prompt_note(found, case.input, case.answer)
     return render(visit, "case.html", status, **page | values)
 
 
@@ -63,13 +64,13 @@ def change(visit: Visit) -> Response:
     case = _case(visit, found := problem(visit))
     try:
         if visit.field("remove"):
-            case_changes.remove(found, case)
+            CaseSet(found).remove(case)
             return redirect(f"{_url(found)}?done=removed")
         answer: Blob | None = _edited(visit, "answer", case.answer)
         was_empty = not (case.answer and case.answer.stat().st_size)
         if visit.field("anew") or not (was_empty or (answer and answer.size)):
             answer = None  # as when a case is added, the reference fills an emptied box
-        case_changes.replace(_prepared(visit), case, _edited(visit, "input", case.input), answer)
+        replace_case(_prepared(visit), case, _edited(visit, "input", case.input), answer)
     except UsageError as error:
         return again(show, visit, error)
     return redirect(f"{_url(found)}/{quote(case.name)}?done=saved")

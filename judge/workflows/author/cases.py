@@ -1,78 +1,55 @@
-"""Adds one case to a problem: a user's, or one that the judge has found."""
+"""Adds or changes a case that a user gives: validates its input, and gets its answer."""
 
 from pathlib import Path
-from typing import NamedTuple
 
-from judge.formats import casefolder
-from judge.judging import casefiles
+from judge.cases.case_set import Added, CaseSet
+from judge.errors import short_path
+from judge.judging import casefiles, prompt_notes
 from judge.judging.prepared import PreparedProblem
-from judge.model import Problem
+from judge.model import Case, Problem
 from judge.sandbox.blob import Blob
-from judge.workflows.author.case_writer import CaseWriter
-from judge.workflows.author.placement import Placement
 from judge.workflows.author.setter import Setter
-
-
-class Added(NamedTuple):
-    name: str
-    input: Path
-    answer: Path
 
 
 def add_case(
     prepared: PreparedProblem, name: str | None, group: str, given: Blob, answer: Blob | None
 ) -> Added:
     """With no name it takes the next number, and with no answer the reference's."""
-    problem = prepared.problem
-    writer, setter = CaseWriter(problem), Setter(prepared)
-    prefix = f"{group.rstrip('/')}/" if group else ""
-    wanted = prefix + name.removesuffix(".in") if name else ""
-    name = wanted or writer.free_name(prefix)
-    writer.check_free(name)
-    case = setter.case(name)
-    setter.validate(given, case)
-    answer = answer or setter.answer(given, case)
-    with writer.locked():
-        name = wanted or writer.free_name(prefix)  # another judge may have taken the number
-        path = writer.put(name, given, answer)
-    Placement(problem).point_out_costless([name])
-    return Added(name, path, path.with_suffix(".ans"))
+    cases = CaseSet(prepared.problem)
+    planned = cases.planned(cases.new_name(name, group))
+    return cases.add(name, group, given, _checked_answer(prepared, planned, given, answer))
+
+
+def replace_case(prepared: PreparedProblem, case: Case, given: Blob, answer: Blob | None) -> None:
+    """With no answer it takes the reference's."""
+    cases = CaseSet(prepared.problem)
+    cases.editable_files(case)  # objects before any program is run
+    cases.replace(case, given, _checked_answer(prepared, case, given, answer))
 
 
 class FindSaver:
-    """Keeps the inputs that the judge finds, where failing them costs points.
-
-    Make it before the search: it objects at once to an unknown group, or to a package.
-    """
+    """For `cli/mutate.py`, until it uses CaseSet itself."""
 
     def __init__(self, problem: Problem, group: str = "") -> None:
-        self._writer, self._placement = CaseWriter(problem), Placement(problem)
-        self._wanted = group
-        self._group = self._placement.group_for_find(group)
+        self._cases, self._group = CaseSet(problem), group
+        self._cases.check_can_save_finds(group)
 
     def save(self, stem: str, given: Blob, answer: Blob) -> Path:
-        """The input of a new case `stem-N`, or of one that serves as well."""
-        self._group = self._placement.group_for_find(self._wanted, given)
-        prefix = f"{self._group}/{stem}-" if self._group else f"{stem}-"
-        with self._writer.locked():
-            name, path = self._twin(given) or (self._writer.free_name(prefix), None)
-            path = path or self._writer.put(name, given, answer)
-        self._placement.point_out_costless([name])
-        return path
+        return self._cases.save_find(stem, given, answer, self._group)
 
-    def _twin(self, given: Blob) -> tuple[str, Path] | None:
-        digest = given.digest()
-        for name, path, _ in casefolder.scan(self._writer.folder)[0]:
-            if self._serves(name):
-                file = casefiles.read_answer(path, True)
-                if file.size == given.size and file.digest() == digest:
-                    return name, path
-        return None
 
-    def _serves(self, name: str) -> bool:
-        """Whether a solution that fails the new case would pay for failing this one."""
-        if self._wanted:
-            return name.startswith(f"{self._group}/")
-        theirs, ours = (self._placement.case(one).limits for one in (name, f"{self._group}/new"))
-        looser = any(their > our for their, our in zip(theirs, ours, strict=True))
-        return not (looser or self._placement.costs_nothing(name))
+def prompt_note(problem: Problem, given: Path, answer: Path | None) -> str:
+    """What to tell the owner if a case's answer seems to hold a prompt; otherwise ""."""
+    if not (problem.ignore_prompts and answer and answer.exists() and given.exists()):
+        return ""
+    blobs = (casefiles.read_answer(file, problem.windows_text) for file in (given, answer))
+    note = prompt_notes.on_answer(problem, *blobs)
+    return note and f"{short_path(answer)}: {note}"
+
+
+def _checked_answer(
+    prepared: PreparedProblem, case: Case, given: Blob, answer: Blob | None
+) -> Blob:
+    setter = Setter(prepared)
+    setter.validate(given, case)
+    return answer or setter.answer(given, case)

@@ -1,30 +1,30 @@
 """Makes cases from the description: the smallest input, and the largest of each shape."""
 
 from collections.abc import Iterator
+from pathlib import Path
 from typing import NamedTuple
 
+from judge.cases import descriptions
+from judge.cases.case_set import CaseSet
 from judge.errors import UsageError, warn
-from judge.formats import casefolder
+from judge.formats.casefolder import Pair
+from judge.formats.generation_file import EDGE, EDGE_PREFIX
 from judge.inputs import shapes
 from judge.inputs.description import Description
 from judge.inputs.tester import Shape
 from judge.judging import casefiles
 from judge.judging.events import Progress, Stage, Step, silent
 from judge.judging.prepared import PreparedProblem
-from judge.model import MIB, Problem
+from judge.model import MIB, case_names
 from judge.names import count_text, size_text
 from judge.sandbox.blob import Blob
-from judge.workflows.author import descriptions
-from judge.workflows.author.case_writer import CaseWriter
-from judge.workflows.author.generate import BY_HAND, Outcome, store
-from judge.workflows.author.generation_record import EDGE, GenerationRecord
-from judge.workflows.author.importing import identity
+from judge.workflows.author.generate import BY_HAND, Outcome
 from judge.workflows.author.origins import Origins
-from judge.workflows.author.placement import Placement
 from judge.workflows.author.setter import Refused, Setter
 
 _LARGE = 10 * MIB
 _STANDING = ("made", "unchanged", "kept")  # the outcomes that leave a case
+_SAMPLE = "it would be a sample, which anyone may see"
 
 
 class _Draft(NamedTuple):
@@ -39,38 +39,46 @@ class Edges:
     def __init__(self, prepared: PreparedProblem) -> None:
         problem = prepared.problem
         self._prepared, self._problem = prepared, problem
-        self._writer, self._setter = CaseWriter(problem), Setter(prepared)
+        self._cases, self._setter = CaseSet(problem), Setter(prepared)
+        self._generated = self._cases.generated
         if not self._setter.description():
             text = "describes no input to find the edges of; add `input` with `format` and `where`"
             raise UsageError(text, problem.path)
         if not (problem.authoring.reference or problem.interactor):
             text = "names no solution to write the answers; add `reference: FILE`"
             raise UsageError(text, problem.path)
-        self._record, self._placement = GenerationRecord(self._writer), Placement(problem)
         self._origins = Origins(prepared)
 
     def run(self, progress: Progress = silent) -> list[Outcome]:
         """Each outcome is made, unchanged, kept, duplicate, skipped or removed."""
-        groups = _groups(self._problem)
-        with self._record.writing(), descriptions.located(self._problem):
+        groups = self._groups()
+        with self._generated.writing(), descriptions.located(self._problem):
             done = {one.name: one for group in groups for one in self._fill(group, progress)}
-            for name in sorted(self._record.edges):
-                outcome = done.get(name, Outcome(name, "", "the spec no longer calls for it"))
-                if outcome.status not in _STANDING and self._remove(name):
-                    done[name] = outcome._replace(status="removed")
+            done |= {one.name: one for one in self._remove_outdated(done)}
         made = [name for name, outcome in done.items() if outcome.status == "made"]
         if made:
             self._point_out_unbounded(groups)
         self._point_out_large(made)
-        self._placement.point_out_costless(made)
+        self._cases.point_out_costless(made)
         return list(done.values())
+
+    def _groups(self) -> list[str]:
+        """The listed groups, except folders of samples; with none, the top of the case folder."""
+        described = self._problem.authoring.input
+        groups = []
+        for group in described.listed if described else ():
+            if self._cases.is_sample_folder(group):
+                warn(f"note: group {group} is a folder of samples, so it gets no edge cases")
+            else:
+                groups.append(group)
+        return groups or [""]
 
     def _fill(self, group: str, progress: Progress) -> list[Outcome]:
         described = self._setter.description(group)
         assert described
-        prefix = f"{group}/" if group else ""
-        wanted: dict[str, Shape | None] = {f"{prefix}edge-smallest": None}
-        wanted |= {f"{prefix}edge-{shape.name}": shape for shape in shapes.applicable(described)}
+        prefix = case_names.join(group, EDGE_PREFIX)
+        wanted: dict[str, Shape | None] = {f"{prefix}smallest": None}
+        wanted |= {prefix + shape.name: shape for shape in shapes.applicable(described)}
         for recipe in self._problem.authoring.recipes:
             wanted.pop(recipe.name, None)
         progress(Stage(f"making the edge cases of {group or self._problem.id}", len(wanted)))
@@ -80,68 +88,70 @@ class Edges:
             progress(Step(draft.name))
             return outcome
 
-        return list(self._prepared.executor.map(finish, self._drafts(described, prefix, wanted)))
+        return list(self._prepared.executor.map(finish, self._drafts(described, group, wanted)))
 
     def _drafts(
-        self, described: Description, prefix: str, wanted: dict[str, Shape | None]
+        self, described: Description, group: str, wanted: dict[str, Shape | None]
     ) -> Iterator[_Draft | Outcome]:
         """In order, so that of two shapes with one input the same one always stands."""
-        seen = {
-            identity(casefiles.read_answer(path, True)): name
-            for name, path, _ in casefolder.scan(self._writer.folder)[0]
-            if name.startswith(prefix) and not self._is_ours(name)
-        }
+        edges = (name for name in self._generated.edges if case_names.is_below(name, group))
+        ours = set(filter(self._generated.is_untouched, edges))
+        inputs = self._cases.inputs(group, without=ours)
         for name, shape in wanted.items():
-            is_there = name in self._record.entries and self._writer.files(name)
-            if is_there and not self._is_ours(name):
+            if self._would_publish(name):
+                yield Outcome(name, "skipped", _SAMPLE)
+                continue
+            if name in self._generated.entries and self._cases.files(name) and name not in ours:
                 yield Outcome(name, "kept", BY_HAND)
                 continue
-            is_current = self._record.is_current(name, self._origin(name))
+            is_current = self._generated.is_current(name, self._origin(name))
             if is_current:
-                given, text = casefiles.read_answer(self._writer.folder / f"{name}.in", True), ""
+                given, text = casefiles.read_answer(self._cases.files(name)[0], True), ""
             elif not shape:
                 given, text = Blob.of(shapes.smallest(described)), "the smallest input"
             elif made := shapes.largest(described, shape):
                 given, text = Blob.of(made.data), made.text + ", cut short" * made.capped
             else:
                 continue
-            if (twin := seen.setdefault(identity(given), name)) != name:
-                yield Outcome(name, "duplicate", f"of {twin}")
+            twins = [twin.name for twin in inputs.same_as(given)]
+            if twins and name not in twins:
+                yield Outcome(name, "duplicate", f"of {twins[0]}")
             else:
+                inputs.add(Pair(name, Path(f"{name}.in"), None), given)
                 yield Outcome(name, "unchanged") if is_current else _Draft(name, given, text)
 
     def _finish(self, draft: _Draft) -> Outcome:
         name, given, text = draft
-        case = self._placement.case(name)
+        case = self._cases.planned(name)
         try:
             self._setter.run_validators(given, case)
             answer = casefiles.clean(self._setter.answer(given, case), name)
         except Refused as error:
             return Outcome(name, "skipped", str(error))
-        with self._writer.locked():
-            outcome = store(self._record, name, self._origin(name), given, answer)
-        return outcome._replace(message=text) if outcome.status == "made" else outcome
+        status = self._generated.store(name, self._origin(name), given, answer)
+        return Outcome(name, status, {"made": text, "kept": BY_HAND}.get(status, ""))
 
     def _origin(self, name: str) -> dict[str, str]:
         return {"from": self._origins.of_edge(name), **EDGE}
 
-    def _is_ours(self, name: str) -> bool:
-        """Whether it was made as an edge case, and nobody has changed it since."""
-        return (
-            name in self._record.edges
-            and self._record.on_disk(name).items() <= self._record.entries[name].items()
-        )
+    def _would_publish(self, name: str) -> bool:
+        """The owner makes an edge case a sample by giving its whole name under `samples`."""
+        is_chosen = name in (self._problem.authoring.samples or ()) and self._cases.files(name)
+        return self._cases.is_sample(name) and not is_chosen
 
-    def _remove(self, name: str) -> bool:
-        """An outdated case might break the new rules, or hold the old reference's answer."""
-        with self._writer.locked():
-            if not self._is_ours(name):
-                return False
-            files = self._writer.files(name)
-            for file in sorted(files, key=lambda file: file.suffix != ".in"):
-                file.unlink()
-            self._record.forget(name)
-        return bool(files)
+    def _remove_outdated(self, done: dict[str, Outcome]) -> Iterator[Outcome]:
+        """An earlier edge case might break the new rules, or hold the old reference's answer."""
+        for name in sorted(self._generated.edges):
+            outcome = done.get(name, Outcome(name, "", "the spec no longer calls for it"))
+            if outcome.status in _STANDING:
+                continue
+            is_published = self._would_publish(name)
+            if self._generated.discard(name):
+                why = "it was a sample, which anyone may see" if is_published else outcome.message
+                yield Outcome(name, "removed", why)
+            elif is_published and self._cases.files(name):
+                self._generated.forget(name)
+                yield Outcome(name, "kept", "it is a sample, but it was edited by hand")
 
     def _point_out_unbounded(self, groups: list[str]) -> None:
         """Subtasks widen, so an early one with no rules of its own is likely to lack them."""
@@ -151,7 +161,7 @@ class Edges:
                 warn(f"note: group {group} has no `where`, so it gets the problem's largest inputs")
 
     def _point_out_large(self, names: list[str]) -> None:
-        sizes = {name: sum(f.stat().st_size for f in self._writer.files(name)) for name in names}
+        sizes = {name: sum(f.stat().st_size for f in self._cases.files(name)) for name in names}
         total = sum(sizes.values())
         if sizes and (max(sizes.values()) > _LARGE or total > 5 * _LARGE):
             largest = max(sizes, key=sizes.__getitem__)
@@ -159,10 +169,3 @@ class Edges:
                 f"note: {size_text(total)} were written for {count_text(len(sizes), 'case')}; "
                 f"the largest is {largest}, with {size_text(sizes[largest])}"
             )
-
-
-def _groups(problem: Problem) -> list[str]:
-    """Those that the spec lists, but for one of samples; with none, the top of the case folder."""
-    described = problem.authoring.input
-    listed = described.listed if described else ()
-    return [name for name in listed if not name.lower().startswith(("sample", "example"))] or [""]

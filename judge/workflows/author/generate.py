@@ -4,16 +4,14 @@ import contextlib
 import time
 from typing import NamedTuple
 
+from judge.cases.case_set import CaseSet
 from judge.errors import UsageError, warn
+from judge.formats.generation_file import Entry
 from judge.judging import casefiles
 from judge.judging.events import Progress, Stage, Step, silent
 from judge.judging.prepared import PreparedProblem
 from judge.model import Recipe
-from judge.sandbox.blob import Blob
-from judge.workflows.author.case_writer import CaseWriter
-from judge.workflows.author.generation_record import Digests, GenerationRecord
 from judge.workflows.author.origins import Origins
-from judge.workflows.author.placement import Placement
 from judge.workflows.author.setter import Refused, Setter
 
 BY_HAND = "a case of this name was added or edited by hand"
@@ -30,8 +28,8 @@ class Generation:
     def __init__(self, prepared: PreparedProblem) -> None:
         problem = prepared.problem
         self._prepared, self._problem = prepared, problem
-        self._writer, self._setter = CaseWriter(problem), Setter(prepared)
-        self._record, self._placement = GenerationRecord(self._writer), Placement(problem)
+        self._cases, self._setter = CaseSet(problem), Setter(prepared)
+        self._generated = self._cases.generated
         self._origins = Origins(prepared)
 
     def run(self, progress: Progress = silent) -> list[Outcome]:
@@ -43,19 +41,19 @@ class Generation:
             raise UsageError(text, self._problem.path)
         stale = [recipe for recipe in recipes if not self._is_current(recipe)]
         done: dict[str, Outcome] = {}
-        if stale or self._record.has_journal:
-            with self._record.writing():
+        if stale or self._generated.has_journal:
+            with self._generated.writing():
                 stale = [recipe for recipe in stale if not self._is_current(recipe)]
                 done = self._make_all(stale, progress)
-        self._placement.point_out_costless(name for name in done if done[name].status == "made")
+        self._cases.point_out_costless(name for name in done if done[name].status == "made")
         outcomes = [done.get(recipe.name, Outcome(recipe.name, "unchanged")) for recipe in recipes]
-        entries, edges = self._record.entries, self._record.edges
+        entries, edges = self._generated.entries, self._generated.edges
         if any(entries[name].get("from") != self._origins.of_edge(name) for name in edges):
             warn("note: the edge cases are out of date; --edges makes them again")
         dropped = sorted(set(entries) - {recipe.name for recipe in recipes} - edges)
         note = "the spec no longer lists it; it stays until you remove it"
         return outcomes + [
-            Outcome(name, "unlisted", note) for name in dropped if self._writer.files(name)
+            Outcome(name, "unlisted", note) for name in dropped if self._cases.files(name)
         ]
 
     def _make_all(self, stale: list[Recipe], progress: Progress) -> dict[str, Outcome]:
@@ -72,11 +70,11 @@ class Generation:
 
         return {outcome.name: outcome for outcome in self._prepared.executor.map(work, stale)}
 
-    def _origin(self, recipe: Recipe) -> Digests:
+    def _origin(self, recipe: Recipe) -> Entry:
         return {"from": self._origins.of_recipe(recipe)}
 
     def _is_current(self, recipe: Recipe) -> bool:
-        return self._record.is_current(recipe.name, self._origin(recipe))
+        return self._generated.is_current(recipe.name, self._origin(recipe))
 
     def _follows_the_clock(self, recipe: Recipe) -> bool:
         """srand(time(0)) gives itself away only in another second."""
@@ -87,25 +85,11 @@ class Generation:
         return False
 
     def _make(self, recipe: Recipe, follows_clock: bool) -> Outcome:
-        name, case = recipe.name, self._placement.case(recipe.name)
+        name, case = recipe.name, self._cases.planned(recipe.name)
         given = self._setter.generate(recipe)
         if follows_clock or self._setter.generate(recipe).digest() != given.digest():
             return Outcome(name, "unrepeatable", _UNREPEATABLE)
         self._setter.validate(given, case)
         answer = casefiles.clean(self._setter.answer(given, case), name)
-        with self._writer.locked():
-            return store(self._record, name, self._origin(recipe), given, answer)
-
-
-def store(
-    record: GenerationRecord, name: str, origin: Digests, given: Blob, answer: Blob
-) -> Outcome:
-    """Writes a case, unless one of that name was added or edited by hand."""
-    fresh = {"in": given.digest(), "ans": answer.digest()}
-    found, recorded = record.on_disk(name), record.entries.get(name)
-    if found and recorded is None:
-        return Outcome(name, "unchanged") if found == fresh else Outcome(name, "kept", BY_HAND)
-    if not found.items() <= {*fresh.items(), *(recorded or {}).items()}:
-        return Outcome(name, "kept", BY_HAND)
-    record.put(name, origin | fresh, None if found == fresh else (given, answer))
-    return Outcome(name, "unchanged" if found == fresh else "made")
+        status = self._generated.store(name, self._origin(recipe), given, answer)
+        return Outcome(name, status, BY_HAND if status == "kept" else "")

@@ -2,7 +2,7 @@
 
 from judge.files import cache
 from judge.judging.prepared import PreparedProblem
-from judge.model import Program, Recipe
+from judge.model import Program, Recipe, case_names
 from judge.solutions import gather
 
 
@@ -28,7 +28,7 @@ class Origins:
 
     def _rules(self, name: str) -> list[list[str]]:
         """Those that hold for this case's input, wherever in the spec they stand."""
-        group = name.rpartition("/")[0].partition("/")[0]
+        group = case_names.group_of(name)
         args = self._args.get(group, [])
         if not (text := self._described):
             return args

@@ -16,6 +16,7 @@ from typing import NamedTuple
 
 import yaml
 
+from judge.cases.case_set import CaseSet
 from judge.errors import UsageError
 from judge.files import atomic
 from judge.formats import companion, native, short_ids, workspace
@@ -23,7 +24,6 @@ from judge.formats.companion import SentProblem
 from judge.model import MIB, Group, Problem
 from judge.names import clipped
 from judge.sandbox.blob import Blob
-from judge.workflows.author.case_writer import CaseWriter
 from judge.workflows.author.scaffold import INPUT_EXAMPLE
 from judge.workflows.author.templates import start_solutions
 
@@ -107,7 +107,7 @@ class _Handler(BaseHTTPRequestHandler):
             return HTTPStatus.FORBIDDEN
         if self.headers.get_content_type() != "application/json":
             return HTTPStatus.UNSUPPORTED_MEDIA_TYPE
-        if not length.isdecimal():
+        if not length.isdecimal() or len(length) > 18:
             return HTTPStatus.LENGTH_REQUIRED
         return HTTPStatus.REQUEST_ENTITY_TOO_LARGE if int(length) > MAX_BODY else None
 
@@ -135,13 +135,13 @@ def save(home: Path, sent: SentProblem) -> Received:
     folder.mkdir()
     atomic.create(folder / "statement.md", statement)
     path = home / "problems" / f"{name}.yaml"
-    writer = CaseWriter(
+    cases = CaseSet(
         Problem(name, path, Group("", ())).with_authoring(case_folder=home / "cases" / name)
     )
     tests = [] if sent.interactive else sent.tests
-    with writer.locked():
+    with cases.batch() as batch:
         for number, (given, answer) in enumerate(tests, 1):
-            writer.put(f"sample-{number}", Blob.of(given), Blob.of(answer))
+            batch.add(f"sample-{number}", Blob.of(given), Blob.of(answer))
     files, notes = _files(sent)
     spec: dict[str, object] = {
         "title": title,

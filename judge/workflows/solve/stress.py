@@ -7,6 +7,7 @@ import threading
 import time
 from typing import NamedTuple
 
+from judge.cases.descriptions import located
 from judge.errors import JudgingError, UsageError, warn
 from judge.inputs import shapes
 from judge.inputs.shrink import shrink as shrink_described
@@ -14,9 +15,8 @@ from judge.judging.events import Progress, Stage, Step, silent
 from judge.judging.executable import Executable
 from judge.judging.prepared import PreparedProblem
 from judge.judging.variants import Variant
-from judge.model import CaseResult, Program, Recipe, Verdict
+from judge.model import CaseResult, Program, Recipe, Verdict, case_names
 from judge.sandbox.blob import Blob
-from judge.workflows.author.descriptions import located
 from judge.workflows.author.setter import Refused, Setter, TooSlow
 from judge.workflows.solve.shrink import undescribed
 
@@ -82,7 +82,7 @@ class Stress:
         self._generator = problem.authoring.generator
         self._built = prepared.build(prepared.gather(program), plan.variant)
         prepared.build_referees()
-        self._case = self._setter.case(f"{plan.group}/stress" if plan.group else "stress")
+        self._case = self._setter.case(case_names.join(plan.group, "stress"))
         self._lock = threading.Lock()
         self._next = 0
         self._most, self._largest = plan.max_size, 0

@@ -9,14 +9,14 @@ from collections.abc import Iterator
 from random import Random
 from typing import NamedTuple
 
+from judge.cases import descriptions
 from judge.errors import JudgingError
 from judge.inputs import shapes
 from judge.judging.events import Progress, Stage, Step
 from judge.judging.executable import Executable
 from judge.judging.prepared import PreparedProblem
-from judge.model import CaseResult, Program, Verdict
+from judge.model import CaseResult, Program, Verdict, case_names
 from judge.sandbox.blob import Blob
-from judge.workflows.author import descriptions
 from judge.workflows.author.mutation.mutants import Mutant
 from judge.workflows.author.setter import Refused, Setter
 from judge.workflows.solve.stress import Failure, Plan, Stress, size_of
@@ -49,7 +49,7 @@ class Search:
         self._setter, self._numbers, self._progress = Setter(prepared), numbers, progress
         self._description = self._setter.description(group)
         self._validated = bool(self._description or problem.authoring.validators)
-        self._case = self._setter.case(f"{group}/mutant".lstrip("/"))
+        self._case = self._setter.case(case_names.join(group, "mutant"))
         self._original = prepared.build(prepared.gather(program))
         can_make = problem.authoring.generator or self._description
         self._stress = Stress(prepared, program, Plan(group=group)) if can_make else None

@@ -9,7 +9,7 @@ from judge.inputs import shapes
 from judge.inputs.description import Description, Slip
 from judge.inputs.tester import Shape
 from judge.judging.prepared import PreparedProblem
-from judge.model import Case, Problem, Recipe
+from judge.model import Case, Problem, Recipe, case_names
 from judge.sandbox.blob import Blob
 from judge.workflows.author.setter import Refused, Setter
 from judge.workflows.solve.explain.stopwatch import Input
@@ -37,11 +37,11 @@ class Scope(NamedTuple):
 def scopes(prepared: PreparedProblem, size: int | None) -> list[Scope]:
     """`size` is that of the real tests, for the generator."""
     problem, setter = prepared.problem, Setter(prepared)
-    cases = {group: setter.case(f"{group}/largest".lstrip("/")) for group in _groups(problem)}
+    cases = {group: setter.case(case_names.join(group, "largest")) for group in _groups(problem)}
     found: list[Scope] = []
     seen = []
     for group, case in cases.items():
-        description = setter.description(group.partition("/")[0])
+        description = setter.description(group)
         if description and (description, case.limits) not in seen:
             seen.append((description, case.limits))
             shaped = [
@@ -68,7 +68,7 @@ def generated(prepared: PreparedProblem, seed: int, size: int) -> Input:
 
 def _groups(problem: Problem) -> list[str]:
     """Those that real tests lie in. Where groups set points or limits, none may lie outside."""
-    groups = list(problem.root.groups())
+    groups = list(problem.root.as_listed().groups())
     outside = any(isinstance(one, Case) and not one.sample for one in problem.root.members)
     if any(group.points for group in groups):
         groups = [group for group in groups if group.points]

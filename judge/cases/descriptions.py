@@ -1,0 +1,70 @@
+"""A problem's description of its input, read when first needed."""
+
+import contextlib
+import functools
+from collections.abc import Iterator
+
+from judge.errors import UsageError
+from judge.inputs import shapes
+from judge.inputs.description import Description, Invalid, Rule, Slip
+from judge.inputs.notation import describe
+from judge.inputs.validate import validate
+from judge.model import Problem, case_names
+from judge.model.authoring import Entry
+from judge.sandbox.blob import Blob
+
+
+def description(problem: Problem, folder: str = "") -> Description | None:
+    """The description for a folder of cases, which includes the `where` of its group.
+
+    Raises UsageError for a mistake in the description, or in that of any group.
+    """
+    if not (text := problem.authoring.input):
+        return None
+    with located(problem):
+        found = _read(text.format, text.line, text.where, tuple(text.groups.items()))
+    return found.get(case_names.group_of_folder(folder), found[""])
+
+
+def broken_rule(problem: Problem, folder: str, given: Blob) -> str:
+    """What the description has against an input; "" if nothing."""
+    try:
+        if described := description(problem, folder):
+            validate(described, given.content())
+    except Invalid as invalid:
+        return str(invalid)
+    return ""
+
+
+def check(problem: Problem) -> None:
+    """Raises UsageError for a slip, or for rules that nothing can meet and no case is there to."""
+    if not (text := problem.authoring.input):
+        return
+    for group in ("", *text.groups):
+        described = description(problem, group)
+        if described and not any(case_names.is_below(case.name, group) for case in problem.cases):
+            with located(problem):
+                shapes.smallest(described)
+
+
+@contextlib.contextmanager
+def located(problem: Problem) -> Iterator[None]:
+    """Gives a Slip its file. One that nothing can meet may show only when inputs are made."""
+    try:
+        yield
+    except Slip as slip:
+        raise UsageError(slip.text, problem.path, slip.line) from None
+
+
+@functools.lru_cache(maxsize=16)
+def _read(
+    format: str,
+    line: int,
+    where: tuple[Entry, ...],
+    groups: tuple[tuple[str, tuple[Entry, ...]], ...],
+) -> dict[str, Description]:
+    rules = [Rule(*entry) for entry in where]
+    return {
+        group: describe(format, rules, line, [Rule(*entry, group) for entry in own])
+        for group, own in (("", ()), *groups)
+    }

@@ -1,0 +1,104 @@
+"""The files of a problem's cases. Nothing else in the judge writes or removes one."""
+
+import contextlib
+import os
+from collections import defaultdict
+from collections.abc import Iterator
+from pathlib import Path
+
+from judge.errors import UsageError
+from judge.files import lock, transaction
+from judge.formats import casefolder
+from judge.formats.casefolder import CASE_FILE, Pair
+from judge.model import case_names
+from judge.sandbox.blob import Blob
+
+
+class CaseFolder:
+    """Choose a name and write the case within one `locked()`, or another judge may take it."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self._listings: dict[str, dict[str, list[str]]] = {}
+        self._numbers: dict[str, int] = {}  # for each prefix, the first that may be free
+
+    @contextlib.contextmanager
+    def locked(self) -> Iterator[None]:
+        self.path.mkdir(parents=True, exist_ok=True)
+        with lock.on_folder(self.path):
+            yield
+
+    def pairs(self) -> list[Pair]:
+        """The cases that are there now, including those written since the problem was loaded."""
+        return casefolder.scan(self.path)[0]
+
+    def new_pair(self, name: str) -> tuple[Path, Path]:
+        """Where the judge puts the input and the answer of a new case."""
+        return self.path / f"{name}.in", self.path / f"{name}.ans"
+
+    def files(self, name: str) -> list[Path]:
+        """Every file under a case's name, with inputs before answers.
+
+        A folder is listed only once. Whatever a judge has written since is a `new_pair`.
+        """
+        folder, stem = case_names.split(name)
+        names = {*self._listing(folder).get(stem, ()), f"{stem}.in", f"{stem}.ans"}
+        in_order = sorted(names, key=lambda file: (not casefolder.is_input(file), file))
+        paths = (os.path.join(self.path, folder, file) for file in in_order)
+        return [Path(path) for path in paths if os.path.lexists(path)]
+
+    def check_free(self, name: str) -> None:
+        if not case_names.NAME.fullmatch(name):
+            raise UsageError(f"{name!r} cannot name a case; use letters, digits, - and _")
+        for existing in self.files(name):
+            raise UsageError(
+                "exists already, and is never overwritten; choose another name", existing
+            )
+
+    def free_names(self, prefix: str) -> Iterator[str]:
+        """The prefix with each number that no case has, from the lowest."""
+        number = self._numbers.get(prefix, 1)
+        while self.files(f"{prefix}{number}"):
+            number += 1
+        self._numbers[prefix] = number
+        while True:
+            if not self.files(f"{prefix}{number}"):
+                yield f"{prefix}{number}"
+            number += 1
+
+    def create(self, name: str, given: Blob, answer: Blob) -> Path:
+        """Writes a new case, and returns its input's path."""
+        self.check_free(name)
+        self.write(name, given, answer)
+        return self.new_pair(name)[0]
+
+    def write(self, name: str, given: Blob, answer: Blob | None) -> None:
+        """Writes both files or neither. Those that the case has keep their names, such as `.out`.
+
+        The input is what makes a case, so it appears last.
+        """
+        files, (new_input, new_answer) = self.files(name), self.new_pair(name)
+        inputs = [file for file in files if casefolder.is_input(file.name)]
+        answers = [file for file in files if file not in inputs]
+        contents = {file.name: answer.chunks() for file in answers or [new_answer] if answer}
+        contents |= {file.name: given.chunks() for file in inputs or [new_input]}
+        new_input.parent.mkdir(parents=True, exist_ok=True)
+        transaction.write(new_input.parent, contents)
+
+    def remove(self, name: str) -> list[Path]:
+        """Returns the files that were removed. The input goes first, and with it the case."""
+        files = self.files(name)
+        for file in files:
+            file.unlink(missing_ok=True)
+        return files
+
+    def _listing(self, folder: str) -> dict[str, list[str]]:
+        """The files of a folder, by the stem of their case."""
+        if folder not in self._listings:
+            path, listing = self.path / folder, defaultdict(list)
+            transaction.finish(path)
+            for file in os.listdir(path) if path.is_dir() else ():
+                if found := CASE_FILE.fullmatch(file):
+                    listing[found[1]].append(file)
+            self._listings[folder] = listing
+        return self._listings[folder]
