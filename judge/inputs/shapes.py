@@ -31,7 +31,10 @@ _MOST_TRIES, _MOST_WORK = 300, 600_000  # for one input; the work is in values
 _MOST_LONE = 8
 _LONGEST_SIZE = 100  # digits; a longer number is no measure of an input, and overflows a float
 _MOST_CUTS = 6  # of the budget, for one input
-_OVER_VALUES = f"the judge makes an input of about {MOST_VALUES:,} values at most"
+_OVER_VALUES = (
+    f"the judge makes an input of about {MOST_VALUES:,} values "
+    f"or {MOST_VALUES * room.LETTERS_A_VALUE:,} letters at most"
+)
 _OVER_BYTES = f"the judge makes an input of {size_text(MOST_BYTES)} at most, less with long numbers"
 _OVER_DIGITS = f"the judge makes a number of {numerals.MOST_DIGITS:,} digits at most"
 
