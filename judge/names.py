@@ -1,7 +1,8 @@
 """Names and figures as people read and order them."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from typing import AnyStr
 
 _UNSAFE = "[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ufeff\ufffe\uffff\ud800-\udfff]"
 _DIGITS = re.compile(r"([0-9]+)")
@@ -18,6 +19,13 @@ def natural(name: str) -> tuple[list[tuple[int, str]], str]:
     numbers = (digits.lstrip("0") for _, digits in parts[1::2])
     parts[1::2] = [(len(digits), digits) for digits in numbers]
     return parts, name
+
+
+def common_prefix(texts: Sequence[AnyStr]) -> AnyStr:
+    """The longest start that all the texts share. There must be at least one text."""
+    first, last = min(texts), max(texts)  # every other text sorts between these two
+    differences = (n for n, (a, b) in enumerate(zip(first, last, strict=False)) if a != b)
+    return first[: next(differences, len(first))]
 
 
 def is_litter(name: str) -> bool:
