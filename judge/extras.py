@@ -7,7 +7,7 @@ from judge.errors import UsageError
 _MODULES = {
     "cluster": ("distributed",),
     "mutate": ("tree_sitter",),
-    "server": ("starlette", "uvicorn", "argon2", "python_multipart", "latex2mathml"),
+    "server": ("starlette", "uvicorn", "argon2", "python_multipart"),
 }
 
 

@@ -66,6 +66,7 @@ def test_groups_become_one_list_of_cases(ws):
         "limits": {"memory": 300, "output": 1},
         "validator_flags": "case_sensitive float_absolute_tolerance 0.001",
     }
+    assert files["problem.yaml"].startswith(b'name: "t"\n')
     assert files["domjudge-problem.ini"] == b"timelimit = 9\n"
     assert "the points are left out" in notes
     assert "e.py is left out" in notes

@@ -11,6 +11,7 @@ follows the importer and the judgedaemon of its releases 8.3 and 9.0:
 
 import base64
 import hashlib
+import json
 import mimetypes
 import re
 import shlex
@@ -41,11 +42,14 @@ def files(prepared: PreparedProblem, dest: Path, notes: list[str], progress: Pro
     notes += _notes(problem, programs, dest)
     validator = _validator(problem, programs)
     about = settings.names(problem) | {"limits": settings.sizes(problem)}
+    # Always in quotes, since DOMjudge's YAML reader takes more for a number than ours, such as 1e3.
+    name = f"name: {json.dumps(about.pop('name'), ensure_ascii=False)}\n".encode()
     if validator:
         about["validation"] = "custom interactive" if problem.interactor else "custom"
     elif flags := settings.comparison_flags(problem.comparison):
         about["validator_flags"] = " ".join(flags)
-    found: Files = {"problem.yaml": dump(about)} | settings.domjudge_ini(problem) | validator
+    found: Files = {"problem.yaml": name + dump(about)}
+    found |= settings.domjudge_ini(problem) | validator
     for folder, is_sample in (("data/sample", True), ("data/secret", False)):
         own = [case for case in cases if case.sample == is_sample]
         found |= case_files(folder, own, [case.name for case in own])
