@@ -53,7 +53,9 @@ class Verification:
         self.outcomes: list[Verified | Skipped] = []
         self.faults: list[str] = []
 
-    def run(self, given: list[str], read: Callable[[str | Path], Problem]) -> Iterator[Finding]:
+    def run(
+        self, given: list[str], read: Callable[[str | Path | Problem], Problem]
+    ) -> Iterator[Finding]:
         """Of these problems, sets and contests, or of the whole workspace."""
         names = [one for name in given for one in _expand(name)]
         names = names or [*workspace.ids(workspace.require())]
@@ -61,13 +63,14 @@ class Verification:
             try:
                 yield from self._verify(read(name))
             except UsageError as error:
-                if len(names) == 1 or not isinstance(name, Path):
+                if len(names) == 1 or isinstance(name, str):
                     raise
+                shown = name.id if isinstance(name, Problem) else name.name
                 if unsupported := isinstance(error, Unsupported):
-                    self.outcomes.append(Skipped(name.name, "", None, str(error)))
+                    self.outcomes.append(Skipped(shown, "", None, str(error)))
                 else:
                     self.faults.append(str(error))
-                yield Unusable(name.name, str(error), unsupported)
+                yield Unusable(shown, str(error), unsupported)
 
     @property
     def wrong_verdicts(self) -> list[Verdict]:
@@ -124,10 +127,10 @@ def _build_ahead(
     list(prepared.executor.map(build, solutions))
 
 
-def _expand(name: str) -> list[str | Path]:
+def _expand(name: str) -> list[str | Path | Problem]:
     if not (path := sets.find(name)):
-        return load.expand(name)
-    return [problem.archive or problem.path for problem in sets.read(path).problems]
+        return [*load.expand(name)]
+    return [*sets.read(path).problems]
 
 
 def invalid_inputs(prepared: PreparedProblem, progress: Progress = silent) -> list[str]:

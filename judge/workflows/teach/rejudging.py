@@ -67,7 +67,9 @@ def gradebook(problems: ProblemSet, results: list[Rejudged]) -> Gradebook:
 
 def _stored(history: History, problem: Problem, state: str) -> list[Entry]:
     """The last result of each solution that still counts, oldest solution first."""
-    oldest_first = history.entries(problem.id)[::-1]
+    # By its id, and by its place: a set gives it another id if it has a namesake there.
+    found = {*history.entries(problem.id), *history.entries(problem)}
+    oldest_first = sorted(found, key=lambda entry: entry.id)
     named = [entry for entry in oldest_first if entry.command not in (OTHER_CASES, SERVED)]
     # A problem that has moved is known by its content.
     here = history.place(problem)
