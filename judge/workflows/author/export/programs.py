@@ -162,7 +162,8 @@ def template(name: str, **values: str) -> str:
 
 def _for_python_39(module: str) -> str:
     """A real judge's PyPy may be older than the Python that the judge needs."""
-    module = re.sub(r"(?m)^(\w+) = \w+ \| \w+", r"\1 = object", module).replace(", strict=True", "")
+    module = re.sub(r"(?m)^(\w+) = \w+ \| \w+", r"\1 = object", module)
+    module = re.sub(r", strict=(True|False)", "", module)
     return re.sub(r'(?s)\A(""".*?"""\n)', r"\1from __future__ import annotations\n", module)
 
 
