@@ -6,6 +6,7 @@ have their own threads: however many of them are asked for, the pages still find
 """
 
 import asyncio
+import functools
 from collections.abc import Callable, Hashable
 from typing import TypeVar
 
@@ -30,8 +31,11 @@ class Turns:
 
     def __init__(self) -> None:
         self._lines: dict[Hashable, _Line] = {}
-        self._threads = anyio.CapacityLimiter(_THREADS)
-        self._slow_threads = anyio.CapacityLimiter(_SLOW_THREADS)
+
+    @functools.cached_property
+    def _threads(self) -> tuple[anyio.CapacityLimiter, anyio.CapacityLimiter]:
+        """The quick and the slow. An older anyio can make them only once the event loop runs."""
+        return anyio.CapacityLimiter(_THREADS), anyio.CapacityLimiter(_SLOW_THREADS)
 
     async def run(
         self, work: Callable[[], T], key: Hashable, *, is_admin: bool, is_slow: bool = False
@@ -44,8 +48,8 @@ class Turns:
         line.length += 1
         try:
             async with line.head:
-                threads = self._slow_threads if is_slow else self._threads
-                return await anyio.to_thread.run_sync(work, limiter=threads)
+                quick, slow = self._threads
+                return await anyio.to_thread.run_sync(work, limiter=slow if is_slow else quick)
         finally:
             line.length -= 1
             if not line.length:
