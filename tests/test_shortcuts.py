@@ -2,15 +2,18 @@
 
 import resource
 import subprocess
+import tracemalloc
 from pathlib import Path
 
 import pytest
 from programs import c, needs, verdicts
 
 from judge.formats import load
+from judge.judging import preamble, precompiled
 from judge.judging.executor import Executor
 from judge.judging.prepared import PreparedProblem
-from judge.model import Program
+from judge.judging.submission import Options
+from judge.model import Program, Solution
 from judge.sandbox.blob import Blob
 
 CALLS = 8  # the first two are ordinary runs
@@ -28,8 +31,7 @@ def tool_runs(ws, source, language=None, **files):
         return [(run.status, run.output.content(), run.stderr) for run in runs]
 
 
-@pytest.mark.parametrize("language", ["python", pytest.param("pypy", marks=needs("pypy3"))])
-def test_a_quick_tool_is_forked_and_keeps_nothing(ws, language):
+def test_a_quick_tool_is_forked_and_keeps_nothing(ws):
     source = """import builtins, math, os, random, sys
 print("-c" in open("/proc/self/cmdline").read().split("\\0"), random.random())
 print(hasattr(builtins, "left"), hasattr(math, "left"), os.listdir(), os.environ.get("LEFT"))
@@ -37,7 +39,7 @@ print([n for n in os.listdir("/proc/self/fd") if "socket" in os.path.realpath(f"
 builtins.left = math.left = os.environ["LEFT"] = "1"
 os.mkdir("left"); os.chdir("left"); random.seed(1)
 """
-    lines = [output.decode().splitlines() for _, output, _ in tool_runs(ws, source, language)]
+    lines = [output.decode().splitlines() for _, output, _ in tool_runs(ws, source)]
     assert "True" in {first.split()[0] for first, *_ in lines}
     assert len({first.split()[1] for first, *_ in lines}) == CALLS
     assert {tuple(rest) for _, *rest in lines} == {("False False [] None", "[]")}
@@ -69,6 +71,28 @@ def test_a_forked_tool_ends_as_a_new_process_does(ws, source):
     first, *later = tool_runs(ws, source, helper="n = 0")
     assert later == [first] * (CALLS - 1)
     assert first != (0, b"", "")
+
+
+IS_WARM = "import sys\nwarm = '-c' in open('/proc/self/cmdline').read().split('\\0')\n"
+
+
+@pytest.mark.parametrize("ending", ["sys.exit(1)", "1 / 0", "sys.exit(42)"])
+def test_a_forked_tools_failure_is_confirmed(ws, ending):
+    assert set(tool_runs(ws, f"{IS_WARM}if warm: {ending}")) == {(0, b"", "")}
+
+
+@pytest.mark.parametrize("ending", ["sys.exit(1)", "sys.exit(3)"])
+def test_a_forked_checkers_rejection_is_confirmed(ws, ending):
+    for number in range(CALLS):
+        ws.case(str(number))
+    ws.spec("checker: {program: check.py, protocol: testlib}\n")
+    ws.write("problems/check.py", f"{IS_WARM}if warm: {ending}")
+    assert ws.submit("print(5)", "a.py", "-j1")["verdict"] == "AC"
+
+
+@needs("pypy3")
+def test_pypy_is_never_forked(ws):
+    assert set(tool_runs(ws, f"{IS_WARM}print(warm)", "pypy")) == {(0, b"False\n", "")}
 
 
 def test_a_tools_own_module_wins_when_forked_too(ws):
@@ -216,3 +240,61 @@ def test_no_room_for_a_precompiled_header_is_no_error(ws, tmp_path):
     source = '#include <bits/stdc++.h>\nint main() { puts("5"); }'
     env = {"XDG_CACHE_HOME": str(tmp_path)}
     assert ws.submit(source, "a.cpp", env=env, preexec_fn=limit)["verdict"] == "AC"
+
+
+@pytest.fixture
+def prepared(ws, tmp_path, monkeypatch):
+    """With a cache of its own, and a standard header that is quick to precompile."""
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
+    ws.write("judge.yaml", "languages: {cpp: {precompile: cstdio}}")
+    ws.case()
+    with Executor(1) as executor:
+        yield PreparedProblem(executor, load.load(ws.path / "problems/t.yaml"))
+
+
+def five(first_lines, edit=0):
+    source = f'{first_lines}\n#include <cstdio>\nint main() {{ puts("5"); }} // {edit}'
+    return Solution("a.cpp", "cpp", "a.cpp", {"a.cpp": source.encode()})
+
+
+def uses_header(built):
+    return any(built.folder.glob("judge-rest-*"))
+
+
+@needs("g++")
+def test_other_peoples_code_gets_only_the_standard_header(prepared, tmp_path):
+    for first_lines in ("#define MINE", '#pragma GCC optimize("O3")', "// by Ann"):
+        for edit in range(2):
+            assert (
+                prepared.judge(five(first_lines, edit), Options(for_outsider=True)).verdict == "AC"
+            )
+    assert len(cached(tmp_path, "header-*")) == 1
+    assert len(cached(tmp_path, "build-*/judge-rest-*")) == 2
+
+
+@needs("g++")
+def test_headers_keep_within_their_room(prepared, tmp_path, monkeypatch):
+    assert uses_header(prepared.build(five("")))
+    (first,) = cached(tmp_path, "header-*/*.gch")
+    monkeypatch.setattr(precompiled, "_HEADERS_BYTES", 2.5 * first.stat().st_size)
+    for level in "123":
+        assert uses_header(prepared.build(five(f'#pragma GCC optimize("O{level}")')))
+    assert len(cached(tmp_path, "header-*")) == 2 and not first.exists()
+
+
+@needs("g++")
+def test_a_cached_build_does_not_defeat_the_switch(prepared, monkeypatch):
+    assert uses_header(prepared.build(five("")))
+    monkeypatch.setenv("JUDGE_SHORTCUTS", "0")
+    assert not uses_header(prepared.build(five("")))
+
+
+@pytest.mark.parametrize("line", [b"#include <cstdio>\n", b"#pragma GCC optimize(2)\n", b"/* \\\n"])
+def test_a_long_preamble_takes_memory_in_proportion(line):
+    source = line * 8000 + b"*/\n" * line.startswith(b"/*") + b"#include <x>\nint main() {}"
+    tracemalloc.start()
+    shared, own = preamble.split("a.cpp", source, "x")
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert (shared or own).rest.count(b"\n") == source.count(b"\n") + 1
+    assert peak < 100 * len(source)

@@ -23,7 +23,6 @@ from judge.files import lock
 T = TypeVar("T")
 Stamp = tuple[int, int, int]  # a file's size, and when it was modified and changed
 KEEP_SECONDS = 30 * 24 * 3600
-_IN_USE_SECONDS = 600
 _RECORD = ".stamps"  # in each folder: how its files, and those that it was made from, stood
 _making: dict[Path, threading.Lock] = {}
 
@@ -110,12 +109,15 @@ def is_being_made(kind: str, key: str) -> bool:
     return root() / f"{kind}-{key}" in _making
 
 
-def trim(kind: str, most: int) -> None:
-    """Keep only the last used of a large kind, and those that a judge may be reading now."""
+def trim(kind: str, most_bytes: int) -> None:
+    """Removes the least lately used entries of a kind, until the others fit in this much room.
+
+    Another judge may be reading one of them, so whoever uses that kind must be able to do without.
+    """
     with contextlib.suppress(OSError):
-        entries = sorted((entry.stat().st_mtime, entry) for entry in root().glob(f"{kind}-*"))
-        for used, entry in entries[:-most]:
-            if used < time.time() - _IN_USE_SECONDS:
+        for entry in sorted(root().glob(f"{kind}-*"), key=os.path.getmtime, reverse=True):
+            most_bytes -= sum(path.lstat().st_size for path in entry.rglob("*"))
+            if most_bytes < 0:
                 _remove(entry)
 
 

@@ -4,6 +4,7 @@ import functools
 import resource
 from collections.abc import Iterator
 
+from judge import shortcuts
 from judge.judging import machine, untimed
 from judge.judging.case import Attempt, CaseRun
 from judge.judging.executor import Executor, Ticket
@@ -20,7 +21,7 @@ def take_series(executor: Executor, runs: Iterator[CaseRun]) -> list[CaseRun]:
     taken = [first := next(runs)]
     has_room = rlimits.hard(resource.RLIMIT_NOFILE) > _DESCRIPTORS * executor.jobs
     has_files = any(first.file_io) or first.program.data or first.case.files
-    if has_room and not (has_files or first.interactor):
+    if shortcuts.enabled() and has_room and not (has_files or first.interactor):
         while taken[-1].given.size <= _SMALL and (run := next(runs, None)):
             if _needs(run) != _needs(first):
                 break
@@ -45,12 +46,17 @@ def run_series(
             made = [first.attempt(slot)]
         else:
             work = functools.partial(first.attempt, slot)
-            made = [untimed.call(slot, first.program, first.case.limits, work, cold=slot.main)]
+            program, limits = first.program, first.case.limits
+            made = [untimed.call(slot, program, limits, work, _is_accepted, cold=slot.main)]
         doubts = [n for n, one in enumerate(made) if _needs_rerun_alone(slot, runs[n], one)]
     for number in doubts:
         with executor.pool.slot(ticket, alone=True) as slot:
             made[number] = runs[number].attempt(slot)
     return made
+
+
+def _is_accepted(attempt: Attempt) -> bool:
+    return attempt.result.verdict is Verdict.AC
 
 
 def _needs_rerun_alone(slot: Slot, run: CaseRun, attempt: Attempt) -> bool:

@@ -1,15 +1,18 @@
 """Compiles solutions in the sandbox, and keeps the builds by content."""
 
-import copy
 import functools
 import os
 import re
 import shutil
+import tempfile
 from pathlib import Path
+from typing import TYPE_CHECKING
 
+from judge import shortcuts
 from judge.errors import CompileError, JudgingError
 from judge.files import cache
 from judge.judging import compiler, machine, rules, variants
+from judge.judging.compiler import BuildFailed, Compile, Precompile
 from judge.judging.executable import Executable
 from judge.judging.variants import SAMPLES_FILE, Variant, adapt
 from judge.languages import toolchain
@@ -19,6 +22,9 @@ from judge.sandbox import access
 from judge.sandbox.blob import Blob
 from judge.sandbox.pool import Pool, Ticket
 from judge.solutions.staging import Staged, stage
+
+if TYPE_CHECKING:
+    from judge.judging.precompiled import Shortcut
 
 COMPILER_LIMITS = Limits(time=30, memory=2048 * MIB, output=512 * MIB)
 _MESSAGE_BYTES = 16 << 10
@@ -31,13 +37,6 @@ class Builder:
     ) -> None:
         self._pool, self._hidden, self._languages, self._include = pool, hidden, languages, include
         self._toolchains: dict[tuple[str, ...], tuple[toolchain.Toolchain, tuple[str, ...]]] = {}
-        self._may_precompile = True
-
-    def sparing(self) -> "Builder":
-        """One that uses what is precompiled, and precompiles nothing more."""
-        other = copy.copy(self)
-        other._may_precompile = False
-        return other
 
     def build(
         self,
@@ -45,13 +44,20 @@ class Builder:
         variant: Variant = Variant.NORMAL,
         ticket: Ticket | None = None,
         included: bool = True,
+        precompile: Precompile = Precompile.ANYTHING,
+        anew: bool = False,
     ) -> Executable:
-        """Raises CompileError, or Unsupported where the language is not installed."""
+        """Raises CompileError, or Unsupported where the language is not installed.
+
+        `included` adds the problem's own files to it. `anew` compiles it even if it is cached.
+        """
         language, instruments = adapt(self._languages.named(solution.language), variant)
         dropped: list[str] = []
         while True:
             try:
-                built = self._build(solution, language, instruments, variant, ticket, included)
+                built = self._build(
+                    solution, language, instruments, variant, ticket, included, precompile, anew
+                )
                 break
             except CompileError as error:
                 if variant is not Variant.DEBUG:
@@ -73,6 +79,8 @@ class Builder:
         variant: Variant,
         ticket: Ticket | None,
         included: bool,
+        precompile: Precompile,
+        anew: bool,
     ) -> Executable:
         identity = (language.name, language.command)
         if identity not in self._toolchains:
@@ -107,19 +115,17 @@ class Builder:
         toolchain_key = (language.build, language.env, language.readable, tools.stamp)
         content = (part for name in sorted(staged.files) for part in (name, staged.files[name]))
         layout = (staged.main, staged.main_class, staged.compiled, staged.roots)
-        key = cache.digest(toolchain_key, layout, *content)
+        key = cache.digest(toolchain_key, shortcuts.enabled(), layout, *content)
+        fill = functools.partial(self._compile, draft, staged, toolchain_key, precompile, ticket)
         try:
-            folder = cache.folder(
-                "build", key, lambda out: self._compile(draft, staged, toolchain_key, out, ticket)
-            )
-        except CompileError as error:  # a warning may be the cause
-            raise CompileError("\n".join((str(error), *staged.warnings))) from None
-        said = (
-            (folder / compiler.DIAGNOSTICS).read_bytes()
-            if (folder / compiler.DIAGNOSTICS).exists()
-            else b""
-        )
-        warnings = "\n".join((*staged.warnings, draft.tidy(said))).strip()
+            if anew:
+                with tempfile.TemporaryDirectory(dir=self._pool.scratch.path) as aside:
+                    fill(Path(aside))
+            folder = cache.folder("build", key, fill)
+        except BuildFailed as error:  # a warning may be the cause
+            text = "\n".join((str(error), *staged.warnings))
+            raise BuildFailed(text, error.status, error.names_a_line) from None
+        warnings = "\n".join((*staged.warnings, draft.tidy(_diagnostics(folder)))).strip()
         return draft._replace(folder=folder, readable=(*readable, str(folder)), warnings=warnings)
 
     def _compile(
@@ -127,8 +133,9 @@ class Builder:
         draft: Executable,
         staged: Staged,
         toolchain_key: object,
-        out: Path,
+        precompile: Precompile,
         ticket: Ticket | None,
+        out: Path,
     ) -> list[str]:
         """Returns the paths outside the solution that the build depends on."""
         if not draft.language.build:
@@ -137,12 +144,14 @@ class Builder:
         from judge.judging import precompiled  # which a cached build does without
 
         run = functools.partial(self._run, draft, ticket)
-        plan = precompiled.find(draft, staged, toolchain_key, run, self._may_precompile)
         read = compiler.outside_files(draft.language)
-        if plan.folder:
-            draft = draft._replace(readable=(*draft.readable, str(plan.folder)))
-            read += compiler.headers_read(plan.folder)
-        self._run(draft, ticket, plan.command, staged.files | plan.files, out)
+        shortcut = None
+        if shortcuts.enabled():
+            shortcut = precompiled.find(draft, staged, toolchain_key, run, precompile)
+        if shortcut and (headers := _take(shortcut, staged, run, out)) is not None:
+            read += headers
+        else:
+            run(compiler.command(draft.language, staged, []), staged.files, out, ())
         ours = (f"{cache.root()}/", f"{self._pool.scratch.path}/")
         return [path for path in read + compiler.headers_read(out) if not path.startswith(ours)]
 
@@ -153,7 +162,9 @@ class Builder:
         command: list[str],
         files: dict[str, bytes],
         out: Path,
+        readable: tuple[str, ...],
     ) -> None:
+        draft = draft._replace(readable=(*draft.readable, *readable))
         language, writable = draft.language, tuple[str, ...]()
         if any("{cache}" in value for _, value in language.env):
             kept = cache.folder("compiler", cache.digest(language.name), lambda _: None)
@@ -187,7 +198,32 @@ class Builder:
         failure = rules.failure(result, COMPILER_LIMITS, language)
         if failure and (failure.verdict is not Verdict.RE or result.stopped or not message):
             message = f"the compiler failed: {failure.message}\n{message}".strip()
-        raise CompileError(message)
+        raise BuildFailed(message, result.status, compiler.names_a_line(said, files))
+
+
+def _take(shortcut: "Shortcut", staged: Staged, run: Compile, out: Path) -> list[str] | None:
+    """Builds by a shortcut, and returns the headers that the shortcut was made from.
+
+    It returns None, with `out` empty, wherever the plain build might have come out otherwise.
+    """
+    try:
+        headers = compiler.headers_read(shortcut.folder)
+        run(shortcut.command, staged.files | shortcut.files, out, (str(shortcut.folder),))
+        if shortcut.can_warn(_diagnostics(out)) and shortcut.folder.exists():
+            return headers
+    except BuildFailed as failure:
+        if shortcut.can_explain(failure):
+            raise
+    except (JudgingError, OSError):
+        pass  # if this is the machine's trouble, the plain build will meet it too
+    shutil.rmtree(out)
+    out.mkdir()
+    return None
+
+
+def _diagnostics(build: Path) -> bytes:
+    said = build / compiler.DIAGNOSTICS
+    return said.read_bytes() if said.exists() else b""
 
 
 def _write(files: dict[str, bytes], folder: Path) -> None:

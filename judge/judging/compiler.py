@@ -3,19 +3,45 @@
 import glob
 import os
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from enum import Enum, auto
 from pathlib import Path
 
+from judge.errors import CompileError
 from judge.languages.table import Language
 from judge.solutions.staging import Staged
 
-Compile = Callable[[list[str], dict[str, bytes], Path], None]  # a command, its files, and where to
+# Takes a command, its files, the folder for what it makes, and more folders that it may read.
+Compile = Callable[[list[str], dict[str, bytes], Path, tuple[str, ...]], None]
 REST = "judge-rest-"  # before the name of a main file that lacks its precompiled lines
 DIAGNOSTICS = ".judge-said"  # in a build: what its compiler said, if anything
 _LISTING = ".judge-headers"  # in a build: the headers that its compiler read
 _SYSTEM = ("/usr/", "/bin/", "/lib/", "/lib64/", "/dev/", "/proc/", "/sys/", "/etc/", "/nix/")
 _PACKAGED = ("/usr/include/", "/usr/lib/gcc/")
 _LINKED = (".a", ".o", ".so", ".dylib")
+
+
+class Precompile(Enum):
+    """What a build may make to speed up later ones. It uses what is there in any case."""
+
+    ANYTHING = auto()
+    STANDARD = auto()  # only what does not depend on the source, as for other people's code
+    NOTHING = auto()
+
+
+class BuildFailed(CompileError):
+    """The build's command was run, and it failed."""
+
+    def __init__(self, text: str, status: int = 1, names_a_line: bool = False) -> None:
+        super().__init__(text)
+        self.status = status
+        self.names_a_line = names_a_line  # of a source, which the compiler has therefore read
+
+
+def names_a_line(said: bytes, files: Iterable[str]) -> bool:
+    """Whether a message has a place such as `a.c:3`, `a.cs(3,1)` or `"a.py", line 3`."""
+    names = b"|".join(re.escape(os.fsencode(os.path.basename(name))) for name in files)
+    return bool(names and re.search(rb"(?:%s)\W{1,3}(?:on )?(?:line )?\d" % names, said))
 
 
 def with_sources(command: tuple[str, ...], sources: list[str]) -> list[str]:

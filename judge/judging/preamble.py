@@ -1,85 +1,113 @@
-"""Splits a C++ source into the leading lines that can be precompiled, and the rest.
+"""Splits a C++ source into the leading lines that may be precompiled, and the rest.
 
-Those are its directives, with `using` and `typedef` lines among them, up to an include that is
-outside any conditional.
+The leading lines are directives, with `using` and `typedef` lines among them, up to an include
+that is outside any conditional. Each line keeps its number and its columns in both parts. This
+module only proposes a split: `headers` finds out whether precompiling it would change anything.
 """
 
 import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-_GAP = re.compile(rb"(?s)(?:\s|//[^\n\\]*\n|/\*.*?\*/)*+")
-_LINE = re.compile(
-    rb"#[ \t]*(?P<word>include|define|undef|pragma|if|ifdef|ifndef|elif|else|endif)\b"
-    rb"(?P<rest>(?:[^\n\\]|\\\r?\n|\\.)*)\n"
-    rb"|(?:using|typedef)[ \t][\w \t:=<>,*]+;[ \t]*(?://[^\n\\]*)?\r?\n"
-)
-_HEADER = re.compile(rb'[ \t]*(<[^>\n]+>|"[^"\n]+")\s*(?://[^\n\\]*)?')
-_OPTION = re.compile(rb"[ \t]*GCC[ \t]+(?:optimize|optimization|target)\b|[ \t]*comment\b")
-# What would mean something else in another file, or may go on past its line.
-_UNMOVABLE = re.compile(rb'__(?:INCLUDE_LEVEL|BASE_FILE)__|_Pragma|/\*|R"|\r(?!\n)')
-_STATEFUL = re.compile(rb"#[ \t]*pragma[ \t]+(?!once\b)|_Pragma|__(?:INCLUDE_LEVEL|BASE_FILE)__")
+from judge.languages import lexer, syntax
 
-# A precompiled header keeps the macros that a `#pragma GCC` defines, which the plain build would
-# not see, and forgets its options. So the macros are put back, and the pragmas are said again.
-_MACROS = (
-    b"OPTIMIZE OPTIMIZE_SIZE NO_INLINE FAST_MATH FINITE_MATH_ONLY NO_MATH_ERRNO NO_TRAPPING_MATH "
-    b"NO_SIGNED_ZEROS RECIPROCAL_MATH ASSOCIATIVE_MATH ROUNDING_MATH SUPPORT_SNAN"
+_DIRECTIVE = re.compile(
+    r"[ \t]*+#[ \t]*+(include|define|undef|pragma|if|ifdef|ifndef|elif|else|endif)\b(.*)"
 )
-_RESTORE = b"".join(b'#pragma pop_macro("__%s__")\n' % name for name in _MACROS.split())
-_SAVE = _RESTORE.replace(b"pop_", b"push_") + b"#pragma GCC push_options\n"
-_POP_OPTIONS = b"#pragma GCC pop_options\n"
+_DECLARATION = re.compile(r"[ \t]*+(?:using|typedef)[ \t][\w \t:=<>,*]++;\s*+")
+_HEADER_NAME = re.compile(r'<[^>]++>|"[^"]++"')
+_OPTION = re.compile(r"GCC[ \t]++(?:optimize|optimization|target)\b|comment\b")
+# A raw string may go on past its line, and a carriage return alone ends one.
+_UNCLEAR_END = re.compile(r'R"|\r(?!\n)')
+_SIMPLE_LINE = re.compile(r"(?:[^/\\]|/(?![/*]))*+(?://(?:[^/\\?]|/(?!\*))*+)?")
 
 
 class Preamble(NamedTuple):
     header: bytes
-    pragmas: bytes  # to be included after the header
     rest: bytes
-    includes: tuple[bytes, ...]
-    is_bare: bool  # it has only pragmas and one include
+    length: int  # in lines of the file
 
 
-def preambles(name: str, source: bytes) -> Iterator[Preamble]:
-    """Each that the source has, the shortest first."""
-    own_name = name.rpartition("/")[2].encode()
-    header, pragmas, includes = list[bytes](), list[bytes](), list[bytes]()
-    end, depth, is_bare, has_new = 0, 0, True, False
+class _Line(NamedTuple):
+    """A logical line. A splice or a comment can make it span several lines of the file."""
 
-    def place(offset: int) -> bytes:
-        return b'#line %d "%s"\n' % (source.count(b"\n", 0, offset) + 1, name.encode())
+    text: str
+    word: str  # a directive's name, "declaration", or "" for a line with no code
+    argument: str = ""  # what follows a directive's name, without comments
 
-    while line := _LINE.match(source, _skip_gap(source, end)):
-        word, rest, text, end = line["word"], line["rest"], line[0], line.end()
-        if _UNMOVABLE.search(text) or (word == b"pragma" and not _OPTION.match(rest)):
+
+class Preambles(NamedTuple):
+    # The first include, if it is the standard one and only pragmas come before it. Its header
+    # has no trace of the file that it came from, so all such files share it.
+    shared: Preamble | None
+    own: Preamble | None  # all that can be precompiled, if that is more
+
+
+def split(name: str, source: bytes, standard: str) -> Preambles:
+    """`name` is the source's path, and `standard` is a header such as bits/stdc++.h."""
+    text = source.decode("latin-1")  # which keeps every byte
+    lines = list(_leading_lines(text))
+    ends = _ends(lines)
+    if not ends:
+        return Preambles(None, None)
+
+    def preamble(header: str, taken: list[_Line]) -> Preamble:
+        # Comments on lines of their own stay in the rest, so editing one needs no new header.
+        left = "".join(_blank(line) if line.word else line.text for line in taken)
+        rest = f'#line 1 "{name}"\n{left}{text[sum(len(line.text) for line in taken) :]}'
+        return Preamble(header.encode("latin-1"), rest.encode("latin-1"), left.count("\n"))
+
+    shared = own = None
+    if header := _shared_header(first := lines[: ends[0]], standard):
+        shared = preamble(header, first)
+    if not shared or len(ends) > 1:
+        taken = lines[: ends[-1]]
+        code = "".join(line.text if line.word else _blank(line) for line in taken)
+        own = preamble(f'#line 1 "{name}"\n{code}', taken)
+    return Preambles(shared, own)
+
+
+def _leading_lines(text: str) -> Iterator[_Line]:
+    masked, start = lexer.masked(text, syntax.C, strings=False), 0
+    while end := masked.find("\n", start) + 1:
+        code, whole, start = masked[start : end - 1], text[start:end], end
+        if _UNCLEAR_END.search(whole):
             return
-        if word == b"include":
-            if not (named := _HEADER.fullmatch(rest)) or named[1].endswith(b'%s"' % own_name):
+        if not code.strip(" \t\r"):
+            yield _Line(whole, "")
+        elif _DECLARATION.fullmatch(code):
+            yield _Line(whole, "declaration")
+        elif directive := _DIRECTIVE.fullmatch(code):
+            word, argument = directive[1], directive[2].strip(" \t\r")
+            if word == "include" and not _HEADER_NAME.fullmatch(argument):
                 return
-            is_bare, has_new, text = is_bare and not includes, True, b"#include %s\n" % named[1]
-            includes.append(named[1][1:-1])
-        elif word == b"pragma":
-            mark = b"JUDGE_PRAGMA_%d" % len(pragmas)  # is defined if no conditional skips the line
-            pragmas.append(b"#ifdef %s\n%s#endif\n" % (mark, text))
-            text += b"#define %s\n" % mark
+            if word == "pragma" and not _OPTION.match(argument):
+                return
+            yield _Line(whole, word, argument)
         else:
-            depth += (word in (b"if", b"ifdef", b"ifndef")) - (word == b"endif")
-            is_bare = False
-        header.append(text if is_bare else place(line.start()) + text)  # a bare one has no owner
-        if has_new and not depth:
-            has_new = False
-            yield Preamble(
-                header=b"".join([_SAVE, *header, _POP_OPTIONS] if pragmas else header),
-                pragmas=b"".join([_RESTORE, *pragmas] if pragmas else []),
-                rest=place(end) + source[end:],
-                includes=tuple(includes),
-                is_bare=is_bare,
-            )
+            return
 
 
-def can_be_precompiled(header: bytes) -> bool:
-    """Whether a user's own header leaves nothing behind that a precompiled one would forget."""
-    return not _STATEFUL.search(header)
+def _ends(lines: list[_Line]) -> list[int]:
+    """How many lines each possible preamble has: it ends with an include, or its conditional."""
+    ends, depth, has_new_include = [], 0, False
+    for count, line in enumerate(lines, 1):
+        depth += (line.word in ("if", "ifdef", "ifndef")) - (line.word == "endif")
+        has_new_include = has_new_include or line.word == "include"
+        if has_new_include and not depth:
+            ends.append(count)
+            has_new_include = False
+    return ends
 
 
-def _skip_gap(source: bytes, start: int) -> int:
-    return gap.end() if (gap := _GAP.match(source, start)) else start
+def _shared_header(lines: list[_Line], standard: str) -> str:
+    *pragmas, include = code = [line for line in lines if line.word]
+    if include.argument != f"<{standard}>" or any(line.word != "pragma" for line in pragmas):
+        return ""
+    if not all(_SIMPLE_LINE.fullmatch(line.text) for line in code):
+        return ""  # it has a splice, or a comment that a compiler may warn of
+    return "".join(f"#{line.word} {line.argument}\n" for line in code)
+
+
+def _blank(line: _Line) -> str:
+    return "\n" * line.text.count("\n")

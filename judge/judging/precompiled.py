@@ -4,110 +4,151 @@ Making either takes longer than a build, so it waits until there is a sign of mo
 """
 
 import contextlib
+import functools
 import os
 import posixpath
 import re
+import shutil
+from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
 from judge.errors import CompileError, JudgingError
 from judge.files import cache
-from judge.judging import compiler
-from judge.judging.compiler import Compile
+from judge.judging import compiler, headers, preamble
+from judge.judging.compiler import Compile, Precompile
 from judge.judging.executable import Executable
-from judge.judging.preamble import Preamble, can_be_precompiled, preambles
+from judge.model import MIB
 from judge.solutions.staging import Staged
 
-_HEADERS_KEPT = 8  # each takes about 100 MB
+_HEADERS_BYTES = 600 * MIB  # in all; one takes a little over 100 MiB
+_ROOM_TO_SPARE = 1024 * MIB  # on a disk with less, a header might take the room that judging needs
 _JVM_COMPILERS = ("javac", "kotlinc")
+_SEARCH_FLAG = re.compile(r"-(?:I|isystem|iquote)(?!/)")  # that may name the solution's folder
 
 
-class BuildPlan(NamedTuple):
-    command: list[str]  # the build's
-    folder: Path | None = None  # which that command reads
-    files: dict[str, bytes] = {}  # besides the solution's own
+class Shortcut(NamedTuple):
+    """A quicker way to make a build."""
+
+    command: list[str]
+    folder: Path  # which that command reads
+    files: dict[str, bytes]  # besides the solution's own
+    main: str = ""  # the file that it has taken lines out of, if any
+    lines_taken: int = 0
+
+    def can_explain(self, failure: compiler.BuildFailed) -> bool:
+        """Whether a failure stands. If not, the plain build decides.
+
+        With a header none does, since even the names that an error suggests can differ.
+        """
+        return not self.main and failure.names_a_line
+
+    def can_warn(self, said: bytes) -> bool:
+        """Whether the plain build would have printed the same warnings.
+
+        It would if they speak only of lines that were not precompiled. A place in a header comes
+        with another chain of includes, and one in the preamble may lack its caret.
+        """
+        if not self.main:
+            return True
+        about_main = re.compile(rb"%s:(\d*)| +\d* \|" % re.escape(self.main.encode()))
+        return all(
+            (found := about_main.match(line)) and (not found[1] or int(found[1]) > self.lines_taken)
+            for line in said.splitlines()
+        )
 
 
 def find(
-    draft: Executable, staged: Staged, toolchain_key: object, run: Compile, may_make: bool
-) -> BuildPlan:
-    language, found = draft.language, None
+    draft: Executable, staged: Staged, toolchain_key: object, run: Compile, allowed: Precompile
+) -> Shortcut | None:
+    language = draft.language
     with contextlib.suppress(JudgingError, OSError):  # there may be room for the plain build still
         if language.precompile:
-            found = _with_header(draft, staged, toolchain_key, run, may_make)
-        elif os.path.basename(language.command) in _JVM_COMPILERS and language.self_test:
-            found = _with_class_archive(draft, staged, toolchain_key, run, may_make)
-    return found or BuildPlan(compiler.command(language, staged, []))
-
-
-def _with_header(
-    draft: Executable, staged: Staged, toolchain_key: object, run: Compile, may_make: bool
-) -> BuildPlan | None:
-    """The longest preamble that is precompiled or worth it.
-
-    One that all programs share is worth it at once, and a user's own once its file is edited.
-    """
-    language, main = draft.language, staged.main
-    if staged.compiled != (main,) or not {"-o", "{sources}"} <= set(language.build):
-        return None
-    if not re.fullmatch(r"[\w ./+-]+", main) or any(language.precompile in f for f in staged.files):
-        return None
-    others = {name: text for name, text in staged.files.items() if name != main}
-    found = list(preambles(main, staged.files[main]))
-    heavy = (language.precompile.encode(),)
-    shared = [one for one in found[:1] if one.is_bare and one.includes == heavy]
-    own = found[len(shared) :][-1:] if all(map(can_be_precompiled, others.values())) else []
-    for preamble in [*own, *shared]:
-        files = {} if preamble in shared else others
-        place = "" if preamble in shared else posixpath.dirname(main)
-        roots = staged.roots if files else ()
-        key = cache.digest(toolchain_key, preamble.header, place, roots, sorted(files.items()))
-        if cache.is_being_made("header", key):
-            continue  # a plain build is over sooner
-        is_wanted = may_make and (preamble in shared or _has_come_before(key, draft.name))
-        if is_wanted or cache.holds("header", key):
-            header = posixpath.join(place, "judge-preamble.h")
-            layout = staged._replace(compiled=(header,), roots=roots, files=files)
-            folder = _header_folder(draft, layout, preamble, key, run)
-            if (folder / f"{header}.gch").exists():
-                flags = ["-include", f"{folder}/{header}", "-include", f"{folder}/pragmas.h"]
-                # The main file stays whole, since the compiler quotes its lines.
-                rest = posixpath.join(
-                    posixpath.dirname(main), compiler.REST + posixpath.basename(main)
-                )
-                command = compiler.command(language, staged._replace(compiled=(rest,)), flags)
-                return BuildPlan(command, folder, {rest: preamble.rest})
+            return _with_header(draft, staged, toolchain_key, run, allowed)
+        if os.path.basename(language.command) in _JVM_COMPILERS and language.self_test:
+            return _with_class_archive(draft, staged, toolchain_key, run, allowed)
     return None
 
 
-def _header_folder(
-    draft: Executable, layout: Staged, preamble: Preamble, key: str, run: Compile
-) -> Path:
-    """It holds no .gch if the compiler had anything to say: the plain build will say that."""
-    (header,) = layout.compiled
-    command = compiler.command(draft.language, layout, ["-c", "-x", "c++-header"])
-    command[command.index("-o") + 1] = f"{header}.gch"
+class _Candidate(NamedTuple):
+    preamble: preamble.Preamble
+    layout: Staged  # of the header's own build
+    is_shared: bool
 
-    def fill(out: Path) -> list[str]:
-        cache.trim("header", _HEADERS_KEPT)
-        with contextlib.suppress(CompileError):
-            run(command, layout.files | {header: preamble.header}, out)
-        if (out / compiler.DIAGNOSTICS).exists():
-            (out / f"{header}.gch").unlink(missing_ok=True)
-        (out / "pragmas.h").write_bytes(preamble.pragmas)
-        return compiler.headers_read(out) + compiler.outside_files(draft.language)
 
-    return cache.folder("header", key, fill)
+def _with_header(
+    draft: Executable, staged: Staged, toolchain_key: object, run: Compile, allowed: Precompile
+) -> Shortcut | None:
+    """The longest preamble that is precompiled, or is worth precompiling now."""
+    language, main = draft.language, staged.main
+    for candidate in _candidates(draft, staged):
+        text, layout = candidate.preamble.header, candidate.layout
+        (header,) = layout.compiled
+        files = sorted(layout.files.items())
+        key = cache.digest(toolchain_key, text, header, layout.roots, files)
+        if cache.is_being_made("header", key):
+            continue  # a plain build is over sooner
+        if not (cache.holds("header", key) or _is_worth_making(candidate, key, draft, allowed)):
+            continue
+        make = functools.partial(headers.make, language, layout, text, run)
+        folder = cache.folder("header", key, make)
+        cache.trim("header", _HEADERS_BYTES)
+        if headers.is_usable(folder, header):
+            # The main file stays whole beside its rest, since the compiler quotes its lines.
+            rest = posixpath.join(posixpath.dirname(main), compiler.REST + posixpath.basename(main))
+            flags = headers.flags(folder, header)
+            command = compiler.command(language, staged._replace(compiled=(rest,)), flags)
+            return Shortcut(
+                command, folder, {rest: candidate.preamble.rest}, main, candidate.preamble.length
+            )
+    return None
+
+
+def _candidates(draft: Executable, staged: Staged) -> Iterator[_Candidate]:
+    """The longest first."""
+    language, main = draft.language, staged.main
+    if staged.compiled != (main,) or not {"-o", "{sources}"} <= set(language.build):
+        return
+    if not re.fullmatch(r"[\w ./+-]+", main, re.ASCII):
+        return  # it could not be named in a #line as it is
+    if any(language.precompile in name or "judge-" in name for name in staged.files):
+        return
+    if any(map(headers.knows_its_file, staged.files.values())):
+        return
+    others = {name: text for name, text in staged.files.items() if name != main}
+    shared, own = preamble.split(main, staged.files[main], language.precompile)
+    if own and all(map(headers.can_move, (own.header, *others.values()))):
+        header = posixpath.join(posixpath.dirname(main), headers.NAME)
+        files = others | {main: b"#error a header cannot depend on the main file\n"}
+        yield _Candidate(own, staged._replace(compiled=(header,), files=files), is_shared=False)
+    may_hide_standard_files = others and any(
+        map(_SEARCH_FLAG.match, compiler.command(language, staged, []))
+    )
+    if shared and not may_hide_standard_files:
+        layout = staged._replace(compiled=(headers.NAME,), files={}, roots=())
+        yield _Candidate(shared, layout, is_shared=True)
+
+
+def _is_worth_making(
+    candidate: _Candidate, key: str, draft: Executable, allowed: Precompile
+) -> bool:
+    """One that programs share is worth it at once, and a user's own once its file is edited."""
+    if allowed is Precompile.NOTHING or shutil.disk_usage(cache.root()).free < _ROOM_TO_SPARE:
+        return False
+    if allowed is Precompile.STANDARD:
+        return candidate.preamble.header == f"#include <{draft.language.precompile}>\n".encode()
+    return candidate.is_shared or _has_come_before(key, draft.name)
 
 
 def _with_class_archive(
-    draft: Executable, staged: Staged, toolchain_key: object, run: Compile, may_make: bool
-) -> BuildPlan | None:
+    draft: Executable, staged: Staged, toolchain_key: object, run: Compile, allowed: Precompile
+) -> Shortcut | None:
     """A class-data archive of the compiler, made on the language's self-test.
 
     Runs get none: it would change identity hashes, and so the order of a HashSet of enums.
     """
     language, key = draft.language, cache.digest(toolchain_key)
+    may_make = allowed is not Precompile.NOTHING
     if not (cache.holds("classes", key) or (may_make and _has_come_before(key))):
         return None
     sample = f"Main{language.extensions[0]}"
@@ -116,12 +157,12 @@ def _with_class_archive(
         program, *words = compiler.with_sources(language.build, [sample])
         with contextlib.suppress(CompileError):  # Java before 13 knows no such flag
             command = [program, "-J-XX:ArchiveClassesAtExit=classes.jsa", *words]
-            run(command, {sample: language.self_test.encode()}, out)
+            run(command, {sample: language.self_test.encode()}, out, ())
 
     archive = cache.folder("classes", key, fill) / "classes.jsa"
     program, *words = compiler.command(language, staged, [])
     flags = [f"-J-XX:SharedArchiveFile={archive}", "-J-Xlog:disable"]  # a stale one is passed over
-    return BuildPlan([program, *flags, *words], archive.parent) if archive.exists() else None
+    return Shortcut([program, *flags, *words], archive.parent, {}) if archive.exists() else None
 
 
 def _has_come_before(*what: object) -> bool:

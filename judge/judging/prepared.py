@@ -14,6 +14,7 @@ from judge.files import cache
 from judge.judging import attempts, casefiles, machine, submission, tools, untimed, variants
 from judge.judging.build import Builder
 from judge.judging.case import Attempt, CaseRun
+from judge.judging.compiler import BuildFailed, Precompile
 from judge.judging.events import Building, Judging, Progress, silent
 from judge.judging.executable import Executable
 from judge.judging.executor import Executor, Ticket
@@ -98,16 +99,29 @@ class PreparedProblem:
         return gather(program, self.problem, self.settings)
 
     def build(
-        self, solution: Solution, variant: Variant = Variant.NORMAL, ticket: Ticket | None = None
+        self,
+        solution: Solution,
+        variant: Variant = Variant.NORMAL,
+        ticket: Ticket | None = None,
+        *,
+        precompile: Precompile = Precompile.ANYTHING,
+        included: bool = True,
     ) -> Executable:
-        """Raises CompileError, or Unsupported where the language is not installed."""
+        """Raises CompileError, JudgingError for a broken toolchain, or Unsupported for none."""
         if solution.fault:
             raise CompileError(solution.fault)
-        return self._builder.build(solution, variant, ticket)
+        try:
+            return self._builder.build(solution, variant, ticket, included, precompile)
+        except BuildFailed as failure:
+            from judge.judging import selftest
+
+            language = self.languages.named(solution.language)
+            selftest.check_compiler(self._builder, language, failure, ticket)
+            raise
 
     def build_once(self, solution: Solution) -> Executable:
         """As `build`, but it spends no time on making later builds quicker."""
-        return self._builder.sparing().build(solution)
+        return self.build(solution, precompile=Precompile.NOTHING)
 
     def run(
         self,
@@ -145,12 +159,14 @@ class PreparedProblem:
             progress(Building(solution.name))
             self.executor.pool.prestart(min(jobs, len(cases)))
             report = report._replace(sandbox=self.executor.confinement.tier)
-            built = self.build(solution, options.variant, ticket)
+            precompile = Precompile.STANDARD if options.for_outsider else Precompile.ANYTHING
+            built = self.build(solution, options.variant, ticket, precompile=precompile)
             report = report._replace(warnings=built.warnings)
             self.build_referees()
             progress(Judging(solution.name, len(cases)))
             judge = functools.partial(self._judge_cases, built, options)
             Schedule(self.executor, ticket, cases, walk, judge, progress).run(jobs)
+            self._check_runtime(solution, walk, ticket)
         except CompileError as error:
             return report._replace(verdict=Verdict.CE, message=str(error))
         except (JudgingError, OSError, MemoryError) as error:
@@ -177,7 +193,7 @@ class PreparedProblem:
                     warn(f"note: the {role} {solution.name}: {line}")
                 try:
                     included = role == "reference"
-                    self._tools[program] = self._builder.build(solution, included=included)
+                    self._tools[program] = self.build(solution, included=included)
                 except CompileError as error:
                     raise tools.build_error(program, role, error) from None
             return self._tools[program]
@@ -190,15 +206,41 @@ class PreparedProblem:
         *,
         files: Path | None = None,
         output_file: str | None = None,
+        successes: tuple[int, ...] = (0,),
     ) -> ToolRun:
-        """A run whose time is not judged. The content of `files` is copied into its folder."""
+        """A run whose time is not judged. The content of `files` is copied into its folder.
+
+        `successes` are the exit statuses that may be taken from a warm interpreter.
+        """
         with self.executor.pool.slot() as slot:
             limits, words, given = self.problem.tool_limits, tuple(args), stdin or Blob.of()
 
             def work(sandbox: Sandbox) -> ToolRun:
                 return tools.run(slot, sandbox, built, limits, words, given, files, output_file)
 
-            return untimed.call(slot, built, limits, work, cold=slot.helper)
+            def is_success(run: ToolRun) -> bool:
+                return run.status in successes
+
+            return untimed.call(slot, built, limits, work, is_success, cold=slot.helper)
+
+    def _check_runtime(self, solution: Solution, walk: Walk, ticket: Ticket) -> None:
+        """Raises JudgingError if the cases failed because no program of this language can run."""
+        if not walk.cases or walk.cases[0].verdict is Verdict.AC:
+            return
+        from judge.judging import selftest
+
+        def run(test: Executable, given: bytes) -> ToolRun:
+            with self.executor.pool.slot(ticket) as slot:
+                limits = selftest.LIMITS
+                return tools.run(slot, slot.helper, test, limits, (), Blob.of(given), None, None)
+
+        if selftest.is_suspect(walk.cases):
+            language = self.languages.named(solution.language)
+            try:
+                selftest.check_runtime(self._builder, language, walk.cases[0], run, ticket)
+            except JudgingError:
+                walk.cases.clear()  # they say nothing about the solution
+                raise
 
     def _judge_cases(
         self, built: Executable, options: Options, cases: list[Case], ticket: Ticket
@@ -262,7 +304,9 @@ class PreparedProblem:
         if any(verdict is Verdict.JE for verdict, _ in marks):
             return Verdict.JE, 0
         grader = self.tool(group.scoring.grader, "grader")
-        run = self.run_tool(grader, group.scoring.grader_args, tools.grader_input(marks))
+        given = tools.grader_input(marks)
+        # It rejects by what it prints, so no exit status shows a success.
+        run = self.run_tool(grader, group.scoring.grader_args, given, successes=())
         return tools.grader_mark(run, group)
 
     def _time_factors(self) -> dict[str, float]:

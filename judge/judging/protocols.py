@@ -68,7 +68,7 @@ class Referee(NamedTuple):
         def work(sandbox: Sandbox) -> Ruling:
             return self._check(slot, sandbox, given, output, answer, args)
 
-        return untimed.call(slot, self.executable, self.limits, work, cold=slot.helper)
+        return untimed.call(slot, self.executable, self.limits, work, _accepts, cold=slot.helper)
 
     def _check(
         self,
@@ -104,6 +104,11 @@ class Referee(NamedTuple):
         except ValueError as error:
             text = f"the {self.role} {self.executable.name} failed: {error}\n{said}"
             return Ruling(Verdict.JE, text.strip())
+
+
+def _accepts(ruling: Ruling) -> bool:
+    """No points, or a part of the score, is a rejection too."""
+    return ruling.verdict is Verdict.AC and ruling.points != 0 and ruling.fraction in (None, 1)
 
 
 @functools.lru_cache(maxsize=16)

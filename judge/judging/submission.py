@@ -19,7 +19,8 @@ class Options(NamedTuple):
     variant: Variant = Variant.NORMAL
     ticket: Ticket | None = None  # gives it a priority, and lets it be cancelled
     verbose: bool = False  # keep what each run printed, and more of it
-    for_outsider: bool = False  # it is a student's or a team's, so every sample is run
+    # It is a student's or a team's, so every sample is run, and it gets no header of its own.
+    for_outsider: bool = False
 
 
 DEFAULTS = Options()

@@ -1,16 +1,18 @@
 """Runs of a problem's own programs, whose time is not judged.
 
 Starting Python takes longer than most checkers and generators do. So one that has run quickly
-before is forked from a warm interpreter. A judged solution never comes here.
+and well before is forked from a warm interpreter. Only a success is taken from there: a rejection
+or a failure is run again as a new process, which decides. A judged solution never comes here.
 """
 
 import functools
 import sys
 import time
 from collections.abc import Callable
-from pathlib import PurePosixPath
 from typing import TypeVar
 
+from judge import shortcuts
+from judge.errors import JudgingError
 from judge.judging.executable import Executable
 from judge.model import Limits
 from judge.sandbox.client import Sandbox
@@ -18,16 +20,21 @@ from judge.sandbox.pool import Slot
 
 T = TypeVar("T")
 _QUICK = 0.4  # seconds
-_RUNS_FIRST = 2  # quick runs in a row, before an interpreter is worth its start
+_RUNS_FIRST = 2  # quick successes in a row, before an interpreter is worth its start
 _RUNS_AFTER_MISS = 20
 _MOST_WARM = 6  # in one slot
 
 
 def call(
-    slot: Slot, built: Executable, limits: Limits, work: Callable[[Sandbox], T], cold: Sandbox
+    slot: Slot,
+    built: Executable,
+    limits: Limits,
+    work: Callable[[Sandbox], T],
+    is_success: Callable[[T], bool],
+    cold: Sandbox,
 ) -> T:
     """`work` puts the run's files into a sandbox and runs it there. It may be called twice."""
-    if not _can_fork(built):
+    if not (shortcuts.enabled() and _can_fork(built)):
         return work(cold)
     key = built, limits
     if slot.quick_runs[key] >= _RUNS_FIRST:
@@ -39,21 +46,25 @@ def call(
                     _retire(slot, next(iter(slot.interpreters)))
                 slot.interpreters[key] = fresh = slot.pool.new_sandbox(WarmSandbox)
                 fresh.boot(built.spec(limits))
-            return work(slot.interpreters[key])
-        except NeedsColdRun:
+            if is_success(result := work(slot.interpreters[key])):
+                return result
+        except (NeedsColdRun, JudgingError, OSError):
             _retire(slot, key)
         finally:
             if key in slot.interpreters and slot.interpreters[key].broken:
                 _retire(slot, key)
     start = time.monotonic()
     result = work(cold)
-    is_quick = time.monotonic() < start + _QUICK
-    slot.quick_runs[key] = slot.quick_runs[key] + 1 if is_quick else min(slot.quick_runs[key], 0)
+    if time.monotonic() > start + _QUICK:
+        slot.quick_runs[key] = min(slot.quick_runs[key], 0)
+    elif is_success(result):
+        slot.quick_runs[key] += 1
     return result
 
 
 def _retire(slot: Slot, key: object) -> None:
-    slot.pool.discard(slot.interpreters.pop(key))
+    if key in slot.interpreters:  # it may have failed to start
+        slot.pool.discard(slot.interpreters.pop(key))
     slot.quick_runs[key] = _RUNS_FIRST - _RUNS_AFTER_MISS
 
 
@@ -61,10 +72,14 @@ def _retire(slot: Slot, key: object) -> None:
 def _can_fork(built: Executable) -> bool:
     """Whether it is plain `python FLAGS MAIN`, with no file named like a standard module."""
     language = built.language
+    if language.profiler == "pypy":
+        return (
+            False  # its recursion limit counts bytes of stack, so a fork's room cannot be matched
+        )
     if sys.platform != "linux" or language.scanner != "python" or built.debug or built.trace:
         return False
     *command, main = language.run
     flags = all(word in ("-B", "-u", "-O", "-S", "-s", "-E") for word in command[1:])
-    names = {part.partition(".")[0] for key in built.sources for part in PurePosixPath(key).parts}
+    names = {path.name.partition(".")[0] for path in built.folder.rglob("*")}
     is_plain = main == "{build}/{main}" and command[:1] == [language.command] and flags
     return is_plain and names.isdisjoint(sys.stdlib_module_names)

@@ -47,10 +47,13 @@ def find(language: Language, refresh: bool = False) -> Toolchain:
 
     stamp = _stamp(program)
     key = cache.digest(stamp, language.version, language.trusted)
-    version = cache.remember(key, lambda: _ask(language, program, language.version, check=False))
+    version = cache.remember(
+        key, lambda: _ask(language, program, language.version, check=False), refresh
+    )
     first_line = version[0] if version else ""
     if runtime := language.runtime and os.path.realpath(_on_path(language, language.runtime)):
         extra += _trees(language, runtime)
+        stamp += _stamp(runtime)
     readable = (*_trees(language, program), *extra)
     return Toolchain(program, first_line, stamp + first_line, readable, runtime)
 

@@ -10,6 +10,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+from judge import shortcuts
 from judge.errors import JudgingError
 from judge.sandbox import process, rlimits, scratch
 from judge.sandbox.launcher import wire
@@ -68,7 +69,8 @@ class Sandbox:
         return self.folder
 
     def _renew_folder(self) -> None:
-        if self._used:  # one that its run left empty is as good as new, and much cheaper
+        # One that its run left empty is as good as new, and much cheaper.
+        if self._used or not shortcuts.enabled():
             if self._folder:
                 scratch.remove(self._folder)
             self._folder = tempfile.mkdtemp(dir=self._top)

@@ -1,7 +1,7 @@
 """Runs in the sandbox, as `python -c THIS MAIN`, and forks a new run of MAIN for each request.
 
 It never runs MAIN itself and never reads a request's streams, so each run starts as clean as a new
-interpreter. It must work on any Python 3, with nothing of the judge to import.
+interpreter. It must work on CPython 3.8 and later, with nothing of the judge to import.
 
 Standard input is a socket. A request is the arguments, each after a NUL, with descriptors for the
 three streams. The reply is the wait status and the peak memory in KiB.
@@ -9,6 +9,7 @@ three streams. The reply is the wait status and the peak memory in KiB.
 
 from __future__ import annotations
 
+import _ast
 import _signal  # type: ignore[import-not-found]
 import _socket
 import _thread
@@ -26,30 +27,30 @@ _SHARED = (
     "functools hashlib heapq itertools json math operator pathlib random re statistics string "
     "struct textwrap time typing"
 )
+_STARTS_PROCESS = ("os.fork", "os.posix_spawn", "os.system", "subprocess.")
+_HIGHEST_LIMIT = 2**31 - 1
 _IDLE_SECONDS = 30
 _END_STRAYS = _signal.SIGUSR2
 _NEEDS_COLD_RUN = _signal.SIGUSR1  # ends a run whose result a new interpreter might not give
 
 
-def serve(main: str) -> None:
+def serve(main: str, room: int) -> None:
+    """`room` is what `_room` gives at the top of a file, as MAIN would have in a new process."""
     channel = _socket.socket(fileno=os.dup(0))
     channel.settimeout(_IDLE_SECONDS)
-    with open(os.devnull, "rb") as null:  # a stream that was opened on a socket would never seek
-        os.dup2(null.fileno(), 0)
-    raw = io.BufferedReader(io.FileIO(0, closefd=False))
-    stdin = io.TextIOWrapper(raw, sys.stdin.encoding, sys.stdin.errors, newline="\n")
-    vars(stdin)["mode"], raw.raw.name = "r", "<stdin>"
-    vars(sys).update(stdin=stdin, __stdin__=stdin)
     with open(main, "rb") as file, warnings.catch_warnings():
         warnings.simplefilter("error")  # only a new interpreter would print one at each run
-        code = compile(file.read(), main, "exec", dont_inherit=True)
-    for name in set(code.co_names).intersection(_SHARED.split()):
-        __import__(name)
+        source = file.read()
+        code = compile(source, main, "exec", dont_inherit=True)
+    for name in _imports(source, main):
+        if name in _SHARED.split():
+            __import__(name)
     if sys.path[0] == "":
         sys.path[0] = os.path.dirname(main)
     _signal.signal(_END_STRAYS, _signal.SIG_IGN)
-    if hasattr(gc, "freeze"):
-        gc.freeze()
+    _hide_depth(room - _room_of_a_run())
+    _refuse_threads()
+    gc.freeze()
     while True:
         request, ((_, _, rights),), _, _ = channel.recvmsg(1 << 16, _socket.CMSG_SPACE(12))
         streams = memoryview(rights).cast("i").tolist()
@@ -63,21 +64,107 @@ def serve(main: str) -> None:
         channel.send(b"%d %d" % (status, usage.ru_maxrss))
 
 
+def _imports(source: bytes, main: str) -> list[str]:
+    """The modules that it imports unconditionally. Any other might lend it what it lacks."""
+    tree = compile(source, main, "exec", _ast.PyCF_ONLY_AST, dont_inherit=True)
+    names = []
+    for statement in tree.body:  # type: ignore[attr-defined]
+        if isinstance(statement, _ast.Import):
+            names += [alias.name for alias in statement.names]
+        elif isinstance(statement, _ast.ImportFrom) and statement.module and not statement.level:
+            names.append(statement.module)
+    return names
+
+
+def _open_stdin() -> None:
+    """As the interpreter does at its start. How far it reads ahead depends on the kind of file."""
+    raw = open(0, "rb", closefd=False)  # noqa: SIM115
+    stdin = io.TextIOWrapper(raw, sys.stdin.encoding, sys.stdin.errors, newline="\n")
+    vars(stdin)["mode"], vars(raw.raw)["name"] = "r", "<stdin>"
+    vars(sys).update(stdin=stdin, __stdin__=stdin)
+
+
+def _new_main(argv: list[str]) -> types.ModuleType:
+    """The module `__main__` as the interpreter sets it up for a file, with its arguments."""
+    module = types.ModuleType("__main__")
+    loader = sys.modules["_frozen_importlib_external"].SourceFileLoader("__main__", argv[0])
+    vars(module)["__loader__"] = loader
+    if sys.version_info < (3, 14):
+        vars(module)["__annotations__"] = {}
+    vars(module).update(__builtins__=sys.modules["builtins"], __file__=argv[0])
+    if sys.version_info < (3, 15):
+        vars(module)["__cached__"] = None
+    if hasattr(sys, "orig_argv"):
+        sys.orig_argv[sys.orig_argv.index("-c") :] = argv
+    sys.argv, sys.modules["__main__"] = argv, module
+    return module
+
+
+def _room() -> int:
+    """How many more calls can be nested here."""
+    try:
+        return _room() + 1
+    except RecursionError:
+        return 0
+
+
+def _room_of_a_run() -> int:
+    """`serve` calls this as it calls `_run`, so the two `exec`s are at one depth."""
+    names: dict[str, object] = {"_room": _room}
+    exec("room = _room()", names)
+    return int(str(names["room"]))
+
+
+def _hide_depth(depth: int) -> None:
+    """Gives back to the program the recursion room that this file's own calls take.
+
+    The real limit is always `depth` more than the one that the program sets or sees.
+    """
+    get_limit, set_limit = sys.getrecursionlimit, sys.setrecursionlimit
+    set_limit(get_limit() + depth)
+
+    def setrecursionlimit(limit: int) -> None:
+        set_limit(limit)  # which refuses a bad one
+        set_limit(min(limit + depth, _HIGHEST_LIMIT))
+
+    vars(sys).update(
+        setrecursionlimit=setrecursionlimit, getrecursionlimit=lambda: get_limit() - depth
+    )
+
+
+def _give_up(*_: object, **__: object) -> None:
+    os.kill(os.getpid(), _NEEDS_COLD_RUN)
+
+
+def _refuse_threads() -> None:
+    """A new thread has none of this file's calls below it, so it would get too much room."""
+    for module in filter(None, (_thread, sys.modules.get("threading"))):
+        starters = [name for name in vars(module) if name.lstrip("_").startswith("start_")]
+        vars(module).update(dict.fromkeys(starters, _give_up))
+
+
+def _refuse_processes(event: str, _: object) -> None:
+    """An audit hook. Nothing here would measure a child, or be sure to end it."""
+    if event.startswith(_STARTS_PROCESS):
+        _give_up()
+
+
 def _run(code: types.CodeType, argv: list[str], streams: list[int]) -> None:
     """Never returns."""
     for number, stream in enumerate(streams):
         os.dup2(stream, number)
         os.close(stream)
     _signal.signal(_END_STRAYS, _signal.SIG_DFL)
-    sys.argv, sys.modules["__main__"] = argv, (module := types.ModuleType("__main__"))
-    vars(module).update(__file__=argv[0], __builtins__=sys.modules["builtins"])
+    _open_stdin()
+    module = _new_main(argv)
+    sys.addaudithook(_refuse_processes)
     status: object = 0
     try:
         exec(code, vars(module))
     except SystemExit as ending:
         status = 0 if ending.code is None else ending.code
     except (RecursionError, MemoryError, KeyboardInterrupt):
-        os.kill(os.getpid(), _NEEDS_COLD_RUN)
+        _give_up()
     except BaseException as error:
         own_frames = error.__traceback__ and error.__traceback__.tb_next
         sys.excepthook(type(error), error.with_traceback(own_frames), own_frames)
@@ -91,7 +178,7 @@ def _run(code: types.CodeType, argv: list[str], streams: list[int]) -> None:
 
 def _can_skip_finalization() -> bool:
     """Whether taking the interpreter apart, which costs more than most runs, would go unseen."""
-    if not hasattr(gc, "freeze") or _thread._count() or atexit._ncallbacks():
+    if atexit._ncallbacks():
         return False
     if (
         (sys.stdout, sys.stderr) != (sys.__stdout__, sys.__stderr__)
@@ -110,4 +197,4 @@ def _can_skip_finalization() -> bool:
 
 
 if __name__ == "__main__":
-    serve(sys.argv[1])
+    serve(sys.argv[1], _room())

@@ -23,6 +23,7 @@ from judge.sandbox.spec import RunResult, RunSpec
 _PATIENCE = 1  # seconds
 _LOOK_EVERY = 0.1
 _REQUEST = 1 << 16
+_UNCOUNTED = 64 << 20  # bytes; more than all of CPython or PyPy takes as it starts
 
 
 class NeedsColdRun(Exception):
@@ -80,7 +81,8 @@ class WarmSandbox(Sandbox):
         written = os.fstat(self._stdout).st_size + folder_bytes(self._folder)
         with contextlib.suppress(BlockingIOError):
             errors = os.read(self._stderr.descriptor, STDERR_KEPT + 1)
-        is_within = memory <= self._spec.memory and written <= self._spec.output
+        # A fork is not charged for the interpreter's pages that it leaves alone. A new process is.
+        is_within = memory + _UNCOUNTED <= self._spec.memory and written <= self._spec.output
         if not (os.WIFEXITED(status) and is_within and len(errors) <= STDERR_KEPT):
             raise NeedsColdRun
         return RunResult(

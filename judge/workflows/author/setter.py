@@ -45,8 +45,9 @@ class Setter:
             args = [arg for name, words in case.validator_args if name in names for arg in words]
             is_ctd = tool.program.path.suffix == ".ctd"  # which takes no arguments
             args = [] if is_ctd else [*args, *case.args]
-            run = self._prepared.run_tool(built, args, given, files=case.files)
-            if run.status not in ((42,) if tool.protocol == "kattis" and not is_ctd else (0, 42)):
+            accepts = (42,) if tool.protocol == "kattis" and not is_ctd else (0, 42)
+            run = self._prepared.run_tool(built, args, given, files=case.files, successes=accepts)
+            if run.status not in accepts:
                 said = run.stderr or built.tidy(run.output.read(0, _REASON_BYTES))
                 reason = said.strip() or run.ending
                 raise Refused(f"the validator {built.name} refuses the input: {reason}")

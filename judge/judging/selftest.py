@@ -1,0 +1,109 @@
+"""Tells a broken toolchain from a broken solution, by trying the language's self-test.
+
+A toolchain that fails on its own self-test is the machine's fault, so the verdict is JE. The test
+is tried only after a failure that the toolchain could be behind, and its build is cached.
+
+A `judge.yaml` can change a language's commands and keep the built-in self-test, which those
+commands may then rightly refuse, as `-std=c89` would. Such a test counts only if it fails in the
+same words as the solution. A language with no self-test is tried on an empty file, which counts
+only if the failure is also a shell's for a program that it cannot start.
+"""
+
+import re
+from collections.abc import Callable
+
+from judge.errors import CompileError, JudgingError
+from judge.judging.build import Builder
+from judge.judging.compiler import BuildFailed, Precompile
+from judge.judging.executable import Executable
+from judge.judging.executor import Ticket
+from judge.judging.tools import ToolRun
+from judge.languages.table import Language, Languages
+from judge.model import CaseResult, Limits, Solution, Verdict
+
+LIMITS = Limits(time=10)
+_CANNOT_START = (126, 127)
+_SHOWN = 1000  # characters of what the toolchain said
+
+
+def check_compiler(
+    builder: Builder, language: Language, failure: BuildFailed, ticket: Ticket | None
+) -> None:
+    """Raises JudgingError if the compiler is to blame for a failed build."""
+    if failure.names_a_line and not _has_fitting_test(language):
+        return  # the compiler has read the source, and no test could show more
+    if not (language.self_test or failure.status in _CANNOT_START):
+        return
+    try:
+        # A compiler that names no line may not have started, so its earlier work proves nothing.
+        _build(builder, language, ticket, anew=not failure.names_a_line)
+    except BuildFailed as error:
+        if _has_fitting_test(language) or _gist(str(error)) == _gist(str(failure)):
+            raise _broken(language, "build", str(error)) from None
+
+
+def is_suspect(cases: list[CaseResult]) -> bool:
+    """Whether these results show no sign that the solution itself ever started."""
+    return bool(cases) and all(
+        not (case.fault and case.fault.line)
+        and not case.stdout_size
+        and (case.verdict is Verdict.RE or (case.verdict is Verdict.WA and case.stderr))
+        for case in cases
+    )
+
+
+def check_runtime(
+    builder: Builder,
+    language: Language,
+    failed: CaseResult,
+    run: Callable[[Executable, bytes], ToolRun],
+    ticket: Ticket | None,
+) -> None:
+    """Raises JudgingError if the interpreter or runtime is to blame for a failed case."""
+    try:
+        built = _build(builder, language, ticket, anew=False)
+    except CompileError:
+        return  # the solution did build, so this test does not suit the compiler
+    test = run(built, b"2 3\n")
+    if not language.self_test:
+        has_failed = test.status in _CANNOT_START
+    else:
+        has_failed = bool(test.status or (test.stderr and not test.output.size))
+    is_alike = bool(test.stderr.strip()) and _gist(failed.stderr).endswith(_gist(test.stderr))
+    if has_failed and (_has_fitting_test(language) or is_alike):
+        raise _broken(language, "run", test.stderr or test.ending)
+
+
+def _build(builder: Builder, language: Language, ticket: Ticket | None, anew: bool) -> Executable:
+    name = "main" + (*language.extensions, "")[0]
+    test = Solution(name, language.name, name, {name: language.self_test.encode() + b"\n"})
+    return builder.build(
+        test, ticket=ticket, included=False, precompile=Precompile.NOTHING, anew=anew
+    )
+
+
+def _has_fitting_test(language: Language) -> bool:
+    """Whether its self-test was written for its commands, whichever program they start with."""
+    owners = [known for known in Languages().values() if known.self_test == language.self_test]
+    if not (language.self_test and owners):
+        return bool(language.self_test)
+    arguments = language.build[1:], language.run[1:]
+    return any((known.build[1:], known.run[1:]) == arguments for known in owners)
+
+
+def _gist(said: str) -> str:
+    """Without what differs between two failures of one cause: file names, and numbers."""
+    return re.sub(r"\d+", "", " ".join(word for word in said.split() if "." not in word))
+
+
+def _broken(language: Language, verb: str, said: str) -> JudgingError:
+    what = "its self-test" if language.self_test else "an empty program"
+    install = f" ({language.install})" if language.install else ""
+    return JudgingError(
+        f"the toolchain of {language.title} does not work: it cannot {verb} even {what}\n"
+        f"{said.strip()[-_SHOWN:]}\n"
+        f"If {language.command} is a wrapper script, put the real program's folder first on PATH, "
+        "since the sandbox hides your variables and most files; or give the language the `env` "
+        f"and `readable` that it needs in judge.yaml. If not, install it again{install}. "
+        "`judge doctor` tries each language."
+    )
