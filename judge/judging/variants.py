@@ -5,6 +5,7 @@ from enum import StrEnum
 from pathlib import Path
 
 from judge.errors import Unsupported
+from judge.languages import lexer, syntax
 from judge.languages.table import Language
 from judge.model import MIB, Limits
 from judge.solutions.staging import Staged
@@ -12,8 +13,9 @@ from judge.solutions.staging import Staged
 SAMPLES_FILE = "judge-samples"  # a run of the profile build leaves its call stacks in this
 _INSTRUMENTS = 256 * MIB  # what a sanitizer may take, however small the program
 _NO_RUNTIME = r"cannot (?:find|open) \S*(?:-l|lib)(?:asan|ubsan|clang_rt)\S*"
-_LOCAL_FILE = rb"(?s)#\s*if(?:def|\s+defined)?[\s(]+LOCAL\b(?:(?!#\s*e[ln]).)*?(?<!//)(?<!// )"
-_LOCAL_FILE += rb"freopen[^;]*std(?:in|out)"
+_LOCAL_LANDMARK = (
+    r"(?P<local>#\s*+if(?:def|\s++defined)?[\s(]++LOCAL\b)|#\s*+e[ln]|(?P<call>freopen[^;#]*+)"
+)
 
 
 class Variant(StrEnum):
@@ -55,10 +57,22 @@ def debug_warnings(language: Language, staged: Staged) -> list[str]:
         warnings.append(f"the debug build's checks are off, since {cause} as a word of its own")
     if language.scanner == "c" and not language.debug_build:
         warnings.append(f"{language.name} has no checks; give it a `debug_build` in judge.yaml")
-    if language.scanner == "c" and re.search(_LOCAL_FILE, staged.files.get(staged.main, b"")):
+    if language.scanner == "c" and _redirects_if_local(staged.files.get(staged.main, b"")):
         cause = "--debug defines LOCAL, so its freopen takes the place of the case's streams"
         warnings.append(f"{cause}; put that under `#ifndef ONLINE_JUDGE`")
     return warnings
+
+
+def _redirects_if_local(source: bytes) -> bool:
+    """Whether it calls freopen on a standard stream under `#ifdef LOCAL`."""
+    is_local = False
+    code = lexer.masked(source.decode(errors="replace"), syntax.C)
+    for found in re.finditer(_LOCAL_LANDMARK, code):
+        if not found["call"]:
+            is_local = bool(found["local"])
+        elif is_local and ("stdin" in found["call"] or "stdout" in found["call"]):
+            return True
+    return False
 
 
 def without_refused(language: Language, message: str) -> tuple[Language, list[str]]:

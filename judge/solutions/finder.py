@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import codecs
+import functools
 import os
 import posixpath
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple, TypeVar, cast
 
 from judge.errors import UsageError
 from judge.languages.settings import Settings
@@ -15,6 +16,8 @@ from judge.model import MIB, Problem, Program
 
 MAX_SOURCE = 8 * MIB
 LIBRARY = ".library"  # the folder of a solution that holds what came from library folders
+
+_Result = TypeVar("_Result")
 
 
 class Place(NamedTuple):
@@ -50,11 +53,20 @@ class Finder:
         if program.tool:  # several tools share a testlib.h that lies above them
             self._search = (self.path.parent, self.path.parent.parent, *self._search)
         self._own = (self.path, *program.search, *self._library)
-        self._saved: dict[Path, bytes] = {}
-        self._texts: dict[Path, str] = {}
+        self._saved: dict[str, bytes] = {}  # by real path, since many paths may lead to one file
+        self._results: dict[tuple[object, ...], object] = {}
         self._size = 0
 
-    @property
+    def once(self, function: Callable[..., _Result], *arguments: Any) -> _Result:
+        """Calls a function, unless it was called with these arguments for this program before.
+
+        A scanner keeps here what it would otherwise work out again for each name in a source.
+        """
+        if (call := (function, *arguments)) not in self._results:
+            self._results[call] = function(*arguments)
+        return cast(_Result, self._results[call])
+
+    @functools.cached_property
     def libraries(self) -> list[Place]:
         places: dict[str, Path] = {}
         for folder in dict.fromkeys(self._search):
@@ -64,19 +76,24 @@ class Finder:
 
     def folders_above(self, file: Place) -> list[Place]:
         """The folder of a file, and those round it up to the top of the solution."""
-        return [self.top / str(folder) for folder in Path(file.key).parents]
+        return self.once(_folders_above, self.top, file.key)
 
-    def file(self, folder: Place, name: str, extensions: Iterable[str]) -> Place | None:
+    def file(self, folder: Place, name: str, extensions: tuple[str, ...]) -> Place | None:
         """The file at a relative path, if it is there and is a source that may be gathered."""
-        place = folder / name
-        if os.path.isabs(name) or not os.path.isfile(place.path):
+        if os.path.isabs(name) or not os.path.isfile(f"{folder.path}/{name}"):
             return None
+        return self.once(self._source, folder, name, extensions)
+
+    def _source(self, folder: Place, name: str, extensions: tuple[str, ...]) -> Place | None:
+        place = folder / name
         real = Path(os.path.realpath(place.path))
         kinds = {*extensions, ""} if _within(real, self._library) else set(extensions)
         is_source = all({p.suffix, p.suffix.lower()} & kinds for p in (place.path, real))
         return place if is_source and self.allows(real) else None
 
-    def search(self, roots: Iterable[Place], name: str, extensions: Iterable[str]) -> Place | None:
+    def search(
+        self, roots: Iterable[Place], name: str, extensions: tuple[str, ...]
+    ) -> Place | None:
         """The file in the first of the folders that has it. The build is told to look there."""
         for root in roots:
             if found := self.file(root, name, extensions):
@@ -110,16 +127,29 @@ class Finder:
         self.warnings[f"{file.key} is left out: a solution is made of source files only"] = None
 
     def read(self, file: Place) -> bytes:
-        if file.path not in self._saved:
+        if (real := self.once(os.path.realpath, file.path)) not in self._saved:
             _check_size(file.path.stat().st_size, file.path)
-            self._saved[file.path] = file.path.read_bytes()
-        return self._saved[file.path]
+            self._saved[real] = file.path.read_bytes()
+        return self._saved[real]
 
     def text(self, file: Place) -> str:
         """A source for a scanner to read."""
-        if file.path not in self._texts:
-            self._texts[file.path] = _code(file.path.name, self.read(file))
-        return self._texts[file.path]
+        return self.once(_code, file.path.name, self.read(file))
+
+    def names_in(self, folder: Place) -> frozenset[str]:
+        """What a folder holds. Nothing, if it is not there."""
+        return self.once(_names_in, folder.path)
+
+
+def _folders_above(top: Place, key: str) -> list[Place]:
+    return [top / str(folder) for folder in Path(key).parents]
+
+
+def _names_in(folder: Path) -> frozenset[str]:
+    try:
+        return frozenset(os.listdir(folder))
+    except (OSError, ValueError):
+        return frozenset()
 
 
 def _code(name: str, saved: bytes) -> str:

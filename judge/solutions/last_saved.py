@@ -1,5 +1,6 @@
 """The solution that a call with no file means: the one that was saved last."""
 
+import functools
 import os
 from collections.abc import Mapping, Sequence
 from pathlib import Path
@@ -8,7 +9,7 @@ from judge.errors import UsageError, short_path, warn
 from judge.languages.settings import Settings
 from judge.model import Problem, Program, Verdict
 from judge.names import is_litter
-from judge.solutions import gather, scanners
+from judge.solutions import parts
 
 _REFERENCE, _FAILING = "the reference", "expected to fail"
 
@@ -38,10 +39,20 @@ def choose(
     files = sources(folder, settings, language)
     roles = {os.path.realpath(path): role for path, role in (_roles(problem) | dict(tools)).items()}
     left: dict[Path, str] = {}
+
+    @functools.cache
+    def owners() -> dict[Path, Path]:
+        return parts.owners([Program(file) for file in files], problem, settings)
+
+    def unfit(file: Path) -> str:
+        if not file.stat().st_size:
+            return "empty"
+        if len(files) > 1 and not parts.can_start(file, settings) and file in owners():
+            return f"a part of {owners()[file].name}"
+        return ""
+
     for file in files:
-        if not (
-            role := roles.get(os.path.realpath(file)) or _unfit(file, files, problem, settings)
-        ):
+        if not (role := roles.get(os.path.realpath(file)) or unfit(file)):
             return _take(file, "saved last", left)
         left[file] = role
     for file, role in left.items():
@@ -71,14 +82,3 @@ def _roles(problem: Problem) -> dict[Path, str]:
         "the checker or the interactor": [tool.program for tool in problem.referees],
     }
     return {one.path: role for role, named in programs.items() for one in named if one}
-
-
-def _unfit(file: Path, files: list[Path], problem: Problem, settings: Settings) -> str:
-    if not file.stat().st_size:
-        return "empty"
-    for other in files:
-        if other != file and file in gather.paths(Program(other), problem, settings):
-            scanner = scanners.of(settings.languages.for_file(file.name)[0])
-            if not scanner.starts(file.read_text(encoding="utf-8-sig", errors="replace")):
-                return f"a part of {other.name}"
-    return ""

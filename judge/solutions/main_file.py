@@ -39,7 +39,8 @@ def candidates(sources: dict[Place, Language], problem: str, finder: Finder) -> 
     found = list(filter(starts, ordinary)) or list(filter(starts, trials)) or ordinary
     if len(found) > 1:
         graph = {file: set(uses(file)) for file in {*ordinary, *found}}
-        found = [file for file in found if not _is_used(file, graph)] or found
+        used = _used(graph)
+        found = [file for file in found if file not in used] or found
     named = ([file for file in found if _same(file.path.stem, name)] for name in (problem, "main"))
     found = next(filter(None, named), found)
     # A copy is no second candidate, unless it has other neighbours to use.
@@ -47,14 +48,40 @@ def candidates(sources: dict[Place, Language], problem: str, finder: Finder) -> 
     return sorted(distinct.values())
 
 
-def _is_used(file: Place, uses: dict[Place, set[Place]]) -> bool:
-    """Whether it is used by a file that it does not use in turn."""
-    reached, waiting = {file}, [file]
+def _used(uses: dict[Place, set[Place]]) -> set[Place]:
+    """The files that are used by a file which they do not use in turn, even through others.
+
+    Files that all lead to one another are a strongly connected component, so these are the ends
+    of the edges between components. Kosaraju's algorithm finds the components in linear time: it
+    orders the files by a depth-first search, and then follows the edges backwards from the last.
+    """
+    users: dict[Place, list[Place]] = {}
+    for user, used in uses.items():
+        for file in used:
+            users.setdefault(file, []).append(user)
+    component: dict[Place, Place] = {}
+    for leader in reversed(_in_order_of_finishing(uses)):
+        waiting = [leader]
+        while waiting:
+            if (file := waiting.pop()) not in component:
+                component[file] = leader
+                waiting += users.get(file, ())
+    return {file for file in users if any(component[u] != component[file] for u in users[file])}
+
+
+def _in_order_of_finishing(uses: dict[Place, set[Place]]) -> list[Place]:
+    """A depth-first search with a stack of its own, since a chain of files may be long."""
+    order, seen = [], set()
+    waiting = [(file, False) for file in uses]
     while waiting:
-        new = uses.get(waiting.pop(), set()) - reached
-        reached |= new
-        waiting += new
-    return any(file in used for user, used in uses.items() if user not in reached)
+        file, is_finished = waiting.pop()
+        if is_finished:
+            order.append(file)
+        elif file not in seen:
+            seen.add(file)
+            waiting.append((file, True))
+            waiting += ((used, False) for used in uses.get(file, ()))
+    return order
 
 
 def _same(name: str, other: str) -> bool:

@@ -2,10 +2,14 @@
 
 import json
 import re
-import warnings
+
+from judge.languages import lexer, syntax
 
 _TIMED_CELL = ("%%time", "%%prun", "%%capture")  # other cell magics hold no Python
-_MAGIC = r"(?m)^([ \t]*)(?=%%?[a-z]{2}|![a-z./])"
+_LANDMARK = (
+    r"(?m)^[ \t]*+(?:(?P<timed>%time +)|(?P<magic>%%?[a-z]{2}|![a-z./]))"
+    r"|(?P<opening>[(\[{])|(?P<closing>[)\]}])"
+)
 
 
 def code(saved: bytes) -> str:
@@ -23,9 +27,19 @@ def code(saved: bytes) -> str:
 
 
 def _without_magics(cell: str) -> str:
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            compile(cell, "cell", "exec")  # a line of a string may start with % too
-    except (SyntaxError, ValueError, RecursionError, MemoryError):
-        return re.sub(_MAGIC, r"\1pass  # ", re.sub(r"(?m)^([ \t]*)%time +", r"\1", cell))
-    return cell
+    """A line that starts with % or ! is IPython's, unless it is inside a string or brackets."""
+    code, landmarks = lexer.masked(cell, syntax.PYTHON), re.compile(_LANDMARK)
+    parts = []
+    at = copied = depth = 0
+    while found := landmarks.search(code, at):
+        at = found.end()
+        if found["opening"] or found["closing"]:
+            depth = depth + 1 if found["opening"] else max(depth - 1, 0)
+        elif not depth and found["timed"]:
+            parts.append(cell[copied : found.start("timed")])
+            copied = at
+        elif not depth:
+            parts.append(cell[copied : found.start("magic")] + "pass  # ")
+            copied = found.start("magic")
+            at = line_end if (line_end := cell.find("\n", at)) >= 0 else len(cell)
+    return "".join([*parts, cell[copied:]])

@@ -1,6 +1,7 @@
 """A solution that is a folder: which of its files count, and which of them are compiled."""
 
 import os
+import re
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
@@ -13,6 +14,7 @@ from judge.solutions.finder import Finder, Place
 
 MAX_FILES = 10_000
 _ENVIRONMENTS = ("node_modules", "site-packages", "venv", "CMakeFiles")
+_QUOTED_NAME = rb"""(?<![^"'/\\\n])[^"'/\\\n]++(?=["'])"""  # the last part of a path in a string
 _MARKS = ("pyvenv.cfg", "conda-meta", "CACHEDIR.TAG")
 
 
@@ -129,7 +131,7 @@ class Project:
         if language.scanner == "go":
             own = [file for file in own if file.folder.key == main.folder.key]
         elif language.scanner == "c":  # a C++ compiler takes C too
-            own = [file for file in others if file in own or file.path.suffix == ".c"]
+            own = [file for file in others if language.owns(file.key) or file.path.suffix == ".c"]
         elif language.scanner not in ("csharp", "kotlin"):
             return [] if language.scanner else own
         readers = (main, *own, *(file for file in finder.listed if file.path.suffix[:2] == ".h"))
@@ -143,18 +145,19 @@ class Project:
     def _warn_of_data(self, language: Language) -> None:
         finder = self._finder
         code = b"\n".join(map(finder.read, finder.taken.values()))
+        names = set(re.findall(_QUOTED_NAME, code))
         for file in self._files:
             if file.key in finder.taken or language.owns(file.key) or not file.path.suffix:
                 continue
-            named = any(os.fsencode(file.path.name) + quote in code for quote in (b'"', b"'"))
-            if named and file.path.name not in self._problem.file_io:
+            if os.fsencode(file.path.name) in names and file.path.name not in self._problem.file_io:
                 finder.leave_out(file)
 
     def _warn_of_tests(self, main: Place, language: Language) -> None:
         finder, starts = self._finder, scanners.of(language).starts
         if starts(finder.text(main)):
             return
+        listed = set(finder.listed)
         for file in self._sources:
-            if language.owns(file.key) and file not in finder.listed and starts(finder.text(file)):
+            if language.owns(file.key) and file not in listed and starts(finder.text(file)):
                 mend = f"if it is the program, call it {self._problem.id} or main"
                 finder.warnings[f"{file.key} is taken for a test or a build's file; {mend}"] = None

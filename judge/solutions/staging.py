@@ -54,7 +54,7 @@ def stage(solution: Solution, language: Language, include: Path | None = None) -
     if language.classes:
         names, unnamed = _by_class(files, main, language, alone)
         # javac takes a lone file's neighbours by itself, where it finds a use for them.
-        compiled += [key for key in unnamed if solution.folder and key not in compiled]
+        compiled = list(dict.fromkeys([*compiled, *unnamed])) if solution.folder else compiled
     else:
         names = {main: _main_name(main, files, language, alone)} if main else {}
     files = {names.get(key, key): text for key, text in files.items()} | given
@@ -181,14 +181,15 @@ def _by_class(
     from judge.solutions.scanners import java
 
     names: dict[str, str] = {}
-    unnamed = []
+    taken, unnamed = set(), []
     for key in sorted(files, key=lambda key: key != main):
         if key == main or language.owns(key):
             found, stem = java.classes(files[key].decode(errors="replace")), PurePosixPath(key).stem
             name = found.public or (stem if not alone and stem.isidentifier() else "Main")
             folders = [] if alone else found.package.split(".")
             wanted = posixpath.join(*folders, name + (*language.extensions, "")[0])
-            names[key] = key if wanted in names.values() else wanted
+            names[key] = key if wanted in taken else wanted
+            taken.add(names[key])
             # A class that is not its file's namesake is found only in a file that is given.
             if found.top != (name,) and not (found.mains and name in found.top):
                 unnamed.append(key)

@@ -9,6 +9,7 @@ from judge.model import Program
 
 Constants = tuple[tuple[str, str], ...]
 
+_MAY_BE_PYTHON_2 = rb"\b(?:raw_input|xrange|(?:print|exec)\b(?![ \t]*+\())"
 _VALID_NAME = re.compile(r"[a-zA-Z0-9_].*(?<!~)")
 _NOT_PROGRAMS = (".h", ".hpp", ".md", ".txt", ".yaml")
 
@@ -45,10 +46,12 @@ def is_python_2(path: Path) -> bool:
 def _is_python_2(source: bytes) -> bool:
     if stated := re.match(rb"#![^\n]*(?:python|pypy)([23])", source):
         return stated[1] == b"2"
+    if not re.search(_MAY_BE_PYTHON_2, source):
+        return False  # parsing takes hundreds of bytes of memory for each of the source's
     try:
         with warnings.catch_warnings(action="ignore"):
             nodes = list(ast.walk(ast.parse(source)))
-    except (SyntaxError, ValueError, RecursionError) as error:
+    except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
         return "Missing parentheses" in str(error)
     names = [node for node in nodes if isinstance(node, ast.Name)]
     bound = {name.id for name in names if isinstance(name.ctx, ast.Store)}

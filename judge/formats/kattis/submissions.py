@@ -119,7 +119,7 @@ def _with_interpreters(expectation: Expectation) -> Expectation:
     if not sources or program.language not in (None, "python3", "python3numpy"):
         return expectation
     plain = [expectation._replace(otherwise=()), *expectation.otherwise]
-    numpy = any(re.search(rb"(?m)^\s*(import|from) numpy", source) for source in sources)
+    numpy = any(re.search(rb"(?m)^[ \t]*+(import|from) numpy", source) for source in sources)
     names = ("pypy", "python") if shutil.which("pypy3") and not numpy else ("python",)
     first, *rest = (
         one._replace(program=program._replace(language=name), needs=("numpy",) * numpy)

@@ -3,12 +3,9 @@
 import re
 from typing import NamedTuple
 
-_TOKEN = re.compile(
-    r"""(?P<blank>//(?:\\\n|[^\n])*|/\*.*?(?:\*/|\Z)|\\\n)
-    |(?P<raw>\b(?:u8|[uUL])?R"(?P<mark>[^\s()\\]{0,16})\(.*?(?:\)(?P=mark)"|\Z))
-    |\b\d[\w.']*|"(?:\\.|[^"\\\n])*+"?|'(?:\\.|[^'\\\n])*+'""",
-    re.S | re.X,
-)
+from judge.languages import lexer, syntax
+
+_DIRECTIVE = r"(?m)^[^\S\n]*+#[^\S\n]*+(\w+)(.*)\n"
 _C = """assert complex ctype errno fenv float inttypes iso646 limits locale math setjmp signal
     stdalign stdarg stdatomic stdbool stddef stdint stdio stdlib string tgmath threads time uchar
     wchar wctype"""
@@ -28,7 +25,7 @@ _STANDARD = {
 
 
 class Line(NamedTuple):
-    """With those that a backslash, a comment or a raw string joins to it."""
+    """A directive, with the lines that are joined to it; or all the code between two directives."""
 
     text: str
     is_blank: bool  # but for comments
@@ -39,7 +36,7 @@ class Line(NamedTuple):
     @property
     def macro(self) -> str:
         """The name that a directive starts with."""
-        return re.split(r"\W", self.rest)[0]
+        return re.split(r"\W", self.rest, maxsplit=1)[0]
 
     @property
     def is_pragma_once(self) -> bool:
@@ -55,24 +52,32 @@ def lines(source: bytes) -> list[Line]:
     """Each ends with LF."""
     text = re.sub(r"\r\n?", "\n", source.decode(errors="surrogateescape")).removesuffix("\n")
     text += "\n\n" if text.endswith("\\") else "\n"
-    found, start, depth = [], 0, 0
-    for code in _TOKEN.sub(_masked, text[:-1]).split("\n"):
-        parts = re.match(r"\s*#\s*(\w+)(.*)", code)
-        directive, rest = (parts[1], parts[2].strip()) if parts else ("", "")
+    code = _without_comments(text[:-1]) + "\n"
+    found, done, depth = [], 0, 0
+
+    def add_code(end: int) -> None:
+        if done < end:
+            found.append(Line(text[done:end], code[done:end].isspace(), "", "", depth))
+
+    for line in re.finditer(_DIRECTIVE, code):
+        add_code(line.start())
+        directive, done = line[1], line.end()
         depth -= directive == "endif"
         inside = depth - 1 if directive.startswith("el") else depth
-        end = start + len(code) + 1
-        found.append(Line(text[start:end], not code.strip(), directive, rest, inside))
+        found.append(Line(text[line.start() : done], False, directive, line[2].strip(), inside))
         depth += directive in ("if", "ifdef", "ifndef")
-        start = end
+    add_code(len(text))
     return found
 
 
-def _masked(token: re.Match[str]) -> str:
-    """As long as the token, on one line, and with nothing in it to mistake for a directive."""
-    if token["blank"] or token["raw"]:
-        return (" " if token["blank"] else "_") * len(token[0])
-    return token[0].replace("\n", " ")
+def _without_comments(text: str) -> str:
+    """As long as the text. A line end in a string is a space too, so no directive starts there."""
+    parts, done = [], 0
+    for kind, start, end in lexer.pieces(text, syntax.C):
+        piece = text[start:end].replace("\n", " ") if kind == "string" else " " * (end - start)
+        parts.append(text[done:start] + piece)
+        done = end
+    return "".join([*parts, text[done:]])
 
 
 def guard(source: list[Line]) -> tuple[Line | None, str]:

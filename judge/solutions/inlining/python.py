@@ -3,17 +3,20 @@
 So each module keeps its own namespace, and runs when it is first imported, or never.
 """
 
-import ast
 import posixpath
 import re
-import warnings
 from importlib.util import decode_source
 
 from judge.errors import CompileError
+from judge.languages import lexer, syntax
 from judge.solutions.inlining import shown
 from judge.solutions.scanners.python import imports, is_standard
 from judge.solutions.staging import Staged
 
+_STRINGS = rf"(?:[rRuU]?{lexer.STRING}[ \t]*+)++"
+_STRING_LINES = rf"\(\s*+(?:{_STRINGS}\s*+)++\)[ \t]*+"
+_DOCSTRING = rf"\s*+(?:{_STRINGS}|{_STRING_LINES})(?=[;\n]|\Z)"
+_FUTURE = r"[\s;]*+from\s++__future__\s++import\s*+(?:\([^()]*+\)|[^\n;]*+)"
 _OPENING = """\
 # The modules that this solution imports: each one's file and text.
 _BUNDLED = {}
@@ -56,8 +59,8 @@ def inline(staged: Staged) -> tuple[bytes, list[str]]:
     main = re.sub(
         r"\A((?:.*\n)??[ \t\f]*#.*?coding[:=][ \t]*)[-\w.]+", r"\1utf-8", texts[staged.main]
     )
-    head, body = _split(main.encode())
-    return head + "".join((_OPENING, *entries, _IMPORTER)).encode() + body, []
+    head, body = _split(main)
+    return "".join((head, _OPENING, *entries, _IMPORTER, body)).encode(), []
 
 
 def _decoded(key: str, staged: Staged) -> str:
@@ -97,17 +100,10 @@ def _literal(text: str) -> str:
     return f"{quotes}\\\n{escaped}{quotes}"
 
 
-def _split(main: bytes) -> tuple[bytes, bytes]:
+def _split(main: str) -> tuple[str, str]:
     """What must stay at the top: a #! line, the docstring, and `from __future__`. And the rest."""
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            tree = ast.parse(main)
-    except (SyntaxError, ValueError, RecursionError, MemoryError):
-        tree = ast.Module([], [])  # the site's compiler will have its say
-    first = tree.body[:1] if ast.get_docstring(tree) is not None else []
-    first += [s for s in tree.body if isinstance(s, ast.ImportFrom) and s.module == "__future__"]
-    lines = main.splitlines(keepends=True)
-    if not first:
-        return (lines[0], b"".join(lines[1:])) if main.startswith(b"#!") else (b"", main)
-    end = sum(map(len, lines[: (first[-1].end_lineno or 1) - 1])) + (first[-1].end_col_offset or 0)
-    return main[:end] + b"\n\n", main[end:].lstrip(b"; \t\n")
+    first = re.match(f"(?:{_DOCSTRING})?+(?:{_FUTURE})*+", lexer.masked(main, syntax.PYTHON))
+    if first and (end := len(first[0].rstrip())):
+        return main[:end] + "\n\n", main[end:].lstrip("; \t\n")
+    line, line_end, rest = main.partition("\n")
+    return (line + line_end, rest) if main.startswith("#!") else ("", main)

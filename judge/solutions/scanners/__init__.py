@@ -1,6 +1,10 @@
 """What a source uses, and whether it can start a program: a module for each kind of language.
 
 A scanner reads text and runs nothing. It may name a file too many, which a build then ignores.
+
+A source may be anyone's, so a scanner's time and memory must be linear in it. Its patterns run on
+what `lexer.masked` leaves, and none may read far from many starting places. What it needs for
+every name in a source, it works out through `Finder.once`.
 """
 
 import importlib

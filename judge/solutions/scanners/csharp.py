@@ -2,13 +2,13 @@
 
 import re
 
+from judge.languages import lexer, syntax
 from judge.solutions.scanners.plain import uses
 
 __all__ = ["starts", "uses"]
 
-_NOISE = r"""(?s)//[^\n]*|/\*.*?(?:\*/|\Z)|@"[^"]*"?|"(?:\\.|[^"\\\n])*+"?|'(?:\\.|[^'\\\n])'"""
-_MAIN = r"\bstatic\s[\w\s<>.]{1,80}?\bMain\s*\("
+_MAIN = r"\bstatic\s(?:\s++|[\w<>.]){1,80}?\bMain\s*+\("
 
 
 def starts(text: str) -> bool:
-    return bool(re.search(_MAIN, re.sub(_NOISE, " ", text)))
+    return bool(re.search(_MAIN, lexer.masked(text, syntax.CSHARP)))

@@ -2,12 +2,11 @@
 
 import re
 
+from judge.languages import lexer, syntax
 from judge.solutions.scanners.plain import uses
 
 __all__ = ["starts", "uses"]
 
-_NOISE = r"""(?s)//[^\n]*|/\*.*?(?:\*/|\Z)|`[^`]*`?|"(?:\\.|[^"\\\n])*+"?|'(?:\\.|[^'\\\n])'"""
-
 
 def starts(text: str) -> bool:
-    return bool(re.search(r"\bfunc\s+main\s*\(", re.sub(_NOISE, " ", text)))
+    return bool(re.search(r"\bfunc\s++main\s*+\(", lexer.masked(text, syntax.GO)))

@@ -3,14 +3,13 @@
 import re
 from pathlib import PurePosixPath
 
+from judge.languages import lexer, syntax
+from judge.solutions.scanners.nesting import Nesting
 from judge.solutions.scanners.plain import uses
 
 __all__ = ["main_class", "starts", "uses"]
 
-_NOISE = (
-    r'(?s)(@file\s*:[^\n]*)|//[^\n]*|/\*.*?(?:\*/|\Z)|""".*?(?:"""|\Z)'
-    r"""|"(?:\\.|\$\{[^{}\n]{0,200}+\}|[^"\\\n])*+"?|'(?:\\.|[^'\\\n])'"""
-)
+_JVM_NAME = rf'@file\s*+:[^\n@]*?\bJvmName\s*+\([^"\n()]*+({lexer.STRING})'
 _LANDMARK = (
     r"[{}()]|(?<![:\w])(?:class|object|interface)\s+(?P<type>\w+)"
     r"|\bfun\b(?P<main>\s+main(?=\s*\(\s*(?:\)|vararg\b|\w+\s*:\s*Array\b)))?"
@@ -18,16 +17,17 @@ _LANDMARK = (
 
 
 def starts(text: str) -> bool:
-    return bool(_owners(_code(text)))
+    return bool(_owners(lexer.masked(text, syntax.KOTLIN)))
 
 
 def main_class(name: str, source: bytes) -> str | None:
     """The full name of the class to start from, if the file of this name has a `main`."""
-    code = _code(source.decode(errors="replace"))
+    text = source.decode(errors="replace")
+    code = lexer.masked(text, syntax.KOTLIN)
     if not (owners := _owners(code)):
         return None
-    if given := re.search(r'@file\s*:[^\n]*?\bJvmName\s*\([^"\n]*"([^"\n]+)"', code):
-        of_file = given[1]
+    if given := re.search(_JVM_NAME, code):
+        of_file = text[slice(*given.span(1))].strip('"')
     else:
         stem = re.sub(r"\W", "_", PurePosixPath(name).stem)
         of_file = f"_{stem}Kt" if stem[0].isdigit() else f"{stem[0].upper()}{stem[1:]}Kt"
@@ -35,13 +35,9 @@ def main_class(name: str, source: bytes) -> str | None:
     return (package[1].replace("`", "") + "." if package else "") + (min(owners) or of_file)
 
 
-def _code(text: str) -> str:
-    return re.sub(_NOISE, lambda found: found[1] or " ", text)
-
-
 def _owners(code: str) -> list[str]:
     """The classes that have a `main`, as Outer$Inner. The file's own is ""."""
-    nest: list[str] = []  # the class that each open brace belongs to, or ""
+    nesting, has_statics = Nesting("$"), "JvmStatic" in code
     owners, opening, parentheses = [], "", 0
     for found in re.finditer(_LANDMARK, code):
         if found[0] in "()":
@@ -49,11 +45,11 @@ def _owners(code: str) -> list[str]:
         elif parentheses:
             continue
         elif found[0] == "}":
-            del nest[-1:]
+            nesting.close()
         else:
             if found[0] == "{":
-                nest.append(opening)
-            elif found["main"] and (not nest or "JvmStatic" in code):
-                owners.append("$".join(filter(None, nest)))
+                nesting.open(opening)
+            elif found["main"] and (nesting.is_top or has_statics):
+                owners.append(nesting.name)
             opening = found["type"] or ""
     return owners

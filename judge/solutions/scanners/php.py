@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from judge.languages import lexer, syntax
 from judge.solutions.finder import Finder, Place
 from judge.solutions.scanners.plain import starts
 
@@ -15,6 +16,9 @@ _INCLUDE = (
 
 
 def uses(file: Place, main: Place, finder: Finder) -> Iterator[Place]:
-    for name in re.findall(_INCLUDE, finder.text(file)):
+    text = finder.text(file)
+    if "require" not in text.lower() and "include" not in text.lower():
+        return
+    for name in re.findall(_INCLUDE, lexer.masked(text, syntax.PHP, strings=False)):
         if found := finder.file(file.folder, name, (".php", ".inc")):
             yield found

@@ -3,15 +3,19 @@
 import re
 from collections.abc import Iterator
 
+from judge.languages import lexer, syntax
 from judge.solutions.finder import Finder, Place
 from judge.solutions.scanners.plain import starts
 
 __all__ = ["starts", "uses"]
 
-_REQUIRE = r"""(?m)^[ \t]*#.*|\brequire_relative[\s(]*['"]([^'"\n]+)['"]"""
+_REQUIRE = r"""\brequire_relative[\s(]*+['"]([^'"\n]+)['"]"""
 
 
 def uses(file: Place, main: Place, finder: Finder) -> Iterator[Place]:
-    for name in filter(None, re.findall(_REQUIRE, finder.text(file))):
+    if "require_relative" not in (text := finder.text(file)):
+        return
+    # Strings are searched too: where Ruby's start is a guess, and a wrong one must hide nothing.
+    for name in re.findall(_REQUIRE, lexer.masked(text, syntax.RUBY, strings=False)):
         if found := finder.file(file.folder, name.removesuffix(".rb") + ".rb", (".rb",)):
             yield found

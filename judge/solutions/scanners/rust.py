@@ -3,29 +3,35 @@
 import re
 from collections.abc import Iterator
 
+from judge.languages import lexer, syntax
 from judge.solutions.finder import Finder, Place
+from judge.solutions.scanners.nesting import Nesting
 
 _EXTENSIONS = (".rs",)
-_NOISE = r"""//[^\n]*|/\*.*?(?:\*/|\Z)|"(?:\\.|[^"\\])*+"?|'(?:\\.|[^'\\\n])'"""
 _LANDMARK = (
-    r'(?s)(?:#\[\s*path\s*=|\binclude!\s*\()\s*"(?P<path>[^"\n]+)"(?:\s*\][^;{]{0,255}+;)?'
-    rf"|\bmod\s+(?:r#)?(?P<name>\w+)\s*(?P<end>[;{{])|[{{}}]|{_NOISE}"
+    rf"(?:(?P<attribute>#\[\s*+path\s*+=)|\binclude!\s*+\()\s*+(?P<path>{lexer.STRING})"
+    r"|\bmod\s++(?:r#)?(?P<name>\w++)\s*+(?P<end>[;{])|[{}]"
 )
 
 
 def uses(file: Place, main: Place, finder: Finder) -> Iterator[Place]:
-    nest: list[str] = []  # the inline module that each open brace belongs to, or ""
     text = finder.text(file)
-    for found in re.finditer(_LANDMARK, text) if "mod" in text or "include!" in text else ():
+    if "mod" not in text and "include!" not in text:
+        return
+    nesting = Nesting("/")
+    has_path = False  # whether a #[path] has named the next module's file
+    for found in re.finditer(_LANDMARK, lexer.masked(text, syntax.RUST)):
         if found["path"]:
-            yield from filter(None, [finder.file(file.folder, found["path"], _EXTENSIONS)])
+            path = text[slice(*found.span("path"))].partition('"')[2].rpartition('"')[0]
+            yield from filter(None, [finder.file(file.folder, path, _EXTENSIONS)])
         elif found["end"] == ";":
-            module = "/".join(filter(None, (*nest, found["name"])))
-            yield from filter(None, [resolve(module, file, main, finder)])
+            if not has_path:
+                yield from filter(None, [resolve(nesting.inner(found["name"]), file, main, finder)])
         elif found[0] == "}":
-            del nest[-1:]
-        elif found["end"] or found[0] == "{":
-            nest.append(found["name"] or "")
+            nesting.close()
+        else:
+            nesting.open(found["name"] or "")
+        has_path = bool(found["attribute"])
 
 
 def resolve(module: str, file: Place, main: Place, finder: Finder) -> Place | None:
@@ -40,4 +46,4 @@ def resolve(module: str, file: Place, main: Place, finder: Finder) -> Place | No
 
 
 def starts(text: str) -> bool:
-    return bool(re.search(r"\bfn\s+main\s*\(", re.sub(f"(?s){_NOISE}", " ", text)))
+    return bool(re.search(r"\bfn\s+main\s*\(", lexer.masked(text, syntax.RUST)))

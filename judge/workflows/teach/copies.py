@@ -2,21 +2,21 @@
 
 import re
 from collections import defaultdict
-from functools import cache
-from pathlib import PurePosixPath
 from typing import NamedTuple
 
-from pygments import lexers, util
-from pygments.lexer import Lexer
-
 from judge.files.cache import digest
+from judge.languages import lexer, settings, syntax
+from judge.languages.table import Languages
 from judge.model import Solution
 from judge.solutions import notebook
 from judge.solutions.finder import LIBRARY
 from judge.workflows.teach.gradebook import Gradebook
 
-_LEXED = 64 << 10  # a lexer may be slow on a longer file, so its comments stay
-_COMMENT = re.compile(r"Token\.(Comment(?!\.Preproc)|Literal\.String\.Doc)")
+# In masked Python, a string on lines of its own, or what comes before one that is a value.
+_LONE_STRING = (
+    rf"[(\[{{,=+%]\s*+[rRuU]?{lexer.STRING}"
+    rf"|(?m:^[ \t]*+(?P<alone>[rRuU]?{lexer.STRING})[ \t\r]*+$)"
+)
 
 
 class Copies(NamedTuple):
@@ -25,37 +25,39 @@ class Copies(NamedTuple):
 
 
 def find(book: Gradebook) -> list[Copies]:
+    languages = {one.id: settings.load(one.workspace).languages for one in book.problems.problems}
     alike = defaultdict(list)
     for row in book.rows:
         for problem, solution in row.solutions.items():
-            if not solution.fault and (code := _code(solution)):
+            if not solution.fault and (code := _code(solution, languages[problem])):
                 alike[problem, digest(*code)].append(row.student)
     return [Copies(problem, names) for (problem, _), names in alike.items() if len(names) > 1]
 
 
-def _code(solution: Solution) -> list[str]:
+def _code(solution: Solution, languages: Languages) -> list[str]:
     """The student's own files, whatever their names."""
+    scanner = languages[solution.language].scanner if solution.language in languages else ""
     own = (item for item in solution.files.items() if f"{LIBRARY}/" not in item[0])
-    return sorted(filter(None, (_bare(name, content) for name, content in own)))
+    return sorted(filter(None, (_bare(name, content, scanner) for name, content in own)))
 
 
-def _bare(name: str, content: bytes) -> str:
-    suffix, text = PurePosixPath(name).suffix.lower(), content.decode("utf-8-sig", "replace")
-    if suffix == ".ipynb":
+def _bare(name: str, content: bytes, scanner: str) -> str:
+    """A source less its white space and comments, and in Python its docstrings."""
+    text = content.decode("utf-8-sig", "replace")
+    if name.lower().endswith(".ipynb"):
         try:
-            suffix, text = ".py", notebook.code(content)
+            text = notebook.code(content)
         except ValueError:
             return ""
-    if len(text) <= _LEXED and (lexer := _lexer(suffix)):
-        text = "".join(
-            piece for kind, piece in lexer.get_tokens(text) if not _COMMENT.match(f"{kind}")
-        )
-    return "".join(text.split())
+    text = lexer.masked(text, syntax.of(scanner), strings=False)
+    return "".join((_without_docstrings(text) if scanner == "python" else text).split())
 
 
-@cache
-def _lexer(suffix: str) -> Lexer | None:
-    try:
-        return lexers.get_lexer_for_filename(f"a{suffix}")
-    except util.ClassNotFound:
-        return None
+def _without_docstrings(text: str) -> str:
+    parts, done = [], 0
+    for found in re.finditer(_LONE_STRING, lexer.masked(text, syntax.PYTHON)):
+        start, end = found.span("alone")
+        if found["alone"] and text.endswith(('"""', "'''"), start, end):
+            parts.append(text[done:start])
+            done = end
+    return "".join([*parts, text[done:]])

@@ -19,7 +19,7 @@ _STUDENT_BYTES = 64 * MIB  # what one student's archive may unpack to
 _ARCHIVE_DEPTH = 4  # the class's own, and three of a student's
 _FOLDER_DEPTH = 40
 _ATTEMPT = re.compile(r"(?i)(attempt|sub|try)[ _-]?\d+")
-_USES = re.compile(r"(?m)^\s*(?:from|import|#\s*include|.*\brequire)\b.*")
+_USES = re.compile(r"(?m)^[ \t]*+(?:from|import|#[ \t]*+include|.*\brequire)\b.*")
 
 
 class Item(NamedTuple):
@@ -112,7 +112,8 @@ class Download:
         used = set()  # by the student's own name for a file, which a site may have changed
         for key in found if len(found) > 1 else ():
             words = re.findall(r"[\w-]+", " ".join(_USES.findall(self.text(files[key]))))
-            used |= {(files[key].path.parent, word) for word in words if word != Path(key).stem}
+            folder = files[key].path.parent
+            used |= {(folder, word) for word in set(words) - {Path(key).stem}}
         return [
             key for key in found if (files[key].path.parent, Path(key).stem) not in used
         ] or found
