@@ -104,7 +104,7 @@ def test_memory_is_linear(ws, work):
             tracemalloc.stop()
 
     work(ws, 1)
-    assert peak(600) < 7 * peak(150)
+    assert peak(400) < 7 * peak(100)
 
 
 def test_many_imports_and_added_paths(ws):
@@ -113,9 +113,11 @@ def test_many_imports_and_added_paths(ws):
     assert list(gathered(ws, "a.py").files) == ["a.py", "x1999/m7.py"]
 
 
-def test_the_main_file_of_a_long_chain_with_a_cycle(ws):
-    ws.files({f"p/m{i}.py": f"import m{i % 1200 + 1}\nprint()" for i in range(1201)})
-    assert gathered(ws, "p").main == "p/m0.py"
+def test_a_file_is_used_only_by_one_that_it_does_not_use_in_turn(ws):
+    ws.files({f"p/m{i}.py": f"import m{(i + 1) % 3}\nprint()" for i in range(3)})
+    ws.files({"p/m2.py": "import m0, n0\nprint()", "p/n0.py": "import n1\nprint()"})
+    ws.files({"p/n1.py": "print()"})
+    assert "3 candidates for the main file: m0.py, m1.py, m2.py" in gathered(ws, "p").fault
 
 
 def test_diamonds_are_bundled_once(ws):

@@ -5,9 +5,9 @@ from enum import StrEnum
 from pathlib import Path
 
 from judge.errors import Unsupported
-from judge.languages import lexer, syntax
 from judge.languages.table import Language
 from judge.model import MIB, Limits
+from judge.solutions.scanners.masking import masked
 from judge.solutions.staging import Staged
 
 SAMPLES_FILE = "judge-samples"  # a run of the profile build leaves its call stacks in this
@@ -66,7 +66,7 @@ def debug_warnings(language: Language, staged: Staged) -> list[str]:
 def _redirects_if_local(source: bytes) -> bool:
     """Whether it calls freopen on a standard stream under `#ifdef LOCAL`."""
     is_local = False
-    code = lexer.masked(source.decode(errors="replace"), syntax.C)
+    code = masked(source.decode(errors="replace"), "c")
     for found in re.finditer(_LOCAL_LANDMARK, code):
         if not found["call"]:
             is_local = bool(found["local"])

@@ -20,8 +20,6 @@ from typing import Literal, NamedTuple
 # reported: it only looks like the start of another, as the apostrophe in 1'000 does.
 Kind = Literal["comment", "string", "splice", "code"]
 
-STRING = "\"'*+"  # a pattern for one string in what `masked` returns
-
 
 class Form(NamedTuple):
     """One way to write a comment or a string. Its texts are regular expressions."""
@@ -69,7 +67,7 @@ def masked(text: str, syntax: Syntax, *, strings: bool = True) -> str:
     """The code alone, with everything at the same offset as in the text.
 
     Comments and splices become spaces, and so do the line ends inside them. Unless `strings` is
-    false, each string becomes one `"` and then apostrophes, which the pattern `STRING` matches.
+    false, each string becomes one `"` and then apostrophes, which `languages.STRING` matches.
     """
     parts: list[str] = []
     done = 0

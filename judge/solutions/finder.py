@@ -6,6 +6,7 @@ import codecs
 import functools
 import os
 import posixpath
+import re
 from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar, cast
@@ -139,6 +140,27 @@ class Finder:
     def names_in(self, folder: Place) -> frozenset[str]:
         """What a folder holds. Nothing, if it is not there."""
         return self.once(_names_in, folder.path)
+
+    def mentions_a_neighbour(self, file: Place, folders: Iterable[Place]) -> bool:
+        """Whether a word of a source is the stem of anything else in these folders.
+
+        If not, it imports nothing from them by name, and need not be read more closely.
+        """
+        words = set(re.findall(r"[\w$']+", self.text(file).lower()))
+        for folder in folders:
+            stems = self.once(_stems, self.names_in(folder))
+            for stem in stems.keys() & words:
+                if any(folder.path / name != file.path for name in stems[stem]):
+                    return True
+        return False
+
+
+def _stems(names: frozenset[str]) -> dict[str, list[str]]:
+    """These names by what comes before their first dot, in lower case."""
+    stems: dict[str, list[str]] = {}
+    for name in names:
+        stems.setdefault(name.partition(".")[0].lower(), []).append(name)
+    return stems
 
 
 def _folders_above(top: Place, key: str) -> list[Place]:

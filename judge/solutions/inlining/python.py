@@ -8,12 +8,12 @@ import re
 from importlib.util import decode_source
 
 from judge.errors import CompileError
-from judge.languages import lexer, syntax
+from judge.languages import STRING, lexer, syntax
 from judge.solutions.inlining import shown
 from judge.solutions.scanners.python import imports, is_standard
 from judge.solutions.staging import Staged
 
-_STRINGS = rf"(?:[rRuU]?{lexer.STRING}[ \t]*+)++"
+_STRINGS = rf"(?:[rRuU]?{STRING}[ \t]*+)++"
 _STRING_LINES = rf"\(\s*+(?:{_STRINGS}\s*+)++\)[ \t]*+"
 _DOCSTRING = rf"\s*+(?:{_STRINGS}|{_STRING_LINES})(?=[;\n]|\Z)"
 _FUTURE = r"[\s;]*+from\s++__future__\s++import\s*+(?:\([^()]*+\)|[^\n;]*+)"

@@ -4,13 +4,14 @@ import os
 import re
 from collections.abc import Iterator
 
-from judge.languages import lexer, syntax
+from judge.languages import STRING
 from judge.solutions.finder import Finder, Place
+from judge.solutions.scanners.masking import masked
 
 HEADERS = (".h", ".hh", ".hpp", ".hxx", ".h++", ".inc", ".inl", ".ipp", ".tpp", ".tcc", ".def")
 _EXTENSIONS = (*HEADERS, ".c", ".cc", ".cpp", ".cxx", ".c++")
 # A macro's value counts too, for `#include NAME`.
-_INCLUDE = rf"#[ \t]*+(?:(include)|define[ \t]++\w++)[ \t]*+({lexer.STRING}|<[^<>\r\n]*+>)"
+_INCLUDE = rf"#[ \t]*+(?:(include)|define[ \t]++\w++)[ \t]*+({STRING}|<[^<>\r\n]*+>)"
 _MAIN = r"(?<![\w.>:])main\s*+\([^(){};]*+\)[^{};]*+(?P<body>\{)?"
 
 
@@ -18,7 +19,7 @@ def uses(file: Place, main: Place, finder: Finder) -> Iterator[Place]:
     text = finder.text(file)
     if file == main and _includes_nothing_of_ours(main, finder):
         return
-    for directive in re.finditer(_INCLUDE, lexer.masked(text, syntax.C)):
+    for directive in re.finditer(_INCLUDE, masked(text, "c")):
         header = text[slice(*directive.span(2))]
         name, quoted = header[1:-1], header[0] == '"'
         if not name or header[0] + header[-1] not in ('""', "<>"):
@@ -72,4 +73,4 @@ def _folders_by_tail(finder: Finder) -> dict[str, list[str]]:
 
 
 def starts(text: str) -> bool:
-    return any(found["body"] for found in re.finditer(_MAIN, lexer.masked(text, syntax.C)))
+    return any(found["body"] for found in re.finditer(_MAIN, masked(text, "c")))

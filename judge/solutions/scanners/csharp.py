@@ -2,7 +2,7 @@
 
 import re
 
-from judge.languages import lexer, syntax
+from judge.solutions.scanners.masking import masked
 from judge.solutions.scanners.plain import uses
 
 __all__ = ["starts", "uses"]
@@ -11,4 +11,4 @@ _MAIN = r"\bstatic\s(?:\s++|[\w<>.]){1,80}?\bMain\s*+\("
 
 
 def starts(text: str) -> bool:
-    return bool(re.search(_MAIN, lexer.masked(text, syntax.CSHARP)))
+    return bool(re.search(_MAIN, masked(text, "csharp")))

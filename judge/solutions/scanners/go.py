@@ -2,11 +2,11 @@
 
 import re
 
-from judge.languages import lexer, syntax
+from judge.solutions.scanners.masking import masked
 from judge.solutions.scanners.plain import uses
 
 __all__ = ["starts", "uses"]
 
 
 def starts(text: str) -> bool:
-    return bool(re.search(r"\bfunc\s++main\s*+\(", lexer.masked(text, syntax.GO)))
+    return bool(re.search(r"\bfunc\s++main\s*+\(", masked(text, "go")))

@@ -90,6 +90,9 @@ def uses(file: Place, main: Place, finder: Finder) -> Iterator[Place]:
     A simple name may be a class of the file's own package, or of one that it imports with `.*`.
     In a dotted name, each part may be a class of the package that the parts before it spell.
     """
+    folders = (file.folder, *finder.once(_roots, main, finder))
+    if not (finder.is_folder or finder.mentions_a_neighbour(file, folders)):
+        return
     own = _classes_of(file, finder)
     # A comment may be long, and the pattern for variables reads only so far.
     code = re.sub(r"\s\s++", " ", lexer.masked(finder.text(file), syntax.JAVA))

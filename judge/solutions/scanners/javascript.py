@@ -3,18 +3,19 @@
 import re
 from collections.abc import Iterator
 
-from judge.languages import lexer, syntax
+from judge.languages import STRING
 from judge.solutions.finder import Finder, Place
+from judge.solutions.scanners.masking import masked
 
 _EXTENSIONS = (".js", ".mjs", ".cjs")
-_IMPORT = rf"\b(?:require\s*+\(|import\s*+\(?|from)\s*+({lexer.STRING})"
+_IMPORT = rf"\b(?:require\s*+\(|import\s*+\(?|from)\s*+({STRING})"
 
 
 def uses(file: Place, main: Place, finder: Finder) -> Iterator[Place]:
     text = finder.text(file)
-    if "require" not in text and "import" not in text and "from" not in text:
-        return
-    for statement in re.finditer(_IMPORT, lexer.masked(text, syntax.JAVASCRIPT)):
+    if not (finder.libraries or any(f"{quote}." in text for quote in "'\"`")):
+        return  # it names no relative path, and there is nowhere to look for a bare name
+    for statement in re.finditer(_IMPORT, masked(text, "javascript")):
         string = text[slice(*statement.span(1))]
         is_whole = len(string) > 2 and string[0] == string[-1]  # and not the start of `a${b}`
         if is_whole and (found := resolve(string[1:-1], file, finder)):
@@ -32,6 +33,6 @@ def resolve(name: str, file: Place, finder: Finder) -> Place | None:
 
 def starts(text: str) -> bool:
     """Whether it does more than define things: a module exports them, and prints nothing."""
-    code = lexer.masked(text, syntax.JAVASCRIPT)
+    code = masked(text, "javascript")
     exports = re.search(r"\bexports?\b", code)
     return "(" in code and (not exports or bool(re.search(r"\b(console|process)\b", code)))

@@ -3,13 +3,13 @@
 import re
 from pathlib import PurePosixPath
 
-from judge.languages import lexer, syntax
+from judge.languages import STRING, lexer, syntax
 from judge.solutions.scanners.nesting import Nesting
 from judge.solutions.scanners.plain import uses
 
 __all__ = ["main_class", "starts", "uses"]
 
-_JVM_NAME = rf'@file\s*+:[^\n@]*?\bJvmName\s*+\([^"\n()]*+({lexer.STRING})'
+_JVM_NAME = rf'@file\s*+:[^\n@]*?\bJvmName\s*+\([^"\n()]*+({STRING})'
 _LANDMARK = (
     r"[{}()]|(?<![:\w])(?:class|object|interface)\s+(?P<type>\w+)"
     r"|\bfun\b(?P<main>\s+main(?=\s*\(\s*(?:\)|vararg\b|\w+\s*:\s*Array\b)))?"

@@ -3,8 +3,9 @@
 import re
 from collections.abc import Iterator
 
-from judge.languages import lexer, syntax
+from judge.languages import STRING
 from judge.solutions.finder import Finder, Place
+from judge.solutions.scanners.masking import masked
 
 _EXTENSIONS = (".pas", ".pp", ".inc")
 _INCLUDE = r"(?i)\{\$(?:i|include)\s+'?([^\s'}]+)"
@@ -13,14 +14,15 @@ _STANDARD = ("system", "objpas", "sysutils", "math", "classes", "strutils", "str
 
 
 def uses(file: Place, main: Place, finder: Finder) -> Iterator[Place]:
-    text = finder.text(file)
-    code = lexer.masked(text, syntax.PASCAL)
-    for string in re.finditer(lexer.STRING, code):  # a directive is masked as a string is
+    text, roots = finder.text(file), (main.folder, *finder.libraries)
+    if "{$i" not in text.lower() and not finder.mentions_a_neighbour(file, roots):
+        return
+    code = masked(text, "pascal")
+    for string in re.finditer(STRING, code):  # a directive is masked as a string is
         directive = re.match(_INCLUDE, text[slice(*string.span())])
         if directive and (found := finder.file(file.folder, directive[1], _EXTENSIONS)):
             yield found
     clauses = re.findall(r"(?i)\buses\s([^;]*)", code)
-    roots = (main.folder, *finder.libraries)
     for unit in dict.fromkeys(re.findall(r"[\w.]+", " ".join(clauses))):
         stems = () if unit.lower() in _STANDARD else (unit, unit.lower(), unit.upper())
         for name in (stem + suffix for stem in stems for suffix in (".pp", ".pas")):
@@ -31,4 +33,4 @@ def uses(file: Place, main: Place, finder: Finder) -> Iterator[Place]:
 
 
 def starts(text: str) -> bool:
-    return not re.match(r"""(?i)[\s"']*+unit\b""", lexer.masked(text, syntax.PASCAL))
+    return not re.match(r"""(?i)[\s"']*+unit\b""", masked(text, "pascal"))

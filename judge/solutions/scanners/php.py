@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from judge.languages import lexer, syntax
 from judge.solutions.finder import Finder, Place
+from judge.solutions.scanners.masking import masked
 from judge.solutions.scanners.plain import starts
 
 __all__ = ["starts", "uses"]
@@ -19,6 +19,6 @@ def uses(file: Place, main: Place, finder: Finder) -> Iterator[Place]:
     text = finder.text(file)
     if "require" not in text.lower() and "include" not in text.lower():
         return
-    for name in re.findall(_INCLUDE, lexer.masked(text, syntax.PHP, strings=False)):
+    for name in re.findall(_INCLUDE, masked(text, "php", strings=False)):
         if found := finder.file(file.folder, name, (".php", ".inc")):
             yield found

@@ -7,8 +7,8 @@ import re
 import sys
 from collections.abc import Iterator
 
-from judge.languages import lexer, syntax
 from judge.solutions.finder import Finder, Place
+from judge.solutions.scanners.masking import masked
 
 _EXTENSIONS = (".py",)
 _IMPORT = r"(?:\bfrom\b[ \t]*+([\w.]{1,255})[ \t]*+)?\bimport\b[ \t]*+(\([^()]*+|[^\r\n;]*+)"
@@ -49,7 +49,7 @@ def imports(text: str) -> Iterator[str]:
     """Every dotted name that may be a module. `from a import b` gives `a.b`."""
     if "import_" in text:
         yield from re.findall(_BY_NAME, text)
-    statements = re.finditer(_IMPORT, lexer.masked(text, syntax.PYTHON))
+    statements = re.finditer(_IMPORT, masked(text, "python"))
     for package, names in dict.fromkeys(statement.groups("") for statement in statements):
         start = package if package.endswith(".") or not package else f"{package}."
         for part in dict.fromkeys(names.strip("(").split(",")):
@@ -88,7 +88,7 @@ def _added_paths(main: Place, finder: Finder) -> Iterator[Place]:
     text = finder.text(main)
     if "sys" not in text or "path." not in text:
         return
-    code = lexer.masked(text, syntax.PYTHON, strings=False)
+    code = masked(text, "python", strings=False)
     for call in dict.fromkeys(re.findall(_ADDED_PATH, code)):
         ups = max(call.count("dirname(") + len(re.findall(r"\.parent\b", call)) - 1, 0)
         names = [name.strip("/") for name in re.findall(r"""['"]([^'"]+)['"]""", call)]
@@ -115,7 +115,7 @@ def starts(text: str) -> bool:
     source, and fails on deep nesting.
     """
     has_import = has_other = False
-    for statement in _top_level_statements(lexer.masked(text, syntax.PYTHON)):
+    for statement in _top_level_statements(masked(text, "python")):
         if statement is None or _acts(statement):
             return True
         if re.match(r"(?:import|from)\b", statement):

@@ -3,24 +3,25 @@
 import re
 from collections.abc import Iterator
 
-from judge.languages import lexer, syntax
+from judge.languages import STRING
 from judge.solutions.finder import Finder, Place
+from judge.solutions.scanners.masking import masked
 from judge.solutions.scanners.nesting import Nesting
 
 _EXTENSIONS = (".rs",)
 _LANDMARK = (
-    rf"(?:(?P<attribute>#\[\s*+path\s*+=)|\binclude!\s*+\()\s*+(?P<path>{lexer.STRING})"
+    rf"(?:(?P<attribute>#\[\s*+path\s*+=)|\binclude!\s*+\()\s*+(?P<path>{STRING})"
     r"|\bmod\s++(?:r#)?(?P<name>\w++)\s*+(?P<end>[;{])|[{}]"
 )
 
 
 def uses(file: Place, main: Place, finder: Finder) -> Iterator[Place]:
     text = finder.text(file)
-    if "mod" not in text and "include!" not in text:
+    if not re.search(r"\b(?:mod\b|include!)", text):
         return
     nesting = Nesting("/")
     has_path = False  # whether a #[path] has named the next module's file
-    for found in re.finditer(_LANDMARK, lexer.masked(text, syntax.RUST)):
+    for found in re.finditer(_LANDMARK, masked(text, "rust")):
         if found["path"]:
             path = text[slice(*found.span("path"))].partition('"')[2].rpartition('"')[0]
             yield from filter(None, [finder.file(file.folder, path, _EXTENSIONS)])
@@ -46,4 +47,4 @@ def resolve(module: str, file: Place, main: Place, finder: Finder) -> Place | No
 
 
 def starts(text: str) -> bool:
-    return bool(re.search(r"\bfn\s+main\s*\(", lexer.masked(text, syntax.RUST)))
+    return bool(re.search(r"\bfn\s+main\s*\(", masked(text, "rust")))

@@ -5,7 +5,7 @@ from collections import defaultdict
 from typing import NamedTuple
 
 from judge.files.cache import digest
-from judge.languages import lexer, settings, syntax
+from judge.languages import STRING, lexer, settings, syntax
 from judge.languages.table import Languages
 from judge.model import Solution
 from judge.solutions import notebook
@@ -14,8 +14,8 @@ from judge.workflows.teach.gradebook import Gradebook
 
 # In masked Python, a string on lines of its own, or what comes before one that is a value.
 _LONE_STRING = (
-    rf"[(\[{{,=+%]\s*+[rRuU]?{lexer.STRING}"
-    rf"|(?m:^[ \t]*+(?P<alone>[rRuU]?{lexer.STRING})[ \t\r]*+$)"
+    rf"[(\[{{,=+%]\s*+[rRuU]?{STRING}"
+    rf"|(?m:^[ \t]*+(?P<alone>[rRuU]?{STRING})[ \t\r]*+$)"
 )
 
 
