@@ -109,10 +109,16 @@ class Edges:
                 given, text = casefiles.read_answer(self._cases.files(name)[0], True), ""
             elif not shape:
                 given, text = Blob.of(shapes.smallest(described)), "the smallest input"
-            elif made := shapes.largest(described, shape):
-                given, text = Blob.of(made.data), made.text + ", cut short" * made.capped
             else:
-                continue
+                try:
+                    made = shapes.largest(described, shape)
+                except shapes.TooLarge as error:
+                    yield Outcome(name, "skipped", error.text)
+                    continue
+                if not made:
+                    continue
+                given = Blob.of(made.data)
+                text = f"{made.text}, cut short: {made.cut}" if made.cut else made.text
             twins = [twin.name for twin in inputs.same_as(given)]
             if twins and name not in twins:
                 yield Outcome(name, "duplicate", f"of {twins[0]}")

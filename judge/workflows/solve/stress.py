@@ -28,6 +28,10 @@ _SAMPLE_BYTES = 300_000  # of them all
 _SEEDS_FOR_A_SIZE = 4
 
 
+class TooLargeToMake(Refused):
+    """An input of this size would pass the bounds on generation, even with small values."""
+
+
 class Plan(NamedTuple):
     runs: int = 1000
     seed: int = 1
@@ -87,7 +91,8 @@ class Stress:
         self._next = 0
         self._most, self._largest = plan.max_size, 0
         self._wide = True  # whether the description's inputs may hold large values
-        self._refused = 0  # of those inputs, by a validator
+        self._refused = 0  # of those inputs, by a validator or for their size
+        self._has_narrowed = False  # whether one got small values, to fit the bounds
         self._end = plan.runs  # the first run that is not needed
         self._endings: dict[int, tuple[int, Failure | Exception]] = {}
         self._passed_over: Exception | None = None
@@ -161,6 +166,14 @@ class Stress:
                 self._setter.validate(given, self._case)
             self._largest = max(self._largest, size)
             return failure
+        except TooLargeToMake as error:
+            passed_over = UsageError(f"with seed {seed} and size {size}, {error}")
+            if size == 1:
+                raise passed_over from None
+            with self._lock:
+                self._passed_over, self._refused = passed_over, self._refused + 1
+                self._most = min(self._most, size // 2)
+            return None
         except Refused as error:
             self._passed_over = UsageError(f"with seed {seed} and size {size}, {error}")
             if isinstance(error, TooSlow) and self._wide and not self._generator and size < _TINY:
@@ -190,10 +203,24 @@ class Stress:
 
     def generate(self, seed: int, size: int) -> Blob:
         if not self._generator:
-            assert self._description
             with located(self._problem):
-                return Blob.of(shapes.sample(self._description, seed, size, self._wide))
+                return Blob.of(self._sample(seed, size, self._wide))
         return self._setter.generate(Recipe("stress", self._generator, (str(seed), str(size))))
+
+    def _sample(self, seed: int, size: int, wide: bool) -> bytes:
+        """An input of the description. One that large values make too large gets small ones."""
+        assert self._description
+        try:
+            return shapes.sample(self._description, seed, size, wide)
+        except shapes.TooLarge as error:
+            if not wide:
+                raise TooLargeToMake(error.text) from None
+            data = self._sample(seed, size, wide=False)
+            with self._lock:
+                if not self._has_narrowed:
+                    warn(f"note: some inputs got small values; with large ones, {error.text}")
+                self._has_narrowed = True
+            return data
 
     def _failure(self, given: Blob) -> Failure | None:
         answer = self._setter.answer(given, self._case)

@@ -10,8 +10,10 @@ from random import Random
 from typing import NamedTuple
 
 from judge.cases import descriptions
-from judge.errors import JudgingError
+from judge.errors import JudgingError, warn
 from judge.inputs import shapes
+from judge.inputs.description import Description
+from judge.inputs.tester import Shape
 from judge.judging.events import Progress, Stage, Step
 from judge.judging.executable import Executable
 from judge.judging.prepared import PreparedProblem
@@ -19,7 +21,7 @@ from judge.model import CaseResult, Program, Verdict, case_names
 from judge.sandbox.blob import Blob
 from judge.workflows.author.mutation.mutants import Mutant
 from judge.workflows.author.setter import Refused, Setter
-from judge.workflows.solve.stress import Failure, Plan, Stress, size_of
+from judge.workflows.solve.stress import Failure, Plan, Stress, TooLargeToMake, size_of
 
 _INPUTS, _MAX_SIZE = 500, 200
 _LARGE_FROM, _LARGE_EVERY = 40, 10  # the largest inputs are dear, so small ones come first
@@ -53,6 +55,7 @@ class Search:
         self._original = prepared.build(prepared.gather(program))
         can_make = problem.authoring.generator or self._description
         self._stress = Stress(prepared, program, Plan(group=group)) if can_make else None
+        self._most = _MAX_SIZE  # the largest size that can be made, as far as is known
         self._searched: dict[Mutant, Executable] = {}
         self._kills: dict[Killer, set[Mutant]] = {}
         self.killers: dict[Mutant, Killer] = {}
@@ -97,29 +100,34 @@ class Search:
 
     def _inputs(self) -> Iterator[tuple[int, Blob]]:
         """With their seeds. They are still to be validated."""
-        assert self._stress
         described, seen = self._description, set()
         large = shapes.applicable(described) if described else []
         for seed in range(1, _INPUTS + 1):
             made = []
             with contextlib.suppress(Refused), descriptions.located(self._prepared.problem):
-                made.append(self._stress.generate(seed, size_of(seed, _MAX_SIZE)))
-                if self._validated and self._numbers:
+                made += self._random(seed)
+                if made and self._validated and self._numbers:
                     made.append(self._with_constant(made[0], Random(seed)))
                 if described and seed == 1:
                     made.append(Blob.of(shapes.smallest(described)))
                 is_turn = seed >= _LARGE_FROM and seed % _LARGE_EVERY == 0
-                if (
-                    described
-                    and large
-                    and is_turn
-                    and (one := shapes.largest(described, large.pop(0)))
-                ):
-                    made.append(Blob.of(one.data))
+                if described and large and is_turn:
+                    made += _largest(described, large.pop(0))
             for given in made:
                 if (digest := given.digest()) not in seen:
                     seen.add(digest)
                     yield seed, given
+
+    def _random(self, seed: int) -> list[Blob]:
+        """The input of a seed, unless its size is too large to make. Raises Refused."""
+        assert self._stress
+        if (size := size_of(seed, _MAX_SIZE)) <= self._most:
+            try:
+                return [self._stress.generate(seed, size)]
+            except TooLargeToMake as error:
+                self._most = size - 1
+                warn(f"note: no more random inputs of size {size} or above are tried; {error}")
+        return []
 
     def _with_constant(self, given: Blob, rng: Random) -> Blob:
         """One of its numbers moved to one of the source's, or to a multiple of that."""
@@ -173,3 +181,15 @@ class Search:
     def _is_same_binary(self, built: Executable) -> bool:
         ours, theirs = (Blob.left_by_run(one.folder / "main") for one in (built, self._original))
         return bool(ours and theirs and ours.digest() == theirs.digest())
+
+
+def _largest(described: Description, shape: Shape) -> list[Blob]:
+    """The largest input of a shape, if there is one. Says so if it cannot be made in full."""
+    try:
+        made = shapes.largest(described, shape)
+    except shapes.TooLarge as error:
+        warn(f"note: the shape {shape.name} was not tried; {error.text}")
+        return []
+    if made and made.cut:
+        warn(f"note: the largest input of the shape {shape.name} was cut short: {made.cut}")
+    return [Blob.of(made.data)] if made else []

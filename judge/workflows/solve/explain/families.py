@@ -89,7 +89,7 @@ def _of_shape(
     data = Blob.of(made.data)
     if prepared.problem.authoring.validators:
         Setter(prepared).validate(data, case)
-    return Input(data, made.size, made.size_name or "size", made.text, made.capped)
+    return Input(data, made.size, made.size_name or "size", made.text, made.capped, made.cut)
 
 
 def _from_generator(
