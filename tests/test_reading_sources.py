@@ -4,6 +4,7 @@ import json
 import tracemalloc
 
 import pytest
+from programs import needs
 
 from judge.formats.load import load
 from judge.languages import settings
@@ -127,3 +128,10 @@ def test_diamonds_are_bundled_once(ws):
     ws.files({"a.c": '#include "l0.h"\n#include "r0.h"\n'})
     source = bundle(Program(ws.path / "a.c"), load(ws.path / "problems/t.yaml")).source
     assert source.count(b"int ") == 80
+
+
+@needs("javac")
+def test_a_class_that_no_file_can_be_named_after_is_ce(ws):
+    report = ws.submit(f"public class {'A' * 300} {{}}", "A.java")
+    assert report["verdict"] == "CE"
+    assert "too long to name a file" in report["message"]

@@ -15,6 +15,7 @@ UTF16_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 _DECLARED_ENCODING = (
     rb"(?:[ \t\f]*(?:#.*|\r)?\n)?[ \t\f]*#.*?coding[:=][ \t]*(?!(?i:utf.?8))[-\w.]+"
 )
+_LONGEST_PATH = 900  # leaves room for the build's own folder, on any system
 _LEVEL = "_up_/"  # a folder round the solution, for each `..` by which it reaches out
 
 
@@ -188,6 +189,8 @@ def _by_class(
             name = found.public or (stem if not alone and stem.isidentifier() else "Main")
             folders = [] if alone else found.package.split(".")
             wanted = posixpath.join(*folders, name + (*language.extensions, "")[0])
+            if len(wanted) > _LONGEST_PATH or any(len(p.encode()) > 255 for p in wanted.split("/")):
+                raise CompileError(f"{key} has a class or package name too long to name a file")
             names[key] = key if wanted in taken else wanted
             taken.add(names[key])
             # A class that is not its file's namesake is found only in a file that is given.
