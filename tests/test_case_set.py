@@ -13,6 +13,7 @@ from pathlib import Path
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from serving import serving
 
 from judge.cases.case_set import CaseSet
 from judge.errors import UsageError
@@ -56,7 +57,7 @@ from judge.sandbox.blob import Blob
 cases, left = CaseSet(native.load(pathlib.Path("problems/t.yaml").absolute())), int(sys.argv[1])
 def count(event, args):
     global left
-    if event in ("os.rename", "os.rmdir") and not (left := left - 1):
+    if event == "os.rename" and not (left := left - 1):
         os.kill(os.getpid(), 9)
 sys.addaudithook(count)
 pair = Blob.of(b"4 4\\n"), Blob.of(b"8\\n")
@@ -271,3 +272,15 @@ def test_edge_cases_that_are_samples_already_are_pointed_out_and_removed(ws):
     assert (done["public/edge-smallest"], done["main/edge-smallest"]) == ("kept", "unchanged")
     assert sample_names(ws) == ["public/edge-smallest", "main/edge-smallest"]
     assert loaded(ws).notes == ()
+
+
+def test_the_server_changes_cases_in_the_same_way(ws):
+    ws.spec("prompts: ignore")
+    ws.case("1", *OLD)
+    with serving(ws) as server:
+        owner = server.owner()
+        page = owner.form("/problems/t/cases/1", input="4 4", answer="Enter two numbers: 8")
+        assert "seems to hold a prompt" in owner.get(page.headers["location"]).text
+        owner.form("/problems/t/cases", input="4 4", answer="8", group="g")
+        owner.form("/problems/t/cases/1", remove="1")
+    assert pairs(ws) == {"g/1": NEW}

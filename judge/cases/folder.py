@@ -21,12 +21,17 @@ class CaseFolder:
         self.path = path
         self._listings: dict[str, dict[str, list[str]]] = {}
         self._numbers: dict[str, int] = {}  # for each prefix, the first that may be free
+        self._written_in: set[Path] = set()  # folders, since the lock was taken
 
     @contextlib.contextmanager
     def locked(self) -> Iterator[None]:
         self.path.mkdir(parents=True, exist_ok=True)
         with lock.on_folder(self.path):
-            yield
+            try:
+                yield
+            finally:
+                while self._written_in:
+                    transaction.tidy(self._written_in.pop())
 
     def pairs(self) -> list[Pair]:
         """The cases that are there now, including those written since the problem was loaded."""
@@ -69,21 +74,17 @@ class CaseFolder:
     def create(self, name: str, given: Blob, answer: Blob) -> Path:
         """Writes a new case, and returns its input's path."""
         self.check_free(name)
-        self.write(name, given, answer)
-        return self.new_pair(name)[0]
+        new_input, new_answer = self.new_pair(name)
+        self._write({new_answer: answer, new_input: given})
+        return new_input
 
     def write(self, name: str, given: Blob, answer: Blob | None) -> None:
-        """Writes both files or neither. Those that the case has keep their names, such as `.out`.
-
-        The input is what makes a case, so it appears last.
-        """
+        """Writes both files or neither. Existing files keep their names, such as `.out`."""
         files, (new_input, new_answer) = self.files(name), self.new_pair(name)
         inputs = [file for file in files if casefolder.is_input(file.name)]
         answers = [file for file in files if file not in inputs]
-        contents = {file.name: answer.chunks() for file in answers or [new_answer] if answer}
-        contents |= {file.name: given.chunks() for file in inputs or [new_input]}
-        new_input.parent.mkdir(parents=True, exist_ok=True)
-        transaction.write(new_input.parent, contents)
+        contents = dict.fromkeys(answers or [new_answer], answer) if answer else {}
+        self._write(contents | dict.fromkeys(inputs or [new_input], given))
 
     def remove(self, name: str) -> list[Path]:
         """Returns the files that were removed. The input goes first, and with it the case."""
@@ -102,3 +103,10 @@ class CaseFolder:
                     listing[found[1]].append(file)
             self._listings[folder] = listing
         return self._listings[folder]
+
+    def _write(self, contents: dict[Path, Blob]) -> None:
+        """Give the input last: it is what makes a case, so it must not appear before its answer."""
+        folder = next(iter(contents)).parent
+        folder.mkdir(parents=True, exist_ok=True)
+        self._written_in.add(folder)
+        transaction.write(folder, {file.name: blob.chunks() for file, blob in contents.items()})

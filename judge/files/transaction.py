@@ -25,25 +25,33 @@ def write(folder: Path, files: Mapping[str, Iterable[bytes]]) -> None:
     """Files appear in the order given. The caller must keep other writers out of the folder.
 
     A file that is replaced keeps its mode. A link is replaced too, and its target stays as it is.
+    Call `tidy` after the last write.
     """
     draft = folder / _DRAFT
     finish(folder)
-    shutil.rmtree(draft, ignore_errors=True)
+    if draft.is_dir() and any(draft.iterdir()):
+        shutil.rmtree(draft)
     replaced = [name for name in files if os.path.lexists(folder / name)]
     try:
         with atomic.naming(folder):
-            draft.mkdir()
+            draft.mkdir(exist_ok=True)
         for name, chunks in files.items():
-            with atomic.naming(folder / name):
-                atomic.check_writable(folder / name)
-                atomic.write_draft(draft / name, folder / name, chunks, sync=bool(replaced))
+            with atomic.naming(target := folder / name):
+                atomic.check_writable(target)
+                atomic.write_draft(draft / name, target, chunks, sync=bool(replaced))
                 if name in replaced and name != list(files)[-1]:  # the last is never taken back
                     (draft / _OLD).mkdir(exist_ok=True)
-                    shutil.copy2(folder / name, draft / _OLD / name, follow_symlinks=False)
+                    shutil.copy2(target, draft / _OLD / name, follow_symlinks=False)
         with lock.on_folder(draft), _undisturbed():
             _commit(folder, list(files))
-    finally:
-        shutil.rmtree(draft, ignore_errors=True)
+    except BaseException:
+        tidy(folder)
+        raise
+
+
+def tidy(folder: Path) -> None:
+    """Removes the draft. A series of writes shares it, since removing a folder can take 5 ms."""
+    shutil.rmtree(folder / _DRAFT, ignore_errors=True)
 
 
 def finish(folder: Path) -> None:
@@ -66,8 +74,8 @@ def _commit(folder: Path, names: list[str]) -> None:
     moved: list[str] = []
     try:
         for name in names:
-            with atomic.naming(folder / name):
-                (pending / name).replace(folder / name)
+            with atomic.naming(target := folder / name):
+                (pending / name).replace(target)
             moved.append(name)
     except OSError:
         for name in reversed(moved):
@@ -76,7 +84,7 @@ def _commit(folder: Path, names: list[str]) -> None:
                 old.replace(folder / name)
         pending.rename(draft)
         raise
-    shutil.rmtree(pending)
+    pending.rename(draft)
 
 
 @contextlib.contextmanager
