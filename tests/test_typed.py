@@ -18,6 +18,7 @@ HUGE = "9" * 5000
         ("2s", 2),
         ("+2.s", 2),
         (".5 sec", 0.5),
+        ("1,5s", 1.5),
         ("1100ms", 1.1),
         ("1e3 MS", 1),
         ("5m", 300),
@@ -59,6 +60,7 @@ def test_a_bare_number_has_the_unit_of_its_place():
         (figures.number, "nan", "not a number"),
         (figures.number, "1,2,3", "not a number"),
         (figures.integer, "1.000", "not a whole number"),
+        (figures.integer, "1e99", "too large"),
         (figures.integer, "1,5", "not a whole number"),
         (figures.integer, "1.25e1", "not a whole number"),
     ],
@@ -118,6 +120,10 @@ def test_a_huge_value_in_a_set_is_refused_with_its_line(ws, lines):
 def test_a_huge_number_in_a_flag_is_refused(ws, call):
     said = ws.refused(*call.split(), HUGE)
     assert f"{call.split()[1]}: '{HUGE[:40]}…' is too large" in said
+
+
+def test_more_jobs_than_any_machine_has_are_refused(ws):
+    assert "-j/--jobs: '1e30' is too large" in ws.refused("verify", "-j", "1e30")
 
 
 @pytest.mark.parametrize("maximum", ["7.5", "7,5"])

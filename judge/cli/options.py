@@ -57,13 +57,19 @@ def port(text: str) -> int:
     return value
 
 
+def _jobs(text: str) -> int:
+    if (value := count(text)) > 1_000_000:
+        raise argparse.ArgumentTypeError(f"{figures.quoted(text)} is too large")
+    return value
+
+
 def add_json(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--json", action="store_true", help="print one JSON object")
 
 
 def add_jobs(parser: argparse.ArgumentParser) -> None:
     text = "runs at a time (default: one for each core)"
-    parser.add_argument("-j", "--jobs", type=count, metavar="N", help=text)
+    parser.add_argument("-j", "--jobs", type=_jobs, metavar="N", help=text)
 
 
 def add_debug(parser: argparse.ArgumentParser) -> None:

@@ -6,6 +6,7 @@ import re
 from judge.names import clipped
 
 _LONGEST = 400  # characters: enough for any float, and far below Python's limit on digits
+_LARGEST_INTEGER = 1 << 128  # any seed fits, and its powers still fit in a float
 _POWER = r"(?:([\d.,]+) *[*x×·] *)?10 *(?:\^|\*\*) *[({]?([+-]?\d+)[)}]?"  # noqa: RUF001
 _SPACED_THOUSANDS = r"\d{1,3}(?:[ '\u00a0\u202f]\d{3})+"
 _COMMA_THOUSANDS = r"[1-9]\d{0,2}(?:,\d{3})+(?:\.\d*)?"
@@ -42,6 +43,8 @@ def integer(text: str) -> int:
     if found:
         fraction, exponent = found[2] or "", int(found[3] or 0)
         value, rest = divmod(int(found[1] + fraction) * 10**exponent, 10 ** len(fraction))
+        if abs(value) > _LARGEST_INTEGER:
+            raise ValueError(f"{quoted(text)} is too large")
         if not rest:
             return int(value)
     raise ValueError(f"{quoted(text)} is not a whole number")

@@ -34,8 +34,6 @@ def seconds(text: str) -> float:
     """A time limit. A slip in it would change verdicts, so what looks like one is refused."""
     if re.fullmatch(r"\d+:\d\d", text.strip()):
         raise ValueError(f"{quoted(text)} may be hours or minutes; write it as 90s or 1m30s")
-    if re.search(r"\d,\d", text):
-        raise ValueError(f"{quoted(text)} has a comma; write it as 2, 2.5s or 1500ms")
     value = _duration(text, "s", "2, 2.5s or 1500ms")
     amount = re.fullmatch(_AMOUNT, text.strip().lower())
     if amount and amount[2] in ("", "m") and value > _LONGEST_LIKELY_LIMIT:
