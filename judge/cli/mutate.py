@@ -2,11 +2,10 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from judge import extras
+from judge.cases.case_set import CaseSet
 from judge.cli import options
 from judge.model import Program
 from judge.report import screen
-from judge.workflows.author.cases import FindSaver
-from judge.workflows.author.placement import Placement
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -28,11 +27,14 @@ def run(args: Namespace) -> int:
 
     problem = options.problem(args)
     program = Program(args.solution) if args.solution else right_solution(problem)
-    saver = FindSaver(problem, args.group) if args.save else None
-    group = Placement(problem).group_for_find(args.group)
+    cases = CaseSet(problem)
+    if args.save:
+        cases.check_can_save_finds(args.group)
+    group = cases.folder_for_find(args.group)
     with options.judging(args, problem, args.jobs) as (prepared, progress):
         done = Mutator(prepared, program, progress).run(args.budget, group)
-    saved = [saver.save("mutant", *killer) for killer in done.needed] if saver else []
+    to_save = done.needed if args.save else []
+    saved = [cases.save_find("mutant", *killer, args.group) for killer in to_save]
     if args.json:
         screen.show_json(mutation.as_json(done, saved))
     else:

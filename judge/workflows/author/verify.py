@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
+from judge.cases import descriptions
 from judge.errors import JudgeError, JudgingError, Unsupported, UsageError, warn
 from judge.formats import load, sets, workspace
 from judge.judging import casefiles, prompt_notes
@@ -16,7 +17,7 @@ from judge.judging.submission import check_cases
 from judge.model import Case, Expectation, Problem, Verdict
 from judge.names import count_text
 from judge.solutions.parts import whole_solutions
-from judge.workflows.author import descriptions, missing
+from judge.workflows.author import missing
 from judge.workflows.author.setter import Refused, Setter
 from judge.workflows.author.solutions import Skipped, Verified, verify_one
 

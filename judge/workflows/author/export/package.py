@@ -6,13 +6,13 @@ import tempfile
 from enum import StrEnum
 from pathlib import Path
 
+from judge.cases import descriptions
 from judge.errors import Unsupported, UsageError
 from judge.judging import casefiles
 from judge.judging.events import Progress, silent
 from judge.judging.prepared import PreparedProblem
 from judge.judging.submission import check_cases
 from judge.model import MIB, Comparison, Problem
-from judge.workflows.author import descriptions
 from judge.workflows.author.export import domjudge, kattis, settings
 from judge.workflows.author.export.data import Files
 from judge.workflows.author.export.programs import Programs
