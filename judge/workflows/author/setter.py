@@ -2,13 +2,13 @@
 
 from pathlib import Path
 
+from judge.cases import descriptions
 from judge.errors import UsageError
 from judge.inputs.description import Description
 from judge.judging import casefiles
 from judge.judging.prepared import PreparedProblem
-from judge.model import Case, Recipe, Verdict
+from judge.model import Case, Recipe, Verdict, case_names
 from judge.sandbox.blob import Blob
-from judge.workflows.author import descriptions
 
 _REASON_BYTES = 1000
 
@@ -33,7 +33,7 @@ class Setter:
 
     def validate(self, given: Blob, case: Case) -> None:
         """Raises Refused, with the description's or the validator's reason."""
-        group = case.name.partition("/")[0] if "/" in case.name else ""
+        group = case_names.group_of(case.name)
         if reason := descriptions.broken_rule(self._problem, group, given):
             raise Refused(f"the input is not as described: {reason}")
         self.run_validators(given, case)
