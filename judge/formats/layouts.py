@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from judge.formats.casefolder import Pair, files_below
-from judge.names import natural
+from judge.names import common_prefix, natural
 
 _INPUT = r"inputs?|inp|in|stdin"
 _ANSWER = (
@@ -54,7 +54,7 @@ def pair_up(top: Path) -> tuple[list[Pair], list[str]]:
     paired |= {os.path.splitext(given)[0] for given in answers}  # main, the program of main.in
     answers.update(_by_case([file for file in usable if file not in paired]))
     names = _names(answers)
-    shared = os.path.commonprefix(list(names.values())).rpartition("/")[0]
+    shared = common_prefix(list(names.values()) or [""]).rpartition("/")[0]
     pairs = [
         Pair(names[given][len(shared) :].lstrip("/") or "case", top / given, top / answer)
         for given, answer in answers.items()

@@ -1,12 +1,12 @@
 """Says how an output differs from the answer."""
 
-import os
 import re
 
 from judge.judging import hints, tolerance
 from judge.judging.compare import Spot, first_difference
 from judge.judging.rules import Ruling
 from judge.model import Comparison, Difference, Verdict
+from judge.names import common_prefix
 from judge.sandbox.blob import Blob
 
 _WIDTH = 60  # of a token or a line, as shown
@@ -23,7 +23,7 @@ def compare(output: Blob, answer: Blob, how: Comparison, start: int = 0) -> Ruli
     if not (spots := first_difference(judged, answer, how)):
         return _ACCEPTED
     ours, theirs = spots
-    shared = len(os.path.commonprefix([ours.token or b"", theirs.token or b""]))
+    shared = len(common_prefix([ours.token or b"", theirs.token or b""]))
     skip = shared - _WIDTH // 4 if shared > _WIDTH // 2 else 0
     got, expected = _token(ours, skip), _token(theirs, skip)
     line, output_lines = _context(output, start + ours.offset + skip)

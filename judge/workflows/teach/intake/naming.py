@@ -1,8 +1,8 @@
 """Gives each student a name that no other has."""
 
-import os
 from collections import Counter
 
+from judge.names import common_prefix
 from judge.workflows.teach.intake.download import Download
 from judge.workflows.teach.intake.layout import Person
 from judge.workflows.teach.intake.problem_names import ProblemNames
@@ -52,7 +52,7 @@ def _logins(people: list[Person], download: Download) -> dict[int, str]:
     """GitHub Classroom calls each clone ASSIGNMENT-LOGIN."""
     tops = {n: p.parts[0][1] for n, p in enumerate(people) if p.parts[0][0] == "" and p.place[:-1]}
     clones = {number: top for number, top in tops.items() if download.has(top, ".git")}
-    prefix = os.path.commonprefix([top.name for top in clones.values()]).rpartition("-")[0]
+    prefix = common_prefix([top.name for top in clones.values()] or [""]).rpartition("-")[0]
     if len(clones) < 2 or not prefix:
         return {}
     named = {n: top.name for n, top in tops.items() if top.name.startswith(f"{prefix}-")}

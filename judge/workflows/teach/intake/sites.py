@@ -1,12 +1,12 @@
 """The names that Moodle, Canvas and Blackboard give to the files of a download."""
 
-import os
 import re
 from collections import defaultdict
 from datetime import datetime
 from typing import NamedTuple
 
 from judge.model import Sender
+from judge.names import common_prefix
 from judge.workflows.teach.intake.download import Download, Item
 from judge.workflows.teach.intake.problem_names import ProblemNames
 
@@ -146,7 +146,7 @@ class Sites:
     def _blackboard(self, items: list[Item]) -> list[Upload]:
         named = [(item, found) for item in items if (found := _BLACKBOARD.fullmatch(item.name))]
         # Both the assignment's title and a user's name may hold underscores.
-        title = os.path.commonprefix([found["head"] for _, found in named]).rpartition("_")[0]
+        title = common_prefix([found["head"] for _, found in named] or [""]).rpartition("_")[0]
         receipts = {
             found["head"]: receipt
             for item, found in named
