@@ -3,9 +3,11 @@
 A wrong program often prints too much: a prime lister that starts at 0, or one that says both YES
 and NO. So a line that looks like part of a result is never a prompt. That is a line of numbers
 alone, or a line of one of the problem's answers, whatever its numbers are. The same goes for what
-follows a line's last `:`, `?`, `=` or `>`, unless that only repeats the input.
+follows a line's last `:`, `?`, `=` or `>`, unless that only repeats the input. A line of an answer
+may hold such a mark itself, as `Result: odd` does, so it is looked for after the earlier marks too.
 """
 
+import collections
 import functools
 import io
 import re
@@ -18,6 +20,8 @@ from judge.names import clipped
 from judge.sandbox.blob import Blob
 
 MARKS = b":?=>"  # a prompt ends in one of these, or in a line break
+MARK = re.compile(b"[%s]" % MARKS)
+_MOST_MARKS = 20  # of one line, after which a line of an answer is looked for
 _NUMBER = rb"[-+]?(?:\d+(?:\.\d*)?|\.\d+)(?:[eE][-+]?\d+)?"
 _ANY_NUMBER = b"\0"
 _SEPARATORS = bytes.maketrans(b",;", b"  ")
@@ -78,12 +82,20 @@ class PromptRule:
             if reason := self._why_no_prompt(line):
                 earlier = self._unless_input(partial_echo, echoes)
                 return earlier or _refusal(number, offset, line, reason)
-            if after_mark and (reason := self._why_no_prompt(tail := line[after_mark:])):
-                echoes.append(words := _words(tail))
+            if result := self._result_after_prompt(line):
+                start, reason = result
+                echoes.append(words := _words(line[after_mark:]))
                 if not partial_echo and words not in self._input_lines:
-                    partial_echo = _refusal(number, offset + after_mark, tail, reason)
+                    partial_echo = _refusal(number, offset + start, line[start:], reason)
             offset += len(line)
         return self._unless_input(partial_echo, echoes)
+
+    def _result_after_prompt(self, line: bytes) -> tuple[int, str] | None:
+        """Where the rest of a line is no prompt, and why. Of several places it gives the first."""
+        for mark in collections.deque(MARK.finditer(line), _MOST_MARKS):
+            if reason := self._why_no_prompt(line[mark.end() :]):
+                return mark.end(), reason
+        return None
 
     def _unless_input(self, refusal: Refusal | None, echoes: list[_Words]) -> Refusal | None:
         """Echoes that are no whole line of the input must add up to all of it, as `a=2`, `b=3`."""

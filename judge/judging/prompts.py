@@ -10,14 +10,13 @@ from pathlib import Path
 from judge.errors import JudgingError
 from judge.judging import compare
 from judge.judging.executable import Executable
-from judge.judging.prompt_rule import MARKS, PromptRule, Refusal
+from judge.judging.prompt_rule import MARK, MARKS, PromptRule, Refusal
 from judge.judging.rules import Ruling
 from judge.model import Verdict
 from judge.sandbox.blob import Blob
 
 HINT = "If it only adds prompts, put `prompts: ignore` in the spec."
 _HOOK = str(Path(__file__).with_name("no_prompts"))
-_MARK = re.compile(b"[%s]" % MARKS)
 _LAST_ENDING = re.compile(rb"[%s\n](?=[ \t]*\Z)" % MARKS)
 _ENDING = re.compile(rb"[%s\n]\s*" % MARKS)
 _WINDOW = 4096  # bytes
@@ -103,8 +102,8 @@ class AnswerFinder:
         offset, token = compare.token_at(output, extra)
         before = output.read(max(offset - _WINDOW, 0), min(offset, _WINDOW))
         if not wanted:  # without a mark, any line at all would pass for an empty answer
-            return [offset] if _MARK.fullmatch(before.rstrip()[-1:]) else []
-        starts = [offset + mark.end() for mark in _MARK.finditer(token or b"")][:_MOST_GUESSES]
+            return [offset] if MARK.fullmatch(before.rstrip()[-1:]) else []
+        starts = [offset + mark.end() for mark in MARK.finditer(token or b"")][:_MOST_GUESSES]
         if extra and (ending := _LAST_ENDING.search(before)):
             starts = [offset, offset - len(before) + ending.end(), *starts]
         return starts
@@ -124,7 +123,7 @@ class AnswerFinder:
         """
         text, wanted = self._output.read(0, _COMPARED), self._answer.read(0, _COMPARED).split()
         starts = [0, *self._prompt_ends()]
-        if len(text) < _WINDOW and _MARK.fullmatch(text.rstrip()[-1:]):
+        if len(text) < _WINDOW and MARK.fullmatch(text.rstrip()[-1:]):
             starts.append(len(text))
         while refusal := self._rule.refusal(text[: starts[-1]]):
             starts = [start for start in starts[:-1] if not text[refusal.end : start].strip()]
