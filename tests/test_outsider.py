@@ -1,5 +1,7 @@
 """What a student or a team gets to see of a judging."""
 
+import zipfile
+
 import pytest
 from programs import needs
 
@@ -76,3 +78,17 @@ def test_the_kinds_of_a_sanitizers_findings(ws):
     report = judged(ws, source, "a.c", every_case=True, variant=Variant.DEBUG)
     kinds = [case.fault_kind for case in report.for_outsider().cases]
     assert kinds == ["out-of-bounds", "bad-pointer", "division-by-zero", "overflow"]
+
+
+@pytest.mark.parametrize("interactive", [False, True])
+def test_plain_feedback_explains_a_sample_that_fails_after_a_secret_case(ws, interactive):
+    ws.write("problems/talk.py", "import sys; print('hello', flush=True); sys.stdin.read()")
+    groups = "groups: {a: {points: 4}, b: {points: 6}}"
+    ws.spec(groups + "\ninteractor: {program: talk.py}" * interactive)
+    ws.case("a/1", "70001\n"), ws.case("b/1", "70002\n"), ws.case("b/sample", "hello\n")
+    for name in ("annlee_12_34_t.py", "bobray_13_35_t.py"):
+        ws.write(f"canvas/{name}", "raise KeyError(input())")
+    ws.run("grade", "t", "canvas", "--feedback", "feedback.zip")
+    text = zipfile.ZipFile(ws.path / "feedback.zip").read("annlee_12_34_feedback.txt").decode()
+    assert "KeyError: 'hello'" in text and "7000" not in text
+    assert ("< hello" in text, "Expected" in text) == (interactive, not interactive)

@@ -90,14 +90,26 @@ def _page(book: Gradebook, row: Row) -> str:
 
 def _lines(book: Gradebook, row: Row) -> Iterator[screen.Line]:
     yield [f"{book.problems.title or book.problems.id}: {gradebook.total(book, row)}"]
-    for _, report, samples in _results(book, row):
+    for problem, report, samples in _results(book, row):
         yield []
         yield from submission.lines(report)
         for sample in samples:
-            yield from ([], [f"Sample {sample.result.name}: {sample.result.verdict}"])
-            parts = sample.input, sample.answer, sample.result.stdout or ""
-            for title, text in zip(("Input", "Expected", "Your output"), parts, strict=True):
-                yield from failure.section(title, text, SHOWN)
+            yield from _sample_lines(problem, sample, is_explained=sample.result is report.failure)
+
+
+def _sample_lines(problem: Problem, sample: Sample, is_explained: bool) -> Iterator[screen.Line]:
+    """The case that decided the verdict `is_explained` already, by the report above it."""
+    result = sample.result
+    yield from ([], [f"Sample {result.name}: {result.verdict}"])
+    if not is_explained:
+        yield from screen.prose([result.message.partition("\n")[0]])
+        yield from failure.fault(result)
+    if not problem.interactor:
+        parts = sample.input, sample.answer, result.stdout or ""
+        for title, text in zip(("Input", "Expected", "Your output"), parts, strict=True):
+            yield from failure.section(title, text, SHOWN)
+    if not is_explained:
+        yield from failure.aftermath(result)
 
 
 def _file_names(book: Gradebook) -> list[str]:
