@@ -61,6 +61,8 @@ def test_a_bare_number_has_the_unit_of_its_place():
         (figures.number, "1,2,3", "not a number"),
         (figures.integer, "1.000", "not a whole number"),
         (figures.integer, "1e99", "too large"),
+        (figures.integer, "1,500k", "write 1500k or 1.500k"),
+        (units.minutes, "20:00", "hours or minutes"),
         (figures.integer, "1,5", "not a whole number"),
         (figures.integer, "1.25e1", "not a whole number"),
     ],

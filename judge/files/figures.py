@@ -9,6 +9,7 @@ _LONGEST = 400  # characters: enough for any float, and far below Python's limit
 _LARGEST_INTEGER = 1 << 128  # any seed fits, and its powers still fit in a float
 _POWER = r"(?:([\d.,]+) *[*x×·] *)?10 *(?:\^|\*\*) *[({]?([+-]?\d+)[)}]?"  # noqa: RUF001
 _SPACED_THOUSANDS = r"\d{1,3}(?:[ '\u00a0\u202f]\d{3})+"
+_EITHER_COMMA = r"[+-]?[1-9]\d{0,2},\d{3}"  # it may mark the thousands, or the decimals
 _COMMA_THOUSANDS = r"[1-9]\d{0,2}(?:,\d{3})+(?:\.\d*)?"
 
 
@@ -19,9 +20,8 @@ def quoted(text: str) -> str:
 
 def number(text: str) -> float:
     """7.5 or 7,5; 1e-6 or 10^-6; 1,000,000 or 1 000 000. It is finite."""
-    if re.fullmatch(r"[1-9]\d{0,2},\d{3}", text := text.strip()):
-        whole, decimal = text.replace(",", ""), text.replace(",", ".")
-        raise ValueError(f"{text} can be read in two ways; write {whole} or {decimal}")
+    if re.fullmatch(_EITHER_COMMA, text := text.strip()):
+        raise _two_readings(text)
     try:
         value = float(_plain(text))
     except ValueError:
@@ -37,7 +37,9 @@ def integer(text: str) -> int:
     """As a statement writes it: 200000, 200,000, 2e5, 2*10^5 or 200k. It is exact."""
     if len(text) > _LONGEST:
         raise ValueError(f"{quoted(text)} is too large")
-    plain = re.sub(r"(?<=\d)[kK]$", "e3", _plain(text.strip()))
+    if re.match(rf"{_EITHER_COMMA} *[^\d,. ]", text := text.strip()):  # as in 1,500k
+        raise _two_readings(text)
+    plain = re.sub(r"(?<=\d)[kK]$", "e3", _plain(text))
     # With a dot, 1.000 is a thousand in some countries, so only a power may follow a fraction.
     found = re.fullmatch(r"([+-]?\d+)(?:(?:\.(\d+))?[eE]\+?(\d\d?))?", plain.replace("_", ""))
     if found:
@@ -48,6 +50,11 @@ def integer(text: str) -> int:
         if not rest:
             return int(value)
     raise ValueError(f"{quoted(text)} is not a whole number")
+
+
+def _two_readings(text: str) -> ValueError:
+    whole, decimal = text.replace(",", ""), text.replace(",", ".")
+    return ValueError(f"{text} can be read in two ways; write {whole} or {decimal}")
 
 
 def _plain(text: str) -> str:

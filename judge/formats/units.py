@@ -55,6 +55,9 @@ def span(text: str) -> timedelta:
 
 
 def minutes(text: str) -> int:
+    """A penalty. Whoever writes 20:00 here hardly means twenty hours."""
+    if re.fullmatch(r"0*[1-9]\d*:\d\d", text.strip()):
+        raise ValueError(f"{quoted(text)} may be hours or minutes; write it as 20m or 1h30m")
     value = round(_up_to_ten_years(text, _duration(text, "m", "20 or 20m")) / 60, 9)
     if not value.is_integer():
         raise ValueError(f"{quoted(text)} is not a whole number of minutes")
