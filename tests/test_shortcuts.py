@@ -9,7 +9,7 @@ import pytest
 from programs import c, needs, verdicts
 
 from judge.formats import load
-from judge.judging import preamble, precompiled
+from judge.judging import build, preamble, precompiled
 from judge.judging.executor import Executor
 from judge.judging.prepared import PreparedProblem
 from judge.judging.submission import Options
@@ -257,44 +257,64 @@ def five(first_lines, edit=0):
     return Solution("a.cpp", "cpp", "a.cpp", {"a.cpp": source.encode()})
 
 
-def uses_header(built):
-    return any(built.folder.glob("judge-rest-*"))
+@pytest.fixture
+def taken(monkeypatch):
+    """For each build that tried a shortcut, whether it kept the result."""
+    outcomes, take = [], build._take
+
+    def watched(*args):
+        outcomes.append((result := take(*args)) is not None)
+        return result
+
+    monkeypatch.setattr(build, "_take", watched)
+    return outcomes
 
 
 @needs("g++")
-def test_other_peoples_code_gets_only_the_standard_header(prepared, tmp_path):
+def test_other_peoples_code_gets_only_the_standard_header(prepared, tmp_path, taken):
     for first_lines in ("#define MINE", '#pragma GCC optimize("O3")', "// by Ann"):
         for edit in range(2):
             assert (
                 prepared.judge(five(first_lines, edit), Options(for_outsider=True)).verdict == "AC"
             )
     assert len(cached(tmp_path, "header-*")) == 1
-    assert len(cached(tmp_path, "build-*/judge-rest-*")) == 2
+    assert taken == [True] * 2
 
 
 @needs("g++")
-def test_headers_keep_within_their_room(prepared, tmp_path, monkeypatch):
-    assert uses_header(prepared.build(five("")))
+def test_headers_keep_within_their_room(prepared, tmp_path, monkeypatch, taken):
+    prepared.build(five(""))
     (first,) = cached(tmp_path, "header-*/*.gch")
     monkeypatch.setattr(precompiled, "_HEADERS_BYTES", 2.5 * first.stat().st_size)
     for level in "123":
-        assert uses_header(prepared.build(five(f'#pragma GCC optimize("O{level}")')))
+        prepared.build(five(f'#pragma GCC optimize("O{level}")'))
+    assert taken == [True] * 4
     assert len(cached(tmp_path, "header-*")) == 2 and not first.exists()
 
 
 @needs("g++")
-def test_a_cached_build_does_not_defeat_the_switch(prepared, monkeypatch):
-    assert uses_header(prepared.build(five("")))
+@pytest.mark.parametrize(("typo", "plain_builds"), [("putz", []), ("SEEK_SEZ", [False])])
+def test_an_error_is_sought_again_only_where_its_words_may_differ(
+    prepared, taken, typo, plain_builds
+):
+    source = f"#include <cstdio>\nint main() {{ {typo}; }}".encode()
+    report = prepared.judge(Solution("a.cpp", "cpp", "a.cpp", {"a.cpp": source}))
+    assert "did you mean" in report.message and taken == plain_builds
+
+
+@needs("g++")
+def test_a_cached_build_does_not_defeat_the_switch(prepared, monkeypatch, taken):
+    quick = prepared.build(five(""))
     monkeypatch.setenv("JUDGE_SHORTCUTS", "0")
-    assert not uses_header(prepared.build(five("")))
+    assert prepared.build(five("")).folder != quick.folder and taken == [True]
 
 
 @pytest.mark.parametrize("line", [b"#include <cstdio>\n", b"#pragma GCC optimize(2)\n", b"/* \\\n"])
 def test_a_long_preamble_takes_memory_in_proportion(line):
     source = line * 8000 + b"*/\n" * line.startswith(b"/*") + b"#include <x>\nint main() {}"
     tracemalloc.start()
-    shared, own = preamble.split("a.cpp", source, "x")
+    shared, own = preamble.split(source, "x")
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
-    assert (shared or own).rest.count(b"\n") == source.count(b"\n") + 1
+    assert (shared or own).rest.count(b"\n") == source.count(b"\n")
     assert peak < 100 * len(source)

@@ -17,6 +17,7 @@ from programs import c, needs
 
 from judge.errors import CompileError
 from judge.formats import load
+from judge.judging import build, precompiled
 from judge.judging.executor import Executor
 from judge.judging.prepared import PreparedProblem
 from judge.judging.submission import Options
@@ -108,6 +109,7 @@ AWKWARD = [
     "#pragma GCC push_options",
     '_Pragma("pack(2)")',
     "#line 70",
+    "#ifndef AGAIN\n#define AGAIN\n#define main first\n#include __FILE__\n#undef main\n#endif",
     "#if __INCLUDE_LEVEL__\n#define B\n#endif",
     "#warning careful",
 ]
@@ -130,6 +132,8 @@ STATEMENTS = [
     'puts("put");',
     'printf("%s ", __BASE_FILE__);',
     "sqrtt(2);",
+    "std::vector<int> missing;",
+    "int unfinished = coutn",
 ]
 MAIN = """
 #include <cstdio>
@@ -161,16 +165,15 @@ def cpp_programs(draw):
 
 
 def built_and_run(prepared, main, library):
-    """All that can be seen of a build, and whether it used a precompiled header."""
+    """All that can be seen of a build."""
     files = {"a.cpp": f"{main}// {next(EDITS)}".encode(), "lib.h": library.encode()}
     try:
         built = prepared.build(Solution("a.cpp", "cpp", "a.cpp", files))
     except CompileError as error:
-        return str(error), False
+        return str(error)
     run = prepared.run_tool(built)
     dump = ["objcopy", "-O", "binary", "-j", ".text", built.folder / "main", "/dev/stdout"]
-    seen = built.warnings, run.status, run.output.content(), subprocess.check_output(dump)
-    return seen, any(built.folder.glob("judge-rest-*"))
+    return built.warnings, run.status, run.output.content(), subprocess.check_output(dump)
 
 
 @needs("g++")
@@ -183,18 +186,20 @@ def test_precompiled_headers(executor, tmp_path, tally):
     @example(('#include "lib.h"' + MAIN % (SHOWN, ""), "#undef linux\n"))
     @example(('#include "lib.h"' + MAIN % (SHOWN, ""), "#pragma pack(1)\n"))
     @example(('#include "lib.h"' + MAIN % (SHOWN, STATEMENTS[2]), DEFINITIONS[2] + "\n"))
+    @example((MAIN % (SHOWN, STATEMENTS[5]), ""))
     def check(program):
-        with shortcuts("0"):
-            plain, has_header = built_and_run(prepared, *program)
-            assert not has_header
-        with shortcuts("1"):
+        with shortcuts("0") as patch:
+            none, plain = spy(patch, precompiled, "find"), built_and_run(prepared, *program)
+        with shortcuts("1") as patch:
             built_and_run(prepared, *program)  # a header is made at the first edit
-            quick, has_header = built_and_run(prepared, *program)
-        assert quick == plain
-        tally["CE" if isinstance(plain, str) else "header" if has_header else "plain"] += 1
+            outcomes = spy(patch, build, "_take")
+            found = spy(patch, precompiled, "find")
+            assert (built_and_run(prepared, *program), none) == (plain, [])
+        has_header = any(found) and None not in outcomes
+        tally["CE" if isinstance(plain, str) else "built", "header" if has_header else "plain"] += 1
 
     check()
-    assert tally["header"]
+    assert tally["built", "header"]
 
 
 PYTHON = [

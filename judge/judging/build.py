@@ -1,5 +1,6 @@
 """Compiles solutions in the sandbox, and keeps the builds by content."""
 
+import contextlib
 import functools
 import os
 import re
@@ -124,7 +125,7 @@ class Builder:
             folder = cache.folder("build", key, fill)
         except BuildFailed as error:  # a warning may be the cause
             text = "\n".join((str(error), *staged.warnings))
-            raise BuildFailed(text, error.status, error.names_a_line) from None
+            raise BuildFailed(text, error.status, error.said, error.names_a_line) from None
         warnings = "\n".join((*staged.warnings, draft.tidy(_diagnostics(folder)))).strip()
         return draft._replace(folder=folder, readable=(*readable, str(folder)), warnings=warnings)
 
@@ -178,7 +179,7 @@ class Builder:
             env = compiler.listing_env(language, folder) | spec.env
             spec = spec._replace(writable=writable, env=env)
             result, output = slot.run(slot.main, spec, Blob.of(), has_files=True)
-            said = output.read(0, _MESSAGE_BYTES).replace(compiler.REST.encode(), b"")
+            said = output.read(0, _MESSAGE_BYTES)
             if language.chatter:
                 said = re.sub(rb"(?m)^(?:%s)$\n?" % language.chatter.encode(), b"", said)
             if result.status == 0:
@@ -198,7 +199,7 @@ class Builder:
         failure = rules.failure(result, COMPILER_LIMITS, language)
         if failure and (failure.verdict is not Verdict.RE or result.stopped or not message):
             message = f"the compiler failed: {failure.message}\n{message}".strip()
-        raise BuildFailed(message, result.status, compiler.names_a_line(said, files))
+        raise BuildFailed(message, result.status, said, compiler.names_a_line(said, files))
 
 
 def _take(shortcut: "Shortcut", staged: Staged, run: Compile, out: Path) -> list[str] | None:
@@ -209,11 +210,15 @@ def _take(shortcut: "Shortcut", staged: Staged, run: Compile, out: Path) -> list
     try:
         headers = compiler.headers_read(shortcut.folder)
         run(shortcut.command, staged.files | shortcut.files, out, (str(shortcut.folder),))
-        if shortcut.can_warn(_diagnostics(out)) and shortcut.folder.exists():
+        if shortcut.can_say(_diagnostics(out)) and shortcut.folder.exists():
+            for name in shortcut.files:  # a fault's line is quoted from the build's copy
+                (out / name).unlink(missing_ok=True)
+                _write({name: staged.files[name]}, out)
             return headers
     except BuildFailed as failure:
-        if shortcut.can_explain(failure):
-            raise
+        with contextlib.suppress(OSError):  # another judge may have removed the header
+            if shortcut.can_explain(failure):
+                raise
     except (JudgingError, OSError):
         pass  # if this is the machine's trouble, the plain build will meet it too
     shutil.rmtree(out)

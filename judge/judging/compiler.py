@@ -13,7 +13,6 @@ from judge.solutions.staging import Staged
 
 # Takes a command, its files, the folder for what it makes, and more folders that it may read.
 Compile = Callable[[list[str], dict[str, bytes], Path, tuple[str, ...]], None]
-REST = "judge-rest-"  # before the name of a main file that lacks its precompiled lines
 DIAGNOSTICS = ".judge-said"  # in a build: what its compiler said, if anything
 _LISTING = ".judge-headers"  # in a build: the headers that its compiler read
 _SYSTEM = ("/usr/", "/bin/", "/lib/", "/lib64/", "/dev/", "/proc/", "/sys/", "/etc/", "/nix/")
@@ -32,9 +31,11 @@ class Precompile(Enum):
 class BuildFailed(CompileError):
     """The build's command was run, and it failed."""
 
-    def __init__(self, text: str, status: int = 1, names_a_line: bool = False) -> None:
+    def __init__(
+        self, text: str, status: int = 1, said: bytes = b"", names_a_line: bool = False
+    ) -> None:
         super().__init__(text)
-        self.status = status
+        self.status, self.said = status, said
         self.names_a_line = names_a_line  # of a source, which the compiler has therefore read
 
 

@@ -13,6 +13,7 @@ made in three steps, and is given up if a step fails or the compiler says anythi
 """
 
 import contextlib
+import posixpath
 import re
 import tempfile
 from collections import Counter
@@ -26,11 +27,13 @@ from judge.solutions.staging import Staged
 
 NAME = "judge-preamble.h"
 _PRAGMAS = "judge-pragmas.h"  # is included after the header
+_MACRO_NAMES = "judge-macros"
 
 # These mean something else in a header, or leave a state that the preprocessor does not list.
 # A raw string could hold a line that looks like a directive in that list.
-_UNMOVABLE = re.compile(rb'__(?:DATE|TIME|TIMESTAMP)__|(?:push|pop)_macro|\bpoison\b|R"')
-_KNOWS_ITS_FILE = re.compile(rb"__(?:INCLUDE_LEVEL|BASE_FILE)__")
+_UNMOVABLE = re.compile(rb'__(?:DATE|TIME|TIMESTAMP|BASE_FILE)__|(?:push|pop)_macro|\bpoison\b|R"')
+# An include that a macro names may be of the main file, as `#include __FILE__` is.
+_MAY_INCLUDE_ITSELF = re.compile(rb'__INCLUDE_LEVEL__|#[ \t]*+include[ \t]*+[^<"]')
 
 _MACRO = re.compile(rb"(?m)^#(define|undef) ([^\s(]+)(.*)")
 _PRAGMA = re.compile(rb"(?m)^[ \t]*+#[ \t]*+pragma[ \t]++(.*)")
@@ -57,16 +60,21 @@ class _Unsafe(Exception):
 
 def can_move(text: bytes) -> bool:
     """Whether these lines of a user's mean the same in a precompiled header."""
-    return not (_UNMOVABLE.search(text) or knows_its_file(text))
+    return not _UNMOVABLE.search(text)
 
 
-def knows_its_file(text: bytes) -> bool:
-    """Whether it could tell that the compiler was given another file than the main one."""
-    return bool(_KNOWS_ITS_FILE.search(text))
+def may_include(text: bytes, main: str) -> bool:
+    """Whether a source may include the main file, which lacks its leading lines in the build."""
+    name = posixpath.basename(main).encode()
+    return bool(_MAY_INCLUDE_ITSELF.search(text) or re.search(rb'%s[">]' % re.escape(name), text))
 
 
 def is_usable(folder: Path, header: str) -> bool:
     return (folder / f"{header}.gch").exists()
+
+
+def macro_names(folder: Path) -> set[bytes]:
+    return set((folder / _MACRO_NAMES).read_bytes().split())
 
 
 def flags(folder: Path, header: str) -> list[str]:
@@ -74,12 +82,14 @@ def flags(folder: Path, header: str) -> list[str]:
     return ["-include", f"{folder}/{header}", "-include", f"{folder}/{_PRAGMAS}"]
 
 
-def make(language: Language, layout: Staged, text: bytes, run: Compile, out: Path) -> list[str]:
+def make(language: Language, layout: Staged, run: Compile, out: Path) -> list[str]:
     """Fills `out`, and returns the outside files that it depends on. See `is_usable` afterwards.
 
-    `layout` has the files that the header may include, and names the header as what to compile.
+    The main file of `layout` holds the lines to precompile, so they keep their file's name. What
+    it compiles is the header, which is written here and includes that file.
     """
     (header,) = layout.compiled
+    text = b'#include "%s"\n' % posixpath.basename(layout.main).encode()
 
     def step(options: list[str], output: str, source: bytes, folder: Path) -> None:
         command = compiler.command(language, layout, options)
@@ -95,6 +105,8 @@ def make(language: Language, layout: Staged, text: bytes, run: Compile, out: Pat
         if options := _lasting_options(listing):
             text = b"%s#pragma GCC push_options\n%s#pragma GCC pop_options\n" % (_SAVE, text)
         step(["-c", "-x", "c++-header"], f"{header}.gch", text, out)
+        names = {name for _, name, _ in _MACRO.findall(listing)}
+        (out / _MACRO_NAMES).write_bytes(b" ".join(names))
         (out / _PRAGMAS).write_bytes(_RESTORE + options if options else b"")
         # A compiler that cannot use the .gch silently reads this file instead. Now it will fail.
         (out / header).write_bytes(b"#error the precompiled header was passed over\n")

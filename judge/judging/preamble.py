@@ -1,8 +1,9 @@
 """Splits a C++ source into the leading lines that may be precompiled, and the rest.
 
 The leading lines are directives, with `using` and `typedef` lines among them, up to an include
-that is outside any conditional. Each line keeps its number and its columns in both parts. This
-module only proposes a split: `headers` finds out whether precompiling it would change anything.
+that is outside any conditional. Each line keeps its number and its columns in both parts, with no
+`#line`, after which gcc places its warnings less exactly. This module only proposes a split:
+`headers` finds out whether precompiling it would change anything.
 """
 
 import re
@@ -43,8 +44,8 @@ class Preambles(NamedTuple):
     own: Preamble | None  # all that can be precompiled, if that is more
 
 
-def split(name: str, source: bytes, standard: str) -> Preambles:
-    """`name` is the source's path, and `standard` is a header such as bits/stdc++.h."""
+def split(source: bytes, standard: str) -> Preambles:
+    """`standard` is a header such as bits/stdc++.h."""
     text = source.decode("latin-1")  # which keeps every byte
     lines = list(_leading_lines(text))
     ends = _ends(lines)
@@ -54,7 +55,7 @@ def split(name: str, source: bytes, standard: str) -> Preambles:
     def preamble(header: str, taken: list[_Line]) -> Preamble:
         # Comments on lines of their own stay in the rest, so editing one needs no new header.
         left = "".join(_blank(line) if line.word else line.text for line in taken)
-        rest = f'#line 1 "{name}"\n{left}{text[sum(len(line.text) for line in taken) :]}'
+        rest = left + text[sum(len(line.text) for line in taken) :]
         return Preamble(header.encode("latin-1"), rest.encode("latin-1"), left.count("\n"))
 
     shared = own = None
@@ -63,7 +64,7 @@ def split(name: str, source: bytes, standard: str) -> Preambles:
     if not shared or len(ends) > 1:
         taken = lines[: ends[-1]]
         code = "".join(line.text if line.word else _blank(line) for line in taken)
-        own = preamble(f'#line 1 "{name}"\n{code}', taken)
+        own = preamble(code, taken)
     return Preambles(shared, own)
 
 

@@ -23,6 +23,7 @@ from judge.solutions.staging import Staged
 
 _HEADERS_BYTES = 600 * MIB  # in all; one takes a little over 100 MiB
 _ROOM_TO_SPARE = 1024 * MIB  # on a disk with less, a header might take the room that judging needs
+_SHARED_FILE = "judge-standard.h"
 _JVM_COMPILERS = ("javac", "kotlinc")
 _SEARCH_FLAG = re.compile(r"-(?:I|isystem|iquote)(?!/)")  # that may name the solution's folder
 
@@ -32,30 +33,31 @@ class Shortcut(NamedTuple):
 
     command: list[str]
     folder: Path  # which that command reads
-    files: dict[str, bytes]  # besides the solution's own
-    main: str = ""  # the file that it has taken lines out of, if any
+    files: dict[str, bytes]  # in place of the solution's own: a main file less its leading lines
     lines_taken: int = 0
 
     def can_explain(self, failure: compiler.BuildFailed) -> bool:
-        """Whether a failure stands. If not, the plain build decides.
+        """Whether a failure stands. If not, the plain build decides."""
+        return failure.names_a_line and self.can_say(failure.said)
 
-        With a header none does, since even the names that an error suggests can differ.
+    def can_say(self, said: bytes) -> bool:
+        """Whether the plain build would have printed the same errors and warnings.
+
+        With a header it would if they speak only of the main file's later lines. A place in a
+        header comes with another chain of includes, and so may the advice to include one. Of
+        two macros that are equally near a misspelt name, gcc may suggest the other.
         """
-        return not self.main and failure.names_a_line
-
-    def can_warn(self, said: bytes) -> bool:
-        """Whether the plain build would have printed the same warnings.
-
-        It would if they speak only of lines that were not precompiled. A place in a header comes
-        with another chain of includes, and one in the preamble may lack its caret.
-        """
-        if not self.main:
+        if not self.files:
             return True
-        about_main = re.compile(rb"%s:(\d*)| +\d* \|" % re.escape(self.main.encode()))
-        return all(
-            (found := about_main.match(line)) and (not found[1] or int(found[1]) > self.lines_taken)
-            for line in said.splitlines()
-        )
+        ((main, rest),) = self.files.items()
+        if suggested := set(re.findall(rb"did you mean \W+(\w+)", said)):
+            macros = headers.macro_names(self.folder).union(re.findall(rb"define\s+(\w+)", rest))
+            if suggested & macros:
+                return False
+        about_main = re.compile(rb"%s:(\d*)| *(\d*) \|" % re.escape(main.encode()))
+        places = [about_main.match(line) for line in said.splitlines()]
+        numbers = (int(number) for place in places if place for number in place.groups() if number)
+        return all(places) and all(n > self.lines_taken for n in numbers) and b"#incl" not in said
 
 
 def find(
@@ -82,25 +84,20 @@ def _with_header(
     """The longest preamble that is precompiled, or is worth precompiling now."""
     language, main = draft.language, staged.main
     for candidate in _candidates(draft, staged):
-        text, layout = candidate.preamble.header, candidate.layout
+        lines, layout = candidate.preamble, candidate.layout
         (header,) = layout.compiled
         files = sorted(layout.files.items())
-        key = cache.digest(toolchain_key, text, header, layout.roots, files)
+        key = cache.digest(toolchain_key, layout.main, layout.roots, files)
         if cache.is_being_made("header", key):
             continue  # a plain build is over sooner
         if not (cache.holds("header", key) or _is_worth_making(candidate, key, draft, allowed)):
             continue
-        make = functools.partial(headers.make, language, layout, text, run)
+        make = functools.partial(headers.make, language, layout, run)
         folder = cache.folder("header", key, make)
         cache.trim("header", _HEADERS_BYTES)
         if headers.is_usable(folder, header):
-            # The main file stays whole beside its rest, since the compiler quotes its lines.
-            rest = posixpath.join(posixpath.dirname(main), compiler.REST + posixpath.basename(main))
-            flags = headers.flags(folder, header)
-            command = compiler.command(language, staged._replace(compiled=(rest,)), flags)
-            return Shortcut(
-                command, folder, {rest: candidate.preamble.rest}, main, candidate.preamble.length
-            )
+            command = compiler.command(language, staged, headers.flags(folder, header))
+            return Shortcut(command, folder, {main: lines.rest}, lines.length)
     return None
 
 
@@ -110,22 +107,23 @@ def _candidates(draft: Executable, staged: Staged) -> Iterator[_Candidate]:
     if staged.compiled != (main,) or not {"-o", "{sources}"} <= set(language.build):
         return
     if not re.fullmatch(r"[\w ./+-]+", main, re.ASCII):
-        return  # it could not be named in a #line as it is
+        return  # it could not be named in an #include as it is
     if any(language.precompile in name or "judge-" in name for name in staged.files):
         return
-    if any(map(headers.knows_its_file, staged.files.values())):
+    if any(headers.may_include(text, main) for text in staged.files.values()):
         return
     others = {name: text for name, text in staged.files.items() if name != main}
-    shared, own = preamble.split(main, staged.files[main], language.precompile)
+    shared, own = preamble.split(staged.files[main], language.precompile)
     if own and all(map(headers.can_move, (own.header, *others.values()))):
         header = posixpath.join(posixpath.dirname(main), headers.NAME)
-        files = others | {main: b"#error a header cannot depend on the main file\n"}
+        files = others | {main: own.header}
         yield _Candidate(own, staged._replace(compiled=(header,), files=files), is_shared=False)
     may_hide_standard_files = others and any(
         map(_SEARCH_FLAG.match, compiler.command(language, staged, []))
     )
     if shared and not may_hide_standard_files:
-        layout = staged._replace(compiled=(headers.NAME,), files={}, roots=())
+        files = {_SHARED_FILE: shared.header}
+        layout = staged._replace(main=_SHARED_FILE, compiled=(headers.NAME,), files=files, roots=())
         yield _Candidate(shared, layout, is_shared=True)
 
 
