@@ -284,3 +284,10 @@ def test_the_server_changes_cases_in_the_same_way(ws):
         owner.form("/problems/t/cases", input="4 4", answer="8", group="g")
         owner.form("/problems/t/cases/1", remove="1")
     assert pairs(ws) == {"g/1": NEW}
+
+
+def test_a_case_outside_the_groups_has_its_share_of_the_problems_points(ws):
+    ws.spec("points: 6\ngroups: {a: {}}")
+    ws.case("a/1")
+    added = ws.run("case", "add", "t", "loose", "--input", "1 1", "--answer", "2")
+    assert (added.returncode, added.stderr) == (0, "")

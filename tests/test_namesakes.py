@@ -106,3 +106,11 @@ def test_serve(days, full_sandbox):
         sent = [ann.submit("print(2)", problem_id=id) for id in ("day1-a", "day2-a")]
         assert list(map(ann.verdict, sent)) == ["WA", "AC"]
         assert ann.get("/problems/day2-a").status_code == 200
+
+
+def test_a_file_with_the_problems_own_name_is_still_the_main_one(days, full_sandbox):
+    days.files({"a.py": "print(1)", "other.py": "print(0)"}, "class/ann/day1-a")
+    days.files({"a.py": "print(2)"}, "class/ann/day2-a")
+    name = next((days.path / "sets").iterdir()).stem
+    results = days.json("grade", name, "class", "--layout", "class")["results"]
+    assert [report["verdict"] for report in results] == ["AC", "AC"]

@@ -66,6 +66,8 @@ class Placement:
 
     def costs_nothing(self, name: str) -> bool:
         """Whether a solution can fail this case and still earn every group's points."""
+        if self._problem.authoring.shares_points:
+            return False
         return bool(self._costly) and not self.costly_group(name)
 
     def point_out_costless(self, names: Iterable[str]) -> None:

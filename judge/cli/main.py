@@ -38,7 +38,7 @@ GROUPS = {
         "mutate": "find the slips in a right solution that no case catches",
         "compare": "time solutions against each other",
         "limits": "propose time limits",
-        "export": "write a problem as a Kattis package",
+        "export": "write a package for Kattis or DOMjudge",
     },
     "Teaching": {
         "grade": "judge a whole class",

@@ -76,6 +76,7 @@ def load(path: Path) -> Problem:
         ignore_prompts=spec["prompts"].choice(("keep", "ignore"), "keep") == "ignore",
         notes=tuple(notes),
         authoring=Authoring(
+            shares_points=bool(spec["points"]),
             statement=_file(spec["statement"]) if spec["statement"] else None,
             reference=Program(_file(spec["reference"])) if spec["reference"] else None,
             validators=(Tool(_program(spec["validator"]), "native"),) if spec["validator"] else (),

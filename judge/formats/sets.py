@@ -69,7 +69,7 @@ def read(path: Path) -> ProblemSet:
     named = list(zip(namesakes.distinct_ids(problems), problems, strict=True))
     return ProblemSet(
         id=path.stem,
-        problems=tuple(problem._replace(id=id) for id, problem in named),
+        problems=tuple(_renamed(problem, id) for id, problem in named),
         path=path,
         title=fields["title"].text(),
         start=start,
@@ -77,8 +77,11 @@ def read(path: Path) -> ProblemSet:
         freeze=freeze,
         scoring=fields["scoring"].choice(("points", "icpc"), "points"),
         penalty=fields["penalty"].parsed(units.minutes, 20),
-        shared_names=frozenset(problem.id for id, problem in named if id != problem.id),
     )
+
+
+def _renamed(problem: Problem, id: str) -> Problem:
+    return problem if id == problem.id else problem._replace(id=id, own_id=problem.id)
 
 
 def home_of(path: Path) -> Path:

@@ -76,3 +76,4 @@ class Authoring(NamedTuple):
     samples: SamplePatterns = None
     faults: tuple[str, ...] = ()  # what the problem lacks, so that `verify` fails
     input: InputText | None = None
+    shares_points: bool = False  # the problem's own `points` are shared among all of its cases

@@ -138,6 +138,7 @@ class Problem(NamedTuple):
     authoring: Authoring = Authoring()
     ignore_prompts: bool = False
     passes: int = 1  # how often the checker may have a case run
+    own_id: str = ""  # if a set renamed it, to tell it from a namesake: `a` for `day1-a`
 
     @property
     def cases(self) -> list[Case]:

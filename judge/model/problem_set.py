@@ -19,7 +19,6 @@ class ProblemSet(NamedTuple):
     freeze: timedelta | None = None  # the scoreboard's last stretch
     scoring: Literal["points", "icpc"] = "points"
     penalty: int = 20  # minutes
-    shared_names: frozenset[str] = frozenset()  # such as a, where there are day1-a and day2-a
 
     @classmethod
     def of(cls, problem: Problem) -> "ProblemSet":

@@ -4,6 +4,7 @@ import re
 from pathlib import Path
 
 from judge.languages.table import Language
+from judge.model import Problem
 from judge.solutions import scanners
 from judge.solutions.finder import Finder, Place
 
@@ -24,10 +25,10 @@ def is_aside(file: Place, problem: str) -> bool:
     )
 
 
-def candidates(sources: dict[Place, Language], problem: str, finder: Finder) -> list[Place]:
+def candidates(sources: dict[Place, Language], problem: Problem, finder: Finder) -> list[Place]:
     """The main file, or all that may be it."""
     files = [file for file in sources if finder.read(file).strip()] or list(sources)
-    ordinary = [file for file in files if not is_aside(file, problem)] or files
+    ordinary = [file for file in files if not is_aside(file, problem.id)] or files
 
     def starts(file: Place) -> bool:
         return scanners.of(sources[file]).starts(finder.text(file))
@@ -41,7 +42,8 @@ def candidates(sources: dict[Place, Language], problem: str, finder: Finder) -> 
         graph = {file: set(uses(file)) for file in {*ordinary, *found}}
         used = _used(graph)
         found = [file for file in found if file not in used] or found
-    named = ([file for file in found if _same(file.path.stem, name)] for name in (problem, "main"))
+    names = filter(None, (problem.id, problem.own_id, "main"))
+    named = ([file for file in found if _same(file.path.stem, name)] for name in names)
     found = next(filter(None, named), found)
     # A copy is no second candidate, unless it has other neighbours to use.
     distinct = {tuple(map(finder.read, (file, *uses(file)))): file for file in found[::-1]}

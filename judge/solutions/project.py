@@ -61,7 +61,7 @@ class Project:
         """All but its files, which the finder has then taken."""
         if not self._sources:
             return self._without_sources()
-        found = self._entry() or main_file.candidates(self._sources, self._problem.id, self._finder)
+        found = self._entry() or main_file.candidates(self._sources, self._problem, self._finder)
         main, language, finder = found[0], self._sources[found[0]], self._finder
         finder.roots, finder.warnings = {}, {}  # they were the other candidates'
         # A problem's driver, or a tool's own code, may use any file in ways that we cannot see.

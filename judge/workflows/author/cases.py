@@ -27,17 +27,6 @@ def replace_case(prepared: PreparedProblem, case: Case, given: Blob, answer: Blo
     cases.replace(case, given, _checked_answer(prepared, case, given, answer))
 
 
-class FindSaver:
-    """For `cli/mutate.py`, until it uses CaseSet itself."""
-
-    def __init__(self, problem: Problem, group: str = "") -> None:
-        self._cases, self._group = CaseSet(problem), group
-        self._cases.check_can_save_finds(group)
-
-    def save(self, stem: str, given: Blob, answer: Blob) -> Path:
-        return self._cases.save_find(stem, given, answer, self._group)
-
-
 def prompt_note(problem: Problem, given: Path, answer: Path | None) -> str:
     """What to tell the owner if a case's answer seems to hold a prompt; otherwise ""."""
     if not (problem.ignore_prompts and answer and answer.exists() and given.exists()):

@@ -80,6 +80,11 @@ def _notes(problem: Problem, programs: Programs) -> list[str]:
         notes.append("the generators are left out; their cases are in the package")
     if not any(case.sample for case in problem.cases):
         notes.append("no case is a sample; name one sample, or list it under `samples`")
+    elif problem.interactor:
+        notes.append(
+            "an interactive sample's input is secret here, but it is written to data/sample, "
+            "which another judge may publish"
+        )
     return notes
 
 

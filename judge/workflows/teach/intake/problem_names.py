@@ -19,7 +19,7 @@ def words(name: str) -> list[str]:
 class ProblemNames:
     def __init__(self, problems: ProblemSet) -> None:
         self.is_set = len(problems.problems) > 1
-        self._shared = {_key(words(name)) for name in problems.shared_names}
+        self._shared = {_key(words(one.own_id)) for one in problems.problems if one.own_id}
         # Where day1-a and day2-a were both called a, a.py may be either, whatever A is.
         self._labels = {
             label.lower(): id
