@@ -60,3 +60,25 @@ def test_the_self_test_is_built_once_for_ordinary_errors(ws, tmp_path):
         assert ws.submit("if", "a.odd", env={"XDG_CACHE_HOME": str(tmp_path)})["verdict"] == "CE"
     (log,) = tmp_path.glob("judge/compiler-*/log")
     assert log.read_text().count("built") == 4
+
+
+@pytest.mark.parametrize("test", [TEST, ""])
+def test_a_wrapper_that_complains_on_standard_output(ws, test):
+    language(ws, f"{INTERPRETED}, {test}", 'echo "Please set ODD_HOME"; exit 127')
+    report = ws.submit("echo 5", "a.odd")
+    assert report["verdict"] == "JE" and "Please set ODD_HOME" in report["message"]
+
+
+def test_a_solution_that_prints_and_then_fails_is_still_to_blame(ws):
+    language(ws, f"{INTERPRETED}, {TEST}", 'exec sh "$@"')
+    assert ws.submit("echo Please set ODD_HOME; exit 127", "a.odd")["verdict"] == "RE"
+
+
+@pytest.mark.parametrize(
+    ("script", "cause"), [("echo no version is set; exit 1", "no version"), ("exit 3", "status 3")]
+)
+def test_a_shim_that_fails_is_quoted(ws, script, cause):
+    ws.write("bin/node", f"#!/bin/sh\n{script}\n").chmod(0o755)
+    env = {"PATH": f"{ws.path}/bin:{os.environ['PATH']}"}
+    ws.case()
+    assert cause in ws.refused("submit", ws.solution("console.log(5)", "a.js"), env=env)

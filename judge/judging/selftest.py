@@ -43,11 +43,16 @@ def check_compiler(
 
 
 def is_suspect(cases: list[CaseResult]) -> bool:
-    """Whether these results show no sign that the solution itself ever started."""
+    """Whether these results show no sign that the solution itself ever started.
+
+    The output of a run that failed is no such sign, since a wrapper script may complain there.
+    """
     return bool(cases) and all(
         not (case.fault and case.fault.line)
-        and not case.stdout_size
-        and (case.verdict is Verdict.RE or (case.verdict is Verdict.WA and case.stderr))
+        and (
+            case.verdict is Verdict.RE
+            or (case.verdict is Verdict.WA and case.stderr and not case.stdout_size)
+        )
         for case in cases
     )
 
@@ -69,9 +74,11 @@ def check_runtime(
         has_failed = test.status in _CANNOT_START
     else:
         has_failed = bool(test.status or (test.stderr and not test.output.size))
-    is_alike = bool(test.stderr.strip()) and _gist(failed.stderr).endswith(_gist(test.stderr))
+    said = test.stderr or test.output.read(0, _SHOWN).decode(errors="replace")
+    said_of_solution = failed.stderr if test.stderr else failed.stdout or ""
+    is_alike = bool(_gist(said).strip()) and _gist(said_of_solution).endswith(_gist(said))
     if has_failed and (_has_fitting_test(language) or is_alike):
-        raise _broken(language, "run", test.stderr or test.ending)
+        raise _broken(language, "run", said or test.ending)
 
 
 def _build(builder: Builder, language: Language, ticket: Ticket | None, anew: bool) -> Executable:

@@ -86,9 +86,10 @@ def _ask(language: Language, program: str, args: tuple[str, ...], check: bool = 
         mend = "a workspace's commands run in the sandbox, so name the real program, or define "
         mend += "the language in your own ~/.config/judge/judge.yaml"
     if status is None or (check and status):
+        said = errors.strip() or output.strip() or f"it ended with status {status}"
         if cause := rlimits.unusual():
-            raise JudgingError(f"{program} does not work: {errors.strip()[:500]}; {cause}")
-        raise Unsupported(f"{program} does not work: {errors.strip()}; {mend}")
+            raise JudgingError(f"{program} does not work: {said[:500]}; {cause}")
+        raise Unsupported(f"{program} does not work: {said}; {mend}")
     return (output or errors).splitlines()
 
 
