@@ -3,11 +3,11 @@
 from os import PathLike
 from pathlib import Path
 
+from judge.authoring.prepare import prepare
 from judge.formats import load
 from judge.judging.executor import Executor
 from judge.judging.submission import Options
 from judge.model import Problem, Program, Report
-from judge.workflows.prepare import prepare
 
 
 def load_problem(name: str | PathLike[str]) -> Problem:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from judge.errors import UsageError
 from judge.inputs import shapes
-from judge.inputs.description import Description, Invalid, Rule, Slip
+from judge.inputs.description import Description, DescriptionError, Invalid, Rule
 from judge.inputs.notation import describe
 from judge.inputs.validate import validate
 from judge.model import Problem, case_names
@@ -49,10 +49,13 @@ def check(problem: Problem) -> None:
 
 @contextlib.contextmanager
 def located(problem: Problem) -> Iterator[None]:
-    """Gives a Slip its file. One that nothing can meet may show only when inputs are made."""
+    """Gives a DescriptionError its file.
+
+    A description that no input can meet may show that only once inputs are made.
+    """
     try:
         yield
-    except Slip as slip:
+    except DescriptionError as slip:
         raise UsageError(slip.text, problem.path, slip.line) from None
 
 

@@ -5,7 +5,7 @@ from judge.cli import options
 from judge.model import Program
 from judge.names import safe
 from judge.report import screen
-from judge.workflows.solve.one_file import bundle
+from judge.solutions.one_file import bundle
 
 
 def configure(parser: ArgumentParser) -> None:

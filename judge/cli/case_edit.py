@@ -6,6 +6,7 @@ import sys
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
+from judge.authoring.tools import ProblemTools, Refused
 from judge.cases import descriptions
 from judge.cases.case_set import CaseSet
 from judge.cli import options
@@ -18,7 +19,6 @@ from judge.judging.prepared import PreparedProblem
 from judge.model import Case, Problem
 from judge.report import screen
 from judge.workflows.author.cases import prompt_note
-from judge.workflows.author.setter import Refused, Setter
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -79,7 +79,7 @@ def _objection(problem: Problem, case: Case) -> str:
     with Executor(1) as executor:
         try:
             given = casefiles.read_input(case.input, problem.windows_text)
-            Setter(PreparedProblem(executor, problem)).validate(given, case)
+            ProblemTools(PreparedProblem(executor, problem)).validate(given, case)
         except Refused as error:
             return str(error)
     return ""

@@ -9,10 +9,10 @@ from judge.errors import UsageError
 from judge.files import atomic, figures
 from judge.formats.roster import Columns, Roster
 from judge.model import Sender
+from judge.model.gradebook import Gradebook
 from judge.model.problem_set import ProblemSet
 from judge.report import export, gradebook, grades
 from judge.workflows.teach import copies, marks
-from judge.workflows.teach.gradebook import Gradebook
 
 
 def configure(parser: ArgumentParser) -> None:

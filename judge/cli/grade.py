@@ -1,15 +1,15 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
+from judge.authoring.prepare import prepare
+from judge.batch.jobs import Where
 from judge.cli import class_exports, options
 from judge.judging.executor import Executor
 from judge.model import Report, Verdict, codec
 from judge.names import count_text
 from judge.report import gradebook, grades, screen
 from judge.report.live import live
-from judge.workflows.prepare import prepare
 from judge.workflows.teach.grading import Grading
-from judge.workflows.teach.jobs import Where
 
 _LAYOUTS = ("student", "class", "sections", "moodle", "canvas", "blackboard")
 

@@ -2,9 +2,9 @@ import os
 import shlex
 from argparse import ArgumentParser, Namespace
 
+from judge.authoring.scaffold import new_problem
 from judge.cli import options
 from judge.report import problem, screen
-from judge.workflows.author.scaffold import new_problem
 
 
 def configure(parser: ArgumentParser) -> None:

@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
+from judge.authoring.prepare import prepare
 from judge.errors import UsageError
 from judge.files import figures
 from judge.formats import load, units, workspace
@@ -18,7 +19,6 @@ from judge.languages import settings
 from judge.model import Problem, Program, Verdict
 from judge.report import screen
 from judge.report.live import live
-from judge.workflows.prepare import prepare
 
 if TYPE_CHECKING:
     from judge.model.problem_set import ProblemSet
@@ -171,9 +171,9 @@ def limited(args: argparse.Namespace, found: Problem) -> Problem:
     return found.with_limits(vars(args).get("time_limit"), vars(args).get("memory_limit"))
 
 
-def _id(args: argparse.Namespace, mend: str) -> str:
+def _id(args: argparse.Namespace, advice: str) -> str:
     if not (found := workspace.current() if args.problem is None else args.problem):
-        raise UsageError(f"{mend}, or run this inside submissions/ID/")
+        raise UsageError(f"{advice}, or run this inside submissions/ID/")
     return found
 
 

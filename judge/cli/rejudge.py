@@ -1,14 +1,14 @@
 from argparse import ArgumentParser, Namespace
 
+from judge.authoring.prepare import prepare
+from judge.batch.jobs import Where
 from judge.cli import class_exports, grade, options
 from judge.errors import UsageError
 from judge.judging.executor import Executor
 from judge.model import codec
 from judge.report import gradebook, history, screen
 from judge.report.live import live
-from judge.workflows.prepare import prepare
 from judge.workflows.teach import rejudging
-from judge.workflows.teach.jobs import Where
 
 
 def configure(parser: ArgumentParser) -> None:

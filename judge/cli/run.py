@@ -2,6 +2,7 @@ import sys
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
+from judge.authoring.prepare import prepare
 from judge.cli import given, options
 from judge.errors import CompileError
 from judge.judging.console import Console
@@ -13,7 +14,6 @@ from judge.report import screen, submission
 from judge.report.live import live
 from judge.report.streams import Passage
 from judge.sandbox.blob import Blob
-from judge.workflows.prepare import prepare
 from judge.workflows.solve import run as running
 
 

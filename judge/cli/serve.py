@@ -39,8 +39,8 @@ def run(args: Namespace) -> int:
         from judge.web import guard, server
 
         if not problems and (args.public or args.host not in guard.LOOPBACK):
-            mend = "name a SET to let others in, or reach it through `ssh -L`"
-            raise UsageError(f"your workspace is served on loopback, to you alone; {mend}")
+            advice = "name a SET to let others in, or reach it through `ssh -L`"
+            raise UsageError(f"your workspace is served on loopback, to you alone; {advice}")
         with contextlib.ExitStack() as stack:
             listener = stack.enter_context(server.listen(args.host, args.port))
             with live(not args.json) as progress:

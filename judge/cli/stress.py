@@ -7,7 +7,7 @@ from judge.errors import CompileError
 from judge.judging.events import Stage
 from judge.model import Problem, Program, Tool, Verdict
 from judge.report import failure, screen, stress
-from judge.workflows.solve.stress import Find, Plan, Stress
+from judge.search.stress import Find, Plan, Stress
 
 
 def configure(parser: ArgumentParser) -> None:

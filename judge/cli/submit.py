@@ -3,6 +3,7 @@ import shlex
 from argparse import ArgumentParser, Namespace
 from typing import NoReturn
 
+from judge.authoring.prepare import prepare
 from judge.cli import options
 from judge.errors import JudgeError
 from judge.judging.executor import Executor
@@ -10,7 +11,6 @@ from judge.judging.submission import Options
 from judge.model import Problem, Program, Report, Verdict, codec
 from judge.report import screen, submission
 from judge.report.live import live
-from judge.workflows.prepare import prepare
 from judge.workflows.solve.selection import select
 from judge.workflows.solve.submit import submit, try_cases
 

@@ -33,9 +33,9 @@ def tree(data: bytes, path: Path) -> Any:
     except yaml.MarkedYAMLError as error:
         mark = error.context_mark if "scanning" in (error.context or "") else error.problem_mark
         line = mark.line + 1 if mark else 1
-        causes = (mend for pattern, mend in _SLIPS if re.search(pattern, data))
-        mend = next(causes, "check the indent, and quote text that holds a colon")
-        raise UsageError(f"not valid YAML: {error.problem}; {mend}", path, line) from None
+        causes = (advice for pattern, advice in _SLIPS if re.search(pattern, data))
+        advice = next(causes, "check the indent, and quote text that holds a colon")
+        raise UsageError(f"not valid YAML: {error.problem}; {advice}", path, line) from None
 
 
 def _plain(node: yaml.Node) -> Any:

@@ -87,8 +87,8 @@ def for_file(
         place = Path(os.path.abspath(cases or file))
         problem = Problem(place.stem, place, Group("", ()), workspace=home)
     else:
-        mend = "name it with --problem ID, or give a folder of cases with --cases DIR"
-        raise UsageError(f"its problem is not known; {mend}", file)
+        advice = "name it with --problem ID, or give a folder of cases with --cases DIR"
+        raise UsageError(f"its problem is not known; {advice}", file)
     return native.with_cases(problem, Path(os.path.abspath(cases))) if cases else problem
 
 

@@ -100,8 +100,8 @@ def with_cases(problem: Problem, folder: Path) -> Problem:
     if not any(pair.answer for pair in pairs):
         pairs, notes = _in_other_layout(folder) or (pairs, notes)
     if not pairs:
-        mend = "it takes pairs such as NAME.in with NAME.ans, or input1.txt with output1.txt"
-        raise UsageError(f"no cases; {mend}", folder)
+        advice = "it takes pairs such as NAME.in with NAME.ans, or input1.txt with output1.txt"
+        raise UsageError(f"no cases; {advice}", folder)
     problem = problem.only([problem.new_case(*pair) for pair in pairs])
     kept = [note for note in problem.notes if note not in (*problem.authoring.faults, *notes)]
     return problem.with_authoring(case_folder=folder, faults=())._replace(
@@ -262,8 +262,8 @@ def _recipes(listed: Value, generator: Program | None) -> Iterator[Recipe]:
             fields = args.mapping(("program", "args"))
             program = _program(fields["program"]) if fields["program"] else generator
         if not program:
-            mend = "name one under `generator`, or write {program: FILE, args: ...}"
-            raise args.error(f"generate needs a generator; {mend}")
+            advice = "name one under `generator`, or write {program: FILE, args: ...}"
+            raise args.error(f"generate needs a generator; {advice}")
         if not case_names.NAME.fullmatch(name):
             raise args.error(f"{name} cannot name a case; write NAME or GROUP/NAME")
         yield Recipe(name, program, (fields["args"] if args.is_mapping else args).words())

@@ -38,8 +38,8 @@ def require(name: str) -> ProblemSet:
     if path := find(name):
         return read(path)
     ids = [file.stem for file in _files(_home())]
-    mend = hint(name, ids) if ids else f"write sets/{name}.yaml, with `problems: [ID, ID]`"
-    raise UsageError(f"no set is called {name}; {mend}")
+    advice = hint(name, ids) if ids else f"write sets/{name}.yaml, with `problems: [ID, ID]`"
+    raise UsageError(f"no set is called {name}; {advice}")
 
 
 def read(path: Path) -> ProblemSet:
@@ -108,8 +108,8 @@ def _problem(item: Value) -> Problem:
         problem = load.load(item.path.parent / name)
         return problem if problem.workspace else problem._replace(workspace=home)
     is_path = "/" in name or not ids
-    mend = "a path starts from the set's folder" if is_path else hint(name, ids)
-    raise item.error(f"there is no problem {name}; {mend}")
+    advice = "a path starts from the set's folder" if is_path else hint(name, ids)
+    raise item.error(f"there is no problem {name}; {advice}")
 
 
 def _moment(text: str) -> datetime:
@@ -118,5 +118,5 @@ def _moment(text: str) -> datetime:
         plain = re.sub(r"\s*(?:UTC|GMT)$", "Z", text)
         return datetime.fromisoformat(re.sub(r"\s+(?=[+Z-])", "", plain)).astimezone()
     except (ValueError, OverflowError):
-        mend = "write it as 2027-01-10 18:00 +01:00"
-        raise ValueError(f"{quoted(text)} is not a time; {mend}") from None
+        advice = "write it as 2027-01-10 18:00 +01:00"
+        raise ValueError(f"{quoted(text)} is not a time; {advice}") from None

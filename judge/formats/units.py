@@ -72,8 +72,8 @@ def size(text: str) -> int:
     if not found[2] and 65536 * MIB <= value <= (1 << 40) * MIB:
         raise ValueError(f"{found[1]} would be MiB; did you mean {found[1]}KB or {found[1]}B?")
     if not 1 <= value <= 1 << 40:
-        mend = "give a size from 1B to 1024GiB, such as 256MiB"
-        raise ValueError(f"{quoted(text)} is out of range; {mend}")
+        advice = "give a size from 1B to 1024GiB, such as 256MiB"
+        raise ValueError(f"{quoted(text)} is out of range; {advice}")
     return int(value)
 
 
@@ -108,8 +108,8 @@ def _in_seconds(amount: float, unit: str) -> float:
 
 def _up_to_a_day(text: str, value: float) -> float:
     if not 0.001 <= value <= _DAY:
-        mend = "give a time from 1ms to a day, such as 2s"
-        raise ValueError(f"{quoted(text)} is out of range; {mend}")
+        advice = "give a time from 1ms to a day, such as 2s"
+        raise ValueError(f"{quoted(text)} is out of range; {advice}")
     return value
 
 

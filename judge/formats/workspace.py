@@ -65,6 +65,6 @@ def spec(workspace: Path, problem: str) -> Path:
     if len(found) > 1:
         raise UsageError(f"{found[1].name} lies beside it; keep one of the two", found[0])
     if not found:
-        mend = hint(problem, ids(workspace)) if ids(workspace) else "make it with `judge new`"
-        raise UsageError(f"no problem is called {problem}; {mend}", workspace / "problems")
+        advice = hint(problem, ids(workspace)) if ids(workspace) else "make it with `judge new`"
+        raise UsageError(f"no problem is called {problem}; {advice}", workspace / "problems")
     return found[0]

@@ -45,15 +45,17 @@ class Expression(NamedTuple):
 
 
 def parse(text: str) -> Expression:
-    """Raises ValueError, with the mend."""
+    """Raises ValueError, with the advice."""
     tokens = _TOKEN.findall(text.replace("−", "-").replace("×", "*").replace("·", "*"))
     if len(tokens) > _MOST_TOKENS:
         raise ValueError(_TOO_LONG)
     parser = _Parser(tokens)
     found = parser.sum()
     if parser.next:
-        mend = "write * to multiply" if re.match(r"[\w(]", parser.next) else "remove it"
-        raise ValueError(f"{clipped(parser.next, 20)} is out of place in `{text.strip()}`; {mend}")
+        advice = "write * to multiply" if re.match(r"[\w(]", parser.next) else "remove it"
+        raise ValueError(
+            f"{clipped(parser.next, 20)} is out of place in `{text.strip()}`; {advice}"
+        )
     return found._replace(text=text.strip())
 
 

@@ -22,7 +22,7 @@ class LineError(Exception):
         self.text, self.line = text, line
 
 
-class Slip(LineError):
+class DescriptionError(LineError):
     """A fault of a description, at a line of its file."""
 
 

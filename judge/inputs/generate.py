@@ -5,12 +5,12 @@ from collections.abc import Iterator, Sequence
 from itertools import repeat as repeated
 from typing import cast
 
-from judge.inputs import numerals, points, room
+from judge.inputs import feasibility, numerals, points
 from judge.inputs.arithmetic import Values
+from judge.inputs.chooser import Tests, ValueChooser
 from judge.inputs.description import INDEX, Description, Domain, Field, Item, Line, Repeat, Value
+from judge.inputs.feasibility import BUDGET, ENDLESS, LETTERS_A_VALUE, OverBudget, Stuck
 from judge.inputs.roles import Roles, defined
-from judge.inputs.room import BUDGET, ENDLESS, LETTERS_A_VALUE, OverBudget, Stuck
-from judge.inputs.tester import Tester, Tests
 
 Columns = dict[str, Iterator[Value]]  # values that were drawn for all the rounds of a repeat
 
@@ -18,9 +18,9 @@ Columns = dict[str, Iterator[Value]]  # values that were drawn for all the round
 class Writer:
     """Its methods raise Stuck and Full. What it writes is likely valid; `shapes` makes sure."""
 
-    def __init__(self, description: Description, roles: Roles, tester: Tester) -> None:
+    def __init__(self, description: Description, roles: Roles, tester: ValueChooser) -> None:
         self._description, self._domains = description, description.domains
-        self._roles, self._tester, self._walk = roles, tester, room.Walk(description)
+        self._roles, self._tester, self._walk = roles, tester, feasibility.Walk(description)
         self._has_index = INDEX in description.used and INDEX not in self._domains
         self._narrowed: dict[tuple[object, ...], tuple[int, int]] = {}
         self._possible: dict[tuple[object, ...], list[int]] = {}
@@ -148,7 +148,7 @@ class Writer:
             if low > high:
                 raise Stuck.on(domain.rule)
             go_on(low, high)
-            self._narrowed[key] = room.narrowed(low, high, possible)
+            self._narrowed[key] = feasibility.narrowed(low, high, possible)
         return self._narrowed[key]
 
     def _array(

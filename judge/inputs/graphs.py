@@ -5,8 +5,8 @@ from enum import Enum, auto
 from random import Random
 
 from judge.inputs.description import Graph
+from judge.inputs.feasibility import Stuck
 from judge.inputs.graph_rules import Edges
-from judge.inputs.room import Stuck
 
 
 class Form(Enum):

@@ -7,7 +7,7 @@ with no meter at all.
 from judge.inputs import numerals
 from judge.inputs.arithmetic import Values
 from judge.inputs.description import Domain, Letters
-from judge.inputs.room import LETTERS_A_VALUE
+from judge.inputs.feasibility import LETTERS_A_VALUE
 
 MOST_BYTES = 128 << 20
 # Writing a number and reading it back takes time that grows as the square of its length. To bound

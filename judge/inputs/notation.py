@@ -3,12 +3,13 @@
 import contextlib
 from collections.abc import Iterable, Iterator, Mapping
 
-from judge.inputs import arithmetic, read_rule, room
+from judge.inputs import arithmetic, feasibility, read_rule
 from judge.inputs.arithmetic import Expression
 from judge.inputs.description import (
     INDEX,
     LINES,
     Description,
+    DescriptionError,
     Domain,
     Field,
     Graph,
@@ -18,7 +19,6 @@ from judge.inputs.description import (
     Points,
     Repeat,
     Rule,
-    Slip,
     Sum,
     fields,
     repeats,
@@ -35,7 +35,10 @@ def describe(
     line: int = 1,
     on_top: Iterable[Rule] = (),
 ) -> Description:
-    """`line` is that of the format's first in its file; `on_top` is a group's. Raises Slip."""
+    """`line` is that of the format's first in its file; `on_top` is a group's rules.
+
+    Raises DescriptionError.
+    """
     rules = [Rule(*pair) for pair in where.items()] if isinstance(where, Mapping) else list(where)
     items = read_format(format, line)
     description = _Joining(items, rules).description()
@@ -49,7 +52,7 @@ def _at(rule: Rule) -> Iterator[None]:
     try:
         yield
     except ValueError as error:
-        raise Slip(f"{rule}: {error}", rule.line) from None
+        raise DescriptionError(f"{rule}: {error}", rule.line) from None
 
 
 class _Joining:
@@ -77,16 +80,18 @@ class _Joining:
         for graph in self._graphs.values():
             if graph.rule not in self._placed:
                 text = "its names must stand in one repeated line, such as `m: u v`"
-                raise Slip(f"{graph.rule}: {text}", graph.rule.line)
+                raise DescriptionError(f"{graph.rule}: {text}", graph.rule.line)
         for points in self._points:
             if points.rule not in self._placed:
                 text = "its names must stand in one repeated line; or give each a rule of its own"
-                raise Slip(f"{points.rule}: {text}", points.rule.line)
+                raise DescriptionError(f"{points.rule}: {text}", points.rule.line)
         for total in self._sums:
             if total.rule not in self._placed:
-                raise Slip(f"{total.rule}: its values must come after its limit", total.rule.line)
+                raise DescriptionError(
+                    f"{total.rule}: its values must come after its limit", total.rule.line
+                )
         found = Description(items, self._domains, tuple(self._sums), frozenset(self._used))
-        room.check(found)
+        feasibility.check(found)
         return found
 
     def _add(self, rule: Rule) -> None:
@@ -161,12 +166,14 @@ class _Joining:
         if not (name := field.name):
             return field
         if name in scope:
-            raise Slip(f"{name} stands twice; give this one a name of its own", line.line)
+            raise DescriptionError(
+                f"{name} stands twice; give this one a name of its own", line.line
+            )
         if field.length:
             self._check_count(field.length, scope, repeated, line.line)
         if not (domain := self._domains.get(name)):
-            mend = f'add one, such as `{name}: 1..100`, or write "{name}" for that very word'
-            raise Slip(f"{name} has no rule under `where`; {mend}", line.line)
+            advice = f'add one, such as `{name}: 1..100`, or write "{name}" for that very word'
+            raise DescriptionError(f"{name} has no rule under `where`; {advice}", line.line)
         is_many = repeated or bool(field.length)
         with _at(domain.rule):
             self._use(domain.names, scope, is_many)
@@ -191,9 +198,9 @@ class _Joining:
         try:
             self._use(count.names, scope, repeated)
         except ValueError as error:
-            raise Slip(str(error), line) from None
+            raise DescriptionError(str(error), line) from None
         if count.digits or any(self._domains[name].digits for name in count.names & scope.keys()):
-            raise Slip(f"{count.text} is a count, so it must be a whole number", line)
+            raise DescriptionError(f"{count.text} is a count, so it must be a whole number", line)
 
     def _use(self, names: Iterable[str], scope: dict[str, Field], has_index: bool) -> None:
         for name in sorted(names):

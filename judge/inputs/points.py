@@ -5,8 +5,8 @@ from random import Random
 
 from judge.inputs.arithmetic import Values
 from judge.inputs.description import INDEX, Domain, Points, Value
+from judge.inputs.feasibility import Stuck
 from judge.inputs.meter import Meter
-from judge.inputs.room import Stuck
 
 _TRIES = 30  # for each point, on average
 _TRIES_TO_WIDEN = 4

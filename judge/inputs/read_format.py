@@ -3,7 +3,7 @@
 import re
 
 from judge.inputs import arithmetic
-from judge.inputs.description import LINES, Field, Item, Line, Repeat, Rule, Slip
+from judge.inputs.description import LINES, DescriptionError, Field, Item, Line, Repeat, Rule
 from judge.names import clipped
 
 _QUOTED = r""""[^"]*"|'[^']*'|“[^”]*”"""
@@ -19,16 +19,22 @@ def read_format(text: str, first_line: int) -> tuple[Item, ...]:
         if line:
             rows.append((len(line) - len(line.lstrip()), line.lstrip(), number))
     if not 0 < len(rows) <= _MOST_LINES:
-        raise Slip(f"format takes 1 to {_MOST_LINES} lines, such as `n` and `a[n]`", first_line)
+        raise DescriptionError(
+            f"format takes 1 to {_MOST_LINES} lines, such as `n` and `a[n]`", first_line
+        )
     rows.reverse()
     items = _block(rows, 0)
     if rows:
-        raise Slip("this line is indented less than the first; line them up", rows[-1][2])
+        raise DescriptionError(
+            "this line is indented less than the first; line them up", rows[-1][2]
+        )
     for index, item in enumerate(items):
         is_open = isinstance(item, Repeat) and item.to_end
         for later in items[index + 1 :] if is_open else ():
             if isinstance(later, Repeat):
-                raise Slip("only plain lines can follow a `*:`; give it a count", later.line)
+                raise DescriptionError(
+                    "only plain lines can follow a `*:`; give it a count", later.line
+                )
     return items
 
 
@@ -39,12 +45,14 @@ def _block(rows: list[tuple[int, str, int]], depth: int) -> tuple[Item, ...]:
     while rows and rows[-1][0] >= indent:
         own_indent, text, number = rows.pop()
         if own_indent > indent:
-            mend = "line it up, or end the line above with `COUNT:`"
-            raise Slip(f"this line is indented, but no block starts above it; {mend}", number)
+            advice = "line it up, or end the line above with `COUNT:`"
+            raise DescriptionError(
+                f"this line is indented, but no block starts above it; {advice}", number
+            )
         try:
             items += _items(text, number, rows, indent, depth)
         except ValueError as error:
-            raise Slip(str(error), number) from None
+            raise DescriptionError(str(error), number) from None
     return tuple(items)
 
 
@@ -111,5 +119,7 @@ def _field(token: str) -> Field:
         raise ValueError(f"write {token} as lines: `{grid[2]}: {grid[1]}[{grid[3]}]`")
     if "," in token:
         raise ValueError("put spaces between the values of a line, not commas")
-    mend = "put a word or a sign that stands for itself in quotes"
-    raise ValueError(f"{clipped(token, 30)} is no name, such as n, or array, such as a[n]; {mend}")
+    advice = "put a word or a sign that stands for itself in quotes"
+    raise ValueError(
+        f"{clipped(token, 30)} is no name, such as n, or array, such as a[n]; {advice}"
+    )

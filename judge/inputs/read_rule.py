@@ -1,4 +1,4 @@
-"""Reads one entry of `where`. Its functions raise ValueError, with the mend."""
+"""Reads one entry of `where`. Its functions raise ValueError, with the advice."""
 
 import re
 

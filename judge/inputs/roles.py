@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from judge.inputs import room
+from judge.inputs import feasibility
 from judge.inputs.description import Description, Graph, Item, Repeat, fields, repeats
 
 
@@ -29,8 +29,8 @@ class Roles:
         self.many |= {n for n, domain in domains.items() if domain.is_joint}
         self.many |= {name for graph, _ in self.graphs for name in graph.ends}
 
-        walk = room.Walk(description)
-        walk.rest((), items, room.allowances(description))
+        walk = feasibility.Walk(description)
+        walk.rest((), items, feasibility.allowances(description))
         self.tops = {name: int(top) for name, top in walk.tops.items()}
         self.too_long = sorted(walk.too_long)
 

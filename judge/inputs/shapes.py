@@ -13,16 +13,16 @@ from fractions import Fraction
 from random import Random
 from typing import NamedTuple
 
-from judge.inputs import numerals, room
+from judge.inputs import feasibility, numerals
 from judge.inputs.arithmetic import Values
-from judge.inputs.description import INDEX, Description, Invalid, Line, Slip, walk
+from judge.inputs.chooser import Reach, Shape, Tests, ValueChooser
+from judge.inputs.description import INDEX, Description, DescriptionError, Invalid, Line, walk
+from judge.inputs.feasibility import BUDGET, OverBudget, Stuck
 from judge.inputs.generate import Writer
 from judge.inputs.graphs import Form
 from judge.inputs.meter import MOST_BYTES, Full
 from judge.inputs.roles import Roles
-from judge.inputs.room import BUDGET, OverBudget, Stuck
 from judge.inputs.sequences import Numbers, Words
-from judge.inputs.tester import Reach, Shape, Tester, Tests
 from judge.inputs.validate import validate
 from judge.names import size_text
 
@@ -33,7 +33,7 @@ _LONGEST_SIZE = 100  # digits; a longer number is no measure of an input, and ov
 _MOST_CUTS = 6  # of the budget, for one input
 _OVER_VALUES = (
     f"the judge makes an input of about {MOST_VALUES:,} values "
-    f"or {MOST_VALUES * room.LETTERS_A_VALUE:,} letters at most"
+    f"or {MOST_VALUES * feasibility.LETTERS_A_VALUE:,} letters at most"
 )
 _OVER_BYTES = f"the judge makes an input of {size_text(MOST_BYTES)} at most, less with long numbers"
 _OVER_DIGITS = f"the judge makes a number of {numerals.MOST_DIGITS:,} digits at most"
@@ -71,7 +71,7 @@ _TESTS = (
 )
 
 
-class TooLarge(Slip):
+class TooLarge(DescriptionError):
     """The input that was asked for is beyond the bounds on generation."""
 
     def __init__(self, why: str, description: Description) -> None:
@@ -94,13 +94,13 @@ class Made(NamedTuple):
 def sample(description: Description, seed: int, size: int, wide: bool = True) -> bytes:
     """A random input with sizes up to about `size`. Unless `wide`, its values are small too.
 
-    Raises TooLarge, or another Slip if the rules cannot be met.
+    Raises TooLarge, or another DescriptionError if the rules cannot be met.
     """
     roles, rng = Roles(description), Random(f"{seed} {size}")
     names = roles.sizes | {name for name, domain in description.domains.items() if domain.letters}
 
     least = _least_values(description)
-    work, attempt, error = 0, 0, Slip("", 0)
+    work, attempt, error = 0, 0, DescriptionError("", 0)
     while attempt < 3 or (attempt < _MOST_TRIES and work < _MOST_WORK):
         # Where no small input meets the rules, a larger one may.
         most = size << min(max(attempt - 10, 0) // 4, 12) if attempt % 2 else size
@@ -115,7 +115,11 @@ def sample(description: Description, seed: int, size: int, wide: bool = True) ->
             error = stuck.slip()
         except Invalid as invalid:
             rule = invalid.rule
-            error = Stuck.on(rule).slip() if rule else Slip(invalid.text, description.items[0].line)
+            error = (
+                Stuck.on(rule).slip()
+                if rule
+                else DescriptionError(invalid.text, description.items[0].line)
+            )
         work, attempt = work + least + most, attempt + 1
     raise error
 
@@ -184,7 +188,9 @@ def largest(description: Description, shape: Shape, share: float = 1.0) -> Made 
 
 
 def _least_values(description: Description) -> int:
-    needs = room.Walk(description).needs((), description.items, room.allowances(description))
+    needs = feasibility.Walk(description).needs(
+        (), description.items, feasibility.allowances(description)
+    )
     return int(needs[BUDGET])
 
 
@@ -254,13 +260,13 @@ def _attempt(
     share: Fraction = Fraction(1),
 ) -> tuple[bytes, Writer]:
     """An input with at most `budget` values beyond the least that it needs."""
-    values: Values = room.allowances(description)
-    needs = room.Walk(description).needs((), description.items, values)
+    values: Values = feasibility.allowances(description)
+    needs = feasibility.Walk(description).needs((), description.items, values)
     if needs[BUDGET] > 4 * MOST_VALUES:
         raise TooLarge(f"the smallest input has over {4 * MOST_VALUES:,} values", description)
     values = {key: max(needs[key], math.ceil(most * share)) for key, most in values.items()}
     values[BUDGET] = needs[BUDGET] + budget
-    writer = Writer(description, roles, Tester(description, roles, shape, reach, rng))
+    writer = Writer(description, roles, ValueChooser(description, roles, shape, reach, rng))
     try:
         writer.block(description.items, values, {})
     except ZeroDivisionError:

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 
 from judge.inputs import cuts, shapes
 from judge.inputs.cells import Cell, Parts, Series, rank
-from judge.inputs.description import Description, Invalid, Slip
+from judge.inputs.description import Description, DescriptionError, Invalid
 from judge.inputs.roles import Roles
 from judge.inputs.validate import validate
 
@@ -158,7 +158,7 @@ class _Search:
         """Cuts find the least within this input. A smaller one may be nothing like it."""
         count = len(self.data.split())
         fresh: dict[int, dict[bytes, None]] = {}  # by their count of values
-        with contextlib.suppress(Slip):
+        with contextlib.suppress(DescriptionError):
             for seed in range(_AFRESH):
                 if time.monotonic() > until or (seed > 20 and not fresh):
                     break

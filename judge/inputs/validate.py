@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from judge.inputs import graph_rules, numerals, room, tokens
+from judge.inputs import feasibility, graph_rules, numerals, tokens
 from judge.inputs.arithmetic import Values
 from judge.inputs.description import (
     INDEX,
@@ -55,7 +55,7 @@ class _Reader:
 
     def whole(self) -> Reading:
         try:
-            self._block(self._description.items, room.allowances(self._description), {})
+            self._block(self._description.items, feasibility.allowances(self._description), {})
         except ZeroDivisionError:
             raise Invalid("with these values, a rule divides by zero", self._taken) from None
         except OverflowError:

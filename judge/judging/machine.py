@@ -81,7 +81,7 @@ def _calls_tmpfile(program: str) -> bool:
 
 
 def describe(error: Exception) -> str:
-    """An error in the judge's own work, with the mend if the machine is its cause."""
+    """An error in the judge's own work, with the advice if the machine is its cause."""
     if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT):
         for place, variable in ((cache.root(), "XDG_CACHE_HOME"), (_temporary(), "TMPDIR")):
             if Path(error.filename).is_relative_to(place) if error.filename else _is_full(place):

@@ -31,8 +31,8 @@ def check_cases(problem: Problem) -> None:
     folder = problem.authoring.case_folder
     add = f"`judge case {'generate' if problem.authoring.recipes else 'add'} {problem.id}`"
     if not (cases := problem.cases):
-        mend = f"add one with {add}" if folder else "it takes NAME.in with NAME.ans"
-        raise UsageError(f"no cases; {mend}", folder or problem.path)
+        advice = f"add one with {add}" if folder else "it takes NAME.in with NAME.ans"
+        raise UsageError(f"no cases; {advice}", folder or problem.path)
     for group in problem.root.groups():
         if group.points and not any(True for _ in group.cases()):
             text = f"group {group.name} has points but no cases; add one with {add}"

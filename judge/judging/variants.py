@@ -81,11 +81,11 @@ def without_refused(language: Language, message: str) -> tuple[Language, list[st
     Raises Unsupported if it failed for want of a sanitizer's library.
     """
     if missing := re.search(_NO_RUNTIME, message):
-        mend = (
+        advice = (
             "install it (apt: libgcc-N-dev, libclang-rt-dev; dnf: libasan-static libubsan-static)"
         )
         cause = f"the debug build needs the sanitizers' runtime, and the linker {missing[0]}"
-        raise Unsupported(f"{cause.rstrip(':')}; {mend}")
+        raise Unsupported(f"{cause.rstrip(':')}; {advice}")
     lines = re.findall(r"(?m)^\S+: error: (?:unrecognized|unknown|unsupported) .*", message)
     named = {word for line in lines for word in re.findall(r"['‘](-[^'’]+)", line.split(";")[0])}
     refused = [flag for flag in language.debug_build if flag in named and flag in language.build]

@@ -59,8 +59,10 @@ def _add_templates(paths: dict[str, Path], listed: document.Value, languages: La
 def _folder(value: document.Value) -> Path:
     folder = Path(absolute(value.text(), value.path))
     if not value.text() or not folder.is_dir():
-        mend = f"paths start from the folder of {value.path.name}"
-        raise value.error(f"library names {value.text() or 'nothing'}, which is no folder; {mend}")
+        advice = f"paths start from the folder of {value.path.name}"
+        raise value.error(
+            f"library names {value.text() or 'nothing'}, which is no folder; {advice}"
+        )
     return folder
 
 

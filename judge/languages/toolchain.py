@@ -60,8 +60,8 @@ def find(language: Language, refresh: bool = False) -> Toolchain:
 
 def _on_path(language: Language, command: str) -> str:
     if not (found := shutil.which(command)):
-        mend = language.install or "install it"
-        raise Unsupported(f"{language.title} needs {command}, not found on PATH; {mend}")
+        advice = language.install or "install it"
+        raise Unsupported(f"{language.title} needs {command}, not found on PATH; {advice}")
     return os.path.abspath(found)
 
 
@@ -78,18 +78,18 @@ def _stamp(program: str) -> str:
 
 
 def _ask(language: Language, program: str, args: tuple[str, ...], check: bool = True) -> list[str]:
-    mend = language.install
+    advice = language.install
     if language.trusted:
         status, output, errors = _run([program, *args])
     else:
         status, output, errors = _run_confined([program, *args], language)
-        mend = "a workspace's commands run in the sandbox, so name the real program, or define "
-        mend += "the language in your own ~/.config/judge/judge.yaml"
+        advice = "a workspace's commands run in the sandbox, so name the real program, or define "
+        advice += "the language in your own ~/.config/judge/judge.yaml"
     if status is None or (check and status):
         said = errors.strip() or output.strip() or f"it ended with status {status}"
         if cause := rlimits.unusual():
             raise JudgingError(f"{program} does not work: {said[:500]}; {cause}")
-        raise Unsupported(f"{program} does not work: {said}; {mend}")
+        raise Unsupported(f"{program} does not work: {said}; {advice}")
     return (output or errors).splitlines()
 
 

@@ -6,6 +6,8 @@ from typing import Any
 
 import pytest
 
+from judge.authoring.prepare import prepare
+from judge.authoring.solutions import Skipped, verify_one
 from judge.errors import JudgeError
 from judge.formats import load, workspace
 from judge.judging.executor import Executor
@@ -14,8 +16,6 @@ from judge.model import Expectation, Problem
 from judge.names import safe
 from judge.report import screen, submission
 from judge.solutions.parts import whole_solutions
-from judge.workflows.author.solutions import Skipped, verify_one
-from judge.workflows.prepare import prepare
 
 
 def pytest_sessionstart(session: pytest.Session) -> None:

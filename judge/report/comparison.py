@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 from typing import Any
 
+from judge.authoring.solutions import Skipped
 from judge.model import codec
 from judge.names import size_text
 from judge.report import screen
 from judge.report.screen import Cell, Line, Span
 from judge.workflows.author.compare import Entry, Standings
-from judge.workflows.author.solutions import Skipped
 
 _WIDTH = 20
 

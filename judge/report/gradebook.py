@@ -4,12 +4,12 @@ from collections.abc import Iterator
 from typing import Any
 
 from judge.model import Verdict, codec
+from judge.model.gradebook import Gradebook, Row
 from judge.model.problem_set import earned
 from judge.names import count_text
 from judge.report import grades, screen
 from judge.report.screen import Cell, Line
 from judge.workflows.teach.copies import Copies
-from judge.workflows.teach.gradebook import Gradebook, Row
 from judge.workflows.teach.intake.students import Class
 from judge.workflows.teach.marks import Matched
 

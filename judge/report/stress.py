@@ -9,7 +9,7 @@ from judge.names import count_text, size_text
 from judge.report import failure, screen
 from judge.report.screen import Line
 from judge.sandbox.blob import Blob
-from judge.workflows.solve.stress import Find
+from judge.search.stress import Find
 
 _SHOWN_BYTES = 4096
 

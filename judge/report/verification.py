@@ -3,13 +3,13 @@
 from collections.abc import Iterable, Iterator
 from typing import Any
 
+from judge.authoring.expectations import either
+from judge.authoring.solutions import Skipped, Verified
 from judge.judging.score_checks import unpaid_failures
 from judge.model import Problem, Verdict, codec
 from judge.names import count_text
 from judge.report import failure, screen, submission
 from judge.report.screen import Cell, Line
-from judge.workflows.author.expectations import either
-from judge.workflows.author.solutions import Skipped, Verified
 from judge.workflows.author.verify import Begun, Ended, Finding, Unusable
 
 

@@ -114,8 +114,8 @@ def _notes(outcome: Outcome) -> Iterator[str]:
     ]:
         yield f"Tried only on smaller inputs: {listed(screened)}."
     if untried := [shape for shape in outcome.untried if not worst or shape != worst.family.shape]:
-        mend = "" if worst and worst.badness[0] else " Raise --budget."
-        yield f"Not tried: {listed(untried)}.{mend}"
+        advice = "" if worst and worst.badness[0] else " Raise --budget."
+        yield f"Not tried: {listed(untried)}.{advice}"
     for reason in dict.fromkeys(outcome.skipped.values()):
         shapes = [shape for shape, why in outcome.skipped.items() if why == reason]
         yield f"Skipped {listed(shapes)}: {clipped(' '.join(reason.split()), 200)}"

@@ -20,8 +20,8 @@ _CLOCK_SLACK = 1  # file systems keep coarse times
 
 
 def _died() -> JudgingError:
-    mend = rlimits.unusual() or "judge again, and see `judge doctor` if it keeps happening"
-    return JudgingError(f"the sandbox's launcher died; {mend}")
+    advice = rlimits.unusual() or "judge again, and see `judge doctor` if it keeps happening"
+    return JudgingError(f"the sandbox's launcher died; {advice}")
 
 
 class Sandbox:
@@ -162,7 +162,7 @@ class Sandbox:
             raise _died() from None
         if "error" in reply:
             self.broken = True
-            mend = rlimits.shortage(OSError(reply["errno"], reply["error"])) or rlimits.unusual()
+            advice = rlimits.shortage(OSError(reply["errno"], reply["error"])) or rlimits.unusual()
             text = f"the sandbox could not run the program: {reply['error']}"
-            raise JudgingError(f"{text}; {mend}" if mend else text)
+            raise JudgingError(f"{text}; {advice}" if advice else text)
         return reply

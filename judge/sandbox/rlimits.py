@@ -50,10 +50,10 @@ def _command(kind: int) -> str:
 
 
 def too_low(kind: int) -> str:
-    """Names a hard limit, and the mend."""
+    """Names a hard limit, and the advice."""
     flag, _, name = _LIMITS[kind]
-    mend = f"judge from a shell in which `ulimit -H {flag}` is higher"
-    return f"this machine's limit on {name}, {_command(kind)}, is too low; {mend}"
+    advice = f"judge from a shell in which `ulimit -H {flag}` is higher"
+    return f"this machine's limit on {name}, {_command(kind)}, is too low; {advice}"
 
 
 def unusual() -> str:
@@ -63,7 +63,7 @@ def unusual() -> str:
 
 
 def shortage(error: BaseException) -> str:
-    """The cause and the mend, if an error comes of a limit or of a lack of memory."""
+    """The cause and the advice, if an error comes of a limit or of a lack of memory."""
     number = errno.ENOMEM if isinstance(error, MemoryError) else getattr(error, "errno", None)
     if "can't start new thread" in str(error):  # Python does not say why
         cramped = min(hard(resource.RLIMIT_AS), hard(resource.RLIMIT_DATA)) < _NONE

@@ -19,8 +19,8 @@ class Scratch:
             _clear_abandoned()
             self._create()
         except OSError as error:
-            mend = rlimits.shortage(error) or "free some room, or set TMPDIR"
-            text = "; ".join(filter(None, (error.strerror, mend, rlimits.unusual())))
+            advice = rlimits.shortage(error) or "free some room, or set TMPDIR"
+            text = "; ".join(filter(None, (error.strerror, advice, rlimits.unusual())))
             raise JudgingError(f"cannot make a temporary folder: {text}") from None
 
     def _create(self) -> None:

@@ -120,8 +120,8 @@ class Project:
             self._finder.take(file)
         names = [file.key for file in candidates]
         listed = ", ".join([*names[:10], "…"] if len(names) > 10 else names)
-        mend = f"call the right one {self._problem.id} or main"
-        fault = f"{len(names)} candidates for the main file: {listed}; {mend}"
+        advice = f"call the right one {self._problem.id} or main"
+        fault = f"{len(names)} candidates for the main file: {listed}; {advice}"
         return Solution(self._name, self._sources[candidates[0]].name, fault=fault)
 
     def _built_too(self, others: list[Place], main: Place, language: Language) -> list[Place]:
@@ -159,5 +159,7 @@ class Project:
         listed = set(finder.listed)
         for file in self._sources:
             if language.owns(file.key) and file not in listed and starts(finder.text(file)):
-                mend = f"if it is the program, call it {self._problem.id} or main"
-                finder.warnings[f"{file.key} is taken for a test or a build's file; {mend}"] = None
+                advice = f"if it is the program, call it {self._problem.id} or main"
+                finder.warnings[f"{file.key} is taken for a test or a build's file; {advice}"] = (
+                    None
+                )

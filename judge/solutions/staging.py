@@ -213,6 +213,8 @@ def _main_class(
     classes = found[key]
     chosen = classes.main(named) or PurePosixPath(key).stem
     if len(set(classes.mains)) > 1 and not {named, classes.public, "Main"} & set(classes.mains):
-        mend = "name the file after the right one"
-        warnings.append(f"{' and '.join(classes.mains)} have a main, and {chosen} was run; {mend}")
+        advice = "name the file after the right one"
+        warnings.append(
+            f"{' and '.join(classes.mains)} have a main, and {chosen} was run; {advice}"
+        )
     return key, chosen

@@ -61,8 +61,8 @@ def listen(host: str, port: int) -> socket.socket:
     except (OSError, OverflowError, TypeError) as error:
         is_taken = isinstance(error, OSError) and error.errno == errno.EADDRINUSE
         cause = "the port is taken" if is_taken else str(error).partition(" (while")[0]
-        mend = "check --host and --port; --port 0 takes a free one"
-        raise UsageError(f"cannot listen on {host}:{port}: {cause}; {mend}") from None
+        advice = "check --host and --port; --port 0 takes a free one"
+        raise UsageError(f"cannot listen on {host}:{port}: {cause}; {advice}") from None
     # Without it, a reply's body waits 40 ms for its header to be acknowledged.
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     # Left alone, the kernel takes in megabytes of a reply, and hides whether it is being read.

@@ -23,8 +23,8 @@ _HEADER = r'<[^<>]+>|"[^"]+"'
 def inline(staged: Staged) -> tuple[bytes, list[str]]:
     """The one file, and warnings. Raises CompileError."""
     if others := [shown(key, staged) for key in staged.compiled[1:]]:
-        mend = f"#include each from {shown(staged.main, staged)}, or move its code to a header"
-        raise CompileError(f"files built apart cannot be joined: {', '.join(others)}; {mend}")
+        advice = f"#include each from {shown(staged.main, staged)}, or move its code to a header"
+        raise CompileError(f"files built apart cannot be joined: {', '.join(others)}; {advice}")
     inliner = _Inliner(staged)
     inliner.expand((staged.main,))
     text = "".join(inliner.output)

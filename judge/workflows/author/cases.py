@@ -2,13 +2,13 @@
 
 from pathlib import Path
 
+from judge.authoring.tools import ProblemTools
 from judge.cases.case_set import Added, CaseSet
 from judge.errors import short_path
 from judge.judging import casefiles, prompt_notes
 from judge.judging.prepared import PreparedProblem
 from judge.model import Case, Problem
 from judge.sandbox.blob import Blob
-from judge.workflows.author.setter import Setter
 
 
 def add_case(
@@ -39,6 +39,6 @@ def prompt_note(problem: Problem, given: Path, answer: Path | None) -> str:
 def _checked_answer(
     prepared: PreparedProblem, case: Case, given: Blob, answer: Blob | None
 ) -> Blob:
-    setter = Setter(prepared)
+    setter = ProblemTools(prepared)
     setter.validate(given, case)
     return answer or setter.answer(given, case)

@@ -5,13 +5,13 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
+from judge.authoring.solutions import Skipped, why_not
 from judge.errors import UsageError
 from judge.judging.events import Progress, silent
 from judge.judging.prepared import PreparedProblem
 from judge.judging.submission import Options
 from judge.model import CaseResult, Expectation, Problem, Program, Report, Verdict
 from judge.solutions.parts import whole_solutions
-from judge.workflows.author.solutions import Skipped, why_not
 
 CAP_FACTOR = 10  # the default cap, in time limits
 _REPEATS = 5

@@ -4,14 +4,15 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
+from judge.authoring.tools import ProblemTools, Refused
 from judge.cases import descriptions
 from judge.cases.case_set import CaseSet
 from judge.errors import UsageError, warn
 from judge.formats.casefolder import Pair
 from judge.formats.generation_file import EDGE, EDGE_PREFIX
 from judge.inputs import shapes
+from judge.inputs.chooser import Shape
 from judge.inputs.description import Description
-from judge.inputs.tester import Shape
 from judge.judging import casefiles
 from judge.judging.events import Progress, Stage, Step, silent
 from judge.judging.prepared import PreparedProblem
@@ -20,7 +21,6 @@ from judge.names import count_text, size_text
 from judge.sandbox.blob import Blob
 from judge.workflows.author.generate import BY_HAND, Outcome
 from judge.workflows.author.origins import Origins
-from judge.workflows.author.setter import Refused, Setter
 
 _LARGE = 10 * MIB
 _STANDING = ("made", "unchanged", "kept")  # the outcomes that leave a case
@@ -39,7 +39,7 @@ class Edges:
     def __init__(self, prepared: PreparedProblem) -> None:
         problem = prepared.problem
         self._prepared, self._problem = prepared, problem
-        self._cases, self._setter = CaseSet(problem), Setter(prepared)
+        self._cases, self._setter = CaseSet(problem), ProblemTools(prepared)
         self._generated = self._cases.generated
         if not self._setter.description():
             text = "describes no input to find the edges of; add `input` with `format` and `where`"

@@ -4,6 +4,7 @@ import contextlib
 import time
 from typing import NamedTuple
 
+from judge.authoring.tools import ProblemTools, Refused
 from judge.cases.case_set import CaseSet
 from judge.errors import UsageError, warn
 from judge.formats.generation_file import Entry
@@ -12,7 +13,6 @@ from judge.judging.events import Progress, Stage, Step, silent
 from judge.judging.prepared import PreparedProblem
 from judge.model import Recipe
 from judge.workflows.author.origins import Origins
-from judge.workflows.author.setter import Refused, Setter
 
 BY_HAND = "a case of this name was added or edited by hand"
 _UNREPEATABLE = "the generator printed two inputs for the same arguments; seed it from the first"
@@ -28,7 +28,7 @@ class Generation:
     def __init__(self, prepared: PreparedProblem) -> None:
         problem = prepared.problem
         self._prepared, self._problem = prepared, problem
-        self._cases, self._setter = CaseSet(problem), Setter(prepared)
+        self._cases, self._setter = CaseSet(problem), ProblemTools(prepared)
         self._generated = self._cases.generated
         self._origins = Origins(prepared)
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
+from judge.authoring.tools import ProblemTools
 from judge.cases.case_set import Batch, CaseSet
 from judge.cases.placement import folder_named
 from judge.errors import UsageError
@@ -17,7 +18,6 @@ from judge.judging.prepared import PreparedProblem
 from judge.model import Case, Comparison, case_names
 from judge.sandbox.blob import Blob
 from judge.workflows.author.generate import Outcome
-from judge.workflows.author.setter import Setter
 
 
 class _Candidate(NamedTuple):
@@ -30,7 +30,7 @@ def import_cases(
     prepared: PreparedProblem, source: Path, group: str = "", progress: Progress = silent
 ) -> list[Outcome]:
     """Each outcome is imported, duplicate, refused or unpaired."""
-    setter = Setter(prepared)
+    setter = ProblemTools(prepared)
     setter.description()  # a slip in it is no fault of each case
     cases = CaseSet(prepared.problem)
     cases.check_can_add()
@@ -60,7 +60,7 @@ def import_cases(
     return outcomes + [Outcome(name, "unpaired", "no file pairs with it") for name in left]
 
 
-def _bring(candidate: _Candidate, case: Case, batch: Batch, setter: Setter) -> Outcome:
+def _bring(candidate: _Candidate, case: Case, batch: Batch, setter: ProblemTools) -> Outcome:
     try:
         given, answer = _read(candidate.given), _read(candidate.answer)
         if twin := batch.duplicate_of(case.name, given):

@@ -3,13 +3,13 @@
 import math
 from typing import NamedTuple
 
+from judge.authoring.solutions import Skipped, why_not
 from judge.errors import UsageError
 from judge.judging.events import Progress, silent
 from judge.judging.prepared import PreparedProblem
 from judge.model import Case, Expectation, Group, Problem, Verdict
 from judge.solutions.parts import whole_solutions
 from judge.workflows.author.compare import CAP_FACTOR, measure
-from judge.workflows.author.solutions import Skipped, why_not
 
 MARGIN = 3  # wanted on both sides of a limit
 _USUAL_LEAST = 1.0

@@ -6,6 +6,9 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
+from judge.authoring import missing
+from judge.authoring.solutions import Skipped, Verified, verify_one
+from judge.authoring.tools import ProblemTools, Refused
 from judge.cases import descriptions
 from judge.errors import JudgeError, JudgingError, Unsupported, UsageError, warn
 from judge.formats import load, sets, workspace
@@ -17,9 +20,6 @@ from judge.judging.submission import check_cases
 from judge.model import Case, Expectation, Problem, Verdict
 from judge.names import count_text
 from judge.solutions.parts import whole_solutions
-from judge.workflows.author import missing
-from judge.workflows.author.setter import Refused, Setter
-from judge.workflows.author.solutions import Skipped, Verified, verify_one
 
 _WORTH_A_HEADER = 5  # C++ solutions: precompiling takes as long as that saves on four
 
@@ -152,7 +152,7 @@ def invalid_inputs(prepared: PreparedProblem, progress: Progress = silent) -> li
                 warn(f"note: an input validator is not run: {error}")
             else:
                 unbuilt.append(str(error).strip())
-    setter = Setter(prepared.using(problem.with_authoring(validators=tuple(tools))))
+    setter = ProblemTools(prepared.using(problem.with_authoring(validators=tuple(tools))))
 
     def fault(case: Case) -> str:
         try:

@@ -98,8 +98,10 @@ def names_in(path: Path) -> list[str]:
     sheet = Sheet(path)
     column = sheet.find(*_LOGINS, *_NAMES)
     if column is None and sum(map(bool, sheet.header)) > 1:
-        mend = f"give its column of logins the title username, not {' or '.join(sheet.header[:3])}"
-        raise UsageError(f"has several columns; {mend}", path)
+        advice = (
+            f"give its column of logins the title username, not {' or '.join(sheet.header[:3])}"
+        )
+        raise UsageError(f"has several columns; {advice}", path)
     names = [sheet.cell(line, column or 0) for line in sheet.lines]
     for line, name in zip(sheet.lines, names, strict=True):
         if not name:
@@ -125,8 +127,8 @@ def _checked(names: list[str]) -> list[str]:
     for name in map(tidy, names):
         # HTTP Basic ends a name at its first colon.
         if not 0 < len(name) <= _LONGEST_NAME or ":" in name or not name.isprintable():
-            mend = f"use up to {_LONGEST_NAME} printable characters, and no colon"
-            raise UsageError(f"{name!r} cannot name an account; {mend}")
+            advice = f"use up to {_LONGEST_NAME} printable characters, and no colon"
+            raise UsageError(f"{name!r} cannot name an account; {advice}")
         if name.casefold() in seen:
             raise UsageError(f"{name} is given twice; two people need two names")
         seen[name.casefold()] = name

@@ -7,6 +7,7 @@ from collections import defaultdict
 from pathlib import Path
 from typing import NamedTuple
 
+from judge.authoring.prepare import prepare
 from judge.errors import JudgeError, UsageError, warn
 from judge.files import digests
 from judge.formats import load, sets, workspace
@@ -19,7 +20,6 @@ from judge.languages import settings
 from judge.languages.table import Language
 from judge.model import Problem
 from judge.model.problem_set import ProblemSet
-from judge.workflows.prepare import prepare
 
 
 class Ready(NamedTuple):

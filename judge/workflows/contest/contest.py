@@ -9,6 +9,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
+from judge.batch.jobs import Job
 from judge.errors import Cancelled, UsageError, warn
 from judge.files import cache, lock
 from judge.judging.events import Building, CaseJudged, Event, Judging, Progress, Stage
@@ -27,7 +28,6 @@ from judge.workflows.contest.queue import FairQueue
 from judge.workflows.contest.upload import Upload
 from judge.workflows.contest.view import View
 from judge.workflows.contest.workers import TooCostly, Workers
-from judge.workflows.teach.jobs import Job
 
 MAX_CLARIFICATION = 4000
 _RETRY_SECONDS = 5

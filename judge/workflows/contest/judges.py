@@ -4,14 +4,14 @@ import contextlib
 import threading
 from typing import NamedTuple
 
+from judge.batch import jobs
+from judge.batch.jobs import Job, Runner
 from judge.errors import Cancelled, JudgeError, UsageError
 from judge.judging import machine
 from judge.judging.events import Progress
 from judge.judging.executor import Executor
 from judge.model import Group, Problem, Report
 from judge.workflows.contest.catalog import Catalog, Ready
-from judge.workflows.teach import jobs
-from judge.workflows.teach.jobs import Job, Runner
 
 _TRIES = 3
 

@@ -4,10 +4,10 @@ from collections import defaultdict
 
 from judge.model import Sender, Verdict
 from judge.model.contest import Submission
+from judge.model.gradebook import Gradebook, Row
 from judge.names import count_text, natural
 from judge.store.contest import ContestStore
 from judge.workflows.contest.view import View
-from judge.workflows.teach.gradebook import Gradebook, Row
 
 
 def gradebook(view: View, store: ContestStore, digests: dict[str, str]) -> Gradebook:

@@ -16,6 +16,8 @@ from typing import NamedTuple
 
 import yaml
 
+from judge.authoring.scaffold import INPUT_EXAMPLE
+from judge.authoring.templates import start_solutions
 from judge.cases.case_set import CaseSet
 from judge.errors import UsageError
 from judge.files import atomic
@@ -24,8 +26,6 @@ from judge.formats.companion import SentProblem
 from judge.model import MIB, Group, Problem
 from judge.names import clipped
 from judge.sandbox.blob import Blob
-from judge.workflows.author.scaffold import INPUT_EXAMPLE
-from judge.workflows.author.templates import start_solutions
 
 PORTS = (10043, 10045, 10042, 6174, 4244, 1327, 27121)  # the extension posts to each of these
 MAX_BODY = 16 * MIB

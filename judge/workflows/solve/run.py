@@ -16,8 +16,8 @@ from judge.workflows.solve.selection import select
 def named_case(problem: Problem, name: str) -> tuple[Case, Blob]:
     """A case, and its input."""
     if problem.interactor:
-        mend = f"`judge submit --case {name} -v` shows the dialogue"
-        raise UsageError(f"{problem.id} is interactive, so a case is the interactor's; {mend}")
+        advice = f"`judge submit --case {name} -v` shows the dialogue"
+        raise UsageError(f"{problem.id} is interactive, so a case is the interactor's; {advice}")
     case, *others = select(problem, [name])
     if others:
         raise UsageError(f"{name} matches {case.name}, {others[0].name} and so on; name one case")

@@ -8,9 +8,9 @@ from judge.files.cache import digest
 from judge.languages import STRING, lexer, settings, syntax
 from judge.languages.table import Languages
 from judge.model import Solution
+from judge.model.gradebook import Gradebook
 from judge.solutions import notebook
 from judge.solutions.finder import LIBRARY
-from judge.workflows.teach.gradebook import Gradebook
 
 # In masked Python, a string on lines of its own, or what comes before one that is a value.
 _LONE_STRING = (

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
 
+from judge.batch.jobs import Job, Runner, Where, runner
 from judge.errors import UsageError
 from judge.files import cache
 from judge.judging.events import Progress, Stage, Step, silent
@@ -12,12 +13,11 @@ from judge.judging.manifest import Manifest
 from judge.judging.prepared import PreparedProblem
 from judge.judging.submission import check_cases
 from judge.model import Report
+from judge.model.gradebook import Gradebook, Row
 from judge.model.problem_set import ProblemSet
 from judge.store import history
 from judge.store.recorder import Recorder
-from judge.workflows.teach.gradebook import Gradebook, Row
 from judge.workflows.teach.intake.students import Class, Intake
-from judge.workflows.teach.jobs import Job, Runner, Where, runner
 
 
 class Graded(NamedTuple):

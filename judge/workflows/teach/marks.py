@@ -9,8 +9,8 @@ from typing import NamedTuple
 from judge.errors import UsageError
 from judge.formats.roster import Roster
 from judge.model import Sender
+from judge.model.gradebook import Gradebook, Row
 from judge.model.problem_set import earned, worth
-from judge.workflows.teach.gradebook import Gradebook, Row
 
 
 class Absent(NamedTuple):
@@ -36,8 +36,8 @@ def match(roster: Roster, senders: dict[str, Sender]) -> Matched:
         free = [line for line in free if line not in lines.values()]
     if not lines:
         example = next(iter(senders), "anyone")
-        mend = "give the sheet of this assignment, or name a column with --id-column"
-        raise UsageError(f"has none of the students, such as {example}; {mend}", roster.path)
+        advice = "give the sheet of this assignment, or name a column with --id-column"
+        raise UsageError(f"has none of the students, such as {example}; {advice}", roster.path)
     absent = [Absent(roster.name(line), roster.id(line)) for line in free]
     return Matched(lines, absent, [name for name in senders if name not in lines])
 

@@ -3,20 +3,20 @@
 import contextlib
 from typing import NamedTuple
 
+from judge.batch.jobs import Job, Where, runner
 from judge.errors import UsageError, warn
 from judge.formats import workspace
 from judge.judging.events import Progress, Stage, silent
 from judge.judging.manifest import Manifest
 from judge.judging.prepared import PreparedProblem
 from judge.model import Problem, Report, Sender, Solution
+from judge.model.gradebook import Gradebook, Row
 from judge.model.problem_set import ProblemSet
 from judge.names import count_text, natural
 from judge.solutions.gather import from_format_1
 from judge.store.history import OTHER_CASES, SERVED, Entry, Format1Source, History
 from judge.store.recorder import Recorder
-from judge.workflows.teach.gradebook import Gradebook, Row
 from judge.workflows.teach.grading import judge_all
-from judge.workflows.teach.jobs import Job, Where, runner
 
 
 class Rejudged(NamedTuple):

@@ -11,8 +11,8 @@ from judge.errors import Unsupported
 from judge.judging.prepared import PreparedProblem
 from judge.judging.protocols import ASKS_FOR_GROUP
 from judge.model import CheckerPoints, Program, Tool
+from judge.solutions import one_file
 from judge.workflows.author.export.data import Files, Subtask, plain_name
-from judge.workflows.solve import one_file
 
 TEMPLATES = Path(__file__).with_name("templates")
 _GIVES_POINTS = rb"""\bquitp\s*\(|score(_multiplier)?\.txt|["']points[ "']|exit\(7\)"""

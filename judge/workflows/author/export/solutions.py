@@ -5,6 +5,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
+from judge.authoring.solutions import Skipped, verify_one
 from judge.errors import CompileError, UsageError
 from judge.judging.events import Progress
 from judge.judging.prepared import PreparedProblem
@@ -12,7 +13,6 @@ from judge.model import Expectation, Report, Verdict
 from judge.solutions.parts import whole_solutions
 from judge.workflows.author.export.data import Files, plain_name
 from judge.workflows.author.export.programs import Programs
-from judge.workflows.author.solutions import Skipped, verify_one
 
 FOLDERS = {
     Verdict.AC: "accepted",

@@ -9,19 +9,19 @@ from collections.abc import Iterator
 from random import Random
 from typing import NamedTuple
 
+from judge.authoring.tools import ProblemTools, Refused
 from judge.cases import descriptions
 from judge.errors import JudgingError, warn
 from judge.inputs import shapes
+from judge.inputs.chooser import Shape
 from judge.inputs.description import Description
-from judge.inputs.tester import Shape
 from judge.judging.events import Progress, Stage, Step
 from judge.judging.executable import Executable
 from judge.judging.prepared import PreparedProblem
 from judge.model import CaseResult, Program, Verdict, case_names
 from judge.sandbox.blob import Blob
+from judge.search.stress import Failure, Plan, Stress, TooLargeToMake, size_of
 from judge.workflows.author.mutation.mutants import Mutant
-from judge.workflows.author.setter import Refused, Setter
-from judge.workflows.solve.stress import Failure, Plan, Stress, TooLargeToMake, size_of
 
 _INPUTS, _MAX_SIZE = 500, 200
 _LARGE_FROM, _LARGE_EVERY = 40, 10  # the largest inputs are dear, so small ones come first
@@ -48,7 +48,7 @@ class Search:
         problem = prepared.problem
         problem = problem.with_authoring(reference=problem.authoring.reference or program)
         self._prepared = prepared = prepared.using(problem)
-        self._setter, self._numbers, self._progress = Setter(prepared), numbers, progress
+        self._setter, self._numbers, self._progress = ProblemTools(prepared), numbers, progress
         self._description = self._setter.description(group)
         self._validated = bool(self._description or problem.authoring.validators)
         self._case = self._setter.case(case_names.join(group, "mutant"))

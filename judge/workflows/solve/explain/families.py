@@ -4,14 +4,14 @@ import functools
 from collections.abc import Callable
 from typing import NamedTuple
 
+from judge.authoring.tools import ProblemTools, Refused
 from judge.errors import UsageError
 from judge.inputs import shapes
-from judge.inputs.description import Description, Slip
-from judge.inputs.tester import Shape
+from judge.inputs.chooser import Shape
+from judge.inputs.description import Description, DescriptionError
 from judge.judging.prepared import PreparedProblem
 from judge.model import Case, Problem, Recipe, case_names
 from judge.sandbox.blob import Blob
-from judge.workflows.author.setter import Refused, Setter
 from judge.workflows.solve.explain.stopwatch import Input
 
 GENERATOR = "generator"  # the shape of whatever the generator makes
@@ -36,7 +36,7 @@ class Scope(NamedTuple):
 
 def scopes(prepared: PreparedProblem, size: int | None) -> list[Scope]:
     """`size` is that of the real tests, for the generator."""
-    problem, setter = prepared.problem, Setter(prepared)
+    problem, setter = prepared.problem, ProblemTools(prepared)
     cases = {group: setter.case(case_names.join(group, "largest")) for group in _groups(problem)}
     found: list[Scope] = []
     seen = []
@@ -62,7 +62,7 @@ def generated(prepared: PreparedProblem, seed: int, size: int) -> Input:
     """Raises Refused."""
     generator = prepared.problem.authoring.generator
     assert generator
-    data = Setter(prepared).generate(Recipe("", generator, (str(seed), str(size))))
+    data = ProblemTools(prepared).generate(Recipe("", generator, (str(seed), str(size))))
     return Input(data, size, "SIZE", f"the generator's input for seed {seed} and SIZE {size:,}")
 
 
@@ -82,13 +82,13 @@ def _of_shape(
 ) -> Input | None:
     try:
         made = shapes.largest(description, shape, share)
-    except Slip as slip:
+    except DescriptionError as slip:
         raise Refused(slip.text) from None
     if not made:
         return None
     data = Blob.of(made.data)
     if prepared.problem.authoring.validators:
-        Setter(prepared).validate(data, case)
+        ProblemTools(prepared).validate(data, case)
     return Input(data, made.size, made.size_name or "size", made.text, made.capped, made.cut)
 
 
@@ -96,5 +96,5 @@ def _from_generator(
     prepared: PreparedProblem, case: Case, seed: int, size: int, share: float
 ) -> Input:
     given = generated(prepared, seed, max(1, round(size * share)))
-    Setter(prepared).validate(given.data, case)
+    ProblemTools(prepared).validate(given.data, case)
     return given

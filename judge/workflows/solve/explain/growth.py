@@ -5,10 +5,10 @@ import math
 import re
 from typing import NamedTuple
 
+from judge.authoring.tools import Refused
 from judge.judging.events import Progress, Stage
 from judge.judging.prepared import PreparedProblem
 from judge.model import Case, Problem, Report, Verdict
-from judge.workflows.author.setter import Refused
 from judge.workflows.solve.explain import families
 from judge.workflows.solve.explain.fit import Fit, fit
 from judge.workflows.solve.explain.ladder import Ladder, Rung

@@ -7,10 +7,10 @@ down, until one fails: a slow solution costs its full time once.
 import math
 from typing import NamedTuple
 
+from judge.authoring.tools import Refused
 from judge.errors import JudgingError
 from judge.judging.events import Progress, Stage, Step
 from judge.model import Case, CaseResult, Verdict
-from judge.workflows.author.setter import Refused
 from judge.workflows.solve.explain.families import GENERATOR, Family, Scope
 from judge.workflows.solve.explain.stopwatch import Budget, Input, Stopwatch
 

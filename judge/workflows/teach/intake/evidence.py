@@ -46,11 +46,11 @@ class Evidence:
         tops = [path.parts[0] if len(path.parts) > 1 else path.stem for path in programs]
         if self.holds(box) is not Holds.ONE or not programs:
             return False
-        if all(top == "src" or self._names.is_no_persons(top) for top in tops):
+        if all(top == "src" or self._names.is_generic_name(top) for top in tops):
             return all(len(p.parts) == 1 or p.parts[0] == "src" for p in programs) or all(
-                self._names.is_no_persons(path.stem) and len(path.parts) == 2 for path in programs
+                self._names.is_generic_name(path.stem) and len(path.parts) == 2 for path in programs
             )
-        if within and any(map(self._names.is_no_persons, tops)):
+        if within and any(map(self._names.is_generic_name, tops)):
             return True
         marked = self._has_project_marks(box) or self.has_readme(box)
         return marked and len(programs) == len(programs[0].parts) == 1
@@ -74,7 +74,7 @@ class Evidence:
         """Whether two of its programs are named as solutions to one problem."""
         programs = self.programs_in(box)
         if not self._names.is_set:
-            return sum(self._names.is_no_persons(PurePosixPath(k).stem) for k in programs) > 1
+            return sum(self._names.is_generic_name(PurePosixPath(k).stem) for k in programs) > 1
         placed = [found[0] for key in programs if (found := self._names.of_path(key))]
         return len(set(placed)) < len(placed)
 
@@ -98,7 +98,8 @@ class Evidence:
         return (
             self._has_project_marks(box)
             or any(
-                "/" not in k and self._names.is_no_persons(PurePosixPath(k).stem) for k in programs
+                "/" not in k and self._names.is_generic_name(PurePosixPath(k).stem)
+                for k in programs
             )
             or (self._names.is_set and bool(placed) and len(set(placed)) == len(placed))
         )

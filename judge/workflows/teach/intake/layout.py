@@ -133,8 +133,8 @@ class Sorter:
             return False
         one, several = ("class", "sections") if within else ("student", "class")
         text = f"holds {len(programs)} programs, such as {programs[0]} and {programs[1]}"
-        mend = f"if they are one student's, pass --layout {one}; if not, --layout {several}"
-        raise UsageError(f"{text}; {mend}", box.shown)
+        advice = f"if they are one student's, pass --layout {one}; if not, --layout {several}"
+        raise UsageError(f"{text}; {advice}", box.shown)
 
     def _is_by_problem(self, boxes: list[Item]) -> bool:
         """Whether there is a folder for each problem, with the class in it."""
@@ -175,7 +175,7 @@ class Sorter:
         for folder, own in folders.items():
             files = {item.name: item for item in own}
             programs = self._download.programs(files)
-            named = all(self._names.is_no_persons(_stem(key)) for key in programs)
+            named = all(self._names.is_generic_name(_stem(key)) for key in programs)
             is_one = named or (len(programs) == 1 and len(folders) > 1)
             if len(own) > 1 and programs and is_one and not any(i.is_container for i in own):
                 people = [*people, Person((*folder.parts, ""), list(files.items()))]

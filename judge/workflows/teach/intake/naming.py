@@ -34,7 +34,7 @@ def _by_folders(people: list[Person], problems: ProblemNames) -> dict[int, str]:
     }
     ends = [place[-1] for place in apart.values()]
     are_names = len(set(ends)) == len(ends) and all(
-        e and not problems.is_no_persons(e) for e in ends
+        e and not problems.is_generic_name(e) for e in ends
     )
     if len(apart) < 2 or are_names:
         return {}

@@ -83,7 +83,7 @@ class ProblemNames:
         path = PurePosixPath(key)
         return self._labels.get(path.stem.lower()) or self._labels.get(path.parent.name.lower())
 
-    def is_no_persons(self, stem: str) -> bool:
+    def is_generic_name(self, stem: str) -> bool:
         is_problem = self.exactly(stem) or _key(words(stem)) in self._shared
         return bool(is_problem) or stem.lower() == "main"
 

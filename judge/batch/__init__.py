@@ -1,0 +1,1 @@
+"""Judges many people's solutions, on this machine or on a cluster."""

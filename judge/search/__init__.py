@@ -1,0 +1,1 @@
+"""Looks for inputs on which a solution fails, and shrinks them."""

@@ -1,0 +1,38 @@
+"""Text as people save and type it: the one place that decodes a file, and that folds a name."""
+
+import codecs
+import re
+from pathlib import Path
+
+BYTE_ORDER_MARK = codecs.BOM_UTF8
+
+
+def decode(saved: bytes) -> str:
+    """A saved file as text, without its byte-order mark. Bytes that are not UTF-8 become U+FFFD."""
+    return saved.decode("utf-8-sig", "replace")
+
+
+def read_text(path: Path) -> str:
+    """As `decode`, and with every line ending made a line feed."""
+    return path.read_text("utf-8-sig", "replace")
+
+
+def without_mark(saved: bytes) -> bytes:
+    """For a file that must otherwise stay byte for byte as it is."""
+    return saved.removeprefix(BYTE_ORDER_MARK)
+
+
+def is_utf16(saved: bytes) -> bool:
+    """Whether it starts as the files do that Windows saves as "Unicode"."""
+    return saved.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+
+
+def fold(name: str) -> str:
+    """A name's letters and digits, in one case: TwoSum, two_sum and two-sum fold alike."""
+    return re.sub(r"[\W_]", "", name).casefold()
+
+
+def without_accents(name: str) -> str:
+    import unicodedata
+
+    return "".join(c for c in unicodedata.normalize("NFKD", name) if not unicodedata.combining(c))
