@@ -11,7 +11,6 @@ from judge.authoring.tools import ProblemTools, Refused, TooSlow
 from judge.cases.descriptions import located
 from judge.errors import JudgingError, UsageError, warn
 from judge.inputs import shapes
-from judge.inputs.shrink import shrink as shrink_described
 from judge.judging.events import Progress, Stage, Step, silent
 from judge.judging.executable import Executable
 from judge.judging.prepared import PreparedProblem
@@ -19,6 +18,7 @@ from judge.judging.variants import Variant
 from judge.model import CaseResult, Program, Recipe, Verdict, case_names
 from judge.sandbox.blob import Blob
 from judge.search.shrink import undescribed
+from judge.search.shrink.shrinker import shrink as shrink_described
 
 _TINY = 10  # a generator may have no input of a size below this
 _VALIDATED_RUNS = 50  # later inputs are validated only if they fail

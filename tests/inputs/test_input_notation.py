@@ -7,8 +7,8 @@ import pytest
 from judge.inputs import shapes
 from judge.inputs.description import DescriptionError, Invalid
 from judge.inputs.notation import describe
-from judge.inputs.shrink import shrink
 from judge.inputs.validate import validate
+from judge.search.shrink.shrinker import shrink
 
 RULES = describe('n\nn: a[0..3] "->" b', {"n": "1..300", "a b": "[A-C]{1..2}"})
 

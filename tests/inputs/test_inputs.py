@@ -11,8 +11,8 @@ from hypothesis import strategies as st
 from judge.inputs import shapes
 from judge.inputs.description import DescriptionError, Invalid, Rule
 from judge.inputs.notation import describe
-from judge.inputs.shrink import shrink
 from judge.inputs.validate import validate
+from judge.search.shrink.shrinker import shrink
 
 
 def described(format, where):

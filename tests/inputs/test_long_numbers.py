@@ -12,11 +12,11 @@ from judge.inputs import numerals, shapes
 from judge.inputs.description import DescriptionError, Invalid
 from judge.inputs.inference.guess import from_samples
 from judge.inputs.notation import describe
-from judge.inputs.shrink import shrink
 from judge.inputs.validate import validate
 from judge.judging.tolerance import is_close
 from judge.model import Comparison
 from judge.names import natural
+from judge.search.shrink.shrinker import shrink
 
 LONG = "9" * 5000
 

@@ -2,9 +2,9 @@
 
 from collections.abc import Callable
 
-from judge.inputs import shrink as described
 from judge.inputs.inference import guess
 from judge.search.shrink import search
+from judge.search.shrink import shrinker as described
 
 OUT_OF_TIME = "Time ran out before the shrinking did; raise --shrink-time for more."
 _NOT_LEARNT = "The input's format could not be learnt; describe it as `input` to shrink it."

@@ -5,11 +5,12 @@ import functools
 import time
 from collections.abc import Callable, Iterator
 
-from judge.inputs import cuts, shapes
+from judge.inputs import shapes
 from judge.inputs.cells import Cell, Parts, Series, rank
 from judge.inputs.description import Description, DescriptionError, Invalid
 from judge.inputs.roles import Roles
 from judge.inputs.validate import validate
+from judge.search.shrink import structure_cuts as cuts
 
 _SMALL = 16  # up to this length, a stretch is tried at every offset
 _AFRESH = 300  # new inputs that are made
