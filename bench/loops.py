@@ -1,9 +1,10 @@
 """The judge beside the same work done by hand, in a loop of bash."""
 
+import functools
 import itertools
 
 from bench import work
-from bench.measure import JUDGE, medians, once, report
+from bench.measure import judges, medians, once, report, report_times
 
 GENERATOR = """import random, sys
 random.seed(int(sys.argv[1]))
@@ -60,14 +61,12 @@ def run(top):
                     file.write(f"// {next(edits)}\n")
             return once(command, home, says)
 
-        times = medians(
-            {
-                "judge": lambda: after_an_edit([JUDGE, *ours.split()], says),
-                "by hand": lambda: after_an_edit(["bash", "-ec", by_hand]),
-            }
-        )
-        for name, seconds in times.items():
-            report(f"{title}: {name}", seconds, "s")
+        runs = {
+            name: functools.partial(after_an_edit, [*judge, *ours.split()], says)
+            for name, judge in judges().items()
+        }
+        times = medians(runs | {"by hand": lambda: after_an_edit(["bash", "-ec", by_hand])})
+        report_times(title, times)
         report("  as fast as by hand", times["by hand"] / times["judge"], "x", least=least)
 
     home = work.workspace(top / "stress", work.small(1))

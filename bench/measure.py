@@ -9,6 +9,7 @@ import time
 from pathlib import Path
 
 JUDGE = str(Path(sys.executable).with_name("judge"))
+BASELINE = os.environ.get("JUDGE_BASELINE")  # another installed `judge`, to time beside this one
 # As a user's shell has it: Python may keep its bytecode, and buffers its output.
 for name in ("PYTHONDONTWRITEBYTECODE", "PYTHONUNBUFFERED"):
     os.environ.pop(name, None)
@@ -31,6 +32,21 @@ def medians(runs, repeats=5):
     """Each run once to warm it, then all in turn, so that the machine's moods hit them alike."""
     rounds = [{name: run() for name, run in runs.items()} for _ in range(repeats + 1)][1:]
     return {name: statistics.median(times[name] for times in rounds) for name in runs}
+
+
+def judges():
+    """The commands to time, by name. The baseline has a cache of its own."""
+    cache = f"XDG_CACHE_HOME={os.environ['XDG_CACHE_HOME']}-baseline"
+    if not BASELINE:
+        return {"judge": [JUDGE]}
+    return {"judge": ["env", JUDGE], "baseline": ["env", cache, BASELINE]}
+
+
+def report_times(title, times):
+    for name, seconds in times.items():
+        report(f"{title}: {name}", seconds, "s")
+    if "baseline" in times:
+        report("  as fast as the baseline", times["baseline"] / times["judge"], "x")
 
 
 def submit(cwd, *args, file="submissions/t/a.c", **options):

@@ -8,7 +8,7 @@ import uuid
 from pathlib import Path
 
 from bench import work
-from bench.measure import JUDGE, medians, once, peak_mib, report
+from bench.measure import judges, medians, once, peak_mib, report, report_times
 
 HOME = Path(os.environ.get("JUDGE_PEERS", "~/.cache/judge-bench")).expanduser()
 
@@ -98,9 +98,13 @@ def run(top):
     offline = ["unshare", "-n"] * allowed
     print(", ".join(f"{name} {version}" for name, version in versions.items()), *offline)
     for number, (title, (make, goal)) in enumerate(WORKS.items()):
-        home = work.workspace(top / f"ours{number}", make())
-        ours = [*offline, JUDGE, "submit", "submissions/t/a.c", "-j2"]
-        runs = {"judge": functools.partial(once, ours, home, "AC"), "floor": work.floor(home, 2)}
+        runs = {}
+        for name, judge in judges().items():
+            place = work.workspace(top / f"{name}{number}", make())
+            command = [*offline, *judge, "submit", "submissions/t/a.c", "-j2"]
+            runs[name] = functools.partial(once, command, place, "AC")
+        home = top / f"judge{number}"
+        runs["floor"] = work.floor(home, 2)
         for name in versions:
             place = top / name / f"t{number}"
             (program, *args), says = PEERS[name](place, *make())
@@ -114,8 +118,7 @@ def run(top):
                 print(f"SKIPPED {name}: {error}")
                 del runs[name]
         times = medians(runs)
-        for name, seconds in times.items():
-            report(f"{title}: {name}", seconds, "s")
+        report_times(title, times)
         if theirs := [times[name] for name in PEERS if name in times]:
             report("  as fast as the fastest peer", min(theirs) / times["judge"], "x", least=goal)
         if title == "1,000 small cases":
