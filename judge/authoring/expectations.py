@@ -1,4 +1,4 @@
-"""Whether a report is what a setter or a jury expects."""
+"""Compares a solution's report with what its setter or jury expects of it."""
 
 import math
 import re
@@ -8,6 +8,11 @@ from judge.model import SCORE_SLACK, CaseResult, Expectation, Report, Rule, Verd
 
 
 def disagreements(expectation: Expectation, report: Report) -> list[str]:
+    """Returns a sentence for each way in which the report differs from the expectation.
+
+    The most exact sentences are preferred: a wrong overall verdict is reported only if no group or
+    rule explains it.
+    """
     if report.verdict in (Verdict.CE, Verdict.JE) and report.verdict not in expectation.verdicts:
         return [f"expected {either(expectation.verdicts)}, got {report.verdict}"]
     verdict = report.verdict
@@ -28,7 +33,7 @@ def _wrong_groups(expectation: Expectation, report: Report) -> Iterator[str]:
 
 
 def _unpunished(expectation: Expectation, report: Report) -> Iterator[str]:
-    """A solution that is meant to fail must lose points by it."""
+    """Objects to a solution that is meant to fail, does fail a case, and loses no points by it."""
     if Verdict.AC in expectation.verdicts or not report.max_score:
         return
     failed = (case.name for case in report.cases if case.verdict is not Verdict.AC)
@@ -41,19 +46,22 @@ def _unpunished(expectation: Expectation, report: Report) -> Iterator[str]:
 
 
 def either(verdicts: Iterable[Verdict]) -> str:
+    """Lists verdicts for a message, as in "WA or TLE"."""
     return " or ".join(sorted(verdicts, key=list(Verdict).index))
 
 
 def in_scope(rule: Rule, name: str) -> bool:
+    """Whether the rule applies to the case of this name."""
     return not rule.scope or _covers(rule.scope, name)
 
 
 def _covers(patterns: tuple[str, ...], name: str) -> bool:
-    """A pattern covers what it names, and everything below that."""
+    """Whether a pattern matches this case's name, or that of a folder above it."""
     return any(re.match(f"(?:{pattern})(/|$)", name) for pattern in patterns)
 
 
 def _broken(rule: Rule, report: Report) -> Iterator[str]:
+    """Yields a sentence for each part of the rule that the report breaks."""
     cases: list[CaseResult] = [case for case in report.cases if in_scope(rule, case.name)]
     if stray := next((case for case in cases if case.verdict not in rule.permitted), None):
         yield f"{stray.verdict} on {stray.name}, where only {either(rule.permitted)} is permitted"

@@ -21,19 +21,24 @@ from judge.sandbox.blob import Blob
 
 
 def with_tests(prepared: PreparedProblem, progress: Progress = silent) -> PreparedProblem:
+    """Generates the inputs and answers that a package lists and does not hold.
+
+    They go into the cache, where the loader has already placed these cases, so the package itself
+    is never written to.
+    """
     problem = prepared.problem
     if not problem.incomplete:
         return prepared
-    setter = ProblemTools(prepared)
+    tools = ProblemTools(prepared)
     recipes = {recipe.name: recipe for recipe in problem.authoring.recipes}
     folders: set[Path] = set()
 
     def make(case: Case) -> None:
         if not case.input.exists():
-            folders.add(_keep(setter.generate(recipes[case.name]), case.input))
+            folders.add(_keep(tools.generate(recipes[case.name]), case.input))
         if case.answer and not case.answer.exists():
             given = casefiles.read_input(case.input, problem.windows_text)
-            folders.add(_keep(setter.answer(given, case), case.answer))
+            folders.add(_keep(tools.answer(given, case), case.answer))
         progress(Step())
 
     progress(Stage("making the package's missing tests", len(problem.cases)))
@@ -46,7 +51,9 @@ def with_tests(prepared: PreparedProblem, progress: Progress = silent) -> Prepar
 
 
 def with_time_limit(prepared: PreparedProblem, progress: Progress = silent) -> PreparedProblem:
-    """A limit is derived once, and remembered until the package changes."""
+    """Derives the time limit if the package states none, and remembers it until the package
+    changes.
+    """
     if not prepared.problem.timing:
         return prepared
     check_cases(prepared.problem)
@@ -57,7 +64,12 @@ def with_time_limit(prepared: PreparedProblem, progress: Progress = silent) -> P
 def derive(
     prepared: PreparedProblem, progress: Progress = silent
 ) -> tuple[PreparedProblem, dict[Expectation, Verified]]:
-    """The problem under a limit timed afresh, and the runs that need not be made again."""
+    """Times the jury's solutions afresh, and returns the problem under the limit that follows.
+
+    The limit is the slowest case of the solutions that must pass, times the package's multiplier,
+    rounded up to its resolution. Also returns the results that stay valid under that limit, so that
+    `verify` need not judge those solutions again.
+    """
     problem = prepared.problem
     if not (timing := problem.timing):
         return prepared, {}
@@ -84,12 +96,14 @@ def derive(
 
 
 def _under(report: Report, time: float) -> Report:
+    """The same report, with `time` as the limit of each case."""
     cases = tuple(case._replace(time_limit=time) for case in report.cases)
     limits = report.limits._replace(time=time)
     return report._replace(limits=limits, cases=cases)
 
 
 def _key(prepared: PreparedProblem) -> str:
+    """A digest of what a derived limit depends on: the machine, the package and its solutions."""
     expectations = prepared.problem.authoring.expectations
     manifest = Manifest(prepared.problem, prepared.settings, (e.program for e in expectations))
     bounds = [
@@ -101,7 +115,7 @@ def _key(prepared: PreparedProblem) -> str:
 
 
 def _keep(data: Blob, path: Path) -> Path:
-    """Returns the file's folder."""
+    """Saves a file whole, unless another process has just saved it. Returns its folder."""
     draft = path.with_name(f"draft-{os.getpid()}-{threading.get_ident()}")
     data.save(draft)
     with contextlib.suppress(FileExistsError):  # another judge was faster

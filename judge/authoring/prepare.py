@@ -7,7 +7,7 @@ from judge.model import Problem
 
 
 def prepare(executor: Executor, problem: Problem, progress: Progress = silent) -> PreparedProblem:
-    """With the tests and the time limit that a package leaves out."""
+    """Also supplies the tests and the time limit, where a package leaves them out."""
     prepared = PreparedProblem(executor, problem)
     if not (problem.timing or problem.incomplete):
         return prepared

@@ -8,6 +8,7 @@ from judge.judging.events import Progress, silent
 from judge.judging.prepared import PreparedProblem
 from judge.judging.submission import Options
 from judge.model import Expectation, Program, Report, Verdict
+from judge.text import decode
 
 _FIND_MODULES = (
     "import importlib.util, sys\n"
@@ -16,17 +17,21 @@ _FIND_MODULES = (
 
 
 class Verified(NamedTuple):
+    """A solution that was judged. It is as expected if there are no `disagreements`."""
+
     expectation: Expectation
     report: Report
     disagreements: list[str]
 
     @property
     def uncaught(self) -> bool:
-        """A solution that should fail, and passes every case."""
+        """Whether the solution should fail, and yet passes every case."""
         return self.report.verdict is Verdict.AC and Verdict.AC not in self.expectation.verdicts
 
 
 class Skipped(NamedTuple):
+    """A solution that cannot be judged on this machine."""
+
     problem: str
     submission: str
     language: str | None
@@ -39,6 +44,12 @@ def verify_one(
     progress: Progress = silent,
     every_case: bool = False,
 ) -> Verified | Skipped:
+    """Judges a solution, and compares the report with the expectation.
+
+    An expectation may have alternatives, such as another language to run the file under. The first
+    that is met is returned, or else the first of all. Judging goes on after a failure only where a
+    rule needs the later cases.
+    """
     if reason := why_not(prepared, expectation):
         return Skipped(prepared.problem.id, expectation.name, expectation.program.language, reason)
     reports: dict[tuple[Program, bool], Report] = {}
@@ -80,5 +91,5 @@ def why_not(prepared: PreparedProblem, expectation: Expectation) -> str:
         (folder / "probe.py").write_text(_FIND_MODULES)
         probe = prepared.tool(Program(folder / "probe.py", language.name), "probe")
     run = prepared.run_tool(probe, expectation.needs)
-    missing = " ".join(expectation.needs) if run.status else run.output.content().decode().strip()
+    missing = " ".join(expectation.needs) if run.status else decode(run.output.content()).strip()
     return missing and f"needs {missing}; run `{tools.program} -m pip install {missing}`"

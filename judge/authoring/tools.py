@@ -22,6 +22,8 @@ class TooSlow(Refused):
 
 
 class ProblemTools:
+    """Each program is built when it is first needed, and runs in the sandbox."""
+
     def __init__(self, prepared: PreparedProblem) -> None:
         self._prepared, self._problem = prepared, prepared.problem
 
@@ -32,13 +34,14 @@ class ProblemTools:
         return descriptions.description(self._problem, group)
 
     def validate(self, given: Blob, case: Case) -> None:
-        """Raises Refused, with the description's or the validator's reason."""
+        """Raises Refused if the description or a validator objects to the input."""
         group = case_names.group_of(case.name)
         if reason := descriptions.broken_rule(self._problem, group, given):
             raise Refused(f"the input is not as described: {reason}")
         self.run_validators(given, case)
 
     def run_validators(self, given: Blob, case: Case) -> None:
+        """As `validate`, for an input that is already known to fit the description."""
         for tool in self._problem.authoring.validators:
             built = self._prepared.tool(tool.program, "validator")
             names = ("", tool.program.path.name, tool.program.path.stem)
@@ -53,6 +56,7 @@ class ProblemTools:
                 raise Refused(f"the validator {built.name} refuses the input: {reason}")
 
     def generate(self, recipe: Recipe) -> Blob:
+        """Runs a generator with the recipe's arguments, and returns the input that it makes."""
         built = self._prepared.tool(recipe.generator, "generator")
         run = self._prepared.run_tool(built, recipe.args, output_file=recipe.file)
         if run.status:
@@ -61,7 +65,11 @@ class ProblemTools:
         return Blob.filled(casefiles.cleaned(run.output, built.name))
 
     def answer(self, given: Blob, case: Case) -> Blob:
-        """What the reference prints, or what an interactor records of it."""
+        """Runs the reference on an input, and returns its output or the interactor's record of it.
+
+        The reference may take as long as any of the setter's programs, even if that is over the
+        time limit. An interactive problem with no checker needs no answer, and gets an empty one.
+        """
         problem = self._problem
         if problem.interactor and not (problem.authoring.reference and problem.checkers):
             return Blob.of()

@@ -37,7 +37,10 @@ def broken_rule(problem: Problem, folder: str, given: Blob) -> str:
 
 
 def check(problem: Problem) -> None:
-    """Raises UsageError for a slip, or for rules that nothing can meet and no case is there to."""
+    """Raises UsageError for a mistake in the description, or for rules that no input can meet.
+
+    A group that has a case is not tried, since validating that case shows the same.
+    """
     if not (text := problem.authoring.input):
         return
     for group in ("", *text.groups):
@@ -55,8 +58,8 @@ def located(problem: Problem) -> Iterator[None]:
     """
     try:
         yield
-    except DescriptionError as slip:
-        raise UsageError(slip.text, problem.path, slip.line) from None
+    except DescriptionError as error:
+        raise UsageError(error.text, problem.path, error.line) from None
 
 
 @functools.lru_cache(maxsize=16)

@@ -1,7 +1,6 @@
 """Finds the cases that have a given input, without reading them all."""
 
 import bisect
-import codecs
 import hashlib
 from collections import defaultdict
 from collections.abc import Iterable
@@ -9,6 +8,7 @@ from collections.abc import Iterable
 from judge.formats.casefolder import Pair
 from judge.judging import casefiles
 from judge.sandbox.blob import Blob
+from judge.text import BYTE_ORDER_MARK
 
 _TRAILING_SPACE = 64  # bytes; a file that is padded with more is not recognised
 
@@ -28,7 +28,7 @@ class InputIndex:
     def same_as(self, given: Blob) -> list[Pair]:
         digest, least = _trimmed(given)
         carriage_returns = sum(chunk.count(b"\n") for chunk in given.chunks())
-        most = given.size + carriage_returns + len(codecs.BOM_UTF8) + _TRAILING_SPACE
+        most = given.size + carriage_returns + len(BYTE_ORDER_MARK) + _TRAILING_SPACE
         start = bisect.bisect_left(self._unread, least, key=_size)
         end = bisect.bisect_right(self._unread, most, key=_size)
         for _, pair in self._unread[start:end]:

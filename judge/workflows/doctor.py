@@ -21,6 +21,7 @@ class Health(NamedTuple):
 
 
 def examine(workspace: Path | None) -> tuple[Confinement, list[Health]]:
+    """Probes the sandbox, and judges each language's `self_test` on a sum of two numbers."""
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         (folder / "sum.in").write_text("2 3\n")

@@ -14,14 +14,14 @@ from judge.sandbox.blob import Blob
 def add_case(
     prepared: PreparedProblem, name: str | None, group: str, given: Blob, answer: Blob | None
 ) -> Added:
-    """With no name it takes the next number, and with no answer the reference's."""
+    """Adds a case. With no name it takes the next number, and with no answer the reference's."""
     cases = CaseSet(prepared.problem)
     planned = cases.planned(cases.new_name(name, group))
     return cases.add(name, group, given, _checked_answer(prepared, planned, given, answer))
 
 
 def replace_case(prepared: PreparedProblem, case: Case, given: Blob, answer: Blob | None) -> None:
-    """With no answer it takes the reference's."""
+    """Rewrites both files of a case. With no answer it takes the reference's."""
     cases = CaseSet(prepared.problem)
     cases.editable_files(case)  # objects before any program is run
     cases.replace(case, given, _checked_answer(prepared, case, given, answer))
@@ -39,6 +39,6 @@ def prompt_note(problem: Problem, given: Path, answer: Path | None) -> str:
 def _checked_answer(
     prepared: PreparedProblem, case: Case, given: Blob, answer: Blob | None
 ) -> Blob:
-    setter = ProblemTools(prepared)
-    setter.validate(given, case)
-    return answer or setter.answer(given, case)
+    tools = ProblemTools(prepared)
+    tools.validate(given, case)
+    return answer or tools.answer(given, case)

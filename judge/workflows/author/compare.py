@@ -32,7 +32,7 @@ class Entry(NamedTuple):
 
     @property
     def share(self) -> float:
-        """Of the limit."""
+        """The median time, as a share of the case's time limit."""
         return self.time / self.case.time_limit if self.case else 0.0
 
     @property
@@ -53,6 +53,11 @@ def compare(
     cap: float | None,
     progress: Progress = silent,
 ) -> Standings:
+    """Times `files`, or else all of the problem's solutions, and ranks them.
+
+    A file is timed under each language that can run it, such as CPython and PyPy. A run may go on
+    past the time limit, up to `cap` seconds, to show how far over the limit it is.
+    """
     problem = prepared.problem
     cap = cap or CAP_FACTOR * problem.limits.time
     entries, skipped = [], []
@@ -76,6 +81,11 @@ def compare(
 
 
 def measure(prepared: PreparedProblem, one: Expectation, cap: float, progress: Progress) -> Entry:
+    """Judges a solution on every case, and then repeats its slowest case for a median.
+
+    The slowest case is the one that takes the largest share of its own limit. A run that was
+    stopped or sat idle is not repeated, since its time says nothing more.
+    """
     options = Options(every_case=True, jobs=1, cap=cap, give_up=lambda result: result.is_cut_off)
     problem, solution = prepared.problem, prepared.gather(one.program)
     report = prepared.judge(solution, options, progress).named(one.name)
@@ -91,6 +101,7 @@ def measure(prepared: PreparedProblem, one: Expectation, cap: float, progress: P
 
 
 def _entrants(prepared: PreparedProblem, files: list[Path]) -> Iterator[Expectation]:
+    """Yields each solution to be timed, once for each language that can run it."""
     solutions = whole_solutions(prepared.problem, prepared.settings)
     known = {one.program.path.resolve(): one for one in solutions if not one.fault}
     by_name = {one.name: one for one in known.values()}
@@ -112,6 +123,7 @@ def _entrants(prepared: PreparedProblem, files: list[Path]) -> Iterator[Expectat
 
 
 def _ratio(entry: Entry, entries: list[Entry]) -> float | None:
+    """The entry's time over that of the fastest accepted solution on the same case."""
     if not entry.case:
         return None
     right = [other for other in entries if other.report.verdict is Verdict.AC] or entries

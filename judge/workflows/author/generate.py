@@ -25,10 +25,17 @@ class Outcome(NamedTuple):
 
 
 class Generation:
+    """One run of `case generate`.
+
+    A case is made again only if its origin has changed: the generator, its arguments, the
+    validators or the reference. Each input is generated twice, so that a generator that ignores its
+    seed is noticed.
+    """
+
     def __init__(self, prepared: PreparedProblem) -> None:
         problem = prepared.problem
         self._prepared, self._problem = prepared, problem
-        self._cases, self._setter = CaseSet(problem), ProblemTools(prepared)
+        self._cases, self._tools = CaseSet(problem), ProblemTools(prepared)
         self._generated = self._cases.generated
         self._origins = Origins(prepared)
 
@@ -77,19 +84,23 @@ class Generation:
         return self._generated.is_current(recipe.name, self._origin(recipe))
 
     def _follows_the_clock(self, recipe: Recipe) -> bool:
-        """srand(time(0)) gives itself away only in another second."""
+        """Whether the generator seeds itself from the time.
+
+        Under `srand(time(0))` two runs within one second agree, so this waits for the next second
+        between them.
+        """
         with contextlib.suppress(Refused):
-            first = self._setter.generate(recipe).digest()
+            first = self._tools.generate(recipe).digest()
             time.sleep(1.02 - time.time() % 1)
-            return self._setter.generate(recipe).digest() != first
+            return self._tools.generate(recipe).digest() != first
         return False
 
     def _make(self, recipe: Recipe, follows_clock: bool) -> Outcome:
         name, case = recipe.name, self._cases.planned(recipe.name)
-        given = self._setter.generate(recipe)
-        if follows_clock or self._setter.generate(recipe).digest() != given.digest():
+        given = self._tools.generate(recipe)
+        if follows_clock or self._tools.generate(recipe).digest() != given.digest():
             return Outcome(name, "unrepeatable", _UNREPEATABLE)
-        self._setter.validate(given, case)
-        answer = casefiles.clean(self._setter.answer(given, case), name)
+        self._tools.validate(given, case)
+        answer = casefiles.clean(self._tools.answer(given, case), name)
         status = self._generated.store(name, self._origin(recipe), given, answer)
         return Outcome(name, status, BY_HAND if status == "kept" else "")

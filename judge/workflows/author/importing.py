@@ -29,9 +29,9 @@ class _Candidate(NamedTuple):
 def import_cases(
     prepared: PreparedProblem, source: Path, group: str = "", progress: Progress = silent
 ) -> list[Outcome]:
-    """Each outcome is imported, duplicate, refused or unpaired."""
-    setter = ProblemTools(prepared)
-    setter.description()  # a slip in it is no fault of each case
+    """Adds each case of `source` that is valid and new, and says what became of every file."""
+    tools = ProblemTools(prepared)
+    tools.description()  # a mistake in it is raised once here, and not for each case
     cases = CaseSet(prepared.problem)
     cases.check_can_add()
     with prepared.executor.temporary_folder() as unpacked:
@@ -54,13 +54,14 @@ def import_cases(
         with cases.batch() as batch:
             for candidate in candidates:
                 name = case_names.join(folder_named(group), _plain_name(candidate.name))
-                outcomes.append(_bring(candidate, cases.planned(name), batch, setter))
+                outcomes.append(_bring(candidate, cases.planned(name), batch, tools))
                 progress(Step(candidate.name))
     cases.point_out_costless(one.name for one in outcomes if one.status == "imported")
     return outcomes + [Outcome(name, "unpaired", "no file pairs with it") for name in left]
 
 
-def _bring(candidate: _Candidate, case: Case, batch: Batch, setter: ProblemTools) -> Outcome:
+def _bring(candidate: _Candidate, case: Case, batch: Batch, tools: ProblemTools) -> Outcome:
+    """Validates one case and adds it, unless the problem has its input already."""
     try:
         given, answer = _read(candidate.given), _read(candidate.answer)
         if twin := batch.duplicate_of(case.name, given):
@@ -69,9 +70,9 @@ def _bring(candidate: _Candidate, case: Case, batch: Batch, setter: ProblemTools
             )
             note = ", with another answer" if differs else ""
             return Outcome(case.name, "duplicate", f"of {twin.name}{note}")
-        setter.validate(given, case)
+        tools.validate(given, case)
         if candidate.answer is None:
-            answer = setter.answer(given, case)
+            answer = tools.answer(given, case)
     except UsageError as error:
         return Outcome(case.name, "refused", str(error))
     return Outcome(batch.add(case.name, given, answer), "imported")

@@ -16,6 +16,8 @@ _USUAL_LEAST = 1.0
 
 
 class Timed(NamedTuple):
+    """A solution's time on one group."""
+
     submission: str
     language: str
     time: float  # of its slowest case, with its language's time factor taken out
@@ -23,6 +25,8 @@ class Timed(NamedTuple):
 
 
 class Proposal(NamedTuple):
+    """The limit proposed for one group, with the two solutions that bound it."""
+
     group: str
     current: float
     must_pass: Timed  # the slowest
@@ -31,6 +35,13 @@ class Proposal(NamedTuple):
 
 
 def propose(slowest_pass: float, fastest_fail: float | None) -> float | None:
+    """Chooses a limit between two times, or returns None if the one that must fail is no slower.
+
+    The limit wanted is MARGIN times the slowest solution that must pass, and at least a second. If
+    that leaves less than MARGIN below the solution that must fail, the limit comes down, but not
+    below the geometric mean of the two, where both margins are equal. It is then rounded to as few
+    digits as keep it within 12%.
+    """
     wanted = max(MARGIN * slowest_pass, _USUAL_LEAST)
     if fastest_fail is None:
         fastest_fail = math.inf
@@ -46,6 +57,12 @@ def propose(slowest_pass: float, fastest_fail: float | None) -> float | None:
 def limits(
     prepared: PreparedProblem, progress: Progress = silent
 ) -> tuple[list[Proposal], list[Skipped]]:
+    """Proposes a limit for the problem, and one for each group that has a limit of its own.
+
+    A solution that must be too slow need not be so in every group. It bounds the groups in which it
+    is too slow today, or else the one in which it comes nearest to that. It is not timed on a group
+    that requires one that it fails.
+    """
     problem = prepared.problem
     passing: list[Expectation] = []
     failing: list[Expectation] = []
@@ -102,7 +119,9 @@ def limits(
 
 
 def _parts(problem: Problem) -> dict[str, tuple[list[Case], list[str]]]:
-    """The cases under each limit that a setter can set, and the parts that they require."""
+    """Splits the cases by the limit that they are under. Gives each part's cases, and the parts it
+    requires.
+    """
     groups = [m for m in problem.root.members if isinstance(m, Group) and m.limits and m.members]
     grouped = {case.name for group in groups for case in group.cases()}
     loose = [case for case in problem.cases if case.name not in grouped]

@@ -1,4 +1,4 @@
-"""What a generated case is made from, as a key that changes when it must be made again."""
+"""Says what a generated case is made from, as a digest that changes when it must be made again."""
 
 from judge.files import cache
 from judge.judging.prepared import PreparedProblem
@@ -7,6 +7,8 @@ from judge.solutions import gather
 
 
 class Origins:
+    """An origin covers the sources of the programs that make and check a case, and its rules."""
+
     def __init__(self, prepared: PreparedProblem) -> None:
         self._prepared = prepared
         authoring = prepared.problem.authoring
@@ -27,7 +29,7 @@ class Origins:
         return cache.digest(self._others + self._rules(name))
 
     def _rules(self, name: str) -> list[list[str]]:
-        """Those that hold for this case's input, wherever in the spec they stand."""
+        """The description and the validators' arguments that hold for this case's input."""
         group = case_names.group_of(name)
         args = self._args.get(group, [])
         if not (text := self._described):

@@ -21,7 +21,8 @@ from judge.model import Case, Expectation, Problem, Verdict
 from judge.names import count_text
 from judge.solutions.parts import whole_solutions
 
-_WORTH_A_HEADER = 5  # C++ solutions: precompiling takes as long as that saves on four
+# Precompiling a header takes as long as it saves on four builds, so it pays from five C++ files.
+_WORTH_A_HEADER = 5
 
 
 class Begun(NamedTuple):
@@ -33,6 +34,8 @@ class Begun(NamedTuple):
 
 
 class Ended(NamedTuple):
+    """A problem whose solutions have all been judged."""
+
     problem: Problem
     outcomes: list[Verified | Skipped]
 
@@ -49,6 +52,8 @@ Finding = Begun | Verified | Skipped | Ended | Unusable
 
 
 class Verification:
+    """One run of `verify`. It yields findings as it goes, and keeps them for the summary."""
+
     def __init__(self, executor: Executor, progress: Progress = silent) -> None:
         self._executor, self._progress = executor, progress
         self.outcomes: list[Verified | Skipped] = []
@@ -57,7 +62,7 @@ class Verification:
     def run(
         self, given: list[str], read: Callable[[str | Path | Problem], Problem]
     ) -> Iterator[Finding]:
-        """Of these problems, sets and contests, or of the whole workspace."""
+        """Verifies the `given` problems, sets and contests, or else the whole workspace."""
         names = [one for name in given for one in _expand(name)]
         names = names or [*workspace.ids(workspace.require())]
         for name in names:
@@ -100,6 +105,7 @@ class Verification:
 
 
 def _point_out_prompts(problem: Problem) -> None:
+    """Under `prompts: ignore`, warns once of answers that seem to hold a prompt."""
     notes = []
     for case in problem.cases if problem.ignore_prompts else ():
         given = casefiles.read_input(case.input, problem.windows_text)
@@ -114,7 +120,7 @@ def _point_out_prompts(problem: Problem) -> None:
 def _build_ahead(
     prepared: PreparedProblem, solutions: list[Expectation], progress: Progress
 ) -> None:
-    """Side by side, since they are then judged one after another."""
+    """Builds all solutions in parallel, since they are then judged one after another."""
     kinds = Counter(solution.program.path.suffix.replace(".cc", ".cpp") for solution in solutions)
     builder = prepared.build if kinds[".cpp"] >= _WORTH_A_HEADER else prepared.build_once
 
@@ -129,6 +135,7 @@ def _build_ahead(
 
 
 def _expand(name: str) -> list[str | Path | Problem]:
+    """The problems of a set or a contest's folder. Any other name stands for one problem."""
     if not (path := sets.find(name)):
         return [*load.expand(name)]
     return [*sets.read(path).problems]
@@ -140,11 +147,11 @@ def invalid_inputs(prepared: PreparedProblem, progress: Progress = silent) -> li
     A package's validator that does not compile is a fault too, since the inputs go unchecked. One
     in a language that this machine lacks is no fault of the package, and gets a note.
     """
-    problem, tools, unbuilt = prepared.problem, [], []
+    problem, validators, unbuilt = prepared.problem, [], []
     for tool in problem.authoring.validators:
         try:
             prepared.tool(tool.program, "validator")
-            tools.append(tool)
+            validators.append(tool)
         except (Unsupported, JudgingError) as error:
             if problem.authoring.case_folder:
                 raise
@@ -152,17 +159,17 @@ def invalid_inputs(prepared: PreparedProblem, progress: Progress = silent) -> li
                 warn(f"note: an input validator is not run: {error}")
             else:
                 unbuilt.append(str(error).strip())
-    setter = ProblemTools(prepared.using(problem.with_authoring(validators=tuple(tools))))
+    tools = ProblemTools(prepared.using(problem.with_authoring(validators=tuple(validators))))
 
     def fault(case: Case) -> str:
         try:
-            setter.validate(casefiles.read_input(case.input, problem.windows_text), case)
+            tools.validate(casefiles.read_input(case.input, problem.windows_text), case)
         except Refused as error:
             return str(UsageError(error.text, case.input))
         finally:
             progress(Step())
         return ""
 
-    cases = problem.cases if tools or problem.authoring.input else []
+    cases = problem.cases if validators or problem.authoring.input else []
     progress(Stage("validating the inputs", len(cases)))
     return [*unbuilt, *filter(None, prepared.executor.map(fault, cases))]

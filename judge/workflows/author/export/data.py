@@ -1,4 +1,4 @@
-"""The package's data/: cases, groups and scores."""
+"""Writes a package's data/ folder: its cases, groups and scores."""
 
 import re
 from collections.abc import Iterator
@@ -14,6 +14,8 @@ Files = dict[str, bytes | Path | None]  # by their path in the package; a Path i
 
 
 class Subtask(NamedTuple):
+    """A group of the package, which is one folder under data/secret."""
+
     group: str  # the problem's own name for it; "" for loose cases
     folder: str
     cases: list[Case]
@@ -27,6 +29,7 @@ class Subtask(NamedTuple):
 
 
 def plain_name(name: str) -> str:
+    """The name with only the characters that a package allows in a file's name."""
     return re.sub(r"[^A-Za-z0-9_.-]", "_", name.replace("/", "-")).lstrip(".-") or "_"
 
 
@@ -35,7 +38,7 @@ def dump(settings: dict[str, Any]) -> bytes:
 
 
 def case_files(folder: str, cases: list[Case], names: list[str]) -> Files:
-    """Under these names, which are numbered if the format would otherwise change their order."""
+    """Puts cases in a folder under `names`, numbered if the format would change their order."""
     files = Files()
     for case, name in zip(cases, _in_order(names), strict=True):
         files |= {f"{folder}/{name}.in": case.input, f"{folder}/{name}.ans": case.answer}
@@ -43,7 +46,11 @@ def case_files(folder: str, cases: list[Case], names: list[str]) -> Files:
 
 
 def subtasks(problem: Problem) -> list[Subtask]:
-    """What goes under data/secret. A sample goes there too if it earns points, or stands alone."""
+    """Lists the groups that go under data/secret.
+
+    A sample is repeated there if it earns points, if another group requires it, or if the problem
+    has no other cases. Cases outside any group become one subtask for each number of points.
+    """
     has_secrets = any(not case.sample for case in problem.cases)
     loose: dict[float, list[Case]] = {}
     for case in problem.root.members:
@@ -60,16 +67,20 @@ def subtasks(problem: Problem) -> list[Subtask]:
 
 
 class Data:
-    def __init__(self, problem: Problem, legacy: bool, checker_scores: bool, tells: bool) -> None:
-        """With `tells`, the output validator is told each case's group and points."""
+    """The data/ folder in one of Kattis's two formats, legacy or 2025-09."""
+
+    def __init__(
+        self, problem: Problem, legacy: bool, checker_scores: bool, tells_validator: bool
+    ) -> None:
+        """With `tells_validator`, the output validator is given each case's group and points."""
         self._problem, self._legacy = problem, legacy
-        self._checker_scores, self._tells = checker_scores, tells
+        self._checker_scores, self._tells_validator = checker_scores, tells_validator
         self._subtasks = subtasks(problem)
         self._by_group = {one.group: one for one in self._subtasks}
         self._settings = "testdata.yaml" if legacy else "test_group.yaml"
 
     def files(self, flags: list[str]) -> Files:
-        """`flags` are the default output validator's."""
+        """Returns the whole folder. `flags` are the default output validator's."""
         problem, files = self._problem, Files()
         base = {} if self._legacy or not flags else {"output_validator_args": flags}
         samples = [case for case in problem.cases if case.sample]
@@ -108,7 +119,7 @@ class Data:
         return files | case_files(folder, cases, names)
 
     def _tops(self) -> tuple[dict[str, Any], dict[str, Any]]:
-        """The settings of sample and of secret."""
+        """Returns the settings of data/sample and of data/secret."""
         total = _figure(sum(one.points for one in self._subtasks))
         if not self._problem.scored:
             return {}, {}
@@ -121,6 +132,7 @@ class Data:
         return sample | {"range": "0 0"}, secret | {"range": f"0 {total}"}
 
     def _scores(self, one: Subtask) -> dict[str, Any]:
+        """The settings that score a subtask. Raises Unsupported if the format has none for it."""
         points = _figure(one.points)
         if self._legacy:
             if one.each and one.requires:
@@ -145,12 +157,12 @@ class Data:
         return "sum" if one.each else "min" if self._checker_scores and one.points else "pass-fail"
 
     def _arguments(self, home: Subtask, paying: Subtask) -> dict[str, Any]:
-        """For cases that belong to `home`, where they count for `paying`."""
+        """The validators' arguments for cases that belong to `home` and count for `paying`."""
         ending = "flags" if self._legacy else "args"
         found = {}
         if home.group or home is not paying:
             found[f"input_validator_{ending}"] = [home.folder]
-        if self._tells:
+        if self._tells_validator:
             scores = self._checker_scores and (
                 self._legacy or self._aggregation(paying) != "pass-fail"
             )
@@ -159,7 +171,10 @@ class Data:
         return {key: " ".join(words) if self._legacy else words for key, words in found.items()}
 
     def _required(self, one: Subtask) -> Iterator[Subtask]:
-        """The legacy format has no dependencies, so a group repeats the cases of those."""
+        """Yields every subtask that this one requires, directly or not.
+
+        The legacy format has no dependencies between groups, so the subtask repeats their cases.
+        """
         if one.requires and self._checker_scores:
             raise self._cannot(f"that {one.group} requires another group, under a checker's points")
         for other in (self._by_group[name] for name in one.requires if name in self._by_group):
@@ -182,7 +197,7 @@ def _subtask(problem: Problem, group: Group, cases: list[Case]) -> Subtask:
 
 
 def _in_order(names: list[str]) -> list[str]:
-    """The format judges in the order of the names' bytes."""
+    """Numbers the names unless they are in byte order already, which is how a package is judged."""
     plain = list(map(plain_name, names))
     if plain == sorted(plain) and len({name.lower() for name in plain}) == len(plain):
         return plain
@@ -190,4 +205,5 @@ def _in_order(names: list[str]) -> list[str]:
 
 
 def _figure(points: float) -> float:
+    """Whole points as an int, so that YAML shows 10 and not 10.0."""
     return int(round(points, 9)) if round(points, 9) % 1 == 0 else points

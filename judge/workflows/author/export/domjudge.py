@@ -22,6 +22,7 @@ from judge.judging import casefiles
 from judge.judging.events import Progress
 from judge.judging.prepared import PreparedProblem
 from judge.model import SCORE_SLACK, Case, CheckerPoints, Problem, Report, Verdict
+from judge.text import decode, read_text
 from judge.workflows.author.export import settings, solutions
 from judge.workflows.author.export.data import Files, case_files, dump
 from judge.workflows.author.export.programs import TEMPLATES, Programs, Wrapper, template
@@ -166,7 +167,7 @@ def _statement(problem: Problem, notes: list[str]) -> Files:
         return {}
     if path.suffix.lower() in (".pdf", ".html"):
         return {f"problem{path.suffix.lower()}": path.read_bytes()}
-    text = path.read_text("utf-8-sig", "replace")
+    text = read_text(path)
     rendered = statement_html.render(text, path, lambda _, file: _embedded(file))
     for name in rendered.missing:
         notes.append(f"the statement's picture {name} is left out: it is a PDF, or not beside it")
@@ -191,4 +192,4 @@ def _embedded(picture: Path) -> str | None:
 
 
 def _text(file: Path | None, windows_text: bool) -> str:
-    return casefiles.read_answer(file, windows_text).content().decode(errors="replace")
+    return decode(casefiles.read_answer(file, windows_text).content())

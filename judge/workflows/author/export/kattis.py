@@ -8,6 +8,7 @@ from judge.formats import tex
 from judge.judging.events import Progress
 from judge.judging.prepared import PreparedProblem
 from judge.model import SCORE_SLACK, Problem, Report, Verdict
+from judge.text import read_text
 from judge.workflows.author.export import settings, solutions
 from judge.workflows.author.export.data import Data, Files, dump, plain_name, subtasks
 from judge.workflows.author.export.programs import Programs, Wrapper, by_group, template
@@ -20,6 +21,7 @@ _PICTURE = re.compile(
 def files(
     prepared: PreparedProblem, dest: Path, legacy: bool, notes: list[str], progress: Progress
 ) -> Files:
+    """Returns the package's files, and adds to `notes` what this format loses."""
     problem, programs = prepared.problem, Programs(prepared)
     notes += _notes(problem, dest, legacy)
     validator = _output_validator(problem, programs, legacy)
@@ -50,6 +52,7 @@ def _notes(problem: Problem, dest: Path, legacy: bool) -> list[str]:
 
 
 def _output_validator(problem: Problem, programs: Programs, legacy: bool) -> Files:
+    """The checker or interactor, wrapped in a script unless it speaks Kattis's protocol already."""
     folder = "output_validators/checker" if legacy else "output_validator"
     if not problem.referees:
         return programs.line_comparer(folder)
@@ -71,6 +74,7 @@ def _output_validator(problem: Problem, programs: Programs, legacy: bool) -> Fil
 def _about(
     problem: Problem, legacy: bool, flags: list[str], *, custom: bool, scores: bool
 ) -> dict[str, Any]:
+    """The content of problem.yaml."""
     about: dict[str, Any] = {} if legacy else {"problem_format_version": "2025-09"}
     about |= settings.names(problem)
     kind = "scoring" if problem.scored else "pass-fail"
@@ -89,12 +93,13 @@ def _about(
 
 
 def _statement(problem: Problem, legacy: bool, notes: list[str]) -> Files:
+    """The statement as TeX, with the pictures that it names. A PDF is copied as it is."""
     path, folder = problem.authoring.statement, "problem_statement" if legacy else "statement"
     if not path:
         notes.append("there is no statement, so the package has only the title")
     elif path.suffix.lower() == ".pdf":
         return {f"{folder}/problem.en.pdf": path.read_bytes()}
-    text, files = path.read_text("utf-8-sig", "replace") if path else "", Files()
+    text, files = read_text(path) if path else "", Files()
     for name in {one or other for one, other in _PICTURE.findall(text)} if path else ():
         picture = (path.parent / name).resolve() if path else Path()
         if path and picture.is_file() and picture.is_relative_to(path.parent.resolve()):
@@ -113,6 +118,7 @@ def _statement(problem: Problem, legacy: bool, notes: list[str]) -> Files:
 
 
 def _folder(report: Report, legacy: bool) -> str:
+    """The folder of submissions/ in which this format expects a solution with this report."""
     is_partial = report.score and report.score < (report.max_score or 0) - SCORE_SLACK
     if is_partial and (legacy or report.verdict is Verdict.AC):
         return "partially_accepted"

@@ -1,4 +1,4 @@
-"""The package as a whole, and what it cannot say."""
+"""Exports a problem as a package, and says what the format cannot express."""
 
 import os
 import shutil
@@ -28,7 +28,10 @@ class Format(StrEnum):
 def export(
     prepared: PreparedProblem, dest: Path, format: Format, progress: Progress = silent
 ) -> list[str]:
-    """Returns notes on what differs. Raises Unsupported where that would change verdicts."""
+    """Writes the package, and returns notes on how it differs from the problem.
+
+    Raises Unsupported where a difference would change verdicts.
+    """
     problem = prepared.problem
     _check(problem, dest)
     if faults := invalid_inputs(prepared, progress):
@@ -44,6 +47,7 @@ def export(
 
 
 def _check(problem: Problem, dest: Path) -> None:
+    """Raises if the destination is taken, or if no format can judge the problem rightly."""
     if (problem.path / "data").is_dir():
         raise UsageError("is a Kattis package already", problem.archive or problem.path)
     if os.path.lexists(dest) and not (dest.is_dir() and not any(dest.iterdir())):
@@ -62,7 +66,7 @@ def _check(problem: Problem, dest: Path) -> None:
 
 
 def _notes(problem: Problem, programs: Programs) -> list[str]:
-    """What no format can express."""
+    """Lists what is lost in every format."""
     limits = settings.largest_limits(problem)
     how, authoring = problem.comparison, problem.authoring
     has_tolerance = not problem.referees and (how.absolute, how.relative) != (None, None)
@@ -89,7 +93,11 @@ def _notes(problem: Problem, programs: Programs) -> list[str]:
 
 
 def _write(files: Files, dest: Path, windows_text: bool, in_folder: bool) -> None:
-    """Whole or not at all. DOMjudge wants a zip with no folder round its files."""
+    """Writes the package whole or not at all, as a folder or a zip.
+
+    With `in_folder` the zip holds one folder round the files, which 2025-09 wants and DOMjudge
+    refuses.
+    """
     dest.absolute().parent.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(prefix=".draft-", dir=dest.absolute().parent) as draft:
         top = Path(draft, "package", dest.stem or "problem")

@@ -37,6 +37,10 @@ def filed(
     notes: list[str],
     progress: Progress,
 ) -> Files:
+    """Judges each solution, and puts its files in the folder for its verdict.
+
+    A solution that the package cannot hold is left out, with a note.
+    """
     problem, ways = prepared.problem, defaultdict(list)
     for one in whole_solutions(problem, prepared.settings):
         ways[one.program.path.resolve()].append(one)
@@ -72,7 +76,7 @@ def filed(
 def _folder(
     prepared: PreparedProblem, ways: list[Expectation], filing: Filing, progress: Progress
 ) -> str:
-    """Raises UsageError, with the reason, if no folder is sure to be right."""
+    """Returns a solution's folder. Raises UsageError if none is sure to be right."""
     first, verdicts = ways[0], {verdict for way in ways for verdict in way.verdicts}
     if first.needs:
         raise UsageError(f"it needs {', '.join(first.needs)}, which a package cannot ask for")
