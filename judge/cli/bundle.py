@@ -1,11 +1,11 @@
 import sys
 from argparse import ArgumentParser, Namespace
 
-from judge.cli import options
-from judge.model import Program
+from judge.cli import loading, options
 from judge.names import safe
 from judge.report import screen
 from judge.solutions.one_file import bundle
+from judge.text import decode
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -13,10 +13,11 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
-    problem = options.problem(args, bare=True)
-    source, warnings = bundle(Program(args.file, args.language), problem)
+    target = loading.find_target(args.file, args.problem, args.language)
+    problem = target.load_problem(spec_optional=True)
+    source, warnings = bundle(target.program, problem)
     if sys.stdout.isatty():
-        text = source.decode("utf-8-sig", errors="replace").replace("\r\n", "\n")
+        text = decode(source).replace("\r\n", "\n")
         print(safe(text).removesuffix("\n"))
     else:
         sys.stdout.buffer.write(source)

@@ -1,7 +1,7 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from judge.cli import given, options
+from judge.cli import given, loading, options
 from judge.errors import short_path
 from judge.formats import load, short_ids, workspace
 from judge.judging.events import Stage
@@ -28,14 +28,14 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
-    _settle_lone_word(args)
-    problem = options.problem(args)
+    problem_name, case_name = _problem_and_case(args.problem, args.name)
+    problem = loading.load_problem(problem_name)
     answer = given.from_flags(args.answer, args.answer_file)
     text = given.from_flags(args.input, args.input_file) or given.standard_input()
     with Executor(1) as executor, live(not args.json) as progress:
         prepared = PreparedProblem(executor, problem)
         progress(Stage("adding the case"))
-        added = add_case(prepared, args.name, args.group, text, answer)
+        added = add_case(prepared, case_name, args.group, text, answer)
     if note := prompt_note(problem, added.input, added.answer):
         screen.say(f"note: {note}")
     if args.json:
@@ -48,11 +48,12 @@ def run(args: Namespace) -> int:
     return 0
 
 
-def _settle_lone_word(args: Namespace) -> None:
-    """Inside submissions/ID/, one word names the case, unless it is a whole id or a path."""
-    if not args.problem or args.name or not (here := workspace.current()):
-        return
-    if not load.is_whole(args.problem, home := workspace.require()):
-        args.problem, args.name = here, args.problem
-        if short_ids.matches(home, args.name):
-            screen.say(f"note: {args.name} names the new case; for a problem, give the whole id")
+def _problem_and_case(first: str | None, second: str | None) -> tuple[str | None, str | None]:
+    """Inside submissions/ID/, a lone word names the case, unless it is a whole id or a path."""
+    if not first or second or not (here := workspace.current()):
+        return first, second
+    if load.is_whole(first, home := workspace.require()):
+        return first, second
+    if short_ids.matches(home, first):
+        screen.say(f"note: {first} names the new case; for a problem, give the whole id")
+    return here, first

@@ -9,7 +9,7 @@ from pathlib import Path
 from judge.authoring.tools import ProblemTools, Refused
 from judge.cases import descriptions
 from judge.cases.case_set import CaseSet
-from judge.cli import options
+from judge.cli import loading, options
 from judge.errors import UsageError
 from judge.files import cache
 from judge.formats import casefolder
@@ -27,7 +27,7 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
-    problem = options.problem(args)
+    problem = loading.load_problem(args.problem)
     cases = CaseSet(problem)
     case = cases.find(args.name)
     files = cases.editable_files(case)

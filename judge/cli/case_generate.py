@@ -1,6 +1,6 @@
 from argparse import ArgumentParser, Namespace
 
-from judge.cli import options
+from judge.cli import loading, options
 from judge.judging.executor import Executor
 from judge.judging.prepared import PreparedProblem
 from judge.report import outcomes
@@ -18,7 +18,7 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
-    problem = options.problem(args)
+    problem = loading.load_problem(args.problem)
     with Executor(args.jobs) as executor, live(not args.json) as progress:
         prepared = PreparedProblem(executor, problem)
         done = (Edges if args.edges else Generation)(prepared).run(progress)

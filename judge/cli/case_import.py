@@ -1,7 +1,7 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from judge.cli import options
+from judge.cli import loading, options
 from judge.judging.executor import Executor
 from judge.judging.prepared import PreparedProblem
 from judge.report import outcomes
@@ -17,7 +17,7 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
-    problem = options.problem(args)
+    problem = loading.load_problem(args.problem)
     with Executor(1) as executor, live(not args.json) as progress:
         prepared = PreparedProblem(executor, problem)
         done = import_cases(prepared, args.path, args.group, progress)

@@ -1,6 +1,6 @@
 from argparse import ArgumentParser, Namespace
 
-from judge.cli import options
+from judge.cli import loading, options
 from judge.report import problem, screen
 
 
@@ -10,7 +10,7 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
-    found = options.problem(args, pick=True)
+    found = loading.load_problem(args.problem, pick=True)
     if args.json:
         screen.show_json({"problem": found.id, "cases": list(map(problem.case_json, found.cases))})
     elif found.cases:

@@ -1,7 +1,7 @@
 from argparse import ArgumentParser, Namespace
 
 from judge.cases.case_set import CaseSet
-from judge.cli import options
+from judge.cli import loading, options
 from judge.report import screen
 
 
@@ -11,7 +11,7 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
-    problem = options.problem(args)
+    problem = loading.load_problem(args.problem)
     cases = CaseSet(problem)
     done = cases.remove(cases.find(args.name))
     if args.json:

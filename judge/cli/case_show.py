@@ -1,7 +1,7 @@
 from argparse import ArgumentParser, Namespace
 
 from judge.cases.case_set import CaseSet
-from judge.cli import options
+from judge.cli import loading, options
 from judge.report import problem, screen
 
 
@@ -11,7 +11,7 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
-    found = options.problem(args, pick=True)
+    found = loading.load_problem(args.problem, pick=True)
     case = CaseSet(found).find(args.name)
     if args.json:
         texts = {"input_text": problem.text(case.input), "answer_text": problem.text(case.answer)}

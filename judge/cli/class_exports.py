@@ -1,6 +1,7 @@
 """What `grade` and `rejudge` write of a class."""
 
 from argparse import ArgumentParser, Namespace
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -39,7 +40,7 @@ def _maximum_mark(text: str) -> float:
 
 
 class Exports:
-    def __init__(self, args: Namespace, problems: ProblemSet) -> None:
+    def __init__(self, args: Namespace, problems: ProblemSet, sent: Sequence[Path] = ()) -> None:
         """Raises UsageError now for whatever could not be written after the work."""
         self._args = args
         self._zip = bool(args.feedback and args.feedback.suffix.lower() == ".zip")
@@ -50,7 +51,7 @@ class Exports:
         export.check(args.feedback, (".zip",)) if self._zip else export.check_folder(args.feedback)
         export.check_folder(args.sources)
         written = [args.csv, args.junit, args.html, args.marks, args.feedback, args.sources]
-        seen = {path.resolve() for path in (args.roster, *vars(args).get("paths", ())) if path}
+        seen = {path.resolve() for path in (args.roster, *sent) if path}
         for path in (path for path in written if path and not atomic.is_stream(path)):
             if path.resolve() in seen:
                 raise UsageError("is read or written already; choose another name", path)
@@ -64,8 +65,8 @@ class Exports:
 
     @property
     def are_wanted(self) -> bool:
-        flags = ("csv", "junit", "html", "roster", "feedback", "sources")
-        return any(vars(self._args)[flag] for flag in flags)
+        args = self._args
+        return any((args.csv, args.junit, args.html, args.roster, args.feedback, args.sources))
 
     def match(self, senders: dict[str, Sender]) -> marks.Matched | None:
         return marks.match(self._roster, senders) if self._roster else None

@@ -1,7 +1,7 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from judge.cli import options
+from judge.cli import loading, options
 from judge.formats import units
 from judge.model import Verdict
 from judge.report import comparison, export, screen
@@ -21,7 +21,7 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
-    problem = options.problem(args, pick=True)
+    problem = loading.load_problem(args.problem, options.limit_flags(args), pick=True)
     export.check(args.html, (".html", ".htm"))
     with options.judging(args, problem, 1) as (prepared, progress):
         standings = compare(prepared, args.files, args.cap, progress)

@@ -1,6 +1,6 @@
 from argparse import ArgumentParser, Namespace
 
-from judge.cli import options
+from judge.cli import loading, options
 from judge.model import Program
 from judge.report import explanation, screen
 from judge.workflows.solve.explain.explain import explain
@@ -18,10 +18,15 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
-    problem = options.problem(args)
+    tools = {"generator": args.generator}
+    target = loading.find_target(
+        args.file, args.problem, args.language, cases=args.cases, tools=tools
+    )
+    problem = target.load_problem(options.limit_flags(args))
+    if args.generator:
+        problem = problem.with_authoring(generator=Program(args.generator, tool=True))
     with options.judging(args, problem) as (prepared, progress):
-        program = Program(args.file, args.language)
-        found = explain(prepared, program, args.budget, progress, size=args.size)
+        found = explain(prepared, target.program, args.budget, progress, size=args.size)
     if args.json:
         screen.show_json(explanation.as_json(found))
     else:

@@ -1,7 +1,7 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from judge.cli import options
+from judge.cli import loading, options
 from judge.errors import short_path
 from judge.report import screen
 from judge.workflows.author.export.package import Format, export
@@ -18,7 +18,10 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
-    with options.judging(args, options.problem(args), args.jobs) as (prepared, progress):
+    with options.judging(args, loading.load_problem(args.problem), args.jobs) as (
+        prepared,
+        progress,
+    ):
         notes = export(prepared, args.dest, Format(args.format), progress)
     if args.json:
         screen.show_json({"package": args.dest, "format": args.format, "notes": notes})

@@ -3,7 +3,7 @@ from pathlib import Path
 
 from judge.authoring.prepare import prepare
 from judge.batch.jobs import Where
-from judge.cli import class_exports, options
+from judge.cli import class_exports, loading, options
 from judge.judging.executor import Executor
 from judge.model import Report, Verdict, codec
 from judge.names import count_text
@@ -42,8 +42,8 @@ def exit_status(reports: list[Report]) -> int:
 
 
 def run(args: Namespace) -> int:
-    problems = options.problem_set(args)
-    exports = class_exports.Exports(args, problems)
+    problems = loading.load_set(args.problem, options.limit_flags(args))
+    exports = class_exports.Exports(args, problems, args.paths)
     is_kept = all(problem.workspace for problem in problems.problems)
     if not (is_kept or args.list):
         screen.say("note: results are not kept, since no folder here or above holds problems/")

@@ -1,6 +1,6 @@
 from argparse import ArgumentParser, Namespace
 
-from judge.cli import options
+from judge.cli import loading, options
 from judge.judging.submission import check_cases
 from judge.report import comparison, limits, screen
 from judge.workflows.author.limits import limits as find_limits
@@ -12,7 +12,7 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
-    problem = options.problem(args, pick=True)
+    problem = loading.load_problem(args.problem, pick=True)
     check_cases(problem)
     with options.judging(args, problem, 1) as (prepared, progress):
         proposals, skipped = find_limits(prepared, progress)

@@ -3,7 +3,7 @@ from pathlib import Path
 
 from judge import extras
 from judge.cases.case_set import CaseSet
-from judge.cli import options
+from judge.cli import loading, options
 from judge.model import Program
 from judge.report import screen
 
@@ -25,7 +25,7 @@ def run(args: Namespace) -> int:
     from judge.report import mutation
     from judge.workflows.author.mutation.mutate import Mutator, right_solution
 
-    problem = options.problem(args)
+    problem = loading.load_problem(args.problem)
     program = Program(args.solution) if args.solution else right_solution(problem)
     cases = CaseSet(problem)
     if args.save:

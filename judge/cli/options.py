@@ -1,4 +1,4 @@
-"""Arguments that several commands share."""
+"""The arguments that several commands share, and the types that parse them."""
 
 import argparse
 import contextlib
@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
 from judge.authoring.prepare import prepare
+from judge.cli.loading import LimitFlags
 from judge.errors import UsageError
 from judge.files import figures
 from judge.formats import load, units, workspace
@@ -30,7 +31,7 @@ _OPTIONAL_ID = (
 
 
 def typed(parse: Callable[[str], T]) -> Callable[[str], T]:
-    """An argument type whose ValueError reaches the user in its own words."""
+    """Makes an argument type of `parse`, so that the user reads the text of its ValueError."""
 
     def convert(text: str) -> T:
         try:
@@ -101,7 +102,7 @@ def add_case_name(parser: argparse.ArgumentParser) -> None:
 
 
 def add_file(parser: argparse.ArgumentParser, limits: bool = True) -> None:
-    """A solution, and what to judge it against."""
+    """Adds the solution, its language, and the problem to judge it against."""
     text = "the solution (default: the one saved last in submissions/ID/)"
     parser.add_argument("file", nargs="?", type=Path, metavar="FILE", help=text)
     parser.add_argument("-p", "--problem", metavar="ID", help=_OPTIONAL_ID)
@@ -115,6 +116,11 @@ def add_limits(parser: argparse.ArgumentParser) -> None:
     seconds, size = typed(units.seconds), typed(units.size)
     parser.add_argument("--time-limit", type=seconds, metavar="T", help="such as 2s or 1500ms")
     parser.add_argument("--memory-limit", type=size, metavar="M", help="such as 256MB")
+
+
+def limit_flags(args: argparse.Namespace) -> LimitFlags:
+    """The values of the flags that `add_limits` adds."""
+    return LimitFlags(args.time_limit, args.memory_limit)
 
 
 def add_cases(parser: argparse.ArgumentParser) -> None:
@@ -199,7 +205,7 @@ def _last_saved(args: argparse.Namespace) -> Path:
 def judging(
     args: argparse.Namespace, problem: Problem, jobs: int | None = None
 ) -> Iterator[tuple[PreparedProblem, Progress]]:
-    """The problem ready to be judged, and a display of progress for as long as that lasts."""
+    """Starts the launchers, prepares the problem, and shows progress until the block ends."""
     with Executor(jobs) as executor, live(not args.json) as progress:
         yield prepare(executor, problem, progress), progress
 

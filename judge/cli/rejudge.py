@@ -2,7 +2,7 @@ from argparse import ArgumentParser, Namespace
 
 from judge.authoring.prepare import prepare
 from judge.batch.jobs import Where
-from judge.cli import class_exports, grade, options
+from judge.cli import class_exports, grade, loading, options
 from judge.errors import UsageError
 from judge.judging.executor import Executor
 from judge.model import codec
@@ -19,7 +19,7 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
-    problems = options.problem_set(args)
+    problems = loading.load_set(args.problem, options.limit_flags(args))
     exports = class_exports.Exports(args, problems)
     where = Where(args.cluster, args.allow_unconfined)
     with Executor(args.jobs) as executor, live(not args.json) as progress:

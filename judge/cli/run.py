@@ -3,12 +3,12 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from judge.authoring.prepare import prepare
-from judge.cli import given, options
+from judge.cli import given, loading, options
 from judge.errors import CompileError
 from judge.judging.console import Console
 from judge.judging.events import Building
 from judge.judging.executor import Executor
-from judge.model import Program, Verdict
+from judge.model import Verdict
 from judge.report import run as ending
 from judge.report import screen, submission
 from judge.report.live import live
@@ -28,17 +28,18 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
-    problem = options.problem(args, bare=not args.case)
+    target = loading.find_target(args.file, args.problem, args.language)
+    program = target.program
+    problem = target.load_problem(options.limit_flags(args), spec_optional=not args.case)
     flagged = given.from_flags(args.input, args.input_file)
     with Executor(1) as executor:
         try:
             with live() as progress:
                 prepared = prepare(executor, problem, progress)
-                case = prepared.problem.new_case("", args.file)
+                case = prepared.problem.new_case("", program.path)
                 if args.case:
                     case, flagged = running.named_case(prepared.problem, args.case)
-                progress(Building(args.file.name))
-                program = Program(args.file, args.language)
+                progress(Building(program.path.name))
                 built = running.build(prepared, program, options.variant(args))
         except CompileError as error:
             screen.say(str(error))

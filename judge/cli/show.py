@@ -1,6 +1,6 @@
 from argparse import ArgumentParser, Namespace
 
-from judge.cli import options
+from judge.cli import loading, options
 from judge.report import problem, screen
 
 
@@ -10,7 +10,7 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
-    found = options.problem(args, pick=True)
+    found = loading.load_problem(args.problem, pick=True)
     if args.json:
         texts = {"statement": problem.statement(found), "samples": problem.samples(found)}
         screen.show_json(problem.as_json(found) | texts | {"input": problem.input_json(found)})

@@ -4,11 +4,11 @@ from argparse import ArgumentParser, Namespace
 from typing import NoReturn
 
 from judge.authoring.prepare import prepare
-from judge.cli import options
+from judge.cli import loading, options
 from judge.errors import JudgeError
 from judge.judging.executor import Executor
 from judge.judging.submission import Options
-from judge.model import Problem, Program, Report, Verdict, codec
+from judge.model import Problem, Report, Verdict, codec
 from judge.report import screen, submission
 from judge.report.live import live
 from judge.workflows.solve.selection import select
@@ -30,14 +30,17 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
-    problem = options.problem(args)
+    target = loading.find_target(args.file, args.problem, args.language, cases=args.cases)
+    problem = target.load_problem(options.limit_flags(args))
     if args.watch:
-        _watch(args, problem)
-    return options.exit_status([_submit(args, problem).verdict])
+        _watch(args, target, problem)
+    return options.exit_status([_submit(args, target, problem).verdict])
 
 
-def _submit(args: Namespace, problem: Problem, failed_last: str | None = None) -> Report:
-    program = Program(args.file, args.language)
+def _submit(
+    args: Namespace, target: loading.Target, problem: Problem, failed_last: str | None = None
+) -> Report:
+    program = target.program
     how = Options(every_case=args.all, variant=options.variant(args), verbose=args.verbose)
 
     def show(report: Report) -> None:
@@ -45,7 +48,7 @@ def _submit(args: Namespace, problem: Problem, failed_last: str | None = None) -
         if args.json:
             screen.show_json(codec.encode(report))
         else:
-            advice = _advice(args, report)
+            advice = _advice(args, target, report)
             screen.show(submission.lines(report, prepared.problem, advice, args.verbose))
 
     with Executor(args.jobs) as executor, contextlib.ExitStack() as display:
@@ -62,7 +65,7 @@ def _submit(args: Namespace, problem: Problem, failed_last: str | None = None) -
         return submit(prepared, program, show, how, progress, not args.cases)
 
 
-def _advice(args: Namespace, report: Report) -> str:
+def _advice(args: Namespace, target: loading.Target, report: Report) -> str:
     """The command that says more about this failure."""
     case = report.failure
     if case and case.verdict is Verdict.RE and not (args.debug or case.fault and case.fault.line):
@@ -70,25 +73,25 @@ def _advice(args: Namespace, report: Report) -> str:
     if report.verdict is not Verdict.TLE:
         return ""
     flags = {
-        "-p": args.problem,
+        "-p": target.problem_name,
         "--cases": args.cases,
         "--language": args.language,
         "--time-limit": args.time_limit and f"{args.time_limit:g}s",
         "--memory-limit": args.memory_limit and f"{args.memory_limit}B",
     }
     words = [str(word) for flag in flags.items() if flag[1] for word in flag]
-    return "To see why: " + shlex.join(["judge", "explain", str(args.file), *words])
+    return "To see why: " + shlex.join(["judge", "explain", str(target.program.path), *words])
 
 
-def _watch(args: Namespace, problem: Problem) -> NoReturn:
+def _watch(args: Namespace, target: loading.Target, problem: Problem) -> NoReturn:
     from judge.workflows.solve.watch import Watch
 
     failed = None
     while True:
-        watch = Watch(Program(args.file, args.language), problem)
+        watch = Watch(target.program, problem)
         try:
-            problem = options.problem(args)
-            if (report := _submit(args, problem, failed)).verdict is not Verdict.CE:
+            problem = target.load_problem(options.limit_flags(args))
+            if (report := _submit(args, target, problem, failed)).verdict is not Verdict.CE:
                 failed = report.failure.name if report.failure else None
         except (JudgeError, OSError) as error:  # the next save may mend it
             screen.say(str(error))

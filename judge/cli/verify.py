@@ -1,7 +1,8 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from judge.cli import options
+from judge.cli import loading, options
+from judge.formats import load
 from judge.judging.executor import Executor
 from judge.model import Problem, Verdict
 from judge.report import screen, verification
@@ -19,9 +20,9 @@ def configure(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> int:
     def read(given: str | Path | Problem) -> Problem:
-        if isinstance(given, Problem):  # of a set, which has read it and given it its id
-            return options.limited(args, given)
-        return options.problem(args, given)
+        # A set has already read its problems, and given them their ids.
+        problem = given if isinstance(given, Problem) else load.load(given)
+        return loading.announce_and_limit(problem, options.limit_flags(args))
 
     with Executor(args.jobs) as executor, live(not args.json) as progress:
         done = Verification(executor, progress)
