@@ -1,3 +1,4 @@
+import compileall
 import json
 import os
 import subprocess
@@ -6,6 +7,7 @@ from pathlib import Path
 
 import pytest
 from hypothesis import settings
+from warm_judge import PATIENCE, WarmJudges
 
 settings.register_profile("judge", derandomize=True, deadline=None, database=None)
 settings.load_profile("judge")
@@ -15,18 +17,40 @@ JUDGE = [sys.executable, "-m", "judge"]
 CHECKOUT = Path(__file__).parents[1]
 
 
+def pytest_configure(config):
+    if not hasattr(config, "workerinput"):
+        # Under PYTHONDONTWRITEBYTECODE, every new process would compile the judge again.
+        compileall.compile_dir(CHECKOUT / "judge", quiet=2)
+
+
 @pytest.fixture(scope="session", autouse=True)
 def own_cache(tmp_path_factory):
-    """Tests share one cache, read none of the user's settings, and judge Python with their own."""
+    """Tests share one cache, read none of the user's settings, and judge Python with their own.
+
+    The cache is new for each session, and xdist's workers share it too. A test that counts or
+    damages its entries sets XDG_CACHE_HOME to a folder of its own.
+    """
+    session = tmp_path_factory.getbasetemp()
+    if "PYTEST_XDIST_WORKER" in os.environ:
+        session = session.parent
     with pytest.MonkeyPatch.context() as patch:
-        patch.setenv("XDG_CACHE_HOME", str(tmp_path_factory.mktemp("cache")))
+        patch.setenv("XDG_CACHE_HOME", str(session / "cache"))
         patch.setenv("XDG_CONFIG_HOME", str(tmp_path_factory.mktemp("config")))
         patch.setenv("PATH", f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}")
         yield
 
 
+@pytest.fixture(scope="session", autouse=True)
+def warm_judges(own_cache):
+    Workspace.warm = WarmJudges()
+    yield
+    Workspace.warm.close()
+
+
 class Workspace:
     """A folder with one problem, `t`, and the judge as a user calls it from there."""
+
+    warm: WarmJudges
 
     def __init__(self, path):
         self.path = path
@@ -51,6 +75,7 @@ class Workspace:
         self.write(f"cases/t/{name}.ans", answer)
 
     def start(self, *args, env=None, **options):
+        """The judge in a new interpreter, for a test that talks to it or signals it."""
         return subprocess.Popen(
             [*JUDGE, *map(str, args)],
             cwd=self.path,
@@ -59,14 +84,24 @@ class Workspace:
             **dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE) | options,
         )
 
-    def run(self, *args, stdin="", **options):
-        with self.start(*args, **options) as process:
-            try:
-                out, err = process.communicate(stdin, timeout=600)
-            finally:
-                process.kill()
+    def run(self, *args, stdin="", env=None, cold=False, **options):
+        """One command, to its end, in a fork of a warm interpreter.
+
+        It gets a new interpreter if it is `cold`, has options for Popen, or changes a variable
+        that Python reads when it starts.
+        """
+        env = os.environ | {name: os.fspath(value) for name, value in (env or {}).items()}
+        if cold or options or not self.warm.suits(env):
+            with self.start(*args, env=env, **options) as process:
+                try:
+                    out, err = process.communicate(stdin, timeout=PATIENCE)
+                finally:
+                    process.kill()
+            status = process.returncode
+        else:
+            status, out, err = self.warm.run([*map(str, args)], self.path, env, stdin)
         assert "judge/cli/main.py" not in err, err  # a traceback of the judge's own
-        return subprocess.CompletedProcess(args, process.returncode, out, err)
+        return subprocess.CompletedProcess(args, status, out, err)
 
     def json(self, *args, **options):
         done = self.run(*args, "--json", **options)
