@@ -18,6 +18,8 @@ class Bundle(NamedTuple):
     contents: dict[str, bytes]  # by digest, so that equal files travel once
 
     def unpack(self) -> tuple[Problem, Settings]:
+        """Writes the files into this machine's cache, and points the problem at them."""
+
         def fill(top: Path) -> None:
             for name, digest in self.files.items():
                 path = top / name.lstrip("/")
@@ -32,7 +34,7 @@ class Bundle(NamedTuple):
 
 
 def pack(problem: Problem, settings: Settings) -> Bundle:
-    """Only what judging needs: no statement, no solutions, no generators."""
+    """Packs only what judging needs, so no statement, solution or generator is sent."""
     bundle = Bundle(problem._replace(authoring=Authoring()), settings, {}, {})
     for path in Manifest(problem, settings).files:
         content = path.read_bytes()
@@ -42,7 +44,7 @@ def pack(problem: Problem, settings: Settings) -> Bundle:
 
 
 def _with_paths(value: Any, change: Callable[[Path], object]) -> Any:
-    """A copy of a model value with every path in it changed."""
+    """Returns a copy of a model value with every path in it changed."""
     if isinstance(value, Path):
         return change(value)
     if isinstance(value, tuple):

@@ -8,20 +8,27 @@ import time
 import uuid
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from typing import Any
+from typing import Any, NamedTuple
 
 import distributed
 
 from judge.batch.bundle import Bundle, pack
-from judge.batch.jobs import Job, Runner, failed, judge
+from judge.batch.jobs import Job, Runner, failed, judge, require_full_sandbox
 from judge.errors import JudgingError, UsageError
 from judge.judging.executor import Executor
 from judge.judging.prepared import PreparedProblem
 from judge.model import Problem, Report, Verdict
 
 _CONNECT_SECONDS = 10
-_DESERTED_SECONDS = 60
+_NO_WORKERS_SECONDS = 60  # how long to wait for a worker to join
 _TRIES = 3
+_SCHEDULER_GONE = "the scheduler is gone; grade again to go on from here"
+
+
+class _Refusal(NamedTuple):
+    """What a worker without the full sandbox returns in place of a report."""
+
+    worker: str  # its address
 
 
 class _ProblemPlugin(distributed.WorkerPlugin):
@@ -46,18 +53,19 @@ class _ProblemPlugin(distributed.WorkerPlugin):
             self._prepared.executor.close()
 
 
-def _judge_on_worker(plugin: str, job: Job) -> Report | str:
-    """The report, or this worker's address if it refuses."""
+def _judge_on_worker(plugin: str, job: Job) -> Report | _Refusal:
     worker: Any = distributed.get_worker()
     prepared = worker.plugins[plugin].open()
-    if prepared.executor.confinement.tier != "full":
-        return str(worker.address)
+    try:
+        require_full_sandbox(prepared.executor)
+    except UsageError:
+        return _Refusal(str(worker.address))
     name = worker.name if isinstance(worker.name, str) else worker.address
     return judge(prepared, job)._replace(worker=name)
 
 
 class Cluster:
-    """Any thread may use it, and its runners."""
+    """A connection to a Dask scheduler. It and its runners may be used from any thread."""
 
     def __init__(self, client: Any) -> None:
         self._client = client
@@ -68,6 +76,7 @@ class Cluster:
 
     @contextlib.contextmanager
     def runner(self, prepared: PreparedProblem) -> Iterator[Runner]:
+        """Sends the problem to every worker, and gives a runner for its jobs."""
         client, problem, plugin = self._client, prepared.problem, f"judge-{uuid.uuid4().hex}"
         try:
             client.register_plugin(_ProblemPlugin(pack(problem, prepared.settings)), name=plugin)
@@ -83,7 +92,7 @@ class Cluster:
 
 @contextlib.contextmanager
 def connected(address: str, jobs: int) -> Iterator[Cluster]:
-    """The address `local` starts a cluster of that many jobs."""
+    """Connects to a scheduler. The address `local` starts one here, with `jobs` threads."""
     logging.getLogger("distributed").setLevel(logging.CRITICAL)
     with contextlib.ExitStack() as stack:
         dask: Any = distributed
@@ -109,6 +118,13 @@ def _local_cluster(jobs: int) -> Any:
 
 
 class _Dispatch:
+    """Sends jobs to the workers, and sends each again until it has a report.
+
+    A worker that refuses a job is avoided from then on, and the job goes to the others. A job
+    that ends in JE is tried up to `_TRIES` times, since a worker that is being stopped fails its
+    runs. Dask itself moves the jobs of a worker that has died.
+    """
+
     def __init__(self, client: Any, plugin: str, problem: Problem) -> None:
         self._client, self._plugin, self._problem = client, plugin, problem
         self._ended: queue.Queue[tuple[Job, Any]] = queue.Queue()
@@ -122,11 +138,10 @@ class _Dispatch:
         while self._pending:
             job, future = self._next()
             outcome = self._outcome(job, future)
-            if isinstance(outcome, str):
-                self._refusers.add(outcome)
+            if isinstance(outcome, _Refusal):
+                self._refusers.add(outcome.worker)
             else:
                 tries[job.number] += 1
-                # A worker that is being stopped fails its runs, and another worker will not.
                 if outcome.verdict is not Verdict.JE or tries[job.number] == _TRIES:
                     del self._pending[job.number]
                     yield job, outcome
@@ -152,26 +167,25 @@ class _Dispatch:
         future.add_done_callback(lambda done: self._ended.put((job, done)))
 
     def _next(self) -> tuple[Job, Any]:
+        """Waits for a job to end. Raises JudgingError once it is plain that none will."""
         last_seen = time.monotonic()
         while True:
             with contextlib.suppress(queue.Empty):
                 return self._ended.get(timeout=1)
             if self._client.status != "running":
-                raise JudgingError("the scheduler is gone; grade again to go on from here")
+                raise JudgingError(_SCHEDULER_GONE)
             if self._client.nthreads():
                 last_seen = time.monotonic()
-            elif time.monotonic() > last_seen + _DESERTED_SECONDS:
+            elif time.monotonic() > last_seen + _NO_WORKERS_SECONDS:
                 raise JudgingError("the cluster has no workers; start some, and grade again")
 
-    def _outcome(self, job: Job, future: Any) -> Report | str:
+    def _outcome(self, job: Job, future: Any) -> Report | _Refusal:
         try:
-            outcome: Report | str = future.result()
+            outcome: Report | _Refusal = future.result()
         except UsageError:
             raise
         except Exception as error:
             if self._client.status != "running":
-                raise JudgingError(
-                    "the scheduler is gone; grade again to go on from here"
-                ) from None
+                raise JudgingError(_SCHEDULER_GONE) from None
             return failed(self._problem, job, f"the worker failed: {error!r}", "full")
         return outcome

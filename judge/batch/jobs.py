@@ -1,10 +1,8 @@
 """One student's solution as a job that can be judged on any machine."""
 
-import contextlib
 from collections.abc import Callable, Iterable, Iterator
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
-from judge import extras
 from judge.errors import Unsupported, UsageError
 from judge.judging import submission
 from judge.judging.events import Progress, silent
@@ -13,14 +11,11 @@ from judge.judging.prepared import PreparedProblem
 from judge.judging.submission import Options
 from judge.model import Problem, Report, Sender, Solution
 
-if TYPE_CHECKING:
-    from judge.batch.cluster import Cluster
-
 
 class Job(NamedTuple):
-    """Plain data, so that it can be sent anywhere."""
+    """A solution to judge, and whose it is. It is plain data, so it can be sent to a worker."""
 
-    number: int  # by which its sender knows it
+    number: int  # lets the caller match a report with its job
     student: str
     submission: str  # the file, as the teacher would find it
     solution: Solution
@@ -29,6 +24,7 @@ class Job(NamedTuple):
     for_outsider: bool = True  # as in Options; False for the workspace's owner
 
     def signed(self, report: Report) -> Report:
+        """Returns the report with the student and the submission filled in."""
         return report._replace(student=self.student, submission=self.submission, sender=self.sender)
 
 
@@ -36,45 +32,35 @@ class Where(NamedTuple):
     """Where jobs are judged."""
 
     cluster: str | None = None  # a Dask scheduler's address, or "local"
-    unconfined: bool = False  # this machine will do, whatever its sandbox
+    unconfined: bool = False  # whether this machine may be used without the full sandbox
 
 
-# Judges jobs, drawing each only shortly before its turn, and yields them as they end.
-# It is told how many there are, at most.
+# A runner takes jobs and an upper bound on their number, and yields each job with its report as
+# it ends. On this machine it draws a job from the iterable only shortly before judging it.
 Runner = Callable[[Iterable[Job], int], Iterator[tuple[Job, Report]]]
 
 
-def cluster(address: str, executor: Executor) -> "contextlib.AbstractContextManager[Cluster]":
-    extras.require("cluster", "--cluster needs Dask")
-    from judge.batch.cluster import connected
+def require_full_sandbox(executor: Executor, override: str = "") -> None:
+    """Raises UsageError unless this machine may run other people's code.
 
-    return connected(address, executor.jobs)
-
-
-@contextlib.contextmanager
-def runner(prepared: PreparedProblem, where: Where) -> Iterator[Runner]:
-    submission.check_cases(prepared.problem)
-    if where.cluster:
-        with cluster(where.cluster, prepared.executor) as dask, dask.runner(prepared) as remote:
-            yield remote
-        return
-    confinement = prepared.executor.confinement
-    if confinement.tier != "full" and not where.unconfined:
-        mend = f"{confinement.advice}; or pass --allow-unconfined"
-        raise UsageError(f"others' code is not run while the sandbox is {confinement.tier}; {mend}")
-    prepared.build_referees()  # a checker that does not build fails once, not for each student
-
-    def run(jobs: Iterable[Job], count: int) -> Iterator[tuple[Job, Report]]:
-        each = max(1, prepared.executor.jobs // max(count, 1))
-        return prepared.executor.as_completed(lambda job: (job, judge(prepared, job, each)), jobs)
-
-    yield run
+    `grade`, `rejudge`, a contest and each cluster worker all ask here. `override` is the flag, if
+    the command has one, with which the user can go on regardless.
+    """
+    confinement = executor.confinement
+    if confinement.tier != "full":
+        advice = f"{confinement.advice}; or pass {override}" if override else confinement.advice
+        text = f"others' code is not run while the sandbox is {confinement.tier}"
+        raise UsageError(f"{text}; {advice}")
 
 
 def judge(
     prepared: PreparedProblem, job: Job, jobs: int = 1, progress: Progress = silent
 ) -> Report:
-    """A class has too many details, so only the first failure and the samples keep theirs."""
+    """Judges one job on `jobs` launchers.
+
+    The input and output of every case of a whole class would fill the store, so only the first
+    failure and the samples keep theirs.
+    """
     options = Options(job.every_case, jobs, for_outsider=job.for_outsider)
     try:
         report = prepared.judge(job.solution, options, progress)
@@ -98,6 +84,6 @@ def judge(
 
 
 def failed(problem: Problem, job: Job, message: str, sandbox: str) -> Report:
-    """The JE of a job that could not be judged."""
+    """Returns the JE report of a job that could not be judged."""
     report = submission.unjudged(problem, job.solution, problem.limits, message)
     return job.signed(report._replace(sandbox=sandbox))

@@ -4,9 +4,9 @@ import contextlib
 import threading
 from typing import NamedTuple
 
-from judge.batch import jobs
+from judge.batch import jobs, runners
 from judge.batch.jobs import Job, Runner
-from judge.errors import Cancelled, JudgeError, UsageError
+from judge.errors import Cancelled, JudgeError
 from judge.judging import machine
 from judge.judging.events import Progress
 from judge.judging.executor import Executor
@@ -30,13 +30,11 @@ class Judges:
         self._stack, self._catalog = stack, catalog
         self._runners: dict[tuple[str, str], Runner] = {}
         self._lock = threading.Lock()
-        self._cluster = stack.enter_context(jobs.cluster(address, executor)) if address else None
+        self._cluster = stack.enter_context(runners.cluster(address, executor)) if address else None
         # One more than can run, so that a quick submission passes slow ones case by case.
         self.capacity = (self._cluster.threads if self._cluster else 0) + executor.jobs + 1
-        confinement = executor.confinement
-        if catalog.set.path and not address and confinement.tier != "full":
-            text = f"others' code is not run while the sandbox is {confinement.tier}"
-            raise UsageError(f"{text}; {confinement.advice}")
+        if catalog.set.path and not address:
+            jobs.require_full_sandbox(executor)
 
     def judge(self, id: str, job: Job, progress: Progress, all_cores: bool) -> Judged:
         """By one state of the problem's files. Whatever goes wrong is a JE. Raises Cancelled."""

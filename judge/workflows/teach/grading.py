@@ -1,11 +1,12 @@
-"""Grades a class."""
+"""Grades a class: reads who sent what, judges it, and stores each result as it comes."""
 
 import os
 from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
 
-from judge.batch.jobs import Job, Runner, Where, runner
+from judge.batch.jobs import Job, Runner, Where
+from judge.batch.runners import runner
 from judge.errors import UsageError
 from judge.files import cache
 from judge.judging.events import Progress, Stage, Step, silent
@@ -22,7 +23,7 @@ from judge.workflows.teach.intake.students import Class, Intake
 
 class Graded(NamedTuple):
     book: Gradebook
-    kept: int  # results from an interrupted grading
+    kept: int  # how many results were taken over from an interrupted grading
 
 
 class Grading:
@@ -34,11 +35,19 @@ class Grading:
         self._manifests = [Manifest(one.problem, one.settings) for one in prepared]
 
     def read(self, paths: list[Path], layout: str | None) -> Class:
+        """Finds the students in these paths. `layout` is the word given to `--layout`."""
         self._progress(Stage("reading the submissions"))
         with self._prepared[0].executor.temporary_folder() as scratch:
             return Intake(self._problems, self._prepared, scratch).read(paths, layout)
 
     def run(self, sent: Class, paths: list[Path], where: Where, fresh: bool = False) -> Graded:
+        """Judges the class, one problem after another.
+
+        Results are stored under a key made of the problem's files and the paths that were given,
+        and count as unfinished until every problem is done. So the same command, given again
+        after an interruption, takes over each result whose solution has not changed. `fresh`
+        takes over none.
+        """
         for prepared in self._prepared:
             check_cases(prepared.problem)
         rows = [
@@ -78,7 +87,11 @@ def judge_all(
     recorder: Recorder,
     progress: Progress,
 ) -> dict[int, Report]:
-    """The reports by job. All are of one and the same problem, or there are none."""
+    """Judges and stores the jobs of one problem, and returns their reports by job number.
+
+    Raises UsageError if the problem's files change meanwhile, since the whole class must be
+    marked by the same rules.
+    """
     reports = {}
     for job, report in run(jobs, count):
         if path := manifest.changed():

@@ -3,7 +3,8 @@
 import contextlib
 from typing import NamedTuple
 
-from judge.batch.jobs import Job, Where, runner
+from judge.batch.jobs import Job, Where
+from judge.batch.runners import runner
 from judge.errors import UsageError, warn
 from judge.formats import workspace
 from judge.judging.events import Progress, Stage, silent
@@ -20,9 +21,11 @@ from judge.workflows.teach.grading import judge_all
 
 
 class Rejudged(NamedTuple):
+    """A stored result, and the new report on the same solution."""
+
     before: Entry
     report: Report
-    other_limits: bool
+    other_limits: bool  # whether the limits have changed since the stored result
     solution: Solution
 
     @property
@@ -31,10 +34,11 @@ class Rejudged(NamedTuple):
 
 
 def rejudge(prepared: PreparedProblem, where: Where, progress: Progress = silent) -> list[Rejudged]:
+    """Judges again each stored solution to this problem that still counts."""
     problem, manifest = prepared.problem, Manifest(prepared.problem, prepared.settings)
     with History(problem.workspace or workspace.require()) as history:
         entries = _stored(history, problem, manifest.digest)
-        if not any(entry.student for entry in entries):  # the user's own code
+        if not any(entry.student for entry in entries):  # it is all the user's own code
             where = where._replace(unconfined=True)
         jobs = []
         for number, entry in enumerate(entries):
@@ -54,24 +58,29 @@ def rejudge(prepared: PreparedProblem, where: Where, progress: Progress = silent
 
 
 def gradebook(problems: ProblemSet, results: list[Rejudged]) -> Gradebook:
-    """Of the students among them. The owner's own solutions are no part of a class."""
+    """Makes a row for each student. The owner's own solutions are left out."""
     rows: dict[object, Row] = {}
     for one in results:
         if name := one.report.student:
             sender = one.report.sender or Sender()
-            row = rows.setdefault(sender[:2] if sender.id else name, Row(name, sender, {}, {}))
+            key = (sender.site, sender.id) if sender.id else name
+            row = rows.setdefault(key, Row(name, sender, {}, {}))
             row.reports[one.report.problem] = one.report
             row.solutions[one.report.problem] = one.solution
     return Gradebook(problems, sorted(rows.values(), key=lambda row: natural(row.student)))
 
 
 def _stored(history: History, problem: Problem, state: str) -> list[Entry]:
-    """The last result of each solution that still counts, oldest solution first."""
-    # By its id, and by its place: a set gives it another id if it has a namesake there.
+    """Returns the last result of each solution that still counts, oldest solution first.
+
+    Results are looked up by the problem's id and also by its place in the workspace, because a set
+    renames a problem that has a namesake there. A result from another place belongs to another
+    problem, unless that place is now empty and the result's digest is `state`: then the problem
+    has only moved. Results of a contest, and of other cases than the problem's, never count.
+    """
     found = {*history.entries(problem.id), *history.entries(problem)}
     oldest_first = sorted(found, key=lambda entry: entry.id)
     named = [entry for entry in oldest_first if entry.command not in (OTHER_CASES, SERVED)]
-    # A problem that has moved is known by its content.
     here = history.place(problem)
     moved = {e.place for e in named if e.state == state and not history.has_problem_at(e.place)}
     entries = [entry for entry in named if entry.place in {here, None, *moved}]
@@ -93,13 +102,19 @@ def _stored(history: History, problem: Problem, state: str) -> list[Entry]:
 
 
 def _current_attempts(history: History, entries: list[Entry]) -> set[tuple[str, ...]]:
-    """All of the owner's solutions, and of each student's the one that was graded last."""
+    """Picks all of the owner's solutions, and for each student the one that was graded last.
+
+    The entries are read from newest to oldest, and the first for each student is taken. Two entries
+    are one student's if they have the same site id, or else the same name. One name with two
+    different ids is two students.
+    """
     current = {_identity(entry) for entry in entries if not entry.student}
     ids = set()
-    names: dict[str, str] = {}  # a name stands for one student, unless the site's ids say otherwise
+    names: dict[str, str] = {}  # the site id that each name had when it was last graded
     for entry in reversed(entries):
         if entry.student and entry.command == "grade":
-            site, id, *_ = _sender(history, entry) or Sender()
+            sender = _sender(history, entry) or Sender()
+            site, id = sender.site, sender.id
             is_namesake = id and names.get(entry.student)
             if (site, id) not in ids and (entry.student not in names or is_namesake):
                 current.add(_identity(entry))
@@ -110,6 +125,7 @@ def _current_attempts(history: History, entries: list[Entry]) -> set[tuple[str, 
 
 
 def _identity(entry: Entry) -> tuple[str, ...]:
+    """Returns what all the results of one solution have in common."""
     return entry.student, entry.submission, entry.source, entry.language
 
 
