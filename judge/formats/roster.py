@@ -8,19 +8,23 @@ from typing import NamedTuple
 
 from judge.errors import UsageError
 from judge.formats.sheet import Sheet
+from judge.text import fold
 
-_PARTICIPANT = re.compile(r"(\D+?)\s*(\d+)")
+_PARTICIPANT = re.compile(r"(\D+?)\s*(\d+)")  # Moodle's `Participant 11`, in any language
 _NUMBER = re.compile(r"(\d+)(?:([.,])(\d+))?")
+# The title of an assignment's column: Canvas's `Week 3 (7)`, or Blackboard's
+# `Week 3 [Total Pts: 20 Score] |7`.
 _ASSIGNMENT = re.compile(
-    r"(.*) \(\d+\)|(.*?) ?\[[^\d\]]*([\d.,]+)[^\]]*\] ?\|\d+"
-)  # or Blackboard's
+    r"(?P<canvas>.*) \(\d+\)"
+    r"|(?P<blackboard>.*?) ?\[[^\d\]]*(?P<maximum>[\d.,]+)[^\]]*\] ?\|\d+"
+)
 _COMMENTS = re.compile(r"(?i)feedback|comment|komment|coment|opmerking|koment|коммент|отзыв")
 _IDENTITY = re.compile(r"(?i)nam|nom|student|user|login|mail|\bid\b|ident|number")
-_OURS = re.compile(r"\s*\[judge: [^\]]*\]")
+_OURS = re.compile(r"\s*\[judge: [^\]]*\]")  # the part of a comment that the judge wrote
 
 
 class Columns(NamedTuple):
-    """What the teacher says of a sheet that is unclear."""
+    """The columns and the maximum that the teacher has given, for a sheet that is unclear."""
 
     id: str | None = None
     mark: str | None = None
@@ -29,30 +33,44 @@ class Columns(NamedTuple):
 
 
 class Roster:
+    """A sheet with a line for each student, into which marks can be put.
+
+    A sheet is Moodle's if a column holds `Participant N`, and Canvas's if it has an `ID` column
+    beside Canvas's other titles. Then `site` says which, and the ids are those of that site's
+    downloads. Moodle translates its titles, so in another language its columns are found by what
+    they hold. Of any other sheet, the students are known by the cells in `identities`.
+    """
+
     def __init__(self, path: Path, told: Columns, titles: list[str]) -> None:
-        """`titles` are those that the assignment may have in a gradebook."""
+        """`titles` are the names that the assignment's column may have in a gradebook."""
         self.path, self._told, self._titles = path, told, titles
         self._sheet = sheet = Sheet(path)
         self.lines = sheet.lines
-        self._possible: int | None = None  # Canvas's line of maximums
-        self._most = self._moodles_maximum()
-        self._id = sheet.column(told.id) if told.id else None
+        self._maximum_line: int | None = None  # Canvas's line of maximums
+        self._maximum_column = self._moodles_maximum()
+        self._id_column = sheet.column(told.id) if told.id else None
         identifier, number = sheet.find("Identifier"), sheet.find("ID")
-        if identifier is None and self._most is not None and self._are_participants(0):
+        if identifier is None and self._maximum_column is not None and self._are_participants(0):
             identifier = 0
         self.site = ""
         if identifier is not None and self._are_participants(identifier):
-            self.site, self._id = "moodle", identifier if self._id is None else self._id
+            self.site, self._id_column = (
+                "moodle",
+                identifier if self._id_column is None else self._id_column,
+            )
         elif number is not None and sheet.find("Section", "SIS Login ID", "Student") is not None:
-            self.site, self._id = "canvas", number if self._id is None else self._id
+            self.site, self._id_column = (
+                "canvas",
+                number if self._id_column is None else self._id_column,
+            )
             above = (n for n in sheet.lines[:3] if not sheet.cell(n, number))
-            self._possible = next(
+            self._maximum_line = next(
                 (n for n in above if any(_NUMBER.match(cell.strip()) for cell in sheet.rows[n])),
                 None,
             )
-        if self.site and self._id is not None:
-            self.lines = [line for line in sheet.lines if sheet.cell(line, self._id)]
-        if told.id and self._id not in (identifier, number):
+        if self.site and self._id_column is not None:
+            self.lines = [line for line in sheet.lines if sheet.cell(line, self._id_column)]
+        if told.id and self._id_column not in (identifier, number):
             self.site = ""
         if self.site == "moodle":
             self.lines = [line for line in self.lines if self.id(line).isdigit()]
@@ -64,14 +82,16 @@ class Roster:
                 raise UsageError(f"{self.id(line)} is listed twice; keep one line", path, line + 1)
 
     def id(self, line: int) -> str:
-        cell = "" if self._id is None else self._sheet.cell(line, self._id)
+        cell = "" if self._id_column is None else self._sheet.cell(line, self._id_column)
         found = _PARTICIPANT.fullmatch(cell) if self.site == "moodle" else None
         return found[2] if found else cell.removesuffix(".0")
 
     def name(self, line: int) -> str:
         if self.site == "moodle":
             column = self._sheet.find("Full name")
-            has_names = self._most is None or self._most > 3  # blind marking leaves them out
+            has_names = (
+                self._maximum_column is None or self._maximum_column > 3
+            )  # blind marking leaves them out
             return self._sheet.cell(line, has_names if column is None else column)
         column = self._sheet.find("Student", "Full name", "Name")
         if column is not None:
@@ -79,7 +99,7 @@ class Roster:
         return self._whole_name(line) or next(iter(self.identities(line)), f"line {line + 1}")
 
     def identities(self, line: int) -> list[str]:
-        """The cells that may name a student's file or folder."""
+        """Returns the cells that may name a student's file or folder."""
         sheet = self._sheet
         if self._told.id:
             return [self.id(line)]
@@ -94,7 +114,7 @@ class Roster:
         return status is not None and bool(re.search(r"\blate\b", self._sheet.cell(line, status)))
 
     def maximum(self, line: int) -> float | None:
-        """The site's; None where it has none. Raises UsageError if the sheet is unclear."""
+        """Returns the mark for full points, if known. Raises UsageError if the sheet is unclear."""
         cell = self._maximum_text(line)
         if self._told.out_of or not (cell or self.site):
             return self._told.out_of
@@ -108,7 +128,7 @@ class Roster:
         return float(cell.replace(",", "."))
 
     def put(self, line: int, mark: float, comment: str) -> None:
-        """A comment that the teacher wrote stays."""
+        """Writes a mark and a comment. Any comment that the teacher wrote is kept."""
         text = f"{mark:.2f}"
         has_comma = re.fullmatch(r"\d+,\d+", self._maximum_text(line))
         self._sheet.put(line, self._mark_column(), text.replace(".", ",") if has_comma else text)
@@ -134,7 +154,11 @@ class Roster:
         return 2 * max(words.values(), default=0) > len(found)  # a line may be a total
 
     def _moodles_maximum(self) -> int | None:
-        """In another language: the last column that holds one number all the way down."""
+        """Finds Moodle's column of maximums.
+
+        In another language than English, it is the last column that holds one number all the way
+        down, and that follows a column of marks or of empty cells.
+        """
         sheet = self._sheet
         if (known := sheet.find("Maximum Grade")) is not None:
             return known
@@ -148,27 +172,32 @@ class Roster:
 
     def _maximum_text(self, line: int) -> str:
         column = self._mark_column()
-        self._comment_column()
+        self._comment_column()  # so that a wrong --comment-column is refused before any judging
         is_named = self._sheet.find("Maximum Grade") is not None
-        if (self.site == "moodle" or is_named) and self._most is not None:
-            return self._sheet.cell(line, self._most)
-        if self._possible is not None:
-            return self._sheet.cell(self._possible, column)
+        if (self.site == "moodle" or is_named) and self._maximum_column is not None:
+            return self._sheet.cell(line, self._maximum_column)
+        if self._maximum_line is not None:
+            return self._sheet.cell(self._maximum_line, column)
         found = _ASSIGNMENT.fullmatch(self._sheet.header[column])
-        return (found and found[3]) or ""
+        return (found and found["maximum"]) or ""
 
     def _mark_column(self) -> int:
+        """Finds the column for the marks. Raises UsageError unless exactly one fits."""
         sheet = self._sheet
         if self._told.mark:
             return sheet.column(self._told.mark)
         named = sheet.find("Grade", "Mark", "Score")
-        if self.site == "moodle" and named is None and self._most is not None:
-            return self._most - 1
+        if self.site == "moodle" and named is None and self._maximum_column is not None:
+            return self._maximum_column - 1
         found = {
             n: one for n, title in enumerate(sheet.header) if (one := _ASSIGNMENT.fullmatch(title))
         }
-        titles = set(map(_letters, self._titles))
-        ours = [n for n, one in found.items() if _letters(one[1] or one[2]) in titles]
+        titles = set(map(fold, self._titles))
+        ours = [
+            n
+            for n, one in found.items()
+            if fold(one["canvas"] or one["blackboard"] or "") in titles
+        ]
         if len(likely := ours or list(found)) == 1:
             return likely[0]
         if named is not None and not found:
@@ -182,7 +211,3 @@ class Roster:
             return self._sheet.column(self._told.comment)
         found = [n for n, title in enumerate(self._sheet.header) if _COMMENTS.search(title)]
         return found[-1] if found and self.site == "moodle" else None
-
-
-def _letters(title: str) -> str:
-    return re.sub(r"[\W_]", "", title).casefold()

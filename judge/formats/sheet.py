@@ -1,6 +1,5 @@
 """A CSV file as a course site or a spreadsheet saves it, which can be written back alike."""
 
-import codecs
 import csv
 import io
 from collections import Counter
@@ -8,19 +7,30 @@ from pathlib import Path
 
 from judge.errors import UsageError
 from judge.names import hint
+from judge.text import BYTE_ORDER_MARK, without_mark
+
+_SEPARATORS = (",", ";", "\t", "|", ", ", "; ")
 
 
 class Sheet:
+    """The cells of a CSV file. Its separator, line ending and byte-order mark are kept.
+
+    The separator is found by reading the file with each one in turn, and keeping the reading in
+    which most rows have the same width. A file that is not UTF-8 is refused, since replacing its
+    bad bytes would damage the names in the sheet that is written back.
+    """
+
     def __init__(self, path: Path) -> None:
         self.path, saved = path, path.read_bytes()
+        body = without_mark(saved)
         try:
-            text = saved.decode("utf-8-sig")
+            text = body.decode()
         except UnicodeDecodeError as error:
-            line = saved.count(b"\n", 0, error.start) + 1
+            line = body.count(b"\n", 0, error.start) + 1
             raise UsageError("is not UTF-8 text; save it as CSV UTF-8", path, line) from None
-        self._mark = codecs.BOM_UTF8 if saved.startswith(codecs.BOM_UTF8) else b""
+        self._mark = BYTE_ORDER_MARK if body != saved else b""
         self._ending = "\r\n" if "\r\n" in text else "\n"
-        readings = ((way[0], _rows(text, way)) for way in (",", ";", "\t", "|", ", ", "; "))
+        readings = ((way[0], _rows(text, way)) for way in _SEPARATORS)
         self._separator, self.rows = max(readings, key=lambda reading: _fit(reading[1]))
         filled = [n for n, row in enumerate(self.rows) if any(cell.strip() for cell in row)]
         if not filled:
@@ -39,12 +49,12 @@ class Sheet:
         self.rows[line][column] = text
 
     def find(self, *titles: str) -> int | None:
-        """The first column with one of these titles, in either letter case."""
+        """Returns the column of the first of these titles that the sheet has, in any case."""
         known = [title.casefold() for title in self.header]
         return next((known.index(t.casefold()) for t in titles if t.casefold() in known), None)
 
     def column(self, title: str) -> int:
-        """By its title, or a part that only its title has."""
+        """Returns the column with this title, or the only one whose title contains it."""
         partial = [n for n, own in enumerate(self.header) if title.casefold() in own.casefold()]
         if (found := self.find(title)) is None and len(partial) != 1:
             raise UsageError(f"has no one column {title}; {hint(title, self.header)}", self.path)
@@ -69,6 +79,6 @@ def _rows(text: str, separator: str) -> list[list[str]]:
 
 
 def _fit(rows: list[list[str]]) -> tuple[int, int]:
-    """The right separator gives most rows one width."""
+    """Scores a reading: how many rows have the commonest width, and then that width."""
     widths = Counter(len(row) for row in rows if len(row) > 1)
     return max(((count, width) for width, count in widths.items()), default=(bool(rows) - 1, 0))

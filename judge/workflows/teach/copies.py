@@ -11,6 +11,7 @@ from judge.model import Solution
 from judge.model.gradebook import Gradebook
 from judge.solutions import notebook
 from judge.solutions.finder import LIBRARY
+from judge.text import decode
 
 # In masked Python, a string on lines of its own, or what comes before one that is a value.
 _LONE_STRING = (
@@ -20,6 +21,8 @@ _LONE_STRING = (
 
 
 class Copies(NamedTuple):
+    """Students whose solutions to one problem are equal."""
+
     problem: str
     students: list[str]
 
@@ -35,15 +38,15 @@ def find(book: Gradebook) -> list[Copies]:
 
 
 def _code(solution: Solution, languages: Languages) -> list[str]:
-    """The student's own files, whatever their names."""
+    """Returns the bare code of the student's own files, in an order that ignores their names."""
     scanner = languages[solution.language].scanner if solution.language in languages else ""
     own = (item for item in solution.files.items() if f"{LIBRARY}/" not in item[0])
     return sorted(filter(None, (_bare(name, content, scanner) for name, content in own)))
 
 
 def _bare(name: str, content: bytes, scanner: str) -> str:
-    """A source less its white space and comments, and in Python its docstrings."""
-    text = content.decode("utf-8-sig", "replace")
+    """Strips a source of its white space and comments, and in Python of its docstrings."""
+    text = decode(content)
     if name.lower().endswith(".ipynb"):
         try:
             text = notebook.code(content)
