@@ -1,42 +1,51 @@
-"""Takes a launcher for some runs, and repeats alone those that a neighbour may have spoilt."""
+"""Makes runs on a launcher, and repeats those whose failure other jobs may have caused.
+
+A series is several runs of one program that go to a launcher in one request, which saves a round
+trip for each. They share one `RunSpec` and one folder, so only cases with the same limits and
+arguments, and with no files of their own, can form one.
+
+Jobs that run at the same time slow each other a little, and share a disk. So a run that failed
+beside another is repeated with the launchers to itself, if it missed its time limit narrowly or
+may have found the disk full. The second run decides.
+"""
 
 import functools
 import resource
 from collections.abc import Iterator
 
 from judge import shortcuts
-from judge.judging import machine, untimed
+from judge.judging import machine
 from judge.judging.case import Attempt, CaseRun
 from judge.judging.executor import Executor, Ticket
 from judge.model import Verdict
 from judge.sandbox import rlimits
 from judge.sandbox.pool import Slot
 
-_SMALL = 64 << 10  # a longer input ends a series, since all of its inputs are held in memory
-_DESCRIPTORS = 256  # that a series needs, for each job
+_SMALL_INPUT = 64 << 10  # a longer input ends a series, whose inputs are all held in memory
+_DESCRIPTORS = 256  # how many open files each job needs in order to run a series
 
 
 def take_series(executor: Executor, runs: Iterator[CaseRun]) -> list[CaseRun]:
-    """The first of these runs, and those after it that need the same of a launcher."""
+    """Takes the first of these runs, and those after it that can form a series with it."""
     taken = [first := next(runs)]
-    has_room = rlimits.hard(resource.RLIMIT_NOFILE) > _DESCRIPTORS * executor.jobs
+    has_descriptors = rlimits.hard(resource.RLIMIT_NOFILE) > _DESCRIPTORS * executor.jobs
     has_files = any(first.file_io) or first.program.data or first.case.files
-    if shortcuts.enabled() and has_room and not (has_files or first.interactor):
-        while taken[-1].given.size <= _SMALL and (run := next(runs, None)):
-            if _needs(run) != _needs(first):
+    if shortcuts.enabled() and has_descriptors and not (has_files or first.interactor):
+        while taken[-1].given.size <= _SMALL_INPUT and (run := next(runs, None)):
+            if _launch_settings(run) != _launch_settings(first):
                 break
             taken.append(run)
     return taken
 
 
-def _needs(run: CaseRun) -> tuple[object, ...]:
+def _launch_settings(run: CaseRun) -> tuple[object, ...]:
     return run.case.limits, run.case.args, run.case.files
 
 
 def run_series(
     executor: Executor, runs: list[CaseRun], ticket: Ticket | None, timed: bool = True
 ) -> list[Attempt]:
-    """One for the first run of a series, and for as many more as the launcher made."""
+    """Runs and judges a series. The launcher may stop early, but always makes the first run."""
     first = runs[0]
     with executor.pool.slot(ticket) as slot:
         if len(runs) > 1:
@@ -45,11 +54,13 @@ def run_series(
         elif timed or first.interactor or first.ignore_prompts:
             made = [first.attempt(slot)]
         else:
+            from judge.judging import untimed
+
             work = functools.partial(first.attempt, slot)
             program, limits = first.program, first.case.limits
             made = [untimed.call(slot, program, limits, work, _is_accepted, cold=slot.main)]
-        doubts = [n for n, one in enumerate(made) if _needs_rerun_alone(slot, runs[n], one)]
-    for number in doubts:
+        doubtful = [n for n, one in enumerate(made) if _needs_rerun_alone(slot, runs[n], one)]
+    for number in doubtful:
         with executor.pool.slot(ticket, alone=True) as slot:
             made[number] = runs[number].attempt(slot)
     return made
@@ -60,8 +71,10 @@ def _is_accepted(attempt: Attempt) -> bool:
 
 
 def _needs_rerun_alone(slot: Slot, run: CaseRun, attempt: Attempt) -> bool:
-    if attempt.result.verdict is Verdict.AC or run.console or not slot.shared:
+    if attempt.result.verdict is Verdict.AC or run.console or not slot.was_shared:
         return False
     failed = attempt.result.verdict in (Verdict.WA, Verdict.RE)
-    cramped = failed and machine.is_low_on_disk(slot.main, run.case.limits.output * slot.pool.jobs)
-    return cramped or attempt.result.is_near_miss
+    disk_was_low = failed and machine.is_low_on_disk(
+        slot.main, run.case.limits.output * slot.pool.jobs
+    )
+    return disk_was_low or attempt.result.is_near_miss

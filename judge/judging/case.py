@@ -1,4 +1,15 @@
-"""Judges one run of one program on one case."""
+"""Judges one run of one program on one case.
+
+A verdict is reached in three steps:
+
+1. Run the program. A broken limit or a crash decides the verdict, whatever was printed (`rules`).
+2. Otherwise check the output, with a built-in comparison, a checker program or the interactor.
+3. If the run failed, ask whether the machine is to blame, which makes it JE (`machine`). If it is
+   not, look for the line of the crash and for a hint.
+
+The modules that explain a failure are imported on the first failure, so that an accepted solution
+does not wait for them.
+"""
 
 from __future__ import annotations
 
@@ -6,12 +17,11 @@ import functools
 from typing import TYPE_CHECKING, NamedTuple
 
 from judge.errors import Cancelled
-from judge.judging import difference, faults, hints, machine, prompts, rules
+from judge.judging import difference, machine, rules
 from judge.judging.executable import Executable
 from judge.judging.prompt_rule import AnswerLines, PromptRule
-from judge.judging.protocols import Referee
 from judge.judging.rules import NextPass, Ruling
-from judge.model import Case, CaseResult, Verdict
+from judge.model import Case, CaseResult, Fault, FaultKind, Verdict
 from judge.sandbox.blob import Blob
 from judge.sandbox.client import Sandbox
 from judge.sandbox.pool import Slot
@@ -19,48 +29,59 @@ from judge.sandbox.spec import RunResult, RunSpec, Stop
 
 if TYPE_CHECKING:
     from judge.judging.console import Console
+    from judge.judging.prompts import AnswerFinder
+    from judge.judging.protocols import Referee
 
-_SHORT_INPUT = 1000
-_CHATTY = 1 << 20  # a longer output is not searched for prompts, unless the spec asks
-_KEPT, _KEPT_IF_VERBOSE = 4 << 10, 17 << 10  # of each stream
-_LATER = "in a later pass: "
+_SHORT_INPUT = 1000  # bytes; a failed case's result holds its input only up to this size
+_PROMPT_SEARCH_BYTES = 1 << 20  # a longer output is not searched for prompts, unless the spec asks
+_KEPT, _KEPT_IF_VERBOSE = 4 << 10, 17 << 10  # bytes of each stream that a result holds
+_PROMPTS_HINT = "If it only adds prompts, put `prompts: ignore` in the spec."
 _FLUSH_HINT = "; if it waits for a reply, flush the output after each line"
 
 
 class Attempt(NamedTuple):
+    """A judged run, with the files that are too large to keep in its result."""
+
     result: CaseResult
     output: Blob
     trace: Blob | None = None  # what the build's instruments wrote, if it has any
 
 
 class CaseRun(NamedTuple):
+    """Everything that is needed to run a program on a case, and to judge that run."""
+
     program: Executable
     case: Case  # with the limits of the program's language
-    given: Blob
-    answer: Blob | None
+    given: Blob  # the input
+    answer: Blob | None  # with None, any output is accepted
     answer_lines: AnswerLines  # of the whole problem, to tell a prompt from a wrong answer
     checkers: list[Referee]
     interactor: Referee | None
-    file_io: tuple[str, str]
-    stdin_too: bool
-    cap: float
+    file_io: tuple[str, str]  # the names of the input and output files; "" for a standard stream
+    stdin_too: bool  # the input is on standard input as well as in its file
+    cap: float  # the CPU time up to which the run may go on past its limit
     verbose: bool = False
     console: Console | None = None
     ignore_prompts: bool = False
-    passes: int = 1  # how many are left
-    ran: tuple[RunResult, Blob] | None = None  # its run and the output, if that was in a series
+    passes: int = 1  # how many passes of a multi-pass problem are left, this one included
+    is_first_pass: bool = True
+    ran: tuple[RunResult, Blob] | None = None  # the run and its output, if a series has made them
 
     @property
     def spec(self) -> RunSpec:
-        is_silenced = self.ignore_prompts and not self.console
-        program = prompts.silenced(self.program) if is_silenced else self.program
+        """What to ask of the sandbox."""
+        program = self.program
+        if self.ignore_prompts and not self.console:
+            from judge.judging import prompts
+
+            program = prompts.silenced(program)
         spec = program.spec(self.case.limits, self.case.args)
         return (
             spec._replace(cpu=self.cap, idle=spec.idle + self.cap) if self.cap > spec.cpu else spec
         )
 
     def attempt(self, slot: Slot, sandbox: Sandbox | None = None) -> Attempt:
-        """In the slot's main sandbox, unless another is given."""
+        """Makes the run and judges it, in the slot's main sandbox unless another is given."""
         program, case, spec, sandbox = self.program, self.case, self.spec, sandbox or slot.main
         dialogue, printed = "", None
         if self.interactor:
@@ -79,13 +100,10 @@ class CaseRun(NamedTuple):
             ruling = Ruling(Verdict.JE, "the checker asks for more passes than the problem has")
         if ruling.verdict is Verdict.WA:
             ruling = rules.rejection(ruling, run, case.limits, program.language)
+        fault, fault_kind = None, None
         if failed := ruling.verdict is not Verdict.AC:
             machine.check(sandbox, spec, run)
-        ruling, fault, fault_kind = faults.diagnose(program, run, ruling, sandbox.folder)
-        if ruling.verdict is Verdict.RE and (caveat := machine.caveat(sandbox, spec)):
-            ruling = ruling._replace(message=f"{ruling.message}; {caveat}")
-        if printed and ruling.verdict in (Verdict.WA, Verdict.RE, Verdict.TLE):
-            ruling = self._with_hint(ruling, sandbox, printed)
+            ruling, fault, fault_kind = self._explain(ruling, run, sandbox, printed)
         kept = _KEPT_IF_VERBOSE if self.verbose else _KEPT
         shown = output if printed and (failed or self.verbose) else None
         short = failed and self.given.size <= _SHORT_INPUT
@@ -112,17 +130,22 @@ class CaseRun(NamedTuple):
             refused_prompt=ruling.refused_prompt,
         )
         trace = Blob.left_by_run(sandbox.folder / program.trace) if program.trace else None
+        # This comes last, since it may run the program again, which empties the run's folder.
         if ruling.verdict is Verdict.WA and self._only_adds_prompts(slot, output):
-            result = result._replace(message=f"{result.message}\n{prompts.HINT}")
+            result = result._replace(message=f"{result.message}\n{_PROMPTS_HINT}")
         return Attempt(result, output, trace)
 
     def _next_pass(self, slot: Slot, left: NextPass, run: RunResult) -> Attempt:
-        """The limits hold for each pass, so the figures are those of the worst."""
+        """Runs the remaining passes, on what the checker left after this one.
+
+        The limits apply to each pass by itself, so the result has the worst figures of any pass.
+        """
         attempt = self._replace(
             given=left.input,
             checkers=[checker._replace(feedback=left.feedback) for checker in self.checkers],
             interactor=self.interactor and self.interactor._replace(feedback=left.feedback),
             passes=self.passes - 1,
+            is_first_pass=False,
             ran=None,
         ).attempt(slot)
         last = attempt.result
@@ -131,12 +154,12 @@ class CaseRun(NamedTuple):
             wall_time=max(last.wall_time, round(run.wall_time, 6)),
             memory=max(last.memory, run.memory),
         )
-        if result.verdict is not Verdict.AC and not result.message.startswith(_LATER):
-            result = result._replace(message=_LATER + result.message)
+        if result.verdict is not Verdict.AC and self.is_first_pass:
+            result = result._replace(message=f"in a later pass: {result.message}")
         return attempt._replace(result=result)
 
     def _run(self, slot: Slot, sandbox: Sandbox, spec: RunSpec) -> tuple[RunResult, Blob, Blob]:
-        """The run, its standard output, and the output that counts, which may be a named file."""
+        """Returns the run, its standard output, and the output to check, which may be a file."""
         if self.ran:
             return *self.ran, self.ran[1]
         input_file, output_file = self.file_io
@@ -152,12 +175,25 @@ class CaseRun(NamedTuple):
             return run, printed, printed
         return run, printed, Blob.left_by_run(sandbox.folder / output_file) or Blob.of()
 
-    def _with_hint(self, ruling: Ruling, sandbox: Sandbox, printed: Blob) -> Ruling:
-        read = self.given.was_read or not self.given.size
-        hint = hints.for_files(self.program, self.file_io, sandbox.folder, read, printed.size > 0)
-        return ruling._replace(message=f"{ruling.message}\n{hint}") if hint else ruling
+    def _explain(
+        self, ruling: Ruling, run: RunResult, sandbox: Sandbox, printed: Blob | None
+    ) -> tuple[Ruling, Fault | None, FaultKind | None]:
+        """Finds the fault behind a failure, and adds hints to its message. The verdict stays."""
+        from judge.judging import faults, hints
+
+        program, folder = self.program, sandbox.folder
+        ruling, fault, kind = faults.diagnose(program, run, ruling, folder)
+        message = ruling.message
+        if ruling.verdict is Verdict.RE and (caveat := machine.caveat(sandbox, self.spec)):
+            message += f"; {caveat}"
+        if printed and ruling.verdict in (Verdict.WA, Verdict.RE, Verdict.TLE):
+            read = self.given.was_read or not self.given.size
+            if hint := hints.for_files(program, self.file_io, folder, read, printed.size > 0):
+                message += f"\n{hint}"
+        return ruling._replace(message=message), fault, kind
 
     def _check(self, slot: Slot, output: Blob) -> Ruling:
+        """Judges the whole output and, under `prompts: ignore`, a rejected one without prompts."""
         if not self.answer:
             return Ruling(Verdict.AC)
         ruling = self._compare(slot, output, self.answer)
@@ -165,19 +201,26 @@ class CaseRun(NamedTuple):
             return ruling
         return self._answer_finder(slot, output, self.answer).ruling(ruling, bool(self.checkers))
 
-    def _answer_finder(self, slot: Slot, output: Blob, answer: Blob) -> prompts.AnswerFinder:
+    def _answer_finder(self, slot: Slot, output: Blob, answer: Blob) -> AnswerFinder:
+        from judge.judging.prompts import AnswerFinder
+
         rule = PromptRule(self.case, self.given, answer, self.answer_lines)
         check_from = functools.partial(self._compare, slot, output, answer)
-        return prompts.AnswerFinder(output, answer, rule, check_from)
+        return AnswerFinder(output, answer, rule, check_from)
 
     def _only_adds_prompts(self, slot: Slot, output: Blob) -> bool:
         """Whether `prompts: ignore` would mend this WA."""
         if self.ignore_prompts or self.interactor or self.console or not self.answer:
             return False
+        from judge.judging import prompts
+
         if prompts.asks(self.program):
             silenced = self._replace(ignore_prompts=True, ran=None)
             return silenced.attempt(slot).result.verdict is Verdict.AC
-        return output.size <= _CHATTY and self._answer_finder(slot, output, self.answer).accepts()
+        return (
+            output.size <= _PROMPT_SEARCH_BYTES
+            and self._answer_finder(slot, output, self.answer).accepts()
+        )
 
     def _compare(self, slot: Slot, output: Blob, answer: Blob, start: int = 0) -> Ruling:
         """Judges the output from the offset `start` on."""
@@ -194,23 +237,31 @@ class CaseRun(NamedTuple):
     def _interact(
         self, slot: Slot, spec: RunSpec, interactor: Referee
     ) -> tuple[RunResult, Ruling, str]:
+        """Returns the submission's run, the ruling, and the end of the dialogue.
+
+        When one side fails, the other often fails too, for lack of a partner. So the side that
+        ended first decides: a rejection that came before the submission's end is WA, even if the
+        submission then crashed. A failure of the interactor itself is always JE.
+        """
         from judge.judging.interact import converse
 
         program, case = self.program, self.case
         answer = self.answer or Blob.of()
-        theirs = interactor.prepare(slot.helper, self.given, answer, case.checker_args)
+        interactor_spec = interactor.prepare(slot.helper, self.given, answer, case.checker_args)
         accepts = (42,) if interactor.protocol == "kattis" else (0, 7)
         has_files = program.copy_files_in(slot.main, case.files)
-        run, other, dialogue = converse(slot, spec, has_files, theirs, accepts)
+        run, interactor_run, dialogue = converse(slot, spec, has_files, interactor_spec, accepts)
         if slot.ticket.cancelled:
             raise Cancelled
-        word = interactor.ruling(other, slot.helper.folder)
-        if word.verdict is not Verdict.AC:
-            machine.check(slot.helper, theirs, other)
-        if word.verdict is Verdict.JE or (word.verdict is Verdict.WA and other.ended < run.ended):
-            return run, word, dialogue
+        ruling = interactor.ruling(interactor_run, slot.helper.folder)
+        if ruling.verdict is not Verdict.AC:
+            machine.check(slot.helper, interactor_spec, interactor_run)
+        if ruling.verdict is Verdict.JE or (
+            ruling.verdict is Verdict.WA and interactor_run.ended < run.ended
+        ):
+            return run, ruling, dialogue
         if failure := rules.failure(run, case.limits, program.language):
-            waited = run.stopped is Stop.IDLE and other.ended > run.ended
+            waited = run.stopped is Stop.IDLE and interactor_run.ended > run.ended
             hint = _FLUSH_HINT if waited else ""
             return run, failure._replace(message=failure.message + hint), dialogue
-        return run, word, dialogue
+        return run, ruling, dialogue

@@ -1,4 +1,4 @@
-"""Progress, as values that any display can draw. They may come from any thread."""
+"""Events that report progress to any display. They may come from any thread."""
 
 from collections.abc import Callable
 from typing import NamedTuple
@@ -7,28 +7,34 @@ from judge.model import CaseResult
 
 
 class Building(NamedTuple):
+    """A submission is being compiled."""
+
     submission: str
 
 
 class Judging(NamedTuple):
+    """A submission is built, and is about to run on at most this many cases."""
+
     submission: str
     cases: int
 
 
 class CaseJudged(NamedTuple):
-    """In the order of the report. A case that was only run ahead has none."""
+    """A case has its result. These come in the report's order, and only for its cases."""
 
     result: CaseResult
 
 
 class Stage(NamedTuple):
-    """A piece of other work begins, of `total` steps if that is known."""
+    """Some other piece of work begins. It has `total` steps, if that is known."""
 
     text: str
     total: int | None = None
 
 
 class Step(NamedTuple):
+    """One step of the current stage is done."""
+
     text: str = ""
 
 
@@ -37,4 +43,4 @@ Progress = Callable[[Event], None]
 
 
 def silent(event: Event) -> None:
-    """The progress that nobody watches."""
+    """Ignores an event. It is the default for callers that show no progress."""

@@ -20,11 +20,14 @@ B = TypeVar("B")
 
 
 class Executor:
-    """A context manager: leaving it ends every run. Any thread may use it."""
+    """Owns the launchers, and lets at most `jobs` runs go on at a time. Any thread may use it.
+
+    It is a context manager: leaving it ends every run, and removes the temporary files.
+    """
 
     def __init__(self, jobs: int | None = None) -> None:
         self.jobs = jobs or cores()
-        self.pool = Pool(self.jobs)  # for the package `judging` alone
+        self.pool = Pool(self.jobs)  # only the package `judging` may use it
 
     def __enter__(self) -> Executor:
         return self
@@ -37,27 +40,28 @@ class Executor:
 
     @functools.cached_property
     def confinement(self) -> Confinement:
+        """What this machine's sandbox can enforce. The first use warns if that is not all."""
         with self.pool.slot() as slot:
             found = slot.main.confinement
         _warn_once(found)
         return found
 
     def prestart(self) -> None:
-        """Start a launcher now, so that it is ready by the time it is needed."""
+        """Starts a launcher now, so that it is ready by the time it is needed."""
         self.pool.prestart(1)
 
     def cancel(self, ticket: Ticket) -> None:
-        """Stop the work that holds this ticket, and no other. That work raises Cancelled."""
+        """Stops the work that holds this ticket, and no other. That work raises Cancelled."""
         self.pool.cancel(ticket)
 
     @contextlib.contextmanager
     def temporary_folder(self) -> Iterator[Path]:
-        """One that no run can read, and that the next judge removes if this one is killed."""
+        """Makes a folder that no run can read. If this judge is killed, the next removes it."""
         with tempfile.TemporaryDirectory(dir=self.pool.scratch.path) as folder:
             yield Path(folder)
 
     def map(self, work: Callable[[A], B], items: Iterable[A]) -> Iterator[B]:
-        """`work` on each item, as many at a time as there are jobs. Results keep their order."""
+        """Calls `work` on each item, on one thread for each job. Results keep their order."""
         from concurrent.futures import ThreadPoolExecutor
 
         threads = ThreadPoolExecutor(self.jobs)
@@ -67,7 +71,10 @@ class Executor:
             threads.shutdown(wait=False, cancel_futures=True)
 
     def as_completed(self, work: Callable[[A], B], items: Iterable[A]) -> Iterator[B]:
-        """As `map`, but results come as they end, and items are drawn only shortly before."""
+        """Like `map`, but yields each result as soon as it is ready.
+
+        It draws at most two items for each job ahead of the results, so `items` may be endless.
+        """
         from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 
         threads, items = ThreadPoolExecutor(self.jobs), iter(items)

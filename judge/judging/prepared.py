@@ -1,4 +1,9 @@
-"""The one core. Every command, the API, the pytest plugin and a cluster worker judge through it."""
+"""The core: every command, the API, the pytest plugin and each cluster worker judge through it.
+
+A submission takes three steps. `gather` reads its files, `build` compiles them, and `judge` runs
+the build on the cases. Within `judge`, a `Walk` decides which case is needed next, a `Schedule`
+runs cases ahead of it on several launchers, and a `CaseRun` gives each run its verdict.
+"""
 
 from __future__ import annotations
 
@@ -11,7 +16,7 @@ from typing import TYPE_CHECKING
 
 from judge.errors import Cancelled, CompileError, JudgingError, UsageError, warn
 from judge.files import cache
-from judge.judging import attempts, casefiles, machine, submission, tools, untimed, variants
+from judge.judging import attempts, casefiles, machine, submission, variants
 from judge.judging.build import Builder
 from judge.judging.case import Attempt, CaseRun
 from judge.judging.compiler import BuildFailed, Precompile
@@ -19,11 +24,9 @@ from judge.judging.events import Building, Judging, Progress, silent
 from judge.judging.executable import Executable
 from judge.judging.executor import Executor, Ticket
 from judge.judging.prompt_rule import AnswerLines
-from judge.judging.protocols import Referee
 from judge.judging.schedule import Schedule
 from judge.judging.scoring import Mark, Walk
 from judge.judging.submission import DEFAULTS, Options
-from judge.judging.tools import ToolRun
 from judge.judging.variants import Variant
 from judge.languages import settings as settings_files
 from judge.languages import toolchain
@@ -49,10 +52,17 @@ from judge.solutions.gather import gather
 
 if TYPE_CHECKING:
     from judge.judging.console import Console
+    from judge.judging.protocols import Referee
+    from judge.judging.tools import Role, ToolRun
 
 
 class PreparedProblem:
-    """A problem on an executor, with its tools built once. Any thread may use it."""
+    """A problem, bound to the executor that runs its programs. Any thread may use it.
+
+    The problem's own programs (its tools: checkers, validators, generators and so on) are built
+    when they are first needed, and only once. No run may read the workspace, the cases or the
+    cache, even where they lie inside a folder that its toolchain needs.
+    """
 
     def __init__(
         self, executor: Executor, problem: Problem, settings: Settings | None = None
@@ -66,17 +76,18 @@ class PreparedProblem:
         self._builder = Builder(executor.pool, hidden, self.languages, problem.include)
         self._tools: dict[Program, Executable] = {}
         self._tools_lock = threading.Lock()
-        self._answer_lines = AnswerLines(problem)  # `using` keeps them, so no verdict changes
+        # Copies made by `using` share these, so a case has the same verdict when judged alone.
+        self._answer_lines = AnswerLines(problem)
 
     def using(self, problem: Problem) -> PreparedProblem:
-        """The same problem with other cases or limits. The two share their builds."""
+        """Returns a copy for the same problem with other cases or limits. It shares the builds."""
         other = copy.copy(self)
         other.problem = problem
         other._factors = other._time_factors()
         return other
 
     def limits(self, limits: Limits, language: str, debug: bool = False) -> Limits:
-        """The limits as they apply to a language, or to its debug build."""
+        """Scales limits by the language's time factor, and by a debug build's allowance."""
         if debug and language in self.languages:
             limits = variants.allowance(limits, self.languages[language])
         factor = self._factors.get(language)
@@ -85,11 +96,14 @@ class PreparedProblem:
         return limits._replace(time=limits.time * factor) if factor else limits
 
     def toolchain(self, language: Language, refresh: bool = False) -> Toolchain:
-        """Raises Unsupported where the language is not installed."""
+        """Finds a language's compiler or interpreter. Raises Unsupported if there is none."""
         return toolchain.find(language, refresh)
 
     def gather(self, program: Program) -> Solution:
-        """What a file or folder is made of. A jury's solution is read as its package says."""
+        """Reads a file or a folder, and the files that it uses, into a `Solution`.
+
+        One of a package's own solutions is read with the settings that the package gives it.
+        """
         if not program.path.exists():
             raise UsageError("no such file; check the path", program.path)
         if self.problem.path.is_dir():
@@ -107,7 +121,12 @@ class PreparedProblem:
         precompile: Precompile = Precompile.ANYTHING,
         included: bool = True,
     ) -> Executable:
-        """Raises CompileError, JudgingError for a broken toolchain, or Unsupported for none."""
+        """Compiles a solution in the sandbox, unless the cache has the build.
+
+        `included` adds the files that the problem supplies to every submission. Raises CompileError
+        if the solution is at fault, JudgingError if the toolchain is broken, and Unsupported if it
+        is not installed.
+        """
         if solution.fault:
             raise CompileError(solution.fault)
         try:
@@ -120,7 +139,7 @@ class PreparedProblem:
             raise
 
     def build_once(self, solution: Solution) -> Executable:
-        """As `build`, but it spends no time on making later builds quicker."""
+        """Builds a solution that will not be built again, so no header is precompiled for it."""
         return self.build(solution, precompile=Precompile.NOTHING)
 
     def run(
@@ -136,10 +155,11 @@ class PreparedProblem:
         console: Console | None = None,
         timed: bool = True,
     ) -> Attempt:
-        """One run on an input, under a case's rules. With no `answer`, any output is right.
+        """Runs a build once on the input `given`, under a case's limits and checker.
 
-        With a `cap`, the run goes on past its limit, up to that much CPU time. One that is not
-        `timed`, as a reference's, may report no CPU time.
+        With no `answer`, any output is accepted. With a `cap`, the run may go on past its time
+        limit, up to that much CPU time. A run that is not `timed`, such as a reference's, may be
+        forked from a warm interpreter, and then reports no CPU time.
         """
         run = self._case_run(built, case, given, answer, cap, verbose, console)
         return attempts.run_series(self.executor, [run], ticket, timed)[0]
@@ -147,7 +167,12 @@ class PreparedProblem:
     def judge(
         self, solution: Solution, options: Options = DEFAULTS, progress: Progress = silent
     ) -> Report:
-        """Raises UsageError for what the user must mend, and Cancelled. All else is a verdict."""
+        """Builds a solution, runs it on the problem's cases, and scores it.
+
+        Raises UsageError for a fault in the problem or the setup that the user must mend, and
+        Cancelled if the ticket is cancelled. Every other outcome is a report: a solution that does
+        not compile is CE, and a failure of a checker or of the machine is JE.
+        """
         problem, ticket = self.problem, options.ticket or Ticket()
         submission.check_cases(problem)
         cases, jobs = problem.cases, options.jobs or self.executor.jobs
@@ -179,20 +204,22 @@ class PreparedProblem:
         return report
 
     def build_referees(self) -> None:
-        """Raises JudgingError if a checker or the interactor does not compile."""
+        """Builds the checkers and the interactor. Raises JudgingError if one does not compile."""
         for tool in self.problem.referees:
             self.tool(tool.program, "interactor" if tool is self.problem.interactor else "checker")
 
-    def tool(self, program: Program, role: str) -> Executable:
-        """One of the problem's own programs, built once."""
+    def tool(self, program: Program, role: Role) -> Executable:
+        """Returns the build of one of the problem's own programs, and makes it on first use."""
+        from judge.judging import tools
+
         with self._tools_lock:
             if program not in self._tools:
-                is_ctd = program.path.suffix == ".ctd"  # which is staged as Python
+                is_ctd = program.path.suffix == ".ctd"  # checktestdata is translated to Python
                 solution = self.gather(program._replace(language="python") if is_ctd else program)
                 for line in solution.warnings.splitlines():
                     warn(f"note: the {role} {solution.name}: {line}")
                 try:
-                    included = role == "reference"
+                    included = role == "reference"  # the one tool that is also a solution
                     self._tools[program] = self.build(solution, included=included)
                 except CompileError as error:
                     raise tools.build_error(program, role, error) from None
@@ -208,10 +235,13 @@ class PreparedProblem:
         output_file: str | None = None,
         successes: tuple[int, ...] = (0,),
     ) -> ToolRun:
-        """A run whose time is not judged. The content of `files` is copied into its folder.
+        """Runs a tool, such as a validator or a generator, under the limits for tools.
 
-        `successes` are the exit statuses that may be taken from a warm interpreter.
+        The content of the folder `files` is copied into the run's folder. `successes` lists the
+        exit statuses that are trusted from a warm interpreter; see `untimed`.
         """
+        from judge.judging import tools, untimed
+
         with self.executor.pool.slot() as slot:
             limits, words, given = self.problem.tool_limits, tuple(args), stdin or Blob.of()
 
@@ -227,7 +257,7 @@ class PreparedProblem:
         """Raises JudgingError if the cases failed because no program of this language can run."""
         if not walk.cases or walk.cases[0].verdict is Verdict.AC:
             return
-        from judge.judging import selftest
+        from judge.judging import selftest, tools
 
         def run(test: Executable, given: bytes) -> ToolRun:
             with self.executor.pool.slot(ticket) as slot:
@@ -245,7 +275,11 @@ class PreparedProblem:
     def _judge_cases(
         self, built: Executable, options: Options, cases: list[Case], ticket: Ticket
     ) -> list[CaseResult]:
-        """Of the first, and of as many more as are run in a series with it."""
+        """Judges the first case, and as many of the next as can run in one series with it.
+
+        If a series fails as a whole, the first case is judged again by itself, so that an error is
+        never charged to the wrong case.
+        """
 
         def case_run(case: Case) -> CaseRun:
             given = casefiles.read_input(case.input, self.problem.windows_text)
@@ -258,7 +292,7 @@ class PreparedProblem:
         except (UsageError, JudgingError, OSError, MemoryError) as error:
             if ticket.cancelled:
                 raise Cancelled from None
-            if len(cases) > 1:  # the trouble may be a later case's
+            if len(cases) > 1:
                 return self._judge_cases(built, options, cases[:1], ticket)
             if isinstance(error, UsageError):
                 raise
@@ -296,20 +330,26 @@ class PreparedProblem:
             passes=problem.passes,
         )
 
-    def _referee(self, tool: Tool, role: str) -> Referee:
+    def _referee(self, tool: Tool, role: Role) -> Referee:
+        from judge.judging.protocols import Referee
+
         return Referee(self.tool(tool.program, role), tool.protocol, role, self.problem.tool_limits)
 
     def _grade(self, group: Group, marks: list[Mark]) -> Mark:
+        """Asks a Kattis grader for a group's verdict and score."""
+        from judge.judging import tools
+
         assert group.scoring.grader
         if any(verdict is Verdict.JE for verdict, _ in marks):
             return Verdict.JE, 0
         grader = self.tool(group.scoring.grader, "grader")
         given = tools.grader_input(marks)
-        # It rejects by what it prints, so no exit status shows a success.
+        # A grader rejects by what it prints, so no exit status proves a success.
         run = self.run_tool(grader, group.scoring.grader_args, given, successes=())
         return tools.grader_mark(run, group)
 
     def _time_factors(self) -> dict[str, float]:
+        """Returns the spec's time factors, keyed by the languages' own names and not by aliases."""
         factors = {}
         for name, factor in self.problem.time_factors.items():
             try:

@@ -15,7 +15,6 @@ from judge.judging.rules import Ruling
 from judge.model import Verdict
 from judge.sandbox.blob import Blob
 
-HINT = "If it only adds prompts, put `prompts: ignore` in the spec."
 _HOOK = str(Path(__file__).with_name("no_prompts"))
 _LAST_ENDING = re.compile(rb"[%s\n](?=[ \t]*\Z)" % MARKS)
 _ENDING = re.compile(rb"[%s\n]\s*" % MARKS)

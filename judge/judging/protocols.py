@@ -98,7 +98,9 @@ class Referee(NamedTuple):
                 raise ValueError(failure.message if failure else rules.ending(run))
             if self.protocol == "kattis":
                 return _kattis(run, said, folder / "feedback")
-            if run.status and rules.says(language.crashed, run):  # which may look like a rejection
+            if run.status and rules.stderr_matches(
+                language.crashed, run
+            ):  # which may look like a rejection
                 raise ValueError("it crashed")
             return _testlib(run, said)
         except ValueError as error:

@@ -1,4 +1,4 @@
-"""From the facts of a run to a verdict."""
+"""Turns the facts of a run into a verdict, and a checker's ruling into a score."""
 
 import re
 import signal
@@ -12,7 +12,7 @@ from judge.names import size_text
 from judge.sandbox.blob import Blob
 from judge.sandbox.spec import RunResult, Stop
 
-_SIGNALS = {
+_SIGNAL_CAUSES = {
     "SIGSEGV": "it used memory that is not its own: a bad index or pointer",
     "SIGBUS": "it used memory that is not its own: a bad index or pointer",
     "SIGFPE": "an arithmetic fault, such as a division by zero",
@@ -21,7 +21,7 @@ _SIGNALS = {
     "SIGTRAP": "a trap: code that the compiler took for unreachable",
     "SIGPIPE": "it wrote to a closed pipe",
 }
-_REFUSAL = (
+_SANDBOX_REFUSAL = (
     "(?i)Permission denied|Operation not permitted|Function not implemented|EACCES|EPERM"
     "|AccessDenied|Temporary failure in name resolution"
 )
@@ -32,13 +32,15 @@ _SANDBOX_HINT = (
 
 
 class NextPass(NamedTuple):
-    """What a checker leaves that has the submission run again."""
+    """What the checker of a multi-pass problem leaves for the submission's next run."""
 
     input: Blob
-    feedback: tuple[tuple[str, Blob], ...]  # its own files, which it finds again
+    feedback: tuple[tuple[str, Blob], ...]  # the checker's own files, which it gets back next time
 
 
 class Ruling(NamedTuple):
+    """The verdict on one run, with its reason and any score that a checker gave."""
+
     verdict: Verdict
     message: str = ""
     points: float | None = None
@@ -49,7 +51,12 @@ class Ruling(NamedTuple):
 
 
 def failure(run: RunResult, limits: Limits, language: Language) -> Ruling | None:
-    """The verdict that a run has earned whatever it printed, or None."""
+    """Returns TLE, MLE, OLE or RE if the run has earned it whatever it printed, or else None.
+
+    A run may break several limits, so the order of the tests matters. Time comes first, then
+    memory, then output. A crash comes last, since breaking a limit often causes one. A run that
+    the sandbox stopped for another reason is TLE only if it is more than `GRACE` times too slow.
+    """
     slow = f"the limit is {limits.time:g} s"
     if run.stopped is Stop.CPU:
         return Ruling(Verdict.TLE, f"still computing after {run.cpu_time:.2f} s; {slow}")
@@ -65,21 +72,28 @@ def failure(run: RunResult, limits: Limits, language: Language) -> Ruling | None
     if run.memory > limits.memory and run.stopped is not Stop.OUTPUT:
         used, limit = size_text(run.memory), size_text(limits.memory)
         return Ruling(Verdict.MLE, f"used {used} of memory; the limit is {limit}")
-    if run.status and not run.stopped and says(language.heap_full, run):
+    if run.status and not run.stopped and stderr_matches(language.heap_full, run):
         return _heap_full(limits)
     if run.written > limits.output or run.stopped is Stop.OUTPUT:
         limit = size_text(limits.output)
         return Ruling(Verdict.OLE, f"wrote more than {limit} to standard output and files")
     if run.status:
-        return Ruling(Verdict.RE, ending(run) + (_SANDBOX_HINT if says(_REFUSAL, run) else ""))
+        return Ruling(
+            Verdict.RE,
+            ending(run) + (_SANDBOX_HINT if stderr_matches(_SANDBOX_REFUSAL, run) else ""),
+        )
     return None
 
 
 def rejection(ruling: Ruling, run: RunResult, limits: Limits, language: Language) -> Ruling:
-    """A WA, in the light of a thread that died and left the exit status at 0."""
-    if run.status or not says(language.crashed, run):
+    """Revises a WA whose run printed a crash report, and yet ended with exit status 0.
+
+    That happens when a thread other than the main one dies. If it died of a full heap, the verdict
+    is MLE. Otherwise it stays WA, and the message mentions the crash.
+    """
+    if run.status or not stderr_matches(language.crashed, run):
         return ruling
-    if says(language.heap_full, run):
+    if stderr_matches(language.heap_full, run):
         return _heap_full(limits)
     return ruling._replace(message=f"{ruling.message}; a thread seems to have crashed")
 
@@ -89,46 +103,57 @@ def _heap_full(limits: Limits) -> Ruling:
     return Ruling(Verdict.MLE, f"its runtime found the heap full; the limit is {limit}")
 
 
-def says(pattern: str, run: RunResult) -> bool:
+def stderr_matches(pattern: str, run: RunResult) -> bool:
+    """Whether the run's standard error holds the pattern. An empty pattern never matches."""
     return bool(pattern and re.search(pattern, run.stderr.decode(errors="replace")))
 
 
 def ending(run: RunResult) -> str:
+    """Describes the exit status or the signal with which a run ended."""
     if run.status >= 0:
         return f"ended with exit status {run.status}"
     name = next((s.name for s in signal.Signals if s == -run.status), f"signal {-run.status}")
-    return f"killed by {name}" + (f" ({_SIGNALS[name]})" if name in _SIGNALS else "")
+    return f"killed by {name}" + (f" ({_SIGNAL_CAUSES[name]})" if name in _SIGNAL_CAUSES else "")
 
 
 def score(case: Case, ruling: Ruling) -> float | None:
-    """Raises JudgingError if the checker gave a score that the case cannot have."""
+    """Returns the points that a case earns, or None if neither it nor its checker gives points.
+
+    `case.checker_points` says how the problem's format reads a checker's score. Raises JudgingError
+    if the checker gave a score that the case cannot have.
+    """
     if ruling.verdict is not Verdict.AC:
         return None if case.points is None else case.reject_points
-    how, most = case.checker_points, case.points
+    how, maximum = case.checker_points, case.points
     if how is CheckerPoints.IGNORED:
-        return most
+        return maximum
     if fault := _score_fault(case, ruling):
         raise JudgingError(f"the checker failed: it {fault}")
     if ruling.fraction is not None:
-        return ruling.fraction * (1 if most is None else most)
+        return ruling.fraction * (1 if maximum is None else maximum)
     if ruling.points is None:
-        return most
-    if most is None or how is CheckerPoints.FREE:
+        return maximum
+    if maximum is None or how is CheckerPoints.FREE:
         return ruling.points
-    return min(ruling.points * most / 100 if how is CheckerPoints.PERCENT else ruling.points, most)
+    return min(
+        ruling.points * maximum / 100 if how is CheckerPoints.PERCENT else ruling.points, maximum
+    )
 
 
 def _score_fault(case: Case, ruling: Ruling) -> str:
-    how, most, given = case.checker_points, case.points, ruling.points
+    """Says what is wrong with the score that a checker gave, or returns "" if nothing is."""
+    how, maximum, given = case.checker_points, case.points, ruling.points
     if how is CheckerPoints.FORBIDDEN and (given, ruling.fraction) != (None, None):
         return "gave a score in a pass-fail group; set the group's score_aggregation to sum or min"
     checked = how is CheckerPoints.CHECKED
     if given is None:
         return (
-            "wrote no score.txt, in a group with no max_score" if checked and most is None else ""
+            "wrote no score.txt, in a group with no max_score"
+            if checked and maximum is None
+            else ""
         )
-    if given < 0 and (checked or (most is not None and how is not CheckerPoints.FREE)):
+    if given < 0 and (checked or (maximum is not None and how is not CheckerPoints.FREE)):
         return f"gave {given:g} points, and a score cannot be negative"
-    if checked and most is not None and given > most + SCORE_SLACK:
-        return f"gave {given:g} points, and the case is worth {most:g}"
+    if checked and maximum is not None and given > maximum + SCORE_SLACK:
+        return f"gave {given:g} points, and the case is worth {maximum:g}"
     return ""

@@ -1,7 +1,14 @@
-"""Judges cases side by side, with the result of judging them one after another.
+"""Judges cases in parallel, with the same result as judging them one after another.
 
-Workers run ahead of the walk. What the walk turns out not to need is cancelled or dropped.
-While runs are so quick that handing them over would take longer, a worker takes a series at once.
+Worker threads take cases in order, and so run ahead of the `Walk`. Their results wait in a table
+until the walk asks for them. When the walk skips cases, those that are waiting are dropped and
+those that are running are cancelled. The invariant is that the walk sees exactly the results that
+it asks for, in its own order. So the number of jobs cannot change a report, and an error on a case
+that the walk never reaches is never raised.
+
+Handing a case to a launcher can take longer than running it. So while cases are quick, a worker
+doubles the number that it takes at once, up to `MAX_SERIES`, and after a slow one it goes back to
+one. It puts back the cases of a series that were not run.
 """
 
 import heapq
@@ -16,33 +23,42 @@ from judge.judging.scoring import Walk
 from judge.model import Case, CaseResult
 from judge.sandbox.launcher.wire import MAX_SERIES
 
-Judge = Callable[[list[Case], Ticket], list[CaseResult]]  # of the first case, and maybe of more
-_QUICK = 0.005  # seconds for a case, with its check
+# Returns the results of the first of the cases, and of any number that follow it.
+JudgeSeries = Callable[[list[Case], Ticket], list[CaseResult]]
+_QUICK = 0.005  # seconds to run and check one case
 
 
 class Schedule:
+    """Drives one walk to its end. Cases are known here by their index in `cases`.
+
+    `_walk_lock` guards the walk and the results, and `_changed` guards the waiting and the running
+    cases. A thread that needs both takes `_walk_lock` first.
+    """
+
     def __init__(
         self,
         executor: Executor,
         ticket: Ticket,
         cases: list[Case],
         walk: Walk,
-        judge: Judge,
+        judge: JudgeSeries,
         progress: Progress,
     ) -> None:
         self._executor, self._ticket, self._cases, self._walk = executor, ticket, cases, walk
         self._judge, self._progress = judge, progress
+        # Two cases may be equal. `cases` keeps them all alive, so their ids cannot be reused.
         self._index = {id(case): index for index, case in enumerate(cases)}
         self._changed = threading.Condition()
         self._walk_lock = threading.Lock()
         self._needed = 0  # the case that the walk waits for; all before it are settled
         self._waiting = list(range(len(cases)))  # a heap
-        self._running: dict[Ticket, int] = {}  # the index of each one's last case
+        self._running: dict[Ticket, int] = {}  # the index of the last case of each series
         self._results: dict[int, CaseResult | Exception] = {}
         self._error: Exception | None = None
         self._done = threading.Event()
 
     def run(self, jobs: int) -> None:
+        """Returns when the walk has ended. A single job runs on the calling thread."""
         try:
             self._step(None)
             if (count := min(jobs, len(self._cases))) == 1:
@@ -56,8 +72,9 @@ class Schedule:
             raise self._error
 
     def _work(self, jobs: int) -> None:
-        most = 1
-        while taken := self._take(most, jobs):
+        """One worker: judges a series, and feeds the walk all the results that are now due."""
+        series_length = 1
+        while taken := self._take(series_length, jobs):
             indexes, ticket = taken
             results: Sequence[CaseResult | Exception]
             start = time.monotonic()
@@ -66,7 +83,7 @@ class Schedule:
             except Exception as error:  # it matters only if the walk gets this far
                 results = [error]
             is_quick = time.monotonic() - start < _QUICK * len(results)
-            most = min(2 * len(results), MAX_SERIES) if is_quick else 1
+            series_length = min(2 * len(results), MAX_SERIES) if is_quick else 1
             with self._changed:
                 del self._running[ticket]
                 for index in indexes[len(results) :]:
@@ -78,11 +95,14 @@ class Schedule:
                 while self._needed in self._results and not self._done.is_set():
                     self._step(self._results.pop(self._needed))
 
-    def _take(self, most: int, jobs: int) -> tuple[list[int], Ticket] | None:
-        """The next cases, but no more than a fair share of those that are left."""
+    def _take(self, series_length: int, jobs: int) -> tuple[list[int], Ticket] | None:
+        """Takes the next cases, but no more than this worker's share of those that are left.
+
+        If none is waiting while a series runs, it waits, since that series may put some back.
+        """
         with self._changed:
             self._changed.wait_for(lambda: self._waiting or not self._running)
-            count = min(most, math.ceil(len(self._waiting) / jobs))
+            count = min(series_length, math.ceil(len(self._waiting) / jobs))
             indexes = [heapq.heappop(self._waiting) for _ in range(count)]
             if not indexes:
                 return None
@@ -90,6 +110,7 @@ class Schedule:
             return indexes, ticket
 
     def _step(self, result: CaseResult | Exception | None) -> None:
+        """Gives the walk the result that it waits for, or starts it if that is None."""
         try:
             if isinstance(result, Exception):
                 raise result
@@ -103,6 +124,7 @@ class Schedule:
             self._done.set()
 
     def _move_to(self, index: int) -> None:
+        """Drops or cancels every case before this one, since the walk no longer needs it."""
         with self._changed:
             self._needed = max(self._needed, index)
             while self._waiting and self._waiting[0] < index:

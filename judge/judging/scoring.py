@@ -1,10 +1,10 @@
-"""Walks a problem's groups in order: which case is needed next, and what each group earns."""
+"""Decides which case is needed next, and what each group of cases earns."""
 
 from collections.abc import Callable, Generator
 
 from judge.model import Case, CaseResult, Group, GroupResult, Verdict
 
-Mark = tuple[Verdict, float]
+Mark = tuple[Verdict, float]  # the verdict and the score of a case or a group
 Grader = Callable[[Group, list[Mark]], Mark]
 
 _WORST_FIRST = (Verdict.JE, Verdict.RE, Verdict.MLE, Verdict.TLE, Verdict.OLE, Verdict.WA)
@@ -17,6 +17,17 @@ _SCORES: dict[str, Callable[[list[float]], float]] = {
 
 
 class Walk:
+    """Goes through a problem's tree of groups, depth first, as a judge with one core would.
+
+    It runs nothing. `steps` is a generator that yields each case that it needs, and is sent that
+    case's result. It only ever moves forward, and the results alone decide where to. A case is
+    skipped if its group has stopped at a failure, or requires a group that has failed.
+
+    With `every_case` nothing is skipped, but the cases that would have been still earn nothing, so
+    the score is the same. Once `give_up` returns true for a result, no more cases are asked for,
+    and each counts as TLE.
+    """
+
     def __init__(
         self,
         root: Group,
@@ -29,9 +40,10 @@ class Walk:
         self._every_case, self._grader = every_case, grader
         self._give_up, self._given_up = give_up, False
         self._failed: set[str] = set()
-        self.steps = self._group(root)  # yields each case that it needs, and takes its result
+        self.steps = self._group(root)
 
     def _group(self, group: Group) -> Generator[Case, CaseResult, Mark]:
+        """Walks one group, records its result, and returns its mark."""
         unmet = [name for name in group.requires if name in self._failed]
         why = f"requires {', '.join(unmet)}" if unmet else ""
         self.groups[group.name] = GroupResult(group.name, None, 0, group.points, why)
@@ -67,6 +79,7 @@ class Walk:
 
 
 def total(group: Group, marks: list[Mark]) -> Mark:
+    """Combines the marks of a group's members by its scoring rules. A JE is never forgiven."""
     rules = group.scoring
     failures = [verdict for verdict, _ in marks if verdict is not Verdict.AC]
     if rules.score == "all":

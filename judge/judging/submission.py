@@ -1,4 +1,4 @@
-"""How a submission is to be judged, and how its cases add up to a report."""
+"""The options for judging a submission, and the making of its report from its cases."""
 
 from collections.abc import Callable
 from typing import NamedTuple
@@ -12,14 +12,16 @@ from judge.model import CaseResult, Group, Limits, Problem, Report, Solution, Ve
 
 
 class Options(NamedTuple):
+    """How to judge one submission."""
+
     every_case: bool = False  # go on after a failure
     jobs: int | None = None  # by default as many as the executor has
     cap: float = 0  # let a run go past its limit, up to this much CPU time
-    give_up: Callable[[CaseResult], bool] | None = None  # whether to judge no case after this one
+    give_up: Callable[[CaseResult], bool] | None = None  # true: judge no case after this one
     variant: Variant = Variant.NORMAL
     ticket: Ticket | None = None  # gives it a priority, and lets it be cancelled
     verbose: bool = False  # keep what each run printed, and more of it
-    # It is a student's or a team's, so every sample is run, and it gets no header of its own.
+    # For a student's or a team's code: run every sample, and precompile no header of its own.
     for_outsider: bool = False
 
 
@@ -27,7 +29,7 @@ DEFAULTS = Options()
 
 
 def check_cases(problem: Problem) -> None:
-    """Refuse a problem on which an AC would mean nothing."""
+    """Raises UsageError for a problem that lacks cases or answers, where AC would mean nothing."""
     folder = problem.authoring.case_folder
     add = f"`judge case {'generate' if problem.authoring.recipes else 'add'} {problem.id}`"
     if not (cases := problem.cases):
@@ -44,7 +46,7 @@ def check_cases(problem: Problem) -> None:
 
 
 def unjudged(problem: Problem, solution: Solution, limits: Limits, message: str = "") -> Report:
-    """The report of a submission that no case was run for. It is JE until shown otherwise."""
+    """Makes the report of a submission before any case has run. It is JE until concluded."""
     return Report(
         problem=problem.id,
         submission=solution.name,
@@ -60,6 +62,7 @@ def unjudged(problem: Problem, solution: Solution, limits: Limits, message: str 
 
 
 def concluded(report: Report, problem: Problem, walk: Walk) -> Report:
+    """Fills in a report from a finished walk. The first case that failed gives the verdict."""
     failure = next((case for case in walk.cases if case.verdict is not Verdict.AC), None)
     scored = problem.scored or any(case.score is not None for case in walk.cases)
     report = report._replace(
@@ -75,15 +78,15 @@ def concluded(report: Report, problem: Problem, walk: Walk) -> Report:
 
 
 def skipped_samples(problem: Problem, report: Report) -> Group:
-    """The samples that judging stopped before."""
+    """Returns a group of the samples that were not run because judging had stopped."""
     judged = {case.name for case in report.cases}
     return Group("", tuple(c for c in problem.cases if c.sample and c.name not in judged))
 
 
 def with_samples(report: Report, samples: list[CaseResult]) -> Report:
     """Adds the results of skipped samples. They explain a failure, and never decide anything."""
-    unjudged = [case.name for case in samples if case.verdict is Verdict.JE]
-    notes = (f"the judge could not run the sample {name}" for name in unjudged)
+    not_run = [case.name for case in samples if case.verdict is Verdict.JE]
+    notes = (f"the judge could not run the sample {name}" for name in not_run)
     return report._replace(
         cases=(*report.cases, *(case for case in samples if case.verdict is not Verdict.JE)),
         warnings="\n".join(filter(None, (report.warnings, *notes))),

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterable
 from pathlib import Path
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from judge.errors import CompileError, JudgeError, JudgingError, UsageError
 from judge.judging import machine, rules
@@ -14,15 +14,19 @@ from judge.sandbox.blob import Blob
 from judge.sandbox.client import Sandbox
 from judge.sandbox.pool import Slot
 
+Role = Literal["checker", "interactor", "validator", "generator", "reference", "grader", "probe"]
+
 _STDERR_BYTES = 1000
 _KATTIS_NAMES = {Verdict.RE: "RTE", Verdict.MLE: "RTE", Verdict.OLE: "WA"}
 
 
 class ToolRun(NamedTuple):
+    """How a tool's run went. The caller decides what its exit status means."""
+
     name: str
     status: int
     output: Blob
-    stderr: str  # its end
+    stderr: str  # only its last lines
     ending: str  # how it ended, in words
 
 
@@ -36,6 +40,7 @@ def run(
     files: Path | None,
     output_file: str | None,
 ) -> ToolRun:
+    """Runs a tool once. Raises JudgingError if it failed because of the machine."""
     spec = built.spec(limits, args)
     result, output = slot.run(sandbox, spec, stdin, built.copy_files_in(sandbox, files))
     status, failure = result.status, rules.failure(result, limits, built.language)
@@ -49,7 +54,8 @@ def run(
     return ToolRun(built.name, status, output, built.tidy(result.stderr[-_STDERR_BYTES:]), ending)
 
 
-def build_error(program: Program, role: str, error: CompileError) -> JudgeError:
+def build_error(program: Program, role: Role, error: CompileError) -> JudgeError:
+    """Returns the error to raise for a tool that does not compile."""
     if "testlib.h: No such file" in str(error) or "testlib.h' file" in str(error):
         text = f"needs testlib.h; put it beside the {role}, in {program.path.parent}"
         return UsageError(text, program.path)
@@ -57,12 +63,13 @@ def build_error(program: Program, role: str, error: CompileError) -> JudgeError:
 
 
 def grader_input(marks: list[Mark]) -> Blob:
-    """What a Kattis grader reads: a line for each member of the group."""
+    """Writes a Kattis grader's input: the verdict and score of each member of the group."""
     lines = (f"{_KATTIS_NAMES.get(verdict, verdict)} {score}\n" for verdict, score in marks)
     return Blob.of("".join(lines).encode())
 
 
 def grader_mark(run: ToolRun, group: Group) -> Mark:
+    """Reads the verdict and the score that a Kattis grader printed."""
     try:
         word, figure = run.output.read(0, 200).decode().split()
         verdict, score = Verdict(word.replace("RTE", "RE")), float(figure)

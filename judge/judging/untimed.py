@@ -19,10 +19,10 @@ from judge.sandbox.client import Sandbox
 from judge.sandbox.pool import Slot
 
 T = TypeVar("T")
-_QUICK = 0.4  # seconds
+_QUICK = 0.4  # seconds; a slower program gains too little from a warm start
 _RUNS_FIRST = 2  # quick successes in a row, before an interpreter is worth its start
-_RUNS_AFTER_MISS = 20
-_MOST_WARM = 6  # in one slot
+_RUNS_AFTER_MISS = 20  # quick successes before the next try, once an interpreter has been given up
+_MOST_WARM = 6  # warm interpreters in one slot
 
 
 def call(
@@ -33,7 +33,11 @@ def call(
     is_success: Callable[[T], bool],
     cold: Sandbox,
 ) -> T:
-    """`work` puts the run's files into a sandbox and runs it there. It may be called twice."""
+    """Calls `work` with a warm interpreter if that is worthwhile, and otherwise with `cold`.
+
+    `work` puts the run's files into the sandbox that it is given, and runs the program there. It is
+    called a second time, with `cold`, if the warm run was no success.
+    """
     if not (shortcuts.enabled() and _can_fork(built)):
         return work(cold)
     key = built, limits
@@ -63,6 +67,7 @@ def call(
 
 
 def _retire(slot: Slot, key: object) -> None:
+    """Ends a program's warm interpreter, and puts off starting another."""
     if key in slot.interpreters:  # it may have failed to start
         slot.pool.discard(slot.interpreters.pop(key))
     slot.quick_runs[key] = _RUNS_FIRST - _RUNS_AFTER_MISS

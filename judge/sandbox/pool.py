@@ -54,7 +54,7 @@ class Slot:
         self.interpreters: dict[object, Sandbox] = {}  # warm ones, by their program
         self.quick_runs = Counter[object]()
         self.ticket = Ticket()
-        self.shared = False  # another job has run since this one was taken
+        self.was_shared = False  # another job has run since this one was taken
 
     @property
     def helper(self) -> Sandbox:
@@ -171,7 +171,7 @@ class Pool:
             slot.ticket, self._exclusive = ticket, alone
             self._busy.append(slot)
             for busy in self._busy:
-                busy.shared = len(self._busy) > 1
+                busy.was_shared = len(self._busy) > 1
             return slot
 
     def _is_full(self, alone: bool) -> bool:

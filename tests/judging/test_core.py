@@ -106,8 +106,8 @@ def test_a_near_miss_in_company_is_run_again_alone(executor, ws, monkeypatch):
     def attempt(run, slot):
         if len(calls) < 2:
             together.wait()
-        calls.append((run.case.name, slot.shared))
-        time = 1.5 if run.case.name == "2-far" else 1.05 if slot.shared else 0.9
+        calls.append((run.case.name, slot.was_shared))
+        time = 1.5 if run.case.name == "2-far" else 1.05 if slot.was_shared else 0.9
         verdict = Verdict.TLE if time > 1 else Verdict.AC
         return Attempt(CaseResult(run.case.name, verdict, time, time_limit=1), Blob.of())
 
