@@ -1,4 +1,4 @@
-"""Which trees a run may read."""
+"""Works out which files and folders a run may read."""
 
 import glob
 import os
@@ -11,7 +11,7 @@ _SYSTEM = (
 
 
 def readable(toolchain: Iterable[str], hidden: Iterable[str]) -> tuple[str, ...]:
-    """The system and a toolchain, less the hidden folders that lie inside them.
+    """Lists the trees of the system and of a toolchain, without the hidden folders inside them.
 
     Landlock grants whole trees and has no exceptions, so a tree that holds a hidden folder is
     replaced by all of its other entries. A toolchain inside a hidden folder stays readable.
@@ -23,6 +23,7 @@ def readable(toolchain: Iterable[str], hidden: Iterable[str]) -> tuple[str, ...]
 
 
 def _without(tree: str, secrets: list[str]) -> Iterator[str]:
+    """Yields the largest parts of a tree that hold none of the secret folders."""
     inside = [secret for secret in secrets if f"{secret}/".startswith(f"{tree.rstrip('/')}/")]
     if not inside:
         yield tree

@@ -1,4 +1,4 @@
-"""Bytes behind a descriptor: an input, an output or an answer, of any size."""
+"""An open file that holds an input, an output or an answer, of any size."""
 
 from __future__ import annotations
 
@@ -15,7 +15,11 @@ CHUNK = 1 << 17
 
 
 class Blob:
-    """Owns its descriptor, and closes it when the last reference goes."""
+    """Owns a file descriptor, and closes it when the last reference goes.
+
+    The descriptor can be handed to a run as a standard stream, so the data is never copied through
+    a pipe. The judge reads by offset, so only a run moves the file's position.
+    """
 
     def __init__(self, descriptor: int) -> None:
         self.descriptor = descriptor
@@ -25,7 +29,7 @@ class Blob:
 
     @classmethod
     def empty(cls) -> Blob:
-        """A file with no name, in memory where the system can do that."""
+        """Makes a writable file with no name. On Linux it is in memory."""
         if sys.platform == "linux":
             return cls(memfd.create())
         with tempfile.TemporaryFile() as file:
@@ -37,7 +41,7 @@ class Blob:
 
     @classmethod
     def filled(cls, parts: Iterable[bytes]) -> Blob:
-        """A copy that nobody can change."""
+        """Makes a file of these parts. On Linux it is sealed, so that no run can change it."""
         blob, size = cls.empty(), 0
         for part in parts:
             while part:
@@ -53,7 +57,10 @@ class Blob:
 
     @classmethod
     def left_by_run(cls, path: Path) -> Blob | None:
-        """A plain file that an ended run wrote. A link might lead to what it could not read."""
+        """Opens a regular file that a finished run wrote, or returns None.
+
+        A symbolic link is refused, since it might lead to a file that the run could not read.
+        """
         readable = not path.is_symlink() and path.is_file() and os.access(path, os.R_OK)
         return cls.open(path) if readable else None
 

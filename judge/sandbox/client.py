@@ -1,4 +1,4 @@
-"""The judge's end of one launcher."""
+"""The judge's side of the conversation with one launcher."""
 
 import _socket
 import contextlib
@@ -16,7 +16,7 @@ from judge.sandbox import process, rlimits, scratch
 from judge.sandbox.launcher import wire
 from judge.sandbox.spec import Confinement, RunResult, RunSpec, Stop
 
-_CLOCK_SLACK = 1  # file systems keep coarse times
+_CLOCK_SLACK = 1  # seconds; file systems keep coarse times
 
 
 def _died() -> JudgingError:
@@ -25,12 +25,19 @@ def _died() -> JudgingError:
 
 
 class Sandbox:
-    """Runs one program at a time, each in a folder that holds nothing of the one before."""
+    """Runs one program at a time, each in a folder that holds nothing of the run before.
+
+    Call `start`, and then `finish` for the result. To give the run files, first put them into
+    `next_folder()`, and pass `has_files`. What the run left stays in `folder` until the next start.
+
+    After any error the state of the launcher is unknown, so the sandbox is marked `broken`, and the
+    pool replaces it.
+    """
 
     def __init__(self, top: Path) -> None:
         self._top = top
         self._folder = ""
-        self._used = True
+        self._needs_new_folder = True
         self._is_new = self._resized = False
         self._started = 0.0
         self.broken = False
@@ -38,6 +45,7 @@ class Sandbox:
 
     @cached_property
     def _greeting(self) -> Any:
+        """The launcher's first message: its process id, and then the fields of `Confinement`."""
         return self._receive()
 
     @property
@@ -61,25 +69,25 @@ class Sandbox:
     @property
     def is_littered(self) -> bool:
         """Whether the run that has just ended left anything in its folder."""
-        return self._used
+        return self._needs_new_folder
 
     def next_folder(self) -> Path:
-        """The empty folder of the next run, to put files in."""
+        """Returns the empty folder of the next run, for the caller to put files in."""
         self._renew_folder()
         return self.folder
 
     def _renew_folder(self) -> None:
-        # One that its run left empty is as good as new, and much cheaper.
-        if self._used or not shortcuts.enabled():
+        # A folder that its run left empty is used again, which is much cheaper than a new one.
+        if self._needs_new_folder or not shortcuts.enabled():
             if self._folder:
                 scratch.remove(self._folder)
             self._folder = tempfile.mkdtemp(dir=self._top)
             self._is_new = True
-        self._used = True
+        self._needs_new_folder = True
 
     @contextlib.contextmanager
     def running(self) -> Iterator[None]:
-        """An error within it may leave a run going, so the sandbox is not used again."""
+        """Marks the sandbox as broken if the block raises, since a run may then still be going."""
         try:
             yield
         except BaseException:
@@ -89,14 +97,15 @@ class Sandbox:
     def start(
         self, spec: RunSpec, stdin: int, stdout: int, has_files: bool = False, echo: int = -1
     ) -> None:
-        """`echo` is a file that gets all of standard error, as it comes."""
+        """Starts a run on these descriptors. `echo` gets a live copy of all of standard error."""
         self._request(spec, (stdin, stdout, echo) if echo >= 0 else (stdin, stdout), has_files, 1)
 
     def start_series(self, spec: RunSpec, streams: list[tuple[int, int]]) -> None:
-        """A run on each pair of streams. The launcher may stop after any of them."""
+        """Asks for one run on each input and output. The launcher may stop after any of them."""
         self._request(spec, sum(streams, ()), has_files=False, runs=len(streams))
 
     def _request(self, spec: RunSpec, streams: tuple[int, ...], has_files: bool, runs: int) -> None:
+        """Sends a request. A launcher that is found dead is replaced once."""
         if not has_files:
             self._renew_folder()
         if has_files or self._is_new:
@@ -106,7 +115,7 @@ class Sandbox:
         request |= {"folder": self._folder, "has_files": has_files, "runs": runs}
         request["env"] = {"HOME": self._folder, "TMPDIR": self._folder, **spec.env}
         for _ in range(2):
-            self._greeting  # noqa: B018 (it comes before any result)
+            self._greeting  # noqa: B018 (read it now, or it would be taken for the result)
             try:
                 return wire.send(self._channel, request, streams)
             except ConnectionError:  # it died while idle, so no run is lost
@@ -120,26 +129,27 @@ class Sandbox:
         self._keeper, self._channel = process.take()
 
     def fileno(self) -> int:
-        """Readable once `finish` will not block."""
+        """Returns a descriptor to poll: it is readable once `finish` will not block."""
         return self._channel.fileno()
 
     def finish(self) -> RunResult:
+        """Waits for the run to end. Raises JudgingError if the launcher failed."""
         return self.finish_series()[0]
 
     def finish_series(self) -> list[RunResult]:
         results = self._receive()["results"]
         for result in results:
-            self._used, self._resized = result.pop("littered"), result.pop("resized")
+            self._needs_new_folder, self._resized = result.pop("littered"), result.pop("resized")
             result["stopped"] = Stop(result["stopped"]) if result["stopped"] else None
         return [RunResult(**result) for result in results]
 
     def cancel(self) -> None:
-        """Stop the run in progress, if any. Any thread may call this."""
+        """Stops the run in progress, if any. Any thread may call this."""
         with contextlib.suppress(OSError):
             wire.send(self._channel, None)
 
     def hang_up(self) -> None:
-        """Make the launcher stop its run and leave. Any thread may call this."""
+        """Makes the launcher stop its run and exit. Any thread may call this."""
         with contextlib.suppress(OSError):
             self._channel.shutdown(_socket.SHUT_RDWR)
 

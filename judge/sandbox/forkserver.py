@@ -34,8 +34,8 @@ _END_STRAYS = _signal.SIGUSR2
 _NEEDS_COLD_RUN = _signal.SIGUSR1  # ends a run whose result a new interpreter might not give
 
 
-def serve(main: str, room: int) -> None:
-    """`room` is what `_room` gives at the top of a file, as MAIN would have in a new process."""
+def serve(main: str, headroom: int) -> None:
+    """Serves requests. `headroom` is how deeply MAIN could recurse in a new process."""
     channel = _socket.socket(fileno=os.dup(0))
     channel.settimeout(_IDLE_SECONDS)
     with open(main, "rb") as file, warnings.catch_warnings():
@@ -48,7 +48,7 @@ def serve(main: str, room: int) -> None:
     if sys.path[0] == "":
         sys.path[0] = os.path.dirname(main)
     _signal.signal(_END_STRAYS, _signal.SIG_IGN)
-    _hide_depth(room - _room_of_a_run())
+    _hide_depth(headroom - _headroom_of_a_run())
     _refuse_threads()
     gc.freeze()
     while True:
@@ -65,7 +65,10 @@ def serve(main: str, room: int) -> None:
 
 
 def _imports(source: bytes, main: str) -> list[str]:
-    """The modules that it imports unconditionally. Any other might lend it what it lacks."""
+    """Lists the modules that MAIN imports unconditionally.
+
+    Only these may be loaded in advance: with any other, a program that forgot an import might work.
+    """
     tree = compile(source, main, "exec", _ast.PyCF_ONLY_AST, dont_inherit=True)
     names = []
     for statement in tree.body:  # type: ignore[attr-defined]
@@ -77,7 +80,7 @@ def _imports(source: bytes, main: str) -> list[str]:
 
 
 def _open_stdin() -> None:
-    """As the interpreter does at its start. How far it reads ahead depends on the kind of file."""
+    """Opens sys.stdin anew, since the size of its buffer depends on the kind of file."""
     raw = open(0, "rb", closefd=False)  # noqa: SIM115
     stdin = io.TextIOWrapper(raw, sys.stdin.encoding, sys.stdin.errors, newline="\n")
     vars(stdin)["mode"], vars(raw.raw)["name"] = "r", "<stdin>"
@@ -85,7 +88,7 @@ def _open_stdin() -> None:
 
 
 def _new_main(argv: list[str]) -> types.ModuleType:
-    """The module `__main__` as the interpreter sets it up for a file, with its arguments."""
+    """Sets up `__main__` and sys.argv as the interpreter does when it runs a file."""
     module = types.ModuleType("__main__")
     loader = sys.modules["_frozen_importlib_external"].SourceFileLoader("__main__", argv[0])
     vars(module)["__loader__"] = loader
@@ -100,23 +103,23 @@ def _new_main(argv: list[str]) -> types.ModuleType:
     return module
 
 
-def _room() -> int:
-    """How many more calls can be nested here."""
+def _headroom() -> int:
+    """Counts how many more calls can be nested here."""
     try:
-        return _room() + 1
+        return _headroom() + 1
     except RecursionError:
         return 0
 
 
-def _room_of_a_run() -> int:
-    """`serve` calls this as it calls `_run`, so the two `exec`s are at one depth."""
-    names: dict[str, object] = {"_room": _room}
-    exec("room = _room()", names)
-    return int(str(names["room"]))
+def _headroom_of_a_run() -> int:
+    """Measures a run's headroom. `serve` calls this and `_run` at the same depth."""
+    names: dict[str, object] = {"_headroom": _headroom}
+    exec("headroom = _headroom()", names)
+    return int(str(names["headroom"]))
 
 
 def _hide_depth(depth: int) -> None:
-    """Gives back to the program the recursion room that this file's own calls take.
+    """Gives back to the program the recursion depth that this file's own calls take.
 
     The real limit is always `depth` more than the one that the program sets or sees.
     """
@@ -133,24 +136,25 @@ def _hide_depth(depth: int) -> None:
 
 
 def _give_up(*_: object, **__: object) -> None:
+    """Ends this run with a signal, so that the judge repeats it as a new process."""
     os.kill(os.getpid(), _NEEDS_COLD_RUN)
 
 
 def _refuse_threads() -> None:
-    """A new thread has none of this file's calls below it, so it would get too much room."""
+    """Ends a run that starts a thread, which could recurse deeper than in a new process."""
     for module in filter(None, (_thread, sys.modules.get("threading"))):
         starters = [name for name in vars(module) if name.lstrip("_").startswith("start_")]
         vars(module).update(dict.fromkeys(starters, _give_up))
 
 
 def _refuse_processes(event: str, _: object) -> None:
-    """An audit hook. Nothing here would measure a child, or be sure to end it."""
+    """An audit hook that ends a run if it starts a process, which nothing here would measure."""
     if event.startswith(_STARTS_PROCESS):
         _give_up()
 
 
 def _run(code: types.CodeType, argv: list[str], streams: list[int]) -> None:
-    """Never returns."""
+    """Runs MAIN in the forked child, and exits as the interpreter would. It never returns."""
     for number, stream in enumerate(streams):
         os.dup2(stream, number)
         os.close(stream)
@@ -197,4 +201,4 @@ def _can_skip_finalization() -> bool:
 
 
 if __name__ == "__main__":
-    serve(sys.argv[1], _room())
+    serve(sys.argv[1], _headroom())

@@ -21,7 +21,7 @@ if sys.platform == "linux" and not hasattr(os, "memfd_create"):
 
 
 def create() -> int:
-    """The descriptor of a new, empty file."""
+    """Returns the descriptor of a new, empty file."""
     if hasattr(os, "memfd_create"):
         return os.memfd_create("judge", _FLAGS)
     if not hasattr(kernel.libc, "memfd_create"):
@@ -32,5 +32,5 @@ def create() -> int:
 
 
 def seal(descriptor: int) -> None:
-    """Forbid any further change to the file, by anyone."""
+    """Forbids any further change to the file, by anyone."""
     fcntl.fcntl(descriptor, _ADD_SEALS, _SEALS)

@@ -1,4 +1,4 @@
-"""A launcher for each job, started when first needed and shared by all threads."""
+"""Shares the launchers among threads: one slot for each job, started when it is first needed."""
 
 from __future__ import annotations
 
@@ -22,13 +22,14 @@ S = TypeVar("S", bound=Sandbox)
 
 
 def cores() -> int:
+    """Counts the cores that this process may use."""
     if hasattr(os, "sched_getaffinity"):
         return len(os.sched_getaffinity(0))
     return os.cpu_count() or 1
 
 
 class Ticket:
-    """What the runs of one piece of work share: a priority, and being cancelled together."""
+    """Identifies one piece of work. Its runs share a priority, and are cancelled together."""
 
     def __init__(self, priority: int = 0, parent: Ticket | None = None) -> None:
         self.priority = priority  # the highest goes first
@@ -36,7 +37,7 @@ class Ticket:
         self._parent = parent
 
     def child(self) -> Ticket:
-        """A ticket for a part of the work, which can also be cancelled by itself."""
+        """Makes a ticket for a part of the work, which can also be cancelled by itself."""
         return Ticket(self.priority, self)
 
     @property
@@ -45,16 +46,20 @@ class Ticket:
 
 
 class Slot:
-    """One job: a sandbox for the submission, and one for the checker or interactor."""
+    """The sandboxes of one job, which belong to the thread that has taken the slot.
+
+    `main` runs the submission. `helper` runs the checker, the interactor or another tool, and is
+    started on first use.
+    """
 
     def __init__(self, pool: Pool) -> None:
         self.pool = pool
         self._helper: Sandbox | None = None
         self.main = pool.new_sandbox(Sandbox)
-        self.interpreters: dict[object, Sandbox] = {}  # warm ones, by their program
-        self.quick_runs = Counter[object]()
+        self.interpreters: dict[object, Sandbox] = {}  # warm interpreters, by their program
+        self.quick_runs = Counter[object]()  # by program; see `judging/untimed.py`
         self.ticket = Ticket()
-        self.was_shared = False  # another job has run since this one was taken
+        self.was_shared = False  # another job has been at work while this slot was held
 
     @property
     def helper(self) -> Sandbox:
@@ -68,19 +73,23 @@ class Slot:
     def run(
         self, sandbox: Sandbox, spec: RunSpec, stdin: Blob, has_files: bool = False
     ) -> tuple[RunResult, Blob]:
-        """One run to its end in one of its sandboxes, and its standard output."""
+        """Runs a program in one of this slot's sandboxes. Returns its result and its output."""
         output = Blob.empty()
         stdin.rewind()
         with sandbox.running():
             sandbox.start(spec, stdin.descriptor, output.descriptor, has_files)
-            self.stop_if_cancelled()  # the launcher ignored the word if it came before the run
+            self.stop_if_cancelled()  # the launcher ignores a cancellation that came too early
             result = sandbox.finish()
         if result.stopped is Stop.CANCELLED:
             raise Cancelled
         return result, output
 
     def run_series(self, spec: RunSpec, inputs: list[Blob]) -> list[tuple[RunResult, Blob]]:
-        """As `run`, on the first of these unread inputs and on some that follow."""
+        """Runs a program on the first of these inputs, and on as many more as the launcher allows.
+
+        The inputs must not have been read yet. The runs share one folder, so if any but the first
+        leaves a file there, its result is dropped and the caller runs it again.
+        """
         outputs = [Blob.empty() for _ in inputs]
         streams = [(i.descriptor, o.descriptor) for i, o in zip(inputs, outputs, strict=True)]
         with self.main.running():
@@ -90,8 +99,8 @@ class Slot:
         if results[0].stopped is Stop.CANCELLED or self.ticket.cancelled:
             raise Cancelled
         if results[1:] and (results[-1].stopped is Stop.CANCELLED or self.main.is_littered):
-            results.pop()  # it will be run again, and its files must not pass for the others'
-            self.main.next_folder()
+            results.pop()
+            self.main.next_folder()  # or its files would pass for those of the earlier runs
         return list(zip(results, outputs, strict=False))
 
     def stop_if_cancelled(self) -> None:
@@ -101,6 +110,14 @@ class Slot:
 
 
 class Pool:
+    """Lends at most `jobs` slots at a time.
+
+    Threads are served by the priority of their tickets, and then in the order in which they asked.
+    Only the head of that queue may take a slot. A thread that wants to run alone holds back those
+    behind it until the busy slots are returned, and cannot be starved by work of its own priority.
+    A slot that comes back with a broken sandbox is closed, and a new one is made when needed.
+    """
+
     def __init__(self, jobs: int) -> None:
         hold_standard_descriptors()
         self.jobs = jobs
@@ -109,7 +126,7 @@ class Pool:
         self._sandboxes: set[Sandbox] = set()
         self._free: list[Slot] = []
         self._busy: list[Slot] = []
-        self._waiting: list[tuple[int, int]] = []  # the least is served next
+        self._waiting: list[tuple[int, int]] = []  # minus the priority, and the arrival
         self._arrivals = itertools.count()
         self._exclusive = False  # the one busy slot has the pool to itself
         self._closed = False
@@ -128,14 +145,14 @@ class Pool:
                 sandbox.close()
 
     def prestart(self, count: int) -> None:
-        """Start launchers now, so that they are ready by the time they are needed."""
+        """Starts launchers now, so that they are ready by the time they are needed."""
         with self._changed:
             while len(self._free) + len(self._busy) < min(count, self.jobs):
                 self._free.insert(0, Slot(self))
 
     @contextlib.contextmanager
     def slot(self, ticket: Ticket | None = None, alone: bool = False) -> Iterator[Slot]:
-        """Waits for its turn: by priority, and then in the order of asking."""
+        """Lends a slot for the block. With `alone`, no other slot is in use meanwhile."""
         slot = self._take(ticket or Ticket(), alone)
         try:
             yield slot
@@ -143,6 +160,7 @@ class Pool:
             self._give_back(slot)
 
     def cancel(self, ticket: Ticket) -> None:
+        """Stops the runs of this ticket and of its children, and wakes those that wait."""
         with self._changed:
             ticket.revoked = True
             for slot in self._busy:
@@ -150,7 +168,7 @@ class Pool:
             self._changed.notify_all()
 
     def close(self) -> None:
-        """End every run, wait for the threads that hold a slot, and clear up."""
+        """Ends every run, waits for the threads that hold a slot, and removes the run folders."""
         with self._changed:
             self._closed = True
             for sandbox in self._sandboxes:

@@ -16,29 +16,32 @@ _early: list[tuple[int, _socket.socket]] = []
 
 
 def hold_standard_descriptors() -> None:
-    """Open the null device on each of 0 to 2 that is closed, or a socket or a case would get it."""
+    """Opens the null device on each closed standard stream.
+
+    Otherwise a socket or a case's file would get that descriptor, and be printed to.
+    """
     while (descriptor := os.open(os.devnull, os.O_RDWR)) <= 2:
         os.set_inheritable(descriptor, True)
     os.close(descriptor)
 
 
 def head_start(wanted: bool) -> None:
-    """Start a launcher for `take` to hand out. One that is never taken ends with the judge."""
+    """Starts a launcher for `take` to hand out. One that is never taken ends with the judge."""
     if wanted:
         try:
             _early.append(_start())
         except OSError:
-            return  # `take` will meet the same, where it can be reported
+            return  # `take` will meet the same error, and can report it
 
 
 def take() -> tuple[int, _socket.socket]:
-    """A new launcher's process id, and the judge's end of its socket."""
+    """Returns a new launcher's process id, and the judge's end of its socket."""
     return _early.pop(0) if _early else _start()
 
 
 def _start() -> tuple[int, _socket.socket]:
     rlimits.lift()
-    # These two switches stand in for another kernel.
+    # These two variables limit what the sandbox uses, so that tests can imitate an older kernel.
     landlock, seccomp = os.environ.get("JUDGE_LANDLOCK", ""), os.environ.get("JUDGE_SECCOMP", "")
     top = os.path.dirname(os.path.dirname(os.path.dirname(os.path.abspath(__file__))))
     arguments = [top, landlock if landlock.isdecimal() else "99", _SECCOMP.get(seccomp, "2")]

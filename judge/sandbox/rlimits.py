@@ -3,7 +3,7 @@
 import errno
 import resource
 
-_NONE = float("inf")
+_UNLIMITED = float("inf")
 _LIMITS = {  # its flag, the unit in which bash gives it, and what it limits
     resource.RLIMIT_NOFILE: ("-n", 1, "open files"),
     resource.RLIMIT_AS: ("-v", 1024, "address space"),
@@ -24,12 +24,13 @@ _DESCRIPTORS = (1 << 16, 10240)  # enough for any -j; macOS refuses more than th
 
 
 def hard(kind: int) -> float:
+    """Returns a hard limit, or infinity if there is none."""
     limit = resource.getrlimit(kind)[1]
-    return _NONE if limit == resource.RLIM_INFINITY else limit
+    return _UNLIMITED if limit == resource.RLIM_INFINITY else limit
 
 
 def lift() -> None:
-    """Raise the soft limits as far as they go. The stack's is the launcher's to set, for a run."""
+    """Raises the soft limits as far as they go. The launcher sets the stack's, for each run."""
     for kind in _LIMITS.keys() - {resource.RLIMIT_STACK}:
         soft, most = resource.getrlimit(kind)
         choices = [most]
@@ -50,29 +51,33 @@ def _command(kind: int) -> str:
 
 
 def too_low(kind: int) -> str:
-    """Names a hard limit, and the advice."""
+    """Says that a hard limit is too low, and how to raise it."""
     flag, _, name = _LIMITS[kind]
     advice = f"judge from a shell in which `ulimit -H {flag}` is higher"
     return f"this machine's limit on {name}, {_command(kind)}, is too low; {advice}"
 
 
 def unusual() -> str:
-    """For a failure of unknown cause: a word on the hard limits that are lower than is usual."""
-    low = ", ".join(_command(kind) for kind in _LIMITS if hard(kind) < _USUAL.get(kind, _NONE))
+    """Names the hard limits that are unusually low, to go with a failure of unknown cause."""
+    low = ", ".join(_command(kind) for kind in _LIMITS if hard(kind) < _USUAL.get(kind, _UNLIMITED))
     return f"the cause may be this machine's {low}" if low else ""
 
 
 def shortage(error: BaseException) -> str:
-    """The cause and the advice, if an error comes of a limit or of a lack of memory."""
+    """Explains an error that comes from a `ulimit` or a lack of memory. Any other gives "".
+
+    Python gives no error number for a thread that cannot start, or for a library that cannot be
+    loaded, so those two are known only by their text.
+    """
     number = errno.ENOMEM if isinstance(error, MemoryError) else getattr(error, "errno", None)
-    if "can't start new thread" in str(error):  # Python does not say why
-        cramped = min(hard(resource.RLIMIT_AS), hard(resource.RLIMIT_DATA)) < _NONE
+    if "can't start new thread" in str(error):
+        cramped = min(hard(resource.RLIMIT_AS), hard(resource.RLIMIT_DATA)) < _UNLIMITED
         number = errno.ENOMEM if cramped else errno.EAGAIN
     elif isinstance(error, ImportError) and "Too many open files" in str(error):
         number = errno.EMFILE
     elif isinstance(error, ImportError) and "failed to map" in str(error):
         number = errno.ENOMEM
-    if kinds := [kind for kind in _BY_ERROR.get(number, ()) if hard(kind) < _NONE]:
+    if kinds := [kind for kind in _BY_ERROR.get(number, ()) if hard(kind) < _UNLIMITED]:
         return too_low(min(kinds, key=hard))
     if number in (errno.ENOMEM, errno.ENFILE, errno.EAGAIN):
         return "this machine is short of memory, files or processes; end some programs, or lower -j"

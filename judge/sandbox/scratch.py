@@ -1,4 +1,8 @@
-"""The judge's temporary folder. It is locked while its judge lives, so the next can clear it."""
+"""The judge's temporary folder, which holds the folders of all of its runs.
+
+A judge holds a lock on its folder for as long as it lives. A folder that is not locked was left by
+a judge that was killed, and the next judge to start removes it.
+"""
 
 import contextlib
 import fcntl
@@ -39,7 +43,7 @@ class Scratch:
 
 
 def remove(folder: str) -> None:
-    """Remove a tree, however deep or closed a run has made it."""
+    """Removes a tree, even if a run has nested it very deeply or taken its permissions away."""
     try:
         shutil.rmtree(folder)
     except (OSError, RecursionError):

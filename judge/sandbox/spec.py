@@ -1,25 +1,28 @@
-"""What the sandbox is asked, and what it answers."""
+"""The sandbox's requests and results. Times are seconds, and sizes are bytes."""
 
 import os
 import sys
 from enum import StrEnum
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 
 class RunSpec(NamedTuple):
+    """A program to run, with its limits and the files that it may use."""
+
     argv: tuple[str, ...]
     env: dict[str, str]
     readable: tuple[str, ...]  # trees that it may read and execute
-    cpu: float  # it is stopped past this much CPU time,
-    idle: float  # or past this much wall time, less its waits for a CPU
+    cpu: float  # it is stopped after this much CPU time
+    idle: float  # it is stopped after this much wall time, not counting its waits for a CPU
     memory: int
-    output: int
-    writable: tuple[str, ...] = ()  # besides its own folder
+    output: int  # standard output and files together
+    writable: tuple[str, ...] = ()  # trees that it may write to, besides its own folder
     merge: bool = False  # standard error goes to standard output
-    partner: int = 0  # a launcher: while its run works, this one is not idle
-    relay: str = ""  # the /proc folder of the thread between the two, which counts likewise
+    # In an interaction, time spent waiting for the other side's work does not count as idle.
+    partner: int = 0  # the process id of the other side's launcher
+    relay: str = ""  # the /proc folder of the judge's thread that relays between the two
     stack: int = 0  # by default, a little more than `memory`
-    look_every: float = 0.01  # seconds between two looks at what it has used
+    look_every: float = 0.01  # the time between two measurements
 
 
 class Stop(StrEnum):
@@ -34,28 +37,30 @@ class Stop(StrEnum):
 
 
 class RunResult(NamedTuple):
+    """How a run ended, and what all of its processes used together."""
+
     status: int  # the exit status, or minus the signal
     stopped: Stop | None  # None: it ended by itself
     cpu_time: float
     wall_time: float
-    idle: float  # wall time less the waits for a CPU, as last seen; 0 below a second
+    idle: float  # wall time less the waits for a CPU, as last measured; 0 if under a second
     ended: float  # by the monotonic clock
     memory: int
     written: int  # to standard output and to files
-    stderr: bytes  # its start and its end
+    stderr: bytes  # if it is long, only its start and its end
     discarded: int = 0  # at most this much more was written to files that are gone
 
 
 class Confinement(NamedTuple):
-    """What the kernel offers."""
+    """Which of the kernel's protections the launcher could turn on."""
 
     landlock: int  # its ABI; 0 for none
     seccomp: bool
-    signal_listener: bool
+    signal_listener: bool  # seccomp can hand calls to the launcher's supervisor
 
     @property
     def gaps(self) -> list[str]:
-        """What a run can still do, and why."""
+        """Lists what a run can still do on this machine, each with the reason."""
         gaps = []
         if not self.landlock:
             gaps.append("read and change your files (no Landlock)")
@@ -72,7 +77,7 @@ class Confinement(NamedTuple):
 
     @property
     def advice(self) -> str:
-        """How to get the full sandbox here; nothing if this is it."""
+        """Says how to get the full sandbox on this machine. It is empty if the sandbox is full."""
         if not self.gaps:
             return ""
         if sys.platform != "linux":
@@ -94,7 +99,7 @@ class Confinement(NamedTuple):
         return "; and ".join(steps)
 
     @property
-    def tier(self) -> str:
+    def tier(self) -> Literal["full", "partial", "none"]:
         if not self.gaps:
             return "full"
         return "partial" if self.landlock or self.seccomp else "none"

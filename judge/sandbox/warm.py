@@ -1,7 +1,7 @@
 """A Python interpreter that stays in its own sandbox, and forks each run of one program.
 
-It vouches only for a run that ends by itself, soon and within its limits. For any other it raises
-NeedsColdRun, and an ordinary run decides.
+It gives a result only for a run that ends by itself, soon and within its limits. For any other it
+raises NeedsColdRun, and the caller repeats the run as a new process (a cold run), which decides.
 """
 
 import _socket
@@ -20,21 +20,25 @@ from judge.sandbox.launcher.meter import folder_bytes
 from judge.sandbox.launcher.wire import STDERR_KEPT
 from judge.sandbox.spec import RunResult, RunSpec
 
-_PATIENCE = 1  # seconds
+_PATIENCE = 1  # seconds to wait for a forked run
 _LOOK_EVERY = 0.1
-_REQUEST = 1 << 16
+_REQUEST = 1 << 16  # the most bytes of arguments that the fork server reads
 _UNCOUNTED = 64 << 20  # bytes; more than all of CPython or PyPy takes as it starts
 
 
 class NeedsColdRun(Exception):
-    """The run is to be made again in the ordinary way, and this interpreter is spent."""
+    """The run must be repeated as a new process, and this interpreter cannot be used again."""
 
 
 class WarmSandbox(Sandbox):
-    """All its runs have one folder, which is emptied before each."""
+    """A sandbox whose launcher makes one long run: `forkserver.py`.
+
+    `start` and `finish` talk to that server, and not to the launcher. All of its forks share one
+    folder, which is emptied before each.
+    """
 
     def boot(self, spec: RunSpec) -> None:
-        """`spec` is a run with no arguments: the interpreter, its flags, and the main file."""
+        """Starts the server. `spec.argv` is only the interpreter, its flags and the main file."""
         *command, main = spec.argv
         server = Path(__file__).with_name("forkserver.py").read_text()
         endless = spec._replace(cpu=math.inf, idle=math.inf, look_every=_LOOK_EVERY)

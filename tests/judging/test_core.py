@@ -136,15 +136,16 @@ def test_a_job_is_plain_data_and_needs_no_file(executor, ws):
 
 @pytest.mark.parametrize("ending", ["", "exit(int(line[0:2]))", "raise ValueError(line)"])
 def test_an_outsider_learns_nothing_of_a_secret_case(executor, ws, ending):
-    ws.case("hard", "77123 1\n", "77124\n"), ws.case("sample", "20001 1\n", "20002\n")
-    source = f"import sys\nline = input()\nprint(line); print(line, file=sys.stderr)\n{ending}"
+    ws.case("hard", "77123 1\n", "77124\n"), ws.case("sample", "20001 1\n", "20001 1\n")
+    source = "import sys\nline = input()\nprint(line); print(line, file=sys.stderr)\n"
+    source += f"if line == '20001 1': exit()\n{ending}"  # the sample runs first, and passes
     prepared, solution = prepare(executor, ws, source)
     report = prepared.judge(solution, Options(every_case=True))
     shown = report.for_outsider()
     words = [v for c in codec.encode(shown)["cases"] for v in c.values() if not isinstance(v, int | float)]  # fmt: skip
-    assert ("77" in report.message + report.cases[0].stderr, "77" in str(words)) == (True, False)
-    assert (shown.message, shown.verdict, shown.cases[1]) == ("case hard", report.verdict, report.cases[1])  # fmt: skip
-    assert shown.cases[0].memory == report.cases[0].memory > 0
+    assert ("77" in report.message + report.cases[1].stderr, "77" in str(words)) == (True, False)
+    assert (shown.message, shown.verdict, shown.cases[0]) == ("case hard", report.verdict, report.cases[0])  # fmt: skip
+    assert shown.cases[1].memory == report.cases[1].memory > 0
 
 
 def test_an_outsider_gets_the_compilers_words_but_not_the_checkers_crash(executor, ws):

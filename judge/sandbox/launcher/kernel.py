@@ -12,6 +12,7 @@ _DAC_OVERRIDE = 1 << 1
 
 
 def checked(result: int) -> int:
+    """Returns the result of a C call, or raises its errno as an OSError."""
     if result < 0:
         number = ctypes.get_errno()
         raise OSError(number, os.strerror(number))
@@ -28,16 +29,17 @@ def _switch(option: int, on: bool) -> None:
 
 
 def adopt_orphans() -> None:
+    """Makes this process the parent of any descendant whose own parent ends."""
     _switch(_SET_CHILD_SUBREAPER, True)
 
 
 def hide() -> None:
-    """Close this process's memory and descriptors in /proc to its children."""
+    """Closes this process's memory and descriptors in /proc to its children."""
     _switch(_SET_DUMPABLE, False)
 
 
 def drop_privileges() -> None:
-    """Give up root's powers for good, but for opening others' files, which Landlock governs."""
+    """Drops every capability for good, except that of opening any file, which Landlock limits."""
     _switch(_SET_NO_NEW_PRIVS, True)
     header = ctypes.create_string_buffer(struct.pack("Ii", _CAPABILITY_VERSION, 0))
     sets = ctypes.create_string_buffer(24)

@@ -14,11 +14,13 @@ _MAKE_DEVICES = 1 << 6 | 1 << 11
 _TRUNCATE = 1 << 14
 _READ = _EXECUTE | _READ_FILE | _READ_DIR
 _FOR_FILES = _EXECUTE | _WRITE_FILE | _READ_FILE | _TRUNCATE
+_TCP_BIND_AND_CONNECT = 1 | 2
+_SCOPES = 1 | 2  # abstract sockets and signals must stay within the sandbox
 _RIGHTS_BY_ABI = {1: 13, 2: 14, 3: 15, 4: 15}  # how many file rights it knows; later ones know 16
 
 
 def version() -> int:
-    """The kernel's Landlock ABI, or 0."""
+    """Returns the version of the kernel's Landlock ABI, or 0 if it has none."""
     try:
         return syscall(_CREATE_RULESET, None, 0, 1)
     except OSError:
@@ -26,9 +28,10 @@ def version() -> int:
 
 
 def restrict_thread(abi: int, readable: tuple[str, ...], writable: tuple[str, ...]) -> None:
-    """Allow the calling thread, and all that it starts, these trees and nothing else."""
+    """Confines the calling thread, and all that it starts, to these trees. It cannot be undone."""
     handled = (1 << _RIGHTS_BY_ABI.get(abi, 16)) - 1
-    attributes = struct.pack("QQQ", handled, 3 if abi >= 4 else 0, 3 if abi >= 6 else 0)
+    network, scopes = _TCP_BIND_AND_CONNECT if abi >= 4 else 0, _SCOPES if abi >= 6 else 0
+    attributes = struct.pack("QQQ", handled, network, scopes)
     rules = syscall(_CREATE_RULESET, attributes, len(attributes), 0)
     for paths, rights in ((readable, _READ), (writable, handled & ~_MAKE_DEVICES)):
         for path in paths:

@@ -29,7 +29,10 @@ _NEVER = float("inf")
 
 
 def main(most_landlock: int, most_seccomp: int) -> None:
-    """Serve the judge on the socket that is standard input."""
+    """Serves the judge on the socket that is standard input.
+
+    The arguments cap how much of Landlock and of seccomp is used, whatever the kernel offers.
+    """
     try:
         _leave_session()
         _close_inherited()
@@ -40,7 +43,7 @@ def main(most_landlock: int, most_seccomp: int) -> None:
 
 
 def _leave_session() -> None:
-    """Start a new session, so that no run has the judge's terminal or gets its Ctrl-C.
+    """Starts a new session, so that no run has the judge's terminal or gets its Ctrl-C.
 
     posix_spawn could do this for us, but not in a Python that was built against an old glibc, as
     conda's are. So the judge starts us with every signal blocked. Any that has come since then was
@@ -53,10 +56,9 @@ def _leave_session() -> None:
 
 
 def _close_inherited() -> None:
-    """Close what the judge itself was handed. Trying every number up to the limit takes long."""
-    for descriptor in map(
-        int, os.listdir("/proc/self/fd" if sys.platform == "linux" else "/dev/fd")
-    ):
+    """Closes the descriptors that the judge inherited, so that no run gets them."""
+    listing = "/proc/self/fd" if sys.platform == "linux" else "/dev/fd"
+    for descriptor in map(int, os.listdir(listing)):  # trying every number would take long
         if descriptor > 2:
             try:
                 os.close(descriptor)
@@ -65,6 +67,7 @@ def _close_inherited() -> None:
 
 
 def _start(most_landlock: int, most_seccomp: int) -> None:
+    """Forks the anchor and the launcher. This process stays behind as their keeper."""
     _signal.signal(_signal.SIGCHLD, _signal.SIG_DFL)
     if sys.platform != "linux":
         _Server(Spawner(0, 0, 0)).serve()  # each run gets a group of its own
@@ -86,20 +89,26 @@ def _start(most_landlock: int, most_seccomp: int) -> None:
 
 
 class _Server:
+    """Answers the judge's requests, one at a time.
+
+    Landlock binds a thread for good, so the main thread stays free and starts one serving thread
+    after another. Each confines itself for its first request. When a request needs other rules, the
+    thread leaves it in `_waiting` and ends.
+    """
+
     def __init__(self, spawner: Spawner) -> None:
         self._spawner = spawner
         self._child_ended, wake = os.pipe()
         os.set_blocking(wake, False)
         _signal.set_wakeup_fd(wake, warn_on_full_buffer=False)
         _signal.signal(_signal.SIGCHLD, lambda *_: None)
-        self._waiting: tuple[dict[str, Any], list[int]] | None = (
-            None  # a request for the next thread
-        )
+        # A request that one thread could not serve, and has left for the next.
+        self._waiting: tuple[dict[str, Any], list[int]] | None = None
         self._thread_over = _thread.allocate_lock()
         self._channel = _socket.socket(fileno=0)
 
     def serve(self) -> None:
-        """Start one thread after another, until the judge is gone."""
+        """Starts one thread after another, until the judge is gone."""
         _signal.pthread_sigmask(_signal.SIG_BLOCK, [_signal.SIGCHLD])  # the threads take it
         self._thread_over.acquire()
         while True:
@@ -109,7 +118,7 @@ class _Server:
                 return
 
     def _serve_alike(self) -> None:
-        """Serve runs for as long as they need the same folder, limits and Landlock rules."""
+        """Serves runs for as long as they need the same folder, limits and Landlock rules."""
         spawner, entered = self._spawner, None
         request, self._waiting = self._waiting, None
         _signal.pthread_sigmask(_signal.SIG_UNBLOCK, [_signal.SIGCHLD])
@@ -128,9 +137,8 @@ class _Server:
                     return
                 reply: object
                 try:
-                    if (
-                        len(streams) < 2 * spec.runs
-                    ):  # the kernel drops those that we have no room for
+                    # The kernel silently drops the descriptors that we have no room for.
+                    if len(streams) < 2 * spec.runs:
                         raise OSError(errno.EMFILE, os.strerror(errno.EMFILE))
                     if not entered:
                         spawner.enter(spec)
@@ -147,17 +155,17 @@ class _Server:
             self._thread_over.release()
 
     def _run(self, spec: wire.Request, streams: list[int]) -> list[dict[str, Any]]:
-        """One run after another, while each ends well and soon, and leaves the folder empty.
+        """Makes the runs of a series, for as long as each succeeds and leaves the folder empty.
 
-        Any but the first is stopped when the time is up: it may be a case that nobody waits for.
+        A series has `_SERIES_SECONDS`. Then any run but the first is stopped, since it may be of a
+        case that the judge no longer needs.
         """
         results, each = list[dict[str, object]](), len(streams) // spec.runs
         deadline = time.monotonic() + _SERIES_SECONDS
         for first in range(0, len(streams), each):
             run = Run(self._spawner, spec, *streams[first : first + each])
-            results.append(
-                result := run.finish(0, self._child_ended, deadline if first else _NEVER)
-            )
+            result = run.finish(0, self._child_ended, deadline if first else _NEVER)
+            results.append(result)
             if result["status"] or result["littered"] or result["ended"] > deadline:
                 break
         return results

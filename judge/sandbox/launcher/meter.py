@@ -20,7 +20,7 @@ _own_peak = 0
 
 
 def _read(path: str) -> bytes:
-    """A file of /proc, or nothing if its process has gone."""
+    """Reads a file of /proc, which is empty if its process has gone."""
     try:
         with open(path, "rb", buffering=0) as file:
             return file.read()
@@ -40,17 +40,18 @@ def _list(path: str) -> list[str]:
 
 
 def _bytes_in(path: str, label: bytes) -> int:
+    """Reads a figure that a file of /proc gives in kB, as bytes."""
     figure = _read(path).partition(b"\n" + label)[2].split(None, 1)
     return int(figure[0]) * 1024 if figure else 0
 
 
 def _stat(path: str) -> list[bytes]:
-    """The fields of a stat file, from the state on."""
+    """Returns the fields of a stat file from the state on: index 0 is field 3 of proc(5)."""
     return _read(path + "/stat").rpartition(b")")[2].split()
 
 
 def descendants(root: int) -> dict[int, list[str]]:
-    """The processes below one, parents first, each with the /proc folders of its threads."""
+    """Finds the processes below one, parents first, each with the /proc folders of its threads."""
     found: dict[int, list[str]] = {}
     queue, count = [root], 0
     for pid in queue:
@@ -65,7 +66,7 @@ def descendants(root: int) -> dict[int, list[str]]:
 
 
 def folder_bytes(top: str, most: int = _ENDLESS) -> int:
-    """The size of a tree, counted until it passes `most`."""
+    """Adds up the sizes in a tree, and stops early once they pass `most`."""
     total, queue = 0, [top]
     for folder in queue:
         try:
@@ -94,7 +95,7 @@ def _is_own_size(size: int) -> bool:
 
 
 class WriteCounter:
-    """The bytes that this process and its reaped children have written, to anything."""
+    """Counts the bytes that this process and its reaped children have written, to anything."""
 
     def __init__(self) -> None:
         self._file: int | None = None
@@ -105,7 +106,7 @@ class WriteCounter:
             pass
 
     def take(self) -> int:
-        """How many since the last call."""
+        """Returns how many were written since the last call."""
         before = self._total
         if self._file is not None:
             self._total = int(os.pread(self._file, 64, 0).split()[3])
@@ -113,6 +114,13 @@ class WriteCounter:
 
 
 class Meter:
+    """Measures all the processes of one run together.
+
+    There are two sources, and neither is enough. wait4 is exact, but speaks only of a process that
+    has ended and was waited for. /proc shows the live ones, but only at each poll. Both can only
+    understate, so `cpu` and `memory` are the largest figures that either has given.
+    """
+
     def __init__(self, partner: int, relay: str) -> None:
         self.start = self._last_poll = time.monotonic()
         self.cpu = 0.0
@@ -129,6 +137,10 @@ class Meter:
         self._partner_time = 0.0
 
     def add_ended(self, usage: resource.struct_rusage) -> None:
+        """Adds the usage of a process that was reaped.
+
+        A peak that may be the launcher's own is capped by the pages that the process faulted in.
+        """
         self._reaped_cpu += usage.ru_utime + usage.ru_stime
         self.cpu = max(self.cpu, self._reaped_cpu)
         peak = usage.ru_maxrss * _RSS_UNIT
@@ -146,6 +158,11 @@ class Meter:
         self._poll_unlinked(processes, os.fstat(stdout).st_dev)
 
     def _poll_cpu(self, stats: dict[int, list[bytes]]) -> None:
+        """Takes the larger of two sums, since each misses something.
+
+        The live processes and their reaped children miss a child that nobody waited for. The last
+        time seen of every process misses those that lived between two polls.
+        """
         live = 0
         for pid, fields in stats.items():
             user, system, children_user, children_system = map(int, fields[11:15])
@@ -155,6 +172,10 @@ class Meter:
         self.cpu = max(self.cpu, seen, self._reaped_cpu + live / _TICKS)
 
     def _poll_memory(self, processes: dict[int, list[str]], stats: dict[int, list[bytes]]) -> None:
+        """Takes the largest peak of one process, or the sum of all if that is more.
+
+        The sum is of proportional set sizes, so a page that forked processes share counts once.
+        """
         # Between vfork and exec a child shares its parent's memory, which must count only once.
         # Such a child has the same size, resident pages and stack address as its parent.
         shape = {pid: (fields[20], fields[21], fields[25]) for pid, fields in stats.items()}
@@ -168,9 +189,14 @@ class Meter:
         self._last_sum = total
 
     def _poll_idle(self, tasks: list[str]) -> None:
+        """Works out the wall time that the run itself is to blame for.
+
+        That leaves out its waits for a CPU, so a busy machine cannot cause a TLE, and in an
+        interaction the time that the other side has worked.
+        """
         now = time.monotonic()
         if self._partner:
-            self._partner_time += self._excused(now - self._last_poll)
+            self._partner_time += self._partner_share(now - self._last_poll)
         self._last_poll = now
         for task in tasks:
             if clocks := _read(task + "/schedstat").split():
@@ -181,8 +207,8 @@ class Meter:
         """Whether a thread wants a CPU now."""
         return any(_stat(task)[:1] == [b"R"] for task in self._waits)
 
-    def _excused(self, interval: float) -> float:
-        """How much of an interval the other side of a dialogue, or the relay, may have taken."""
+    def _partner_share(self, interval: float) -> float:
+        """Estimates how much of an interval went to the other side of a dialogue, or the relay."""
         tasks = [task for tasks in descendants(self._partner).values() for task in tasks]
         work = 0.0
         for task in (*tasks, self._relay):
@@ -196,6 +222,7 @@ class Meter:
         return min(work, interval)
 
     def _poll_unlinked(self, processes: dict[int, list[str]], streams_device: int) -> None:
+        """Adds up the open files that have no name, which a walk of the folder would miss."""
         sizes = {}
         for tasks in processes.values():
             for name in _list(tasks[-1] + "/fd"):

@@ -27,7 +27,7 @@ def kill_group(group: int) -> None:
 
 
 def kill_all(group: int, meter: Meter | None = None) -> None:
-    """End and reap every process below this one."""
+    """Ends and reaps every process below this one."""
     kill_group(group)
     while True:
         try:
@@ -42,7 +42,7 @@ def kill_all(group: int, meter: Meter | None = None) -> None:
 
 
 def _kill_strays(group: int) -> None:
-    """Without seccomp, a process can leave the group. It is still our descendant."""
+    """Kills the descendants that have left the group, as they can without seccomp."""
     for pid in descendants(os.getpid()):
         try:
             if os.getpgid(pid) != group:
@@ -52,6 +52,8 @@ def _kill_strays(group: int) -> None:
 
 
 class Run:
+    """Starts a program when it is made. The run is over when that first process ends."""
+
     def __init__(
         self, spawner: Spawner, spec: wire.Request, stdin: int, stdout: int, echo: int = -1
     ) -> None:
@@ -75,7 +77,10 @@ class Run:
             os.dup2(self._stderr, stdout, inheritable=False)
 
     def finish(self, channel: int, child_ended: int, deadline: float) -> dict[str, Any]:
-        """Watch the run to its end. A word from the judge, or its death, ends it early."""
+        """Watches the run to its end, and returns the fields of its `RunResult`.
+
+        Any message from the judge on `channel` cancels the run, and so does the judge's death.
+        """
         meter = self._meter
         try:
             stopped = self._watch(channel, child_ended, deadline)
@@ -108,7 +113,11 @@ class Run:
         }
 
     def _watch(self, channel: int, child_ended: int, deadline: float) -> str:
-        """Why the run had to be stopped, or "" if it ended by itself."""
+        """Returns why the run has to be stopped, or "" once it has ended by itself.
+
+        Between events it measures the run. A measurement of many processes is slow, so the pause
+        grows to 25 times its cost, up to a tenth of a second.
+        """
         events = select.poll()
         for source in (channel, child_ended, self._stderr, self._spawner.listener):
             if source is not None:
@@ -136,7 +145,7 @@ class Run:
                 next_poll = time.monotonic() + min(max(self._spec.look_every, 25 * cost), 0.1)
 
     def _reap(self) -> bool:
-        """Collect those that have ended. True once the first process is among them."""
+        """Reaps the processes that have ended. Returns whether the run's first is among them."""
         while self._status is None:
             pid, status, usage = os.wait4(-1, os.WNOHANG)
             if not pid:
@@ -147,6 +156,7 @@ class Run:
         return True
 
     def _passed_limit(self) -> str:
+        """Measures the run, and returns the limit that it has passed, or ""."""
         meter, spec = self._meter, self._spec
         meter.poll(self._stdout)
         if meter.cpu > spec.cpu:
@@ -173,7 +183,7 @@ class Run:
         return os.fstat(self._stdout).st_size + files
 
     def _read_errors(self) -> bool:
-        """Keep the start and the end of standard error. False once it is closed."""
+        """Reads standard error, and keeps its start and its end. Returns False once it closes."""
         data = os.read(self._stderr, 1 << 16)
         self._errors += data
         self._error_bytes += len(data)

@@ -2,6 +2,11 @@
 
 Installing a filter costs as much as a whole trivial run, so the launcher installs it once, on
 itself, and every run inherits it.
+
+The filter is a classic BPF program, assembled here from bytes. It loads the call's number, and
+compares it with each rule's in turn. A rule is a block that always ends in an action: allow, fail
+with an error, or ask the supervisor. A call that has no rule is allowed, unless it is newer than
+these tables.
 """
 
 import ctypes
@@ -83,30 +88,33 @@ _SPEC_ALLOW, _NEW_LISTENER = 4, 8
 _WORD = 0xFFFFFFFF
 
 
-def _step(code: int, value: int, skip_unless: int = 0, skip_if: int = 0) -> bytes:
+def _instruction(code: int, value: int, skip_unless: int = 0, skip_if: int = 0) -> bytes:
     return struct.pack("HBBI", code, skip_if, skip_unless, value & _WORD)
 
 
-def _on(value: int, body: bytes) -> bytes:
-    return _step(_IF_EQUAL, value, len(body) // 8) + body
+def _if_equal(value: int, body: bytes) -> bytes:
+    """Runs `body` if the loaded word equals the value, and otherwise jumps over it."""
+    return _instruction(_IF_EQUAL, value, len(body) // 8) + body
 
 
-def _end(action: int) -> bytes:
-    return _step(_RETURN, action)
+def _return(action: int) -> bytes:
+    return _instruction(_RETURN, action)
 
 
 def _by_argument(index: int, values: tuple[int, ...], hit: int, miss: int, mask: int = -1) -> bytes:
-    tests = b"".join(_on(value, _end(hit)) for value in values)
-    return _step(_LOAD, 16 + 8 * index) + _step(_AND, mask) + tests + _end(miss)
+    """Returns `hit` if the masked low word of an argument is among the values, or else `miss`."""
+    tests = b"".join(_if_equal(value, _return(hit)) for value in values)
+    return _instruction(_LOAD, 16 + 8 * index) + _instruction(_AND, mask) + tests + _return(miss)
 
 
 def _unless_launcher(action: int) -> bytes:
-    """The launcher has this filter too. Its own calls carry the password as a sixth argument."""
-    low = _step(_LOAD, 56) + _on(PASSWORD, _end(_ALLOW))
-    return _step(_LOAD, 60) + _on(PASSWORD >> 32, low) + _end(action)
+    """Takes the action, unless the sixth argument is the password of the launcher's own calls."""
+    low = _instruction(_LOAD, 56) + _if_equal(PASSWORD, _return(_ALLOW))
+    return _instruction(_LOAD, 60) + _if_equal(PASSWORD >> 32, low) + _return(action)
 
 
 def _rules(group: int, landlock: int, listener: bool) -> dict[tuple[int, int], bytes]:
+    """Returns the block of instructions for each call, keyed by its numbers on the two machines."""
     on_signal = _ASK if listener else _ALLOW
     on_metadata = _ASK if listener else _PRETEND
     rules = {
@@ -117,19 +125,19 @@ def _rules(group: int, landlock: int, listener: bool) -> dict[tuple[int, int], b
         _PRCTL: _by_argument(0, (_SET_DUMPABLE,), _DENY, _ALLOW),
         _SETPGID: _by_argument(1, (group,), _ALLOW, _DENY),
         _SOCKETPAIR: _by_argument(1, (_STREAM, _SEQPACKET), _ALLOW, _DENY, 0xF),
-        **dict.fromkeys(SIGNALS.values(), _end(on_signal)),
+        **dict.fromkeys(SIGNALS.values(), _return(on_signal)),
         SIGNALS["kill"]: _by_argument(0, (0, -group), _ALLOW, on_signal),
-        _FILES["chmod"]: _end(on_metadata),
-        _FILES["fchmod"]: _end(on_metadata),
+        _FILES["chmod"]: _return(on_metadata),
+        _FILES["fchmod"]: _return(on_metadata),
         _FILES["fchmodat"]: _unless_launcher(on_metadata),
         _FILES["utimensat"]: _unless_launcher(on_metadata),
-        **dict.fromkeys(_OLD_UTIMES.values(), _end(_PRETEND)),
-        **dict.fromkeys(_UNSUPPORTED.values(), _end(_FAIL | errno.EOPNOTSUPP)),
+        **dict.fromkeys(_OLD_UTIMES.values(), _return(_PRETEND)),
+        **dict.fromkeys(_UNSUPPORTED.values(), _return(_FAIL | errno.EOPNOTSUPP)),
         **dict.fromkeys(_ONLY_ON_ITSELF.values(), _by_argument(0, (0,), _ALLOW, _DENY)),
-        **dict.fromkeys(_REFUSED.values(), _end(_DENY)),
+        **dict.fromkeys(_REFUSED.values(), _return(_DENY)),
     }
     if landlock < 3:  # from then on, Landlock governs it
-        rules[_FILES["truncate"]] = _end(_ASK if listener else _DENY if landlock else _ALLOW)
+        rules[_FILES["truncate"]] = _return(_ASK if listener else _DENY if landlock else _ALLOW)
     if listener:
         rules = {  # first, since a run opens many files
             _FILES["openat"]: _by_argument(2, (_TMPFILE,), _ASK, _ALLOW, _TMPFILE),
@@ -140,13 +148,20 @@ def _rules(group: int, landlock: int, listener: bool) -> dict[tuple[int, int], b
 
 
 def _load(rules: dict[tuple[int, int], bytes], flags: int) -> int:
-    """Put a filter on the calling thread, and on all that it starts."""
+    """Puts a filter on the calling thread, and on all that it starts."""
     column, architecture, seccomp = _MACHINES[_MACHINE]
-    absent = _end(_FAIL | errno.ENOSYS)
-    steps = [_step(_LOAD, 4), _step(_IF_EQUAL, architecture, skip_if=1), absent, _step(_LOAD, 0)]
-    steps += [_on(numbers[column], rule) for numbers, rule in rules.items() if numbers[column]]
-    steps += [_on(number, _end(_ALLOW)) for number in _NEW_ALLOWED]
-    steps += [_step(_IF_AT_LEAST, _FIRST_NEW, 1), absent, _end(_ALLOW)]
+    absent = _return(_FAIL | errno.ENOSYS)
+    steps = [
+        _instruction(_LOAD, 4),
+        _instruction(_IF_EQUAL, architecture, skip_if=1),
+        absent,
+        _instruction(_LOAD, 0),
+    ]
+    steps += [
+        _if_equal(numbers[column], rule) for numbers, rule in rules.items() if numbers[column]
+    ]
+    steps += [_if_equal(number, _return(_ALLOW)) for number in _NEW_ALLOWED]
+    steps += [_instruction(_IF_AT_LEAST, _FIRST_NEW, 1), absent, _return(_ALLOW)]
     code = b"".join(steps)
     buffer = ctypes.create_string_buffer(code)
     program = struct.pack("HP", len(code) // 8, ctypes.addressof(buffer))
@@ -154,10 +169,10 @@ def _load(rules: dict[tuple[int, int], bytes], flags: int) -> int:
 
 
 def install(group: int, landlock: int, try_listener: bool) -> tuple[bool, int | None]:
-    """Whether the filter is on, and the listener for the supervisor, if the kernel gave one.
+    """Installs the filter. Returns whether that worked, and the supervisor's listener, if any.
 
-    It gives none where a filter above us has one: in some containers, and in WSL with mirrored
-    networking.
+    The kernel gives no listener where a filter above ours has one: in some containers, and in WSL
+    with mirrored networking.
     """
     if _MACHINE not in _MACHINES or ctypes.sizeof(ctypes.c_void_p) != 8:
         return False, None
@@ -173,7 +188,7 @@ def install(group: int, landlock: int, try_listener: bool) -> tuple[bool, int | 
 
 
 def shield_thread(thread: int) -> None:
-    """With no listener, keep a run's signals from the calling thread, which starts it.
+    """With no listener, keeps a run's signals from the calling thread, which starts it.
 
     Landlock keeps them from everything else, but counts this thread as one of the run's own.
     """

@@ -34,7 +34,7 @@ def _set_soft_limit(kind: int, value: int) -> None:
 
 
 def _set_stack(size: int) -> tuple[str, ...]:
-    """Set the stack's limit. Python on macOS cannot, so then returns a command that can."""
+    """Sets the stack's limit. Python on macOS cannot, so there it returns a wrapper that does."""
     size = _attainable(resource.RLIMIT_STACK, size)
     try:
         _set_soft_limit(resource.RLIMIT_STACK, size)
@@ -48,6 +48,8 @@ def _setting(spec: Request) -> tuple[object, ...]:
 
 
 class Spawner:
+    """Confines the launcher when it is made, and then starts runs in the process group `group`."""
+
     def __init__(self, group: int, most_landlock: int, most_seccomp: int) -> None:
         self.group = group
         self.landlock = 0
@@ -69,11 +71,12 @@ class Spawner:
                 )
 
     def answer_call(self, spec: Request) -> None:
+        """Answers one system call that seccomp has handed to the supervisor."""
         if self.listener is not None:
             supervisor.answer(self.listener, self.group, (spec.folder, *spec.writable))
 
     def enter(self, spec: Request) -> None:
-        """Give the calling thread a run's folder, limits and Landlock rules, for good."""
+        """Gives the calling thread a run's folder, limits and Landlock rules, for good."""
         os.chdir(spec.folder)
         self._prefix = _set_stack(spec.stack or spec.memory + _STACK_SLACK)
         self.largest_file = _attainable(resource.RLIMIT_FSIZE, spec.output + 1)

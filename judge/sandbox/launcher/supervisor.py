@@ -18,7 +18,7 @@ _GO_AHEAD = 1
 
 
 def answer(listener: int, group: int, own: tuple[str, ...]) -> None:
-    """Decide on one call. `own` are the folders that the run may write to, its own first."""
+    """Decides on one call. `own` lists the folders that the run may write to, its own first."""
     request = ctypes.create_string_buffer(80)
     if libc.ioctl(listener, ctypes.c_ulong(seccomp.RECEIVE), request) < 0:
         return  # the caller has died
@@ -53,7 +53,7 @@ def _check_signal(target: int, group: int) -> None:
 
 
 def _give_temporary_file(listener: int, token: int, folder: str, mode: int) -> int:
-    """For O_TMPFILE, a nameless file in the run's folder: C's tmpfile() would have it in /tmp.
+    """Answers O_TMPFILE with a nameless file in the run's folder, since tmpfile() asks for /tmp.
 
     Returns its descriptor in the run, or -1 if the kernel cannot hand one over.
     """
@@ -68,7 +68,11 @@ def _give_temporary_file(listener: int, token: int, folder: str, mode: int) -> i
 
 
 def _change_file(caller: int, name: str, args: list[int], own: tuple[str, ...]) -> None:
-    """chmod, utimensat or truncate, if the file lies in one of the run's own folders."""
+    """Does a run's chmod, utimensat or truncate, if the file lies in one of its own folders.
+
+    The file is opened first, and both the check and the change go through that descriptor. So the
+    run cannot swap the file between the two.
+    """
     if name in ("chmod", "truncate"):
         args = [_HERE, *args]
     elif name == "fchmod":
@@ -107,6 +111,7 @@ def _change_file(caller: int, name: str, args: list[int], own: tuple[str, ...]) 
 
 
 def _as_seen_by(caller: int, start: int, path: bytes) -> bytes:
+    """Rewrites a path of the caller's so that it names the same file in this process."""
     if path.startswith(b"/proc/self/"):
         return path.replace(b"self", b"%d" % caller, 1)
     if path.startswith(b"/"):

@@ -13,19 +13,19 @@ if TYPE_CHECKING:
     from typing import Any
 
 MAX_SERIES = 32  # runs in one request
-_ROOM = _socket.CMSG_SPACE(8 * MAX_SERIES)
+_ANCILLARY_BYTES = _socket.CMSG_SPACE(8 * MAX_SERIES)
 STDERR_KEPT = 16 << 10  # of a longer standard error, the start and the end
 MAX_DESCRIPTORS = 1024  # what a run may have open
 
 # Why a run was stopped. The judge has them as an enum, which the launcher cannot afford to import.
 CPU, IDLE, MEMORY, OUTPUT, TASKS = "cpu", "idle", "memory", "output", "tasks"
 CANCELLED = "cancelled"
-# Errors that tell of the machine and not of the file or call at hand, so are never passed over.
+# These errors mean that the machine is short of something, so they must never be ignored.
 SHORTAGES = (errno.EMFILE, errno.ENFILE, errno.ENOMEM)
 
 
 class Request:
-    """A `RunSpec`, which says what its fields mean, and the folder to run in."""
+    """The fields of a `RunSpec`, where they are explained, and the folder to run in."""
 
     argv: tuple[str, ...]
     env: dict[str, str]
@@ -49,7 +49,7 @@ class Request:
 
 
 def failure(error: BaseException) -> dict[str, Any]:
-    """The reply that says why the launcher could not do its work."""
+    """Makes the reply that says why the launcher could not do its work."""
     number = errno.ENOMEM if isinstance(error, MemoryError) else getattr(error, "errno", None)
     return {"error": str(error) or type(error).__name__, "errno": number}
 
@@ -65,8 +65,8 @@ def send(channel: _socket.socket, value: Any, descriptors: tuple[int, ...] = ())
 
 
 def receive(channel: _socket.socket) -> tuple[Any, list[int]]:
-    """The next message. Raises EOFError once the other side is gone."""
-    header, rights, _, _ = channel.recvmsg(4, _ROOM, _socket.MSG_WAITALL)
+    """Reads the next message and its descriptors. Raises EOFError once the other side is gone."""
+    header, rights, _, _ = channel.recvmsg(4, _ANCILLARY_BYTES, _socket.MSG_WAITALL)
     if len(header) < 4:
         raise EOFError
     descriptors = [fd for _, _, data in rights for fd in memoryview(data).cast("i")]
