@@ -1,4 +1,4 @@
-# yaml-language-server: $schema=../judge/formats/spec.schema.json
+# yaml-language-server: $schema=.schema.json
 title: Crab Cups
 statement: cup-game/statement.md
 time_limit: 2s

@@ -1,4 +1,4 @@
-# yaml-language-server: $schema=../judge/formats/spec.schema.json
+# yaml-language-server: $schema=.schema.json
 title: Two Sum
 statement: two-sum/statement.md
 time_limit: 1s

@@ -7,8 +7,7 @@ from typing import NamedTuple
 from judge.authoring.templates import start_solutions
 from judge.errors import UsageError
 from judge.files import atomic
-from judge.formats import workspace
-from judge.formats.native import SCHEMA
+from judge.formats import native, workspace
 
 INPUT_EXAMPLE = """\
 # Describe the input, and the judge can check, generate and shrink it:
@@ -56,7 +55,7 @@ def new_problem(problem: str) -> Started:
         (home / part / problem).mkdir(parents=True, exist_ok=True)
     texts = {
         f"{problem}/statement.md": _STATEMENT.format(id=problem),
-        ".schema.json": SCHEMA.read_text(),
+        ".schema.json": native.schema_text(),
     }
     for name, text in texts.items():
         if not (path := home / "problems" / name).exists():

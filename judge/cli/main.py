@@ -48,7 +48,7 @@ GROUPS = {
     },
     "Setup": {
         "doctor": "show what works on this machine",
-        "schema": "print the JSON Schema of a spec",
+        "schema": "print the JSON Schema of a spec or a set",
         "completion": "print a script that completes commands in a shell",
     },
 }

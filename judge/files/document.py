@@ -48,27 +48,39 @@ class Value(NamedTuple):
     def is_mapping(self) -> bool:
         return self.node.kind == "mapping"
 
+    @property
+    def is_list(self) -> bool:
+        return self.node.kind == "list"
+
+    @property
+    def is_text(self) -> bool:
+        return self.node.kind == "text"
+
     def error(self, text: str) -> UsageError:
         return UsageError(text, self.path, self.line)
 
     def text(self, default: str = "") -> str:
         if not self:
             return default
-        if self.node.kind != "text" or "\0" in self.node.content:
+        if not self.is_text or "\0" in self.node.content:
             raise self.error(f"{self.key} takes one value; put text with : or [ in quotes")
         return str(self.node.content).strip()
 
-    def parsed(self, parse: Callable[[str], T], default: T) -> T:
-        """The text as `parse` reads it. Its ValueError says what is wrong."""
+    def converted(self, parse: Callable[[str], T]) -> T:
+        """The text as `parse` reads it. A ValueError from `parse` is given this key and line."""
         try:
-            return parse(self.text()) if self else default
+            return parse(self.text())
         except ValueError as error:
             raise self.error(f"{self.key}: {error}") from None
+
+    def parsed(self, parse: Callable[[str], T], default: T) -> T:
+        """As `converted`, for a key that may be left out."""
+        return self.converted(parse) if self else default
 
     def number(self, default: T, least: float = 0, most: float = math.inf) -> float | T:
         if not self:
             return default
-        number = self.parsed(figures.number, 0.0)
+        number = self.converted(figures.number)
         if not least <= number <= most:
             bounds = f"from {least:g} " + ("up" if most == math.inf else f"to {most:g}")
             raise self.error(
@@ -89,16 +101,16 @@ class Value(NamedTuple):
 
     def items(self) -> list["Value"]:
         """A list's members. A lone value counts as a list of one."""
-        if self.node.kind != "list":
+        if not self.is_list:
             return [self] if self else []
         return [self._replace(node=Node(*node), line=node[1]) for node in self.node.content]
 
     def words(self) -> tuple[str, ...]:
         """Arguments, given as a list or as a shell would take them."""
-        if self.node.kind == "list":
+        if self.is_list:
             return tuple(item.text() for item in self.items())
         plain = self.text().isascii() and not any(mark in self.text() for mark in "'\"\\")
-        return tuple(self.parsed(str.split if plain else shlex.split, list[str]()))  # shlex is slow
+        return tuple(self.converted(str.split if plain else shlex.split))  # shlex is slow
 
     def mapping(self, known: Collection[str] | None = None) -> "Fields":
         fields = Fields(self)

@@ -5,6 +5,9 @@ import re
 
 from judge.names import clipped
 
+# For a JSON Schema: the usual spellings of a number that YAML takes for text.
+NUMBER_PATTERN = r"^[0-9.,]+([eE][+-]?[0-9]+)?$|^10\^-?[0-9]+$"
+
 _LONGEST = 400  # characters: enough for any float, and far below Python's limit on digits
 _LARGEST_INTEGER = 1 << 128  # any seed fits, and its powers still fit in a float
 _POWER = r"(?:([\d.,]+) *[*x×·] *)?10 *(?:\^|\*\*) *[({]?([+-]?\d+)[)}]?"  # noqa: RUF001

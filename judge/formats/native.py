@@ -1,95 +1,195 @@
 """The judge's own format: a YAML spec, with cases and submissions in the workspace."""
 
-import re
-from collections.abc import Iterator
 from pathlib import Path
 
 from judge.errors import UsageError, short_path
 from judge.files import document
-from judge.files.document import Fields, Value
-from judge.formats import casefolder, input_text, samples, submissions, tolerances, units
+from judge.formats import casefolder, samples
 from judge.formats.casefolder import Pair
-from judge.model import (
-    Authoring,
-    Case,
-    Comparison,
-    Group,
-    Limits,
-    Problem,
-    Program,
-    Recipe,
-    Scoring,
-    Tool,
-    case_names,
+from judge.formats.keys import Key, Schema, Section
+from judge.formats.kinds import (
+    POINTS,
+    SIZE,
+    TIME_LIMIT,
+    Choice,
+    ExistingPath,
+    ListOf,
+    MappingOf,
+    Nested,
+    Number,
+    OrEmpty,
+    Text,
+    ToolProgram,
 )
-from judge.names import hint
+from judge.formats.spec import groups, recipes, submissions
+from judge.formats.spec.checker import Checker, ToolKeys, wide_tolerances
+from judge.formats.spec.groups import GroupKeys
+from judge.formats.spec.input_text import InputKeys
+from judge.formats.spec.named_files import FILE_NAME as FILE_NAME
+from judge.formats.spec.named_files import FileKeys
+from judge.formats.spec.recipes import RecipeKeys
+from judge.formats.spec.submissions import SubmissionKeys
+from judge.model import Authoring, Comparison, Group, InputText, Limits, Problem, Program, Tool
 
-SCHEMA = Path(__file__).with_name("spec.schema.json")
-LIMIT_KEYS = ("time_limit", "memory_limit", "output_limit")
-SPEC_KEYS = (
-    *("title", "statement", *LIMIT_KEYS, "time_factors", "checker", "interactor", "files"),
-    *("prompts", "input", "reference", "validator", "generator", "generate", "points", "groups"),
-    *("samples", "submissions"),
-)
-GROUP_KEYS = ("points", "scoring", "requires", "where", "validator_args", *LIMIT_KEYS)
-COMPARISON_KEYS = ("tolerance", "absolute_tolerance", "relative_tolerance", "ignore_case")
-TOOL_KEYS = ("program", "protocol")
-FILE_NAME = re.compile(r"\w[\w .+-]{0,99}")
-_MOST_POINTS = 1e15  # so that no sum of points overflows
+
+class SpecKeys(Section):
+    title = Key(Text(), "The problem's name.", default="")
+    statement = Key(ExistingPath(), "The statement, in Markdown. `judge show` prints it.")
+    time_limit = Key(
+        TIME_LIMIT,
+        "CPU time for one case: `2`, `2.5s`, `1500ms`, `1m30s`. "
+        "A bare number above 600 is refused.",
+        default=Limits().time,
+    )
+    memory_limit = Key(
+        SIZE,
+        "Peak resident memory: `256`, `256MB`, `1GiB`. A bare number is MiB, and MB means MiB.",
+        default=Limits().memory,
+    )
+    output_limit = Key(SIZE, "Standard output and files together.", default=Limits().output)
+    time_factors = Key(
+        MappingOf(OrEmpty(Number(least=0.01, most=1e6), 1.0)),
+        "Multiplies the time limit for a language, as in `{python: 3}`. "
+        "`python` and `pypy` are two languages.",
+        default={},
+    )
+    checker = Key(
+        Checker(),
+        "How an output is checked: by a [built-in checker](#built-in-checkers), "
+        "or by [a program](#checker-programs).",
+        default=Comparison(),
+    )
+    interactor = Key(
+        Nested(ToolKeys),
+        "[A program](#checker-programs) that talks with the submission. Cases then need no answer.",
+    )
+    files = Key(
+        Nested(FileKeys),
+        "[Named files](#named-files) that a solution reads and writes, "
+        "as in `{input: add.in, output: add.out}`.",
+        otherwise="the standard streams",
+    )
+    prompts = Key(
+        Choice(("keep", "ignore")),
+        "With `ignore`, [text that asks for input](#prompts), or that leads up to the answer, "
+        "does not count.",
+        default="keep",
+    )
+    input = Key(
+        Nested(InputKeys),
+        "[A description of the input](#inputs). It validates, generates and shrinks.",
+    )
+    reference = Key(ExistingPath(), "The solution that writes the answers of new cases.")
+    validator = Key(
+        ToolProgram(),
+        "Reads an input on standard input. Exit status 0 or 42 means valid; otherwise what it "
+        "prints is the reason. It may be a checktestdata `.ctd` file.",
+    )
+    generator = Key(
+        ToolProgram(),
+        "Prints an input. It is called as `generator SEED SIZE`, "
+        "or with the arguments in `generate`.",
+    )
+    generate = Key(
+        MappingOf(Nested(RecipeKeys)),
+        "Cases for `judge case generate`: a name, then [the generator's arguments](#inputs).",
+        default={},
+    )
+    points = Key(POINTS, "Shared equally among the cases, where no group has points.")
+    groups = Key(
+        MappingOf(Nested(GroupKeys)),
+        "[Folders of cases](#groups), in the order of judging.",
+        default={},
+    )
+    samples = Key(
+        ListOf(Text()),
+        "[The cases that anyone may see](#samples): names, folders, or patterns such as `small/*`.",
+        otherwise="those named `sample…` or `example…`",
+    )
+    submissions = Key(
+        MappingOf(Nested(SubmissionKeys)),
+        "[What `judge verify` expects](#submissions) of each file. An unlisted file must be AC.",
+        default={},
+    )
+
+    @classmethod
+    def extra_schema(cls) -> Schema:
+        """With no `generator`, each entry of `generate` must name its own program."""
+        entry = {"type": "object", "required": ["program"]}
+        return {
+            "if": {"not": {"required": ["generator"]}},
+            "then": {"properties": {"generate": {"additionalProperties": entry}}},
+        }
+
+
+def schema_text() -> str:
+    from judge.formats import schema
+
+    return schema.as_text(SpecKeys, "A problem spec for judge")
 
 
 def load(path: Path) -> Problem:
-    spec = document.read(path).mapping(SPEC_KEYS)
+    spec = SpecKeys(document.read(path))
     workspace = path.parent.parent if path.parent.name == "problems" else path.parent
     folder = workspace / "cases" / path.stem
-    limits = _limits(spec, Limits())
-    checker = spec["checker"]
-    is_program = checker.is_mapping and bool(set(TOOL_KEYS) & set(checker.mapping()))
-    comparison = Comparison() if is_program else _comparison(checker)
-    generator = _program(spec["generator"]) if spec["generator"] else None
+    limits = Limits(spec.time_limit, spec.memory_limit, spec.output_limit)
+    comparison = spec.checker if isinstance(spec.checker, Comparison) else Comparison()
     pairs, notes = casefolder.scan(folder)
-    root = _shared_out(spec["points"], _root(spec["groups"], pairs, limits, comparison))
-    recipes = tuple(_recipes(spec["generate"], generator))
-    patterns = samples.patterns(spec["samples"])
-    notes += _misnamed(root, spec["groups"])
-    names = [pair.name for pair in pairs] + [recipe.name for recipe in recipes]
-    notes += samples.unmatched(spec["samples"], names)
-    root = samples.marked_and_first(root, patterns)
-    notes += samples.published_edges(root, patterns, folder)
-    notes += _wide_tolerances(checker)
-    factors = spec["time_factors"].mapping()
+    root = _with_points(spec, groups.arranged(spec.groups, pairs, limits, comparison))
+    to_generate = tuple(recipes.read(spec.generate, spec.generator))
+    notes += groups.misnamed(root, spec.groups)
+    names = [pair.name for pair in pairs] + [recipe.name for recipe in to_generate]
+    notes += samples.unmatched(spec.source(SpecKeys.samples), names)
+    root = samples.marked_and_first(root, spec.samples)
+    notes += samples.published_edges(root, spec.samples, folder)
+    notes += wide_tolerances(spec.source(SpecKeys.checker))
     return Problem(
         id=path.stem,
         path=path,
         root=root,
-        title=spec["title"].text(),
+        title=spec.title,
         limits=limits,
-        time_factors={
-            name: factor.number(1.0, least=0.01, most=1e6) for name, factor in factors.items()
-        },
+        time_factors=dict(spec.time_factors),
         comparison=comparison,
-        checkers=(_tool(checker),) if is_program else (),
-        interactor=_tool(spec["interactor"]) if spec["interactor"] else None,
+        checkers=(spec.checker,) if isinstance(spec.checker, Tool) else (),
+        interactor=spec.interactor.tool() if spec.interactor else None,
         scored=root.points is not None,
         workspace=workspace,
-        file_io=_file_io(spec),
-        ignore_prompts=spec["prompts"].choice(("keep", "ignore"), "keep") == "ignore",
+        file_io=spec.files.names(interactive=bool(spec.interactor)) if spec.files else ("", ""),
+        ignore_prompts=spec.prompts == "ignore",
         notes=tuple(notes),
         authoring=Authoring(
-            shares_points=bool(spec["points"]),
-            statement=_file(spec["statement"]) if spec["statement"] else None,
-            reference=Program(_file(spec["reference"])) if spec["reference"] else None,
-            validators=(Tool(_program(spec["validator"]), "native"),) if spec["validator"] else (),
-            generator=generator,
-            recipes=recipes,
+            shares_points=spec.points is not None,
+            statement=spec.statement,
+            reference=Program(spec.reference) if spec.reference else None,
+            validators=(Tool(spec.validator, "native"),) if spec.validator else (),
+            generator=spec.generator,
+            recipes=to_generate,
             expectations=tuple(
-                submissions.read(spec["submissions"], workspace / "submissions" / path.stem, root)
+                submissions.read(spec.submissions, workspace / "submissions" / path.stem, root)
             ),
             case_folder=folder,
-            samples=patterns,
-            input=input_text.read(spec["input"], spec["groups"]),
+            samples=spec.samples,
+            input=_input_text(spec),
         ),
     )
+
+
+def _with_points(spec: SpecKeys, root: Group) -> Group:
+    if spec.points is None:
+        return root
+    if root.points is not None:
+        raise spec.error(SpecKeys.points, "the groups have points too; keep those, or this")
+    return groups.with_equal_shares(root, spec.points)
+
+
+def _input_text(spec: SpecKeys) -> InputText | None:
+    if spec.input:
+        return spec.input.with_groups({name: group.where for name, group in spec.groups.items()})
+    for group in spec.groups.values():
+        if where := group.source(GroupKeys.where):
+            raise where.error("a group's where adds to the problem's; describe the `input` first")
+    return None
 
 
 def with_cases(problem: Problem, folder: Path) -> Problem:
@@ -111,159 +211,10 @@ def with_cases(problem: Problem, folder: Path) -> Problem:
 
 
 def _in_other_layout(folder: Path) -> tuple[list[Pair], list[str]] | None:
+    """The cases of a folder whose files are not named NAME.in and NAME.ans, and notes on them."""
     from judge.formats import layouts
 
     pairs, left = layouts.pair_up(folder)
     strays = (short_path(folder / file) for file in left if layouts.looks_like_case(file))
     notes = [f"{file} pairs with no file, so it is no case" for file in strays]
     return (pairs, notes) if pairs else None
-
-
-def _limits(fields: Fields, base: Limits) -> Limits:
-    return Limits(
-        fields["time_limit"].parsed(units.seconds, base.time),
-        fields["memory_limit"].parsed(units.size, base.memory),
-        fields["output_limit"].parsed(units.size, base.output),
-    )
-
-
-def _comparison(checker: Value) -> Comparison:
-    if not checker.is_mapping:
-        if "." in checker.text():
-            raise checker.error(f"write checker: {{program: {checker.text()}, protocol: testlib}}")
-        return Comparison(checker.choice(("tokens", "exact", "lines"), "tokens"))
-    fields = checker.mapping((*COMPARISON_KEYS, *TOOL_KEYS))
-    both = fields["tolerance"].number(None)
-    return Comparison(
-        absolute=fields["absolute_tolerance"].number(both),
-        relative=fields["relative_tolerance"].number(both),
-        ignore_case=fields["ignore_case"].flag(),
-    )
-
-
-def _file_io(spec: Fields) -> tuple[str, str]:
-    files = spec["files"]
-    if files and not files.is_mapping:
-        raise files.error("write files: {input: add.in, output: add.out}")
-    fields = files.mapping(("input", "output"))
-    given, written = _file_name(fields["input"], "stdin"), _file_name(fields["output"], "stdout")
-    if given and given == written:
-        raise files.error(f"{given} is both the input and the output; give them two names")
-    if (given or written) and spec["interactor"]:
-        raise files.error("an interactor talks by the standard streams; remove files or interactor")
-    return given, written
-
-
-def _file_name(value: Value, stream: str) -> str:
-    """Empty for the standard stream, which statements and packages also call by its name."""
-    name = value.text()
-    if name.lower() in ("", stream, f"standard {value.key}"):
-        return ""
-    if not FILE_NAME.fullmatch(name):
-        raise value.error(f"{value.key} takes a plain file name with no folder, not {name!r}")
-    return name
-
-
-def _wide_tolerances(checker: Value) -> Iterator[str]:
-    for key, value in checker.mapping().items() if checker.is_mapping else ():
-        if key.endswith("tolerance") and value:
-            yield from tolerances.doubts(key, value.text(), value)
-
-
-def _file(value: Value) -> Path:
-    path = value.path.parent / value.text().replace("\\", "/")
-    try:
-        return path.resolve(strict=True)
-    except (OSError, RuntimeError):
-        text = f"{value.key} names {value.text()}, which is not there; paths start from the spec"
-        raise value.error(text) from None
-
-
-def _program(value: Value) -> Program:
-    return Program(_file(value), tool=True)
-
-
-def _tool(value: Value) -> Tool:
-    fields = value.mapping(TOOL_KEYS)
-    if not fields["program"].text():
-        raise value.error(f"{value.key} needs a program, as in {{program: ID/check.cpp}}")
-    protocol = fields["protocol"].choice(("testlib", "kattis"), "testlib")
-    return Tool(_program(fields["program"]), "kattis" if protocol == "kattis" else "testlib")
-
-
-def _root(listed: Value, pairs: list[Pair], limits: Limits, how: Comparison) -> Group:
-    settings = {name: value.mapping(GROUP_KEYS) for name, value in listed.mapping().items()}
-    points = {
-        name: fields["points"].number(None, most=_MOST_POINTS) for name, fields in settings.items()
-    }
-    scored = any(value is not None for value in points.values())
-    unpaid = 0 if scored else None  # beside groups with points, a checker can give no more
-    by_group: dict[str, list[Pair]] = {name: [] for name in settings}
-    members: list[Case | Group] = []
-    for pair in pairs:
-        if settings and (folder := case_names.group_of(pair.name)):
-            by_group.setdefault(folder, []).append(pair)
-        else:
-            members.append(Case(*pair, limits, how, unpaid))
-
-    for index, (name, own) in enumerate(by_group.items()):
-        fields = settings.get(name, Fields(listed))
-        earlier = list(by_group)[:index]
-        for required in fields["requires"].items():
-            if required.text() not in earlier:
-                text = f"{name} requires {required.text()}, which is no group above it"
-                raise required.error(f"{text}; {hint(required.text(), earlier)}")
-        requires = tuple(required.text() for required in fields["requires"].items())
-        own_limits, worth = _limits(fields, limits), points.get(name)
-        each = fields["scoring"].choice(("all", "each"), "all") == "each"
-        if each and worth is None:
-            raise fields["scoring"].error(f"{name} has no `points` for its cases to share")
-        share = worth / len(own) if each and worth and own else worth
-        cases = tuple(Case(*pair, own_limits, how, share or unpaid) for pair in own)
-        scoring = Scoring("sum" if worth is None or each else "min", stop=not scored)
-        args = fields["validator_args"].words()
-        group = Group(name, cases, worth, requires, scoring, own_limits, validator_args=args)
-        members.append(group.map(group.own))
-    total = sum(filter(None, points.values())) if scored else None
-    return Group("", tuple(members), total, scoring=Scoring(stop=not scored))
-
-
-def _shared_out(listed: Value, root: Group) -> Group:
-    """The problem's own `points`, in equal shares for its cases."""
-    if (points := listed.number(None, most=_MOST_POINTS)) is None:
-        return root
-    if root.points is not None:
-        raise listed.error("the groups have points too; keep those, or this")
-    share = points / max(len(list(root.cases())), 1)
-
-    def paid(member: Case | Group) -> Case | Group:
-        if isinstance(member, Case):
-            return member._replace(points=share)
-        members = tuple(map(paid, member.members))
-        own = round(share * len(members), 9) or None
-        return member._replace(members=members, points=own, scoring=Scoring(stop=False))
-
-    return Group("", tuple(map(paid, root.members)), points, scoring=Scoring(stop=False))
-
-
-def _misnamed(root: Group, listed: Value) -> Iterator[str]:
-    settings = listed.mapping()
-    unlisted = [group.name for group in root.groups() if group.name not in settings]
-    for group in root.groups():
-        if unlisted and not group.members:
-            text = f"group {group.name} has no cases, but a folder has no group"
-            yield str(settings[group.name].error(f"{text}; {hint(group.name, unlisted)}"))
-
-
-def _recipes(listed: Value, generator: Program | None) -> Iterator[Recipe]:
-    for name, args in listed.mapping().items():
-        program = generator
-        if args.is_mapping:
-            fields = args.mapping(("program", "args"))
-            program = _program(fields["program"]) if fields["program"] else generator
-        if not program:
-            advice = "name one under `generator`, or write {program: FILE, args: ...}"
-            raise args.error(f"generate needs a generator; {advice}")
-        if not case_names.NAME.fullmatch(name):
-            raise args.error(f"{name} cannot name a case; write NAME or GROUP/NAME")
-        yield Recipe(name, program, (fields["args"] if args.is_mapping else args).words())

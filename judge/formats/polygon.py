@@ -27,6 +27,7 @@ from judge.model import (
     Tool,
     Verdict,
 )
+from judge.model.verdict import FAILURES
 from judge.names import count_text
 
 _LANGUAGES = {
@@ -39,11 +40,10 @@ _LANGUAGES = {
     "go": "go",
 }
 _PYTHON_2 = ("python.2", "python.pypy2")
-_FAILURES = (Verdict.WA, Verdict.TLE, Verdict.MLE, Verdict.OLE, Verdict.RE)
 _TAGS = {
     "main": (Verdict.AC,),
     "accepted": (Verdict.AC,),
-    "rejected": _FAILURES,
+    "rejected": FAILURES,
     "wrong-answer": (Verdict.WA,),
     "presentation-error": (Verdict.WA,),
     "time-limit-exceeded": (Verdict.TLE,),

@@ -12,10 +12,6 @@ from judge.model.case_names import SamplePatterns
 from judge.names import count_text, hint
 
 
-def patterns(listed: Value) -> SamplePatterns:
-    return tuple(item.text() for item in listed.items()) if listed else None
-
-
 def marked_and_first(root: Group, listed: SamplePatterns) -> Group:
     """The cases with their samples marked, in the order of judging.
 

@@ -1,22 +1,57 @@
 """sets/ID.yaml: the problems of a homework or a contest."""
 
 import os
-import re
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
+from typing import Any
 
 from judge.errors import UsageError, short_path, warn
 from judge.files import document
 from judge.files.document import Value
-from judge.files.figures import quoted
 from judge.formats import load, namesakes, units, workspace
+from judge.formats.keys import Key, Section
+from judge.formats.kinds import MINUTES, SPAN, Choice, ListOf, Parsed, Text
 from judge.model import Problem
-from judge.model.problem_set import ProblemSet
+from judge.model.problem_set import ICPC_PENALTY, ProblemSet, SetScoring
 from judge.names import hint
 
-KEYS = ("title", "problems", "start", "duration", "freeze", "scoring", "penalty")
 # Python's calendar, less a margin, so that each moment can be shown in any time zone.
 _EARLIEST, _LATEST = datetime(1, 1, 3, tzinfo=UTC), datetime(9999, 12, 30, tzinfo=UTC)
+
+
+class SetKeys(Section):
+    title = Key(Text(), "The name of the homework or the contest.", default="")
+    problems = Key(
+        ListOf(Text()),
+        "Ids, or paths from the set's folder. They are labelled A, B, C.",
+        required=True,
+    )
+    start = Key(
+        Parsed(units.moment, {"type": "string"}),
+        "A date and a time, as in `2027-01-10 18:00 +01:00`. With no zone, it is this machine's.",
+    )
+    duration = Key(SPAN, "How long it lasts: `2h`, `1h30m`, `7d`, `5:00`.")
+    freeze = Key(SPAN, "The last stretch of a contest, whose results the scoreboard holds back.")
+    scoring = Key(
+        Choice[SetScoring](("points", "icpc")),
+        "`points` adds up each problem's best score, and a problem without points is worth 1. "
+        "`icpc` counts the problems solved, and then the penalty time.",
+        default="points",
+    )
+    penalty = Key(
+        MINUTES,
+        "Under `icpc`, minutes for each rejected try before the AC: `20`, `20m` or `1h`.",
+        default=ICPC_PENALTY,
+    )
+
+    def missing(self, key: Key[Any]) -> UsageError:
+        return self.error(key, "a set needs its problems, as in `problems: [leap, stats]`")
+
+
+def schema_text() -> str:
+    from judge.formats import schema
+
+    return schema.as_text(SetKeys, "A problem set for judge")
 
 
 def find(name: str) -> Path | None:
@@ -43,41 +78,56 @@ def require(name: str) -> ProblemSet:
 
 
 def read(path: Path) -> ProblemSet:
-    fields = document.read(path).mapping(KEYS)
-    listed: dict[Path, Problem] = {}
-    for item in fields["problems"].items():
-        problem = _problem(item)
-        if (place := (problem.archive or problem.path).resolve()) in listed:
-            raise item.error(f"{item.text()} is in the set already; list each once")
-        listed[place] = problem
-    problems = list(listed.values())
-    if not problems:
-        raise fields["problems"].error("a set needs its problems, as in `problems: [leap, stats]`")
-    duration, freeze = (fields[key].parsed(units.span, None) for key in ("duration", "freeze"))
-    if duration is not None and not duration:
-        raise fields["duration"].error("duration must be more than 0")
-    if freeze and not (duration and freeze <= duration):
-        raise fields["freeze"].error(
-            "freeze is the last stretch of a `duration`; give a longer one"
-        )
-    start = fields["start"].parsed(_moment, None)
-    if start and not _EARLIEST <= start <= _LATEST - (duration or timedelta()):
-        raise fields["start"].error(
-            "a contest must start after the year 1 and end before the year 9999 does; "
-            "check the year"
-        )
-    named = list(zip(namesakes.distinct_ids(problems), problems, strict=True))
+    keys = SetKeys(document.read(path))
+    problems = _problems(keys)
+    _check_times(keys)
     return ProblemSet(
         id=path.stem,
-        problems=tuple(_renamed(problem, id) for id, problem in named),
+        problems=tuple(map(_renamed, problems, namesakes.distinct_ids(problems))),
         path=path,
-        title=fields["title"].text(),
-        start=start,
-        duration=duration,
-        freeze=freeze,
-        scoring=fields["scoring"].choice(("points", "icpc"), "points"),
-        penalty=fields["penalty"].parsed(units.minutes, 20),
+        title=keys.title,
+        start=keys.start,
+        duration=keys.duration,
+        freeze=keys.freeze,
+        scoring=keys.scoring,
+        penalty=keys.penalty,
     )
+
+
+def _problems(keys: SetKeys) -> list[Problem]:
+    by_place: dict[Path, Problem] = {}
+    for name, item in zip(keys.problems, keys.source(SetKeys.problems).items(), strict=True):
+        problem = _problem(name.replace("\\", "/"), item)
+        if (place := (problem.archive or problem.path).resolve()) in by_place:
+            raise item.error(f"{name} is in the set already; list each once")
+        by_place[place] = problem
+    return list(by_place.values())
+
+
+def _problem(name: str, item: Value) -> Problem:
+    """Loads a problem by its id in the set's workspace, or else by its path from the set."""
+    home = home_of(item.path)
+    ids = workspace.ids(home) if (home / "problems").is_dir() else []
+    if name in ids:
+        return load.load(workspace.spec(home, name))
+    if name and (item.path.parent / name).exists():
+        problem = load.load(item.path.parent / name)
+        return problem if problem.workspace else problem._replace(workspace=home)
+    is_path = "/" in name or not ids
+    advice = "a path starts from the set's folder" if is_path else hint(name, ids)
+    raise item.error(f"there is no problem {name}; {advice}")
+
+
+def _check_times(keys: SetKeys) -> None:
+    duration, freeze = keys.duration, keys.freeze
+    if duration is not None and not duration:
+        raise keys.error(SetKeys.duration, "duration must be more than 0")
+    if freeze and not (duration and freeze <= duration):
+        text = "freeze is the last stretch of a `duration`; give a longer one"
+        raise keys.error(SetKeys.freeze, text)
+    if keys.start and not _EARLIEST <= keys.start <= _LATEST - (duration or timedelta()):
+        text = "a contest must start after the year 1 and end before the year 9999 does"
+        raise keys.error(SetKeys.start, f"{text}; check the year")
 
 
 def _renamed(problem: Problem, id: str) -> Problem:
@@ -97,26 +147,3 @@ def _home() -> Path:
 
 def _files(home: Path) -> list[Path]:
     return sorted(f for f in home.glob("sets/*") if f.suffix.lower() in workspace.SPEC_SUFFIXES)
-
-
-def _problem(item: Value) -> Problem:
-    name, home = item.text().replace("\\", "/"), home_of(item.path)
-    ids = workspace.ids(home) if (home / "problems").is_dir() else []
-    if name in ids:
-        return load.load(workspace.spec(home, name))
-    if name and (item.path.parent / name).exists():
-        problem = load.load(item.path.parent / name)
-        return problem if problem.workspace else problem._replace(workspace=home)
-    is_path = "/" in name or not ids
-    advice = "a path starts from the set's folder" if is_path else hint(name, ids)
-    raise item.error(f"there is no problem {name}; {advice}")
-
-
-def _moment(text: str) -> datetime:
-    """Without a zone, it is this machine's time."""
-    try:
-        plain = re.sub(r"\s*(?:UTC|GMT)$", "Z", text)
-        return datetime.fromisoformat(re.sub(r"\s+(?=[+Z-])", "", plain)).astimezone()
-    except (ValueError, OverflowError):
-        advice = "write it as 2027-01-10 18:00 +01:00"
-        raise ValueError(f"{quoted(text)} is not a time; {advice}") from None

@@ -1,7 +1,7 @@
 """Times and sizes as people type them. A ValueError says what to type instead."""
 
 import re
-from datetime import timedelta
+from datetime import datetime, timedelta
 
 from judge.files import figures
 from judge.files.figures import quoted
@@ -27,7 +27,14 @@ _BYTES = {
 }
 _DAY = 86400
 _TEN_YEARS = 3660 * _DAY
-_LONGEST_LIKELY_LIMIT = 600  # seconds
+LONGEST_BARE_LIMIT = 600  # seconds; a larger number with no unit is likely to mean milliseconds
+HUGE_BARE_SIZE = 65536  # MiB; from here on, a number with no unit is likely to mean KB or bytes
+
+# For a JSON Schema: the usual spellings of what the functions below read.
+_WITH_UNITS = rf"([0-9.,]+ *({'|'.join(_MILLISECONDS)})(,? +(and +)?)?)+"
+SPAN_PATTERN = rf"^({_WITH_UNITS}|[0-9]+(:[0-5][0-9]){{1,2}})$"
+TIME_PATTERN = rf"{SPAN_PATTERN}|^[0-9.,]+ *$"
+SIZE_PATTERN = r"^[0-9.,]+ *([KkMmGg]?i?[Bb]?|(kilo|mega|giga)?bytes?)$"
 
 
 def seconds(text: str) -> float:
@@ -36,7 +43,7 @@ def seconds(text: str) -> float:
         raise ValueError(f"{quoted(text)} may be hours or minutes; write it as 90s or 1m30s")
     value = _duration(text, "s", "2, 2.5s or 1500ms")
     amount = re.fullmatch(_AMOUNT, text.strip().lower())
-    if amount and amount[2] in ("", "m") and value > _LONGEST_LIKELY_LIMIT:
+    if amount and amount[2] in ("", "m") and value > LONGEST_BARE_LIMIT:
         figure, unit = amount[1], "minutes" if amount[2] else "seconds"
         if figures.number(figure) / 1000 <= _DAY:
             raise ValueError(f"{figure} would be {unit}; did you mean {figure}ms?")
@@ -64,12 +71,22 @@ def minutes(text: str) -> int:
     return int(value)
 
 
+def moment(text: str) -> datetime:
+    """Reads a date and a time. Without a zone, it is this machine's time."""
+    try:
+        plain = re.sub(r"\s*(?:UTC|GMT)$", "Z", text)
+        return datetime.fromisoformat(re.sub(r"\s+(?=[+Z-])", "", plain)).astimezone()
+    except (ValueError, OverflowError):
+        advice = "write it as 2027-01-10 18:00 +01:00"
+        raise ValueError(f"{quoted(text)} is not a time; {advice}") from None
+
+
 def size(text: str) -> int:
     found = re.fullmatch(_AMOUNT, text.strip().lower())
     if not found or found[2] not in _BYTES:
         raise ValueError(f"{quoted(text)} is not a size; write it as 256, 256MB or 1GiB")
     value = figures.number(found[1]) * _BYTES[found[2]]
-    if not found[2] and 65536 * MIB <= value <= (1 << 40) * MIB:
+    if not found[2] and HUGE_BARE_SIZE * MIB <= value <= (1 << 40) * MIB:
         raise ValueError(f"{found[1]} would be MiB; did you mean {found[1]}KB or {found[1]}B?")
     if not 1 <= value <= 1 << 40:
         advice = "give a size from 1B to 1024GiB, such as 256MiB"

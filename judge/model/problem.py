@@ -10,11 +10,13 @@ from judge.model.authoring import Authoring
 from judge.model.program import Program, Tool
 from judge.model.verdict import TOOL_LIMITS, Limits
 
+ComparisonMode = Literal["tokens", "lines", "spaces", "exact"]
+
 
 class Comparison(NamedTuple):
     """How a built-in checker compares an output with the answer."""
 
-    mode: Literal["tokens", "lines", "spaces", "exact"] = "tokens"
+    mode: ComparisonMode = "tokens"
     absolute: float | None = None
     relative: float | None = None
     ignore_case: bool = False

@@ -8,6 +8,9 @@ from judge.model.problem import Problem
 from judge.model.report import Report
 from judge.model.verdict import Verdict
 
+SetScoring = Literal["points", "icpc"]
+ICPC_PENALTY = 20  # minutes for each rejected try
+
 
 class ProblemSet(NamedTuple):
     id: str
@@ -17,8 +20,8 @@ class ProblemSet(NamedTuple):
     start: datetime | None = None
     duration: timedelta | None = None
     freeze: timedelta | None = None  # the scoreboard's last stretch
-    scoring: Literal["points", "icpc"] = "points"
-    penalty: int = 20  # minutes
+    scoring: SetScoring = "points"
+    penalty: int = ICPC_PENALTY  # minutes
 
     @classmethod
     def of(cls, problem: Problem) -> "ProblemSet":

@@ -4,6 +4,8 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Literal, NamedTuple
 
+ToolProtocol = Literal["testlib", "kattis", "native"]
+
 
 class Program(NamedTuple):
     """A source file, or a folder of them."""
@@ -22,7 +24,7 @@ class Tool(NamedTuple):
     """A checker, an interactor or a validator, and the protocol that it speaks."""
 
     program: Program
-    protocol: Literal["testlib", "kattis", "native"]
+    protocol: ToolProtocol
 
 
 class Solution(NamedTuple):

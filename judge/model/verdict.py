@@ -19,6 +19,10 @@ class Verdict(StrEnum):
     JE = "JE"
 
 
+# The verdicts of a solution that was built and judged, and is wrong.
+FAILURES = (Verdict.WA, Verdict.TLE, Verdict.MLE, Verdict.OLE, Verdict.RE)
+
+
 class Limits(NamedTuple):
     """What one run may use."""
 

@@ -10,13 +10,22 @@ from conftest import CHECKOUT
 from programs import needs
 
 from judge.errors import UsageError
-from judge.formats import native
+from judge.formats import native, sets
+from judge.formats.spec.checker import ComparisonKeys
+from judge.formats.spec.groups import GroupKeys
 
-SCHEMA = json.loads(native.SCHEMA.read_text())
+SCHEMA = json.loads(native.schema_text())
 RIGHT = """
 title: 1984
 time_limit: 1500 ms
 time_limit: 2.5
+time_limit: '2 '
+time_limit: 1m 30s
+time_factors: {python: , pypy: 1e1}
+files: {input: add.in, output: }
+input: {format: n, where: {n: 1..9}}
+generate: {a: {program: t.yaml, args: [1, 2]}}
+submissions: {a.py: {groups: {a: [AC, TLE]}, score: 5}}
 memory_limit: 1GiB
 output_limit: 64
 time_factors: {python: 3}
@@ -46,6 +55,11 @@ samples: {a: b}
 groups: {a: {point: 1}}
 submissions: {a.py: SLOW}
 [title]
+files: add.in
+files: {input: a/b}
+input: {where: {n: 1..9}}
+prompts: hide
+submissions: {a.py: {python: SLOW}}
 """
 
 
@@ -63,12 +77,43 @@ def test_the_schema_and_the_loader_agree(ws, text):
     assert fits(text) == loads == (text in RIGHT.splitlines())
 
 
+SETS = {
+    "problems: t": True,
+    "{title: 1, problems: [t], start: '2027-01-10 18:00 +01:00', duration: '5:00', freeze: 0}": True,
+    "{problems: [t], duration: 1 day and 2 hours, freeze: 1h30m, scoring: icpc, penalty: 1h}": True,
+    "{problems: [t], penalty: 0}": True,
+    "": False,
+    "title: Week 3": False,
+    "{problems: [t], durations: 2h}": False,
+    "{problems: [t], duration: 120}": False,
+    "{problems: [t], duration: long}": False,
+    "{problems: [t], scoring: best}": False,
+    "{problems: [t], penalty: -1}": False,
+}
+
+
+def test_a_set_has_a_schema_that_agrees_with_its_loader(ws):
+    def loads(text):
+        ws.write("sets/s.yaml", text)
+        try:
+            return bool(sets.read(ws.path / "sets/s.yaml"))
+        except UsageError:
+            return False
+
+    ws.spec("")
+    schema = json.loads(ws.run("schema", "--set").stdout)
+    jsonschema.Draft7Validator.check_schema(schema)
+    validator = jsonschema.Draft7Validator(schema)
+    assert {text: validator.is_valid(yaml.safe_load(text)) for text in SETS} == SETS
+    assert {text: loads(text) for text in SETS} == SETS
+
+
 def test_the_schema_has_the_loaders_keys_and_fits_our_specs(ws):
     jsonschema.Draft7Validator.check_schema(SCHEMA)
     keys = SCHEMA["properties"]
-    assert tuple(keys) == native.SPEC_KEYS
-    assert tuple(keys["groups"]["additionalProperties"]["properties"]) == native.GROUP_KEYS
-    assert tuple(keys["checker"]["anyOf"][1]["properties"]) == native.COMPARISON_KEYS
+    assert tuple(keys) == tuple(native.SpecKeys.declared)
+    assert tuple(keys["groups"]["additionalProperties"]["properties"]) == tuple(GroupKeys.declared)
+    assert tuple(keys["checker"]["anyOf"][-2]["properties"]) == tuple(ComparisonKeys.declared)
     ws.run("new", "fresh")
     assert (ws.path / "problems/.schema.json").read_text() == ws.run("schema").stdout
     assert all(

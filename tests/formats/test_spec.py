@@ -5,6 +5,8 @@ from programs import ADD
 
 from judge.errors import UsageError
 from judge.formats import native
+from judge.formats.spec.checker import ToolKeys
+from judge.formats.spec.groups import GroupKeys
 from judge.model import MIB, Limits, Problem
 
 
@@ -71,7 +73,7 @@ def test_a_wrong_spec_names_the_line_and_the_mend(ws, text, line, words):
     assert words in str(caught.value)
 
 
-PIECES = [*(f"{key}: " for key in native.SPEC_KEYS + native.GROUP_KEYS + native.TOOL_KEYS)]
+PIECES = [f"{key}: " for keys in (native.SpecKeys, GroupKeys, ToolKeys) for key in keys.declared]
 PIECES += [*"{}[],-'\"\n", "\n  ", ": ", "&a ", "*a", "<<: ", "1", "nan", "x", "t.yaml", "? ", "~"]
 
 
