@@ -170,6 +170,9 @@ def test_show_prints_samples_or_else_cases_that_are_not_called_secret(ws):
         ("absolute_tolerance: 10000", "1e-4"),
         ("absolute_tolerance: 2", None),
         ("tolerance: 0.5", None),
+        ("tolerance: 10^-6", None),
+        ("tolerance: 0,001", None),
+        ("absolute_tolerance: 10^2", "1e-2"),
     ],
 )
 def test_a_tolerance_that_lets_anything_pass_gets_a_note(ws, setting, meant):
