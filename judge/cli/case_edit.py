@@ -31,7 +31,7 @@ def run(args: Namespace) -> int:
     cases = CaseSet(problem)
     case = cases.find(args.name)
     files = cases.editable_files(case)
-    descriptions.description(problem)  # a slip in it is told before the work of editing
+    descriptions.description(problem)  # so that an error in it is reported before the editing
     before = {file: _digest(file) for file in files}
     _edit(files, args.json)
     changed = [file for file in files if _digest(file) != before[file]]
@@ -55,7 +55,7 @@ def run(args: Namespace) -> int:
 
 
 def _edit(files: list[Path], as_json: bool) -> None:
-    """The editor gets the files themselves, so whatever it has saved stays, however it ends."""
+    """Opens the files themselves, not copies, so what is saved stays, however the editor ends."""
     usual = sys.stdin.isatty() and next(filter(shutil.which, ("editor", "nano", "vi")), None)
     if not (editor := os.environ.get("VISUAL") or os.environ.get("EDITOR") or usual):
         raise UsageError("no editor is set; name one in VISUAL or EDITOR")
@@ -74,6 +74,7 @@ def _digest(file: Path) -> str | None:
 
 
 def _objection(problem: Problem, case: Case) -> str:
+    """Returns why the edited input is invalid, or "" if it is valid."""
     if not (problem.authoring.validators or problem.authoring.input):
         return ""
     with Executor(1) as executor:

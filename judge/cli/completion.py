@@ -24,7 +24,7 @@ def run(args: Namespace) -> int:
 
 
 def _mark(parser: ArgumentParser) -> None:
-    """Tell shtab which arguments are files, and which are problems."""
+    """Tells shtab which arguments are files, and which are problems."""
     for action in parser._actions:
         if action.type is Path:
             vars(action)["complete"] = shtab.FILE

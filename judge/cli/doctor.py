@@ -9,9 +9,10 @@ from judge.judging.events import Stage
 from judge.report import screen
 from judge.report.live import live
 from judge.report.screen import Cell
-from judge.workflows.doctor import examine
+from judge.workflows.doctor import Status, examine
 
-_STYLES = {"ok": "green", "full": "green", "failed": "red", "none": "red"}
+_STYLES = {Status.OK: "green", Status.FAILED: "red"}
+_TIER_STYLES = {"full": "green", "partial": "yellow", "none": "red"}
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -23,7 +24,7 @@ def run(args: Namespace) -> int:
         progress(Stage("testing each language"))
         confinement, languages = examine(workspace.find())
     tier, gaps = confinement.tier, confinement.gaps
-    status = int(any(language.status == "failed" for language in languages))
+    status = int(any(language.status is Status.FAILED for language in languages))
     if args.json:
         sandbox: dict[str, object] = {"sandbox": tier, "gaps": gaps, "advice": confinement.advice}
         sandbox |= {**confinement._asdict(), "cache": cache.root()}
@@ -33,7 +34,7 @@ def run(args: Namespace) -> int:
     landlock = f"Landlock ABI {confinement.landlock}" if confinement.landlock else "no Landlock"
     kernel = f"{platform.system()} {platform.release()}"
     why = f"{kernel}, {landlock}, {'seccomp' if confinement.seccomp else 'no seccomp'}"
-    screen.show([["Sandbox  ", (tier, f"bold {_STYLES.get(tier, 'yellow')}"), f" ({why})"]])
+    screen.show([["Sandbox  ", (tier, f"bold {_TIER_STYLES[tier]}"), f" ({why})"]])
     reach = [f"a submission can {gap}" for gap in gaps]
     if confinement.advice:
         reach.append(f"for the full sandbox, {confinement.advice}")
@@ -48,6 +49,6 @@ def run(args: Namespace) -> int:
         rows.append([one.language, (one.status, _STYLES.get(one.status, "yellow")), about])
     screen.show([[f"Cache    {cache.root()}"], [], *screen.table(rows)])
     for one in languages:
-        if one.status == "failed":
+        if one.status is Status.FAILED:
             screen.show([[], [(one.language, "bold")], *screen.block(one.message)])
     return status

@@ -12,7 +12,7 @@ from judge.model import Verdict
 from judge.report import run as ending
 from judge.report import screen, submission
 from judge.report.live import live
-from judge.report.streams import Passage
+from judge.report.streams import LiveOutput
 from judge.sandbox.blob import Blob
 from judge.workflows.solve import run as running
 
@@ -48,9 +48,9 @@ def run(args: Namespace) -> int:
         screen.show(submission.warnings(built.warnings), sys.stderr)
         source = flagged or given.whole_or_coming()
         whole, typed = (source, None) if isinstance(source, Blob) else (Blob.of(), source)
-        output, errors = Passage(sys.stdout), Passage(sys.stderr)
+        output, errors = LiveOutput(sys.stdout), LiveOutput(sys.stderr)
         result = running.run(prepared, built, case, whole, Console(output, errors, typed))
-    if output.is_in_a_line_of(sys.stderr) or errors.is_in_a_line_of(sys.stderr):
+    if output.left_line_open_on(sys.stderr) or errors.left_line_open_on(sys.stderr):
         screen.say("")
     screen.show(ending.lines(result), sys.stderr)
     return options.exit_status([result.verdict])

@@ -8,7 +8,7 @@ from typing import Any, TextIO
 
 
 class _Output(io.FileIO):
-    """After a failed write it drops the rest, so that the work is finished and kept."""
+    """After a failed write it discards all output, so that the work is still finished and kept."""
 
     failure: OSError | None = None
 
@@ -39,7 +39,7 @@ class Streams:
         sys.stderr = _text(_Output(2, "w", closefd=False), sys.stderr)
 
     def exit_status(self, status: int) -> int:
-        """The command's own, unless its output was lost: that must not pass for a verdict."""
+        """Returns the command's status, unless output was lost: it must not pass for a verdict."""
         with contextlib.suppress(BrokenPipeError):
             sys.stdout.flush()
         if isinstance(self._output.failure, BrokenPipeError):

@@ -1,5 +1,4 @@
 import contextlib
-import shlex
 from argparse import ArgumentParser, Namespace
 from typing import NoReturn
 
@@ -11,7 +10,6 @@ from judge.judging.submission import Options
 from judge.model import Problem, Report, Verdict, codec
 from judge.report import screen, submission
 from judge.report.live import live
-from judge.workflows.solve.selection import select
 from judge.workflows.solve.submit import submit, try_cases
 
 
@@ -40,6 +38,7 @@ def run(args: Namespace) -> int:
 def _submit(
     args: Namespace, target: loading.Target, problem: Problem, failed_last: str | None = None
 ) -> Report:
+    """Judges and shows one submission. The case `failed_last` is first tried by itself."""
     program = target.program
     how = Options(every_case=args.all, variant=options.variant(args), verbose=args.verbose)
 
@@ -55,6 +54,8 @@ def _submit(
         progress = display.enter_context(live(not args.json))
         prepared = prepare(executor, problem, progress)
         if args.case:
+            from judge.workflows.solve.selection import select
+
             cases = select(prepared.problem, args.case)
             show(report := try_cases(prepared, program, cases, how, progress))
             return report
@@ -66,12 +67,14 @@ def _submit(
 
 
 def _advice(args: Namespace, target: loading.Target, report: Report) -> str:
-    """The command that says more about this failure."""
+    """Suggests a command that would say more about this failure."""
     case = report.failure
     if case and case.verdict is Verdict.RE and not (args.debug or case.fault and case.fault.line):
         return "To see where: add --debug" if case.message.startswith("killed by") else ""
     if report.verdict is not Verdict.TLE:
         return ""
+    import shlex
+
     flags = {
         "-p": target.problem_name,
         "--cases": args.cases,
@@ -84,6 +87,7 @@ def _advice(args: Namespace, target: loading.Target, report: Report) -> str:
 
 
 def _watch(args: Namespace, target: loading.Target, problem: Problem) -> NoReturn:
+    """Judges again after each save, and reads the problem anew each time."""
     from judge.workflows.solve.watch import Watch
 
     failed = None

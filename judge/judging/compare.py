@@ -1,4 +1,11 @@
-"""The built-in checkers. They hold a chunk of each file at a time, whatever its size."""
+"""The built-in checkers, which compare an output with the answer in constant memory.
+
+Most outputs equal the answer byte for byte, so the two files are first compared as raw chunks.
+From the first chunk that differs, each is split into tokens, a batch at a time, and the batches are
+compared as lists. The modes differ only in what a token is: for `lines` a line break is one too,
+and for `spaces` and `exact` so is every whitespace character. A token that is longer than a chunk
+is cut at fixed distances from its own start, so equal tokens are always cut alike.
+"""
 
 import re
 from collections.abc import Iterator
@@ -21,12 +28,14 @@ _MORE = b" ..."  # marks a piece of a token that is longer than a chunk
 
 
 class Spot(NamedTuple):
+    """A token, and where in its file it starts."""
+
     offset: int
     token: bytes | None  # None at the end of the file
 
 
 class _Tokens:
-    """A file's tokens, a batch at a time."""
+    """Reads a file's tokens, a batch at a time."""
 
     def __init__(self, file: Blob, start: int, how: Comparison) -> None:
         self._file, self._how = file, how
@@ -36,7 +45,7 @@ class _Tokens:
         self.taken = 0
 
     def left(self) -> int:
-        """How many tokens of the batch are not taken yet. Loads the next one; 0 at the end."""
+        """Counts the batch's untaken tokens, loading the next batch if need be. 0 is the end."""
         while self.taken == len(self.batch):
             if not (piece := next(self._pieces, None)):
                 return 0
@@ -63,7 +72,7 @@ class _Tokens:
 
 
 def first_difference(output: Blob, answer: Blob, how: Comparison) -> tuple[Spot, Spot] | None:
-    """Where the output and the answer part, or None if the output is right."""
+    """Finds the first tokens of the output and the answer that differ, or None if none do."""
     start = _shared_start(output, answer)
     if start is None:
         return None
@@ -87,6 +96,7 @@ def count_tokens(file: Blob) -> int:
 
 
 def token_at(file: Blob, index: int) -> Spot:
+    """Finds the token with this index, counted from 0."""
     tokens = _Tokens(file, 0, Comparison())
     while step := min(tokens.left(), index):
         tokens.taken += step
@@ -95,7 +105,7 @@ def token_at(file: Blob, index: int) -> Spot:
 
 
 def _equal_run(got: list[bytes], expected: list[bytes], how: Comparison) -> int:
-    """How many tokens agree before the first that does not."""
+    """Counts the tokens that agree before the first that does not."""
     lenient = how.absolute is not None or how.relative is not None
     if got == expected or (lenient and tolerance.all_close(got, expected, how)):
         return len(got)
@@ -106,7 +116,7 @@ def _equal_run(got: list[bytes], expected: list[bytes], how: Comparison) -> int:
 
 
 def _shared_start(output: Blob, answer: Blob) -> int | None:
-    """An offset between tokens up to which the files hold the same bytes; None if all the way."""
+    """Finds an offset between tokens up to which the files are equal. None: they are identical."""
     start = offset = 0
     while (chunk := output.read(offset, CHUNK)) == answer.read(offset, CHUNK):
         if len(chunk) < CHUNK:
@@ -122,7 +132,7 @@ def _after_last_space(text: bytes) -> int:
 
 
 def _pieces(file: Blob, offset: int) -> Iterator[tuple[int, bytes, bool]]:
-    """Stretches of the file with their offsets, and whether each ends between tokens."""
+    """Yields pieces of the file, each with its offset and whether it ends between tokens."""
     text = b""
     for chunk in file.chunks(offset):
         text += chunk

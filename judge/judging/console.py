@@ -17,14 +17,16 @@ _LOOK_EVERY = 10  # milliseconds
 
 
 class Console(NamedTuple):
+    """Where a watched run's output goes, and where its typed input comes from."""
+
     output: Callable[[bytes], None]
     errors: Callable[[bytes], None]
-    typed: Iterator[bytes] | None = None  # input that is still to come, in place of the given
+    typed: Iterator[bytes] | None = None  # input that is still being typed; it replaces the case's
 
     def run(
         self, slot: Slot, spec: RunSpec, given: Blob, has_files: bool
     ) -> tuple[RunResult, Blob]:
-        """As `Slot.run`. The run writes to files, so a slow reader cannot make it wait."""
+        """Like `Slot.run`. The run writes to files, so a slow terminal cannot make it wait."""
         output, errors = _Tail(self.output), _Tail(self.errors)
         given.rewind()
         if self.typed:
@@ -46,6 +48,8 @@ class Console(NamedTuple):
 
 
 class _Tail:
+    """A file for a run to write to, whose new bytes are shown on request."""
+
     def __init__(self, show: Callable[[bytes], None]) -> None:
         self.file, self._show, self._shown = Blob.empty(), show, 0
 
@@ -57,6 +61,7 @@ class _Tail:
 
 
 def _pipe_of(chunks: Iterator[bytes]) -> Blob:
+    """Returns the reading end of a pipe, which a thread fills as the chunks arrive."""
     reader, writer = os.pipe()
 
     def feed() -> None:

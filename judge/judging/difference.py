@@ -1,17 +1,17 @@
-"""Says how an output differs from the answer."""
+"""Compares an output with the answer, and describes the first difference."""
 
 import re
 
-from judge.judging import hints, tolerance
+from judge.judging import tolerance
 from judge.judging.compare import Spot, first_difference
 from judge.judging.rules import Ruling
 from judge.model import Comparison, Difference, Verdict
 from judge.names import common_prefix
 from judge.sandbox.blob import Blob
 
-_WIDTH = 60  # of a token or a line, as shown
-_WINDOW = 4096
-_AROUND = 2
+_WIDTH = 60  # bytes shown of a token or a line
+_WINDOW = 4096  # bytes read on each side of a difference
+_AROUND = 2  # lines shown on each side of it
 _INVISIBLE = re.compile("\xa0|\u200b|\ufeff".encode())
 _ACCEPTED = Ruling(Verdict.AC)
 _NAMES = {"\n": "a line break", " ": "a space", "\r": "a carriage return", "\t": "a tab"}
@@ -22,7 +22,10 @@ def compare(output: Blob, answer: Blob, how: Comparison, start: int = 0) -> Ruli
     judged = Blob.filled(output.chunks(start)) if start else output
     if not (spots := first_difference(judged, answer, how)):
         return _ACCEPTED
+    from judge.judging import hints  # only a wrong answer needs it
+
     ours, theirs = spots
+    # Of two long tokens that start alike, show the part where they differ.
     shared = len(common_prefix([ours.token or b"", theirs.token or b""]))
     skip = shared - _WIDTH // 4 if shared > _WIDTH // 2 else 0
     got, expected = _token(ours, skip), _token(theirs, skip)
@@ -42,6 +45,7 @@ def compare(output: Blob, answer: Blob, how: Comparison, start: int = 0) -> Ruli
 
 
 def _remark(got: bytes, expected: bytes, how: Comparison) -> str:
+    """Says why two tokens that look alike were not accepted, or returns ""."""
     if got.lower() == expected.lower():
         return " (only the letter case differs)"
     if _INVISIBLE.search(got + expected):
@@ -70,7 +74,7 @@ def _clipped(text: bytes, skip: int = 0) -> str:
 
 
 def _context(file: Blob, offset: int) -> tuple[int, dict[int, str]]:
-    """The number of the line at an offset, and that line with its neighbours."""
+    """Returns the number of the line at an offset, and that line with its neighbours."""
     number, left = 1, offset
     for chunk in file.chunks():
         number += chunk.count(b"\n", 0, left)

@@ -1,7 +1,11 @@
 """Runs a submission against an interactor.
 
-The judge relays between the two. So neither can block the other on a full pipe or die of a closed
-one, the dialogue can be shown, and one learns of the other's end only after the judge has.
+The two programs are not joined directly: the judge reads from each and writes to the other. So
+neither can block the other on a full pipe or die of a closed one, and the dialogue can be shown.
+
+The verdict depends on which side ended first, and a program often ends because its input has. So
+when one side closes its output, the other's input stays open until the first has ended, or until
+`_CLOSE_DELAY` has passed. The end that caused the other is then also the earlier one.
 """
 
 import contextlib
@@ -17,7 +21,7 @@ from judge.sandbox.spec import RunResult, RunSpec, Stop
 
 _KEPT_BYTES = 2048
 _KEPT_LINES = 10
-_CLOSE_DELAY = 0.3  # how long a closed output is kept from the other side, while its writer lives
+_CLOSE_DELAY = 0.3  # seconds
 
 
 class Exchange(NamedTuple):
@@ -32,7 +36,7 @@ class _Side:
     def __init__(self, sandbox: Sandbox, mark: bytes) -> None:
         self.sandbox, self.mark = sandbox, mark
         self.stdin = self.stdout = -1
-        self.unread = bytearray()  # on its way to this side
+        self.unread = bytearray()  # what the other side wrote, and this one has not been given
         self.written = 0
         self.closed_at: float | None = None
         self.result: RunResult | None = None
@@ -68,14 +72,18 @@ class _Side:
 
 
 class _Relay:
-    def __init__(self, slot: Slot, most: int) -> None:
+    """Copies bytes between the two sides, and keeps the end of their dialogue."""
+
+    def __init__(self, slot: Slot, output_limit: int) -> None:
         self.submission, self.interactor = _Side(slot.main, b"> "), _Side(slot.helper, b"< ")
         self.pairs = ((self.submission, self.interactor), (self.interactor, self.submission))
         self.log: list[tuple[bytes, bytes]] = []
-        self.most = most
-        self.stopping = False  # the submission then gets no end of input to crash on
+        self.output_limit = output_limit
+        # While the submission is being stopped, its input stays open, or it might crash on EOF.
+        self.stopping = False
 
     def step(self) -> None:
+        """Waits until a side can be read from, written to or reaped, and does that."""
         events = select.poll()
         timeout = None
         for side, other in self.pairs:
@@ -85,7 +93,7 @@ class _Relay:
                     other.close_input()
                 else:
                     timeout = _CLOSE_DELAY * 1000
-            if side.stdout >= 0 and len(other.unread) <= self.most:
+            if side.stdout >= 0 and len(other.unread) <= self.output_limit:
                 events.register(side.stdout, select.POLLIN)
             if other.unread:
                 events.register(other.stdin, select.POLLOUT)
@@ -120,7 +128,7 @@ class _Relay:
 def converse(
     slot: Slot, submission: RunSpec, has_files: bool, interactor: RunSpec, accepts: tuple[int, ...]
 ) -> Exchange:
-    """Run both to their end. An interactor's exit status outside `accepts` stops the submission."""
+    """Runs both to their end. An interactor's status outside `accepts` stops the submission."""
     relay = _Relay(slot, submission.output)
     ours, theirs = relay.submission, relay.interactor
     thread = f"/proc/{os.getpid()}/task/{threading.get_native_id()}"

@@ -1,7 +1,8 @@
-"""Tells a run that failed for the machine's sake from one that failed by itself.
+"""Decides whether a run failed because of the machine, which is JE, or by its own fault.
 
-A full disk or a low `ulimit` is blamed only where the run shows that it met it. What a program
-says counts only where the machine bears it out, since a program can say anything.
+The machine is blamed only on two pieces of evidence together. The run must show a sign of the
+shortage, such as an error message or a signal. And the judge must find that the disk really is
+full, or the `ulimit` really is low, since a program can print anything.
 """
 
 import errno
@@ -65,7 +66,7 @@ def is_low_on_disk(sandbox: Sandbox, allowance: int) -> bool:
 
 
 def caveat(sandbox: Sandbox, spec: RunSpec) -> str:
-    """What on this machine may be behind a crash that `check` has let stand."""
+    """Names what on this machine may have caused a crash, when `check` found no proof."""
     confinement = sandbox.confinement
     if confinement.landlock and not confinement.signal_listener and _calls_tmpfile(spec.argv[0]):
         return (
@@ -81,7 +82,7 @@ def _calls_tmpfile(program: str) -> bool:
 
 
 def describe(error: Exception) -> str:
-    """An error in the judge's own work, with the advice if the machine is its cause."""
+    """Describes an error in the judge's own work, with advice if the machine is its cause."""
     if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT):
         for place, variable in ((cache.root(), "XDG_CACHE_HOME"), (_temporary(), "TMPDIR")):
             if Path(error.filename).is_relative_to(place) if error.filename else _is_full(place):
@@ -99,6 +100,11 @@ def _disk_text(place: Path, variable: str) -> str:
 
 
 def _full_disk(sandbox: Sandbox, spec: RunSpec, run: RunResult, said: bytes) -> str:
+    """Returns a message if the run failed for lack of disk space, or else "".
+
+    A run's files may be gone by now, which frees their space. So the test is whether the disk can
+    take what the run was still allowed to write, or what it wrote to files that it has removed.
+    """
     top = sandbox.folder.parent
     complains = re.search(_NO_SPACE, said)
     if spec.writable:  # a compiler's own cache
@@ -140,6 +146,7 @@ def _is_full(place: Path, wanted: int = 0) -> bool:
 
 
 def _low_limit(spec: RunSpec, run: RunResult, said: bytes) -> str:
+    """Returns a message if the run met a hard `ulimit` that is too low for it, or else ""."""
     hard = rlimits.hard
     crashed = run.status != 0 and not run.stopped
     faulted = crashed and run.status in (-signal.SIGSEGV, -signal.SIGBUS)
@@ -175,7 +182,7 @@ def _low_limit(spec: RunSpec, run: RunResult, said: bytes) -> str:
 
 
 def _tasks() -> int:
-    """The threads on this machine, of which the user's are a part."""
+    """Counts the threads on this machine, which is an upper bound for the user's own."""
     try:
         return int(Path("/proc/loadavg").read_text().split()[3].partition("/")[2])
     except OSError:

@@ -13,7 +13,10 @@ from judge.solutions import gather
 
 
 class Manifest:
-    """The files as they stand when it is made. Those of `programs` count too."""
+    """Lists a problem's files, and those of `programs`, as they stand when it is made.
+
+    Each file has a stamp of its size and times, so `changed` needs to read no content.
+    """
 
     def __init__(
         self, problem: Problem, settings: Settings, programs: Iterable[Program] = ()
@@ -29,13 +32,13 @@ class Manifest:
 
     @functools.cached_property
     def digest(self) -> str:
-        """Of the rules and the files' content. Moving or touching the files does not change it."""
+        """A hash of the rules and the files' content. Moving or touching a file leaves it alone."""
         labels = [label for label, path in self._labelled if self.stamps[path]]
         present = [(path, stamp) for _, path in self._labelled if (stamp := self.stamps[path])]
         return cache.digest(_rules(self._problem), labels, digests.of_files(present))
 
     def changed(self) -> Path | None:
-        """A file that has been written, added or removed since."""
+        """Returns a listed file that has been written, added or removed since, if there is one."""
         moved = (path for path, stamp in self.stamps.items() if digests.stamp(path) != stamp)
         return next(map(Path, moved), None)
 
@@ -43,7 +46,7 @@ class Manifest:
 def _labelled(
     problem: Problem, settings: Settings, programs: Iterable[Program]
 ) -> Iterator[tuple[str, str]]:
-    """Each file's path, with a name for it that does not depend on where the problem lies."""
+    """Yields each file's path, with a label that does not depend on where the problem lies."""
     for case in problem.cases:
         yield "input", os.fspath(case.input)
         if case.answer:
@@ -67,6 +70,12 @@ def _below(label: str, top: Path) -> Iterator[tuple[str, str]]:
 
 
 def _rules(problem: Problem) -> object:
+    """Collects the settings that can change a verdict or a score.
+
+    Digests are stored with results. So a new setting is added only when it is not at its default,
+    and the digests of problems that do not use it stay the same.
+    """
+
     def of_case(case: Case) -> object:
         worth = case.points, case.reject_points, case.checker_points
         return (

@@ -20,7 +20,7 @@ _PROMPT = (
 
 
 def on_answer(problem: Problem, given: Blob, answer: Blob) -> str:
-    """What to say after the answer file's name, or "" if it seems to hold no prompt."""
+    """Returns a note to follow the answer file's name, or "" if it seems to hold no prompt."""
     if not problem.ignore_prompts:
         return ""
     asked, text = (blob.read(0, _SEARCHED).decode(errors="replace") for blob in (given, answer))

@@ -1,4 +1,4 @@
-"""Under `prompts: ignore`, which of the lines before an answer may be dropped as prompts.
+"""Under `prompts: ignore`, decides which lines before an answer may be dropped as prompts.
 
 A wrong program often prints too much: a prime lister that starts at 0, or one that says both YES
 and NO. So a line that looks like part of a result is never a prompt. That is a line of numbers
@@ -21,7 +21,7 @@ from judge.sandbox.blob import Blob
 
 MARKS = b":?=>"  # a prompt ends in one of these, or in a line break
 MARK = re.compile(b"[%s]" % MARKS)
-_MOST_MARKS = 20  # of one line, after which a line of an answer is looked for
+_MOST_MARKS = 20  # a line of an answer is looked for after this many of a line's last marks
 _NUMBER = rb"[-+]?(?:\d+(?:\.\d*)?|\.\d+)(?:[eE][-+]?\d+)?"
 _ANY_NUMBER = b"\0"
 _SEPARATORS = bytes.maketrans(b",;", b"  ")
@@ -67,13 +67,13 @@ class AnswerLines:
 
 
 class PromptRule:
-    """The rule, for one case."""
+    """Applies the rule to the output of one case."""
 
     def __init__(self, case: Case, given: Blob, answer: Blob, lines: AnswerLines) -> None:
         self._case, self._given, self._answer, self._lines = case, given, answer, lines
 
     def refusal(self, before: bytes) -> Refusal | None:
-        """The first line of this text that is no prompt, or None if all of it may be dropped."""
+        """Finds the first line of this text that is not a prompt. None: all may be dropped."""
         echoes: list[_Words] = []
         partial_echo: Refusal | None = None
         offset = 0
@@ -91,14 +91,14 @@ class PromptRule:
         return self._unless_input(partial_echo, echoes)
 
     def _result_after_prompt(self, line: bytes) -> tuple[int, str] | None:
-        """Where the rest of a line is no prompt, and why. Of several places it gives the first."""
+        """Finds the first mark after which the line is not a prompt, and gives the reason."""
         for mark in collections.deque(MARK.finditer(line), _MOST_MARKS):
             if reason := self._why_no_prompt(line[mark.end() :]):
                 return mark.end(), reason
         return None
 
     def _unless_input(self, refusal: Refusal | None, echoes: list[_Words]) -> Refusal | None:
-        """Echoes that are no whole line of the input must add up to all of it, as `a=2`, `b=3`."""
+        """Lifts a refusal if the echoes add up to the whole input, as `a=2` and `b=3` do."""
         if refusal and tuple(word for echo in echoes for word in echo) == self._input:
             return None
         return refusal
@@ -132,7 +132,7 @@ def _refusal(line: int, end: int, text: bytes, reason: str) -> Refusal:
 
 
 def _form(line: bytes) -> bytes:
-    """A line with even spacing and one sign for every number: `0 is prime` is like `2 is prime`."""
+    """Evens out a line's spacing and hides its numbers, so `0 is prime` is like `2 is prime`."""
     return re.sub(_NUMBER, _ANY_NUMBER, b" ".join(line.split()))
 
 
@@ -141,6 +141,6 @@ def _forms(answer: Blob) -> Iterator[bytes]:
 
 
 def _words(text: bytes) -> _Words:
-    """Numbers are taken by their value, since C echoes 2 as 2.000000."""
+    """Splits text into words. A number is taken by its value, since C echoes 2 as 2.000000."""
     words = text.translate(_SEPARATORS).split()
     return tuple(float(word) if re.fullmatch(_NUMBER, word) else word for word in words)

@@ -1,4 +1,11 @@
-"""How checker programs and interactors are called, and what their endings mean."""
+"""Calls checker programs and interactors, and reads their results.
+
+A testlib program gets the paths of the input, the output and the answer. It gives its verdict by
+its exit status, and its message on standard error. A Kattis program gets the paths of the input,
+the answer and a feedback folder, and reads the output from standard input. It exits with 42 to
+accept or 43 to reject, and leaves its message and any score in that folder. Any other ending is a
+failure of the program itself, which is JE.
+"""
 
 import functools
 import math
@@ -35,10 +42,10 @@ class Referee(NamedTuple):
     protocol: str
     role: str
     limits: Limits
-    feedback: tuple[tuple[str, Blob], ...] = ()  # from the last pass
+    feedback: tuple[tuple[str, Blob], ...] = ()  # the files that it left in the pass before
 
     def arguments(self, case: Case) -> tuple[str, ...]:
-        """A checker's. Older testlib.h fails on --group, so only one that asks for it gets it."""
+        """Returns a checker's arguments. An old testlib.h fails on --group, so it must ask."""
         if self.protocol != "testlib" or not _asks_for_group(self.executable):
             return case.checker_args
         group = ("--group", case.group) if case.group else ()
@@ -47,6 +54,7 @@ class Referee(NamedTuple):
     def prepare(
         self, sandbox: Sandbox, given: Blob, answer: Blob, args: tuple[str, ...]
     ) -> RunSpec:
+        """Writes the files that it reads into the sandbox's folder, and returns its command."""
         self.executable.copy_files_in(sandbox, always=True)
         folder = sandbox.folder
         given.save(folder / "input")
@@ -65,6 +73,8 @@ class Referee(NamedTuple):
     def check(
         self, slot: Slot, given: Blob, output: Blob, answer: Blob, args: tuple[str, ...]
     ) -> Ruling:
+        """Runs the checker on an output. Only an acceptance is taken from a warm interpreter."""
+
         def work(sandbox: Sandbox) -> Ruling:
             return self._check(slot, sandbox, given, output, answer, args)
 
@@ -90,6 +100,7 @@ class Referee(NamedTuple):
         return ruling
 
     def ruling(self, run: RunResult, folder: Path, stdout: bytes = b"") -> Ruling:
+        """Reads the result of a run of this program. If the program itself failed, that is JE."""
         said = self.executable.tidy(run.stderr[:_MESSAGE_BYTES] or stdout).strip()
         language = self.executable.language
         try:
@@ -109,7 +120,7 @@ class Referee(NamedTuple):
 
 
 def _accepts(ruling: Ruling) -> bool:
-    """No points, or a part of the score, is a rejection too."""
+    """Whether the checker accepted in full. Zero points or a partial score does not count."""
     return ruling.verdict is Verdict.AC and ruling.points != 0 and ruling.fraction in (None, 1)
 
 
@@ -120,7 +131,7 @@ def _asks_for_group(checker: Executable) -> bool:
 
 
 def _testlib(run: RunResult, said: str) -> Ruling:
-    """The exit status decides. Standard error may hold any lines round testlib's own."""
+    """Reads a testlib result: the exit status decides, whatever else is on standard error."""
     printed = run.stderr.decode(errors="replace") or said
     # _pc(n) ends with exit status n, so that it would pass for another result.
     if re.search(rf"(?m)^partially correct|partially correct \({run.status}\)", printed):
@@ -142,12 +153,14 @@ def _testlib(run: RunResult, said: str) -> Ruling:
 
 
 def _result_line(start: str, printed: str) -> re.Match[str] | None:
-    """The last line that starts so, or else the last such text after an unfinished line."""
+    """Finds the last line with this start or, failing that, the last such text within a line."""
     found = [*re.finditer(f"(?m)^{start}", printed)] or [*re.finditer(start, printed)]
     return found[-1] if found else None
 
 
 def _kattis(run: RunResult, said: str, feedback: Path) -> Ruling:
+    """Reads a Kattis result. Raises ValueError if the program broke the protocol."""
+
     def read(name: str) -> str:
         file = Blob.left_by_run(feedback / name)
         return file.read(0, _MESSAGE_BYTES).decode(errors="replace").strip() if file else ""

@@ -1,4 +1,4 @@
-"""What a score would hide: failures that cost nothing, and groups outside their range."""
+"""Checks for what a score would hide: failures that cost nothing, and scores out of range."""
 
 from collections.abc import Iterator
 
@@ -7,12 +7,12 @@ from judge.names import count_text
 
 
 def out_of_range(root: Group, report: Report) -> str:
-    """What is wrong with the innermost group whose score its package rules out, or ""."""
+    """Describes the innermost group whose score its package rules out, or returns ""."""
     ranges = {group.name: group.score_range for group in (root, *root.groups())}
     for result in reversed(report.groups):
         if result.verdict is Verdict.AC and (allowed := ranges.get(result.name)):
             least, most = allowed
-            low = result.score < least - SCORE_SLACK and not report.failure  # which earns 0
+            low = result.score < least - SCORE_SLACK and not report.failure  # a failure earns 0
             if low or result.score > most + SCORE_SLACK:
                 name = f"group {result.name}" if result.name else "the problem"
                 return f"{name} scores {result.score:g}, and may score from {least:g} to {most:g}"
@@ -20,7 +20,7 @@ def out_of_range(root: Group, report: Report) -> str:
 
 
 def unpaid_failures(root: Group, report: Report) -> str:
-    """A warning of the failing cases that cost no points, or ""."""
+    """Returns a warning about the failing cases that cost no points, or ""."""
     failed = [
         case.name
         for case in report.cases
@@ -39,7 +39,7 @@ def unpaid_failures(root: Group, report: Report) -> str:
 
 
 def _unpaid(group: Group, required: set[str]) -> Iterator[Case]:
-    """The cases that have no bearing on a group's score, or on whether another is judged."""
+    """Yields the cases that affect neither a group's score nor whether another is judged."""
     rules = group.scoring
     independent = rules.score == "sum" and not rules.stop and not rules.grader
     for member in group.members:

@@ -33,7 +33,9 @@ def check_cases(problem: Problem) -> None:
     folder = problem.authoring.case_folder
     add = f"`judge case {'generate' if problem.authoring.recipes else 'add'} {problem.id}`"
     if not (cases := problem.cases):
-        advice = f"add one with {add}" if folder else "it takes NAME.in with NAME.ans"
+        advice = (
+            f"add one with {add}" if folder else "a case is a file NAME.in with a file NAME.ans"
+        )
         raise UsageError(f"no cases; {advice}", folder or problem.path)
     for group in problem.root.groups():
         if group.points and not any(True for _ in group.cases()):

@@ -1,4 +1,4 @@
-"""Whether numbers are close enough."""
+"""Compares numbers within an absolute or a relative tolerance."""
 
 import math
 import re
@@ -16,7 +16,7 @@ def both_integers(got: bytes, expected: bytes) -> bool:
 
 
 def error(got: bytes, expected: bytes) -> float | None:
-    """How far apart two tokens are, if both are finite numbers."""
+    """Returns the distance between two tokens, or None unless both are finite numbers."""
     if not (_NUMBER.fullmatch(got) and _NUMBER.fullmatch(expected)):
         return None
     distance = abs(float(got) - float(expected))
@@ -24,6 +24,7 @@ def error(got: bytes, expected: bytes) -> float | None:
 
 
 def is_close(got: bytes, expected: bytes, how: Comparison) -> bool:
+    """Whether a number is within either tolerance. The relative one scales with the answer."""
     if how.exact_integers and both_integers(got, expected):
         return False
     if (distance := error(got, expected)) is None:
@@ -35,7 +36,7 @@ def is_close(got: bytes, expected: bytes, how: Comparison) -> bool:
 
 
 def _are_close_beyond_floats(got: bytes, expected: bytes, how: Comparison) -> bool:
-    """A float ends at 1e308. A Decimal goes on, and reads any number of digits in linear time."""
+    """Compares numbers above 1e308 as Decimals, which read any number of digits in linear time."""
     if not (_NUMBER.fullmatch(got) and _NUMBER.fullmatch(expected)):
         return False
     import decimal  # few runs need it, and it would add to every start-up
@@ -53,7 +54,10 @@ def _are_close_beyond_floats(got: bytes, expected: bytes, how: Comparison) -> bo
 
 
 def all_close(got: list[bytes], expected: list[bytes], how: Comparison) -> bool:
-    """A quick yes for a whole batch of plain decimals. A no only means: ask pair by pair."""
+    """Checks a whole batch of plain decimals at once, which is much faster than `is_close`.
+
+    True is certain. False may be wrong, so the caller then checks pair by pair.
+    """
     differs = list(map(ne, got, expected))
     if not all(differs):
         got, expected = list(compress(got, differs)), list(compress(expected, differs))

@@ -1,4 +1,4 @@
-"""The result of `compare`."""
+"""Shows the result of `compare`."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -14,7 +14,7 @@ _WIDTH = 20
 
 
 def scale(standings: Standings) -> float:
-    """The chart's width, in time limits."""
+    """Returns the chart's width, as a multiple of the time limit."""
     return max([1.0, *(entry.share for entry in standings.entries)])
 
 
@@ -43,7 +43,7 @@ def ratio(entry: Entry) -> str:
 
 
 def doubt(entry: Entry) -> str:
-    """The verdict is that of the first run."""
+    """Warns if the runs fall on both sides of the limit, since the verdict is the first run's."""
     straddles = entry.case and min(entry.times) <= entry.case.time_limit < max(entry.times)
     return " (runs fall on both sides)" if straddles else ""
 

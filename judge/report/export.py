@@ -1,4 +1,4 @@
-"""Files that a command is asked to write."""
+"""Writes the files that a command is asked for, without destroying any of the user's own."""
 
 import contextlib
 import io
@@ -12,7 +12,10 @@ _LIST = ".made-by-judge"  # digests of the files that an export put in a folder
 
 
 def check(path: Path | None, suffixes: tuple[str, ...]) -> None:
-    """Object now, and not after the work. Only a file of the same kind is ever replaced."""
+    """Raises UsageError if the file could not be written, so that it is known before the work.
+
+    An existing file may be replaced only if it has one of these suffixes, or is empty.
+    """
     if path is None or atomic.is_stream(path):
         return
     target = Path(os.path.realpath(path))
@@ -21,7 +24,7 @@ def check(path: Path | None, suffixes: tuple[str, ...]) -> None:
     if os.path.lexists(target) and not os.access(target, os.W_OK):
         raise UsageError("is read-only; choose another name", path)
     if path.is_file() and path.stat().st_size and path.suffix.lower() not in suffixes:
-        raise UsageError(f"exists, and is no {suffixes[0]} file; choose another name", path)
+        raise UsageError(f"exists, and is not a {suffixes[0]} file; choose another name", path)
 
 
 def write(path: Path, text: str) -> None:
@@ -29,7 +32,7 @@ def write(path: Path, text: str) -> None:
 
 
 def check_folder(path: Path | None) -> None:
-    """It must be new, empty, or one that `write_folder` filled."""
+    """Raises UsageError unless the folder is new, empty, or one that `write_folder` filled."""
     if path is None:
         return
     above = next(folder for folder in (path, *path.absolute().parents) if os.path.lexists(folder))
@@ -40,7 +43,11 @@ def check_folder(path: Path | None) -> None:
 
 
 def write_folder(path: Path, files: dict[str, bytes]) -> None:
-    """What the last export put there goes, unless someone has changed it since."""
+    """Fills a folder, and removes what earlier exports put there.
+
+    A hidden list holds a digest of each exported file's name and content. A file that is not on it
+    was added or changed by someone, so it is never removed or replaced.
+    """
     path.mkdir(parents=True, exist_ok=True)
     ours = set((path / _LIST).read_text().split()) if (path / _LIST).is_file() else set()
     there = [file for file in path.rglob("*") if file.is_file() and file.name != _LIST]

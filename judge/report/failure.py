@@ -1,4 +1,4 @@
-"""Why a case failed."""
+"""Shows why a case failed: the message, the line of a crash, the difference and the streams."""
 
 from collections.abc import Iterator, Mapping
 
@@ -30,7 +30,7 @@ def explanation(
 def case_explanation(
     case: CaseResult, problem: Problem | None = None, verbose: bool = False
 ) -> Iterator[Line]:
-    """With its `problem`, an input that is too long to show is named."""
+    """Explains one case. Given its `problem`, it names the file of an input too long to show."""
     first, _, rest = case.message.partition("\n")
     yield from screen.prose([(f"Case {case.name}: ", "bold"), first or case.verdict])
     for line in excerpt(rest, indent="") if rest else ():
@@ -76,7 +76,7 @@ def _end(title: str, text: str) -> Iterator[Line]:
 
 
 def fault(case: CaseResult) -> Iterator[Line]:
-    """The line at which a run ended, and the cause unless the case's message has it."""
+    """Shows the line at which a run ended, and the cause unless the case's message has it."""
     if not (found := case.fault):
         return
     place = f"{found.file}, line {found.line}" if found.line else ""
@@ -89,6 +89,7 @@ def fault(case: CaseResult) -> Iterator[Line]:
 
 
 def aftermath(case: CaseResult, verbose: bool = False) -> Iterator[Line]:
+    """Shows the end of the dialogue with an interactor, and of standard error."""
     if case.dialogue:
         yield from section("End of the dialogue (> submission, < interactor)", case.dialogue)
     if case.stderr.strip() and verbose:
@@ -98,12 +99,14 @@ def aftermath(case: CaseResult, verbose: bool = False) -> Iterator[Line]:
 
 
 def section(title: str, text: str, most: int = _SHOWN_LINES) -> Iterator[Line]:
+    """Shows a title, and under it the first lines of a text."""
     yield []
     yield [(title, "dim")]
     yield from excerpt(text, most) if text else screen.block("(empty)", "dim")
 
 
 def excerpt(text: str, most: int = _SHOWN_LINES, indent: str = "  ") -> Iterator[Line]:
+    """Shows the first lines of a text, and says how many more there are."""
     lines = text.rstrip("\n").split("\n")
     shown = (clipped(line, 300) for line in lines[:most])
     yield from screen.block("\n".join(shown), indent=indent)

@@ -1,4 +1,4 @@
-"""The result of `limits`."""
+"""Shows the result of `limits`."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -7,7 +7,7 @@ from judge.report import screen
 from judge.report.screen import Cell, Line
 from judge.workflows.author.limits import Proposal, Timed
 
-_THIN = 1.5
+_THIN = 1.5  # a limit within this factor of a solution's time is pointed out
 
 
 def lines(problem: str, proposal: Proposal) -> Iterator[Line]:

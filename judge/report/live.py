@@ -14,6 +14,8 @@ _FRAME = 0.1
 
 
 class _Live:
+    """Keeps the state that events report. `draw` shows it, from a thread of its own."""
+
     def __init__(self) -> None:
         self._lock = threading.Lock()
         self.over = threading.Event()
@@ -71,6 +73,7 @@ class _Live:
 
 @contextlib.contextmanager
 def live(wanted: bool = True) -> Iterator[Progress]:
+    """Shows progress until the block ends, if it is wanted and the output is a terminal."""
     if not (wanted and sys.stdout.isatty()):
         yield silent
         return

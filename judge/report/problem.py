@@ -1,4 +1,4 @@
-"""A problem and its cases, described."""
+"""Shows a problem and its cases."""
 
 import os
 from collections.abc import Iterator
@@ -11,6 +11,7 @@ from judge.model import Case, InputText, Problem
 from judge.names import count_text, size_text
 from judge.report import failure, screen
 from judge.report.screen import Cell, Line
+from judge.text import read_text
 
 _SAMPLE_BYTES = 1000
 _SAMPLES = 3
@@ -79,7 +80,7 @@ def statement(problem: Problem) -> str:
         return (
             f"See {short_path(problem.authoring.statement)}" if problem.authoring.statement else ""
         )
-    return problem.authoring.statement.read_text(encoding="utf-8-sig", errors="replace")
+    return read_text(problem.authoring.statement)
 
 
 def text(path: Path | None) -> str:
@@ -87,7 +88,7 @@ def text(path: Path | None) -> str:
 
 
 def samples(problem: Problem) -> list[dict[str, str]]:
-    """The short cases that are samples; with no samples, the first short ones not called secret."""
+    """Picks a few short samples for the owner. With none marked, it takes any case not secret."""
     cases = [] if problem.interactor else problem.cases
     marked = [case for case in cases if case.sample]
     unnamed = (case for case in cases if "/secret" not in f"/{case.name.lower()}")
@@ -104,7 +105,7 @@ def samples(problem: Problem) -> list[dict[str, str]]:
 
 
 def public_samples(problem: Problem) -> list[dict[str, str]]:
-    """What a team may see. An interactor's input is its secret."""
+    """Returns the samples that a team may see: none if interactive, as the input is secret."""
     return [
         {
             "name": case.name,
@@ -117,7 +118,7 @@ def public_samples(problem: Problem) -> list[dict[str, str]]:
 
 
 def start(problem: Problem, path: Path | None) -> str:
-    """Of a case's file, as much as a page shows."""
+    """Reads as much of a case's file as a page shows."""
     file = casefiles.read_answer(path, problem.windows_text)
     return file.read(0, SHOWN).decode(errors="replace") + "…" * (file.size > SHOWN)
 
@@ -149,9 +150,10 @@ def show(problem: Problem) -> None:
             from judge.formats import tex
 
             words = tex.as_text(words)
-        screen.show_markdown(words) if suffix == ".md" else screen.show(
-            screen.block(words, indent="")
-        )
+        if suffix == ".md":
+            screen.show_markdown(words)
+        else:
+            screen.show(screen.block(words, indent=""))
     if described := problem.authoring.input:
         screen.show(_description(described))
     for sample in samples(problem):
@@ -195,7 +197,7 @@ def case_lines(problem: Problem, case: Case) -> Iterator[Line]:
 
 
 def started(folder: Path, solutions: list[Path]) -> Iterator[Line]:
-    """Where to write the solution of a new problem."""
+    """Shows where to write the solution of a new problem."""
     paths = [os.path.relpath(file) for file in solutions] or [f"{os.path.relpath(folder)}/"]
     return screen.block("\n".join(paths))
 

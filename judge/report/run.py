@@ -1,4 +1,4 @@
-"""How a run of `judge run` ended."""
+"""Shows how a run of `judge run` ended."""
 
 from collections.abc import Iterator
 
@@ -9,7 +9,7 @@ from judge.report.screen import Line
 
 
 def lines(result: CaseResult) -> Iterator[Line]:
-    """The last one says it all. It is never AC, since nothing checked the output."""
+    """The last line sums the run up. It never says AC, since nothing checked the output."""
     if result.verdict is Verdict.AC:
         figures = f"{screen.seconds(result.cpu_time)}, {size_text(result.memory)}"
         yield [("Ended", "bold green"), (f"  {figures}", "dim")]

@@ -1,13 +1,13 @@
 """Lines of styled text: coloured by rich on a terminal, plain in a pipe.
 
-Everything passes through `safe`, and nothing is parsed as markup.
+Much of this text comes from submissions. So all of it passes through `safe`, which disarms control
+characters, and none of it is parsed as markup.
 """
 
 import json
 import os
 import re
 import sys
-import unicodedata
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import cache
 from typing import TYPE_CHECKING, Any, TextIO
@@ -62,7 +62,7 @@ def show_json(data: dict[str, Any]) -> None:
 
 
 def say(text: str) -> None:
-    """A message for the user, on standard error."""
+    """Prints a message for the user on standard error."""
     print(safe(text), file=sys.stderr, flush=True)
 
 
@@ -76,13 +76,13 @@ def show_markdown(text: str) -> None:
 
 
 def fits(line: Line) -> bool:
-    """In a pipe, any line does."""
+    """Whether a line fits the terminal's width. In a pipe, every line fits."""
     width = os.get_terminal_size().columns if sys.stdout.isatty() else 0
     return not width or _width([*line]) <= width
 
 
 def prose(line: Line, indent: str = "") -> Iterator[Line]:
-    """On a terminal, broken between words to fit it. Later lines are indented by two."""
+    """Wraps a line between words to fit the terminal. Later lines are indented by two spaces."""
     row: list[Span] = [indent]
     for text, style in map(_styled, line):
         for word in re.findall(r" *[^ ]+| +", text):
@@ -94,11 +94,12 @@ def prose(line: Line, indent: str = "") -> Iterator[Line]:
 
 
 def block(text: str, style: str = "", indent: str = "  ") -> Iterator[Line]:
+    """Yields each line of a text, indented and in one style."""
     return ([indent, (line, style)] for line in text.rstrip("\n").split("\n"))
 
 
 def table(rows: Iterable[Sequence[Cell]], right: Collection[int] = ()) -> Iterator[Line]:
-    """Cells in columns. Those numbered in `right` are flush right."""
+    """Lays cells out in columns. The columns numbered in `right` are aligned to the right."""
     grid = [[cell if isinstance(cell, list) else [cell] for cell in row] for row in rows]
     widths: dict[int, int] = {}
     for row in grid:
@@ -118,6 +119,7 @@ def table(rows: Iterable[Sequence[Cell]], right: Collection[int] = ()) -> Iterat
 
 
 def heads(*titles: str) -> list[Cell]:
+    """Makes the heading row of a table."""
     return [(title, "dim") for title in titles]
 
 
@@ -126,7 +128,7 @@ def verdict(value: Verdict) -> tuple[str, str]:
 
 
 def bar(share: float, width: int) -> str:
-    """At most `width` cells, filled to an eighth of a cell, and never empty."""
+    """Draws a bar of at most `width` columns, in eighths of a column. It is never empty."""
     whole, part = divmod(max(1, round(min(share, 1) * width * 8)), 8)
     return ("█" * whole + _EIGHTHS[part]).rstrip()
 
@@ -140,8 +142,11 @@ def _styled(span: Span) -> tuple[str, str]:
 
 
 def _width(cell: list[Span]) -> int:
+    """Counts the terminal columns that a cell takes."""
     text = "".join(one_line(_styled(span)[0]) for span in cell)
     if text.isascii():
         return len(text)
+    import unicodedata
+
     letters = (letter for letter in text if not unicodedata.combining(letter))
     return sum(2 if unicodedata.east_asian_width(letter) in "WF" else 1 for letter in letters)

@@ -1,4 +1,4 @@
-"""A running program's output, on its way to the user."""
+"""Passes a running program's output on to the user."""
 
 import codecs
 import os
@@ -7,8 +7,8 @@ from typing import TextIO
 from judge.names import safe
 
 
-class Passage:
-    """To a file or a pipe the bytes go as they are. On a terminal they stay text."""
+class LiveOutput:
+    """Copies bytes to a file or a pipe unchanged. For a terminal it disarms escape codes."""
 
     def __init__(self, stream: TextIO) -> None:
         self._stream = stream
@@ -23,6 +23,6 @@ class Passage:
         self._stream.flush()
         self._in_line = not data.endswith(b"\n")
 
-    def is_in_a_line_of(self, stream: TextIO) -> bool:
-        """Whether what is next written there would go on with this one's last line."""
+    def left_line_open_on(self, stream: TextIO) -> bool:
+        """Whether this output ended without a line break, on the same file as `stream`."""
         return self._in_line and os.path.sameopenfile(self._stream.fileno(), stream.fileno())

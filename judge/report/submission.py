@@ -1,4 +1,4 @@
-"""One submission's report, for a terminal."""
+"""Shows one submission's report on a terminal."""
 
 import itertools
 from collections.abc import Iterator
@@ -8,15 +8,16 @@ from judge.names import count_text, size_text
 from judge.report import failure, screen
 from judge.report.screen import Cell, Line, Span
 
-_FOLD_FROM = 20  # cases
-_BAR = 16
+_FOLD_FROM = 20  # with more cases, accepted neighbours share a row
+_BAR = 16  # columns
 _DEBUG_NOTE = "Debug build: times, memory and limits include its checks. It is not recorded."
-_WARNING_LINES = 6  # from each end: the judge's own come before and after the compiler's
+_WARNING_LINES = 6  # shown from each end, since the judge's own surround the compiler's
 
 
 def lines(
     report: Report, problem: Problem | None = None, advice: str = "", verbose: bool = False
 ) -> Iterator[Line]:
+    """Yields the whole report. `advice` names a command that would say more about a failure."""
     yield heading(report)
     if report.cases:
         yield []
@@ -53,6 +54,7 @@ def heading(report: Report) -> Line:
 
 
 def failed_last_time(report: Report) -> Iterator[Line]:
+    """Yields the early result that --watch shows for the case that failed before."""
     for case in report.cases:
         message = case.message.partition("\n")[0]
         yield [
@@ -63,9 +65,10 @@ def failed_last_time(report: Report) -> Iterator[Line]:
         yield []
 
 
-def summary(report: Report) -> str:
+def summary(report: Report, before_case: str = "on case") -> str:
+    """Returns the words after the verdict. `before_case` introduces the case that failed."""
     if report.failure:
-        parts = [f"on case {report.failure.name}"]
+        parts = [f"{before_case} {report.failure.name}"]
     elif report.verdict is Verdict.AC:
         judged, total = len(report.cases), report.total_cases
         some = f"{judged:,} of {total:,} cases" if judged < total else count_text(judged, "case")

@@ -1,4 +1,4 @@
-"""What `verify` found."""
+"""Shows what `verify` found."""
 
 from collections.abc import Iterable, Iterator
 from typing import Any
@@ -14,7 +14,7 @@ from judge.workflows.author.verify import Begun, Ended, Finding, Unusable
 
 
 def blocks(findings: Iterable[Finding]) -> Iterator[list[Line]]:
-    """Lines to show as each finding comes."""
+    """Yields the lines for each finding as it comes, so that they can be shown at once."""
     problem = None
     for found in findings:
         if isinstance(found, Begun):
@@ -37,7 +37,7 @@ def _no_solutions(problem: Problem) -> Iterator[Line]:
 
 
 def _grid(ended: Ended) -> Iterator[Line]:
-    """Solutions against the subtasks: the groups at the top, or those of a package's `secret`."""
+    """Tabulates solutions against subtasks: the top groups, or those of a package's `secret`."""
     every = [g for g in ended.problem.root.groups() if g.name not in ("sample", "secret")]
     groups = [g for g in every if not any(g in outer.groups() for outer in every)]
     judged = [outcome for outcome in ended.outcomes if isinstance(outcome, Verified)]
@@ -72,7 +72,7 @@ def _row(outcome: Verified | Skipped, problem: Problem) -> Iterator[Line]:
         ("  FAIL", "bold red") if outcome.disagreements else ("  ok  ", "green"),
         f"  {report.submission:{width}}  {report.language:7} ",
         (f"{verdict:3}", style),
-        "  " + submission.summary(report).replace("on case", "caught by", 1),
+        "  " + submission.summary(report, before_case="caught by"),
     ]
     notes: list[Line] = [[(fault, "red")] for fault in outcome.disagreements]
     if outcome.uncaught:

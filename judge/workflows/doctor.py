@@ -1,6 +1,7 @@
 """Finds out what works on this machine."""
 
 import tempfile
+from enum import StrEnum
 from pathlib import Path
 from typing import NamedTuple
 
@@ -12,9 +13,16 @@ from judge.model import Group, Limits, Problem, Program, Verdict
 from judge.sandbox.spec import Confinement
 
 
+class Status(StrEnum):
+    OK = "ok"
+    MISSING = "missing"  # its toolchain is not installed
+    FAILED = "failed"  # its self-test was not accepted
+    UNTESTED = "untested"  # it has no self-test
+
+
 class Health(NamedTuple):
     language: str
-    status: str  # ok, missing, failed or untested
+    status: Status
     program: str = ""
     version: str = ""
     message: str = ""
@@ -40,14 +48,16 @@ def _test(prepared: PreparedProblem, language: Language) -> Health:
     try:
         tools = prepared.toolchain(language, refresh=True)
     except UsageError as error:
-        return Health(language.name, "missing", message=str(error))
-    health = Health(language.name, "untested", tools.program, tools.version)
+        return Health(language.name, Status.MISSING, message=str(error))
+    health = Health(language.name, Status.UNTESTED, tools.program, tools.version)
     if not language.self_test:
         return health
     source = prepared.problem.path / f"{language.name}{language.extensions[0]}"
     source.write_text(language.self_test + "\n", encoding="utf-8")
     report = prepared.judge(prepared.gather(Program(source, language.name)))
     if report.verdict is Verdict.AC:
-        return health._replace(status="ok")
+        return health._replace(status=Status.OK)
     said = report.failure.stderr if report.failure else ""
-    return health._replace(status="failed", message=f"{report.verdict}: {report.message}\n{said}")
+    return health._replace(
+        status=Status.FAILED, message=f"{report.verdict}: {report.message}\n{said}"
+    )
