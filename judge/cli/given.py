@@ -26,8 +26,7 @@ def from_flags(text: str | None, file: Path | None) -> Blob | None:
         return None
     if "\n" not in text:
         text = text.replace("\\n", "\n")
-    data = os.fsencode(text.removesuffix("\n") + "\n" if text else "")
-    return casefiles.clean(Blob.of(data), "the text")
+    return casefiles.typed(os.fsencode(text))
 
 
 def standard_input() -> Blob:

@@ -1,6 +1,8 @@
 import contextlib
 from argparse import ArgumentParser, Namespace
+from collections.abc import Iterator
 from datetime import datetime
+from typing import TYPE_CHECKING
 
 from judge import extras
 from judge.cli import options
@@ -11,7 +13,11 @@ from judge.model.contest import OWNER
 from judge.names import count_text
 from judge.report import screen
 from judge.report.live import live
-from judge.workflows.contest.contest import Contest, running
+from judge.workflows.contest.clock import Clock
+from judge.workflows.contest.contest import running
+
+if TYPE_CHECKING:
+    from judge.web.server import Server
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -29,6 +35,15 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
+    with opened(args, Clock()) as server:
+        _announce(args, server)
+        server.run_until_stopped()
+    return 0
+
+
+@contextlib.contextmanager
+def opened(args: Namespace, clock: Clock) -> Iterator["Server"]:
+    """Yields the server that the arguments ask for. It listens, but does not answer yet."""
     extras.require("server", "serve needs its libraries")
     problems = sets.require(args.set) if args.set else None
     home = sets.home_of(problems.path) if problems and problems.path else workspace.require()
@@ -44,23 +59,23 @@ def run(args: Namespace) -> int:
         with contextlib.ExitStack() as stack:
             listener = stack.enter_context(server.listen(args.host, args.port))
             with live(not args.json) as progress:
-                opening = running(executor, home, problems, args.cluster, progress)
+                opening = running(executor, home, problems, args.cluster, progress, clock)
                 contest = stack.enter_context(opening)
-            is_local = args.host in guard.LOOPBACK
-            server.serve(
-                contest, listener, args.public, lambda url: _say(args, contest, url, is_local)
-            )
-    return 0
+            yield server.Server(contest, listener, args.public)
 
 
-def _say(args: Namespace, contest: Contest, url: str, is_local: bool) -> None:
+def _announce(args: Namespace, server: "Server") -> None:
+    from judge.web.guard import LOOPBACK
+
+    contest, url = server.contest, server.link
     if args.json:
         screen.show_json({"url": url})
         return
     view = contest.view(OWNER)
     lines: list[screen.Line] = [[(view.set.title or view.set.id, "bold"), " is at"], [f"  {url}"]]
     if not contest.is_alone:
-        moments = {"Start": view.clock.start, "Freeze": view.clock.freeze, "End": view.clock.end}
+        timetable = view.timetable
+        moments = {"Start": timetable.start, "Freeze": timetable.freeze, "End": timetable.end}
         for name, time in moments.items():
             if time < float("inf"):
                 passed = ", which has passed" if time < view.now - 60 else ""
@@ -69,6 +84,6 @@ def _say(args: Namespace, contest: Contest, url: str, is_local: bool) -> None:
         lines.append([("Logins  ", "dim"), count_text(len(view.teams), "team")])
         if len(view.teams) == len(contest.ledger.accounts):
             lines.append([f"There is no admin; run `judge accounts {args.set} --admin`."])
-        if is_local:
+        if args.host in LOOPBACK:
             lines.append(["Only this machine can reach it; --host 0.0.0.0 lets others in."])
     screen.show([*lines, [("Ctrl-C stops.", "dim")]])

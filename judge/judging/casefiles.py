@@ -1,12 +1,11 @@
 """Reads inputs and answers. Text saved on Windows is the same text."""
 
-import codecs
 from collections.abc import Iterator
 from pathlib import Path
 
 from judge.errors import UsageError
 from judge.sandbox.blob import Blob
-from judge.solutions.staging import UTF16_MARKS
+from judge.text import BYTE_ORDER_MARK, is_utf16, without_mark
 
 
 def read_input(path: Path, windows_text: bool) -> Blob:
@@ -21,11 +20,16 @@ def read_answer(path: Path | None, windows_text: bool) -> Blob:
     return clean(_open(path), path) if windows_text else _open(path)
 
 
+def typed(text: bytes) -> Blob:
+    """Returns text from an argument or a form as a case file has it: with its last line ended."""
+    return clean(Blob.of(text.removesuffix(b"\n") + b"\n" if text else b""), "the text")
+
+
 def clean(file: Blob, name: Path | str) -> Blob:
     """The file itself, or a cleaned copy if it needs one."""
-    marks = (codecs.BOM_UTF8, *UTF16_MARKS)
-    if any(b"\r" in part or part.startswith(marks) for part in file.chunks()):
-        return Blob.filled(cleaned(file, name))
+    for chunk in file.chunks():
+        if b"\r" in chunk or chunk.startswith(BYTE_ORDER_MARK) or is_utf16(chunk):
+            return Blob.filled(cleaned(file, name))
     return file
 
 
@@ -41,9 +45,9 @@ def unix_text(
     held = None
     for chunk in chunks:
         if held is None:
-            if chunk.startswith(UTF16_MARKS):
+            if is_utf16(chunk):
                 raise UsageError("is saved as UTF-16; save it as UTF-8", name, 1)
-            chunk = chunk.removeprefix(codecs.BOM_UTF8)
+            chunk = without_mark(chunk)
         chunk, held = (held or b"") + chunk, b""
         if b"\r" in chunk:
             if chunk.endswith(b"\r"):

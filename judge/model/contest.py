@@ -63,7 +63,7 @@ class Ledger:
     froze: float | None = None  # when the freeze began, once it has
 
 
-class Clock(NamedTuple):
+class Timetable(NamedTuple):
     """A contest's moments. What never comes is infinitely far off."""
 
     start: float
@@ -72,7 +72,7 @@ class Clock(NamedTuple):
     thaw: float
 
     @classmethod
-    def of(cls, problems: ProblemSet, ledger: Ledger) -> "Clock":
+    def of(cls, problems: ProblemSet, ledger: Ledger) -> "Timetable":
         start = problems.start.timestamp() if problems.start else ledger.opened
         end = start + problems.duration.total_seconds() if problems.duration else math.inf
         freeze = end - problems.freeze.total_seconds() if problems.freeze else math.inf

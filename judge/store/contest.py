@@ -143,7 +143,9 @@ class ContestStore:
         """The result is kept and the submission leaves the queue in one step, so it counts once."""
         command = SERVED if self.key else "submit"
         with self.writing():
-            result = self.history.add(problem, command, draft.problem_digest, solution, report)
+            result = self.history.add(
+                problem, command, draft.problem_digest, solution, report, ended=draft.ended
+            )
             self._write(
                 "UPDATE submissions SET queued = false, result = ?3, earned = ?4, started = ?5, "
                 "error = ?6 WHERE contest = ?1 AND id = ?2",

@@ -49,6 +49,7 @@ class Format1Source(NamedTuple):
 
 
 _ENTRIES = f"SELECT {', '.join(Entry._fields)} FROM results"
+_LARGEST_INTEGER = (1 << 63) - 1  # SQLite refuses a larger one
 
 
 def digest(solution: Solution) -> str:
@@ -120,10 +121,15 @@ class History:
         solution: Solution,
         report: Report,
         grading: str | None = None,
+        ended: float | None = None,
     ) -> int:
-        """Returns the result's number."""
+        """Stores a result with its source, and returns the result's number.
+
+        `state` is the digest of the problem's files. A result of a `grading` counts as unfinished
+        work until `finish` is called. `ended` is when judging ended, by default now.
+        """
         row = {
-            "time": time.time(),
+            "time": time.time() if ended is None else ended,
             "command": command,
             "problem": storable(report.problem),
             "place": self.place(problem),
@@ -187,8 +193,17 @@ class History:
         )
         wanted = problem and storable(problem if isinstance(problem, str) else problem.id)
         place = self.place(problem) if isinstance(problem, Problem) else None
-        values = wanted, place, verdict, storable(name), min(limit, 1 << 62)
+        values = wanted, place, verdict, storable(name), min(limit, _LARGEST_INTEGER)
         return [Entry(*row) for row in self.rows(query, *values)]
+
+    def last_own(self, problem: str) -> Entry | None:
+        """Returns the newest result for this problem id that is the user's own, not a student's."""
+        query = f"{_ENTRIES} WHERE problem = ? AND student = '' ORDER BY id DESC LIMIT 1"
+        return next(map(Entry._make, self.rows(query, storable(problem))), None)
+
+    def has_result(self, number: int) -> bool:
+        query = "SELECT 1 FROM results WHERE id = ?"
+        return bool(self.rows(query, min(number, _LARGEST_INTEGER)))
 
     def report(self, number: int) -> Report:
         (text,) = self._result("report", number)
@@ -211,7 +226,9 @@ class History:
             raise UsageError(f"result {number} is damaged: {error}", self._path) from None
 
     def _result(self, columns: str, number: int) -> Any:
-        rows = self.rows(f"SELECT {columns} FROM results WHERE id = ?", min(number, 1 << 62))
+        rows = self.rows(
+            f"SELECT {columns} FROM results WHERE id = ?", min(number, _LARGEST_INTEGER)
+        )
         if not rows:
             raise UsageError(f"no result has the number {number}; `judge history` lists them")
         return rows[0]

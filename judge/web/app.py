@@ -51,7 +51,7 @@ def application(site: Site) -> ASGIApp:
 
 async def _follow_files(site: Site) -> None:
     while not site.contest.is_alone:
-        await asyncio.sleep(1)
+        await site.contest.clock.sleep(1)
         with contextlib.suppress(JudgeError):  # the store may be busy
             await run_in_threadpool(site.logins.refresh)
             await run_in_threadpool(site.contest.follow_set)

@@ -32,7 +32,7 @@ def read_form(visit: Visit, endpoint: Endpoint) -> None:
     request = visit.request
     if request.headers.get("content-type", "").lower().startswith(_FORMS):
         asyncio.run(_parse_form(visit))
-    key = visit.field("key").encode(errors="replace")
+    key = visit.field_bytes("key")
     is_own = hmac.compare_digest(key, visit.site.logins.form_key(request).encode())
     if not (is_own or is_api(request) or endpoint.role is Role.STRANGER):
         raise HTTPException(403, "that form is out of date; go back, reload it, and send it again")

@@ -31,7 +31,7 @@ class Connection(H11Protocol, asyncio.BufferedProtocol):
     def __init__(self, **arguments: Any) -> None:
         super().__init__(**arguments)
         self.address = ""
-        self.deadline = time.monotonic() + PATIENCE
+        self.drop_at = time.monotonic() + PATIENCE  # uvicorn uses the name `deadline` itself
         self._piece = bytearray(_PIECE)
         self._received = 0  # bytes of the current request
         self._unsent = 0  # bytes of replies, at the last check
@@ -41,7 +41,7 @@ class Connection(H11Protocol, asyncio.BufferedProtocol):
 
     def buffer_updated(self, nbytes: int) -> None:
         # Each byte earns a little time. A whole new deadline would let a trickle go on for ever.
-        self.deadline = min(self.deadline + nbytes / _SLOWEST, time.monotonic() + PATIENCE)
+        self.drop_at = min(self.drop_at + nbytes / _SLOWEST, time.monotonic() + PATIENCE)
         self._received += nbytes
         self.data_received(bytes(self._piece[:nbytes]))
 
@@ -73,10 +73,10 @@ class Connection(H11Protocol, asyncio.BufferedProtocol):
         is_held_back = not (self._unsent or self.transport.is_reading())
         if self._unsent < before or has_begun or is_held_back:
             self._renew()
-        return self.is_waiting and time.monotonic() > self.deadline
+        return self.is_waiting and time.monotonic() > self.drop_at
 
     def _renew(self) -> None:
-        self.deadline = time.monotonic() + PATIENCE
+        self.drop_at = time.monotonic() + PATIENCE
 
 
 class Connections:
@@ -147,7 +147,7 @@ class Connections:
 def _least_deserving(connections: Collection[Connection]) -> list[Connection]:
     """First those of the address that has the most, and among them the longest silent."""
     counts = Counter(one.address for one in connections)
-    return sorted(connections, key=lambda one: (-counts[one.address], one.deadline))
+    return sorted(connections, key=lambda one: (-counts[one.address], one.drop_at))
 
 
 def _capacity() -> int:

@@ -27,8 +27,8 @@ class Logins:
         self._sessions: dict[str, str] = {}
         self._proven: dict[str, str] = {}  # by an account's hash, a keyed digest of its password
         self._hashing = asyncio.Lock()  # a hash takes a core and 19 MiB
-        self._of_name = Rate("failed logins", burst=5, every=10)
-        self._of_address = Rate("failed logins", burst=100, every=0.2)
+        self._of_name = Rate("failed logins", contest.clock, burst=5, every=10)
+        self._of_address = Rate("failed logins", contest.clock, burst=100, every=0.2)
         self.refresh()
 
     def refresh(self) -> None:
@@ -72,7 +72,7 @@ class Logins:
                 return account
             self._of_name.count(key)
             self._of_address.count(address)
-        await asyncio.sleep(_PAUSE)
+        await self._contest.clock.sleep(_PAUSE)
         return None
 
     def log_in(self, request: Request, response: Response, account: Account) -> None:

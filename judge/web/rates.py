@@ -2,29 +2,30 @@
 
 import math
 import threading
-import time
 from collections.abc import Hashable
 
 from starlette.exceptions import HTTPException
+
+from judge.workflows.contest.clock import Clock
 
 _MOST_KEYS = 10_000
 
 
 class Rate:
-    def __init__(self, what: str, burst: int, every: float) -> None:
-        self._what, self._burst, self._every = what, burst, every
+    def __init__(self, what: str, clock: Clock, burst: int, every: float) -> None:
+        self._what, self._clock, self._burst, self._every = what, clock, burst, every
         self._paid_off: dict[Hashable, float] = {}  # when each will have its whole burst again
         self._lock = threading.RLock()
 
     def check(self, key: Hashable) -> None:
-        debt = self._paid_off.get(key, 0) - time.monotonic()
+        debt = self._paid_off.get(key, 0) - self._clock.monotonic()
         if (wait := math.ceil(debt - (self._burst - 1) * self._every)) > 0:
             text = f"too many {self._what}; try again in {wait} s"
             raise HTTPException(429, text, {"Retry-After": str(wait)})
 
     def count(self, key: Hashable, times: int = 1) -> None:
         with self._lock:
-            now = time.monotonic()
+            now = self._clock.monotonic()
             self._paid_off[key] = max(self._paid_off.pop(key, 0), now) + times * self._every
             if len(self._paid_off) > _MOST_KEYS:
                 del self._paid_off[next(iter(self._paid_off))]

@@ -3,7 +3,6 @@
 import asyncio
 import errno
 import socket
-from collections.abc import Callable
 from types import FrameType
 
 import uvicorn
@@ -18,10 +17,11 @@ _BACKLOG = 4096
 _SEND_BUFFER = 128 << 10
 
 
-class _Server(uvicorn.Server):
-    """uvicorn's server, but its connections come from `Connections`."""
+class Server(uvicorn.Server):
+    """uvicorn's server for one contest, except that `Connections` accepts its connections."""
 
-    def __init__(self, site: Site, listener: socket.socket) -> None:
+    def __init__(self, contest: Contest, listener: socket.socket, public: bool) -> None:
+        site = Site(contest, listener.getsockname()[1], public)
         config = uvicorn.Config(
             application(site),
             log_level="error",
@@ -33,7 +33,24 @@ class _Server(uvicorn.Server):
             timeout_graceful_shutdown=2,
         )
         super().__init__(config)
-        self._site, self._listener = site, listener
+        self.contest, self._site, self._listener = contest, site, listener
+
+    @property
+    def link(self) -> str:
+        """The address to open in a browser. For a workspace, it holds the owner's token."""
+        host, port = self._listener.getsockname()[:2]
+        if host in ("0.0.0.0", "::"):
+            host = socket.gethostname()
+        url = f"http://{f'[{host}]' if ':' in host else host}:{port}/"
+        return f"{url}?token={self._site.logins.token}" if self.contest.is_alone else url
+
+    def run_until_stopped(self) -> None:
+        """Answers requests until SIGINT or SIGTERM comes, or another thread calls `stop`."""
+        self.run(sockets=[])
+
+    def stop(self) -> None:
+        self._site.stopping.set()  # which ends the event feeds
+        self.should_exit = True
 
     async def main_loop(self) -> None:
         connections = Connections(self._new_connection, self.server_state.connections)
@@ -46,8 +63,8 @@ class _Server(uvicorn.Server):
         self._listener.close()
 
     def handle_exit(self, sig: int, frame: FrameType | None) -> None:
-        self._site.stopping.set()  # which ends the feeds
-        super().handle_exit(sig, frame)
+        super().handle_exit(sig, frame)  # first, since it forces an exit if already stopping
+        self.stop()
 
     def _new_connection(self) -> Connection:
         state = self.lifespan.state
@@ -68,16 +85,3 @@ def listen(host: str, port: int) -> socket.socket:
     # Left alone, the kernel takes in megabytes of a reply, and hides whether it is being read.
     listener.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, _SEND_BUFFER)
     return listener
-
-
-def serve(
-    contest: Contest, listener: socket.socket, public: bool, announce: Callable[[str], None]
-) -> None:
-    """`announce` gets the link to open."""
-    host, port = listener.getsockname()[:2]
-    site = Site(contest, port, public)
-    if host in ("0.0.0.0", "::"):
-        host = socket.gethostname()
-    url = f"http://{f'[{host}]' if ':' in host else host}:{port}/"
-    announce(f"{url}?token={site.logins.token}" if contest.is_alone else url)
-    _Server(site, listener).run(sockets=[])

@@ -44,8 +44,8 @@ class Site:
     def __init__(self, contest: Contest, port: int, public: bool) -> None:
         self.contest, self.logins = contest, Logins(contest, port)
         self.anyone = VISITOR if public else None
-        self.submissions = Rate("submissions", burst=10, every=6)
-        self.questions = Rate("questions", burst=10, every=30)
+        self.submissions = Rate("submissions", contest.clock, burst=10, every=6)
+        self.questions = Rate("questions", contest.clock, burst=10, every=30)
         self.feeds = Counter[str]()  # the open ones, by account; for the event loop's thread alone
         self.turns = Turns()
         self.stopping = threading.Event()
@@ -80,6 +80,9 @@ class Visit:
     def field(self, name: str) -> str:
         """Of the form. A browser ends its lines with CRLF."""
         return self.fields.get(name, "").replace("\r\n", "\n")
+
+    def field_bytes(self, name: str) -> bytes:
+        return self.field(name).encode(errors="replace")
 
     def submission(self, number: str) -> Submission:
         """One whose source the viewer may read."""

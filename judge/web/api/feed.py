@@ -3,7 +3,6 @@
 It is the difference between two views, so it can show nothing that an endpoint would not.
 """
 
-import asyncio
 import functools
 import json
 from collections.abc import AsyncIterator, Iterator
@@ -63,7 +62,7 @@ async def _stream(visit: Visit) -> AsyncIterator[str]:
         if visit.query("stream") == "false":
             return
         old = new
-        await asyncio.sleep(_LOOK_EVERY)
+        await contest.clock.sleep(_LOOK_EVERY)
 
 
 def _lines(old: View | None, new: View, languages: Languages) -> str:

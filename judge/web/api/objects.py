@@ -39,19 +39,19 @@ PROPERTIES = {  # for the endpoint `access`
 
 
 def contest(view: View) -> Json:
-    problems, clock = view.set, view.clock
+    problems, timetable = view.set, view.timetable
     is_icpc = problems.scoring == "icpc"
     return {
         "id": problems.id,
         "name": problems.title or problems.id,
         "formal_name": problems.title or problems.id,
         "shortname": problems.id,  # DOMjudge's client needs it
-        "start_time": _abstime(clock.start),
-        "duration": _reltime(min(clock.end - clock.start, _ENDLESS)),
-        "scoreboard_freeze_duration": _reltime(clock.end - clock.freeze)
+        "start_time": _abstime(timetable.start),
+        "duration": _reltime(min(timetable.end - timetable.start, _ENDLESS)),
+        "scoreboard_freeze_duration": _reltime(timetable.end - timetable.freeze)
         if problems.freeze
         else None,
-        "scoreboard_thaw_time": _abstime(clock.thaw) if clock.thaw < float("inf") else None,
+        "scoreboard_thaw_time": _abstime(timetable.thaw) if timetable.thaw < float("inf") else None,
         "scoreboard_type": "pass-fail" if is_icpc else "score",
         **({"penalty_time": problems.penalty} if is_icpc else {}),
     }
@@ -59,9 +59,9 @@ def contest(view: View) -> Json:
 
 def state(view: View) -> Json:
     """A rejudge can always come, so the updates never end."""
-    clock = view.clock
-    times = {"started": clock.start, "frozen": clock.freeze, "ended": clock.end}
-    times |= {"thawed": clock.thaw, "finalized": view.finalized}
+    timetable = view.timetable
+    times = {"started": timetable.start, "frozen": timetable.freeze, "ended": timetable.end}
+    times |= {"thawed": timetable.thaw, "finalized": view.finalized}
     passed = {name: _abstime(time) if time <= view.now else None for name, time in times.items()}
     return passed | {"end_of_updates": None}
 
@@ -188,7 +188,7 @@ COLLECTIONS: dict[str, Callable[[View, Languages], Iterator[Json]]] = {
 def _times(view: View, time: float, prefix: str = "") -> Json:
     return {
         f"{prefix}time": _abstime(time),
-        f"{prefix}contest_time": _reltime(time - view.clock.start),
+        f"{prefix}contest_time": _reltime(time - view.timetable.start),
     }
 
 

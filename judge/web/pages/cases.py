@@ -14,7 +14,7 @@ from judge.judging.prepared import PreparedProblem
 from judge.model import Case, Problem
 from judge.report import problem as described
 from judge.sandbox.blob import Blob
-from judge.web.pages.problems import problem, typed
+from judge.web.pages.problems import problem
 from judge.web.pages.render import again, redirect, render
 from judge.web.site import Visit
 from judge.workflows.author.cases import add_case, prompt_note, replace_case
@@ -96,7 +96,7 @@ def _case(visit: Visit, found: Problem) -> Case:
 def _given(visit: Visit, name: str) -> Blob | None:
     for file, content in visit.files.get(f"{name}-file", ()):
         return casefiles.clean(Blob.of(content), file)
-    return typed(visit.field(name)) if visit.field(name) else None
+    return casefiles.typed(visit.field_bytes(name)) if visit.field(name) else None
 
 
 def _edited(visit: Visit, name: str, file: Path | None) -> Blob:

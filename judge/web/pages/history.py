@@ -20,7 +20,7 @@ def listing(visit: Visit) -> Response:
 
 def show(visit: Visit) -> Response:
     number, kept = parse_id(visit.path_part("number")), visit.contest.store.history
-    if not any(entry.id == number for entry in kept.entries(None)):
+    if not kept.has_result(number):
         raise HTTPException(404, "the history has no such result")
     report, solution = kept.report(number), kept.solution(number)
     files = own_files(solution) if isinstance(solution, Solution) else solution.files

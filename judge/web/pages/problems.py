@@ -11,7 +11,7 @@ from judge.formats import workspace
 from judge.judging import casefiles
 from judge.model import Problem, Solution
 from judge.report import problem as described
-from judge.sandbox.blob import Blob
+from judge.text import decode
 from judge.web import statement
 from judge.web.pages.render import again, redirect, render
 from judge.web.site import Visit, parse_id
@@ -27,11 +27,10 @@ def listing(visit: Visit) -> Response:
     if contest.is_alone:
         contest.catalog.list_workspace()
         visit.view = view = contest.view(view.viewer)
-        last = {e.problem: e for e in contest.store.history.entries(None)[::-1] if not e.student}
+        last = {id: contest.store.history.last_own(id) for id in view.problems}
         return render(visit, "workspace.html", last=last, faults=contest.catalog.faults)
-    own = [one for one in view.readable if one.team == view.viewer.id]
-    best = marks.best([one for one in own if view.clock.counts(one) or view.viewer.admin])
-    return render(visit, "problems.html", best=best, recent=own[:_RECENT])
+    best = marks.best([one for one in view.own if view.timetable.counts(one) or view.viewer.admin])
+    return render(visit, "problems.html", best=best, recent=view.own[:_RECENT])
 
 
 def problem(visit: Visit) -> Problem:
@@ -41,7 +40,7 @@ def problem(visit: Visit) -> Problem:
         workspace.specs(contest.catalog.home, id) if contest.is_alone else id in visit.view.problems
     ):
         early = not (visit.view.started or visit.view.viewer.admin)
-        raise HTTPException(404, "the contest has not started" if early else "Not Found")
+        raise HTTPException(404, "the contest has not started" if early else None)
     if visit.view.viewer.admin:
         return contest.catalog.reload(id).prepared.problem
     return contest.catalog.last_good(id).prepared.problem
@@ -49,7 +48,6 @@ def problem(visit: Visit) -> Problem:
 
 def show(visit: Visit, status: int = 200, **values: Any) -> Response:
     found, view = problem(visit), visit.view
-    own = [one for one in view.readable if one.team == view.viewer.id]
     if earlier := _earlier(visit):
         visit.fields |= {"code": _text(own_files(earlier)), "language": earlier.language}
     page = {
@@ -58,8 +56,8 @@ def show(visit: Visit, status: int = 200, **values: Any) -> Response:
         "samples": described.public_samples(found)
         or (described.samples(found) if visit.contest.is_alone else []),
         "languages": visit.contest.catalog.languages,
-        "language": visit.field("language") or (own[0].language if own else ""),
-        "recent": [one for one in own if one.problem == found.id][:_RECENT],
+        "language": visit.field("language") or (view.own[0].language if view.own else ""),
+        "recent": [one for one in view.own if one.problem == found.id][:_RECENT],
         "here": f"/problems/{quote(found.id)}",
         "ran": None,
     }
@@ -87,18 +85,13 @@ def run(visit: Visit) -> Response:
         solution = contest.solution(visit.view, id, _upload(visit))
         if len(solution.files) == 1:  # a browser forgets the file that was chosen
             visit.fields |= {"code": _text(own_files(solution)), "language": solution.language}
-        given = typed(visit.field("input"))
+        given = casefiles.typed(visit.field_bytes("input"))
         ran = running.captured(contest.catalog.last_good(id).prepared, solution, given)
     except CompileError as error:
         return show(visit, 400, error=f"it does not compile:\n\n{error}")
     except UsageError as error:
         return again(show, visit, error)
     return show(visit, ran=ran)
-
-
-def typed(text: str) -> Blob:
-    data = (text.removesuffix("\n") + "\n" if text else "").encode(errors="replace")
-    return casefiles.clean(Blob.of(data), "the text")
 
 
 def _upload(visit: Visit) -> Upload:
@@ -109,8 +102,7 @@ def _upload(visit: Visit) -> Upload:
         return Upload(files, language.name if language and fits else None)
     if not language:
         raise UsageError("choose the language of the code")
-    code = visit.field("code").encode(errors="replace")
-    return Upload([(f"main{language.extensions[0]}", code)], language.name)
+    return Upload([(f"main{language.extensions[0]}", visit.field_bytes("code"))], language.name)
 
 
 def _earlier(visit: Visit) -> Solution | None:
@@ -125,4 +117,4 @@ def _earlier(visit: Visit) -> Solution | None:
 
 
 def _text(files: dict[str, bytes]) -> str:
-    return next(iter(files.values()), b"").decode("utf-8-sig", "replace")
+    return decode(next(iter(files.values()), b""))

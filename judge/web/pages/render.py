@@ -22,9 +22,9 @@ from judge.store.history import StoreError
 from judge.web.site import Role, Visit, parse_id
 
 LAST_READ = "judge-last-read"  # a cookie: the last clarification that this browser has shown
-_ADVICE = {
-    "Not Found": "there is no such page; check the address",
-    "Method Not Allowed": "this address only takes a form; go back to its page",
+_ADVICE = {  # for a refusal that comes with nothing but the name of its status
+    HTTPStatus.NOT_FOUND: "there is no such page; check the address",
+    HTTPStatus.METHOD_NOT_ALLOWED: "this address only takes a form; go back to its page",
 }
 
 
@@ -79,7 +79,9 @@ def again(page: Callable[..., Response], visit: Visit, error: Exception) -> Resp
 
 def error_page(visit: Visit, status: int, text: str) -> Response:
     title = HTTPStatus(status).phrase
-    return render(visit, "error.html", status, title=title, text=_ADVICE.get(text, text), here="")
+    if text == title:  # Starlette's default
+        text = _ADVICE.get(HTTPStatus(status), text)
+    return render(visit, "error.html", status, title=title, text=text, here="")
 
 
 def redirect(path: str) -> Response:

@@ -7,6 +7,7 @@ from starlette.responses import Response
 
 from judge.model import Report
 from judge.report import export, feedback
+from judge.text import decode
 from judge.web.pages.render import attachment, render
 from judge.web.site import Visit, parse_id
 from judge.workflows.contest.upload import own_files
@@ -53,7 +54,7 @@ def result_page(
 ) -> Response:
     report, problem = whole and visit.view.report(whole), visit.view.problems.get(id)
     samples = feedback.failed_samples(problem, report) if problem and report else []
-    texts = {name: text.decode("utf-8-sig", "replace") for name, text in files.items()}
+    texts = {name: decode(text) for name, text in files.items()}
     lines = {
         name: text.replace("\r\n", "\n").rstrip("\n").split("\n") for name, text in texts.items()
     }

@@ -1,15 +1,24 @@
-"""The problems that are served, kept up with their files. Any thread may use it."""
+"""Keeps the problems that are served in step with their files.
+
+The jury may edit a problem or the set while the contest runs, and may make a mistake in doing so.
+The catalog therefore holds the last version of each problem that could be read. Teams are shown
+that version, judging insists on the current files, and the mistake is kept for the admin's page.
+"""
 
 import contextlib
+import itertools
+import os
 import shutil
 import threading
 from collections import defaultdict
+from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
 
 from judge.authoring.prepare import prepare
 from judge.errors import JudgeError, UsageError, warn
-from judge.files import digests
+from judge.files import cache
+from judge.files.cache import Stamp
 from judge.formats import load, sets, workspace
 from judge.judging.events import Progress, silent
 from judge.judging.executor import Executor
@@ -20,71 +29,86 @@ from judge.languages import settings
 from judge.languages.table import Language
 from judge.model import Problem
 from judge.model.problem_set import ProblemSet
+from judge.workflows.contest.clock import Clock
+
+_THE_SET = ""  # its key in `Catalog.faults`, which no problem can have
+_RETRY_SECONDS = 30
+_MOST_FOLDERS = 200  # watched below one place, since a mistyped path may name a whole disk
 
 
 class Ready(NamedTuple):
+    """One version of a problem, prepared for judging."""
+
     loaded: Problem  # as its files say, before tests were made or a limit was derived
     prepared: PreparedProblem
     manifest: Manifest
-    stamp: object  # of its spec
+    spec_stamp: Stamp | None
+
+    def has_changed(self) -> bool:
+        """Tells whether its spec, or a file that its verdicts depend on, has been written."""
+        return self.spec_stamp != cache.stamp(self.loaded.path) or bool(self.manifest.changed())
+
+
+class _Refusal(NamedTuple):
+    """What is remembered of a set that could not be served, to decide when to try it again."""
+
+    suspects: tuple[Path, ...]  # the files and folders in which it is likely to be mended
+    stamps: dict[str, Stamp | None]  # taken before the attempt, so that no edit is missed
+    retry_at: float
 
 
 class Catalog:
-    """Of a set, or with none of a whole workspace."""
+    """The problems of a set, or of the whole workspace if none is given. Any thread may use it."""
 
-    def __init__(self, executor: Executor, home: Path, problems: ProblemSet | None) -> None:
-        self._executor, self.home = executor, home
+    def __init__(
+        self, executor: Executor, home: Path, problems: ProblemSet | None, clock: Clock
+    ) -> None:
+        self._executor, self.home, self._clock = executor, home, clock
         self.set = problems or ProblemSet("", (), title=home.name)
-        self.faults: dict[str, str] = {}  # by problem; "" is the set itself
-        self.languages = _installed(home)
-        self._stamp = self.set.path and digests.stamp(str(self.set.path))
+        self.faults: dict[str, str] = {}  # why a problem cannot be read, by its id
+        self.languages = _installed_languages(home)
+        self._set_stamp = cache.stamp(self.set.path) if self.set.path else None
+        self._refusal: _Refusal | None = None
         self._ready: dict[str, Ready] = {}
         self._lock = threading.Lock()
         self._loading: dict[str, threading.Lock] = defaultdict(threading.Lock)
 
     def reload(self, id: str, progress: Progress = silent) -> Ready:
-        """The problem as its files are now. Raises UsageError if they are wrong."""
+        """Returns the problem as its files are now. Raises UsageError if they are wrong."""
         with self._loading[id]:
             try:
-                loaded, last = self._load(id), self._ready.get(id)
-                stamp = digests.stamp(str(loaded.path))
-                if (
-                    not last
-                    or (last.loaded, last.stamp) != (loaded, stamp)
-                    or last.manifest.changed()
-                ):
-                    prepared = prepare(self._executor, loaded, progress)
-                    manifest = Manifest(prepared.problem, prepared.settings)
-                    self._ready[id] = last = Ready(loaded, prepared, manifest, stamp)
-                    self._show(prepared.problem)
+                ready = self._prepare(self._load(id), progress)
             except UsageError as error:
                 self.faults[id] = str(error)
                 raise
+            if ready is not self._ready.get(id):
+                self._ready[id] = ready
+                self._put_in_set(ready.prepared.problem)
             self.faults.pop(id, None)
-            return last
+            return ready
 
     def last_good(self, id: str) -> Ready:
-        """As it last could be read, so that a slip in a spec turns no team away."""
+        """Returns the last version that could be read, so that a mistake turns no team away."""
         if not (last := self._ready.get(id)):
             return self.reload(id)
         if self._loading[id].locked():  # making its tests anew may take minutes
             return last
-        if last.manifest.changed() or last.stamp != digests.stamp(str(last.loaded.path)):
+        if last.has_changed():
             with contextlib.suppress(UsageError):
                 return self.reload(id)
         return last
 
     @staticmethod
-    def check(prepared: PreparedProblem) -> Problem:
-        """Raises JudgeError if no submission could be judged."""
+    def check(prepared: PreparedProblem) -> None:
+        """Raises JudgeError if no submission to this problem could be judged."""
         check_cases(prepared.problem)
         prepared.build_referees()
-        return prepared.problem
 
     def is_current(self, ready: Ready) -> bool:
         return self._ready[ready.loaded.id] is ready and not ready.manifest.changed()
 
     def list_workspace(self) -> None:
+        """Reads every spec of the workspace again. It prepares none of the problems."""
         problems, faults = [], {}
         for id in workspace.ids(self.home):
             try:
@@ -92,45 +116,94 @@ class Catalog:
             except UsageError as error:
                 faults[id] = str(error)
         self.set, self.faults = self.set._replace(problems=tuple(problems)), faults
-        self.languages = _installed(self.home)
+        self.languages = _installed_languages(self.home)
 
     def follow_set(self) -> None:
-        """Reads the set's file again once it is saved. A wrong one leaves all as it was."""
-        path = self.set.path
-        if not path or self._stamp == (stamp := digests.stamp(str(path))):
+        """Takes up the set's file if it has been saved. It is cheap enough to call every second.
+
+        The new set replaces the old one only if all of its problems can be judged. Otherwise the
+        contest goes on as it was. The mistake may lie in a problem and not in the set's file, so
+        a refused set is tried again when one of the likely files changes. It is also tried every
+        30 seconds, because some cures, such as installing a compiler, touch none of those files.
+        """
+        path, refusal = self.set.path, self._refusal
+        if not path or self._set_stamp == (stamp := cache.stamp(path)):
             return
+        stamps = _stamps(refusal.suspects) if refusal else {}
+        if refusal and stamps == refusal.stamps and self._clock.monotonic() < refusal.retry_at:
+            return
+        problem, ready = None, []
         try:
-            read = sets.read(path)
-            problems = [self.check(prepare(self._executor, one)) for one in read.problems]
-        except (JudgeError, OSError) as error:  # tried again, since a problem's mend may cure it
-            if self.faults.get("") != (fault := f"the set stays as it was: {error}"):
+            new = sets.read(path)
+            for problem in new.problems:
+                ready.append(self._prepare(problem))
+                self.check(ready[-1].prepared)
+        except (JudgeError, OSError) as error:
+            suspects = (path, self.home / "problems", *_suspects(error, problem))
+            self._refusal = _Refusal(suspects, stamps, self._clock.monotonic() + _RETRY_SECONDS)
+            if self.faults.get(_THE_SET) != (fault := f"the set stays as it was: {error}"):
                 warn(fault)
-            self.faults[""] = fault
+            self.faults[_THE_SET] = fault
         else:
-            self._stamp = stamp
-            self.faults.pop("", None)
-            with self._lock:
-                self.set = read._replace(problems=tuple(problems))
+            self._set_stamp, self._refusal = stamp, None
+            self._replace_set(new, ready)
 
     def _load(self, id: str) -> Problem:
         if not self.set.path:
             return load.load(workspace.spec(self.home, id))
         for known in self.set.problems:
-            if known.id == id:
+            if known.id == id:  # the set may have renamed it, and lent it a workspace
                 loaded = load.load(known.archive or known.path)
-                return loaded._replace(id=id, workspace=known.workspace)  # the set may rename it
+                return loaded._replace(id=id, own_id=known.own_id, workspace=known.workspace)
         raise UsageError(f"{id} is no longer among its problems", self.set.path)
 
-    def _show(self, problem: Problem) -> None:
+    def _prepare(self, loaded: Problem, progress: Progress = silent) -> Ready:
+        """Prepares the problem, unless the version that the catalog holds is still the same."""
+        last, stamp = self._ready.get(loaded.id), cache.stamp(loaded.path)
+        if last and last.loaded == loaded and not last.has_changed():
+            return last
+        prepared = prepare(self._executor, loaded, progress)
+        return Ready(loaded, prepared, Manifest(prepared.problem, prepared.settings), stamp)
+
+    def _put_in_set(self, problem: Problem) -> None:
         with self._lock:
             problems = {one.id: one for one in self.set.problems}
             if problem.id in problems or not self.set.path:
                 problems[problem.id] = problem
             self.set = self.set._replace(problems=tuple(problems.values()))
 
+    def _replace_set(self, new: ProblemSet, ready: list[Ready]) -> None:
+        """Waits for any `reload` under way, which would otherwise put the old problem back."""
+        with contextlib.ExitStack() as locks:
+            for one in ready:
+                locks.enter_context(self._loading[one.loaded.id])
+            with self._lock:
+                self._ready.update((one.loaded.id, one) for one in ready)
+                self.set = new._replace(problems=tuple(one.prepared.problem for one in ready))
+                self.faults = {}
 
-def _installed(home: Path) -> dict[str, Language]:
-    """Of those that share an extension, its default comes first."""
+
+def _suspects(error: Exception, problem: Problem | None) -> list[Path]:
+    """Lists the file that the error names, and the files of the problem that was being prepared."""
+    places = [error.path] if isinstance(error, UsageError) else []
+    if problem:
+        places += [problem.archive or problem.path, problem.authoring.case_folder]
+        places += [tool.program.path for tool in problem.referees]
+    return [Path(place) for place in places if place]
+
+
+def _stamps(places: Iterable[Path]) -> dict[str, Stamp | None]:
+    """Stamps each place, all that lies below it, and its folder, in which a file may be added."""
+    paths = set()
+    for place in set(places):
+        paths |= {str(place), str(place.parent)}
+        for folder, _, files in itertools.islice(os.walk(place), _MOST_FOLDERS):
+            paths |= {folder, *(os.path.join(folder, file) for file in files)}
+    return {path: cache.stamp(path) for path in paths}
+
+
+def _installed_languages(home: Path) -> dict[str, Language]:
+    """Lists them by name. Where several share an extension, its default language comes first."""
     known = settings.load(home).languages.values()
     found = (one for one in known if one.extensions and shutil.which(one.command))
     return {one.name: one for one in sorted(found, key=lambda one: not one.default_for)}

@@ -3,7 +3,6 @@
 import contextlib
 import dataclasses
 import threading
-import time
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from pathlib import Path
@@ -23,6 +22,7 @@ from judge.store import database
 from judge.store.contest import ContestStore
 from judge.workflows.contest import upload
 from judge.workflows.contest.catalog import Catalog
+from judge.workflows.contest.clock import Clock
 from judge.workflows.contest.judges import Judges
 from judge.workflows.contest.queue import FairQueue
 from judge.workflows.contest.upload import Upload
@@ -51,11 +51,12 @@ class Contest:
     """Any thread may use it. A workspace that is served alone is a contest of its owner."""
 
     def __init__(
-        self, catalog: Catalog, store: ContestStore, judges: Judges, workers: Workers
+        self, catalog: Catalog, store: ContestStore, judges: Judges, workers: Workers, clock: Clock
     ) -> None:
         self.catalog, self.store, self._judges, self._workers = catalog, store, judges, workers
+        self.clock = clock
         self.is_alone = not catalog.set.path
-        self.ledger = store.open(int(time.time()))
+        self.ledger = store.open(int(clock.now()))
         self.live: dict[int, Live] = {}
         self.queue = FairQueue(self._judge)
         self._lock = threading.Lock()
@@ -66,7 +67,7 @@ class Contest:
                 self.queue.put(submission)
 
     def view(self, viewer: Account) -> View:
-        return View(self.catalog.set, self.ledger, viewer, time.time())
+        return View(self.catalog.set, self.ledger, viewer, self.clock.now())
 
     def read_accounts(self) -> None:
         """`judge accounts` may change them while the contest runs."""
@@ -77,7 +78,7 @@ class Contest:
     def follow_set(self) -> None:
         """Call it every second. It notes that the freeze has begun, before the set changes."""
         view = self.view(OWNER)
-        froze = view.clock.freeze if view.now >= view.clock.freeze else None
+        froze = view.timetable.freeze if view.now >= view.timetable.freeze else None
         if froze != self.ledger.froze:
             with self._lock:
                 self.store.set_froze(froze)
@@ -136,9 +137,9 @@ class Contest:
         return kept
 
     def thaw(self, view: View, at: float) -> None:
-        if not view.set.freeze or view.now >= view.clock.thaw:
+        if not view.set.freeze or view.now >= view.timetable.thaw:
             raise UsageError("there is no freeze to end")
-        if at < view.clock.end:
+        if at < view.timetable.end:
             raise UsageError("the scoreboard can be thawed once the contest has ended")
         with self._lock:
             self.store.set_thaw(at)
@@ -189,7 +190,7 @@ class Contest:
             del self.live[submission.id]
 
     def _judge_and_keep(self, submission: Submission) -> None:
-        number, started, solution = submission.id, time.time(), self.store.solution(submission)
+        number, started, solution = submission.id, self.clock.now(), self.store.solution(submission)
         account = self.ledger.accounts.get(submission.team)
         job = Job(
             number,
@@ -203,7 +204,8 @@ class Contest:
             submission.problem, job, self.live[number], all_cores=not self.queue.is_crowded
         )
         error = report.message if report.has_error else ""
-        draft = Judgement(0, report.verdict, earned(problem, report), digest, started, 0, error)
+        score, ended = earned(problem, report), self.clock.now()
+        draft = Judgement(0, report.verdict, score, digest, started, ended, error)
         old = submission.judgement
         with self._lock:
             if self.queue.closed.is_set():  # stopping has cut its runs short
@@ -223,10 +225,11 @@ def running(
     problems: ProblemSet | None,
     cluster: str | None,
     progress: Progress,
+    clock: Clock,
 ) -> Iterator[Contest]:
     """Raises UsageError now for a problem of the set that could not be judged."""
     with contextlib.ExitStack() as stack:
-        catalog = Catalog(executor, home, problems)
+        catalog = Catalog(executor, home, problems, clock)
         judges = Judges(stack, executor, catalog, cluster)
         for problem in catalog.set.problems:
             progress(Stage(f"preparing {problem.id}"))
@@ -236,7 +239,7 @@ def running(
             path = database.location(home).with_name(f"serve-{cache.digest(store.key)}.lock")
         refusal = f"another `judge serve` has {catalog.set.id or 'this workspace'}; stop that first"
         stack.enter_context(lock.alone(path, refusal))
-        contest = Contest(catalog, store, judges, stack.enter_context(Workers()))
+        contest = Contest(catalog, store, judges, stack.enter_context(Workers()), clock)
         contest.queue.start(judges.capacity)
         stack.callback(contest.queue.close)
         yield contest

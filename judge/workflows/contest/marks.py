@@ -17,7 +17,7 @@ def gradebook(view: View, store: ContestStore, digests: dict[str, str]) -> Grade
         sent[submission.team].append(submission)
     rows = []
     for team in sorted(view.teams, key=lambda team: natural(team.name)):
-        counted = [one for one in sent[team.id] if view.clock.counts(one)]
+        counted = [one for one in sent[team.id] if view.timetable.counts(one)]
         doubts = {
             "not judged yet": sum(one.queued for one in counted),
             "on which judging failed": sum(map(has_error, counted)),

@@ -5,7 +5,7 @@ from collections import defaultdict
 from typing import NamedTuple
 
 from judge.model import Verdict
-from judge.model.contest import Account, Clock, Ledger, Submission
+from judge.model.contest import Account, Ledger, Submission, Timetable
 from judge.names import natural
 
 
@@ -13,7 +13,7 @@ class Rules(NamedTuple):
     problems: tuple[str, ...]
     icpc: bool
     penalty: int
-    clock: Clock
+    timetable: Timetable
     frozen: bool  # what was sent since the freeze is pending
 
 
@@ -43,7 +43,7 @@ def standings(ledger: Ledger, rules: Rules) -> tuple[Standing, ...]:
     sent: dict[tuple[str, str], list[Submission]] = defaultdict(list)
     firsts: dict[str, str] = {}
     for one in sorted(ledger.submissions.values(), key=lambda one: one.time):
-        if one.team in teams and rules.clock.counts(one):
+        if one.team in teams and rules.timetable.counts(one):
             sent[one.team, one.problem].append(one)
             if _verdict(one, rules) is Verdict.AC:
                 firsts.setdefault(one.problem, one.team)
@@ -70,7 +70,7 @@ _UNTRIED = Cell()
 
 def _verdict(submission: Submission, rules: Rules) -> Verdict | None:
     """None while it is pending, as a JE is until the jury has mended its cause."""
-    if not submission.judgement or (rules.frozen and submission.time >= rules.clock.freeze):
+    if not submission.judgement or (rules.frozen and submission.time >= rules.timetable.freeze):
         return None
     return None if submission.judgement.verdict is Verdict.JE else submission.judgement.verdict
 
@@ -85,7 +85,7 @@ def _cell(sent: list[Submission], rules: Rules, first: bool) -> Cell:
             judged += 1
             solved = solved or verdict is Verdict.AC
             if (score := float(solved) if rules.icpc else one.judgement.score) > best:
-                best, minute = score, int((one.time - rules.clock.start) // 60)
+                best, minute = score, int((one.time - rules.timetable.start) // 60)
             if solved and rules.icpc:
                 break
     return Cell(judged, pending, solved, score=best, minute=minute, first=first)

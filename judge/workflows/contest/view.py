@@ -5,7 +5,7 @@ import functools
 import math
 
 from judge.model import CaseResult, Problem, Report, Verdict
-from judge.model.contest import Account, Clarification, Clock, Ledger, Submission
+from judge.model.contest import Account, Clarification, Ledger, Submission, Timetable
 from judge.model.problem_set import ProblemSet
 from judge.workflows.contest import scoreboard
 from judge.workflows.contest.scoreboard import Rules, Standing
@@ -14,9 +14,9 @@ from judge.workflows.contest.scoreboard import Rules, Standing
 class View:
     def __init__(self, problems: ProblemSet, ledger: Ledger, viewer: Account, now: float) -> None:
         self._set, self._ledger, self.viewer, self.now = problems, ledger, viewer, now
-        self.clock = clock = Clock.of(problems, ledger)
-        self.started, self.ended = now >= clock.start, now >= clock.end
-        self.frozen = clock.freeze <= now < clock.thaw
+        self.timetable = timetable = Timetable.of(problems, ledger)
+        self.started, self.ended = now >= timetable.start, now >= timetable.end
+        self.frozen = timetable.freeze <= now < timetable.thaw
         self.hides_results = self.frozen and not viewer.admin
         self.set = problems if self.started or viewer.admin else problems._replace(problems=())
         self.problems: dict[str, Problem] = {problem.id: problem for problem in self.set.problems}
@@ -45,6 +45,11 @@ class View:
         """Those whose source and report the viewer may read, the newest first."""
         everything = reversed(list(self._ledger.submissions.values()))
         return [self._masked(one) for one in everything if self._may_read(one)]
+
+    @functools.cached_property
+    def own(self) -> list[Submission]:
+        """The submissions that the viewer sent, newest first."""
+        return [one for one in self.readable if one.team == self.viewer.id]
 
     def read(self, number: int) -> Submission | None:
         found = self._ledger.submissions.get(number)
@@ -85,7 +90,7 @@ class View:
             problems=tuple(self.problems),
             icpc=self.set.scoring == "icpc",
             penalty=self.set.penalty,
-            clock=self.clock,
+            timetable=self.timetable,
             frozen=self.frozen if as_teams_see else self.hides_results,
         )
         return scoreboard.standings(self._ledger, rules)
@@ -96,13 +101,13 @@ class View:
         if not self.ended:
             return math.inf
         sent = self._ledger.submissions.values()
-        counted = (one for one in sent if self.clock.counts(one) and self.is_team(one.team))
-        return max([self.clock.end, *map(_settled, counted)])
+        counted = (one for one in sent if self.timetable.counts(one) and self.is_team(one.team))
+        return max([self.timetable.end, *map(_settled, counted)])
 
     def has_same_setup(self, earlier: "View") -> bool:
         """Whether all but submissions and clarifications is as it was."""
         same = self._set is earlier._set and self._ledger.accounts is earlier._ledger.accounts
-        phases = [(view.clock, view.started, view.frozen) for view in (self, earlier)]
+        phases = [(view.timetable, view.started, view.frozen) for view in (self, earlier)]
         return same and phases[0] == phases[1]
 
     def changed_since(self, other: "View") -> "View":
@@ -122,7 +127,7 @@ class View:
     def _masked(self, one: Submission) -> Submission:
         if not one.judgement or self.viewer.admin:
             return one
-        is_frozen = self.frozen and one.time >= self.clock.freeze and one.team != self.viewer.id
+        is_frozen = self.frozen and one.time >= self.timetable.freeze and one.team != self.viewer.id
         if is_frozen or one.judgement.verdict is Verdict.JE:
             return one._replace(judgement=None)
         return (

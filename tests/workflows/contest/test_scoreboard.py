@@ -1,5 +1,5 @@
 from judge.model import Verdict
-from judge.model.contest import Account, Clock, Judgement, Ledger, Submission
+from judge.model.contest import Account, Judgement, Ledger, Submission, Timetable
 from judge.workflows.contest.scoreboard import Rules, standings
 
 
@@ -13,7 +13,7 @@ def board(sent, icpc=True, frozen=False):
             number, int(time), team, problem, "c", "a.c", False, judgement
         )
     accounts = {name: Account(name, name, admin=name == "j") for name in "abcj"}
-    rules = Rules(("A", "B"), icpc, 20, Clock(0, 3000, 3600, 9999), frozen)
+    rules = Rules(("A", "B"), icpc, 20, Timetable(0, 3000, 3600, 9999), frozen)
     rows = standings(Ledger(accounts, submissions, (), 0), rules)
     return [(row.rank, row.team.id, row.score, row.time if icpc else row.last) for row in rows]
 
