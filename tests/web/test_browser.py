@@ -1,15 +1,13 @@
 """Both modes, from start to end, in Chromium. JUDGE_SCREENSHOTS names a folder for pictures."""
 
 import os
-import shutil
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 from programs import ADD, burn, needs
 from serving import make_accounts, serving, write_set
 
 pytestmark = [needs("chromium"), pytest.mark.usefixtures("full_sandbox")]
-expect.set_options(timeout=60_000)
 STATEMENT = r"""Add two numbers $a$ and $b$, where $0 \le a, b \le 10^{18}$. <script>alert(1)</script>
 
 $$\sum_{i=1}^{2} x_i \quad \text{<img src=x onerror=alert(2)>}$$
@@ -18,25 +16,6 @@ $$\sum_{i=1}^{2} x_i \quad \text{<img src=x onerror=alert(2)>}$$
 
 One line with `a` and `b`.
 """
-
-
-@pytest.fixture
-def visit():
-    """Opens a window with its own cookies. No page may log an error or open a dialog."""
-    complaints = []
-
-    def window():
-        page = browser.new_context(viewport={"width": 1280, "height": 800}).new_page()
-        page.on("dialog", lambda dialog: complaints.append(dialog.message))
-        page.on("pageerror", lambda error: complaints.append(error.message))
-        page.on("console", lambda said: "Policy" in said.text and complaints.append(said.text))
-        return page
-
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
-        yield window
-        browser.close()
-    assert not complaints
 
 
 def look(page, name):
@@ -145,7 +124,7 @@ def test_a_contest(ws, visit):
         log_in(ann, server, "ann")
         expect(ann.locator("main")).to_contain_text("The problems appear here")
         look(ann, "before")
-        write_set(ws, started=600, rules=rules)
+        server.clock.set(server.timetable.start + 660)
         click(ann, "Sum")  # it appears by itself
         expect(ann.locator("#clock")).to_contain_text("1:4")
         paste(ann, " ")
@@ -191,7 +170,7 @@ def test_a_contest(ws, visit):
         expect(bo.locator(".pending")).to_have_count(1)
         look(bo, "scoreboard-frozen")
 
-        write_set(ws, started=7200, rules=rules)
+        server.clock.set(server.timetable.end)
         click(admin, "Thaw it", "button")
         expect(bo.locator(".solved")).to_have_count(1)
         look(bo, "scoreboard")

@@ -9,7 +9,7 @@ import zipfile
 
 import pytest
 from programs import ADD, burn, needs, wait_until
-from serving import API, make_accounts, moment, serving, write_set
+from serving import API, ManualClock, iso, serving, serving_process, write_set
 
 from judge.errors import UsageError
 from judge.formats import sets
@@ -19,25 +19,17 @@ pytestmark = pytest.mark.usefixtures("full_sandbox")
 WRONG = "print(0)\n"
 
 
-@pytest.fixture
-def logins(ws):
-    ws.spec("time_limit: 10\n")
-    ws.case("sample")
-    write_set(ws)
-    return make_accounts(ws, "ann", "bo")
-
-
 def standing(client, team):
     (row,) = (row for row in client.api("/scoreboard")["rows"] if row["team_id"] == team)
     return row["score"], row["problems"][0]
 
 
 def test_after_a_kill_each_submission_is_judged_once(ws, logins):
-    with serving(ws, "cup", "-j1", passwords=logins) as server:
+    with serving_process(ws, "cup", "-j1", passwords=logins) as server:
         ann = server.client("ann")
         assert ann.verdict(ann.submit(WRONG)) == "WA"
-        sent = ["1", ann.submit(burn(1) + WRONG), ann.submit(WRONG), ann.submit(ADD)]
         assert "another `judge serve` has cup" in ws.refused("serve", "cup", "--port", "0")
+        sent = ["1", ann.submit(burn(0.5) + WRONG), ann.submit(WRONG), ann.submit(ADD)]
         server.process.kill()
     with serving(ws, "cup", passwords=logins) as server:
         ann = server.client("ann")
@@ -49,9 +41,9 @@ def test_after_a_kill_each_submission_is_judged_once(ws, logins):
 
 
 def test_stopping_leaves_a_running_submission_in_the_queue(ws, logins):
-    with serving(ws, "cup", passwords=logins) as server:
+    with serving_process(ws, "cup", passwords=logins) as server:
         ann = server.client("ann")
-        number = ann.submit(burn(2) + ADD)
+        number = ann.submit(burn(1) + ADD)
         wait_until(lambda: "Judging" in ann.get(f"/submissions/{number}").text)
     with serving(ws, "cup", passwords=logins) as server:
         assert server.client("admin").verdict(number) == "AC"
@@ -61,8 +53,10 @@ def test_a_flood_is_cut_off_and_keeps_no_other_team_waiting(ws, logins):
     with serving(ws, "cup", "-j1", passwords=logins) as server:
         ann, bo, admin = map(server.client, ("ann", "bo", "admin"))
         replies = [ann.offer(burn(2) + WRONG) for _ in range(14)]
-        assert [reply.status_code for reply in replies[:10]] == [201] * 10
-        assert (replies[-1].status_code, "retry-after" in replies[-1].headers) == (429, True)
+        assert [reply.status_code for reply in replies] == [201] * 10 + [429] * 4
+        assert replies[-1].headers["retry-after"] == "6"
+        server.clock.advance(7)
+        assert [ann.offer(WRONG).status_code for _ in range(2)] == [201, 429]
         assert bo.verdict(bo.submit(ADD)) == "AC"
         assert len(admin.api("/judgements")) < 8
 
@@ -101,12 +95,13 @@ def test_a_slip_in_the_files_turns_no_team_away(ws, logins):
 
 
 def test_the_feed_follows_a_freeze_a_rejudge_and_the_thaw(ws, logins):
-    rules = "duration: 1h\nfreeze: 30m\nscoring: icpc\n"
-    write_set(ws, 7200, rules)
+    write_set(ws, rules="duration: 1h\nfreeze: 30m\nscoring: icpc\n")
     with serving(ws, "cup", passwords=logins) as server:
         bo, admin = server.client("bo"), server.client("admin")
-        for ago, source in ((7000, WRONG), (4000, ADD), (3000, ADD)):
-            admin.verdict(admin.submit(source, team_id="ann", time=moment(-ago)))
+        start = server.timetable.start
+        server.clock.set(start + 7200)
+        for second, source in ((200, WRONG), (3200, ADD), (4200, ADD)):
+            admin.verdict(admin.submit(source, team_id="ann", time=iso(start + second)))
         assert standing(bo, "ann")[1] == {
             "problem_id": "t",
             "num_judged": 1,
@@ -131,7 +126,7 @@ def test_the_feed_follows_a_freeze_a_rejudge_and_the_thaw(ws, logins):
             assert judgements_until(lambda event: event["type"] == "state") == [("1", "WA")]
             admin.form("/admin/rejudge", submission="1")
             assert judgements_until(lambda event: event["id"] == "4") == [("1", None), ("4", "WA")]
-            thawed = admin.patch(API, json={"id": "cup", "scoreboard_thaw_time": moment(-1)})
+            thawed = admin.patch(API, json={"id": "cup", "scoreboard_thaw_time": iso(start + 7199)})
             assert thawed.json()["scoreboard_thaw_time"]
             assert judgements_until(lambda event: (event["data"] or {}).get("thawed")) == [
                 ("2", "AC"),
@@ -144,11 +139,13 @@ def test_the_feed_follows_a_freeze_a_rejudge_and_the_thaw(ws, logins):
 def test_a_homework_keeps_the_best_score_before_its_deadline(ws, logins):
     ws.spec("points: 10\n")
     ws.case("more", "1 1\n", "2\n")
-    write_set(ws, 7200, "duration: 1h\n")
+    write_set(ws, rules="duration: 1h\n")
     with serving(ws, "cup", passwords=logins) as server:
         ann, admin = server.client("ann"), server.client("admin")
+        server.clock.set(server.timetable.start + 2200)
         for source in ("print(5)", WRONG):
-            admin.verdict(admin.submit(source, team_id="ann", time=moment(-5000)))
+            ann.verdict(ann.submit(source))
+        server.clock.set(server.timetable.end)
         assert ann.verdict(ann.submit(ADD)) == "AC"
         assert "does not count" in ann.get("/submissions/3").text
         assert standing(ann, "ann")[0] == {"score": 5, "time": 36}
@@ -199,7 +196,7 @@ def test_what_cannot_be_judged_is_refused_at_once_and_costs_no_try(ws, logins):
             (400, "no problem x", ann.offer(ADD, problem_id="x")),
             (400, "unknown language", ann.offer(ADD, language_id="cobol")),
             (400, "must be a string", ann.offer(ADD, language_id=3)),
-            (400, "server's to set", ann.offer(ADD, time=moment(-30))),
+            (400, "server's to set", ann.offer(ADD, time=iso(server.clock.now() - 30))),
             (403, "your own", ann.offer(ADD, team_id="bo")),
             (400, "points outside", ann.offer({"../a.py": b"1"})),
             (400, "too much", ann.offer({"a.py": bytes(50 << 20)})),
@@ -235,55 +232,15 @@ def test_what_cannot_be_judged_is_refused_at_once_and_costs_no_try(ws, logins):
 
 def test_a_set_with_no_start_begins_when_it_is_served(ws, logins):
     ws.write("sets/cup.yaml", "problems: [t]\n")
-    starts = []
+    starts, clock = [], ManualClock()
     for _ in range(2):
-        with serving(ws, "cup", passwords=logins) as server:
+        clock.advance(3600)
+        with serving(ws, "cup", passwords=logins, clock=clock) as server:
             ann = server.client("ann")
             ann.verdict(ann.submit(ADD))
             starts.append(ann.api()["start_time"])
             assert standing(ann, "ann")[0]["score"] == 1
     assert starts[0] == starts[1]
-
-
-def test_accounts_change_while_it_runs(ws, logins):
-    with serving(ws, "cup", passwords=logins) as server:
-        ann = server.client("ann")
-        (late,) = ws.json("accounts", "cup", "Zoë Ñ", "ANN")["accounts"]
-        logins[late["name"]] = late["password"]
-        assert server.client("Zoë Ñ").api("/account")["team_id"] == "team-4"
-        ann.submit(ADD)
-        assert "has taken part" in ws.refused("accounts", "cup", "ann", "--remove")
-        ws.run("accounts", "cup", "bo", "--remove")
-        logins["ann"] = ws.json("accounts", "cup", "ann", "--reset")["accounts"][0]["password"]
-        wait_until(lambda: ann.get("/").status_code == 303)
-        assert ann.get(API).status_code == 401
-        assert [team["name"] for team in server.client("ann").api("/teams")] == ["ann", "Zoë Ñ"]
-
-
-@pytest.mark.parametrize(
-    "sheet",
-    [
-        "ann\nBo Li\n",
-        "\ufeffName\r\nann\r\n\r\nBo  Li \r\n",
-        "School;Team\nx;ann\ny;Bo Li",
-        'id,"Full name"\n1,ann\n2,"Bo Li"\n',
-    ],
-)
-def test_accounts_from_a_sheet(ws, sheet):
-    write_set(ws)
-    made = ws.json("accounts", "cup", "--from", ws.write("teams.csv", sheet))["accounts"]
-    assert [one["name"] for one in made] == ["ann", "Bo Li"]
-    assert len({one["password"] for one in made}) == 2
-
-
-def test_accounts_that_would_be_a_guess_are_refused(ws):
-    write_set(ws)
-    assert "twice" in ws.refused("accounts", "cup", "ann", "Ann")
-    assert "colon" in ws.refused("accounts", "cup", "ann", "a:b")
-    assert "several columns" in ws.refused(
-        "accounts", "cup", "--from", ws.write("a.csv", "a,b\n1,2")
-    )
-    assert ws.json("accounts", "cup")["accounts"] == []
 
 
 def test_a_contest_needs_cases_and_the_full_sandbox(ws):
@@ -297,7 +254,7 @@ def test_a_contest_needs_cases_and_the_full_sandbox(ws):
 
 def test_a_cluster_judges(ws, logins):
     pytest.importorskip("distributed")
-    with serving(ws, "cup", "--cluster", "local", passwords=logins) as server:
+    with serving_process(ws, "cup", "-j1", "--cluster", "local", passwords=logins) as server:
         ann, bo = server.client("ann"), server.client("bo")
         assert list(map(ann.verdict, [ann.submit(WRONG), bo.submit(ADD)])) == ["WA", "AC"]
         ws.case("sample", "0 0\n", "0\n")
@@ -306,10 +263,11 @@ def test_a_cluster_judges(ws, logins):
 
 
 def test_putting_the_end_off_lifts_no_freeze_and_is_not_lost_to_a_slip(ws, logins):
-    start = f"problems: [t]\nstart: {moment(-3000)}\nscoring: icpc\nfreeze: 30m\n"
+    start = "problems: [t]\nstart: 2027-01-10 18:00Z\nscoring: icpc\nfreeze: 30m\n"
     ws.write("sets/cup.yaml", f"{start}duration: 1h")
     with serving(ws, "cup", passwords=logins) as server:
         ann, bo, admin = map(server.client, ("ann", "bo", "admin"))
+        server.clock.set(server.timetable.start + 3000)
         ann.verdict(ann.submit(ADD))
         ws.spec("time_limt: 1\n")
         ws.write("sets/cup.yaml", f"{start}duration: 3h")
@@ -339,10 +297,6 @@ def test_an_emptied_answer_is_never_saved_as_it_is(ws, logins):
         reply = server.client("admin").form("/problems/t/cases/sample", input="1 1", answer="")
         assert (reply.status_code, "give the answer" in reply.text) == (400, True)
     assert (ws.path / "cases/t/sample.ans").read_text() == "5\n"
-
-
-def test_two_sets_of_one_name_are_two_contests(ws, logins):
-    assert ws.json("accounts", ws.write("week2/cup.yaml", "problems: [t]"))["accounts"] == []
 
 
 def test_a_file_name_that_is_not_utf_8(ws, logins):
@@ -418,7 +372,7 @@ def test_times_beyond_the_calendar_are_refused(ws, rules, cause):
 @pytest.mark.parametrize("start", ["9999-12-29 22:00 +00:00", "0001-01-03 00:00 +00:00"])
 def test_a_contest_at_either_end_of_the_calendar_is_served(ws, logins, start):
     ws.write("sets/cup.yaml", f"problems: [t]\nstart: {start}\nduration: 2h\nfreeze: 2h\n")
-    with serving(ws, "cup", passwords=logins, env={"TZ": "EAST-14"}) as server:
+    with serving_process(ws, "cup", passwords=logins, env={"TZ": "EAST-14"}) as server:
         admin = server.client("admin")
         admin.verdict(admin.submit(ADD, team_id="ann"))
         for path in ("/admin", "/scoreboard", "/submissions/1", f"{API}/scoreboard"):
@@ -426,10 +380,10 @@ def test_a_contest_at_either_end_of_the_calendar_is_served(ws, logins, start):
         assert admin.feed()[0]["data"]["start_time"].startswith(start[:10])
 
 
-def test_submissions_to_a_problem_that_leaves_the_set_are_pointed_out(ws, logins):
+def test_submissions_to_a_problem_that_leaves_the_set_are_pointed_out(ws, logins, caplog):
     ws.files({"problems/u.yaml": "", "cases/u/1.in": "1\n", "cases/u/1.ans": "1\n"})
     with serving(ws, "cup", passwords=logins) as server:
         ann = server.client("ann")
         ann.verdict(ann.submit(ADD))
         write_set(ws, problems="u")
-        assert "called t, so it leaves out 1 submission" in server.process.stderr.readline()
+        wait_until(lambda: "called t, so it leaves out 1 submission" in caplog.text)

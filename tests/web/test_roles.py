@@ -67,7 +67,7 @@ KINDS = ("problems", "teams", "submissions", "judgements", "clarifications")
 
 
 @pytest.fixture(scope="module")
-def played(tmp_path_factory, full_sandbox):
+def stored(tmp_path_factory, full_sandbox):
     ws = Workspace(tmp_path_factory.mktemp("roles"))
     ws.files(
         {"t.md": "THE-STATEMENT ![](map.png)", "map.png": "png", "other.png": "png"}, "problems"
@@ -85,6 +85,13 @@ def played(tmp_path_factory, full_sandbox):
         answer = {"text": "ANNS-ANSWER", "to_team_id": "ann", "reply_to_id": asked.json()["id"]}
         assert admin.post(f"{API}/clarifications", json=answer).status_code == 201
     return ws, passwords
+
+
+@pytest.fixture
+def played(stored):
+    """A frozen contest, in which ann has sent two solutions and a question."""
+    write_set(stored[0], 3600, RULES)
+    return stored
 
 
 def readable(reply):
@@ -115,7 +122,7 @@ def test_the_table_has_every_route():
     assert served == set(FROZEN)
 
 
-@pytest.mark.parametrize("started", [60, -3600], ids=["frozen", "early"])
+@pytest.mark.parametrize("started", [3600, -3600], ids=["frozen", "early"])
 def test_each_role_gets_its_own_and_no_more(played, started):
     ws, passwords = played
     write_set(ws, started, RULES)
@@ -142,7 +149,6 @@ def test_each_role_gets_its_own_and_no_more(played, started):
 
 def test_a_public_scoreboard_gives_a_visitor_no_more_than_a_rival(played):
     ws, passwords = played
-    write_set(ws, 60, RULES)
     with serving(ws, "cup", "--public", passwords=passwords) as server:
         statuses, text = walk(server, None)
         assert statuses["GET /scoreboard"] == statuses["GET C/event-feed"] == 200
@@ -153,7 +159,6 @@ def test_a_public_scoreboard_gives_a_visitor_no_more_than_a_rival(played):
 
 def test_only_the_statements_own_pictures_are_served(played):
     ws, passwords = played
-    write_set(ws, 60, RULES)
     with serving(ws, "cup", passwords=passwords) as server:
         ann = server.client("ann")
         for name in ("other.png", "t.yaml", "..%2Fcases%2Ft%2Fhidden.in"):
@@ -162,7 +167,6 @@ def test_only_the_statements_own_pictures_are_served(played):
 
 def test_another_site_cannot_act_for_a_team(played):
     ws, passwords = played
-    write_set(ws, 60, RULES)
     with serving(ws, "cup", passwords=passwords) as server:
         ann, question = server.client("ann"), {"text": "forged"}
         for forged in (
@@ -189,7 +193,7 @@ def test_failed_logins_are_slowed_and_lock_no_other_team_out(played):
     with serving(ws, "cup", passwords=passwords) as server:
         client = server.client()
         tries = [client.get(API, auth=("ann", "guess")).status_code for _ in range(9)]
-        assert (tries[:5], 429 in tries) == ([401] * 5, True)
+        assert tries == [401] * 5 + [429] * 4
         assert client.get(API, auth=("BO", passwords["bo"])).status_code == 200
     assert passwords["ann"].encode() not in (ws.path / ".judge/history.db").read_bytes()
 

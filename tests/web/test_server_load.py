@@ -14,9 +14,10 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from programs import ADD, wait_until
-from serving import API, make_accounts, serving, write_set
+from serving import API, ManualClock, serving, serving_process
 
 from judge.errors import JudgingError, UsageError
+from judge.web import connections
 from judge.workflows.contest.workers import TooCostly, Workers
 
 pytestmark = pytest.mark.usefixtures("full_sandbox")
@@ -27,14 +28,6 @@ STALLED = {
     "kept alive": b"GET /api/ HTTP/1.1\r\nHost: a\r\n\r\n",
     "never reads": b"GET /static/judge.css HTTP/1.1\r\nHost: a\r\n\r\n" * 150,
 }
-
-
-@pytest.fixture
-def logins(ws):
-    ws.spec("time_limit: 10\n")
-    ws.case("sample")
-    write_set(ws)
-    return make_accounts(ws, "ann", "bo")
 
 
 @pytest.fixture
@@ -57,7 +50,7 @@ def connect():
 def is_dropped(raw):
     """It reads nothing. It sends one byte, which a closed socket answers with a reset."""
     with contextlib.suppress(ConnectionError):
-        raw.send(b" ")
+        raw.send(b"x")  # a space would be refused at once, as the start of a wrong request
     events = select.poll()
     events.register(raw, select.POLLHUP)
     return bool(events.poll(0))
@@ -75,7 +68,7 @@ def few_descriptors():
 
 
 def test_stalled_connections_keep_nobody_out(ws, logins, connect):
-    with serving(ws, "cup", "-j1", passwords=logins, preexec_fn=few_descriptors) as server:
+    with serving_process(ws, "cup", "-j1", passwords=logins, preexec_fn=few_descriptors) as server:
         for kind, data in STALLED.items():
             held = [connect(server, data) for _ in range(40 if kind == "never reads" else 150)]
             ann = server.client("ann")
@@ -84,26 +77,32 @@ def test_stalled_connections_keep_nobody_out(ws, logins, connect):
 
 
 def test_feeds_that_fill_the_server_keep_nobody_out(ws, logins, connect):
-    with serving(ws, "cup", "-j1", passwords=logins, preexec_fn=few_descriptors) as server:
+    with serving_process(ws, "cup", "-j1", passwords=logins, preexec_fn=few_descriptors) as server:
         for name in ("ann", "bo") * 16:
             assert b" 200 " in connect(server, feed_request(name, logins)).recv(100)
         assert server.client("admin").get("/admin").status_code == 200
 
 
-def test_a_stalled_connection_is_timed_out_and_a_live_one_is_not(ws, logins, connect):
+def test_a_stalled_connection_is_timed_out_and_a_live_one_is_not(ws, logins, connect, monkeypatch):
+    monkeypatch.setattr(connections, "time", network := ManualClock())
     with serving(ws, "cup", passwords=logins) as server:
         feed = connect(server, feed_request("ann", logins))
         head = b"POST /login HTTP/1.1\r\nHost: a\r\nContent-Length: 99999999\r\n\r\n"
         steady = connect(server, head)
         held = [connect(server, data) for data in STALLED.values()]
+        admin, began = server.client("admin"), network.now()
 
         def all_are_dropped():
             steady.sendall(b"x" * 1000)
-            return all([is_dropped(raw) for raw in held])  # noqa: C419 (each gets its trickle)
+            admin.api()  # by its reply, the server has read those bytes
+            network.advance(1)
+            dropped = [is_dropped(raw) for raw in held]  # each gets its trickle
+            assert network.now() - began >= connections.PATIENCE or not any(dropped)
+            return all(dropped)
 
         wait_until(all_are_dropped)
         assert not is_dropped(steady)
-        server.client("admin").form("/clarifications", text="STILL-HERE")
+        admin.form("/clarifications", text="STILL-HERE")
         assert any(b"STILL-HERE" in line for line in feed.makefile("rb"))
 
 
@@ -121,7 +120,7 @@ def test_the_limit_on_feeds_holds_when_they_come_at_once(ws, logins, connect):
 
 
 def test_one_teams_stuck_uploads_hold_up_nobody_else(ws, logins):
-    with serving(ws, "cup", passwords=logins) as server, ThreadPoolExecutor(50) as threads:
+    with serving_process(ws, "cup", passwords=logins) as server, ThreadPoolExecutor(50) as threads:
         ann, bo = server.client("ann"), server.client("bo")
         worker = the_worker(server)
         os.kill(worker, signal.SIGSTOP)  # as if it had been given something endless
@@ -151,7 +150,7 @@ def test_an_archive_that_would_fill_the_memory_is_refused(ws, logins):
     header = tarfile.TarInfo("name")
     header.type, header.size = tarfile.GNUTYPE_LONGNAME, 2 << 30
     bomb = bz2.compress(header.tobuf(tarfile.GNU_FORMAT)) + bz2.compress(bytes(1 << 20)) * 2048
-    with serving(ws, "cup", passwords=logins) as server:
+    with serving_process(ws, "cup", passwords=logins) as server:
         ann = server.client("ann")
         reply = ann.form("/problems/t/submit", files={"files": ("a.tar.bz2", bomb)})
         assert (reply.status_code, "what you sent takes" in reply.text) == (400, True)

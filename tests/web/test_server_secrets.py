@@ -59,7 +59,7 @@ def test_so_they_do_in_a_result_that_does_not_say_it_is_interactive(tmp_path):
 
 
 def test_a_team_is_told_the_kind_of_a_secret_crash_and_shown_a_later_sample(ws):
-    ws.spec("time_limit: 10\n")
+    ws.spec("time_limit: 10\ngroups: {a: {}, b: {requires: [a]}}\n")
     ws.case("a/hidden", "HIDDEN-INPUT\n", "HIDDEN-ANSWER\n")
     ws.case("b/sample", "SHOWN-INPUT\n", "SHOWN-ANSWER\n")
     ws.case("b/hidden", "HIDDEN-INPUT\n", "HIDDEN-ANSWER\n")

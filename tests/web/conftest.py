@@ -1,0 +1,52 @@
+"""Fixtures for tests of the server. `serving.py` says how to start one and set its clock."""
+
+import shutil
+
+import pytest
+from serving import make_accounts, write_set
+
+# A page waits up to 5 s between two updates. Here it waits a twentieth of what it asks for.
+HURRY = """{
+  const wait = setTimeout;
+  window.setTimeout = (wake, milliseconds) => wait(wake, Math.max(milliseconds / 20, 100));
+}"""
+
+
+@pytest.fixture
+def logins(ws):
+    """Sets up `cup`, a minute into its two hours. Gives the passwords of ann, bo and admin."""
+    ws.spec("time_limit: 10\n")
+    ws.case("sample")
+    write_set(ws)
+    return make_accounts(ws, "ann", "bo")
+
+
+@pytest.fixture(scope="module")
+def browser():
+    """Not for the whole session: Playwright keeps an event loop running in the tests' thread."""
+    from playwright.sync_api import expect, sync_playwright
+
+    expect.set_options(timeout=60_000)
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        yield browser
+        browser.close()
+
+
+@pytest.fixture
+def visit(browser):
+    """Opens a window with its own cookies. No page may log an error or open a dialog."""
+    complaints = []
+
+    def window():
+        page = browser.new_context(viewport={"width": 1280, "height": 800}).new_page()
+        page.add_init_script(HURRY)
+        page.on("dialog", lambda dialog: complaints.append(dialog.message))
+        page.on("pageerror", lambda error: complaints.append(error.message))
+        page.on("console", lambda said: "Policy" in said.text and complaints.append(said.text))
+        return page
+
+    yield window
+    for context in browser.contexts:
+        context.close()
+    assert not complaints
