@@ -12,6 +12,11 @@ def decode(saved: bytes) -> str:
     return saved.decode("utf-8-sig", "replace")
 
 
+def decode_output(written: bytes) -> str:
+    """What a program wrote, as text. A byte-order mark stays, as it may be the cause of a WA."""
+    return written.decode("utf-8", "replace")
+
+
 def read_text(path: Path) -> str:
     """As `decode`, and with every line ending made a line feed."""
     return path.read_text("utf-8-sig", "replace")

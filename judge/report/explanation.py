@@ -1,4 +1,4 @@
-"""The result of `explain`."""
+"""Shows the result of `explain`."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -9,8 +9,8 @@ from judge.report.screen import Cell, Line
 from judge.workflows.solve.explain.explain import Explanation
 from judge.workflows.solve.explain.growth import Growth
 
-_NAMES = {1: "linear", 2: "quadratic", 3: "cubic"}
-_PLOTTED = 6
+_GROWTH_NAMES = {1: "linear", 2: "quadratic", 3: "cubic"}
+_PLOTTED_POINTS = 6
 
 
 def lines(found: Explanation) -> Iterator[Line]:
@@ -85,12 +85,13 @@ def _how_far(case: CaseResult) -> str:
 
 
 def _growth(growth: Growth, found: Explanation) -> Iterator[Line]:
+    """Yields the exponent, a bar for each of the largest sizes, and any projection."""
     fit, title = growth.fit, ("Growth   ", "bold")
     if fit.exponent is None:
         yield from screen.prose([title, f"the fit is too poor to tell: {fit.why_not}"])
     else:
         name = (
-            _NAMES.get(round(fit.exponent))
+            _GROWTH_NAMES.get(round(fit.exponent))
             if abs(fit.exponent - round(fit.exponent)) <= 0.3
             else ""
         )
@@ -101,7 +102,7 @@ def _growth(growth: Growth, found: Explanation) -> Iterator[Line]:
             (f" ({name})" if name else ""),
             startup,
         ]
-    points = fit.points[-_PLOTTED:]
+    points = fit.points[-_PLOTTED_POINTS:]
     top = max((time for _, time in points), default=1)
     rows: list[list[Cell]] = [
         [f"{size:,.0f}", screen.seconds(time), (screen.bar(time / top, 24), "cyan")]

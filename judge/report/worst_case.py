@@ -1,4 +1,4 @@
-"""What `explain` found on the largest inputs, and what it does not know."""
+"""Shows what `explain` found on the largest inputs, and what it does not know."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -10,8 +10,8 @@ from judge.report.screen import Line
 from judge.workflows.solve.explain.explain import Explanation
 from judge.workflows.solve.explain.worst import Outcome, Trial
 
-_TINY = 64 << 10  # bytes
-_MEND = "Describe the input under `input:` in the spec, or give --generator F with --size N."
+_TINY_CASE = 64 << 10  # bytes
+_ADVICE = "Describe the input under `input:` in the spec, or give --generator F with --size N."
 
 
 def lines(found: Explanation) -> Iterator[Line]:
@@ -30,7 +30,7 @@ def lines(found: Explanation) -> Iterator[Line]:
 
 
 def conclusion(found: Explanation) -> Iterator[Line]:
-    """An AC says what it covers."""
+    """Yields the last line, with the verdict. An AC always says which inputs it covers."""
     report, worst, verdict = found.report, found.worst, screen.verdict(found.verdict)
     cases = count_text(len(report.cases), "case")
     if report.verdict is not Verdict.AC:
@@ -54,12 +54,13 @@ def conclusion(found: Explanation) -> Iterator[Line]:
 
 
 def notes(found: Explanation) -> Iterator[str]:
+    """Yields a sentence for each way in which the search fell short of the largest inputs."""
     for outcome in found.outcomes:
         start = f"Group {outcome.group}: " if outcome.group and len(found.outcomes) > 1 else ""
         yield from (start + note for note in _notes(outcome))
-    if not found.outcomes and found.verdict is Verdict.AC and found.longest_case < _TINY:
+    if not found.outcomes and found.verdict is Verdict.AC and found.longest_case < _TINY_CASE:
         longest = size_text(found.longest_case)
-        yield f"The longest case is {longest}, and the real tests may be far larger. {_MEND}"
+        yield f"The longest case is {longest}, and the real tests may be far larger. {_ADVICE}"
 
 
 def as_json(found: Explanation) -> dict[str, Any] | None:
@@ -84,7 +85,7 @@ def as_json(found: Explanation) -> dict[str, Any] | None:
 
 
 def roughly(seconds: float) -> str:
-    """To two digits, which is all that a projection is good for."""
+    """Rounds a time to two digits, which is all that a projection is good for."""
     rounded = float(f"{seconds:.2g}")
     return f"{rounded:,.0f} s" if rounded >= 10 else f"{rounded:.1f} s"
 

@@ -5,7 +5,7 @@ import pytest
 from generators import KINDS
 from programs import ADD
 
-from judge.search.shrink.undescribed import shrink
+from judge.search.shrink.failures import Hindrance, shrink_undescribed
 from judge.search.stress import size_of
 
 START = "import random, sys\nr = random.Random(int(sys.argv[1])); n = int(sys.argv[2]) + 20\n"
@@ -105,7 +105,9 @@ def test_sizes_rise():
 
 def shrunk(text, samples, fails, validated=False):
     others, deadline = [sample.encode() for sample in samples], time.monotonic() + 600
-    found, _ = shrink(text.encode(), others, lambda data: fails(data.decode()), validated, deadline)
+    found, _ = shrink_undescribed(
+        text.encode(), others, lambda data: fails(data.decode()), validated, deadline
+    )
     return found.decode()
 
 
@@ -167,8 +169,10 @@ def test_formats_that_are_learnt_without_a_validator(name):
 @pytest.mark.parametrize("value", [b"7\n", b"7 "])
 def test_a_format_that_is_not_learnt_is_left_whole(value):
     samples = [b"%d\n" % n + value * (5 * n + 7) for n in range(1, 9)]
-    text, hindrance = shrink(samples[3], samples, lambda text: True, False, time.monotonic() + 600)
-    assert (text, "could not be learnt" in hindrance) == (samples[3], True)
+    text, hindrance = shrink_undescribed(
+        samples[3], samples, lambda text: True, False, time.monotonic() + 600
+    )
+    assert (text, hindrance) == (samples[3], Hindrance.UNKNOWN_FORMAT)
 
 
 def test_a_generator_of_invalid_inputs_is_named(ws):
@@ -204,7 +208,9 @@ def test_a_tree_and_a_permutation_stay_whole():
 
 
 def test_shrinking_stops_at_its_deadline():
-    assert shrink(b"2\n1 2\n", [], lambda text: True, True, 0)[1].startswith("Time ran out")
+    assert (
+        shrink_undescribed(b"2\n1 2\n", [], lambda text: True, True, 0)[1] is Hindrance.OUT_OF_TIME
+    )
 
 
 def test_with_only_samples_a_draft_is_offered_that_can_be_pasted(ws):

@@ -1,1 +1,4 @@
-"""Cuts a failing input down while it goes on failing."""
+"""Makes a failing input as small as it can be while it goes on failing.
+
+`failures` is the way in for a solution that has failed. `shrinker` explains the method.
+"""

@@ -5,20 +5,18 @@ from pathlib import Path
 from typing import NamedTuple
 
 from judge.authoring.tools import ProblemTools, Refused
-from judge.cases import descriptions
 from judge.cases.case_set import CaseSet
 from judge.errors import UsageError, warn
 from judge.formats.casefolder import Pair
 from judge.formats.generation_file import EDGE, EDGE_PREFIX
-from judge.inputs import shapes
 from judge.inputs.chooser import Shape
-from judge.inputs.description import Description
 from judge.judging import casefiles
 from judge.judging.events import Progress, Stage, Step, silent
 from judge.judging.prepared import PreparedProblem
 from judge.model import MIB, case_names
 from judge.names import count_text, size_text
 from judge.sandbox.blob import Blob
+from judge.search.sources import DescriptionSource, Inputs, TooLargeToMake
 from judge.workflows.author.generate import BY_HAND, Outcome
 from judge.workflows.author.origins import Origins
 
@@ -36,12 +34,18 @@ class _Draft(NamedTuple):
 
 
 class Edges:
+    """Brings a problem's edge cases up to date with its description and its reference.
+
+    A case is made again only if what it was made from has changed. One that was edited by hand is
+    kept, and one that the spec no longer calls for is removed.
+    """
+
     def __init__(self, prepared: PreparedProblem) -> None:
         problem = prepared.problem
         self._prepared, self._problem = prepared, problem
-        self._cases, self._setter = CaseSet(problem), ProblemTools(prepared)
+        self._cases, self._tools = CaseSet(problem), ProblemTools(prepared)
         self._generated = self._cases.generated
-        if not self._setter.description():
+        if not self._tools.description():
             text = "describes no input to find the edges of; add `input` with `format` and `where`"
             raise UsageError(text, problem.path)
         if not (problem.authoring.reference or problem.interactor):
@@ -50,9 +54,9 @@ class Edges:
         self._origins = Origins(prepared)
 
     def run(self, progress: Progress = silent) -> list[Outcome]:
-        """Each outcome is made, unchanged, kept, duplicate, skipped or removed."""
+        """Returns each case's outcome: made, unchanged, kept, duplicate, skipped or removed."""
         groups = self._groups()
-        with self._generated.writing(), descriptions.located(self._problem):
+        with self._generated.writing():
             done = {one.name: one for group in groups for one in self._fill(group, progress)}
             done |= {one.name: one for one in self._remove_outdated(done)}
         made = [name for name, outcome in done.items() if outcome.status == "made"]
@@ -63,7 +67,7 @@ class Edges:
         return list(done.values())
 
     def _groups(self) -> list[str]:
-        """The listed groups, except folders of samples; with none, the top of the case folder."""
+        """Returns the listed groups that are not samples, or else the top of the case folder."""
         described = self._problem.authoring.input
         groups = []
         for group in described.listed if described else ():
@@ -74,11 +78,12 @@ class Edges:
         return groups or [""]
 
     def _fill(self, group: str, progress: Progress) -> list[Outcome]:
-        described = self._setter.description(group)
+        """Makes one group's edge cases. A name that the spec's `generate` has is left to that."""
+        described = Inputs(self._prepared, group).described
         assert described
         prefix = case_names.join(group, EDGE_PREFIX)
         wanted: dict[str, Shape | None] = {f"{prefix}smallest": None}
-        wanted |= {prefix + shape.name: shape for shape in shapes.applicable(described)}
+        wanted |= {prefix + shape.name: shape for shape in described.shapes()}
         for recipe in self._problem.authoring.recipes:
             wanted.pop(recipe.name, None)
         progress(Stage(f"making the edge cases of {group or self._problem.id}", len(wanted)))
@@ -91,9 +96,13 @@ class Edges:
         return list(self._prepared.executor.map(finish, self._drafts(described, group, wanted)))
 
     def _drafts(
-        self, described: Description, group: str, wanted: dict[str, Shape | None]
+        self, described: DescriptionSource, group: str, wanted: dict[str, Shape | None]
     ) -> Iterator[_Draft | Outcome]:
-        """In order, so that of two shapes with one input the same one always stands."""
+        """Yields a draft for each case that needs making, and an outcome for each of the others.
+
+        The inputs are made one after another, so that if two shapes give the same input, it is
+        always the later one that is the duplicate. The shape None stands for the smallest input.
+        """
         edges = (name for name in self._generated.edges if case_names.is_below(name, group))
         ours = set(filter(self._generated.is_untouched, edges))
         inputs = self._cases.inputs(group, without=ours)
@@ -108,16 +117,16 @@ class Edges:
             if is_current:
                 given, text = casefiles.read_answer(self._cases.files(name)[0], True), ""
             elif not shape:
-                given, text = Blob.of(shapes.smallest(described)), "the smallest input"
+                given, text = described.smallest(), "the smallest input"
             else:
                 try:
-                    made = shapes.largest(described, shape)
-                except shapes.TooLarge as error:
+                    made = described.largest(shape)
+                except TooLargeToMake as error:
                     yield Outcome(name, "skipped", error.text)
                     continue
                 if not made:
                     continue
-                given = Blob.of(made.data)
+                given = made.data
                 text = f"{made.text}, cut short: {made.cut}" if made.cut else made.text
             twins = [twin.name for twin in inputs.same_as(given)]
             if twins and name not in twins:
@@ -127,11 +136,12 @@ class Edges:
                 yield Outcome(name, "unchanged") if is_current else _Draft(name, given, text)
 
     def _finish(self, draft: _Draft) -> Outcome:
+        """Validates a draft, gets its answer and stores it. Several of these run at once."""
         name, given, text = draft
         case = self._cases.planned(name)
         try:
-            self._setter.run_validators(given, case)
-            answer = casefiles.clean(self._setter.answer(given, case), name)
+            self._tools.run_validators(given, case)
+            answer = casefiles.clean(self._tools.answer(given, case), name)
         except Refused as error:
             return Outcome(name, "skipped", str(error))
         status = self._generated.store(name, self._origin(name), given, answer)
@@ -141,12 +151,18 @@ class Edges:
         return {"from": self._origins.of_edge(name), **EDGE}
 
     def _would_publish(self, name: str) -> bool:
-        """The owner makes an edge case a sample by giving its whole name under `samples`."""
+        """Whether the case would be a sample that the owner has not chosen.
+
+        The owner chooses an edge case by giving its whole name under `samples`.
+        """
         is_chosen = name in (self._problem.authoring.samples or ()) and self._cases.files(name)
         return self._cases.is_sample(name) and not is_chosen
 
     def _remove_outdated(self, done: dict[str, Outcome]) -> Iterator[Outcome]:
-        """An earlier edge case might break the new rules, or hold the old reference's answer."""
+        """Removes the edge cases that this run did not confirm.
+
+        Such a case might break the new rules, or hold the old reference's answer.
+        """
         for name in sorted(self._generated.edges):
             outcome = done.get(name, Outcome(name, "", "the spec no longer calls for it"))
             if outcome.status in _STANDING:
@@ -160,7 +176,7 @@ class Edges:
                 yield Outcome(name, "kept", "it is a sample, but it was edited by hand")
 
     def _point_out_unbounded(self, groups: list[str]) -> None:
-        """Subtasks widen, so an early one with no rules of its own is likely to lack them."""
+        """Warns of a group before the last that has no `where`, which is probably an oversight."""
         text = self._problem.authoring.input
         for group in groups[:-1]:
             if text and group not in text.groups:

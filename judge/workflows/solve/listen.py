@@ -7,7 +7,6 @@ import os
 import queue
 import re
 import threading
-import unicodedata
 from collections.abc import Iterator
 from http import HTTPStatus
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
@@ -26,6 +25,7 @@ from judge.formats.companion import SentProblem
 from judge.model import MIB, Group, Problem
 from judge.names import clipped
 from judge.sandbox.blob import Blob
+from judge.text import without_accents
 
 PORTS = (10043, 10045, 10042, 6174, 4244, 1327, 27121)  # the extension posts to each of these
 MAX_BODY = 16 * MIB
@@ -34,6 +34,8 @@ _EXTENSION = re.compile(r"(chrome|moz|safari-web)-extension://.*")
 
 
 class Received(NamedTuple):
+    """What was saved of one problem that arrived."""
+
     problem: str
     title: str
     cases: int
@@ -44,13 +46,15 @@ class Received(NamedTuple):
 
 
 class Listener(ThreadingHTTPServer):
+    """Takes problems on the loopback address, and queues them in the order in which they came."""
+
     def __init__(self, port: int) -> None:
         super().__init__(("127.0.0.1", port), _Handler)
         self.arrivals: queue.Queue[SentProblem] = queue.Queue()
         self.turn = threading.Lock()
 
     def receive(self, home: Path, once: bool) -> Iterator[Received]:
-        """Save each problem that comes. With `once`, stop after the first whole batch."""
+        """Saves each problem that comes. With `once`, stops after the first whole batch."""
         threading.Thread(target=self.serve_forever, args=(0.05,), daemon=True).start()
         batches: collections.Counter[str] = collections.Counter()
         rounds: dict[str, str] = collections.defaultdict(lambda: os.urandom(4).hex())
@@ -68,10 +72,11 @@ class Listener(ThreadingHTTPServer):
             self.shutdown()
 
     def handle_error(self, request: object, client_address: object) -> None:
-        """A sender that hangs up is no news."""
+        """Prints nothing, since a sender that hangs up is no fault of the user's."""
 
 
 def listener(port: int | None) -> Listener:
+    """Listens on `port`, or else on the first of the extension's ports that is free."""
     for candidate in PORTS if port is None else (port,):
         with contextlib.suppress(OSError, OverflowError):
             return Listener(candidate)
@@ -89,7 +94,7 @@ class _Handler(BaseHTTPRequestHandler):
                 sent = companion.parse(self.rfile.read(int(self.headers["Content-Length"])))
             except ValueError:
                 status = HTTPStatus.BAD_REQUEST
-        with self.server.turn:  # or the sender's next problem could overtake this one
+        with self.server.turn:  # Otherwise the sender's next problem could overtake this one.
             try:
                 self.send_response(status or HTTPStatus.OK)
                 self.send_header("Content-Length", "0")
@@ -99,7 +104,11 @@ class _Handler(BaseHTTPRequestHandler):
                     self.server.arrivals.put(sent)
 
     def _objection(self) -> HTTPStatus | None:
-        """A page's request bears its origin, and a page cannot send JSON elsewhere unasked."""
+        """Returns the status with which to refuse a request, or None to accept it.
+
+        Any web page can post to a local port. But the browser then names the page as the origin,
+        and sends JSON only if the server has agreed to it first, which this one never does.
+        """
         origin, length = self.headers.get("Origin"), self.headers.get("Content-Length", "")
         if not _LOCAL_HOST.fullmatch(self.headers.get("Host", "")):
             return HTTPStatus.FORBIDDEN
@@ -112,15 +121,17 @@ class _Handler(BaseHTTPRequestHandler):
         return HTTPStatus.REQUEST_ENTITY_TOO_LARGE if int(length) > MAX_BODY else None
 
     def log_message(self, format: str, *args: object) -> None:
-        """The problems that arrive are the log."""
+        """Logs nothing, since each problem that arrives is reported."""
 
 
 def save(home: Path, sent: SentProblem) -> Received:
+    """Writes a problem's spec, statement and samples into a workspace, and overwrites nothing.
+
+    The id comes from the title. If another problem has that id, a number is added. A problem that
+    was received before, which has the same title and address, is left as it is.
+    """
     title = " ".join(sent.name.replace("\0", " ").split())[:200]
-    letters = "".join(
-        c for c in unicodedata.normalize("NFKD", title) if not unicodedata.combining(c)
-    )
-    stem = re.sub(r"[\W_]+", "-", letters.lower())[:50].strip("-") or "problem"
+    stem = re.sub(r"[\W_]+", "-", without_accents(title).lower())[:50].strip("-") or "problem"
     statement = f"{title}\n\n{sent.url}\n".encode()
     (home / "problems").mkdir(exist_ok=True)
     for name in itertools.chain([stem], (f"{stem}-{number}" for number in itertools.count(2))):
@@ -171,7 +182,7 @@ def _received(
 
 
 def _files(sent: SentProblem) -> tuple[dict[str, str], list[str]]:
-    """The spec's `files`, and a note on each thing that the spec cannot say."""
+    """Returns the spec's `files`, and a note on each thing that the spec cannot say."""
     if sent.interactive:
         return {}, ["is interactive: its samples are no cases, and it needs an interactor"]
     files: dict[str, str] = {}

@@ -14,7 +14,7 @@ from judge.workflows.solve.selection import select
 
 
 def named_case(problem: Problem, name: str) -> tuple[Case, Blob]:
-    """A case, and its input."""
+    """Returns the one case that `name` means, and its input."""
     if problem.interactor:
         advice = f"`judge submit --case {name} -v` shows the dialogue"
         raise UsageError(f"{problem.id} is interactive, so a case is the interactor's; {advice}")
@@ -32,14 +32,17 @@ def build(prepared: PreparedProblem, program: Program, variant: Variant) -> Exec
 def run(
     prepared: PreparedProblem, built: Executable, case: Case, given: Blob, console: Console
 ) -> CaseResult:
-    """AC means that it ended well. Whoever gives the input stands in for an interactor."""
+    """Runs a build with its output on the console. AC only means that it ended well.
+
+    No interactor is started: whoever types the input takes its part.
+    """
     problem = prepared.problem._replace(interactor=None)
     input_file, output_file = problem.file_io
     if input_file and console.typed:
         given, console = Blob.filled(console.typed), console._replace(typed=None)
 
     def errors(data: bytes) -> None:
-        """Only a traceback is changed, to name the user's file in place of our copy."""
+        """Passes stderr on, with the user's file named in a traceback in place of our copy."""
         if data := built.without_noise(data):
             console.errors(built.tidy(data).encode() if os.fsencode(built.folder) in data else data)
 

@@ -1,4 +1,4 @@
-"""The cases that `--case` means."""
+"""Finds the cases that `--case` means."""
 
 import os
 from fnmatch import fnmatchcase
@@ -10,7 +10,7 @@ from judge.names import clipped, hint
 
 
 def select(problem: Problem, patterns: list[str]) -> list[Case]:
-    """In the order of judging. A pattern that matches nothing is an error."""
+    """Returns the matching cases in the order of judging. Each pattern must match some case."""
     if not (cases := problem.cases):
         check_cases(problem)
     names = {name for pattern in patterns for name in _matches(cases, pattern)}
@@ -18,7 +18,10 @@ def select(problem: Problem, patterns: list[str]) -> list[Case]:
 
 
 def _matches(cases: list[Case], pattern: str) -> list[str]:
-    """By the first reading that finds any: a name, a file, a glob or a group, a name's end."""
+    """Returns the names that a pattern matches, by the first way of reading it that finds any.
+
+    It is read as a case's name, as a file, as a glob or a group, and as the last parts of a name.
+    """
     names, glob = [case.name for case in cases], pattern.rstrip("/")
     path = os.path.abspath(pattern)
     found = (

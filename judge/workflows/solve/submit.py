@@ -19,7 +19,10 @@ def submit(
     progress: Progress = silent,
     own_cases: bool = True,
 ) -> Report:
-    """`show` gets the report before the store does, since the store may be busy."""
+    """Judges a program and records the result. A debug build's is not recorded.
+
+    `show` gets the report before the store does, since the store may be busy.
+    """
     prepared.executor.prestart()  # a launcher starts while the files are read
     solution = prepared.gather(program)
     state = Manifest(prepared.problem, prepared.settings).digest
@@ -38,7 +41,7 @@ def try_cases(
     options: Options = DEFAULTS,
     progress: Progress = silent,
 ) -> Report:
-    """Some of the cases earn no score, and their verdict is not kept as the problem's."""
+    """Judges only some of the cases. That earns no score, and is not recorded."""
     problem = prepared.problem
     report = prepared.using(problem.only(cases)).judge(prepared.gather(program), options, progress)
     return report._replace(score=None, total_cases=len(problem.cases))

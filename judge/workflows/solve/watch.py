@@ -1,4 +1,4 @@
-"""Waits for a save."""
+"""Waits until a solution, or a file of its problem, is saved."""
 
 import contextlib
 import os
@@ -15,7 +15,7 @@ from judge.model import Problem, Program
 
 
 class Watch:
-    """Notes how a solution and its problem stand, so that no later save is missed."""
+    """Stamps the files when it is made, so a save during the judging is not missed by `wait`."""
 
     def __init__(self, program: Program, problem: Problem) -> None:
         # The manifest has the files that count today. Below these, new ones may turn up.

@@ -18,35 +18,36 @@ from judge.judging.prepared import PreparedProblem
 from judge.judging.submission import Options
 from judge.model import Case, Problem, Program, Verdict
 from judge.workflows.author.mutation import mutants
+from judge.workflows.author.mutation.killers import Killer, KillerSearch
 from judge.workflows.author.mutation.mutants import Mutant
-from judge.workflows.author.mutation.search import Killer, Search
 
-_JUDGING, _SEARCHING = 0.5, 0.85  # the shares of the budget by which each is over
-_LEASH = 5  # times the original's time, after which a mutant is first put aside
+_JUDGING, _SEARCHING = 0.5, 0.85  # Each stage is over by this share of the budget.
+_SLOWDOWN = 5  # A mutant that takes this many times the original's time is put aside at first.
 
 
 class Survivor(NamedTuple):
     mutant: Mutant
-    killer: Killer | None  # None: possibly equivalent
+    killer: Killer | None  # None if none was found, so the mutant may be equivalent
 
 
 class Mutation(NamedTuple):
     file: str
     killed: int
     survivors: list[Survivor]
-    needed: list[Killer]  # the fewest that kill all that can be killed
-    unjudged: int  # for lack of time
-    searched: int | None  # inputs; None where the problem has no way to make any
+    needed: list[Killer]  # the fewest killers that kill every survivor that has one
+    unjudged: int  # how many mutants there was no time for
+    searched: int | None  # how many inputs were tried; None if the problem cannot make any
 
 
 class _Fate(Enum):
     KILLED = auto()
     SURVIVED = auto()
-    SLOW = auto()  # so probably killed, which takes a whole time limit to show
-    BROKEN = auto()  # it does not compile
+    SLOW = auto()  # It is probably a TLE, but showing that takes a whole time limit.
+    BROKEN = auto()  # It does not compile, and is not counted.
 
 
 def right_solution(problem: Problem) -> Program:
+    """Returns the reference, or else the first solution that is expected to get AC."""
     accepted = (e.program for e in problem.authoring.expectations if e.verdicts == (Verdict.AC,))
     if not (program := problem.authoring.reference or next(accepted, None)):
         raise UsageError("has no right solution to mutate; name a FILE", problem.path)
@@ -54,6 +55,14 @@ def right_solution(problem: Problem) -> Program:
 
 
 class Mutator:
+    """Mutation testing: a mutant that passes every case shows a bug that the cases would miss.
+
+    The budget goes first to what is cheap. Mutants are judged with a short time limit, and one that
+    exceeds it is put aside, since many loop for ever. Then killers are sought for the survivors.
+    What time is left goes to the mutants not yet judged, to the slow ones under the real limit, and
+    to killers for any new survivors.
+    """
+
     def __init__(self, prepared: PreparedProblem, program: Program, progress: Progress = silent):
         self._prepared, self._program, self._progress = prepared, program, progress
         self._solution = solution = prepared.gather(program)
@@ -66,8 +75,8 @@ class Mutator:
         if self._grammar not in mutants.GRAMMARS or solution.main.lower().endswith(".ipynb"):
             raise UsageError("only C, C++, Java and Python sources can be mutated", program.path)
         self._source = solution.files[solution.main]
-        self._times: dict[str, float] = {}
-        self._kills = Counter[str]()
+        self._times: dict[str, float] = {}  # of the original, by case
+        self._kills = Counter[str]()  # by case
         self._fates: dict[Mutant, _Fate] = {}
         self._builds: dict[Mutant, Executable] = {}
 
@@ -78,8 +87,8 @@ class Mutator:
             text = f"gets {report.verdict}, and only a right solution can be mutated"
             raise UsageError(f"{text}: {report.message}", self._program.path)
         self._times = {case.name: case.cpu_time for case in report.cases}
-        numbers = mutants.constants(self._source, self._grammar)
-        search = Search(prepared, self._program, group, numbers, self._progress)
+        constants = mutants.constants(self._source, self._grammar)
+        search = KillerSearch(prepared, self._program, group, constants, self._progress)
         everyone = mutants.mutants(self._source, self._grammar)
 
         def with_fate(*fates: _Fate | None) -> list[Mutant]:
@@ -88,11 +97,11 @@ class Mutator:
         def survivors() -> dict[Mutant, Executable]:
             return {mutant: self._builds[mutant] for mutant in with_fate(_Fate.SURVIVED)}
 
-        self._judge_all("judging mutants", everyone, True, start + _JUDGING * budget)
+        self._judge_all("judging mutants", everyone, start + _JUDGING * budget, hurry=True)
         is_done = not with_fate(None, _Fate.SLOW)
         search.run(survivors(), start + (1 if is_done else _SEARCHING) * budget)
-        self._judge_all("judging the rest", with_fate(None), True, start + budget)
-        self._judge_all("judging slow mutants", with_fate(_Fate.SLOW), False, start + budget)
+        self._judge_all("judging the rest", with_fate(None), start + budget, hurry=True)
+        self._judge_all("judging slow mutants", with_fate(_Fate.SLOW), start + budget, hurry=False)
         search.run(survivors(), start + budget)
         found = [Survivor(mutant, search.killers.get(mutant)) for mutant in survivors()]
         return Mutation(
@@ -104,20 +113,21 @@ class Mutator:
             searched=search.tried,
         )
 
-    def _judge_all(self, stage: str, todo: list[Mutant], leashed: bool, deadline: float) -> None:
+    def _judge_all(self, stage: str, todo: list[Mutant], deadline: float, *, hurry: bool) -> None:
+        """With `hurry`, a mutant that is much slower than the original is put aside as SLOW."""
         self._progress(Stage(stage, len(todo)))
         executor = self._prepared.executor
-        with _until(deadline, executor.cancel) as ticket:
+        with _ticket_until(deadline, executor.cancel) as ticket:
 
             def work(mutant: Mutant) -> None:
                 with contextlib.suppress(Cancelled):
                     if time.monotonic() < deadline:
-                        self._fates[mutant] = self._fate(mutant, leashed, ticket)
+                        self._fates[mutant] = self._fate(mutant, hurry, ticket)
                         self._progress(Step(f"line {mutant.line}"))
 
             list(executor.map(work, todo))
 
-    def _fate(self, mutant: Mutant, leashed: bool, ticket: Ticket) -> _Fate:
+    def _fate(self, mutant: Mutant, hurry: bool, ticket: Ticket) -> _Fate:
         prepared, solution = self._prepared, self._solution
         files = {**solution.files, solution.main: mutant.source}
         try:
@@ -127,10 +137,10 @@ class Mutator:
         except CompileError:
             return _Fate.BROKEN
         windows = prepared.problem.windows_text
-        for case in sorted(prepared.problem.cases, key=self._promise):
-            leash = _LEASH * self._times.get(case.name, case.limits.time) + 0.1
-            is_cut = leashed and leash < case.limits.time / 2
-            rules = case._replace(limits=case.limits._replace(time=leash)) if is_cut else case
+        for case in sorted(prepared.problem.cases, key=self._cost_of_a_kill):
+            short_limit = _SLOWDOWN * self._times.get(case.name, case.limits.time) + 0.1
+            is_cut = hurry and short_limit < case.limits.time / 2
+            rules = case._replace(limits=case.limits._replace(time=short_limit)) if is_cut else case
             given = casefiles.read_input(case.input, windows)
             answer = casefiles.read_answer(case.answer, windows)
             try:
@@ -141,18 +151,19 @@ class Mutator:
                 raise
             if is_cut and verdict is Verdict.TLE:
                 return _Fate.SLOW
-            if verdict is not Verdict.AC:  # a checker that chokes on its output has not passed it
+            if verdict is not Verdict.AC:  # A JE counts too: the checker did not accept it.
                 self._kills[case.name] += 1
                 return _Fate.KILLED
         return _Fate.SURVIVED
 
-    def _promise(self, case: Case) -> float:
-        """The likeliest killer for its time comes first."""
+    def _cost_of_a_kill(self, case: Case) -> float:
+        """Orders the cases so that those that are quick, and have killed often, run first."""
         return (self._times.get(case.name, 0) + 0.01) / (self._kills[case.name] + 1)
 
 
 @contextlib.contextmanager
-def _until(deadline: float, cancel: Callable[[Ticket], None]) -> Iterator[Ticket]:
+def _ticket_until(deadline: float, cancel: Callable[[Ticket], None]) -> Iterator[Ticket]:
+    """Gives a ticket that is cancelled at the deadline, which stops its runs and builds."""
     ticket = Ticket()
     timer = threading.Timer(max(deadline - time.monotonic(), 0), cancel, [ticket])
     timer.daemon = True

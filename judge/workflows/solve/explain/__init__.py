@@ -1,1 +1,1 @@
-"""Why a solution is slow: how far over, how it grows, and which line."""
+"""Explains why a solution is slow: by how much, how its time grows, and on which line."""

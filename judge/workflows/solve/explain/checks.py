@@ -10,8 +10,10 @@ from judge.model import GRACE, CaseResult, Fault, Solution, Verdict
 
 
 class Checked(NamedTuple):
+    """What the debug build made of a case."""
+
     case: str
-    verdict: Verdict | None  # None: there is no debug build to be had
+    verdict: Verdict | None  # None if the language or this machine has no debug build
     fault: Fault | None = None
     message: str = ""
     warnings: str = ""
@@ -20,6 +22,7 @@ class Checked(NamedTuple):
 def check(
     prepared: PreparedProblem, solution: Solution, failed: CaseResult, seconds: float
 ) -> Checked:
+    """Judges the debug build on the failed case, under a time limit that fits into `seconds`."""
     case = next(case for case in prepared.problem.cases if case.name == failed.name)
     allowed = prepared.limits(case.limits, solution.language, debug=True).time
     share = min(1, seconds / (GRACE * allowed))

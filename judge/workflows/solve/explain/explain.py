@@ -5,11 +5,12 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from judge.errors import CompileError, Unsupported
-from judge.judging import casefiles, submission
+from judge.judging import submission
 from judge.judging.events import Building, Progress, Stage, silent
 from judge.judging.prepared import PreparedProblem
 from judge.judging.submission import Options
 from judge.model import CaseResult, Problem, Program, Report, Solution, Verdict
+from judge.search.sources import Inputs
 from judge.workflows.solve.explain import families, growth, worst
 from judge.workflows.solve.explain.checks import Checked, check
 from judge.workflows.solve.explain.growth import Growth
@@ -19,10 +20,12 @@ from judge.workflows.solve.explain.worst import Outcome, Trial
 
 # Shares of the budget. Growth gets more where the parts before it leave some.
 _JUDGING, _GROWTH, _PROFILE, _ALTERNATIVES = 0.48, 0.24, 0.12, 0.1
-_WRONG = (Verdict.RE, Verdict.WA)  # for these, time is not the question
+_WRONG = (Verdict.RE, Verdict.WA)  # These get the debug build, and no timing.
 
 
 class Explanation(NamedTuple):
+    """Everything that `explain` found. A part that did not apply keeps its default."""
+
     report: Report  # of the problem's own cases, which may be none
     slowest: CaseResult | None = None
     growth: Growth | None = None
@@ -34,12 +37,13 @@ class Explanation(NamedTuple):
 
     @property
     def worst(self) -> Trial | None:
+        """The worst of the largest inputs, over all groups."""
         trials = (outcome.worst for outcome in self.outcomes if outcome.worst)
         return max(trials, key=lambda trial: trial.badness, default=None)
 
     @property
     def verdict(self) -> Verdict:
-        """Of the cases and the worst case together. JE: nothing could be run."""
+        """The verdict of the cases and the worst case together, or JE if nothing could be run."""
         if self.report.verdict is not Verdict.AC:
             return self.report.verdict
         if self.worst:
@@ -48,7 +52,7 @@ class Explanation(NamedTuple):
 
     @property
     def projected_worst(self) -> float | None:
-        """The worst case's time by its growth, where its run was stopped short of that."""
+        """The time that the growth predicts for the worst case, if its run was stopped earlier."""
         if not (
             self.worst and self.worst.result.is_cut_off and self.growth and self.growth.largest
         ):
@@ -64,7 +68,13 @@ def explain(
     progress: Progress = silent,
     size: int | None = None,
 ) -> Explanation:
-    """`size` is the generator's SIZE for the largest real tests."""
+    """Explains a solution in about `budget` seconds.
+
+    The cases are judged first. An RE or a WA is then tried with the debug build, and that is all.
+    Otherwise the largest inputs are searched for the worst case. On that, or on the slowest case,
+    the growth is measured and the hot lines are sampled. A TLE is finally tried under the file's
+    other languages, such as PyPy. `size` is the generator's SIZE for the largest real tests.
+    """
     problem, solution = prepared.problem, prepared.gather(program)
     end = time.monotonic() + budget
     scopes = families.scopes(prepared, size)
@@ -81,7 +91,7 @@ def explain(
         checked = check(prepared, solution, report.failure, _JUDGING * budget)
         return Explanation(report, report.failure, checked=checked)
     slowest = max(report.cases, key=lambda c: (c.verdict is Verdict.TLE, c.cpu_time), default=None)
-    if slowest and slowest.is_idle:  # it has no growth and no hot lines, and would only wait again
+    if slowest and slowest.is_idle:  # It has no growth and no hot lines, and would only wait again.
         return Explanation(report, slowest)
 
     watch = Stopwatch(prepared, prepared.build(solution))
@@ -100,10 +110,13 @@ def explain(
         case, given = trial.case, trial.given.data
     elif case:
         grows = growth.from_cases(problem, report, case)
-        if problem.authoring.generator:
-            by_size = growth.from_generator(prepared, watch, case, seconds, progress)
+        inputs = Inputs(prepared)
+        if inputs.generated:
+            by_size = growth.from_generator(
+                inputs.generated, watch, case, problem, seconds, progress
+            )
             grows = by_size if by_size.fit.exponent or not grows.fit.exponent else grows
-        given = casefiles.read_input(case.input, problem.windows_text)
+        given = inputs.cases.read(case)
     else:
         return found
     progress(Stage("sampling its lines"))
@@ -116,6 +129,7 @@ def explain(
 def _judged(
     prepared: PreparedProblem, solution: Solution, seconds: float, progress: Progress
 ) -> Report:
+    """Judges the cases for about `seconds`, and lets a slow run go on past its time limit."""
     started = time.monotonic()
     failures: list[Verdict] = []
 
@@ -129,6 +143,7 @@ def _judged(
 
 
 def _only_built(prepared: PreparedProblem, solution: Solution, progress: Progress) -> Report:
+    """Returns the report for a problem that has no cases: AC if the solution builds, or CE."""
     limits = prepared.limits(prepared.problem.limits, solution.language)
     report = submission.unjudged(prepared.problem, solution, limits)
     progress(Building(solution.name))
@@ -139,12 +154,13 @@ def _only_built(prepared: PreparedProblem, solution: Solution, progress: Progres
 
 
 def _needs_answer(problem: Problem) -> bool:
+    """Whether an interactor reads the answer files, which a generated input does not have."""
     answers = (case.answer for case in problem.cases if case.answer)
     return bool(problem.interactor) and any(answer.stat().st_size for answer in answers)
 
 
 def _to_explain(found: Explanation, problem: Problem) -> Trial | None:
-    """The worst of the largest inputs, unless one of the problem's own cases says more."""
+    """Returns the worst of the largest inputs, or None if the slowest case would tell more."""
     trial, slowest = found.worst, found.slowest
     if not (trial and slowest):
         return trial
@@ -162,7 +178,7 @@ def _alternatives(
     deadline: float,
     progress: Progress,
 ) -> Iterator[Report]:
-    """On the cases and then, if it passes them, on the worst case."""
+    """Judges a TLE under the file's other languages: on the cases, and then on the worst case."""
 
     def enough(result: CaseResult) -> bool:
         return result.verdict is not Verdict.AC or time.monotonic() > deadline

@@ -4,15 +4,12 @@ import functools
 from collections.abc import Callable
 from typing import NamedTuple
 
-from judge.authoring.tools import ProblemTools, Refused
+from judge.authoring.tools import Refused
 from judge.errors import UsageError
-from judge.inputs import shapes
 from judge.inputs.chooser import Shape
-from judge.inputs.description import Description, DescriptionError
 from judge.judging.prepared import PreparedProblem
-from judge.model import Case, Problem, Recipe, case_names
-from judge.sandbox.blob import Blob
-from judge.workflows.solve.explain.stopwatch import Input
+from judge.model import Case, Problem
+from judge.search.sources import Inputs, SizedInput
 
 GENERATOR = "generator"  # the shape of whatever the generator makes
 _SEEDS = (1, 2, 3)  # a generator may take its size as an upper end
@@ -23,7 +20,7 @@ class Family(NamedTuple):
 
     shape: str
     # Takes a share of the largest size. None: the rules forbid the shape. Raises Refused.
-    make: Callable[[float], Input | None]
+    make: Callable[[float], SizedInput | None]
 
 
 class Scope(NamedTuple):
@@ -36,34 +33,27 @@ class Scope(NamedTuple):
 
 def scopes(prepared: PreparedProblem, size: int | None) -> list[Scope]:
     """`size` is that of the real tests, for the generator."""
-    problem, setter = prepared.problem, ProblemTools(prepared)
-    cases = {group: setter.case(case_names.join(group, "largest")) for group in _groups(problem)}
+    by_group = {group: Inputs(prepared, group, "largest") for group in _groups(prepared.problem)}
     found: list[Scope] = []
     seen = []
-    for group, case in cases.items():
-        description = setter.description(group)
-        if description and (description, case.limits) not in seen:
-            seen.append((description, case.limits))
+    for group, inputs in by_group.items():
+        if (described := inputs.described) and (
+            described.description,
+            inputs.case.limits,
+        ) not in seen:
+            seen.append((described.description, inputs.case.limits))
             shaped = [
-                Family(shape.name, functools.partial(_of_shape, prepared, case, description, shape))
-                for shape in shapes.applicable(description)
+                Family(shape.name, functools.partial(_of_shape, inputs, shape))
+                for shape in described.shapes()
             ]
-            found.append(Scope(group, case, shaped))
+            found.append(Scope(group, inputs.case, shaped))
     if size:
-        if not problem.authoring.generator:
+        if not prepared.problem.authoring.generator:
             raise UsageError("--size is the SIZE for a generator; name one with --generator F")
-        case = max(cases.values(), key=lambda case: case.limits)
-        makers = (functools.partial(_from_generator, prepared, case, seed, size) for seed in _SEEDS)
-        found.append(Scope("", case, [Family(GENERATOR, make) for make in makers]))
+        inputs = max(by_group.values(), key=lambda inputs: inputs.case.limits)
+        makers = (functools.partial(_from_generator, inputs, seed, size) for seed in _SEEDS)
+        found.append(Scope("", inputs.case, [Family(GENERATOR, make) for make in makers]))
     return found
-
-
-def generated(prepared: PreparedProblem, seed: int, size: int) -> Input:
-    """Raises Refused."""
-    generator = prepared.problem.authoring.generator
-    assert generator
-    data = ProblemTools(prepared).generate(Recipe("", generator, (str(seed), str(size))))
-    return Input(data, size, "SIZE", f"the generator's input for seed {seed} and SIZE {size:,}")
 
 
 def _groups(problem: Problem) -> list[str]:
@@ -77,24 +67,19 @@ def _groups(problem: Problem) -> list[str]:
     return [*([""] if outside else []), *(group.name for group in groups)]
 
 
-def _of_shape(
-    prepared: PreparedProblem, case: Case, description: Description, shape: Shape, share: float
-) -> Input | None:
+def _of_shape(inputs: Inputs, shape: Shape, share: float) -> SizedInput | None:
+    assert inputs.described
     try:
-        made = shapes.largest(description, shape, share)
-    except DescriptionError as slip:
-        raise Refused(slip.text) from None
-    if not made:
-        return None
-    data = Blob.of(made.data)
-    if prepared.problem.authoring.validators:
-        ProblemTools(prepared).validate(data, case)
-    return Input(data, made.size, made.size_name or "size", made.text, made.capped, made.cut)
+        given = inputs.described.largest(shape, share)
+    except UsageError as error:  # The other shapes may still be of use.
+        raise Refused(error.text) from None
+    if given:
+        inputs.run_validators(given.data)
+    return given
 
 
-def _from_generator(
-    prepared: PreparedProblem, case: Case, seed: int, size: int, share: float
-) -> Input:
-    given = generated(prepared, seed, max(1, round(size * share)))
-    ProblemTools(prepared).validate(given.data, case)
+def _from_generator(inputs: Inputs, seed: int, size: int, share: float) -> SizedInput:
+    assert inputs.generated
+    given = inputs.generated.sized(seed, max(1, round(size * share)))
+    inputs.validate(given.data)
     return given

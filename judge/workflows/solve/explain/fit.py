@@ -1,4 +1,10 @@
-"""Fits time ≈ start-up + c × size^k."""
+"""Fits time ≈ start-up + c × size^k to measured times.
+
+Once the start-up is taken off, that is a straight line on logarithmic axes, and k is its slope.
+The line is fitted by least squares, to the upper points only, since lower-order terms rule the
+rest. One outlier may be left out, and a constant for a JIT compiler's warm-up may be added, but
+only if that makes the fit much better. An exponent is given only if its standard error is small.
+"""
 
 import math
 import statistics
@@ -30,7 +36,7 @@ class Fit(NamedTuple):
 
 
 class _Line(NamedTuple):
-    """Through points on logarithmic axes."""
+    """A least-squares line through points on logarithmic axes."""
 
     points: list[Point]
     warm_up: float
@@ -44,6 +50,7 @@ class _Line(NamedTuple):
 
 
 def is_measurable(time: float, startup: float) -> bool:
+    """Whether a time is far enough above the start-up to stand clear of the noise."""
     return time - startup >= max(_LEAST_TIME, startup / 2)
 
 
@@ -87,7 +94,7 @@ def _line(points: list[Point], warm_up: float = 0.0) -> _Line:
 
 
 def _without_outlier(line: _Line) -> _Line:
-    """A run that was disturbed, or one size that a cache suits badly, is left out."""
+    """Leaves out one point that is far off the others' line, such as a run that was disturbed."""
     choices = [line]
     for at, point in enumerate(line.points if len(line.points) > _LEAST_POINTS + 1 else ()):
         if _are_spread(others := line.points[:at] + line.points[at + 1 :]):
@@ -98,7 +105,11 @@ def _without_outlier(line: _Line) -> _Line:
 
 
 def _with_warm_up(line: _Line) -> _Line:
-    """A JIT compiler's work is about the same for all large inputs, and so bends the line."""
+    """Takes a constant off every time, if that straightens the line.
+
+    A JIT compiler does about the same work for every large input, but none for the tiny one that
+    gave the start-up.
+    """
     if len(line.points) < _ENOUGH_POINTS - 1:
         return line
     least = min(time for _, time in line.points)

@@ -1,4 +1,4 @@
-"""How a solution's time grows with its input."""
+"""Measures how a solution's time grows with the size of its input."""
 
 import contextlib
 import math
@@ -7,16 +7,15 @@ from typing import NamedTuple
 
 from judge.authoring.tools import Refused
 from judge.judging.events import Progress, Stage
-from judge.judging.prepared import PreparedProblem
 from judge.model import Case, Problem, Report, Verdict
-from judge.workflows.solve.explain import families
+from judge.search.sources import GeneratorSource, SizedInput
 from judge.workflows.solve.explain.fit import Fit, fit
 from judge.workflows.solve.explain.ladder import Ladder, Rung
-from judge.workflows.solve.explain.stopwatch import Input, Stopwatch
+from judge.workflows.solve.explain.stopwatch import Stopwatch
 from judge.workflows.solve.explain.worst import Trial
 
 _STAGE = Stage("timing it on inputs of rising size")
-_SIZE = re.compile(r"[0-9]{1,100}")  # a longer number would overflow a projection
+_SIZE = re.compile(r"[0-9]{1,100}")  # A longer number would overflow a projection.
 
 
 class Growth(NamedTuple):
@@ -27,6 +26,7 @@ class Growth(NamedTuple):
 
 
 def from_cases(problem: Problem, report: Report, case: Case) -> Growth:
+    """Fits the times that the cases took to their lengths in bytes. It needs no further runs."""
     sizes = {one.name: float(one.input.stat().st_size) for one in problem.cases}
     ended = (c for c in report.cases if not c.stopped and c.verdict is not Verdict.RE)
     points = [(sizes[result.name], result.cpu_time) for result in ended]
@@ -35,16 +35,23 @@ def from_cases(problem: Problem, report: Report, case: Case) -> Growth:
 
 
 def from_generator(
-    prepared: PreparedProblem, watch: Stopwatch, case: Case, seconds: float, progress: Progress
+    generator: GeneratorSource,
+    watch: Stopwatch,
+    case: Case,
+    problem: Problem,
+    seconds: float,
+    progress: Progress,
 ) -> Growth:
-    def make(size: int) -> Input | None:
+    """Times the generator's inputs of rising size. `case` is the slowest of the problem's own."""
+
+    def make(size: int) -> SizedInput | None:
         with contextlib.suppress(Refused):
-            return families.generated(prepared, 1, size)
+            return generator.sized(1, size)
         return None
 
     progress(_STAGE)
     rungs = Ladder(watch, case, make, seconds=seconds, progress=progress).measure()
-    return Growth(_fit(rungs), "SIZE", _size_of(case, prepared.problem, rungs))
+    return Growth(_fit(rungs), "SIZE", _size_of(case, problem, rungs))
 
 
 def from_worst(
@@ -55,10 +62,10 @@ def from_worst(
     seconds: float,
     progress: Progress,
 ) -> Growth:
-    """On smaller inputs of the worst one's shape. `case` is the slowest of the problem's own."""
+    """Times smaller inputs of the worst one's shape. `case` is the slowest of the problem's own."""
     top = max(worst.given.size, 1)
 
-    def make(size: int) -> Input | None:
+    def make(size: int) -> SizedInput | None:
         with contextlib.suppress(Refused):
             return (
                 worst.given if size == top else worst.family.make(worst.share * max(size, 1) / top)
@@ -81,7 +88,11 @@ def _fit(rungs: list[Rung]) -> Fit:
 
 
 def _size_of(case: Case, problem: Problem, rungs: list[Rung]) -> float | None:
-    """The generator's SIZE: from the case's recipe, or from its length if lengths follow sizes."""
+    """Returns the generator's SIZE that corresponds to a case, if that can be told.
+
+    The case's recipe may give it. Otherwise it is extrapolated from the case's length, provided
+    that the generator's inputs get longer as a power of SIZE.
+    """
     for recipe in problem.authoring.recipes:
         if recipe.name == case.name and len(recipe.args) == 2 and _SIZE.fullmatch(recipe.args[1]):
             return int(recipe.args[1])

@@ -6,8 +6,9 @@ from dataclasses import dataclass
 
 from judge.judging.events import Progress, Step
 from judge.model import Case, Verdict
+from judge.search.sources import SizedInput
 from judge.workflows.solve.explain.fit import is_measurable
-from judge.workflows.solve.explain.stopwatch import Budget, Input, Stopwatch
+from judge.workflows.solve.explain.stopwatch import Budget, Stopwatch
 
 _SMALL = 4096  # below this, a size that gives no time need not be the end
 _RUNGS, _RUNS = 7, 3  # how many sizes to time at the top, and how often
@@ -16,16 +17,26 @@ _CLIMB = 0.7  # of the budget; the rest is for the sizes between its steps, and 
 
 @dataclass
 class Rung:
-    given: Input
+    """An input that has been timed."""
+
+    given: SizedInput
     time: float  # the least of its runs: noise only ever adds
 
 
 class Ladder:
+    """Chooses the sizes at which to time a solution, so that its growth can be fitted.
+
+    Only runs that take much longer than the start-up say anything, and only a few of those fit in
+    the budget. So the ladder first *climbs*: it multiplies the size, by less and less as the times
+    approach the target, so as not to overshoot. It then *fills* the gaps between the upper sizes,
+    and *repeats* their runs, keeping the least time of each.
+    """
+
     def __init__(
         self,
         watch: Stopwatch,
         case: Case,
-        make: Callable[[int], Input | None],
+        make: Callable[[int], SizedInput | None],
         *,
         seconds: float,
         progress: Progress,
@@ -37,7 +48,8 @@ class Ladder:
         self._seen: set[str] = set()  # the digests of the inputs
 
     def measure(self, largest: int = 1 << 40) -> list[Rung]:
-        self._add(0)  # the purest start-up, where the programs can take it
+        """Returns the rungs from the smallest up. No size is above `largest`."""
+        self._add(0)  # If the programs accept size 0, its time is the start-up alone.
         self._climb(largest)
         self._fill()
         self._repeat()
@@ -48,7 +60,7 @@ class Ladder:
         return min((rung.time for rung in self._rungs.values()), default=0.0)
 
     def _climb(self, largest: int) -> None:
-        """Until a run takes many times its start-up."""
+        """Raises the size until a run takes many times its start-up, or the budget forbids it."""
         size, budget = 1, self._budget
         last: tuple[int, float] | None = None  # the size before, and its time less the start-up
         while True:
@@ -69,7 +81,10 @@ class Ladder:
             size = min(largest, math.ceil(size * step))
 
     def _is_out_of_reach(self, size: int) -> bool:
-        """Of a size that gave no time. Small ones may be refused, or all give the same input."""
+        """Whether to stop at a size that gave no time.
+
+        A small size is no reason to: it may be refused, or give the same input as the last.
+        """
         return size >= _SMALL or self._budget.spent > self._budget.seconds / 4
 
     def _fill(self) -> None:
@@ -92,6 +107,7 @@ class Ladder:
                 rung.time = min(rung.time, self._time(rung.given) or math.inf)
 
     def _upper(self) -> list[int]:
+        """Returns the sizes that take at least a twentieth of the longest time, less start-up."""
         startup = self._startup
         net = {
             n: r.time - startup for n, r in self._rungs.items() if is_measurable(r.time, startup)
@@ -99,7 +115,7 @@ class Ladder:
         return sorted(size for size in net if size and 20 * net[size] >= max(net.values()))
 
     def _add(self, size: int) -> Rung | None:
-        """None where a program fails, or the input is one that was timed before."""
+        """Times one size. Returns None if a program fails, or if its input was timed before."""
         self._progress(Step(f"size {size:,}"))
         if not (given := self._make(size)) or (digest := given.data.digest()) in self._seen:
             return None
@@ -109,7 +125,7 @@ class Ladder:
         self._rungs[size] = Rung(given, seconds)
         return self._rungs[size]
 
-    def _time(self, given: Input) -> float | None:
+    def _time(self, given: SizedInput) -> float | None:
         result = self._watch.timed(self._case, given.data, self._budget.seconds / 3)
         ended = result.verdict in (Verdict.AC, Verdict.WA, Verdict.TLE) and not result.stopped
         return result.cpu_time if ended else None

@@ -1,42 +1,34 @@
 """Times runs of one solution, and counts them against a budget."""
 
 import time
-from typing import NamedTuple
 
 from judge.judging.executable import Executable
 from judge.judging.prepared import PreparedProblem
 from judge.model import GRACE, Case, CaseResult
 from judge.sandbox.blob import Blob
 
-_MOST_OVERRUN = 2  # on a busy machine
-
-
-class Input(NamedTuple):
-    data: Blob
-    size: int
-    unit: str  # what the size counts: a name of the description, or "SIZE" of the generator
-    text: str  # such as "a path of 200,000 nodes"
-    capped: bool = False  # the rules allow a larger one, too large to make
-    cut: str = ""  # the bound on generation that capped it
+_MOST_OVERRUN = 2  # On a busy machine, a budget lasts at most this many times its seconds.
 
 
 class Stopwatch:
+    """Runs one build on inputs that have no answer, and adds up the CPU time that it takes."""
+
     def __init__(self, prepared: PreparedProblem, built: Executable) -> None:
         self._prepared, self._built = prepared, built
         self._unscaled = prepared.using(prepared.problem._replace(time_factors={}))
         self._charged = 0.0
 
     def judged(self, case: Case, given: Blob, cap: float) -> CaseResult:
-        """Under the case's own limits. The run goes on past them, up to `cap`."""
+        """Judges a run under the case's limits, but lets it go on for up to `cap` seconds."""
         return self._counted(self._prepared.run(self._built, case, given, cap=cap).result)
 
     def timed(self, case: Case, given: Blob, most: float) -> CaseResult:
-        """A TLE here only says that it needs more than `most`."""
+        """Times a run for up to `most` seconds. A TLE here only means that it needs more."""
         case = case._replace(limits=case.limits._replace(time=most / GRACE))
         return self._counted(self._unscaled.run(self._built, case, given).result)
 
     def work(self) -> float:
-        """The CPU time of the runs, and of making their inputs in this process."""
+        """Returns the CPU time of the runs so far, and of making their inputs in this process."""
         return self._charged + time.process_time()
 
     def _counted(self, result: CaseResult) -> CaseResult:
@@ -45,7 +37,7 @@ class Stopwatch:
 
 
 class Budget:
-    """Seconds of work, so that a busy machine gives the same answer, only later."""
+    """Counts CPU time and not the clock, so that a busy machine gives the same answer later."""
 
     def __init__(self, watch: Stopwatch, seconds: float) -> None:
         self.seconds, self._watch = seconds, watch

@@ -11,8 +11,9 @@ from judge.authoring.tools import Refused
 from judge.errors import JudgingError
 from judge.judging.events import Progress, Stage, Step
 from judge.model import Case, CaseResult, Verdict
+from judge.search.sources import SizedInput
 from judge.workflows.solve.explain.families import GENERATOR, Family, Scope
-from judge.workflows.solve.explain.stopwatch import Budget, Input, Stopwatch
+from judge.workflows.solve.explain.stopwatch import Budget, Stopwatch
 
 _LEAST_SHARE, _MOST_SHARE = 2**-15, 2**-3  # of the largest size, when shapes are screened
 _SCREENING = 0.45  # of a budget
@@ -24,7 +25,7 @@ class Trial(NamedTuple):
     case: Case
     family: Family
     share: float  # of the largest size; less than 1 where a smaller input failed already
-    given: Input
+    given: SizedInput
     result: CaseResult
 
     @property
@@ -61,11 +62,11 @@ def search(
             outcomes.append(Outcome(scope.group, None, [], [], shapes, {}, {}))
             continue
         own = Budget(watch, max(budget.left, 0.1) * (0.6 if place else 1))
-        outcomes.append(_Search(watch, scope, own, needs_answer, progress).run())
+        outcomes.append(_WorstCaseSearch(watch, scope, own, needs_answer, progress).run())
     return outcomes[::-1]
 
 
-class _Search:
+class _WorstCaseSearch:
     def __init__(
         self, watch: Stopwatch, scope: Scope, budget: Budget, needs_answer: bool, progress: Progress
     ) -> None:
@@ -107,7 +108,7 @@ class _Search:
             capped={t.family.shape: t.given.cut for t in self._trials if t.given.capped},
         )
 
-    def _judge(self, family: Family, given: Input) -> None:
+    def _judge(self, family: Family, given: SizedInput) -> None:
         """Raises Refused."""
         if family.shape == GENERATOR and given.data.size < 1000:
             tiny = family.make(_LEAST_SHARE)
