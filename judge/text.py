@@ -37,6 +37,18 @@ def fold(name: str) -> str:
     return re.sub(r"[\W_]", "", name).casefold()
 
 
+def tidy(name: str) -> str:
+    """A name with single spaces and composed accents, so that names that look alike are equal."""
+    import unicodedata
+
+    return unicodedata.normalize("NFC", " ".join(name.split()))
+
+
+def fold_login(name: str) -> str:
+    """A tidy name in one case. Unlike in `fold`, punctuation counts: C and C++ are two teams."""
+    return tidy(name).casefold()
+
+
 def without_accents(name: str) -> str:
     import unicodedata
 

@@ -1,4 +1,4 @@
-"""Inputs and answers as a user gives them: as an argument, in a file, piped or typed."""
+"""Reads an input or an answer that a user gives as an argument, in a file, piped or typed."""
 
 import os
 import select
@@ -20,6 +20,7 @@ _MOST_AHEAD = 256 * MIB  # and one that gives this much may be endless
 
 
 def from_flags(text: str | None, file: Path | None) -> Blob | None:
+    """Reads the file, or else the text. In a text of one line, a backslash and n end a line."""
     if file:
         return standard_input() if str(file) == "-" else _file(file)
     if text is None:
@@ -30,15 +31,20 @@ def from_flags(text: str | None, file: Path | None) -> Blob | None:
 
 
 def standard_input() -> Blob:
-    _ask()
-    if not (given := _drained(_chunks(0))).size:
+    _prompt_on_terminal()
+    if not (given := _spooled(_chunks(0))).size:
         raise UsageError("standard input is empty; give --input TEXT, or --input '' for no input")
     return casefiles.clean(given, "standard input")
 
 
 def whole_or_coming() -> Blob | Iterator[bytes]:
-    """Standard input as a file, like a case's, if it ends without waiting for anyone."""
-    if _ask():
+    """Reads standard input whole if it ends promptly, and otherwise gives it as a stream.
+
+    A whole input reaches the program as a file, like a case's. But a terminal, or a pipe that falls
+    silent, may be waiting for the program's output, and a pipe may be endless. Those are passed on
+    as they come.
+    """
+    if _prompt_on_terminal():
         return _chunks(0)
     ahead: list[bytes] = []
     size, is_file = 0, stat.S_ISREG(os.fstat(0).st_mode)
@@ -50,7 +56,8 @@ def whole_or_coming() -> Blob | Iterator[bytes]:
     return casefiles.unix_text(chain(ahead, _chunks(0)), "standard input")
 
 
-def _ask() -> bool:
+def _prompt_on_terminal() -> bool:
+    """Asks for the input if standard input is a terminal, and tells whether it is."""
     if typed := sys.stdin.isatty():
         screen.say("Type the input, then Ctrl-D on a line of its own.")
     return typed
@@ -58,7 +65,7 @@ def _ask() -> bool:
 
 def _file(path: Path) -> Blob:
     with path.open("rb") as file:
-        whole = Blob(os.dup(file.fileno())) if path.is_file() else _drained(_chunks(file.fileno()))
+        whole = Blob(os.dup(file.fileno())) if path.is_file() else _spooled(_chunks(file.fileno()))
     return casefiles.clean(whole, path)
 
 
@@ -66,8 +73,8 @@ def _chunks(descriptor: int) -> Iterator[bytes]:
     return iter(lambda: os.read(descriptor, CHUNK), b"")
 
 
-def _drained(chunks: Iterable[bytes]) -> Blob:
-    """On disk, since it may be of any size."""
+def _spooled(chunks: Iterable[bytes]) -> Blob:
+    """Collects a stream in a temporary file, since it may be of any size."""
     with tempfile.TemporaryFile() as copy:
         copy.writelines(chunks)
         return Blob(os.dup(copy.fileno()))

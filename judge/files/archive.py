@@ -24,6 +24,14 @@ _DAMAGE = (zipfile.BadZipFile, tarfile.TarError, zlib.error, lzma.LZMAError)
 _SUFFIX = re.compile(r"(?i)\.(zip|tar|tgz|tar\.(gz|bz2|xz))$")
 
 
+class TooLarge(UsageError):
+    """An archive would unpack to more than its limit. `cause` is the message without its advice."""
+
+    def __init__(self, cause: str, archive: Path | None = None) -> None:
+        super().__init__(f"{cause}; if you trust it, unpack it yourself", archive)
+        self.cause = cause
+
+
 def stem(name: str) -> str | None:
     """An archive's name without its extension; None for any other file."""
     return name[: found.start()] if (found := _SUFFIX.search(name)) else None
@@ -101,7 +109,7 @@ def _untar(archive: Path, place: Path, most: int, entries: int) -> int:
 def _check_size(archive: Path, size: int, count: int, most: int, entries: int) -> None:
     if size > most or count > entries:
         text = f"would unpack to {size_text(size)} in {count:,} files, too much"
-        raise UsageError(f"{text}; if you trust it, unpack it yourself", archive)
+        raise TooLarge(text, archive)
 
 
 def _target(entry: str, archive: Path, place: Path) -> Path:

@@ -1,4 +1,8 @@
-"""Reads inputs and answers. Text saved on Windows is the same text."""
+"""Reads inputs and answers, so that text saved on Windows is the same as text saved on Linux.
+
+With `windows_text`, a file loses its byte-order mark and gets line feeds. Without it, the file is
+taken byte for byte.
+"""
 
 from collections.abc import Iterator
 from pathlib import Path
@@ -9,12 +13,13 @@ from judge.text import BYTE_ORDER_MARK, is_utf16, without_mark
 
 
 def read_input(path: Path, windows_text: bool) -> Blob:
-    """A sealed copy, so that a run never holds the case's own file."""
+    """Returns a sealed copy of an input, so that a run never holds the case's own file."""
     file = _open(path)
     return Blob.filled(cleaned(file, path) if windows_text else file.chunks())
 
 
 def read_answer(path: Path | None, windows_text: bool) -> Blob:
+    """Returns an answer, which is empty if the case has none. It is copied only to be cleaned."""
     if path is None:
         return Blob.of()
     return clean(_open(path), path) if windows_text else _open(path)
@@ -26,7 +31,7 @@ def typed(text: bytes) -> Blob:
 
 
 def clean(file: Blob, name: Path | str) -> Blob:
-    """The file itself, or a cleaned copy if it needs one."""
+    """Returns the file itself, or a cleaned copy if it needs one. `name` is for an error."""
     for chunk in file.chunks():
         if b"\r" in chunk or chunk.startswith(BYTE_ORDER_MARK) or is_utf16(chunk):
             return Blob.filled(cleaned(file, name))
@@ -34,7 +39,7 @@ def clean(file: Blob, name: Path | str) -> Blob:
 
 
 def cleaned(file: Blob, name: Path | str) -> Iterator[bytes]:
-    """The text without a byte-order mark, and with LF for CRLF, or for CR if it has no LF."""
+    """Yields the text with no byte-order mark, and with LF for CRLF, or for CR if it has no LF."""
     has_lf = any(b"\n" in chunk for chunk in file.chunks())
     return unix_text(file.chunks(), name, b"\r\n" if has_lf else b"\r")
 
@@ -42,6 +47,11 @@ def cleaned(file: Blob, name: Path | str) -> Iterator[bytes]:
 def unix_text(
     chunks: Iterator[bytes], name: Path | str, ending: bytes = b"\r\n"
 ) -> Iterator[bytes]:
+    """Cleans a stream, replacing each `ending` by a line feed. It refuses UTF-16.
+
+    A CRLF may be split between two chunks, so a CR at the end of a chunk is held back until the
+    next chunk has come.
+    """
     held = None
     for chunk in chunks:
         if held is None:

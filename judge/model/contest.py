@@ -46,14 +46,14 @@ class Clarification(NamedTuple):
     time: float
     text: str
     sender: str | None = None  # None: the jury
-    recipient: str | None = None  # of the jury's; None: everyone
+    recipient: str | None = None  # None: the jury's message is for everyone
     problem: str | None = None
     reply_to: int | None = None
 
 
 @dataclasses.dataclass(frozen=True, eq=False)
 class Ledger:
-    """All that has happened. A change makes a new one, so a reader needs no lock."""
+    """Everything that has happened. A change makes a new ledger, so a reader needs no lock."""
 
     accounts: Mapping[str, Account]
     submissions: Mapping[int, Submission]  # in the order of their ids
@@ -64,7 +64,7 @@ class Ledger:
 
 
 class Timetable(NamedTuple):
-    """A contest's moments. What never comes is infinitely far off."""
+    """The Unix times at which a contest changes phase. One that never comes is infinity."""
 
     start: float
     freeze: float
@@ -73,14 +73,20 @@ class Timetable(NamedTuple):
 
     @classmethod
     def of(cls, problems: ProblemSet, ledger: Ledger) -> "Timetable":
+        """Works them out from the set's file, and from what has happened so far.
+
+        The jury may move the end while the contest runs. That must not show what the freeze has
+        hidden, so a freeze that has begun keeps its time, and a thaw is void once the end lies
+        after it.
+        """
         start = problems.start.timestamp() if problems.start else ledger.opened
         end = start + problems.duration.total_seconds() if problems.duration else math.inf
         freeze = end - problems.freeze.total_seconds() if problems.freeze else math.inf
         if problems.freeze and ledger.froze and ledger.froze >= start:
-            freeze = min(freeze, ledger.froze)  # putting the end off must not lift it
-        # A thaw is void once the end has been put off beyond it.
+            freeze = min(freeze, ledger.froze)
         thaw = ledger.thaw if ledger.thaw and ledger.thaw >= end else math.inf
         return cls(start, freeze, end, thaw)
 
     def counts(self, submission: Submission) -> bool:
+        """Tells whether it was sent in time. One that is sent exactly at the end is too late."""
         return self.start <= submission.time < self.end

@@ -1,1 +1,1 @@
-"""Results kept for a workspace."""
+"""Stores a workspace's results and contests in one SQLite file."""

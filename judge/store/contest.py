@@ -1,4 +1,4 @@
-"""Keeps a contest beside the history. A write is on disk when it returns."""
+"""Stores a contest in the same file as the history. A write is on disk when it returns."""
 
 import contextlib
 import json
@@ -20,7 +20,7 @@ _SUBMISSIONS = """
 
 
 class ContestStore:
-    """A context manager. With no set, it is of the workspace that is served alone."""
+    """The stored contest of one set, or of the workspace itself. A context manager."""
 
     def __init__(self, workspace: Path, set_file: Path | None) -> None:
         self.history = History(workspace, durable=True)
@@ -37,17 +37,21 @@ class ContestStore:
 
     @contextlib.contextmanager
     def writing(self) -> Iterator[sqlite3.Connection]:
-        """All that is written within it is kept, or nothing."""
+        """Opens a transaction: all that is written within it is kept, or nothing is."""
         with self.history.transaction(writing=True) as connection:
             yield connection
 
     def _write(self, statement: str, *values: object) -> int:
-        """In each statement, ?1 is the contest. Returns the id of an inserted row."""
+        """Runs a statement in which ?1 is this contest. Returns an inserted row's id."""
         with self.writing() as connection:
             return connection.execute(statement, (self.key, *values)).lastrowid or 0
 
     def open(self, now: float) -> Ledger:
-        """The moment of opening moves up to `now`, until a team has sent something."""
+        """Reads the whole ledger, when the server starts.
+
+        A set with no `start` begins when it is opened. That moment is moved up to `now` at each
+        opening, until a team has sent something.
+        """
         self._write("INSERT OR IGNORE INTO contests VALUES (?1, ?2, NULL, NULL)", now)
         self._write(
             "UPDATE contests SET opened = ?2 WHERE id = ?1 AND NOT EXISTS ("
@@ -84,7 +88,7 @@ class ContestStore:
         return {id: Account(id, name, bool(admin), hashed) for id, name, admin, hashed in rows}
 
     def put_account(self, account: Account) -> None:
-        """Whoever is logged in to it is logged out."""
+        """Adds the account or replaces its password, and ends its sessions."""
         update = "ON CONFLICT (contest, id) DO UPDATE SET hash = ?5"
         self._write(f"INSERT INTO accounts VALUES (?1, ?2, ?3, ?4, ?5) {update}", *account)
         self._write("DELETE FROM sessions WHERE contest = ?1 AND account = ?2", account.id)
@@ -101,12 +105,12 @@ class ContestStore:
         return bool(self.history.rows(query, self.key, account.id))
 
     def sessions(self) -> dict[str, str]:
-        """Accounts' ids, by the digest of a session's cookie."""
+        """Maps the digest of each session's cookie to its account's id."""
         query = "SELECT digest, account FROM sessions WHERE contest = ?"
         return dict(self.history.rows(query, self.key))
 
     def add_session(self, digest: str, account: Account, most: int) -> None:
-        """An account's oldest sessions go, so that it has at most `most`."""
+        """Adds a session, and ends the account's oldest ones beyond `most`."""
         self._write("INSERT INTO sessions VALUES (?1, ?2, ?3)", digest, account.id)
         self._write(
             "DELETE FROM sessions WHERE rowid IN (SELECT rowid FROM sessions "
@@ -140,7 +144,7 @@ class ContestStore:
     def add_judgement(
         self, number: int, problem: Problem, solution: Solution, report: Report, draft: Judgement
     ) -> Submission:
-        """The result is kept and the submission leaves the queue in one step, so it counts once."""
+        """Stores the result and unqueues the submission in one step, so it counts once."""
         command = SERVED if self.key else "submit"
         with self.writing():
             result = self.history.add(
@@ -154,7 +158,7 @@ class ContestStore:
             return self._read(number)
 
     def add_error(self, number: int, error: str) -> Submission:
-        """Of a rejudge that failed. The old judgement holds."""
+        """Records that a rejudge failed. The submission keeps its old judgement."""
         with self.writing():
             change = "UPDATE submissions SET queued = false, error = ?3"
             self._write(f"{change} WHERE contest = ?1 AND id = ?2", number, storable(error))

@@ -1,4 +1,4 @@
-"""The SQLite file in .judge/: opened, created or migrated, and never replaced."""
+"""Opens, creates and migrates the SQLite file in .judge/. It never replaces one."""
 
 import contextlib
 import os
@@ -62,7 +62,10 @@ def location(workspace: Path) -> Path:
 
 
 def connect(path: Path, writing: bool, durable: bool = False) -> sqlite3.Connection:
-    """Only a `durable` connection waits for the disk, so that its writes outlast a power cut."""
+    """Opens the store, and migrates it to the current format.
+
+    Only a `durable` connection waits for the disk, so that its writes outlast a power cut.
+    """
     if sqlite3.sqlite_version_info < _OLDEST_SQLITE:
         oldest = ".".join(map(str, _OLDEST_SQLITE))
         found = f"this Python has SQLite {sqlite3.sqlite_version}"
@@ -90,7 +93,10 @@ def connect(path: Path, writing: bool, durable: bool = False) -> sqlite3.Connect
 
 
 def exists(path: Path) -> bool:
-    """Raises PermissionError for a store in another user's folder, which must not pass for none."""
+    """Tells whether there is a store.
+
+    Raises PermissionError for one in another user's folder, which must not be taken for no store.
+    """
     try:
         path.stat()
     except (FileNotFoundError, NotADirectoryError):
@@ -103,7 +109,7 @@ def is_private(path: Path) -> bool:
 
 
 def _create(path: Path) -> None:
-    """SQLite gives its -wal, -shm and -journal files the mode that the store has."""
+    """Creates a private, empty file. SQLite gives its -wal, -shm and -journal the same mode."""
     path.parent.mkdir(0o700, exist_ok=True)
     (path.parent / ".gitignore").write_text("*\n")
     with lock.on_folder(path.parent):  # closing the file would drop a migrating thread's locks
@@ -111,9 +117,10 @@ def _create(path: Path) -> None:
 
 
 def _make_private(part: Path | str) -> None:
-    """The store holds sources and password hashes, and earlier releases let every user read it.
+    """Takes away other users' access to a file or folder of the store.
 
-    A link is left alone: a linked folder may hold other things than ours. Where modes cannot be
+    The store holds sources and password hashes, and earlier releases let every user read it. A link
+    is left alone, because a linked folder may hold other things than ours. Where modes cannot be
     changed, as on a read-only disk, the store is still used.
     """
     with contextlib.suppress(OSError):
@@ -123,7 +130,7 @@ def _make_private(part: Path | str) -> None:
 
 
 def _in_memory(connection: sqlite3.Connection) -> sqlite3.Connection:
-    """A copy, through which an older store can be read where it cannot be changed."""
+    """Copies an older store that cannot be written, so that the copy can be migrated and read."""
     copy = sqlite3.connect(":memory:", isolation_level=None, check_same_thread=False)
     connection.backup(copy)
     connection.close()
@@ -131,6 +138,7 @@ def _in_memory(connection: sqlite3.Connection) -> sqlite3.Connection:
 
 
 def _version(connection: sqlite3.Connection) -> int:
+    """Returns the store's format. Raises Unusable for a newer one, or another program's file."""
     version, owner, tables = connection.execute(
         "SELECT *, (SELECT count(*) FROM sqlite_master) "
         "FROM pragma_user_version, pragma_application_id"

@@ -26,6 +26,8 @@ class StoreError(UsageError):
 
 
 class Entry(NamedTuple):
+    """A stored result, as a listing shows it: without its report and its files."""
+
     id: int
     time: float
     command: str
@@ -42,7 +44,7 @@ class Entry(NamedTuple):
 
 
 class Format1Source(NamedTuple):
-    """A source as format 1 kept it, with no word of how its files fit together."""
+    """A source as format 1 stored it, which did not record how its files fit together."""
 
     main: str  # the name of its file or folder
     files: dict[str, bytes]  # those of a folder start with its name; others lie beside it
@@ -57,7 +59,10 @@ def digest(solution: Solution) -> str:
 
 
 class History:
-    """A context manager. Any thread may use it. Trouble with the store is a StoreError."""
+    """A workspace's results, and a context manager.
+
+    Any thread may use it. Any trouble with the store is raised as a StoreError.
+    """
 
     def __init__(self, workspace: Path, durable: bool = False) -> None:
         self._durable, self._lock = durable, threading.RLock()
@@ -78,7 +83,7 @@ class History:
 
     @contextlib.contextmanager
     def transaction(self, writing: bool = False) -> Iterator[sqlite3.Connection]:
-        """One within another is part of the outer one."""
+        """Opens a transaction. One that is opened within another is part of the outer one."""
         with self._explaining(), self._lock:
             connection = self._connection or database.connect(self._path, writing, self._durable)
             self._connection, is_inner = connection, connection.in_transaction
@@ -96,6 +101,7 @@ class History:
             raise StoreError(text, self._path) from None
 
     def rows(self, query: str, *values: object) -> list[Any]:
+        """Runs a query. Where there is no store yet, it finds nothing and creates none."""
         with self._explaining():
             if not database.exists(self._path):
                 return []
@@ -103,7 +109,11 @@ class History:
             return connection.execute(query, values).fetchall()
 
     def place(self, problem: Problem) -> str:
-        """What tells two problems of one id apart. It stays the same when the workspace moves."""
+        """Returns where the problem lies, which tells two problems of one id apart.
+
+        A place inside the workspace is relative to it, so it stays the same when the workspace
+        moves.
+        """
         path, home = (problem.archive or problem.path).resolve(), self._workspace.resolve()
         if problem.path.parent == self._workspace / "problems":
             return f"problems/{storable(problem.path.stem)}"  # whether it ends in .yaml or .yml
@@ -151,7 +161,7 @@ class History:
             return connection.execute(insert, row).lastrowid or 0
 
     def add_source(self, solution: Solution) -> str:
-        """Returns the digest by which `source` finds its files."""
+        """Stores a solution's files once, and returns the digest by which `source` finds them."""
         source = digest(solution)
         files = [(source, os.fsencode(name), text) for name, text in solution.files.items()]
         with self.transaction(writing=True) as connection:
@@ -163,6 +173,7 @@ class History:
         return {os.fsdecode(name): bytes(content) for name, content in rows}
 
     def unfinished(self, grading: str) -> dict[tuple[str, str], Report]:
+        """Returns the reports of an interrupted grading, by student and source digest."""
         query = "SELECT id, source FROM results WHERE unfinished = ? AND verdict != 'JE'"
         found = {}
         for number, source in self.rows(query, grading):
@@ -181,9 +192,10 @@ class History:
         name: str = "",
         limit: int = -1,
     ) -> list[Entry]:
-        """The newest first. An id stands for every problem that has it.
+        """Lists results, newest first.
 
-        `name` is part of a student's or a file's.
+        `problem` may be an id, which stands for every problem that has it, or None for all. `name`
+        must be part of the student's name or of the file's.
         """
         query = (
             f"{_ENTRIES} WHERE (place = ?2 "  # a set may have given the problem another id
@@ -235,5 +247,5 @@ class History:
 
 
 def storable(name: str) -> str:
-    """A file's name need not be valid Unicode, and SQLite's text must."""
+    """Makes a name valid Unicode, which SQLite's text must be and a file's name need not be."""
     return name.encode(errors="replace").decode()

@@ -33,7 +33,7 @@ class Recorder:
                 )
 
     def unfinished(self) -> dict[tuple[str, str], Report]:
-        """What an interrupted grading has done, by student and the solution's digest."""
+        """Returns the reports of an interrupted grading, by student and source digest."""
         if self._history and self._grading:
             with self._forgiving(self._history) as history:
                 return history.unfinished(self._grading)

@@ -52,7 +52,7 @@ _BY_ERRNO: dict[int | None, str] = {
 
 
 def describe(error: Exception, store: Path) -> str:
-    """The cause and the advice. Only a store that is damaged or foreign is to be moved away."""
+    """Returns the cause and the advice. It advises moving only a damaged or foreign store."""
     if isinstance(error, Unusable):
         return str(error)
     if isinstance(error, OSError):

@@ -1,1 +1,1 @@
-"""`judge serve`: pages and the Contest API. It decides nothing of who may see what: see View."""
+"""The pages and the Contest API of `judge serve`. `View` decides what each person may see."""

@@ -1,4 +1,4 @@
-"""Takes each request to its handler: who asks, and whether they may."""
+"""Takes each request to its handler, after finding out who asks and whether they may."""
 
 import asyncio
 import base64
@@ -50,6 +50,7 @@ def application(site: Site) -> ASGIApp:
 
 
 async def _follow_files(site: Site) -> None:
+    """Takes up changes to the accounts and to the set's file, once a second."""
     while not site.contest.is_alone:
         await site.contest.clock.sleep(1)
         with contextlib.suppress(JudgeError):  # the store may be busy
@@ -58,6 +59,13 @@ async def _follow_files(site: Site) -> None:
 
 
 def _route(site: Site, endpoint: Endpoint) -> Route:
+    """Wraps a handler in the steps that every request takes.
+
+    The person is identified and their role is checked before any of the body is read. The body is
+    received on the event loop. Parsing it, and the handler itself, then run in a thread when the
+    person's turn comes.
+    """
+
     async def answer(request: Request) -> Response:
         if site.contest.is_alone and site.logins.is_token(request.query_params.get("token", "")):
             site.logins.log_in(request, response := redirect("/"), OWNER)
@@ -72,7 +80,7 @@ def _route(site: Site, endpoint: Endpoint) -> Route:
 
         if endpoint.method != "GET":
             await body.receive(visit, endpoint)
-            # It counts from its last byte, however long it then waits for its turn.
+            # A submission is dated by its last byte, however long it then waits for its turn.
             visit.view = site.contest.view(account or VISITOR)
             await in_turn(lambda: body.read_form(visit, endpoint))
         if endpoint.handler is login.log_in:
@@ -85,11 +93,11 @@ def _route(site: Site, endpoint: Endpoint) -> Route:
 
 
 async def _account(site: Site, request: Request) -> Account | None:
-    """Pages go by the cookie alone, and the API by HTTP Basic alone."""
+    """Identifies the sender: for a page only by the cookie, and for the API only by HTTP Basic."""
     if not is_api(request):
-        return site.logins.by_cookie(request) or site.anyone
+        return site.logins.by_cookie(request) or site.anonymous
     if not (header := request.headers.get("authorization")):
-        return site.anyone
+        return site.anonymous
     scheme, _, encoded = header.partition(" ")
     with contextlib.suppress(ValueError):
         name, _, password = base64.b64decode(encoded).decode(errors="replace").partition(":")
@@ -101,6 +109,7 @@ async def _account(site: Site, request: Request) -> Account | None:
 
 
 def _turn_away(site: Site, request: Request, account: Account | None) -> Response:
+    """Refuses someone whose role is too low, or sends them to the login page."""
     if Role.of(account) >= Role.TEAM:
         raise HTTPException(403, "that is for the jury alone")
     if is_api(request):
@@ -113,6 +122,7 @@ def _turn_away(site: Site, request: Request, account: Account | None) -> Respons
 
 
 def _failure(site: Site, request: Request, error: Exception) -> Response:
+    """Answers an error with JSON for the API, and otherwise with a page."""
     account = site.logins.by_cookie(request)
     headers = error.headers if isinstance(error, HTTPException) else None
     status, text = refusal(error, to_jury=bool(account and account.admin))

@@ -1,4 +1,4 @@
-"""Reads what a request has sent, within its limit, and checks a form's key."""
+"""Reads a request's body within its size limit, and checks a form's CSRF token."""
 
 import asyncio
 import hmac
@@ -28,7 +28,10 @@ async def receive(visit: Visit, endpoint: Endpoint) -> None:
 
 
 def read_form(visit: Visit, endpoint: Endpoint) -> None:
-    """Call it in a thread: the parser is pure Python, and would hold the event loop to its end."""
+    """Parses a form into the visit, and refuses it if its CSRF token (`key`) is wrong.
+
+    Call it in a thread. The parser is pure Python, and would block the event loop until it is done.
+    """
     request = visit.request
     if request.headers.get("content-type", "").lower().startswith(_FORMS):
         asyncio.run(_parse_form(visit))

@@ -26,7 +26,7 @@ _PIECE = 4096  # bytes that are parsed for one connection before the others get 
 
 
 class Connection(H11Protocol, asyncio.BufferedProtocol):
-    """uvicorn's HTTP/1.1, with a record of whether the client is getting on."""
+    """uvicorn's HTTP/1.1 protocol, with a deadline that moves on while the client is active."""
 
     def __init__(self, **arguments: Any) -> None:
         super().__init__(**arguments)
@@ -56,18 +56,22 @@ class Connection(H11Protocol, asyncio.BufferedProtocol):
 
     @property
     def is_waiting(self) -> bool:
-        """Whether the next move is the client's: to send more of a request, or to read a reply."""
+        """Tells whether the server waits for the client, to send a request or read a reply."""
         is_expected = self.conn.their_state in (h11.IDLE, h11.SEND_BODY)
         has_unsent = self.transport.get_write_buffer_size() > 0
         return has_unsent or (is_expected and self.transport.is_reading())
 
     @property
     def held(self) -> int:
-        """Roughly the memory that it takes up."""
+        """Estimates the bytes of memory that its request and its reply take up."""
         return self._received + self.transport.get_write_buffer_size()
 
     def is_overdue(self) -> bool:
-        """Call it every second, since it is also what notices that a reply is being read."""
+        """Tells whether the client has kept the server waiting beyond its deadline.
+
+        Call it every second, because it also renews the deadline: when a reply has begun, when some
+        of it has been read, and while the server itself has paused reading.
+        """
         before, self._unsent = self._unsent, self.transport.get_write_buffer_size()
         has_begun = self._unsent and not before
         is_held_back = not (self._unsent or self.transport.is_reading())
@@ -80,7 +84,7 @@ class Connection(H11Protocol, asyncio.BufferedProtocol):
 
 
 class Connections:
-    """All that are open. `accept` and `expire` run side by side, until they are cancelled."""
+    """The open connections. `accept` and `expire` run side by side until they are cancelled."""
 
     def __init__(self, new: Callable[[], Connection], live: set[Any]) -> None:
         """`live` is uvicorn's set, which a connection joins and leaves by itself."""
@@ -89,7 +93,10 @@ class Connections:
         self._capacity = _capacity()
 
     async def accept(self, listener: socket.socket) -> None:
-        """One at a time. asyncio's own server takes all that wait, until descriptors run out."""
+        """Accepts one connection at a time, and makes room for it.
+
+        asyncio's own server would accept all that are waiting, until the descriptors run out.
+        """
         loop = asyncio.get_running_loop()
         listener.setblocking(False)
         while True:
@@ -106,6 +113,7 @@ class Connections:
                 client.close()
 
     async def expire(self) -> None:
+        """Drops, once a second, the connections that are overdue or hold too much memory."""
         while True:
             await asyncio.sleep(1)
             self._drop([one for one in self._live if one.is_overdue()])
@@ -122,17 +130,20 @@ class Connections:
         while len(self._live) >= self._capacity:
             waiting = [one for one in self._live if one.is_waiting]
             if len(waiting) >= self._capacity / 4:
-                self._drop(_least_deserving(waiting)[: self._capacity // 10 + 1])
+                self._drop(_in_dropping_order(waiting)[: self._capacity // 10 + 1])
             elif time.monotonic() > give_up:
-                self._drop(_least_deserving(self._live)[: self._capacity // 10 + 1])
+                self._drop(_in_dropping_order(self._live)[: self._capacity // 10 + 1])
             else:
                 await asyncio.sleep(0.02)
 
     def _free_memory(self) -> None:
-        """The largest holder is left out of the sum, since one download may be of any size."""
+        """Drops waiting connections until those that remain hold little enough.
+
+        The largest is left out of the sum, since one download may be of any size.
+        """
         holders = [one for one in self._live if one.is_waiting and one.held > _PIECE]
         excess = sum(sorted(one.held for one in holders)[:-1]) - _MOST_HELD
-        for one in _least_deserving(holders):
+        for one in _in_dropping_order(holders):
             if excess <= 0:
                 break
             excess -= one.held
@@ -144,14 +155,18 @@ class Connections:
             self._live.discard(one)
 
 
-def _least_deserving(connections: Collection[Connection]) -> list[Connection]:
-    """First those of the address that has the most, and among them the longest silent."""
+def _in_dropping_order(connections: Collection[Connection]) -> list[Connection]:
+    """Sorts them: the address with the most comes first, and then the longest silent."""
     counts = Counter(one.address for one in connections)
     return sorted(connections, key=lambda one: (-counts[one.address], one.drop_at))
 
 
 def _capacity() -> int:
-    """A connection needs two descriptors while it is sent a file. Judging keeps half of all."""
+    """Returns how many connections may be open.
+
+    Half of the descriptors are kept for judging, and a connection needs two while it is sent a
+    file.
+    """
     descriptors = resource.getrlimit(resource.RLIMIT_NOFILE)[0]
     if descriptors == resource.RLIM_INFINITY:
         return _MOST_CONNECTIONS

@@ -1,4 +1,4 @@
-"""What every request must pass, and every reply carries."""
+"""The checks that every request must pass, and the security headers that every reply carries."""
 
 from urllib.parse import urlsplit
 
@@ -32,7 +32,7 @@ def guarded(app: ASGIApp, loopback_only: bool) -> ASGIApp:
         headers, answer = Headers(scope=scope), app
         host = headers.get("host", "").lower()
         name = host if host.endswith("]") else host.rpartition(":")[0] or host
-        # Another site's name can be made to lead to this machine.
+        # This stops DNS rebinding, in which another site's name is made to lead to this machine.
         if loopback_only and name.strip("[]") not in LOOPBACK:
             answer = PlainTextResponse("Open the link that `judge serve` printed.", 400)
         elif scope["method"] not in ("GET", "HEAD") and _is_from_elsewhere(headers, host):
@@ -43,7 +43,10 @@ def guarded(app: ASGIApp, loopback_only: bool) -> ASGIApp:
 
 
 def _is_from_elsewhere(headers: Headers, host: str) -> bool:
-    """A browser names the origin of a POST. Over plain HTTP it may send no Sec-Fetch-Site."""
+    """Tells whether a page of another site sent the request.
+
+    Over plain HTTP a browser may send no Sec-Fetch-Site, but it still names the origin of a POST.
+    """
     if site := headers.get("sec-fetch-site"):
         return site not in ("same-origin", "none")
     try:

@@ -1,4 +1,4 @@
-"""Who is asking: by a session's cookie, by name and password, or by the owner's token."""
+"""Finds out who is asking: by a session's cookie, by name and password, or by the owner's token."""
 
 import asyncio
 import hashlib
@@ -10,6 +10,7 @@ from starlette.requests import Request
 from starlette.responses import Response
 
 from judge.model.contest import OWNER, Account
+from judge.text import fold_login
 from judge.web.rates import Rate
 from judge.workflows.contest import accounts
 from judge.workflows.contest.contest import Contest
@@ -22,16 +23,17 @@ _PAUSE = 0.5  # seconds, after a wrong password
 class Logins:
     def __init__(self, contest: Contest, port: int) -> None:
         self._contest = contest
-        self.token = secrets.token_urlsafe(24)  # the owner's, when alone
+        self.token = secrets.token_urlsafe(24)  # logs the owner of a workspace in
         self._cookie = f"judge-{port}"  # a browser shares a host's cookies among its ports
         self._sessions: dict[str, str] = {}
         self._proven: dict[str, str] = {}  # by an account's hash, a keyed digest of its password
         self._hashing = asyncio.Lock()  # a hash takes a core and 19 MiB
-        self._of_name = Rate("failed logins", contest.clock, burst=5, every=10)
-        self._of_address = Rate("failed logins", contest.clock, burst=100, every=0.2)
+        self._failures_by_name = Rate("failed logins", contest.clock, burst=5, every=10)
+        self._failures_by_address = Rate("failed logins", contest.clock, burst=100, every=0.2)
         self.refresh()
 
     def refresh(self) -> None:
+        """Reads the sessions and the accounts from the store again."""
         with self._contest.store.history.transaction():  # so that no login slips in between
             self._sessions = self._contest.store.sessions()
         self._contest.read_accounts()
@@ -46,32 +48,38 @@ class Logins:
         return hmac.compare_digest(_digest(text), _digest(self.token))
 
     def form_key(self, request: Request) -> str:
-        """What a form must send back, and another site cannot know."""
+        """Returns the CSRF token that a form must send back. Another site cannot know it."""
         return _digest(f"form {request.cookies.get(self._cookie, '')}")
 
     async def by_password(self, request: Request, name: str, password: str) -> Account | None:
-        """Failures count by address, so that nobody can lock a team out from elsewhere."""
+        """Returns the account that the name and password prove, if any.
+
+        An API client sends its password with every request, and Argon2 is slow on purpose. So a
+        password that has been verified once is remembered, as a keyed digest under the account's
+        hash, which a reset replaces. Only one hash is computed at a time. Failures are counted for
+        each address, so that nobody can lock a team out from elsewhere.
+        """
         address = request.client.host if request.client else ""
-        key = address, _digest(accounts.tidy(name).casefold())
+        key = address, _digest(fold_login(name))
         proof = _digest(f"{self.token} {password}")
 
         def proven() -> Account | None:
-            self._of_name.check(key)
+            self._failures_by_name.check(key)
             account = accounts.find(self._contest.ledger.accounts.values(), name)
             known = self._proven.get(account.password_hash, "") if account else ""
             return account if hmac.compare_digest(known, proof) else None
 
-        if account := proven():  # an API client sends its password with each request
+        if account := proven():
             return account
         async with self._hashing:
             if account := proven():
                 return account
-            self._of_address.check(address)
+            self._failures_by_address.check(address)
             if account := await run_in_threadpool(self._verified, name, password):
                 self._proven[account.password_hash] = proof
                 return account
-            self._of_name.count(key)
-            self._of_address.count(address)
+            self._failures_by_name.count(key)
+            self._failures_by_address.count(address)
         await self._contest.clock.sleep(_PAUSE)
         return None
 

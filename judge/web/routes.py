@@ -1,4 +1,4 @@
-"""Every route, with the least role that may ask for it."""
+"""Lists every route, with the lowest role that may use it."""
 
 from judge.model import MIB
 from judge.web.api import feed, reading, writing

@@ -1,4 +1,4 @@
-"""Listens, and runs the application on uvicorn until it is told to stop."""
+"""Opens the listening socket, and runs the application on uvicorn until it is told to stop."""
 
 import asyncio
 import errno

@@ -1,4 +1,4 @@
-"""What all requests share, and what a handler gets of one."""
+"""The state that all requests share (`Site`), and what a handler gets of one request (`Visit`)."""
 
 import contextlib
 import dataclasses
@@ -26,7 +26,7 @@ T = TypeVar("T")
 
 
 class Role(enum.IntEnum):
-    """Each may do all that the ones before it may."""
+    """Each role may do everything that the ones before it may."""
 
     STRANGER = 0
     VISITOR = 1  # of a server that was started with --public
@@ -43,7 +43,7 @@ class Role(enum.IntEnum):
 class Site:
     def __init__(self, contest: Contest, port: int, public: bool) -> None:
         self.contest, self.logins = contest, Logins(contest, port)
-        self.anyone = VISITOR if public else None
+        self.anonymous = VISITOR if public else None  # the account of those with no login
         self.submissions = Rate("submissions", contest.clock, burst=10, every=6)
         self.questions = Rate("questions", contest.clock, burst=10, every=30)
         self.feeds = Counter[str]()  # the open ones, by account; for the event loop's thread alone
@@ -65,7 +65,10 @@ class Visit:
         return self.site.contest
 
     async def in_turn(self, route: str, work: Callable[[], T], is_slow: bool = False) -> T:
-        """Runs `work` in a thread. People with no login are told apart by their address."""
+        """Runs `work` in a thread, after this person's earlier requests to the route.
+
+        People with no login are told apart by their address.
+        """
         viewer, client = self.view.viewer, self.request.client
         address = client.host if client and viewer is VISITOR else ""
         key = viewer.id, address, route
@@ -78,14 +81,14 @@ class Visit:
         return self.request.query_params.get(name, "")
 
     def field(self, name: str) -> str:
-        """Of the form. A browser ends its lines with CRLF."""
+        """Returns a field of the form, with line feeds for the CRLF that a browser sends."""
         return self.fields.get(name, "").replace("\r\n", "\n")
 
     def field_bytes(self, name: str) -> bytes:
         return self.field(name).encode(errors="replace")
 
     def submission(self, number: str) -> Submission:
-        """One whose source the viewer may read."""
+        """Returns the submission, or raises a 404 if the viewer may not read it."""
         if not (found := self.view.read(parse_id(number))):
             raise HTTPException(404, "there is no such submission of yours")
         return found
@@ -93,19 +96,19 @@ class Visit:
     def submit(
         self, team: str, problem: str, upload: Upload, at: float | None = None
     ) -> Submission:
-        """Only an admin may name another team, or a time."""
+        """Submits within the rate limit. `team` and `at` count only if an admin gives them."""
         if not self.view.viewer.admin:
             team, at = self.view.viewer.id, None
-        with self._within(self.site.submissions):
+        with self._rate_limited(self.site.submissions):
             return self.contest.submit(self.view, team, problem, upload, at or self.view.now)
 
     def clarify(self, draft: Clarification) -> Clarification:
-        with self._within(self.site.questions):
+        with self._rate_limited(self.site.questions):
             return self.contest.clarify(self.view, draft)
 
     @contextlib.contextmanager
-    def _within(self, rate: Rate) -> Iterator[None]:
-        """An admin has no limit, and what is refused does not count."""
+    def _rate_limited(self, rate: Rate) -> Iterator[None]:
+        """Counts one use, unless the viewer is an admin or the work is refused."""
         if not (viewer := self.view.viewer).admin:
             rate.take(viewer.id)
         try:
@@ -118,14 +121,14 @@ class Visit:
 class Endpoint(NamedTuple):
     method: str
     path: str
-    role: Role  # the least that may ask
+    role: Role  # the lowest that may use it
     handler: Callable[[Visit], Response]
     max_body: int = MIB
     is_slow: bool = False  # it unpacks, packs, builds or runs something
 
 
 def parse_id(text: str) -> int:
-    """A number that a request gives. Anything else is 0, which nothing has."""
+    """Reads an id from a request. Anything but a number gives 0, which is nothing's id."""
     return int(text) if text.isdecimal() and len(text) < 18 else 0
 
 

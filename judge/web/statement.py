@@ -1,4 +1,4 @@
-"""A problem's statement for its page, and the files that go with it."""
+"""Renders a problem's statement for its page, and lists the files that go with it."""
 
 import functools
 from pathlib import Path

@@ -27,14 +27,17 @@ class _Line:
 
 
 class Turns:
-    """For the event loop's thread alone."""
+    """The waiting lines. Only the event loop's thread may use it."""
 
     def __init__(self) -> None:
         self._lines: dict[Hashable, _Line] = {}
 
     @functools.cached_property
     def _threads(self) -> tuple[anyio.CapacityLimiter, anyio.CapacityLimiter]:
-        """The quick and the slow. An older anyio can make them only once the event loop runs."""
+        """The limiters for quick and for slow routes.
+
+        They are made late, because an older anyio can make them only once the event loop runs.
+        """
         return anyio.CapacityLimiter(_THREADS), anyio.CapacityLimiter(_SLOW_THREADS)
 
     async def run(

@@ -5,10 +5,13 @@ import shutil
 import pytest
 from serving import make_accounts, write_set
 
-# A page waits up to 5 s between two updates. Here it waits a twentieth of what it asks for.
+# A page waits up to 5 s between two updates. `page.evaluate("hurry()")` ends that wait, and keeps
+# the later ones short until the next page is loaded.
 HURRY = """{
   const wait = setTimeout;
-  window.setTimeout = (wake, milliseconds) => wait(wake, Math.max(milliseconds / 20, 100));
+  let longest = Infinity, wakeLast = () => {};
+  window.setTimeout = (wake, milliseconds) => wait((wakeLast = wake), Math.min(milliseconds, longest));
+  window.hurry = () => { longest = 300; wakeLast(); };
 }"""
 
 
@@ -28,7 +31,9 @@ def browser():
 
     expect.set_options(timeout=60_000)
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        browser = playwright.chromium.launch(
+            executable_path=shutil.which("chromium"), args=["--disable-gpu"]
+        )
         yield browser
         browser.close()
 

@@ -125,6 +125,7 @@ def test_a_contest(ws, visit):
         expect(ann.locator("main")).to_contain_text("The problems appear here")
         look(ann, "before")
         server.clock.set(server.timetable.start + 660)
+        ann.evaluate("hurry()")
         click(ann, "Sum")  # it appears by itself
         expect(ann.locator("#clock")).to_contain_text("1:4")
         paste(ann, " ")
@@ -159,6 +160,7 @@ def test_a_contest(ws, visit):
         look(admin, "admin")
         click(admin, "Rejudge A", "button")
 
+        ann.evaluate("hurry()")
         expect(ann.locator(".verdict").first).to_have_text("AC")
         look(ann, "team-problems")
         click(ann, "Clarifications 1")
@@ -171,7 +173,9 @@ def test_a_contest(ws, visit):
         look(bo, "scoreboard-frozen")
 
         server.clock.set(server.timetable.end)
+        admin.evaluate("hurry()")
         click(admin, "Thaw it", "button")
+        bo.evaluate("hurry()")
         expect(bo.locator(".solved")).to_have_count(1)
         look(bo, "scoreboard")
         click(admin, "Admin")

@@ -199,7 +199,7 @@ def test_what_cannot_be_judged_is_refused_at_once_and_costs_no_try(ws, logins):
             (400, "server's to set", ann.offer(ADD, time=iso(server.clock.now() - 30))),
             (403, "your own", ann.offer(ADD, team_id="bo")),
             (400, "points outside", ann.offer({"../a.py": b"1"})),
-            (400, "too much", ann.offer({"a.py": bytes(50 << 20)})),
+            (400, 'too much"', ann.offer({"a.py": bytes(50 << 20)})),
             (400, "too much", ann.offer({f"{n}.py": b"" for n in range(200)})),
             (400, "folders deep", ann.offer({"a/" * 990 + "a.py": b"1"})),
             (400, "folders deep", ann.offer({f"{'a' * 200}/" * 30 + "a.py": b"1"})),

@@ -1,6 +1,8 @@
-"""The event feed: what a client may see, and then each change in that.
+"""The event feed, which sends what a client may see and then each change to it.
 
-It is the difference between two views, so it can show nothing that an endpoint would not.
+No log of events is kept. Twice a second the feed takes a new view for its client, and sends the
+objects that differ from those of the last view. So it can show nothing that an endpoint would not,
+and a start, a thaw or a rejudge needs no code of its own.
 """
 
 import functools
@@ -30,7 +32,7 @@ def events(visit: Visit) -> Response:
 
 
 class _Feed(StreamingResponse):
-    """Holds one of an account's places for as long as it is being sent."""
+    """A response that counts against its account's limit on feeds for as long as it is open."""
 
     def __init__(self, visit: Visit, account: str) -> None:
         super().__init__(_stream(visit), media_type="application/x-ndjson")
@@ -49,6 +51,7 @@ class _Feed(StreamingResponse):
 
 
 async def _stream(visit: Visit) -> AsyncIterator[str]:
+    """Yields changes until the server stops, or the account is removed or given a new password."""
     site, contest, viewer = visit.site, visit.contest, visit.view.viewer
     login = contest.ledger.accounts.get(viewer.id)
     old, written = None, 0.0
@@ -75,6 +78,7 @@ def _lines(old: View | None, new: View, languages: Languages) -> str:
 def _changes(
     old: View | None, new: View, languages: Languages
 ) -> Iterator[tuple[str, str | None, Json | None]]:
+    """Yields the type, id and data of each event. An object that has gone has None as its data."""
     if (contest := objects.contest(new)) != (old and objects.contest(old)):
         yield "contest", None, contest
     views, kinds = (old, new), tuple(objects.COLLECTIONS)

@@ -1,4 +1,4 @@
-"""A view of the contest, as the API's JSON objects."""
+"""Turns a view of the contest into the API's JSON objects."""
 
 from collections.abc import Callable, Iterator, Mapping
 from datetime import UTC, datetime
@@ -16,9 +16,8 @@ from judge.workflows.contest.view import View
 Json = dict[str, Any]
 Languages = Mapping[str, Language]
 _ENDLESS = 3650 * 86400  # the API wants a duration
-_VERDICTS = {verdict: verdict.value for verdict in Verdict} | {
-    Verdict.RE: "RTE"
-}  # RE is "rejected"
+# The API's RE means "rejected", so a run-time error is RTE there.
+_VERDICTS = {verdict: verdict.value for verdict in Verdict} | {Verdict.RE: "RTE"}
 _LANGUAGES = {"python": "python3"}
 
 PROPERTIES = {  # for the endpoint `access`
@@ -58,7 +57,7 @@ def contest(view: View) -> Json:
 
 
 def state(view: View) -> Json:
-    """A rejudge can always come, so the updates never end."""
+    """`end_of_updates` is always null, because a rejudge can come at any time."""
     timetable = view.timetable
     times = {"started": timetable.start, "frozen": timetable.freeze, "ended": timetable.end}
     times |= {"thawed": timetable.thaw, "finalized": view.finalized}
@@ -173,7 +172,7 @@ def _judgement_type(view: View, judgement: Judgement) -> str:
     return _VERDICTS[Verdict.AC if is_counted else judgement.verdict]
 
 
-# Each refers only to those before it.
+# The feed sends them in this order, so each may refer only to those before it.
 COLLECTIONS: dict[str, Callable[[View, Languages], Iterator[Json]]] = {
     "judgement-types": _judgement_types,
     "languages": _languages,

@@ -19,7 +19,7 @@ _CAPABILITIES = {
 
 
 def view_of(visit: Visit) -> View:
-    """Of the contest that the path names."""
+    """Returns the visit's view, or raises a 404 if the path names another contest."""
     if visit.path_part("contest") != visit.view.set.id:
         raise HTTPException(404, f"the only contest here is {visit.view.set.id}")
     return visit.view
@@ -68,7 +68,7 @@ def files(visit: Visit) -> Response:
 
 
 def collection(visit: Visit) -> Response:
-    """It can be filtered by any property that holds an id. An empty value stands for null."""
+    """Lists a collection, filtered by any `*_id` in the query. An empty value means null."""
     wanted = [pair for pair in visit.request.query_params.items() if pair[0].endswith("_id")]
     found = (one for one in _members(visit) if all((one.get(k) or "") == v for k, v in wanted))
     return JSONResponse(list(found))

@@ -18,33 +18,33 @@ from judge.workflows.contest.upload import Upload
 
 
 def submit(visit: Visit) -> Response:
-    """It takes the specification's JSON, and the form that DOMjudge's client sends."""
+    """Takes a submission as the specification's JSON, or as the form of DOMjudge's client."""
     view = view_of(visit)
     if visit.files:
         data: Json = {f"{name}_id": visit.fields.get(name) for name in ("problem", "language")}
         data |= visit.fields
         files = [file for sent in visit.files.values() for file in sent]
     else:
-        files = [("files.zip", _archive(data := _object(visit)))]
+        files = [("files.zip", _archive(data := _json_body(visit)))]
     if not (view.viewer.admin or view.started):
         raise HTTPException(403, "the contest has not started")
-    team = _own(visit, data, "team_id") or view.viewer.id
+    team = _named_team(visit, data, "team_id") or view.viewer.id
     if not view.is_team(team):
         raise UsageError("team_id must name a team")
-    upload = Upload(files, _needed(data, "language_id"), _text(data, "entry_point"))
-    sent = visit.submit(team, _needed(data, "problem_id"), upload, _past(visit, data))
+    upload = Upload(files, _required_text(data, "language_id"), _text(data, "entry_point"))
+    sent = visit.submit(team, _required_text(data, "problem_id"), upload, _past_time(visit, data))
     return _created("submissions", visit, objects.submission(view, sent))
 
 
 def clarify(visit: Visit) -> Response:
-    view, data = view_of(visit), _object(visit)
-    if _own(visit, data, "from_team_id") and view.viewer.admin:
+    view, data = view_of(visit), _json_body(visit)
+    if _named_team(visit, data, "from_team_id") and view.viewer.admin:
         raise UsageError("the jury cannot ask in a team's name")
     reply = _text(data, "reply_to_id")
     draft = Clarification(
         id=0,
-        time=_past(visit, data) or view.now,
-        text=_needed(data, "text"),
+        time=_past_time(visit, data) or view.now,
+        text=_required_text(data, "text"),
         recipient=_text(data, "to_team_id"),
         problem=_text(data, "problem_id"),
         reply_to=None if reply is None else parse_id(reply),
@@ -53,7 +53,7 @@ def clarify(visit: Visit) -> Response:
 
 
 def thaw(visit: Visit) -> Response:
-    view, data = view_of(visit), _object(visit)
+    view, data = view_of(visit), _json_body(visit)
     if data.get("id") != view.set.id or not (time := _time(data, "scoreboard_thaw_time")):
         raise UsageError("give id and scoreboard_thaw_time; the start is set in the set's file")
     try:
@@ -69,7 +69,7 @@ def _created(kind: str, visit: Visit, made: Json) -> Response:
     return JSONResponse(made, 201, {"Location": place})
 
 
-def _object(visit: Visit) -> Json:
+def _json_body(visit: Visit) -> Json:
     try:
         data = json.loads(visit.body)
     except (ValueError, RecursionError):
@@ -85,14 +85,18 @@ def _text(data: Json, key: str) -> str | None:
     return value.encode(errors="replace").decode() if value else None
 
 
-def _needed(data: Json, key: str) -> str:
+def _required_text(data: Json, key: str) -> str:
     if not (value := _text(data, key)):
         raise UsageError(f"{key} is missing")
     return value
 
 
-def _own(visit: Visit, data: Json, key: str) -> str | None:
-    """The team that a request names. A team may name only itself, and neither an id nor a time."""
+def _named_team(visit: Visit, data: Json, key: str) -> str | None:
+    """Returns the team that the request names under `key`.
+
+    It also refuses what the sender may not set. Nobody may set an id, and a team may neither set a
+    time nor name another team.
+    """
     viewer, team = visit.view.viewer, _text(data, key)
     for name in ("id",) if viewer.admin else ("id", "time", "contest_time"):
         if data.get(name) is not None:
@@ -113,7 +117,7 @@ def _time(data: Json, key: str) -> float | None:
     return time
 
 
-def _past(visit: Visit, data: Json) -> float | None:
+def _past_time(visit: Visit, data: Json) -> float | None:
     if (time := _time(data, "time")) and time > visit.view.now:
         raise UsageError("time lies in the future")
     return time

@@ -25,6 +25,7 @@ def overview(visit: Visit) -> Response:
 
 
 def rejudge(visit: Visit) -> Response:
+    """Rejudges the submission or the problem that the form names, or else every JE."""
     if number := visit.field("submission"):
         visit.contest.rejudge([visit.submission(number).id])
         return redirect(f"/submissions/{parse_id(number)}")
@@ -53,7 +54,7 @@ def download(visit: Visit) -> Response:
 
 
 def _digests(visit: Visit) -> dict[str, str]:
-    """The digest of each problem whose files can be read now."""
+    """Returns the current digest of each problem whose files can be read."""
     digests = {}
     for id in visit.view.problems:
         with contextlib.suppress(UsageError):  # the catalog keeps the cause

@@ -1,4 +1,4 @@
-"""A problem's cases, for its owner or the jury: see, add, mend and remove."""
+"""The pages on which the owner or the jury sees, adds, edits and removes a problem's cases."""
 
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -15,15 +15,15 @@ from judge.model import Case, Problem
 from judge.report import problem as described
 from judge.sandbox.blob import Blob
 from judge.web.pages.problems import problem
-from judge.web.pages.render import again, redirect, render
+from judge.web.pages.render import redirect, render, show_again
 from judge.web.site import Visit
 from judge.workflows.author.cases import add_case, prompt_note, replace_case
 
 _EDITABLE = 64 << 10
 
 
-class Part(NamedTuple):
-    """A case's input or answer."""
+class CaseFile(NamedTuple):
+    """A case's input or answer, as its page shows it."""
 
     text: str  # its start
     size: int
@@ -45,7 +45,7 @@ def add(visit: Visit) -> Response:
         name, group = visit.field("name").strip(), visit.field("group")
         added = add_case(_prepared(visit), name, group, given, _given(visit, "answer"))
     except UsageError as error:
-        return again(listing, visit, error)
+        return show_again(listing, visit, error)
     return redirect(f"{_url(found)}/{quote(added.name)}?done=added")
 
 
@@ -54,7 +54,7 @@ def show(visit: Visit, status: int = 200, **values: Any) -> Response:
     files = {"input": case.input, "answer": case.answer}
     if file := files.get(visit.query("download")):
         return FileResponse(file, media_type="application/octet-stream", filename=file.name)
-    contents = {name: _part(file) for name, file in files.items()}
+    contents = {name: _case_file(file) for name, file in files.items()}
     page = {"problem": found, "case": case, "contents": contents, "done": visit.query("done")}
     page["note"] = prompt_note(found, case.input, case.answer)
     return render(visit, "case.html", status, **page | values)
@@ -72,7 +72,7 @@ def change(visit: Visit) -> Response:
             answer = None  # as when a case is added, the reference fills an emptied box
         replace_case(_prepared(visit), case, _edited(visit, "input", case.input), answer)
     except UsageError as error:
-        return again(show, visit, error)
+        return show_again(show, visit, error)
     return redirect(f"{_url(found)}/{quote(case.name)}?done=saved")
 
 
@@ -81,7 +81,7 @@ def _url(found: Problem) -> str:
 
 
 def _prepared(visit: Visit) -> PreparedProblem:
-    """A new one, since the reference or the validator may have been edited."""
+    """Prepares the problem anew, since its reference or validator may have been edited."""
     known = visit.contest.catalog.last_good(visit.path_part("problem")).prepared
     return PreparedProblem(known.executor, known.problem)
 
@@ -94,20 +94,21 @@ def _case(visit: Visit, found: Problem) -> Case:
 
 
 def _given(visit: Visit, name: str) -> Blob | None:
+    """Returns the file that was uploaded for this field, or else the text that was typed."""
     for file, content in visit.files.get(f"{name}-file", ()):
         return casefiles.clean(Blob.of(content), file)
     return casefiles.typed(visit.field_bytes(name)) if visit.field(name) else None
 
 
 def _edited(visit: Visit, name: str, file: Path | None) -> Blob:
-    """What is too long for a text box has none, and stays as it is."""
+    """Returns the new content. A file that the page had no text box for stays as it is."""
     kept = file.read_bytes() if file and name not in visit.fields else b""
     return _given(visit, name) or Blob.of(kept)
 
 
-def _part(file: Path | None) -> Part:
+def _case_file(file: Path | None) -> CaseFile:
     blob = casefiles.read_answer(file, True)
     start = blob.read(0, _EDITABLE)
     text = start.decode(errors="replace")
     is_plain = text.encode() == start and not {"\r", "\0"} & set(text)
-    return Part(text, blob.size, editable=is_plain and blob.size <= _EDITABLE)
+    return CaseFile(text, blob.size, editable=is_plain and blob.size <= _EDITABLE)

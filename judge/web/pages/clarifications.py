@@ -7,7 +7,7 @@ from starlette.responses import Response
 
 from judge.errors import UsageError
 from judge.model.contest import Clarification
-from judge.web.pages.render import LAST_READ, again, redirect, render
+from judge.web.pages.render import LAST_READ, redirect, render, show_again
 from judge.web.site import Visit, parse_id
 
 
@@ -32,5 +32,5 @@ def send(visit: Visit) -> Response:
     try:
         visit.clarify(draft)
     except (UsageError, HTTPException) as error:
-        return again(listing, visit, error)
+        return show_again(listing, visit, error)
     return redirect("/clarifications")

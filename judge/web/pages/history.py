@@ -1,4 +1,4 @@
-"""The workspace's stored results, also those of the command line."""
+"""The pages of the workspace's stored results, including those from the command line."""
 
 from starlette.exceptions import HTTPException
 from starlette.responses import Response

@@ -14,7 +14,7 @@ def form(visit: Visit) -> Response:
 
 
 def log_in(visit: Visit) -> Response:
-    """The viewer is whoever the form's name and password prove."""
+    """Starts a session. The route has checked the password, and made its owner the viewer."""
     wanted = visit.field("next")
     if visit.view.viewer is VISITOR:
         error = "the name or the password is wrong; the organiser can give you a new one"

@@ -13,7 +13,7 @@ from judge.model import Problem, Solution
 from judge.report import problem as described
 from judge.text import decode
 from judge.web import statement
-from judge.web.pages.render import again, redirect, render
+from judge.web.pages.render import redirect, render, show_again
 from judge.web.site import Visit, parse_id
 from judge.workflows.contest import marks
 from judge.workflows.contest.upload import Upload, own_files
@@ -34,7 +34,10 @@ def listing(visit: Visit) -> Response:
 
 
 def problem(visit: Visit) -> Problem:
-    """The one that the path names. The jury gets it as its files are now."""
+    """Returns the problem that the path names.
+
+    The jury gets it as its files are now, and a team gets the last version that could be read.
+    """
     id, contest = visit.path_part("problem"), visit.contest
     if not (
         workspace.specs(contest.catalog.home, id) if contest.is_alone else id in visit.view.problems
@@ -48,8 +51,8 @@ def problem(visit: Visit) -> Problem:
 
 def show(visit: Visit, status: int = 200, **values: Any) -> Response:
     found, view = problem(visit), visit.view
-    if earlier := _earlier(visit):
-        visit.fields |= {"code": _text(own_files(earlier)), "language": earlier.language}
+    if earlier := _solution_to_edit(visit):
+        visit.fields |= {"code": _first_source(own_files(earlier)), "language": earlier.language}
     page = {
         "problem": found,
         "statement": statement.of(found).html,
@@ -75,7 +78,7 @@ def submit(visit: Visit) -> Response:
     try:
         submission = visit.submit(visit.view.viewer.id, id, _upload(visit))
     except (UsageError, HTTPException) as error:
-        return again(show, visit, error)
+        return show_again(show, visit, error)
     return redirect(f"/submissions/{submission.id}")
 
 
@@ -84,18 +87,24 @@ def run(visit: Visit) -> Response:
     try:
         solution = contest.solution(visit.view, id, _upload(visit))
         if len(solution.files) == 1:  # a browser forgets the file that was chosen
-            visit.fields |= {"code": _text(own_files(solution)), "language": solution.language}
+            visit.fields |= {
+                "code": _first_source(own_files(solution)),
+                "language": solution.language,
+            }
         given = casefiles.typed(visit.field_bytes("input"))
         ran = running.captured(contest.catalog.last_good(id).prepared, solution, given)
     except CompileError as error:
         return show(visit, 400, error=f"it does not compile:\n\n{error}")
     except UsageError as error:
-        return again(show, visit, error)
+        return show_again(show, visit, error)
     return show(visit, ran=ran)
 
 
 def _upload(visit: Visit) -> Upload:
-    """Files go before pasted code. The chosen language holds for them if it takes their kind."""
+    """Reads the form. Uploaded files win over pasted code.
+
+    For files, the chosen language counts only if one of them has an extension of that language.
+    """
     language = visit.contest.catalog.languages.get(visit.field("language"))
     if files := visit.files.get("files"):
         fits = language and any(language.owns(name) for name, _ in files)
@@ -105,8 +114,8 @@ def _upload(visit: Visit) -> Upload:
     return Upload([(f"main{language.extensions[0]}", visit.field_bytes("code"))], language.name)
 
 
-def _earlier(visit: Visit) -> Solution | None:
-    """The solution that a link asks to edit again."""
+def _solution_to_edit(visit: Visit) -> Solution | None:
+    """Returns the earlier solution that the link asks to edit and send again, if any."""
     store = visit.contest.store
     if number := visit.query("submission"):
         return store.solution(visit.submission(number))
@@ -116,5 +125,5 @@ def _earlier(visit: Visit) -> Solution | None:
     return None
 
 
-def _text(files: dict[str, bytes]) -> str:
+def _first_source(files: dict[str, bytes]) -> str:
     return decode(next(iter(files.values()), b""))

@@ -1,4 +1,4 @@
-"""Replies: a template filled in, a redirect, a download."""
+"""Builds the replies of pages: a filled template, a redirect or a download."""
 
 import functools
 import math
@@ -46,7 +46,7 @@ def render(visit: Visit, template: str, status: int = 200, **values: Any) -> Res
         "view": view,
         "alone": visit.contest.is_alone,
         "known": is_known,
-        "public": bool(visit.site.anyone),
+        "public": bool(visit.site.anonymous),
         "labels": view.set.labels,
         "key": visit.site.logins.form_key(request),
         "path": request.scope["path"],
@@ -60,7 +60,7 @@ def render(visit: Visit, template: str, status: int = 200, **values: Any) -> Res
 
 
 def refusal(error: Exception, to_jury: bool) -> tuple[int, str]:
-    """The status and the words for an error. Only the jury is told of the server's files."""
+    """Returns the status and the message for an error. Only the jury is told a file's path."""
     if isinstance(error, HTTPException):
         return error.status_code, error.detail
     if isinstance(error, ClientDisconnect):
@@ -71,8 +71,8 @@ def refusal(error: Exception, to_jury: bool) -> tuple[int, str]:
     return 503, "the server could not do that, and its terminal says why; try again"
 
 
-def again(page: Callable[..., Response], visit: Visit, error: Exception) -> Response:
-    """A refused form's page, with the reason and all that was typed."""
+def show_again(page: Callable[..., Response], visit: Visit, error: Exception) -> Response:
+    """Shows a refused form's page again, with the reason and everything that was typed."""
     status, text = refusal(error, visit.view.viewer.admin)
     return page(visit, status, error=text)
 
@@ -94,7 +94,7 @@ def attachment(name: str, content: bytes, kind: str) -> Response:
 
 
 def _unread(visit: Visit) -> int:
-    """For the jury, the questions with no answer. For a team, the answers that it has not seen."""
+    """Counts the unanswered questions for the jury, or the unseen answers for a team."""
     said = visit.view.clarifications
     if visit.view.viewer.admin:
         return sum(bool(thread[-1].sender) for thread in visit.view.threads)
@@ -103,7 +103,7 @@ def _unread(visit: Visit) -> int:
 
 
 def _time_element(time: float) -> Markup:
-    """The page's script puts it in the reader's own zone."""
+    """Writes a time in the server's zone. The page's script changes it to the reader's."""
     moment = datetime.fromtimestamp(int(time)).astimezone()
     text = Markup('<time datetime="{}">{}</time>')
     return text.format(moment.isoformat(), f"{moment:%Y-%m-%d %H:%M %Z}")
@@ -115,6 +115,6 @@ def _countdown(seconds: float) -> str:
 
 
 def _sentence(text: str) -> str:
-    """One of the judge's messages. A file's name at its start keeps its letter case."""
+    """Makes a sentence of a message. A file's name at its start keeps its letter case."""
     first = text.partition(" ")[0]
     return (text[:1].upper() + text[1:] if first.isalpha() else text).rstrip(".") + "."

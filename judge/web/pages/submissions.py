@@ -1,4 +1,4 @@
-"""Submissions: the list, and why one failed."""
+"""The list of submissions, and the page that explains one."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -71,6 +71,7 @@ def result_page(
 
 
 def page_of(visit: Visit, rows: list[Any]) -> dict[str, Any]:
+    """Cuts out the page of rows that the query asks for, as values for a template."""
     page = max(parse_id(visit.query("page")), 1)
     shown = rows[(page - 1) * _PAGE : page * _PAGE]
     return {"rows": shown, "page": page, "has_more": len(rows) > page * _PAGE}

@@ -1,1 +1,1 @@
-"""A contest, a homework or a workspace, as a server runs it. Nothing here knows of HTTP."""
+"""Runs a contest, a homework or a workspace for the server. Nothing here knows of HTTP."""

@@ -4,7 +4,6 @@ import contextlib
 import itertools
 import re
 import secrets
-import unicodedata
 from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
@@ -16,10 +15,11 @@ from judge.formats.sheet import Sheet
 from judge.model.contest import Account
 from judge.names import count_text, hint
 from judge.store.contest import ContestStore
+from judge.text import fold_login, tidy
 
-_HASHER = argon2.PasswordHasher(time_cost=2, memory_cost=19 << 10, parallelism=1)  # OWASP's
+_HASHER = argon2.PasswordHasher(time_cost=2, memory_cost=19 << 10, parallelism=1)  # OWASP's advice
 _LETTERS = "abcdefghjkmnpqrstuvwxyz23456789"  # none that looks like another on paper
-_ID = re.compile(r"[A-Za-z0-9_]([A-Za-z0-9_.-]{0,34}[A-Za-z0-9_-])?")  # the Contest API's
+_ID = re.compile(r"[A-Za-z0-9_]([A-Za-z0-9_.-]{0,34}[A-Za-z0-9_-])?")  # a Contest API id
 _LONGEST_NAME = 80
 _LOGINS = ("username", "login", "team", "team name", "SIS Login ID")
 _NAMES = ("name", "full name", "student")
@@ -31,18 +31,14 @@ class Login(NamedTuple):
     admin: bool
 
 
-def tidy(name: str) -> str:
-    return unicodedata.normalize("NFC", " ".join(name.split()))
-
-
 def find(accounts: Iterable[Account], name: str) -> Account | None:
-    """Letter case and spacing do not count."""
-    wanted = tidy(name).casefold()
-    return next((account for account in accounts if account.name.casefold() == wanted), None)
+    """Returns the account of this name. Letter case and spacing do not count."""
+    wanted = fold_login(name)
+    return next((account for account in accounts if fold_login(account.name) == wanted), None)
 
 
 def has_password(account: Account | None, password: str) -> bool:
-    """It takes as long for no account, so that names cannot be tried out."""
+    """Checks a password. It takes as long without an account, so timing gives no name away."""
     given = password.strip().encode(errors="replace")
     with contextlib.suppress(argon2.exceptions.VerificationError):
         return _HASHER.verify(account.password_hash, given) if account else not _HASHER.hash(given)
@@ -54,9 +50,13 @@ def listed(store: ContestStore) -> list[Login]:
 
 
 def make(store: ContestStore, names: list[str], admin: bool) -> list[Login]:
-    """An account that exists is left as it is."""
-    names, known = _checked(names), store.accounts()
-    made = {name: _password() for name in names if not find(known.values(), name)}
+    """Makes the accounts that do not exist yet, and returns them with their passwords.
+
+    Hashing is slow, so it is done before the store is locked. The names are then looked up again,
+    in case another command has added one meanwhile.
+    """
+    names, known = _valid_names(names), store.accounts()
+    made = {name: _new_password() for name in names if not find(known.values(), name)}
     with store.writing():
         known = store.accounts()  # hashing took a while
         for name in names:
@@ -76,7 +76,8 @@ def make(store: ContestStore, names: list[str], admin: bool) -> list[Login]:
 
 
 def reset(store: ContestStore, names: list[str]) -> list[Login]:
-    made = {account: _password() for account in _existing(store, names)}
+    """Gives each account a new password, which logs it out everywhere."""
+    made = {account: _new_password() for account in _existing(store, names)}
     with store.writing():
         for account, (_, hashed) in made.items():
             store.put_account(account._replace(password_hash=hashed))
@@ -84,6 +85,7 @@ def reset(store: ContestStore, names: list[str]) -> list[Login]:
 
 
 def remove(store: ContestStore, names: list[str]) -> None:
+    """Removes the accounts, or none of them if one has sent or received anything."""
     with store.writing():
         for account in _existing(store, names):
             if store.has_taken_part(account):
@@ -94,7 +96,7 @@ def remove(store: ContestStore, names: list[str]) -> None:
 
 
 def names_in(path: Path) -> list[str]:
-    """Those of a sheet's column of logins or names, or of a bare list."""
+    """Reads names from a sheet's column of logins or names, or from a bare list."""
     sheet = Sheet(path)
     column = sheet.find(*_LOGINS, *_NAMES)
     if column is None and sum(map(bool, sheet.header)) > 1:
@@ -115,34 +117,35 @@ def names_in(path: Path) -> list[str]:
 
 def _existing(store: ContestStore, names: list[str]) -> list[Account]:
     known, found = store.accounts().values(), []
-    for name in _checked(names):
+    for name in _valid_names(names):
         if not (account := find(known, name)):
             raise UsageError(f"no account is called {name}; {hint(name, (a.name for a in known))}")
         found.append(account)
     return found
 
 
-def _checked(names: list[str]) -> list[str]:
+def _valid_names(names: list[str]) -> list[str]:
     seen: dict[str, str] = {}
     for name in map(tidy, names):
         # HTTP Basic ends a name at its first colon.
         if not 0 < len(name) <= _LONGEST_NAME or ":" in name or not name.isprintable():
             advice = f"use up to {_LONGEST_NAME} printable characters, and no colon"
             raise UsageError(f"{name!r} cannot name an account; {advice}")
-        if name.casefold() in seen:
+        if fold_login(name) in seen:
             raise UsageError(f"{name} is given twice; two people need two names")
-        seen[name.casefold()] = name
+        seen[fold_login(name)] = name
     return list(seen.values())
 
 
 def _free_id(name: str, known: dict[str, Account], names: list[str]) -> str:
+    """Uses the name as the id if the Contest API allows that, and otherwise `team-N`."""
     if _ID.fullmatch(name) and name not in known:
         return name
     numbered = (f"team-{number}" for number in itertools.count(len(known) + 1))
     return next(id for id in numbered if id not in known and id not in names)
 
 
-def _password() -> tuple[str, str]:
-    """A new one, of 59 bits, and its hash."""
+def _new_password() -> tuple[str, str]:
+    """Returns a random password of 59 bits, and its hash."""
     password = "-".join("".join(secrets.choice(_LETTERS) for _ in range(4)) for _ in range(3))
     return password, _HASHER.hash(password)

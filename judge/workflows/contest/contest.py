@@ -1,4 +1,10 @@
-"""A running contest: all that changes it. A change is on disk before anyone can see it."""
+"""A running contest, and every change that can be made to it.
+
+A change is written to the store first, and only then to the ledger that readers see, both under one
+lock. So nobody is shown anything that a crash could lose. A submission stays marked as queued on
+disk until the transaction that stores its result, so after a crash it is judged again, and it is
+never counted twice.
+"""
 
 import contextlib
 import dataclasses
@@ -33,11 +39,11 @@ MAX_CLARIFICATION = 4000
 _RETRY_SECONDS = 5
 
 
-class Live:
-    """How far the judging of a submission has come."""
+class JudgingProgress:
+    """Collects the events of a submission that is being judged, for its page to show."""
 
     def __init__(self) -> None:
-        self.total = 0  # while it is built
+        self.total = 0  # the number of cases, which is 0 until it has been built
         self.cases: list[CaseResult] = []
 
     def __call__(self, event: Event) -> None:
@@ -48,7 +54,7 @@ class Live:
 
 
 class Contest:
-    """Any thread may use it. A workspace that is served alone is a contest of its owner."""
+    """Any thread may use it. A workspace that is served alone is a contest with one admin."""
 
     def __init__(
         self, catalog: Catalog, store: ContestStore, judges: Judges, workers: Workers, clock: Clock
@@ -57,7 +63,7 @@ class Contest:
         self.clock = clock
         self.is_alone = not catalog.set.path
         self.ledger = store.open(int(clock.now()))
-        self.live: dict[int, Live] = {}
+        self.live: dict[int, JudgingProgress] = {}
         self.queue = FairQueue(self._judge)
         self._lock = threading.Lock()
         self._problem_ids: set[str] = set()  # the set's, when it was last looked at
@@ -67,16 +73,20 @@ class Contest:
                 self.queue.put(submission)
 
     def view(self, viewer: Account) -> View:
+        """Returns the contest as this person may see it now."""
         return View(self.catalog.set, self.ledger, viewer, self.clock.now())
 
     def read_accounts(self) -> None:
-        """`judge accounts` may change them while the contest runs."""
+        """Reads the accounts again, since `judge accounts` may change them meanwhile."""
         with self._lock:
             if (accounts := self.store.accounts()) != self.ledger.accounts:
                 self._change(accounts=accounts)
 
     def follow_set(self) -> None:
-        """Call it every second. It notes that the freeze has begun, before the set changes."""
+        """Takes up a change to the set's file. The server calls it every second.
+
+        It first records whether the freeze has begun, so that a later end cannot lift that freeze.
+        """
         view = self.view(OWNER)
         froze = view.timetable.freeze if view.now >= view.timetable.freeze else None
         if froze != self.ledger.froze:
@@ -87,7 +97,7 @@ class Contest:
         self._warn_of_lost_problems()
 
     def solution(self, view: View, problem: str, sent: Upload) -> Solution:
-        """Raises UsageError for what cannot be judged here."""
+        """Reads an upload into a solution. Raises UsageError if it cannot be judged here."""
         if not view.viewer.admin and not view.started:
             raise UsageError("the contest has not started")
         if not (self.is_alone or problem in view.problems):
@@ -95,31 +105,33 @@ class Contest:
                 f"there is no problem {problem}; choose from {', '.join(view.problems)}"
             )
         ready = (self.catalog.reload if self.is_alone else self.catalog.last_good)(problem)
-        solution = self._read(sent, ready.prepared)
+        solution = self._read_upload(sent, ready.prepared)
         if solution.language and solution.language not in self.catalog.languages:
             languages = ", ".join(self.catalog.languages)
             raise UsageError(f"{solution.language} is not installed here; use one of {languages}")
         return solution
 
     def submit(self, view: View, team: str, problem: str, sent: Upload, at: float) -> Submission:
+        """Stores a submission that was sent at the time `at`, and queues it."""
         solution = self.solution(view, problem, sent)
         if not solution.language:
             raise UsageError(solution.fault)
         if self.is_alone:
             self.catalog.check(self.catalog.last_good(problem).prepared)
         with self._lock:
-            self._put([submission := self.store.add_submission(at, team, problem, solution)])
+            self._publish([submission := self.store.add_submission(at, team, problem, solution)])
         return submission
 
     def rejudge(self, numbers: Iterable[int]) -> None:
+        """Queues these submissions again. Each keeps its verdict until it has a new one."""
         with self._lock:
             chosen = (self.ledger.submissions[number] for number in numbers)
             again = [one._replace(queued=True) for one in chosen if not one.queued]
             self.store.requeue(one.id for one in again)
-            self._put(again)
+            self._publish(again)
 
     def clarify(self, view: View, draft: Clarification) -> Clarification:
-        """A team asks the jury. The jury writes to one team, or to all."""
+        """Stores a team's question to the jury, or the jury's message to one team or all."""
         if not 0 < len(text := draft.text.strip()) <= MAX_CLARIFICATION:
             raise UsageError(f"write a text of up to {MAX_CLARIFICATION:,} characters")
         if draft.problem not in (None, *view.problems):
@@ -137,6 +149,7 @@ class Contest:
         return kept
 
     def thaw(self, view: View, at: float) -> None:
+        """Ends the scoreboard's freeze at the time `at`, which may lie in the future."""
         if not view.set.freeze or view.now >= view.timetable.thaw:
             raise UsageError("there is no freeze to end")
         if at < view.timetable.end:
@@ -146,7 +159,10 @@ class Contest:
             self._change(thaw=at)
 
     def _warn_of_lost_problems(self) -> None:
-        """A problem may leave the set unnoticed: adding another of its name changes its id."""
+        """Warns of submissions to a problem that has left the set.
+
+        That can happen unnoticed, because adding another problem of the same name changes its id.
+        """
         ids = {problem.id for problem in self.catalog.set.problems}
         if ids == self._problem_ids:
             return
@@ -156,7 +172,7 @@ class Contest:
             lost = count_text(count, "submission")
             warn(f"the set no longer has a problem called {id}, so it leaves out {lost}")
 
-    def _read(self, sent: Upload, prepared: PreparedProblem) -> Solution:
+    def _read_upload(self, sent: Upload, prepared: PreparedProblem) -> Solution:
         problem, settings, untrusted = prepared.problem, prepared.settings, not self.is_alone
         with prepared.executor.temporary_folder() as scratch:
             try:
@@ -170,16 +186,17 @@ class Contest:
     def _change(self, **changes: Any) -> None:
         self.ledger = dataclasses.replace(self.ledger, **changes)
 
-    def _put(self, submissions: list[Submission]) -> None:
+    def _publish(self, submissions: list[Submission]) -> None:
+        """Puts stored submissions in the ledger, and in the queue if they are to be judged."""
         self._change(submissions={**self.ledger.submissions, **{s.id: s for s in submissions}})
         for submission in submissions:
             if submission.queued:
                 self.queue.put(submission)
 
     def _judge(self, submission: Submission) -> None:
-        self.live[submission.id] = Live()
+        self.live[submission.id] = JudgingProgress()
         try:
-            self._judge_and_keep(submission)
+            self._judge_and_store(submission)
         except Cancelled:
             pass  # it is still queued on disk
         except Exception as error:  # as when the store is busy or its disk is full
@@ -189,7 +206,7 @@ class Contest:
         finally:
             del self.live[submission.id]
 
-    def _judge_and_keep(self, submission: Submission) -> None:
+    def _judge_and_store(self, submission: Submission) -> None:
         number, started, solution = submission.id, self.clock.now(), self.store.solution(submission)
         account = self.ledger.accounts.get(submission.team)
         job = Job(
@@ -211,9 +228,9 @@ class Contest:
             if self.queue.closed.is_set():  # stopping has cut its runs short
                 raise Cancelled
             if error and old and old.verdict is not Verdict.JE:  # a JE must cost the team nothing
-                self._put([self.store.add_error(number, error)])
+                self._publish([self.store.add_error(number, error)])
             else:
-                self._put([self.store.add_judgement(number, problem, solution, report, draft)])
+                self._publish([self.store.add_judgement(number, problem, solution, report, draft)])
         if error:
             warn(f"judging failed on submission {number}: {error}")
 
@@ -227,7 +244,11 @@ def running(
     progress: Progress,
     clock: Clock,
 ) -> Iterator[Contest]:
-    """Raises UsageError now for a problem of the set that could not be judged."""
+    """Opens a contest and starts its queue.
+
+    Every problem of the set is prepared first, so one that could not be judged raises UsageError
+    now, and not when a team submits.
+    """
     with contextlib.ExitStack() as stack:
         catalog = Catalog(executor, home, problems, clock)
         judges = Judges(stack, executor, catalog, cluster)

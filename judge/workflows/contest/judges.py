@@ -23,10 +23,12 @@ class Judged(NamedTuple):
 
 
 class Judges:
+    """Turns jobs into reports. `capacity` is how many should be judged at a time."""
+
     def __init__(
         self, stack: contextlib.ExitStack, executor: Executor, catalog: Catalog, address: str | None
     ) -> None:
-        """What it opens is closed with `stack`."""
+        """Connects to the cluster at `address`, if any. What it opens is closed with `stack`."""
         self._stack, self._catalog = stack, catalog
         self._runners: dict[tuple[str, str], Runner] = {}
         self._lock = threading.Lock()
@@ -37,7 +39,11 @@ class Judges:
             jobs.require_full_sandbox(executor)
 
     def judge(self, id: str, job: Job, progress: Progress, all_cores: bool) -> Judged:
-        """By one state of the problem's files. Whatever goes wrong is a JE. Raises Cancelled."""
+        """Judges a job against one version of its problem's files.
+
+        If the files change during the judging, it starts again, up to three times in all. It raises
+        only Cancelled. Anything else that goes wrong is returned as a JE.
+        """
         try:
             for _ in range(_TRIES):
                 ready = self._catalog.reload(id)

@@ -1,4 +1,4 @@
-"""A contest's results as a gradebook."""
+"""Turns a contest's results into a gradebook."""
 
 from collections import defaultdict
 
@@ -11,7 +11,11 @@ from judge.workflows.contest.view import View
 
 
 def gradebook(view: View, store: ContestStore, digests: dict[str, str]) -> Gradebook:
-    """Of each team's best submissions that count. `digests` are the problems' own, now."""
+    """Builds a row for each team, from its best submissions that count.
+
+    `digests` holds each problem's current digest. A row's notes say what makes its marks doubtful,
+    such as a submission that was judged against older cases.
+    """
     sent = defaultdict(list)
     for submission in view.submissions:
         sent[submission.team].append(submission)
@@ -35,22 +39,24 @@ def gradebook(view: View, store: ContestStore, digests: dict[str, str]) -> Grade
 
 
 def best(submissions: list[Submission]) -> dict[str, Submission]:
-    """For each problem. Of equals, the last."""
+    """Picks the best submission for each problem, by `_merit`."""
     return {one.problem: one for one in sorted(submissions, key=_merit)}
 
 
 def has_error(submission: Submission) -> bool:
+    """Tells whether its last judging failed, and no rejudge is waiting."""
     return bool(submission.judgement and submission.judgement.error and not submission.queued)
 
 
 def is_outdated(submission: Submission, digests: dict[str, str]) -> bool:
-    """Whether its problem's cases or rules have changed since it was judged."""
+    """Tells whether its problem's cases or rules have changed since it was judged."""
     if not (judgement := submission.judgement) or submission.queued or judgement.error:
         return False
     return judgement.problem_digest != digests.get(submission.problem, judgement.problem_digest)
 
 
 def _merit(submission: Submission) -> tuple[float, bool, float]:
+    """A higher score is better, then one that compiles, and then a later one."""
     if not (judgement := submission.judgement):
         return -1, False, submission.time
     return judgement.score, judgement.verdict is not Verdict.CE, submission.time

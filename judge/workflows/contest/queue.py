@@ -1,4 +1,4 @@
-"""The order in which submissions are judged: team by team, so that none holds the others up."""
+"""Decides the order of judging, so that no team can hold the others up."""
 
 import itertools
 import threading
@@ -8,9 +8,12 @@ from judge.model.contest import Submission
 
 
 class FairQueue:
-    """A team has one submission judged at a time. The least recently served team goes next.
+    """A round-robin queue over teams.
 
-    A rejudge waits for all that has no verdict yet. The store holds the same queue on disk.
+    Each team has at most one submission being judged. Among the other teams' submissions, new ones
+    go before rejudges. Within each of those two kinds, the team that was served longest ago goes
+    next, with its oldest submission. The queue lives in memory, and is rebuilt at the start from
+    the submissions that the store marks as queued.
     """
 
     def __init__(self, judge: Callable[[Submission], None]) -> None:
@@ -25,6 +28,7 @@ class FairQueue:
 
     @property
     def is_crowded(self) -> bool:
+        """Tells whether several submissions are being judged, and so must share the cores."""
         return len(self._busy) > 1
 
     def start(self, workers: int) -> None:
@@ -52,13 +56,15 @@ class FairQueue:
                     self._changed.notify()
 
     def _take(self) -> Submission | None:
-        def place(one: Submission) -> tuple[bool, int, int]:
+        """Waits for the next submission to judge. Returns None once the queue is closed."""
+
+        def priority(one: Submission) -> tuple[bool, int, int]:
             return bool(one.judgement), self._served.get(one.team, 0), one.id
 
         with self._changed:
             while not self.closed.is_set():
                 free = (one for one in self._waiting.values() if one.team not in self._busy)
-                if first := min(free, key=place, default=None):
+                if first := min(free, key=priority, default=None):
                     self._busy.add(first.team)
                     self._served[first.team] = next(self._turns)
                     return self._waiting.pop(first.id)

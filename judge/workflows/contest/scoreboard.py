@@ -10,6 +10,8 @@ from judge.names import natural
 
 
 class Rules(NamedTuple):
+    """Everything besides the ledger that decides the standings."""
+
     problems: tuple[str, ...]
     icpc: bool
     penalty: int
@@ -18,7 +20,7 @@ class Rules(NamedTuple):
 
 
 class Cell(NamedTuple):
-    """One team on one problem."""
+    """One team's result on one problem."""
 
     judged: int = 0  # under ICPC rules, up to the first AC
     pending: int = 0
@@ -29,6 +31,8 @@ class Cell(NamedTuple):
 
 
 class Standing(NamedTuple):
+    """One row of the scoreboard."""
+
     rank: int
     team: Account
     cells: tuple[Cell, ...]
@@ -39,6 +43,13 @@ class Standing(NamedTuple):
 
 @functools.lru_cache(4)
 def standings(ledger: Ledger, rules: Rules) -> tuple[Standing, ...]:
+    """Ranks the teams by their submissions that count.
+
+    Under ICPC rules the order is by problems solved, then by total time, and then by the time of
+    the last AC. Under points it is by the score alone. Teams that are equal share a rank, and are
+    listed by name. A ledger never changes and is hashed by identity, so the cache computes a
+    scoreboard once for all who ask.
+    """
     teams = {id: account for id, account in ledger.accounts.items() if not account.admin}
     sent: dict[tuple[str, str], list[Submission]] = defaultdict(list)
     firsts: dict[str, str] = {}
@@ -69,13 +80,17 @@ _UNTRIED = Cell()
 
 
 def _verdict(submission: Submission, rules: Rules) -> Verdict | None:
-    """None while it is pending, as a JE is until the jury has mended its cause."""
+    """Returns None if it is pending: not judged yet, hidden by the freeze, or a JE."""
     if not submission.judgement or (rules.frozen and submission.time >= rules.timetable.freeze):
         return None
     return None if submission.judgement.verdict is Verdict.JE else submission.judgement.verdict
 
 
 def _cell(sent: list[Submission], rules: Rules, first: bool) -> Cell:
+    """Sums up one team's submissions to one problem, which come oldest first.
+
+    A CE is not a try. Under ICPC rules, whatever follows the first AC is ignored.
+    """
     judged = pending = minute = 0
     solved, best = False, 0.0
     for one in sent:
@@ -92,6 +107,7 @@ def _cell(sent: list[Submission], rules: Rules, first: bool) -> Cell:
 
 
 def _unranked(team: Account, cells: tuple[Cell, ...], rules: Rules) -> Standing:
+    """Totals a row. Only problems with a score add time, and a penalty for each earlier try."""
     scored = [cell for cell in cells if cell.score]
     return Standing(
         rank=0,

@@ -1,4 +1,4 @@
-"""Makes a solution of the files that someone has sent."""
+"""Reads the files that someone has sent into a solution."""
 
 import os
 from pathlib import Path
@@ -26,9 +26,13 @@ class Upload(NamedTuple):
 def solution(
     upload: Upload, problem: Problem, settings: Settings, scratch: Path, untrusted: bool
 ) -> Solution:
-    """`scratch` is an empty folder. Raises UsageError, with no path of the server in it."""
+    """Unpacks the upload into `scratch`, an empty folder, and gathers it.
+
+    It runs in a worker process. Its UsageError is shown to a team, so it names no path on the
+    server.
+    """
     try:
-        folder = _laid_out(upload.files, scratch)
+        folder = _write_files(upload.files, scratch)
         files = [file.path for file in walk(Place(".", folder))]
         if not any(file.read_bytes().strip() for file in files):
             raise UsageError("there is no code to judge; paste it, or choose a file")
@@ -40,16 +44,19 @@ def solution(
         return gather(program, problem, settings)
     except UsageError as error:
         name = f"{os.path.basename(error.path)} " if error.path else ""
-        raise UsageError(name + error.text.partition("; if you trust")[0]) from None
+        # The advice to unpack an archive by hand is for the judge's own user, not for a team.
+        text = error.cause if isinstance(error, archive.TooLarge) else error.text
+        raise UsageError(name + text) from None
 
 
 def own_files(solution: Solution) -> dict[str, bytes]:
-    """As they were sent: without the folder round them, and without the library's."""
+    """Returns the files as they were sent, without their outer folder and the library's files."""
     files = {key.removeprefix(solution.folder): text for key, text in solution.files.items()}
     return {key: text for key, text in files.items() if not key.startswith(f"{LIBRARY}/")}
 
 
-def _laid_out(files: list[tuple[str, bytes]], scratch: Path) -> Path:
+def _write_files(files: list[tuple[str, bytes]], scratch: Path) -> Path:
+    """Writes the files, or unpacks the one archive. Returns the folder that holds them."""
     if len(files) > MAX_FILES or sum(len(content) for _, content in files) > MAX_SOURCE:
         raise UsageError(
             f"a solution may have {MAX_FILES} files, of {size_text(MAX_SOURCE)} in all"

@@ -1,4 +1,10 @@
-"""The contest as one person may see it now. Every page, the API and its feed read through this."""
+"""The contest as one person may see it at one moment.
+
+Every page, the API and its feed read the contest through a view, so the rules of secrecy are
+applied here and nowhere else. An admin sees everything. Anyone else sees no problem before the
+start, no other team's source or questions, no text of a secret case, no JE, and no verdict of what
+another team sent during the freeze.
+"""
 
 import dataclasses
 import functools
@@ -12,6 +18,8 @@ from judge.workflows.contest.scoreboard import Rules, Standing
 
 
 class View:
+    """A snapshot: it does not change when the contest does, or when time passes."""
+
     def __init__(self, problems: ProblemSet, ledger: Ledger, viewer: Account, now: float) -> None:
         self._set, self._ledger, self.viewer, self.now = problems, ledger, viewer, now
         self.timetable = timetable = Timetable.of(problems, ledger)
@@ -33,7 +41,7 @@ class View:
 
     @functools.cached_property
     def submissions(self) -> list[Submission]:
-        """The teams'. Of those that are not the viewer's, no source or report may be shown."""
+        """All teams' submissions. The viewer may know of them, but not read every one."""
         return [
             self._masked(one)
             for one in self._ledger.submissions.values()
@@ -42,7 +50,7 @@ class View:
 
     @functools.cached_property
     def readable(self) -> list[Submission]:
-        """Those whose source and report the viewer may read, the newest first."""
+        """The submissions whose source and report the viewer may read, newest first."""
         everything = reversed(list(self._ledger.submissions.values()))
         return [self._masked(one) for one in everything if self._may_read(one)]
 
@@ -52,32 +60,36 @@ class View:
         return [one for one in self.readable if one.team == self.viewer.id]
 
     def read(self, number: int) -> Submission | None:
+        """Returns the submission of this number, if the viewer may read it."""
         found = self._ledger.submissions.get(number)
         return self._masked(found) if found and self._may_read(found) else None
 
     def report(self, whole: Report) -> Report:
+        """Returns the report without what is secret from the viewer."""
         if self.viewer.admin:
             return whole
         problem = self.problems.get(whole.problem)
-        if not problem or problem.interactor:  # which a result from an older judge does not say
+        if not problem or problem.interactor:  # an older judge's result does not say so
             whole = whole._replace(cases=tuple(c._replace(interactive=True) for c in whole.cases))
         return whole.for_outsider()
 
     def cases(self, whole: list[CaseResult]) -> list[CaseResult]:
-        """Of a submission that is being judged."""
+        """Returns what the viewer may see of the cases judged so far."""
         if self.viewer.admin:
             return list(whole)
         return [case.for_outsider() for case in whole if case.verdict is not Verdict.JE]
 
     @functools.cached_property
     def clarifications(self) -> list[Clarification]:
-        """An answer for everyone does not give its question away."""
-        seen = {one.id: one for one in self._ledger.clarifications if self._may_hear(one)}
+        """The messages that the viewer may see, with no link to a question that is hidden."""
+        seen = {
+            one.id: one for one in self._ledger.clarifications if self._may_see_clarification(one)
+        }
         return [c if c.reply_to in seen else c._replace(reply_to=None) for c in seen.values()]
 
     @property
     def threads(self) -> list[list[Clarification]]:
-        """Each first message with all its replies. The thread with the newest comes first."""
+        """Groups each first message with its replies. The latest to be active comes first."""
         threads: dict[int, list[Clarification]] = {}
         root: dict[int, int] = {}
         for one in self.clarifications:
@@ -86,6 +98,7 @@ class View:
         return list(threads.values())[::-1]
 
     def standings(self, as_teams_see: bool = False) -> tuple[Standing, ...]:
+        """Returns the scoreboard. With `as_teams_see`, an admin gets the frozen one."""
         rules = Rules(
             problems=tuple(self.problems),
             icpc=self.set.scoring == "icpc",
@@ -97,21 +110,24 @@ class View:
 
     @functools.cached_property
     def finalized(self) -> float:
-        """When the last submission that counts got its verdict, or the end if that is later."""
+        """When the results became final, or infinity if they are not final yet.
+
+        That is when the last submission that counts got its verdict, or the end if that is later.
+        """
         if not self.ended:
             return math.inf
         sent = self._ledger.submissions.values()
         counted = (one for one in sent if self.timetable.counts(one) and self.is_team(one.team))
-        return max([self.timetable.end, *map(_settled, counted)])
+        return max([self.timetable.end, *map(_final_verdict_time, counted)])
 
     def has_same_setup(self, earlier: "View") -> bool:
-        """Whether all but submissions and clarifications is as it was."""
+        """Tells whether only submissions and clarifications can differ between the two."""
         same = self._set is earlier._set and self._ledger.accounts is earlier._ledger.accounts
         phases = [(view.timetable, view.started, view.frozen) for view in (self, earlier)]
         return same and phases[0] == phases[1]
 
     def changed_since(self, other: "View") -> "View":
-        """With only the submissions that the other view does not have as they are here."""
+        """Returns this view with only the submissions that are new or differ in `other`."""
         ours, theirs = self._ledger, other._ledger.submissions
         new = {n: one for n, one in ours.submissions.items() if theirs.get(n) is not one}
         ledger = dataclasses.replace(ours, submissions=new)
@@ -120,11 +136,12 @@ class View:
     def _may_read(self, one: Submission) -> bool:
         return self.viewer.admin or (one.team == self.viewer.id and one.problem in self.problems)
 
-    def _may_hear(self, one: Clarification) -> bool:
+    def _may_see_clarification(self, one: Clarification) -> bool:
         is_addressed = (one.sender or one.recipient or self.viewer.id) == self.viewer.id
         return self.viewer.admin or (is_addressed and one.problem in (None, *self.problems))
 
     def _masked(self, one: Submission) -> Submission:
+        """Hides a verdict that is frozen or a JE, so it looks pending, and any error's text."""
         if not one.judgement or self.viewer.admin:
             return one
         is_frozen = self.frozen and one.time >= self.timetable.freeze and one.team != self.viewer.id
@@ -135,6 +152,6 @@ class View:
         )
 
 
-def _settled(submission: Submission) -> float:
+def _final_verdict_time(submission: Submission) -> float:
     judgement = submission.judgement
     return math.inf if not judgement or submission.queued or judgement.error else judgement.ended

@@ -30,10 +30,13 @@ class TooCostly(JudgeError):
 
 
 class Workers:
-    """A context manager. Any thread may use it, and each call at a time has its own process."""
+    """A pool of worker processes, and a context manager.
+
+    Any thread may use it. Each call has a process to itself, so no call waits for another.
+    """
 
     def __init__(self, seconds: float = 10) -> None:
-        """The limit is on CPU time, so that a busy machine refuses nothing more."""
+        """`seconds` limits a call's CPU time, so that a busy machine does not refuse more."""
         self._seconds = seconds
         self._lock = threading.Lock()
         self._idle = [_start()]
@@ -51,7 +54,11 @@ class Workers:
             self._end(worker)
 
     def call(self, function: Callable[..., T], *arguments: Any) -> T:
-        """Returns or raises what the function does, or raises TooCostly. All of it is pickled."""
+        """Calls the function in a worker, and returns or raises what it does.
+
+        Raises TooCostly if it goes over a limit. The function, its arguments and its result are
+        pickled.
+        """
         worker = self._take()
         assert worker.stdin and worker.stdout
         try:
@@ -91,7 +98,7 @@ class Workers:
         self._end(worker)
 
     def _end(self, worker: "subprocess.Popen[bytes]") -> int:
-        """Returns its exit status."""
+        """Kills the worker if it still runs, and returns its exit status."""
         with self._lock:
             self._all.discard(worker)
         with contextlib.suppress(BrokenPipeError), worker:  # which closes its pipes and reaps it
@@ -100,7 +107,7 @@ class Workers:
 
 
 def _start() -> "subprocess.Popen[bytes]":
-    """In a session of its own, so that Ctrl-C reaches the server alone."""
+    """Starts a worker in a session of its own, so that Ctrl-C reaches only the server."""
     places = [*sys.path, str(Path(__file__).parents[3])]
     return subprocess.Popen(
         [sys.executable, "-P", "-c", _START, *places],
@@ -111,7 +118,7 @@ def _start() -> "subprocess.Popen[bytes]":
 
 
 def main() -> None:
-    """A worker's life: it answers calls until the server closes the pipe, or dies."""
+    """Runs in a worker. It answers calls until the server closes the pipe or dies."""
     for number in (signal.SIGPROF, signal.SIGPIPE):
         signal.signal(number, signal.SIG_DFL)  # the kernel then ends it, even within C code
     most = resource.getrlimit(resource.RLIMIT_DATA)[1]
