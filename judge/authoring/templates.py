@@ -1,18 +1,15 @@
 """Starts submissions/ID/ from the templates that judge.yaml names."""
 
 import os
-import re
 from pathlib import Path
 
 from judge.errors import UsageError, short_path, warn
 from judge.files import atomic
-from judge.languages import settings
+from judge.languages import quirks, settings
 from judge.languages.settings import Settings
 from judge.languages.table import Language
 from judge.model import Group, Problem, Program
 from judge.solutions import gather, last_saved
-
-_INCLUDE = re.compile(rb'(#[ \t]*include[ \t]*")([^"\n\0]+)(?=")')
 
 
 def start_solutions(home: Path, problem: str) -> list[Path]:
@@ -39,25 +36,22 @@ def start_solutions(home: Path, problem: str) -> list[Path]:
 
 
 def _copy(template: Path, folder: Path, language: Language, chosen: Settings) -> Path:
-    stem = "main"
-    if language.classes:  # a public class names its file
-        stem = template.stem if template.stem[:1].isupper() else "Main"
+    own = quirks.of(language)
+    stem = own.template_stem(template.stem)
     keeps_suffix = language.owns(template.name) or not language.extensions
     target = folder / (stem + (template.suffix if keeps_suffix else language.extensions[0]))
 
-    def moved(include: re.Match[bytes]) -> bytes:
-        name = _include_name(os.fsdecode(include[2]), template, folder, chosen)
-        return include[1] + os.fsencode(name)
+    def moved(path: str) -> str:
+        return _path_from_copy(path, template, folder, chosen)
 
-    text = template.read_bytes()
-    atomic.create(target, _INCLUDE.sub(moved, text) if language.scanner == "c" else text)
+    atomic.create(target, own.with_paths_changed(template.read_bytes(), moved))
     for lost in sorted(_used(template, language, chosen) - _used(target, language, chosen)):
         advice = "name it from a `library` folder of judge.yaml"
         warn(f"{template.name} uses {short_path(lost)}, which its copy does not find; {advice}")
     return target
 
 
-def _include_name(name: str, template: Path, folder: Path, chosen: Settings) -> str:
+def _path_from_copy(name: str, template: Path, folder: Path, chosen: Settings) -> str:
     """What the copy must write for a header that the template names from its own folder."""
     header = Path(os.path.normpath(template.parent / name))
     if os.path.isabs(name) or not os.path.isfile(header):

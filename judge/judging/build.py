@@ -12,20 +12,21 @@ from typing import TYPE_CHECKING
 from judge import shortcuts
 from judge.errors import CompileError, JudgingError
 from judge.files import cache
-from judge.judging import compiler, machine, rules, variants
-from judge.judging.compiler import BuildFailed, Compile, Precompile
+from judge.judging import machine, rules, variants
 from judge.judging.executable import Executable
 from judge.judging.variants import SAMPLES_FILE, Variant, adapt
-from judge.languages import toolchain
+from judge.languages import compiler, quirks, toolchain
+from judge.languages.compiler import BuildFailed, Compile, NothingBuilt, Precompile
+from judge.languages.sources import Staged
 from judge.languages.table import Language, Languages
 from judge.model import MIB, Limits, Solution, Verdict
 from judge.sandbox import access
 from judge.sandbox.blob import Blob
 from judge.sandbox.pool import Pool, Ticket
-from judge.solutions.staging import Staged, stage
+from judge.solutions.staging import stage
 
 if TYPE_CHECKING:
-    from judge.judging.precompiled import Shortcut
+    from judge.languages.shortcut import Shortcut
 
 COMPILER_LIMITS = Limits(time=30, memory=2048 * MIB, output=512 * MIB)
 _MESSAGE_BYTES = 16 << 10
@@ -101,7 +102,7 @@ class Builder:
             "class": staged.main_class,
         }
         draft = Executable(
-            compiler.with_roots(language, staged),
+            _with_roots(language, staged),
             solution.name,
             Path("/nowhere"),
             tuple(values.items()),
@@ -138,23 +139,27 @@ class Builder:
         ticket: Ticket | None,
         out: Path,
     ) -> list[str]:
-        """Returns the paths outside the solution that the build depends on."""
+        """Builds into `out`. Returns the paths outside the solution that the build depends on."""
         if not draft.language.build:
             _write(staged.files, out)
             return []
-        from judge.judging import precompiled  # which a cached build does without
+        from judge.languages.shortcut import ShortcutRequest  # which a cached build does without
 
-        run = functools.partial(self._run, draft, ticket)
-        read = compiler.outside_files(draft.language)
-        shortcut = None
+        own, run = quirks.of(draft.language), functools.partial(self._run, draft, ticket)
+        read = compiler.outside_files(draft.language, own.may_read_unlisted)
+        headers = None
         if shortcuts.enabled():
-            shortcut = precompiled.find(draft, staged, toolchain_key, run, precompile)
-        if shortcut and (headers := _take(shortcut, staged, run, out)) is not None:
-            read += headers
-        else:
-            run(compiler.command(draft.language, staged, []), staged.files, out, ())
+            request = ShortcutRequest(draft.name, staged, toolchain_key, read, run, precompile)
+            shortcut = None
+            with contextlib.suppress(JudgingError, OSError):  # the plain build may still have room
+                shortcut = own.shortcut(request)
+            headers = shortcut and _take(shortcut, own, staged, run, out)
+        if headers is None:
+            run(own.build_command(staged), staged.files, out, ())
+        _check_program_is_made(draft, out)
+        read = [*read, *(headers or ()), *own.listed_files(out)]
         ours = (f"{cache.root()}/", f"{self._pool.scratch.path}/")
-        return [path for path in read + compiler.headers_read(out) if not path.startswith(ours)]
+        return [path for path in read if not path.startswith(ours)]
 
     def _run(
         self,
@@ -165,6 +170,7 @@ class Builder:
         out: Path,
         readable: tuple[str, ...],
     ) -> None:
+        """Runs one command of the compiler in the sandbox, as a `Compile` does."""
         draft = draft._replace(readable=(*draft.readable, *readable))
         language, writable = draft.language, tuple[str, ...]()
         if any("{cache}" in value for _, value in language.env):
@@ -176,7 +182,7 @@ class Builder:
             _write(files, folder)
             draft = draft._replace(folder=folder)
             spec = draft.build_spec(tuple(command), COMPILER_LIMITS)
-            env = compiler.listing_env(language, folder) | spec.env
+            env = quirks.of(language).listing_env(folder) | spec.env
             spec = spec._replace(writable=writable, env=env)
             result, output = slot.run(slot.main, spec, Blob.of(), has_files=True)
             said = output.read(0, _MESSAGE_BYTES)
@@ -184,13 +190,10 @@ class Builder:
                 said = re.sub(rb"(?m)^(?:%s)$\n?" % language.chatter.encode(), b"", said)
             if result.status == 0:
                 shutil.copytree(folder, out, symlinks=True, dirs_exist_ok=True, copy_function=_keep)
-                (out / compiler.DIAGNOSTICS).unlink(
-                    missing_ok=True
-                )  # the build may have left a link there
+                diagnostics = out / compiler.DIAGNOSTICS
+                diagnostics.unlink(missing_ok=True)  # the build may have left a link there
                 if said.strip():
-                    (out / compiler.DIAGNOSTICS).write_bytes(
-                        said.replace(os.fsencode(f"{folder}/"), b"")
-                    )
+                    diagnostics.write_bytes(said.replace(os.fsencode(f"{folder}/"), b""))
                 return
             machine.check(slot.main, spec, result, said)
         if result.status == -9 and not result.stopped:
@@ -202,13 +205,41 @@ class Builder:
         raise BuildFailed(message, result.status, said, compiler.names_a_line(said, files))
 
 
-def _take(shortcut: "Shortcut", staged: Staged, run: Compile, out: Path) -> list[str] | None:
+def _with_roots(language: Language, staged: Staged) -> Language:
+    """The language, with the solution's folders on the search path that its environment holds."""
+    if not (staged.roots and (variable := quirks.of(language).search_variable())):
+        return language
+    env = dict(language.env)
+    folders = [f"{{build}}/{root}".removesuffix("/.") for root in staged.roots]
+    env[variable] = ":".join(filter(None, (*folders, env.get(variable))))
+    return language._replace(env=tuple(env.items()))
+
+
+def _check_program_is_made(draft: Executable, build: Path) -> None:
+    """Raises NothingBuilt if `run` starts a file of the build, and that file is not there."""
+    language = draft.language
+    wanted = re.fullmatch(r"\{build\}/([^{]+)", language.run[0])
+    if not wanted or os.path.lexists(build / wanted[1]):
+        return
+    cause = f"the build reported success, but made no `{wanted[1]}`, which {language.title} runs"
+    advice = (
+        f"Check that the build writes that file: the command is `{' '.join(language.build)}`. "
+        f"If {language.command} is a wrapper script, put the real program's folder first on PATH, "
+        "since the sandbox hides your variables and most files. `judge doctor` tries each language."
+    )
+    said = draft.tidy(_diagnostics(build)).strip()
+    raise NothingBuilt("\n".join(filter(None, (cause, said, advice))))
+
+
+def _take(
+    shortcut: "Shortcut", own: quirks.Quirks, staged: Staged, run: Compile, out: Path
+) -> list[str] | None:
     """Builds by a shortcut, and returns the headers that the shortcut was made from.
 
     It returns None, with `out` empty, wherever the plain build might have come out otherwise.
     """
     try:
-        headers = compiler.headers_read(shortcut.folder)
+        headers = own.listed_files(shortcut.folder)
         run(shortcut.command, staged.files | shortcut.files, out, (str(shortcut.folder),))
         if shortcut.can_say(_diagnostics(out)) and shortcut.folder.exists():
             for name in shortcut.files:  # a fault's line is quoted from the build's copy

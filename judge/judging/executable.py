@@ -9,11 +9,12 @@ from pathlib import Path
 from typing import NamedTuple
 
 from judge.languages import placeholders
+from judge.languages.sources import LIBRARY
 from judge.languages.table import Language
 from judge.model import GRACE, MIB, Limits
 from judge.sandbox.client import Sandbox
 from judge.sandbox.spec import RunSpec
-from judge.solutions.finder import LIBRARY
+from judge.text import decode
 
 _STACK = 1024 * MIB  # enough for a debug build
 
@@ -43,7 +44,7 @@ class Executable(NamedTuple):
     def copy_files_in(
         self, sandbox: Sandbox, files: Path | None = None, always: bool = False
     ) -> bool:
-        """Put its data and a case's files in the next run's folder. Returns whether it did."""
+        """Puts its data and a case's files in the next run's folder. Returns whether it did."""
         if not (self.data or files or always):
             return False
         folder = sandbox.next_folder()
@@ -75,7 +76,7 @@ class Executable(NamedTuple):
         )
 
     def without_noise(self, stderr: bytes) -> bytes:
-        """Less what a debug build's checks print, which its fault says better."""
+        """Standard error without what a debug build's checks print, which its fault says better."""
         noise = self.debug and self.language.debug_noise
         return re.sub(noise.encode(), b"", stderr) if noise else stderr
 
@@ -83,7 +84,7 @@ class Executable(NamedTuple):
         """A compiler's or runtime's words, naming the user's file in place of our copy."""
         if not message:
             return ""
-        text = message.decode(errors="replace").replace(f"{self.folder}/", "")
+        text = decode(message).replace(f"{self.folder}/", "")
         if self.home:
             text = text.replace(self.home, "")
         if names := dict(self.renamed):

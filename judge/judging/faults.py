@@ -10,12 +10,13 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from judge.judging import fault_kinds, sanitizers
 from judge.judging.executable import Executable
 from judge.judging.rules import Ruling, ending
+from judge.languages import quirks
 from judge.model import Fault, FaultKind, Verdict
 from judge.names import clipped
 from judge.sandbox.spec import RunResult, Stop
+from judge.text import decode
 
 _TOOLCHAINS = ("/usr/", "/rustc/", "/nix/", "/Library/", "/Applications/")
 _LONGEST = 300
@@ -30,61 +31,51 @@ class Diagnosis(NamedTuple):
 
 
 def diagnose(program: Executable, run: RunResult, ruling: Ruling, folder: Path) -> Diagnosis:
-    """A ruling's fault, if it has one. `folder` is the run's."""
+    """Finds the fault behind a ruling, if there is one. `folder` is where the run took place."""
     if program.debug and (remark := _remark(program, run, ruling)):
         ruling = ruling._replace(message=f"{ruling.message}\n{remark}")
     if ruling.verdict not in (Verdict.RE, Verdict.WA) or run.stopped:
         return Diagnosis(ruling)
-    language = program.language
-    said = run.stderr.decode(errors="replace").replace(f"{program.folder}/", "")
+    own = quirks.of(program.language)
+    said = decode(run.stderr).replace(f"{program.folder}/", "")
     said = "\n".join(map(_shortened, said.split("\n")))
-    sanitized = program.debug and language.sanitized and run.status
-    if sanitized and (finding := sanitizers.finding(sanitizers.log(folder), said)):
-        places = list(_own(program, finding.frames))
-        if finding.kind is FaultKind.RECURSION:  # the call that repeats, not the last step
+    if program.debug and run.status and (check := own.read_failed_check(folder, said)):
+        places = list(_own(program, check.frames))
+        if check.kind is FaultKind.RECURSION:  # the call that repeats, not the last step
             places = [place for place, _ in collections.Counter(places).most_common(1)]
-        if ruling.verdict is Verdict.RE:  # the exit status is the sanitizer's, and says nothing
-            ruling = ruling._replace(message=finding.cause)
-        fault = _fault(program, finding.cause, next(iter(places), None))
-        return Diagnosis(ruling, fault, finding.kind)
+        if ruling.verdict is Verdict.RE:  # the exit status is the check's, and says nothing
+            ruling = ruling._replace(message=check.cause)
+        fault = _fault(program, check.cause, next(iter(places), None))
+        return Diagnosis(ruling, fault, check.kind)
     # With an exit status of 0, only a thread can have died.
-    if not language.exception or not (run.status or re.search(r"(?i)\bthread\b", said)):
+    has_died = run.status or re.search(r"(?i)\bthread\b", said)
+    if not (has_died and (crash := own.read_crash(said))):
         return Diagnosis(ruling)
-    reports = list(re.finditer(language.exception, said))[::-1]  # of a chain, the last counts
-    if not reports:
-        return Diagnosis(ruling)
-    places = [place for report in reports for place in _places(program, report[0])]
-    words = [text for name, text in reports[0].groupdict().items() if name.startswith("text")]
-    cause = " ".join(" ".join(filter(None, words)).split()) or ending(run)
-    fault = _fault(program, cause, next(iter(places), None))
-    return Diagnosis(ruling, fault, fault_kinds.classify(cause))
+    from judge.languages.crashes import classify
+
+    cause = crash.cause or ending(run)
+    fault = _fault(program, cause, next(_own(program, crash.frames), None))
+    return Diagnosis(ruling, fault, crash.kind or classify(cause))
 
 
 def _remark(program: Executable, run: RunResult, ruling: Ruling) -> str:
-    """Where the debug build itself may be behind what is seen."""
+    """A sentence for the cases in which the debug build itself explains what is seen, or ""."""
     language = program.language
     slow = ruling.verdict is Verdict.TLE and run.stopped is not Stop.IDLE
     if (slow and language.debug_time > 1) or (ruling.verdict is Verdict.MLE and language.sanitized):
         return "The checks may cost more than is allowed for them; judge it without --debug."
-    if language.sanitized and ruling.difference:
-        return sanitizers.remark(ruling.difference.got or "")
+    if ruling.difference:
+        return quirks.of(language).remark_on_token(ruling.difference.got or "")
     return ""
 
 
 def _shortened(line: str) -> str:
-    """A very long line would keep a pattern busy for minutes."""
+    """Cuts the middle out of a very long line, which would keep a pattern busy for minutes."""
     return line if len(line) <= 2 * _LONGEST else f"{line[:_LONGEST]}…{line[-_LONGEST:]}"
 
 
-def _places(program: Executable, report: str) -> list[_Place]:
-    """Innermost first."""
-    language = program.language
-    frames = re.finditer(language.frame, report) if language.frame else ()
-    places = list(_own(program, ((frame["file"], frame["line"]) for frame in frames)))
-    return places[::-1] if language.innermost_last else places
-
-
 def _own(program: Executable, frames: Iterable[tuple[str, str]]) -> Iterator[_Place]:
+    """The frames that lie in the solution's own sources."""
     for path, line in frames:
         if (name := _source(program, path or "")) and re.fullmatch("[1-9][0-9]{0,8}", line or ""):
             yield name, int(line)
@@ -111,5 +102,5 @@ def _fault(program: Executable, cause: str, place: _Place | None) -> Fault:
     name, line = place
     copy = program.folder / name
     lines = copy.read_bytes().splitlines() if copy.is_file() and not copy.is_symlink() else []
-    source = b"".join(lines[line - 1 : line]).decode(errors="replace").strip()
+    source = decode(b"".join(lines[line - 1 : line])).strip()
     return Fault(line, text, file=program.tidy(name.encode()), source=clipped(source, _LONGEST))

@@ -1,4 +1,4 @@
-"""Names the key of the spec that would have mended a failure."""
+"""Names the key of the spec that would have prevented a failure."""
 
 import os
 import re
@@ -7,6 +7,7 @@ from pathlib import Path
 from judge.judging import tolerance
 from judge.judging.compare import first_difference
 from judge.judging.executable import Executable
+from judge.languages import quirks
 from judge.model import Comparison
 from judge.sandbox.blob import Blob
 
@@ -17,7 +18,7 @@ _SEARCHED = 1 << 20  # bytes of a program
 
 
 def for_comparison(output: Blob, answer: Blob, how: Comparison, got: bytes, expected: bytes) -> str:
-    """A laxer checker that accepts the whole output, whose first wrong token is `got`."""
+    """Suggests a laxer checker, if one accepts the whole output. `got` is the first wrong token."""
     laxer: dict[str, Comparison] = {}
     if got.lower() == expected.lower():
         laxer["{ignore_case: true}"] = how._replace(ignore_case=True)
@@ -37,7 +38,10 @@ def for_comparison(output: Blob, answer: Blob, how: Comparison, got: bytes, expe
 def for_files(
     program: Executable, file_io: tuple[str, str], folder: Path, read: bool, printed: bool
 ) -> str:
-    """For a run that left `folder`, and did or did not use its standard input and output."""
+    """Suggests a `files` key, or points to the one that the program does not follow.
+
+    `folder` is what the run left. `read` and `printed` say whether it used the standard streams.
+    """
     input_file, output_file = file_io
     made = sorted(n for n in os.listdir(folder) if n.endswith(_OUTPUT_FILES) and n != input_file)
     if input_file and not read and os.fsencode(Path(input_file).stem) not in _text(program):
@@ -62,13 +66,14 @@ def for_files(
 
 
 def _input_name(program: Executable) -> str:
-    quote = rb"\0" if program.language.scanner == "c" else rb"""["']"""
+    """The first string in the program that looks like the name of an input file."""
+    _, quote = quirks.of(program.language).string_constants(program.main)
     found = re.search(rb"%s(%s)%s" % (quote, _DATA_FILE, quote), _text(program))
     return found[1].decode() if found else ""
 
 
 def _text(program: Executable) -> bytes:
-    """Its main source; or for C the binary, which lacks what `#ifdef` left out."""
-    name = "main" if program.language.scanner == "c" else program.main
+    """The start of the file that holds the program's strings."""
+    name, _ = quirks.of(program.language).string_constants(program.main)
     file = Blob.left_by_run(program.folder / name)
     return file.read(0, _SEARCHED) if file else b""

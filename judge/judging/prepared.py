@@ -19,7 +19,6 @@ from judge.files import cache
 from judge.judging import attempts, casefiles, machine, submission, variants
 from judge.judging.build import Builder
 from judge.judging.case import Attempt, CaseRun
-from judge.judging.compiler import BuildFailed, Precompile
 from judge.judging.events import Building, Judging, Progress, silent
 from judge.judging.executable import Executable
 from judge.judging.executor import Executor, Ticket
@@ -30,6 +29,7 @@ from judge.judging.submission import DEFAULTS, Options
 from judge.judging.variants import Variant
 from judge.languages import settings as settings_files
 from judge.languages import toolchain
+from judge.languages.compiler import BuildFailed, Precompile
 from judge.languages.settings import Settings
 from judge.languages.table import Language
 from judge.languages.toolchain import Toolchain

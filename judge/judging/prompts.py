@@ -5,17 +5,16 @@ import itertools
 import operator
 import re
 from collections.abc import Callable
-from pathlib import Path
 
 from judge.errors import JudgingError
 from judge.judging import compare
 from judge.judging.executable import Executable
 from judge.judging.prompt_rule import MARK, MARKS, PromptRule, Refusal
 from judge.judging.rules import Ruling
+from judge.languages import quirks
 from judge.model import Verdict
 from judge.sandbox.blob import Blob
 
-_HOOK = str(Path(__file__).with_name("no_prompts"))
 _LAST_ENDING = re.compile(rb"[%s\n](?=[ \t]*\Z)" % MARKS)
 _ENDING = re.compile(rb"[%s\n]\s*" % MARKS)
 _WINDOW = 4096  # bytes
@@ -25,20 +24,19 @@ _SEARCHED = 1 << 20  # bytes of a source
 
 
 def silenced(program: Executable) -> Executable:
-    """The same build, whose input() prints nothing if it is Python."""
-    if program.language.scanner != "python":
+    """The same build, set to print no prompts if its language allows that."""
+    if not (silencer := quirks.of(program.language).without_prompts()):
         return program
-    env = dict(program.language.env)
-    env["PYTHONPATH"] = ":".join(filter(None, (_HOOK, env.get("PYTHONPATH"))))
+    variables, folders = silencer
+    env = dict(program.language.env) | variables
     language = program.language._replace(env=tuple(env.items()))
-    return program._replace(language=language, readable=(*program.readable, _HOOK))
+    return program._replace(language=language, readable=(*program.readable, *folders))
 
 
 def asks(program: Executable) -> bool:
-    """Whether it is Python that gives input() a prompt."""
-    names = program.sources if program.language.scanner == "python" else ()
-    sources = filter(None, (Blob.left_by_run(program.folder / name) for name in names))
-    return any(re.search(rb"(?<![\w.])input\(\s*[^\s)]", one.read(0, _SEARCHED)) for one in sources)
+    """Whether it prints a prompt that `silenced` would stop."""
+    sources = filter(None, (Blob.left_by_run(program.folder / name) for name in program.sources))
+    return quirks.of(program.language).prints_prompts(one.read(0, _SEARCHED) for one in sources)
 
 
 class AnswerFinder:

@@ -14,12 +14,13 @@ from collections.abc import Callable
 
 from judge.errors import CompileError, JudgingError
 from judge.judging.build import Builder
-from judge.judging.compiler import BuildFailed, Precompile
 from judge.judging.executable import Executable
 from judge.judging.executor import Ticket
 from judge.judging.tools import ToolRun
+from judge.languages.compiler import BuildFailed, NothingBuilt, Precompile
 from judge.languages.table import Language, Languages
 from judge.model import CaseResult, Limits, Solution, Verdict
+from judge.text import decode
 
 LIMITS = Limits(time=10)
 _CANNOT_START = (126, 127)
@@ -40,6 +41,8 @@ def check_compiler(
     except BuildFailed as error:
         if _has_fitting_test(language) or _gist(str(error)) == _gist(str(failure)):
             raise _broken(language, "build", str(error)) from None
+    except NothingBuilt:
+        return  # it does tell a good program from this one
 
 
 def is_suspect(cases: list[CaseResult]) -> bool:
@@ -67,14 +70,14 @@ def check_runtime(
     """Raises JudgingError if the interpreter or runtime is to blame for a failed case."""
     try:
         built = _build(builder, language, ticket, anew=False)
-    except CompileError:
+    except (CompileError, NothingBuilt):
         return  # the solution did build, so this test does not suit the compiler
     test = run(built, b"2 3\n")
     if not language.self_test:
         has_failed = test.status in _CANNOT_START
     else:
         has_failed = bool(test.status or (test.stderr and not test.output.size))
-    said = test.stderr or test.output.read(0, _SHOWN).decode(errors="replace")
+    said = test.stderr or decode(test.output.read(0, _SHOWN))
     said_of_solution = failed.stderr if test.stderr else failed.stdout or ""
     is_alike = bool(_gist(said).strip()) and _gist(said_of_solution).endswith(_gist(said))
     if has_failed and (_has_fitting_test(language) or is_alike):
@@ -99,7 +102,7 @@ def _has_fitting_test(language: Language) -> bool:
 
 
 def _gist(said: str) -> str:
-    """Without what differs between two failures of one cause: file names, and numbers."""
+    """A message without its file names and numbers, which differ between failures of one cause."""
     return re.sub(r"\d+", "", " ".join(word for word in said.split() if "." not in word))
 
 

@@ -14,6 +14,7 @@ from typing import TypeVar
 from judge import shortcuts
 from judge.errors import JudgingError
 from judge.judging.executable import Executable
+from judge.languages import quirks
 from judge.model import Limits
 from judge.sandbox.client import Sandbox
 from judge.sandbox.pool import Slot
@@ -75,16 +76,6 @@ def _retire(slot: Slot, key: object) -> None:
 
 @functools.lru_cache(64)
 def _can_fork(built: Executable) -> bool:
-    """Whether it is plain `python FLAGS MAIN`, with no file named like a standard module."""
-    language = built.language
-    if language.profiler == "pypy":
-        return (
-            False  # its recursion limit counts bytes of stack, so a fork's room cannot be matched
-        )
-    if sys.platform != "linux" or language.scanner != "python" or built.debug or built.trace:
+    if sys.platform != "linux" or built.debug or built.trace:
         return False
-    *command, main = language.run
-    flags = all(word in ("-B", "-u", "-O", "-S", "-s", "-E") for word in command[1:])
-    names = {path.name.partition(".")[0] for path in built.folder.rglob("*")}
-    is_plain = main == "{build}/{main}" and command[:1] == [language.command] and flags
-    return is_plain and names.isdisjoint(sys.stdlib_module_names)
+    return quirks.of(built.language).can_start_warm(built.folder)

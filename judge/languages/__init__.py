@@ -1,3 +1,3 @@
-"""Languages as data: the built-in table, a workspace's additions, and the programs they name."""
+"""Languages: a table that users may add to, the toolchains that it names, and their `quirks`."""
 
 STRING = "\"'*+"  # a pattern for one string in what `lexer.masked` returns

@@ -32,6 +32,7 @@ c:
     (?m)\w+Sanitizer:(?:DEADLYSIGNAL| nested bug.*)\n|^/.*/c\+\+/.*: Assertion '.*' failed\.\n
   debug_time: 20
   debug_memory: 5
+  similar_compilers: &gcc_family gcc|g\+\+|clang|^c[c+]
   install: apt install gcc
   profiler: native
   self_test: |
@@ -57,6 +58,7 @@ cpp: &cpp
   debug_noise: *sanitizer_noise
   debug_time: 20
   debug_memory: 5
+  similar_compilers: *gcc_family
   install: apt install g++
   profiler: native
   self_test: |

@@ -14,35 +14,9 @@ import functools
 import re
 from collections import deque
 from collections.abc import Iterator
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
-# A splice is a backslash that joins two lines. A form of the kind "code" is stepped over and not
-# reported: it only looks like the start of another, as the apostrophe in 1'000 does.
-Kind = Literal["comment", "string", "splice", "code"]
-
-
-class Form(NamedTuple):
-    """One way to write a comment or a string. Its texts are regular expressions."""
-
-    kind: Kind
-    opening: str
-    closing: str = ""  # if it is empty, the opening is the whole form
-    # With this, the opening's first group is a mark, as the x of R"x( is. The form then ends at
-    # `closing`, the same mark, and `after_mark`.
-    after_mark: str | None = None
-    escape: str = ""  # what is stepped over inside it
-    nested: str = ""  # what needs a closing of its own inside it
-    hole: str = ""  # what opens code inside it
-    hole_ends: str = "}"  # the characters that end that code, outside any brackets
-    one_line: bool = False  # it ends with its line at the latest
-    next_line: bool = False  # its text starts on the next line, as a here document's does
-    not_after: str = ""  # it is an operator where the code before it ends like this
-
-
-class Syntax(NamedTuple):
-    forms: tuple[Form, ...] = ()  # where two open at one place, the first counts
-    # A source in which this pattern is found has these forms instead.
-    dialect: tuple[str, tuple[Form, ...]] | None = None
+from judge.languages.syntax import Form, Kind, Syntax
 
 
 class Piece(NamedTuple):

@@ -1,4 +1,4 @@
-"""The placeholders of a language's commands, and the slips that people make with them."""
+"""The placeholders of a language's commands, and the check for a misspelt one."""
 
 import re
 from collections.abc import Iterable
@@ -19,7 +19,7 @@ KNOWN = {
 
 
 def check(key: str, words: Iterable[str]) -> None:
-    """Raises ValueError. Braces that belong to a shell, to awk or to a script are left alone."""
+    """Raises ValueError for a misspelt placeholder. The braces of a script are left alone."""
     words = list(words)
     for word in words:
         if key == "build" and word != "{sources}" and re.search(r"(?<!\$)\{sources\}", word):
@@ -29,9 +29,9 @@ def check(key: str, words: Iterable[str]) -> None:
                 continue
             advice = hint(name, KNOWN[key])
             is_free_text = key == "env" or " " in word or any("awk" in other for other in words)
-            if not is_free_text or (advice.endswith("?") and _is_slip(name, KNOWN[key])):
+            if not is_free_text or (advice.endswith("?") and _is_misspelling(name, KNOWN[key])):
                 raise ValueError(f"{{{name}}} is no placeholder; {advice}")
 
 
-def _is_slip(name: str, known: Iterable[str]) -> bool:
+def _is_misspelling(name: str, known: Iterable[str]) -> bool:
     return any(sorted(name) == sorted(one) or f"{name}s" == one for one in known)

@@ -1,4 +1,4 @@
-"""What judge.yaml says: the user's own, and over it that of the workspace."""
+"""Reads the user's own judge.yaml, and then the workspace's, which overrides it."""
 
 import os
 from collections.abc import Mapping
@@ -21,7 +21,7 @@ class Settings(NamedTuple):
 
 
 def places(workspace: Path | None) -> tuple[Path, ...]:
-    """With no workspace, the current folder stands for one."""
+    """The paths where settings may lie. With no workspace, the current folder stands for one."""
     folders = dict.fromkeys((_own_folder(), Path(os.path.abspath(workspace or "."))))
     return tuple(folder / name for folder in folders for name in NAMES)
 
@@ -42,7 +42,7 @@ def load(workspace: Path | None) -> Settings:
 
 
 def _add_templates(paths: dict[str, Path], listed: document.Value, languages: Languages) -> None:
-    """A key is a language or an extension. An empty value takes back an earlier file's."""
+    """A key is a language or an extension. An empty value removes an earlier file's template."""
     if listed and not listed.is_mapping:
         raise listed.error("write templates: {cpp: template.cpp}")
     for key, value in listed.mapping().items():

@@ -1,5 +1,6 @@
 """The table of languages, and which of them a file is written in."""
 
+import functools
 import math
 import os
 import re
@@ -12,16 +13,14 @@ from judge.languages import placeholders
 from judge.model import Program
 from judge.names import hint
 
-SCANNERS = (  # in judge/solutions/scanners
-    *("c", "csharp", "go", "haskell", "java", "javascript"),
-    *("kotlin", "pascal", "php", "python", "ruby", "rust"),
-)
 # Many a judge.yaml defines these in full. Its definition stands, and takes nothing from ours.
 _REPLACEABLE = ("cpp23", "kotlin", "csharp", "haskell", "ruby", "php", "pascal")
 _BUILT_IN = Path(__file__).with_name("languages.yaml")
 
 
 class Language(NamedTuple):
+    """One entry of the table. docs/languages.md describes the keys; the code is in `quirks`."""
+
     name: str
     title: str = ""
     aliases: tuple[str, ...] = ()
@@ -51,10 +50,11 @@ class Language(NamedTuple):
     debug_noise: str = ""
     debug_time: int = 1
     debug_memory: int = 1
+    similar_compilers: str = ""
     install: str = ""
     profiler: str = ""
     self_test: str = ""
-    # These follow from where it was defined, and are no keys.
+    # The remaining fields are not keys. They follow from where the language was defined.
     trusted: bool = True  # its `locate` and `version` may run outside the sandbox
     granted: tuple[str, ...] = ()  # the part of `readable` that a judge.yaml gave
     replaceable: bool = False
@@ -81,11 +81,22 @@ class Language(NamedTuple):
 
 
 _KEYS = Language._fields[1 : Language._fields.index("trusted")]
+_PATTERN_KEYS = (
+    *("chatter", "heap_full", "crashed", "exception", "frame"),
+    *("debug_noise", "similar_compilers"),
+)
+
+
+@functools.cache
+def scanners() -> tuple[str, ...]:
+    """The values that the `scanner` key may have: the modules and packages in `quirks/`."""
+    names = os.listdir(Path(__file__).with_name("quirks"))
+    return tuple(sorted(name.removesuffix(".py") for name in names if name[0].isalpha()))
 
 
 class Languages(dict[str, Language]):
     def __init__(self) -> None:
-        """The built-in ones. Reading them would add a tenth to a small run, so they are cached."""
+        """Starts with the built-in table. It is cached, since parsing it slows a run by a tenth."""
 
         def read() -> list[Any]:
             self.add(document.read(_BUILT_IN), trusted=True)
@@ -96,16 +107,17 @@ class Languages(dict[str, Language]):
             self[fields[0]] = Language(*_frozen(fields))
 
     def add(self, table: document.Value, trusted: bool) -> None:
+        """Adds or changes languages. Only a `trusted` table's commands may run unsandboxed."""
         for name, entry in table.mapping().items():
             changes = {key: _setting(key, value) for key, value in entry.mapping(_KEYS).items()}
             if "run" in changes and "extensions" in changes and table.path != _BUILT_IN:
-                self._make_way(name)
+                self._remove_replaceable(name)
             new = self.get(name, Language(name, name))._replace(**changes)
             if not new.run:
                 raise entry.error(f"{name} needs a command, such as `run: ruby {{build}}/{{main}}`")
             if name not in self and "scanner" not in changes:  # another compiler for known files
-                kin = (old for old in self._sharing(new) if not old.replaceable)
-                new = _like(new, next(kin, new))._replace(**changes)
+                kin = (old for old in self._sharing_an_extension(new) if not old.replaceable)
+                new = _inheriting(new, next(kin, new))._replace(**changes)
             if new.dialect_of and new.dialect_of not in self:
                 advice = hint(new.dialect_of, self)
                 raise entry.error(f"dialect_of names no language, {new.dialect_of}; {advice}")
@@ -116,12 +128,13 @@ class Languages(dict[str, Language]):
             vouched = (old.queries for old in self.values() if old.trusted)
             self[name] = new._replace(trusted=trusted or new.queries in vouched)
 
-    def _make_way(self, name: str) -> None:
+    def _remove_replaceable(self, name: str) -> None:
+        """Removes a replaceable built-in language, before a full definition takes its name."""
         for old in list(self.values()):
             if old.replaceable and old.name == name.lower():
                 del self[old.name]
 
-    def _sharing(self, language: Language) -> list[Language]:
+    def _sharing_an_extension(self, language: Language) -> list[Language]:
         return [old for old in self.values() if set(old.extensions) & set(language.extensions)]
 
     def set_defaults(self, table: document.Value) -> None:
@@ -129,16 +142,16 @@ class Languages(dict[str, Language]):
         for key, value in table.mapping().items():
             extension = "." + key.lstrip("*.")
             if not re.fullmatch(r"\.[^\s.,/*]+", extension) or not value.text():
-                mend = "give one extension and its language, such as `.cpp: cpp23`"
-                raise value.error(f"extensions cannot have `{key}: {value.text()}`; {mend}")
+                advice = "give one extension and its language, such as `.cpp: cpp23`"
+                raise value.error(f"extensions cannot have `{key}: {value.text()}`; {advice}")
             try:
                 chosen = self.named(value.text())
             except Unsupported:
                 text = f"{key} names an unknown language, {value.text()}"
                 raise value.error(f"{text}; {hint(value.text(), self)}") from None
             if key in self and not self.for_file(f"a{extension}"):
-                mend = f"write its extension, such as {(*self[key].extensions, '.cpp')[0]}"
-                raise value.error(f"{key} is a language; {mend}")
+                advice = f"write its extension, such as {(*self[key].extensions, '.cpp')[0]}"
+                raise value.error(f"{key} is a language; {advice}")
             for name, old in self.items():
                 kept = tuple(one for one in old.default_for if one != extension)
                 self[name] = old._replace(default_for=kept)
@@ -172,15 +185,19 @@ class Languages(dict[str, Language]):
             if found := self.for_file(file):
                 return found[0]
         kinds = ", ".join(sorted({Path(file).suffix for file in files} - {""})) or "no extension"
-        mend = "name one with --language, or add it to judge.yaml"
-        raise Unsupported(f"no language is known for files with {kinds}; {mend}", program.path)
+        advice = "name one with --language, or add it to judge.yaml"
+        raise Unsupported(f"no language is known for files with {kinds}; {advice}", program.path)
 
 
-def _like(new: Language, kin: Language) -> Language:
-    """Another compiler for the same files. One that takes the same flags is debugged alike."""
-    keys = ["scanner", "exception", "frame", "innermost_last"]
+def _inheriting(new: Language, kin: Language) -> Language:
+    """A new language with what it takes from `kin`, a known language with the same extension.
+
+    It always takes the keys that describe the sources and their crashes. It takes the debug build
+    only if its compiler accepts the same flags.
+    """
+    keys = ["scanner", "exception", "frame", "innermost_last", "similar_compilers"]
     ours, theirs = (os.path.basename(one.command) for one in (new, kin))
-    if theirs in ours or (kin.scanner == "c" and re.search(r"gcc|g\+\+|clang|^c[c+]", ours)):
+    if theirs in ours or (kin.similar_compilers and re.search(kin.similar_compilers, ours)):
         keys += [key for key in _KEYS if key.startswith("debug_")]
     return new._replace(**{key: getattr(kin, key) for key in keys})
 
@@ -190,7 +207,7 @@ def _frozen(value: Any) -> Any:
 
 
 def absolute(path: str, file: Path) -> str:
-    """A path as a judge.yaml gives it."""
+    """Resolves a path that a judge.yaml gives, from that file's folder."""
     return os.path.abspath(file.parent / os.path.expanduser(path))
 
 
@@ -198,14 +215,14 @@ def _setting(key: str, value: document.Value) -> Any:
     if key in placeholders.KNOWN:
         return _with_placeholders(key, value)
     if key == "scanner":
-        return value.choice(SCANNERS, "") if value else ""
+        return value.choice(scanners(), "") if value else ""
     if key == "extensions":
         return tuple("." + word.lstrip(".") for word in value.words())
     if key == "debug_env":
         return _with_placeholders("env", value)
     if key in ("debug_time", "debug_memory"):
         return math.ceil(value.number(1, least=1))
-    if key in ("chatter", "heap_full", "crashed", "exception", "frame", "debug_noise"):
+    if key in _PATTERN_KEYS:
         try:
             groups = re.compile(value.text()).groupindex
         except re.error as error:

@@ -11,11 +11,12 @@ from judge.files import cache
 from judge.languages.table import Language
 from judge.model import MIB
 from judge.sandbox import rlimits
+from judge.text import decode
 
 _RESOLVED_SECONDS = 3600  # a shim can change its mind without any file that we know changing
 _PARTS = ("bin", "lib", "lib64", "libexec", "include", "x86_64-*", "aarch64-*")
 _SHIM_PARTS = ("shims", "versions", "version", "installs", "plugins", "pyenv.d")
-_PATIENCE = 60  # seconds
+_TIMEOUT = 60  # seconds
 
 
 class Toolchain(NamedTuple):
@@ -94,12 +95,12 @@ def _ask(language: Language, program: str, args: tuple[str, ...], check: bool = 
 
 
 def _run(argv: list[str]) -> tuple[int | None, str, str]:
-    """Its exit status, or None where it gave none, and its two streams."""
+    """Returns the exit status, standard output and standard error. A timeout has no status."""
     import subprocess  # its answers are cached, so most runs never need it
 
     try:
         done = subprocess.run(
-            argv, stdin=subprocess.DEVNULL, capture_output=True, errors="replace", timeout=_PATIENCE
+            argv, stdin=subprocess.DEVNULL, capture_output=True, errors="replace", timeout=_TIMEOUT
         )
     except (OSError, subprocess.TimeoutExpired) as error:
         if cause := rlimits.shortage(error):
@@ -121,12 +122,12 @@ def _run_confined(argv: list[str], language: Language) -> tuple[int | None, str,
         ("/usr/bin/env", *argv),  # a program that cannot start is then the table's fault
         env,
         access.readable(trees, ()),
-        cpu=_PATIENCE,
-        idle=_PATIENCE,
+        cpu=_TIMEOUT,
+        idle=_TIMEOUT,
         memory=2048 * MIB,
         output=MIB,
     )
     with contextlib.closing(Pool(1)) as pool, pool.slot() as slot:
         result, output = slot.run(slot.main, spec, Blob.of())
-    said = output.read(0, MIB).decode(errors="replace")
-    return result.status, said, result.stderr.decode(errors="replace")
+    said = decode(output.read(0, MIB))
+    return result.status, said, decode(result.stderr)

@@ -5,9 +5,9 @@ import os
 from pathlib import Path
 
 from judge.errors import JudgeError, UsageError
+from judge.languages import quirks
 from judge.languages.settings import Settings
 from judge.model import Problem, Program, Solution
-from judge.solutions import scanners
 from judge.solutions.finder import Finder
 
 
@@ -61,5 +61,5 @@ def _lone_file(program: Program, settings: Settings, finder: Finder) -> Solution
     draft = Solution(main.key, language.name, main.key)
     if finder.sent and finder.path.is_symlink() and not finder.allows(finder.path):
         return draft._replace(fault=f"{main.key} is a link to a file that is no source")
-    scanners.follow([main], main, language, finder)
+    finder.take_with_uses([main], main, quirks.of(language))
     return draft

@@ -35,7 +35,10 @@ def choose(
     language: str | None,
     tools: Mapping[Path, str],
 ) -> Path:
-    """Says which it takes, and which later ones it leaves. `tools` are those that flags name."""
+    """The last saved solution. It tells the user which that is, and which later files it skips.
+
+    `tools` are the programs that the command's flags name, each with its role.
+    """
     files = sources(folder, settings, language)
     roles = {os.path.realpath(path): role for path, role in (_roles(problem) | dict(tools)).items()}
     left: dict[Path, str] = {}
@@ -44,7 +47,7 @@ def choose(
     def owners() -> dict[Path, Path]:
         return parts.owners([Program(file) for file in files], problem, settings)
 
-    def unfit(file: Path) -> str:
+    def why_unfit(file: Path) -> str:
         if not file.stat().st_size:
             return "empty"
         if len(files) > 1 and not parts.can_start(file, settings) and file in owners():
@@ -52,7 +55,7 @@ def choose(
         return ""
 
     for file in files:
-        if not (role := roles.get(os.path.realpath(file)) or unfit(file)):
+        if not (role := roles.get(os.path.realpath(file)) or why_unfit(file)):
             return _take(file, "saved last", left)
         left[file] = role
     for file, role in left.items():

@@ -3,10 +3,12 @@
 import re
 from pathlib import Path
 
+from judge.languages import quirks
+from judge.languages.sources import Place
 from judge.languages.table import Language
 from judge.model import Problem
-from judge.solutions import scanners
-from judge.solutions.finder import Finder, Place
+from judge.solutions.finder import Finder
+from judge.text import fold
 
 _ASIDE_FOLDER = r"(?i)tests?|__tests__|docs?|javadoc|build|cmake-build-.*|target|out|dist|obj|debug"
 _ASIDE_FILE = (
@@ -26,18 +28,23 @@ def is_aside(file: Place, problem: str) -> bool:
 
 
 def candidates(sources: dict[Place, Language], problem: Problem, finder: Finder) -> list[Place]:
-    """The main file, or all that may be it."""
+    """The main file, or all the files that may be it.
+
+    The candidates are the files with an entry point that no other file uses. Of several, one that
+    is named after the problem wins, and then one that is called `main`.
+    """
     files = [file for file in sources if finder.read(file).strip()] or list(sources)
     ordinary = [file for file in files if not is_aside(file, problem.id)] or files
 
     def starts(file: Place) -> bool:
-        return scanners.of(sources[file]).starts(finder.text(file))
+        return quirks.of(sources[file]).starts(finder.text(file))
 
     def uses(file: Place) -> list[Place]:
-        return list(scanners.of(sources[file]).uses(file, file, finder))
+        return list(quirks.of(sources[file]).uses(file, file, finder))
 
-    trials = [file for file in files if file.path.stem.lower() == "test"]  # some call theirs so
-    found = list(filter(starts, ordinary)) or list(filter(starts, trials)) or ordinary
+    # Some people call their solution `test`.
+    called_test = [file for file in files if file.path.stem.lower() == "test"]
+    found = list(filter(starts, ordinary)) or list(filter(starts, called_test)) or ordinary
     if len(found) > 1:
         graph = {file: set(uses(file)) for file in {*ordinary, *found}}
         used = _used(graph)
@@ -87,5 +94,4 @@ def _in_order_of_finishing(uses: dict[Place, set[Place]]) -> list[Place]:
 
 
 def _same(name: str, other: str) -> bool:
-    """TwoSum, two_sum and two-sum are one name."""
-    return re.sub(r"[\W_]", "", name).casefold() == re.sub(r"[\W_]", "", other).casefold()
+    return fold(name) == fold(other)

@@ -3,7 +3,8 @@
 import json
 import re
 
-from judge.languages import lexer, syntax
+from judge.languages import lexer
+from judge.languages.quirks.python.syntax import SYNTAX
 
 _TIMED_CELL = ("%%time", "%%prun", "%%capture")  # other cell magics hold no Python
 _LANDMARK = (
@@ -28,7 +29,7 @@ def code(saved: bytes) -> str:
 
 def _without_magics(cell: str) -> str:
     """A line that starts with % or ! is IPython's, unless it is inside a string or brackets."""
-    code, landmarks = lexer.masked(cell, syntax.PYTHON), re.compile(_LANDMARK)
+    code, landmarks = lexer.masked(cell, SYNTAX), re.compile(_LANDMARK)
     parts = []
     at = copied = depth = 0
     while found := landmarks.search(code, at):

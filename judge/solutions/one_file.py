@@ -3,15 +3,14 @@
 from typing import NamedTuple
 
 from judge.errors import CompileError, UsageError
-from judge.languages import settings
+from judge.languages import quirks, settings
+from judge.languages.sources import is_notebook
 from judge.languages.table import Language
 from judge.model import Problem, Program, Solution
 from judge.names import size_text
 from judge.solutions import gather, staging
-from judge.solutions.inlining import c, python, shown
 
 SITE_LIMIT = 64 * 1024
-_INLINERS = {"c": c.inline, "python": python.inline}
 
 
 class OneFile(NamedTuple):
@@ -36,16 +35,14 @@ def join(solution: Solution, language: Language) -> OneFile:
     staged = staging.stage(solution, language)
     if not staged.files.get(staged.main, b"").strip():
         raise CompileError("is empty; note that `> FILE` empties FILE before a command starts")
-    inline = _INLINERS.get(language.scanner or "")
+    own = quirks.of(language)
     if len(staged.files) == 1:
-        is_notebook = solution.main.lower().endswith(".ipynb")
-        source = staged.files[staged.main] if is_notebook else solution.files[solution.main]
-        return OneFile(
-            source, [*staged.warnings, *(inline(staged)[1] if inline is c.inline else ())]
-        )
-    if not inline:
-        others = ", ".join(shown(key, staged) for key in staged.files if key != staged.main)
+        saved = solution.files[solution.main]
+        source = staged.files[staged.main] if is_notebook(solution.main) else saved
+        return OneFile(source, [*staged.warnings, *own.bundle_warnings(staged)])
+    if not own.bundle_suffix():
+        others = ", ".join(staged.shown(key) for key in staged.files if key != staged.main)
         advice = "only C, C++ and Python can be bundled, so move that code into the main file"
         raise CompileError(f"uses {others}; {advice}")
-    source, warnings = inline(staged)
+    source, warnings = own.inline(staged)
     return OneFile(source, [*staged.warnings, *warnings])

@@ -2,14 +2,16 @@
 
 from pathlib import Path
 
+from judge.languages import quirks
 from judge.languages.settings import Settings
+from judge.languages.sources import MAX_SOURCE
 from judge.model import Expectation, Problem, Program
-from judge.solutions import gather, scanners
-from judge.solutions.finder import MAX_SOURCE
+from judge.solutions import gather
+from judge.text import read_text
 
 
 def whole_solutions(problem: Problem, settings: Settings) -> list[Expectation]:
-    """Its expectations, less those of a file that another one uses and that cannot start."""
+    """The problem's expectations, without those for a file that is only a part of a solution."""
     expectations = problem.authoring.expectations
     if problem.path.is_dir():  # a package's solutions share nothing
         return list(expectations)
@@ -18,7 +20,7 @@ def whole_solutions(problem: Problem, settings: Settings) -> list[Expectation]:
 
 
 def owners(programs: list[Program], problem: Problem, settings: Settings) -> dict[Path, Path]:
-    """For each of these that cannot start and that another one uses, that other one."""
+    """Maps each program that cannot start, and that another one uses, to that other one."""
     helpers = {one.path for one in programs if not can_start(one.path, settings)}
     found: dict[Path, Path] = {}
     # Those that can start come first. What their parts use is then known, and not read again.
@@ -36,7 +38,7 @@ def can_start(path: Path, settings: Settings) -> bool:
         return True
     languages = settings.languages.for_file(path.name)
     try:
-        text = path.read_text(encoding="utf-8-sig", errors="replace")
+        text = read_text(path)
     except OSError:
         return True  # judging it says why
-    return bool(languages) and scanners.of(languages[0]).starts(text)
+    return bool(languages) and quirks.of(languages[0]).starts(text)

@@ -9,10 +9,11 @@ import pytest
 from programs import c, needs, verdicts
 
 from judge.formats import load
-from judge.judging import build, preamble, precompiled
+from judge.judging import build
 from judge.judging.executor import Executor
 from judge.judging.prepared import PreparedProblem
 from judge.judging.submission import Options
+from judge.languages.quirks.c import preamble, precompiled
 from judge.model import Program, Solution
 from judge.sandbox.blob import Blob
 

@@ -17,10 +17,11 @@ from programs import c, needs
 
 from judge.errors import CompileError
 from judge.formats import load
-from judge.judging import build, precompiled
+from judge.judging import build
 from judge.judging.executor import Executor
 from judge.judging.prepared import PreparedProblem
 from judge.judging.submission import Options
+from judge.languages.quirks.c import precompiled
 from judge.model import Program, Solution
 from judge.sandbox.blob import Blob
 from judge.sandbox.pool import Slot

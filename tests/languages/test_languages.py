@@ -9,11 +9,11 @@ from programs import ADD, c, needs
 from judge.batch.bundle import pack
 from judge.formats.load import load
 from judge.judging.manifest import Manifest
-from judge.languages import settings
+from judge.languages import quirks, settings
+from judge.languages.quirks.java import declarations as java
 from judge.languages.table import Languages
 from judge.model import Program, Solution
 from judge.solutions.gather import gather
-from judge.solutions.scanners import java, kotlin
 from judge.solutions.staging import stage
 
 TABLE = Languages()
@@ -147,7 +147,7 @@ def test_a_compact_java_file_runs(ws):
     ],
 )  # fmt: skip
 def test_kotlins_main_class(name, source, started):
-    assert kotlin.main_class(name, source.encode()) == started
+    assert quirks.of(TABLE["kotlin"]).generated_class(name, source.encode()) == started
 
 
 @needs("ghc")

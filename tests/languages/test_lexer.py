@@ -4,8 +4,13 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from judge.languages import lexer, syntax
-from judge.languages.table import SCANNERS
+from judge.languages import lexer, quirks
+from judge.languages.table import Language, scanners
+
+
+def syntax_of(scanner):
+    return quirks.of(Language("any", run=("any",), scanner=scanner)).syntax
+
 
 # A comment or a splice is marked ‹so›, and a string «so».
 MARKED = {
@@ -65,32 +70,32 @@ MARKS = {"comment": "‹›", "splice": "‹›", "string": "«»"}
 )
 def test_forms(name, marked):
     shown = text = marked.translate(dict.fromkeys(map(ord, "‹›«»")))
-    for kind, start, end in reversed(list(lexer.pieces(text, syntax.of(name)))):
+    for kind, start, end in reversed(list(lexer.pieces(text, syntax_of(name)))):
         shown = shown[:start] + shown[start:end].join(MARKS[kind]) + shown[end:]
     assert shown == marked
 
 
 def test_masking_keeps_offsets():
     text = 'a /*\n*/ "b""" c'
-    assert lexer.masked(text, syntax.C) == "a       \"''\"' c"
-    assert lexer.masked(text, syntax.C, strings=False) == 'a       "b""" c'
-    assert lexer.masked(text, syntax.of("")) == text
+    assert lexer.masked(text, syntax_of("c")) == "a       \"''\"' c"
+    assert lexer.masked(text, syntax_of("c"), strings=False) == 'a       "b""" c'
+    assert lexer.masked(text, syntax_of("")) == text
 
 
 FRAGMENTS = [*"\"'`\\/*#{}()[]$@%<>?:-~ \r\nRrfA1", '"""', "<<A", "<?php", "__END__", "=begin"]
 
 
-@pytest.mark.parametrize("name", SCANNERS)
+@pytest.mark.parametrize("name", scanners())
 @settings(max_examples=60, derandomize=True, deadline=None)
 @given(st.lists(st.sampled_from(FRAGMENTS), max_size=40).map("".join))
 def test_pieces_of_any_text_are_in_order(name, text):
     done = 0
-    for _, start, end in lexer.pieces(text, syntax.of(name)):
+    for _, start, end in lexer.pieces(text, syntax_of(name)):
         assert done <= start < end <= len(text)
         done = end
-    assert len(lexer.masked(text, syntax.of(name))) == len(text)
+    assert len(lexer.masked(text, syntax_of(name))) == len(text)
 
 
 def test_deep_holes_need_no_recursion():
     text = "`${" * 5000 + "a" + "}`" * 5000 + "b"
-    assert lexer.masked(text, syntax.JAVASCRIPT).replace('"', "").replace("'", "") == "ab"
+    assert lexer.masked(text, syntax_of("javascript")).replace('"', "").replace("'", "") == "ab"

@@ -7,12 +7,15 @@ import pytest
 from programs import needs
 
 from judge.formats.load import load
-from judge.languages import settings
+from judge.languages import quirks, settings
+from judge.languages.quirks.java import declarations as java
+from judge.languages.table import Languages
 from judge.model import Program
 from judge.solutions import notebook
 from judge.solutions.gather import gather
 from judge.solutions.one_file import bundle
-from judge.solutions.scanners import c, java, python
+
+c, python = (quirks.of(Languages()[name]) for name in ("c", "python"))
 
 
 @pytest.fixture

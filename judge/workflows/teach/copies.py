@@ -1,23 +1,16 @@
 """Finds solutions that are equal but for white space and comments."""
 
-import re
 from collections import defaultdict
 from typing import NamedTuple
 
 from judge.files.cache import digest
-from judge.languages import STRING, lexer, settings, syntax
-from judge.languages.table import Languages
+from judge.languages import quirks, settings
+from judge.languages.sources import LIBRARY, is_notebook
+from judge.languages.table import Language, Languages
 from judge.model import Solution
 from judge.model.gradebook import Gradebook
 from judge.solutions import notebook
-from judge.solutions.finder import LIBRARY
 from judge.text import decode
-
-# In masked Python, a string on lines of its own, or what comes before one that is a value.
-_LONE_STRING = (
-    rf"[(\[{{,=+%]\s*+[rRuU]?{STRING}"
-    rf"|(?m:^[ \t]*+(?P<alone>[rRuU]?{STRING})[ \t\r]*+$)"
-)
 
 
 class Copies(NamedTuple):
@@ -39,28 +32,18 @@ def find(book: Gradebook) -> list[Copies]:
 
 def _code(solution: Solution, languages: Languages) -> list[str]:
     """Returns the bare code of the student's own files, in an order that ignores their names."""
-    scanner = languages[solution.language].scanner if solution.language in languages else ""
+    language = languages.get(solution.language)
+    reader = quirks.of(language) if language else quirks.Plain(Language(solution.language))
     own = (item for item in solution.files.items() if f"{LIBRARY}/" not in item[0])
-    return sorted(filter(None, (_bare(name, content, scanner) for name, content in own)))
+    return sorted(filter(None, (_bare(name, content, reader) for name, content in own)))
 
 
-def _bare(name: str, content: bytes, scanner: str) -> str:
+def _bare(name: str, content: bytes, reader: quirks.Quirks) -> str:
     """Strips a source of its white space and comments, and in Python of its docstrings."""
     text = decode(content)
-    if name.lower().endswith(".ipynb"):
+    if is_notebook(name):
         try:
             text = notebook.code(content)
         except ValueError:
             return ""
-    text = lexer.masked(text, syntax.of(scanner), strings=False)
-    return "".join((_without_docstrings(text) if scanner == "python" else text).split())
-
-
-def _without_docstrings(text: str) -> str:
-    parts, done = [], 0
-    for found in re.finditer(_LONE_STRING, lexer.masked(text, syntax.PYTHON)):
-        start, end = found.span("alone")
-        if found["alone"] and text.endswith(('"""', "'''"), start, end):
-            parts.append(text[done:start])
-            done = end
-    return "".join([*parts, text[done:]])
+    return "".join(reader.without_comments(text).split())

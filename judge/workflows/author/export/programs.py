@@ -10,13 +10,14 @@ from judge import names
 from judge.errors import Unsupported
 from judge.judging.prepared import PreparedProblem
 from judge.judging.protocols import ASKS_FOR_GROUP
+from judge.languages import quirks
 from judge.model import CheckerPoints, Program, Tool
 from judge.solutions import one_file
+from judge.text import without_mark
 from judge.workflows.author.export.data import Files, Subtask, plain_name
 
 TEMPLATES = Path(__file__).with_name("templates")
 _GIVES_POINTS = rb"""\bquitp\s*\(|score(_multiplier)?\.txt|["']points[ "']|exit\(7\)"""
-_COMPILERS = {".c": "cc -O2 -o {0} {0}.c -lm", ".cpp": "c++ -O2 -std=gnu++20 -o {0} {0}.cpp"}
 _LINES = """import sys
 
 
@@ -50,8 +51,7 @@ class Programs:
         if solution.fault:
             raise Unsupported(solution.fault, program.path)
         language, main = self._prepared.languages.named(solution.language), Path(solution.main)
-        if language.scanner in ("c", "python") and not solution.data:
-            suffix = ".py" if language.scanner == "python" else language.extensions[0]
+        if (suffix := quirks.of(language).bundle_suffix()) and not solution.data:
             name = plain_name(main.stem) + suffix
             return name, {name: _as_unix(one_file.join(solution, language).source)}
         files = {key.removeprefix(solution.folder): text for key, text in solution.files.items()}
@@ -101,13 +101,15 @@ class Programs:
         files, build, functions = Files(), ["#!/bin/sh", "set -e"], []
         for role, tool in tools.items():
             main, sources = self.sources(tool.program)
-            suffix = Path(main).suffix
-            if len(sources) > 1 or suffix not in (".py", *_COMPILERS):
+            name = role + Path(main).suffix
+            language = self._prepared.languages.named(self._prepared.gather(tool.program).language)
+            commands = quirks.of(language).portable_commands(name)
+            if len(sources) > 1 or not commands:
                 text = "cannot be put in the package's protocol; that takes C, C++ or Python"
                 raise Unsupported(f"{text}, with no data files", tool.program.path)
-            files[f"{folder}/{role}{suffix}"] = sources[main]
-            build += [_COMPILERS[suffix].format(role)] if suffix in _COMPILERS else []
-            command = f'python3 "$here/{role}.py"' if suffix == ".py" else f'"$here/{role}"'
+            files[f"{folder}/{name}"] = sources[main]
+            build_command, command = commands
+            build += [build_command] if build_command else []
             functions.append(f'{role}() {{ {command} "$@"; }}')
         run = ["#!/bin/sh", 'here=$(dirname "$0")', *functions, script]
         return files | {
@@ -168,4 +170,4 @@ def _for_python_39(module: str) -> str:
 
 
 def _as_unix(source: bytes) -> bytes:
-    return source.removeprefix(b"\xef\xbb\xbf").replace(b"\r\n", b"\n")
+    return without_mark(source).replace(b"\r\n", b"\n")

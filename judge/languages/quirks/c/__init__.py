@@ -1,0 +1,175 @@
+"""C and C++, as gcc and clang compile them."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Callable, Iterable
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from judge.languages.quirks import Quirks
+from judge.languages.sources import Place, SourceTree, Staged
+from judge.text import decode
+
+if TYPE_CHECKING:
+    from judge.languages.crashes import Crash
+    from judge.languages.mutations import Mutations
+    from judge.languages.shortcut import Shortcut, ShortcutRequest
+    from judge.languages.syntax import Syntax
+
+_MAIN = r"(?<![\w.>:])main\s*+\([^(){};]*+\)[^{};]*+(?P<body>\{)?"
+_QUOTED_INCLUDE = rb'(#[ \t]*include[ \t]*")([^"\n\0]+)(?=")'
+_LOCAL_LANDMARK = (
+    r"(?P<local>#\s*+if(?:def|\s++defined)?[\s(]++LOCAL\b)|#\s*+e[ln]|(?P<call>freopen[^;#]*+)"
+)
+_LINKED = (".a", ".o", ".so", ".dylib")
+_PORTABLE = {".c": "cc -O2 -o {0} {0}.c -lm", ".cpp": "c++ -O2 -std=gnu++20 -o {0} {0}.cpp"}
+
+
+class C(Quirks):
+    @property
+    def syntax(self) -> Syntax:
+        from judge.languages.quirks.c.syntax import SYNTAX
+
+        return SYNTAX
+
+    def starts(self, text: str) -> bool:
+        return any(found["body"] for found in re.finditer(_MAIN, self.masked(text)))
+
+    def uses(self, file: Place, main: Place, tree: SourceTree) -> Iterable[Place]:
+        if file == main and _includes_nothing_of_ours(main, tree):
+            return ()
+        from judge.languages.quirks.c import includes
+
+        return includes.uses(file, main, tree)
+
+    def compiled_with(self, main: Place, sources: list[Place], tree: SourceTree) -> list[Place]:
+        from judge.languages.quirks.c import includes
+
+        return includes.compiled_with(main, sources, tree, self)
+
+    def build_command(self, staged: Staged, flags: Iterable[str] = ()) -> list[str]:
+        # With -I., a user's file could hide a standard header. `search_flags` finds it without.
+        words = super().build_command(staged, flags)
+        return [word for word in words if word != "-I."] if staged.roots else words
+
+    def search_flags(self, staged: Staged) -> list[str]:
+        return [word for root in staged.roots for word in ("-idirafter", root)]
+
+    def search_variable(self) -> str:
+        takes_flags = "{sources}" in self.language.build or "{main}" in self.language.build
+        return "" if takes_flags else "CPATH"
+
+    def listing_env(self, folder: Path) -> dict[str, str]:
+        from judge.languages.quirks.c import listing
+
+        return listing.env(folder)
+
+    def listed_files(self, build: Path) -> list[str]:
+        from judge.languages.quirks.c import listing
+
+        return listing.headers_read(build)
+
+    def may_read_unlisted(self, name: str) -> bool:
+        return name.endswith(_LINKED)
+
+    def with_debug_flags(self, build: tuple[str, ...], at: int) -> tuple[str, ...]:
+        # Of two flags that disagree the later wins, and a user's own may follow the sources.
+        return super().with_debug_flags(build, at if "-c" in build else len(build))
+
+    def debug_warnings(self, staged: Staged) -> list[str]:
+        warnings = []
+        if not self.language.debug_build:
+            advice = "give it a `debug_build` in judge.yaml"
+            warnings.append(f"{self.language.name} has no checks; {advice}")
+        if _redirects_if_local(self.masked(decode(staged.files.get(staged.main, b"")))):
+            cause = "--debug defines LOCAL, so its freopen takes the place of the case's streams"
+            warnings.append(f"{cause}; put that under `#ifndef ONLINE_JUDGE`")
+        return warnings
+
+    def string_constants(self, main: str) -> tuple[str, bytes]:
+        """The binary, since it lacks the strings that an `#ifdef` left out."""
+        return "main", rb"\0"
+
+    def mutations(self) -> Mutations:
+        from judge.languages.quirks.c.mutations import CMutations, CppMutations
+
+        return CMutations() if self.bundle_suffix() == ".c" else CppMutations()
+
+    def bundle_suffix(self) -> str:
+        return (*self.language.extensions, ".cpp")[0]
+
+    def inline(self, staged: Staged) -> tuple[bytes, list[str]]:
+        from judge.languages.quirks.c import inlining
+
+        return inlining.inline(staged)
+
+    def bundle_warnings(self, staged: Staged) -> list[str]:
+        """Even a lone file may include a header that no site has."""
+        return self.inline(staged)[1]
+
+    def portable_commands(self, name: str) -> tuple[str, str] | None:
+        stem, suffix = os.path.splitext(name)
+        return (_PORTABLE[suffix].format(stem), f'"$here/{stem}"') if suffix in _PORTABLE else None
+
+    def with_paths_changed(self, source: bytes, change: Callable[[str], str]) -> bytes:
+        def changed(include: re.Match[bytes]) -> bytes:
+            return include[1] + os.fsencode(change(os.fsdecode(include[2])))
+
+        return re.sub(_QUOTED_INCLUDE, changed, source)
+
+
+class Sanitizers(Quirks):
+    """Lent to a language whose `debug_build` has `-fsanitize=`."""
+
+    def read_failed_check(self, folder: Path, stderr: str) -> Crash | None:
+        from judge.languages.quirks.c import sanitizers
+
+        return sanitizers.first_report(sanitizers.log(folder), stderr)
+
+    def remark_on_token(self, printed: str) -> str:
+        from judge.languages.quirks.c import sanitizers
+
+        return sanitizers.remark(printed)
+
+
+class PrecompiledHeaders(Quirks):
+    """Lent to a language that has a `precompile` key."""
+
+    def shortcut(self, request: ShortcutRequest) -> Shortcut | None:
+        from judge.languages.quirks.c import precompiled
+
+        return precompiled.find(self, request)
+
+
+def _includes_nothing_of_ours(main: Place, tree: SourceTree) -> bool:
+    """Whether it is a lone file in which each `include` plainly names a header that is not there.
+
+    Most solutions are so, and this spares them the time that compiling the patterns takes.
+    """
+    if tree.is_folder:
+        return False
+    roots = (tree.top, *tree.libraries)
+    for after in dict.fromkeys(tree.text(main).split("include")[1:]):
+        header = after.lstrip(" \t")
+        if not header.startswith(("<", '"')):
+            return False
+        name = header[1:].partition(">" if header[0] == "<" else '"')[0]
+        if any(os.path.isfile(f"{root.path}/{name}") for root in roots):
+            return False
+    return True
+
+
+def _redirects_if_local(code: str) -> bool:
+    """Whether masked code calls freopen on a standard stream under `#ifdef LOCAL`."""
+    is_local = False
+    for found in re.finditer(_LOCAL_LANDMARK, code):
+        if not found["call"]:
+            is_local = bool(found["local"])
+        elif is_local and ("stdin" in found["call"] or "stdout" in found["call"]):
+            return True
+    return False
+
+
+QUIRKS = C
