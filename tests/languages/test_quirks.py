@@ -62,7 +62,7 @@ def test_a_plain_file_loads_only_its_languages_first_module(ws):
     assert done.stdout.split() == ["judge.languages.quirks.python"]
 
 
-def test_only_the_table_and_the_loader_read_the_scanner_key():
+def test_only_the_loader_reads_the_scanner_key():
     package = Path(judge.__file__).parent
     readers = {
         str(file.relative_to(package))
@@ -70,7 +70,7 @@ def test_only_the_table_and_the_loader_read_the_scanner_key():
         if ".scanner" in (text := file.read_text())
         and any(getattr(node, "attr", "") == "scanner" for node in ast.walk(ast.parse(text)))
     }
-    assert readers <= {"languages/quirks/__init__.py", "workflows/author/mutation/mutate.py"}
+    assert readers == {"languages/quirks/__init__.py"}
 
 
 def test_a_build_that_makes_nothing_says_so_and_is_not_kept(ws):

@@ -1,6 +1,8 @@
 import pytest
 from programs import needs
 
+from judge.languages import quirks
+from judge.languages.table import Languages
 from judge.workflows.author.mutation.mutants import mutants
 
 LEAP = "y = int(input())\nprint(y % 4 == 0 and (y % 100 != 0 or y % 400 == 0))\n"
@@ -24,7 +26,7 @@ C_LIKE = "void f() { long x = min(a, b); int c[100005]; if (x < n && y) x += 1; 
     ],
 )  # fmt: skip
 def test_the_slips(grammar, source, changes):
-    made = mutants(source.encode(), grammar)
+    made = mutants(source.encode(), quirks.of(Languages()[grammar]).mutations())
     assert set(changes) <= {mutant.change for mutant in made}
     assert len({mutant.source for mutant in made} - {source.encode()}) == len(made)
 
@@ -51,7 +53,7 @@ def test_an_overflow_is_found_and_what_does_not_compile_is_not_counted(ws):
     (survivor,) = [one for one in done["survivors"] if one["input"]]
     a, b = map(int, survivor["input"].split())
     assert (survivor["change"], a * b >= 2**31) == ("`1LL` → `1`", True)
-    assert done["mutants"] < len(mutants(source.encode(), "c"))
+    assert done["mutants"] < len(mutants(source.encode(), quirks.of(Languages()["c"]).mutations()))
 
 
 def test_only_a_right_solution_is_mutated(ws):

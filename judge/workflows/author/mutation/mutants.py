@@ -1,4 +1,8 @@
-"""The slips that people make, each put into a right source."""
+"""Makes mutants: copies of a correct source, each with one of the mistakes that people make.
+
+The mistakes that any language allows are here. A language's `Mutations` names its grammar's nodes,
+and adds its own.
+"""
 
 import importlib
 import itertools
@@ -9,19 +13,17 @@ from typing import NamedTuple
 
 from tree_sitter import Language, Node, Parser
 
+from judge.languages.mutations import Edit, Mutations, text_of
 from judge.names import clipped
+from judge.text import decode
 
-GRAMMARS = ("c", "cpp", "java", "python")
 _SWAPS = {"<": "<=", "<=": "<", ">": ">=", ">=": ">"}
 _BLUNT_SWAPS = {"&&": "||", "||": "&&", "and": "or", "or": "and", "==": "!=", "!=": "=="}
 _BLUNT_SWAPS |= {"+": "-", "-": "+"}
-_OPERATIONS = ("binary_expression", "binary_operator", "boolean_operator", "comparison_operator")
-_NUMBERS = ("number_literal", "integer", "decimal_integer_literal")
-_TYPES = ("sized_type_specifier", "primitive_type", "integral_type", "floating_point_type")
 _NARROWER = {r"(unsigned )?long( long)?( int)?|u?int64_t": "int", r"(long )?double": "float"}
 _STATEMENTS = ("expression_statement", "break_statement", "continue_statement", "return_statement")
-# Dropping these shows nothing about the cases.
-_PLUMBING = re.compile(
+# Input, output and set-up are left alone: any case would notice a mistake there, or none could.
+_BOILERPLATE = re.compile(
     r"\b(cin|cout|cerr|f?scanf|f?printf|puts|print\w*|input|read\w*|next\w*|write|flush|close"
     r"|sync_with_stdio|tie|assert|setrecursionlimit|__name__)\b|^[\"']|^return 0;|^main\(\)"
 )
@@ -33,25 +35,18 @@ class Mutant(NamedTuple):
     source: bytes
 
 
-class _Edit(NamedTuple):
-    kind: str
-    node: Node
-    text: str
-    dropped: Node | None = None  # what is gone, where that is all
-
-
-def mutants(source: bytes, grammar: str) -> list[Mutant]:
-    """The kinds take turns, so that any first few are a fair sample."""
+def mutants(source: bytes, language: Mutations) -> list[Mutant]:
+    """All mutants of a source. The kinds take turns, so that the first few are a fair sample."""
     by_kind = defaultdict(list)
-    for node in _nodes(source, grammar):
-        for edit in _edits(node, grammar == "python"):
+    for node in _nodes(source, language):
+        for edit in _edits(node, language):
             by_kind[edit.kind].append(edit)
     made: dict[bytes, Mutant] = {}
     for edit in filter(None, itertools.chain(*itertools.zip_longest(*by_kind.values()))):
         node = edit.node
         changed = source[: node.start_byte] + edit.text.encode() + source[node.end_byte :]
-        old, new = _text(edit.dropped or node), edit.text
-        if edit.kind == "number":  # alone, it would not say which
+        old, new = text_of(edit.dropped or node), edit.text
+        if edit.kind == "number":  # the number alone would not show which one is meant
             old, new = _in_context(node, old), _in_context(node, new)
         old, new = (clipped(" ".join(text.split()), 40) for text in (old, new))
         change = f"`{old}` dropped" if edit.dropped else f"`{old}` → `{new}`"
@@ -61,23 +56,19 @@ def mutants(source: bytes, grammar: str) -> list[Mutant]:
     return [mutant for mutant in made.values() if mutant.source != source]
 
 
-def constants(source: bytes, grammar: str) -> list[int]:
-    """The numbers in a source, near which its cases lie."""
-    texts = (_text(node) for node in _nodes(source, grammar) if node.type in _NUMBERS)
+def constants(source: bytes, language: Mutations) -> list[int]:
+    """The integers in a source. Inputs that tell it from a mutant often lie near them."""
+    texts = (text_of(node) for node in _nodes(source, language) if node.type in language.integers)
     return sorted({int(text) for text in texts if re.fullmatch(r"[1-9]\d{0,17}", text)} - {1})
 
 
-def _nodes(source: bytes, grammar: str) -> Iterator[Node]:
-    language = Language(importlib.import_module(f"tree_sitter_{grammar}").language())
-    waiting = [Parser(language).parse(source).root_node]
+def _nodes(source: bytes, language: Mutations) -> Iterator[Node]:
+    grammar = Language(importlib.import_module(language.grammar).language())
+    waiting = [Parser(grammar).parse(source).root_node]
     while waiting:
         yield (node := waiting.pop())
-        if node.type not in ("assert_statement", "string", "preproc_include"):
+        if node.type not in language.left_alone:
             waiting += reversed(node.children)
-
-
-def _text(node: Node) -> str:
-    return (node.text or b"").decode(errors="replace")
 
 
 def _in_context(node: Node, text: str) -> str:
@@ -85,79 +76,66 @@ def _in_context(node: Node, text: str) -> str:
     if not (outer and outer.text) or len(outer.text) > 30:
         return text
     before, after = node.start_byte - outer.start_byte, node.end_byte - outer.start_byte
-    return (outer.text[:before] + text.encode() + outer.text[after:]).decode(errors="replace")
+    return decode(outer.text[:before] + text.encode() + outer.text[after:])
 
 
-def _edits(node: Node, is_python: bool) -> Iterator[_Edit]:
-    text, field = _text(node), node.child_by_field_name
-    if node.type in _OPERATIONS and "__name__" not in text:
-        yield from _operation(node)
-    elif node.type in _NUMBERS:
+def _edits(node: Node, language: Mutations) -> Iterator[Edit]:
+    text, field = text_of(node), node.child_by_field_name
+    if node.type in language.operations and "__name__" not in text:
+        yield from _operation(node, language)
+    elif node.type in language.integers:
         yield from _number(node, text)
-    elif node.type in _TYPES:
+    elif node.type in language.number_types:
         for wide, narrow in _NARROWER.items():
             if re.fullmatch(wide, " ".join(text.split())):
-                yield _Edit("type", node, narrow)
-    elif node.type == "preproc_def" and "long long" in text:
-        yield _Edit("type", node, text.replace("long long", "signed"))
+                yield Edit("type", node, narrow)
     elif node.type == "identifier" and text in ("min", "max", "min_element", "max_element"):
-        yield _Edit("extreme", node, ("max" if text.startswith("min") else "min") + text[3:])
-    elif node.type in ("if_statement", "elif_clause") and (condition := field("condition")):
-        if not _PLUMBING.search(_text(condition)):
-            for value in ("False", "True") if is_python else ("(false)", "(true)"):
-                is_c = not is_python and _is_c(node)
-                yield _Edit("condition", condition, f"({int('true' in value)})" if is_c else value)
-    elif node.type in _STATEMENTS and not _PLUMBING.search(text):
+        yield Edit("extreme", node, ("max" if text.startswith("min") else "min") + text[3:])
+    elif node.type in language.conditionals and (condition := field("condition")):
+        if not _BOILERPLATE.search(text_of(condition)):
+            for value in language.constant_conditions:
+                yield Edit("condition", condition, value)
+    elif node.type in _STATEMENTS and not _BOILERPLATE.search(text):
         is_early = node.parent and node.parent.parent and "def" not in node.parent.parent.type
         if node.type != "return_statement" or is_early:
-            yield _Edit("statement", node, "pass" if is_python else ";", dropped=node)
-    elif node.type == "array_declarator" and (size := field("size")):
-        yield _Edit("array", size, f"({_text(size)}) / 2")
-    elif node.type == "dimensions_expr" and node.named_children:
-        yield _Edit("array", node, f"[({_text(node.named_children[0])}) - 1]")
-    elif node.type == "call" and text.startswith("range(") and (arguments := field("arguments")):
-        for end in arguments.named_children[:2][-1:]:
-            yield _Edit("bound", end, f"{_text(end)} - 1")
+            yield Edit("statement", node, language.empty_statement, dropped=node)
+    else:
+        yield from language.own_edits(node)
 
 
-def _is_c(node: Node) -> bool:
-    """Or C++: both take 0 and 1 as conditions, and C may lack `false`."""
-    return _is_c(node.parent) if node.parent else node.type == "translation_unit"
-
-
-def _operation(node: Node) -> Iterator[_Edit]:
+def _operation(node: Node, language: Mutations) -> Iterator[Edit]:
     whole = node.text or b""
     parts = [child for child in node.children if child.type != "comment"]
     for left, sign, right in zip(parts[::2], parts[1::2], parts[2::2], strict=False):
         start, end = sign.start_byte - node.start_byte, sign.end_byte - node.start_byte
-        before, after = (part.decode(errors="replace") for part in (whole[:start], whole[end:]))
-        operator = _text(sign)
+        before, after = decode(whole[:start]), decode(whole[end:])
+        operator = text_of(sign)
         if operator in _SWAPS:
-            yield _Edit("comparison", node, before + _SWAPS[operator] + after)
-            if len(parts) == 3 and right.type not in _NUMBERS:
-                yield _Edit("bound", node, f"{_text(node)} {'-' if '<' in operator else '+'} 1")
+            yield Edit("comparison", node, before + _SWAPS[operator] + after)
+            if len(parts) == 3 and right.type not in language.integers:
+                yield Edit("bound", node, f"{text_of(node)} {'-' if '<' in operator else '+'} 1")
         if operator in ("&&", "||", "and", "or"):
-            yield _Edit("half a condition", node, _text(left), dropped=right)
-            yield _Edit("half a condition", node, _text(right), dropped=left)
-        elif operator == "%" or (operator in ("+", "-") and _text(right) == "1"):
-            yield _Edit("bound" if operator != "%" else "remainder", node, _text(left))
+            yield Edit("half a condition", node, text_of(left), dropped=right)
+            yield Edit("half a condition", node, text_of(right), dropped=left)
+        elif operator == "%" or (operator in ("+", "-") and text_of(right) == "1"):
+            yield Edit("bound" if operator != "%" else "remainder", node, text_of(left))
         if operator in _BLUNT_SWAPS:
-            yield _Edit("operator", node, before + _BLUNT_SWAPS[operator] + after)
+            yield Edit("operator", node, before + _BLUNT_SWAPS[operator] + after)
 
 
-def _number(node: Node, text: str) -> Iterator[_Edit]:
+def _number(node: Node, text: str) -> Iterator[Edit]:
     line = node
     while line.parent and not re.search("statement|declaration", line.type):
         line = line.parent
     if re.fullmatch(r"(?i)\d+l+", text):
-        yield _Edit("type", node, text.rstrip("lL"))
+        yield Edit("type", node, text.rstrip("lL"))
     elif re.fullmatch(r"1e\d\d", text):
-        yield _Edit("type", node, "1e9")
-    elif re.match(r"return 0;|.*\b(tie|sync_with_stdio|setrecursionlimit)\b", _text(line)):
+        yield Edit("type", node, "1e9")
+    elif re.match(r"return 0;|.*\b(tie|sync_with_stdio|setrecursionlimit)\b", text_of(line)):
         return
     elif re.fullmatch(r"[1-9]\d{3,17}", text):
-        yield _Edit("array", node, f"{int(text) // 10}")
+        yield Edit("array", node, f"{int(text) // 10}")
     elif re.fullmatch(r"0|[1-9]\d{0,2}", text):
-        yield _Edit("number", node, f"{int(text) + 1}")
+        yield Edit("number", node, f"{int(text) + 1}")
         if text != "0":
-            yield _Edit("number", node, f"{int(text) - 1}")
+            yield Edit("number", node, f"{int(text) - 1}")

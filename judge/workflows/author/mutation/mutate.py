@@ -16,6 +16,8 @@ from judge.judging.executable import Executable
 from judge.judging.executor import Ticket
 from judge.judging.prepared import PreparedProblem
 from judge.judging.submission import Options
+from judge.languages import quirks
+from judge.languages.sources import is_notebook
 from judge.model import Case, Problem, Program, Verdict
 from judge.workflows.author.mutation import mutants
 from judge.workflows.author.mutation.killers import Killer, KillerSearch
@@ -69,11 +71,11 @@ class Mutator:
         if solution.fault:
             raise UsageError(solution.fault, program.path)
         language = prepared.languages.named(solution.language)
-        self._grammar = (
-            "python" if language.scanner == "python" else language.dialect_of or language.name
-        )
-        if self._grammar not in mutants.GRAMMARS or solution.main.lower().endswith(".ipynb"):
+        dialect_of = prepared.languages.get(language.dialect_of, language)
+        mutations = quirks.of(language).mutations() or quirks.of(dialect_of).mutations()
+        if not mutations or is_notebook(solution.main):
             raise UsageError("only C, C++, Java and Python sources can be mutated", program.path)
+        self._mutations = mutations
         self._source = solution.files[solution.main]
         self._times: dict[str, float] = {}  # of the original, by case
         self._kills = Counter[str]()  # by case
@@ -87,9 +89,9 @@ class Mutator:
             text = f"gets {report.verdict}, and only a right solution can be mutated"
             raise UsageError(f"{text}: {report.message}", self._program.path)
         self._times = {case.name: case.cpu_time for case in report.cases}
-        constants = mutants.constants(self._source, self._grammar)
+        constants = mutants.constants(self._source, self._mutations)
         search = KillerSearch(prepared, self._program, group, constants, self._progress)
-        everyone = mutants.mutants(self._source, self._grammar)
+        everyone = mutants.mutants(self._source, self._mutations)
 
         def with_fate(*fates: _Fate | None) -> list[Mutant]:
             return [mutant for mutant in everyone if self._fates.get(mutant) in fates]
