@@ -53,7 +53,7 @@ class CaseFolder:
         return [Path(path) for path in paths if os.path.lexists(path)]
 
     def check_free(self, name: str) -> None:
-        if not case_names.NAME.fullmatch(name):
+        if not case_names.is_valid(name):
             raise UsageError(f"{name!r} cannot name a case; use letters, digits, - and _")
         for existing in self.files(name):
             raise UsageError(

@@ -5,7 +5,6 @@ and `tolerance: 1e-6` all mean what they say.
 """
 
 import math
-import shlex
 from collections.abc import Callable, Collection
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
@@ -109,8 +108,11 @@ class Value(NamedTuple):
         """Arguments, given as a list or as a shell would take them."""
         if self.is_list:
             return tuple(item.text() for item in self.items())
-        plain = self.text().isascii() and not any(mark in self.text() for mark in "'\"\\")
-        return tuple(self.converted(str.split if plain else shlex.split))  # shlex is slow
+        if self.text().isascii() and not any(mark in self.text() for mark in "'\"\\"):
+            return tuple(self.text().split())
+        import shlex  # which is slow, both to load and to run
+
+        return tuple(self.converted(shlex.split))
 
     def mapping(self, known: Collection[str] | None = None) -> "Fields":
         fields = Fields(self)

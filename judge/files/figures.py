@@ -23,7 +23,7 @@ def quoted(text: str) -> str:
 
 def number(text: str) -> float:
     """7.5 or 7,5; 1e-6 or 10^-6; 1,000,000 or 1 000 000. It is finite."""
-    if re.fullmatch(_EITHER_COMMA, text := text.strip()):
+    if "," in (text := text.strip()) and re.fullmatch(_EITHER_COMMA, text):
         raise _two_readings(text)
     try:
         value = float(_plain(text))
@@ -62,6 +62,8 @@ def _two_readings(text: str) -> ValueError:
 
 def _plain(text: str) -> str:
     """In Python's notation. A comma marks thousands where it can, and otherwise the decimals."""
+    if text.isdecimal():  # the usual case, for which no pattern need be compiled
+        return text
     if power := re.fullmatch(_POWER, text):
         text = f"{power[1] or 1}e{power[2]}"
     if re.fullmatch(f"{_SPACED_THOUSANDS}|{_COMMA_THOUSANDS}", text):

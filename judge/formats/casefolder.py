@@ -1,6 +1,5 @@
 """Finds the cases in a folder: NAME.in with NAME.ans or NAME.out."""
 
-import filecmp
 import os
 import re
 from collections.abc import Callable, Iterator
@@ -38,13 +37,19 @@ def scan(top: Path) -> tuple[list[Pair], list[str]]:
             continue
         name, path = prefix + found[1], folder / file
         twin = (inputs if is_input(file) else answers).setdefault(name, path)
-        if twin is not path and not filecmp.cmp(twin, path, shallow=False):
+        if twin is not path and not _have_same_content(twin, path):
             raise UsageError(f"differs from {twin.name} beside it; keep one of the two", path)
     pairs = [Pair(name, inputs[name], answers.get(name)) for name in sorted(inputs, key=natural)]
     strays = [path for name, path in answers.items() if name not in inputs and path.name != "a.out"]
     return pairs, [
         f"{short_path(path)} has no input beside it, so it is no case" for path in strays
     ]
+
+
+def _have_same_content(one: Path, other: Path) -> bool:
+    import filecmp
+
+    return filecmp.cmp(one, other, shallow=False)
 
 
 def files_below(

@@ -11,8 +11,6 @@ The modules that explain a failure are imported on the first failure, so that an
 does not wait for them.
 """
 
-from __future__ import annotations
-
 import functools
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -55,13 +53,13 @@ class CaseRun(NamedTuple):
     given: Blob  # the input
     answer: Blob | None  # with None, any output is accepted
     answer_lines: AnswerLines  # of the whole problem, to tell a prompt from a wrong answer
-    checkers: list[Referee]
-    interactor: Referee | None
+    checkers: "list[Referee]"
+    interactor: "Referee | None"
     file_io: tuple[str, str]  # the names of the input and output files; "" for a standard stream
     stdin_too: bool  # the input is on standard input as well as in its file
     cap: float  # the CPU time up to which the run may go on past its limit
     verbose: bool = False
-    console: Console | None = None
+    console: "Console | None" = None
     ignore_prompts: bool = False
     passes: int = 1  # how many passes of a multi-pass problem are left, this one included
     is_first_pass: bool = True
@@ -201,7 +199,7 @@ class CaseRun(NamedTuple):
             return ruling
         return self._answer_finder(slot, output, self.answer).ruling(ruling, bool(self.checkers))
 
-    def _answer_finder(self, slot: Slot, output: Blob, answer: Blob) -> AnswerFinder:
+    def _answer_finder(self, slot: Slot, output: Blob, answer: Blob) -> "AnswerFinder":
         from judge.judging.prompts import AnswerFinder
 
         rule = PromptRule(self.case, self.given, answer, self.answer_lines)
@@ -235,7 +233,7 @@ class CaseRun(NamedTuple):
         return ruling
 
     def _interact(
-        self, slot: Slot, spec: RunSpec, interactor: Referee
+        self, slot: Slot, spec: RunSpec, interactor: "Referee"
     ) -> tuple[RunResult, Ruling, str]:
         """Returns the submission's run, the ruling, and the end of the dialogue.
 

@@ -12,17 +12,15 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import NamedTuple
 
-from judge.judging import tolerance
 from judge.model import Comparison
 from judge.sandbox.blob import CHUNK, Blob
 
 _SPACES = b" \n\t\r\v\f"
-_SPACE = re.compile(rb"\s")
 _TOKEN = {
-    "tokens": re.compile(rb"\S+"),
-    "lines": re.compile(rb"\n|\S+"),
-    "spaces": re.compile(rb"\s|\S+"),
-    "exact": re.compile(rb"\s|\S+"),
+    "tokens": rb"\S+",
+    "lines": rb"\n|\S+",
+    "spaces": rb"\s|\S+",
+    "exact": rb"\s|\S+",
 }
 _MORE = b" ..."  # marks a piece of a token that is longer than a chunk
 
@@ -56,7 +54,7 @@ class _Tokens:
             elif self._how.mode == "tokens":
                 self.batch = text.split()
             else:
-                self.batch = _TOKEN[self._how.mode].findall(text)
+                self.batch = re.findall(_TOKEN[self._how.mode], text)
             self.taken = 0
         return len(self.batch) - self.taken
 
@@ -67,7 +65,7 @@ class _Tokens:
     def spot(self) -> Spot:
         if not self.left():
             return Spot(self._file.size, None)
-        found = next(islice(_TOKEN[self._how.mode].finditer(self._text), self.taken, None))
+        found = next(islice(re.finditer(_TOKEN[self._how.mode], self._text), self.taken, None))
         return Spot(self._offset + found.start(), found[0])
 
 
@@ -106,8 +104,12 @@ def token_at(file: Blob, index: int) -> Spot:
 
 def _equal_run(got: list[bytes], expected: list[bytes], how: Comparison) -> int:
     """Counts the tokens that agree before the first that does not."""
+    if got == expected:
+        return len(got)
+    from judge.judging import tolerance
+
     lenient = how.absolute is not None or how.relative is not None
-    if got == expected or (lenient and tolerance.all_close(got, expected, how)):
+    if lenient and tolerance.all_close(got, expected, how):
         return len(got)
     for index, (ours, theirs) in enumerate(zip(got, expected, strict=True)):
         if ours != theirs and not (lenient and tolerance.is_close(ours, theirs, how)):
@@ -136,7 +138,7 @@ def _pieces(file: Blob, offset: int) -> Iterator[tuple[int, bytes, bool]]:
     text = b""
     for chunk in file.chunks(offset):
         text += chunk
-        if len(text) > CHUNK and not _SPACE.search(text, 0, CHUNK + 1):
+        if len(text) > CHUNK and not re.search(rb"\s", text[: CHUNK + 1]):
             yield offset, text[:CHUNK], False
             offset, text = offset + CHUNK, text[CHUNK:]
         cut = _after_last_space(text)

@@ -2,7 +2,6 @@
 
 import re
 
-from judge.judging import tolerance
 from judge.judging.compare import Spot, first_difference
 from judge.judging.rules import Ruling
 from judge.model import Comparison, Difference, Verdict
@@ -12,7 +11,7 @@ from judge.sandbox.blob import Blob
 _WIDTH = 60  # bytes shown of a token or a line
 _WINDOW = 4096  # bytes read on each side of a difference
 _AROUND = 2  # lines shown on each side of it
-_INVISIBLE = re.compile("\xa0|\u200b|\ufeff".encode())
+_INVISIBLE = "\xa0|\u200b|\ufeff".encode()
 _ACCEPTED = Ruling(Verdict.AC)
 _NAMES = {"\n": "a line break", " ": "a space", "\r": "a carriage return", "\t": "a tab"}
 
@@ -46,9 +45,11 @@ def compare(output: Blob, answer: Blob, how: Comparison, start: int = 0) -> Ruli
 
 def _remark(got: bytes, expected: bytes, how: Comparison) -> str:
     """Says why two tokens that look alike were not accepted, or returns ""."""
+    from judge.judging import tolerance
+
     if got.lower() == expected.lower():
         return " (only the letter case differs)"
-    if _INVISIBLE.search(got + expected):
+    if re.search(_INVISIBLE, got + expected):
         return " (one holds a no-break or invisible space, as text from a web page does)"
     if (distance := tolerance.error(got, expected)) is None:
         return ""

@@ -20,8 +20,7 @@ from judge.files import cache
 from judge.names import size_text
 from judge.sandbox import rlimits
 from judge.sandbox.client import Sandbox
-from judge.sandbox.launcher.meter import MAX_TASKS
-from judge.sandbox.launcher.wire import MAX_DESCRIPTORS
+from judge.sandbox.launcher.wire import MAX_DESCRIPTORS, MAX_TASKS
 from judge.sandbox.spec import RunResult, RunSpec, Stop
 
 _BLOCK = 4096

@@ -10,6 +10,7 @@ from judge.languages.table import Language
 from judge.model import GRACE, SCORE_SLACK, Case, CheckerPoints, Difference, Limits, Verdict
 from judge.names import size_text
 from judge.sandbox.blob import Blob
+from judge.sandbox.launcher.wire import MAX_TASKS
 from judge.sandbox.spec import RunResult, Stop
 
 _SIGNAL_CAUSES = {
@@ -66,7 +67,7 @@ def failure(run: RunResult, limits: Limits, language: Language) -> Ruling | None
         why = "asleep, or blocked on a read or a lock"
         return Ruling(Verdict.TLE, f"idle: waiting for {run.wall_time:.1f} s ({why}); {slow}")
     if run.stopped is Stop.TASKS:
-        return Ruling(Verdict.RE, "started more than 256 threads and processes")
+        return Ruling(Verdict.RE, f"started more than {MAX_TASKS} threads and processes")
     if run.cpu_time > limits.time * (GRACE if run.stopped else 1):
         return Ruling(Verdict.TLE, f"finished after computing for {run.cpu_time:.2f} s; {slow}")
     if run.memory > limits.memory and run.stopped is not Stop.OUTPUT:

@@ -7,10 +7,15 @@ of the case folder is the folder "".
 import re
 from fnmatch import fnmatchcase
 
-NAME = re.compile(r"\w[\w .+-]{0,99}(?<![ .])(/\w[\w .+-]{0,99}(?<![ .]))*")  # for a new case
+_NEW_NAME = r"\w[\w .+-]{0,99}(?<![ .])(/\w[\w .+-]{0,99}(?<![ .]))*"
 
 # The spec's `samples`. None means that the spec has no such key, so that the default rule holds.
 SamplePatterns = tuple[str, ...] | None
+
+
+def is_valid(name: str) -> bool:
+    """Whether a new case may have this name."""
+    return bool(re.fullmatch(_NEW_NAME, name))
 
 
 def join(folder: str, stem: str) -> str:

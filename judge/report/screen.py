@@ -144,7 +144,7 @@ def _styled(span: Span) -> tuple[str, str]:
 def _width(cell: list[Span]) -> int:
     """Counts the terminal columns that a cell takes."""
     text = "".join(one_line(_styled(span)[0]) for span in cell)
-    if text.isascii():
+    if text.strip(_EIGHTHS + "·").isascii():  # a bar's characters take one column each
         return len(text)
     import unicodedata
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from judge.model import CaseResult, Problem, Report, Verdict
 from judge.names import count_text, size_text
-from judge.report import failure, screen
+from judge.report import screen
 from judge.report.screen import Cell, Line, Span
 
 _FOLD_FROM = 20  # with more cases, accepted neighbours share a row
@@ -22,13 +22,8 @@ def lines(
     if report.cases:
         yield []
         yield from screen.table(_rows(report), right=(3, 5))
-    for case in report.cases if verbose else ():
-        if case is not report.failure:
-            yield []
-            yield from failure.case_explanation(case, problem, verbose)
-    if report.verdict is not Verdict.AC:
-        yield []
-        yield from failure.explanation(report, problem, verbose)
+    if verbose or report.verdict is not Verdict.AC:
+        yield from _details(report, problem, verbose)
     if report.score is not None and len(report.groups) > 1:
         yield []
         yield from _scores(report)
@@ -45,6 +40,18 @@ def lines(
         yield whole
     else:
         yield from (last, [(advice, "dim")])
+
+
+def _details(report: Report, problem: Problem | None, verbose: bool) -> Iterator[Line]:
+    from judge.report import failure
+
+    for case in report.cases if verbose else ():
+        if case is not report.failure:
+            yield []
+            yield from failure.case_explanation(case, problem, verbose)
+    if report.verdict is not Verdict.AC:
+        yield []
+        yield from failure.explanation(report, problem, verbose)
 
 
 def heading(report: Report) -> Line:

@@ -20,6 +20,6 @@ def read(entries: Mapping[str, RecipeKeys], generator: Program | None) -> Iterat
         if not program:
             advice = "name one under `generator`, or write {program: FILE, args: ...}"
             raise entry.whole.error(f"generate needs a generator; {advice}")
-        if not case_names.NAME.fullmatch(name):
+        if not case_names.is_valid(name):
             raise entry.whole.error(f"{name} cannot name a case; write NAME or GROUP/NAME")
         yield Recipe(name, program, entry.args)

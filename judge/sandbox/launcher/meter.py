@@ -6,9 +6,8 @@ import stat
 import sys
 import time
 
-from judge.sandbox.launcher.wire import SHORTAGES
+from judge.sandbox.launcher.wire import MAX_TASKS, SHORTAGES
 
-MAX_TASKS = 256
 _TICKS = os.sysconf("SC_CLK_TCK")
 _PAGE = resource.getpagesize()
 _RSS_UNIT = 1 if sys.platform == "darwin" else 1024

@@ -7,7 +7,7 @@ import select
 import time
 
 from judge.sandbox.launcher import wire
-from judge.sandbox.launcher.meter import MAX_TASKS, Meter, descendants, folder_bytes
+from judge.sandbox.launcher.meter import Meter, descendants, folder_bytes
 from judge.sandbox.launcher.spawn import Spawner
 
 TYPE_CHECKING = False
@@ -165,7 +165,7 @@ class Run:
             return wire.MEMORY
         if self._written(self._folder_bytes()) > spec.output:
             return wire.OUTPUT
-        if meter.tasks > MAX_TASKS:
+        if meter.tasks > wire.MAX_TASKS:
             return wire.TASKS
         # The kernel reports a wait for a CPU only once it is over, so a runnable thread that
         # looks idle may just be waiting its turn.

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 MAX_SERIES = 32  # runs in one request
 _ANCILLARY_BYTES = _socket.CMSG_SPACE(8 * MAX_SERIES)
 STDERR_KEPT = 16 << 10  # of a longer standard error, the start and the end
+MAX_TASKS = 256  # the threads and processes that a run may have
 MAX_DESCRIPTORS = 1024  # what a run may have open
 
 # Why a run was stopped. The judge has them as an enum, which the launcher cannot afford to import.
