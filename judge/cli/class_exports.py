@@ -1,4 +1,4 @@
-"""What `grade` and `rejudge` write of a class."""
+"""The files that `grade` and `rejudge` write about a class, and their flags."""
 
 from argparse import ArgumentParser, Namespace
 from collections.abc import Sequence
@@ -41,7 +41,10 @@ def _maximum_mark(text: str) -> float:
 
 class Exports:
     def __init__(self, args: Namespace, problems: ProblemSet, sent: Sequence[Path] = ()) -> None:
-        """Raises UsageError now for whatever could not be written after the work."""
+        """Raises UsageError now for whatever could not be written after the work.
+
+        `sent` is the paths that hold the students' work, which must not be overwritten.
+        """
         self._args = args
         self._zip = bool(args.feedback and args.feedback.suffix.lower() == ".zip")
         export.check(args.csv, (".csv",))
@@ -72,7 +75,7 @@ class Exports:
         return marks.match(self._roster, senders) if self._roster else None
 
     def write(self, book: Gradebook) -> tuple[gradebook.Remarks, dict[str, Any]]:
-        """Returns what to say of the class, for the screen and as JSON."""
+        """Writes the files, and returns the remarks on the class for the screen and as JSON."""
         args, alike = self._args, copies.find(book)
         if matched := self.match({row.student: row.sender for row in book.rows}):
             book = marks.with_lateness(self._roster, matched, book)

@@ -10,8 +10,7 @@ from judge.names import count_text
 from judge.report import gradebook, grades, screen
 from judge.report.live import live
 from judge.workflows.teach.grading import Grading
-
-_LAYOUTS = ("student", "class", "sections", "moodle", "canvas", "blackboard")
+from judge.workflows.teach.intake.layouts import table
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -20,7 +19,7 @@ def configure(parser: ArgumentParser) -> None:
     add("paths", nargs="+", type=Path, metavar="PATH", help="files, folders, zips or tar files")
     add("--list", action="store_true", help="show who sent which files, and judge nothing")
     text = "what each PATH holds (default: told by what is in it)"
-    add("--layout", type=str.lower, choices=_LAYOUTS, help=text)
+    add("--layout", type=str.lower, choices=table.CHOICES, help=text)
     class_exports.configure(parser)
     add("--fresh", action="store_true", help="keep nothing from an interrupted grading")
     options.add_limits(parser)
@@ -36,6 +35,7 @@ def add_runner(parser: ArgumentParser) -> None:
 
 
 def exit_status(reports: list[Report]) -> int:
+    """A student's wrong answer is no failure of the command. Only a JE is."""
     verdicts = [report.verdict for report in reports]
     verdicts += [case.verdict for report in reports for case in report.cases]
     return 3 if Verdict.JE in verdicts else 0

@@ -13,9 +13,15 @@ from typing import Any
 from judge.model.fault_kind import FaultKind
 from judge.model.program import Solution
 from judge.model.report import CaseResult, Report
+from judge.model.sender import NoteKind, Sender
 from judge.model.verdict import Verdict
 
 SCHEMA = 1
+
+# Older stores have a note's text without its kind. This is the one whose kind matters.
+_OLDER_NOTES = {
+    "its programs are taken for one student's; if not, see --layout": NoteKind.GUESSED_LAYOUT
+}
 
 
 def encode(report: Report) -> dict[str, Any]:
@@ -28,7 +34,7 @@ def encode(report: Report) -> dict[str, Any]:
         "limits": report.limits._asdict(),
         "cases": list(map(encode_case, report.cases)),
         "groups": [group._asdict() for group in report.groups],
-        "sender": report.sender and report.sender._asdict(),
+        "sender": report.sender and _encode_sender(report.sender),
         "close_call": close and close.name,
     }
 
@@ -39,6 +45,23 @@ def encode_case(case: CaseResult) -> dict[str, Any]:
         "difference": case.difference and case.difference._asdict(),
         "fault": case.fault and case.fault._asdict(),
     }
+
+
+def _encode_sender(sender: Sender) -> dict[str, Any]:
+    """`notes` is a list of texts, as programs expect it. Their kinds are in a list beside it."""
+    kinds = [note.kind for note in sender.notes]
+    return {**sender._asdict(), "notes": sender.note_texts, "note_kinds": kinds}
+
+
+def _decode_sender(data: Any) -> Sender:
+    if isinstance(data, dict):
+        texts = _value(tuple[str, ...], data.get("notes", []))
+        kinds = dict(zip(texts, _value(tuple[str, ...], data.get("note_kinds", [])), strict=False))
+        known = {text: kind for text, kind in kinds.items() if kind in list(NoteKind)}
+        known = _OLDER_NOTES | known
+        data = data | {"notes": [{"kind": known.get(t, NoteKind.OTHER), "text": t} for t in texts]}
+    sender: Sender = _record(Sender, data)
+    return sender
 
 
 def decode(data: Any) -> Report:
@@ -89,8 +112,10 @@ def _value(kind: Any, data: Any) -> Any:
         return tuple(_value(parts[0], item) for item in data)
     if origin is Mapping and isinstance(data, dict):
         return {parts[0](key): _value(parts[1], item) for key, item in data.items()}
-    if kind in (Verdict, FaultKind):
+    if kind in (Verdict, FaultKind, NoteKind):
         return kind(data)
+    if kind is Sender:
+        return _decode_sender(data)
     if hasattr(kind, "_fields"):
         return _record(kind, data)
     raise ValueError(f"{data!r:.40} is no {kind.__name__}")

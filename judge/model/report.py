@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from judge.model.fault_kind import FaultKind
+from judge.model.sender import Sender
 from judge.model.verdict import GRACE, Limits, Verdict
 
 _PUBLIC = (
@@ -93,16 +94,6 @@ class GroupResult(NamedTuple):
     score: float
     points: float | None
     message: str = ""
-
-
-class Sender(NamedTuple):
-    """What a course site's download says of a student's work."""
-
-    site: str = ""  # moodle, canvas or blackboard
-    id: str = ""
-    late: bool = False
-    upload: str = ""  # the site's name for one of the files, by which it takes feedback back
-    notes: tuple[str, ...] = ()  # what the teacher should know of how the work was read
 
 
 class Report(NamedTuple):

@@ -11,6 +11,7 @@ from judge.report import failure, gradebook, page, screen, submission
 from judge.report.problem import SHOWN, start
 from judge.solutions import notebook
 from judge.solutions.finder import LIBRARY
+from judge.workflows.teach.intake.layouts.table import SITES
 
 
 class Sample(NamedTuple):
@@ -32,23 +33,17 @@ def failed_samples(problem: Problem, report: Report) -> list[Sample]:
 
 
 def pages(book: Gradebook, for_site: bool) -> dict[str, bytes]:
-    """`for_site`: under the names by which Moodle or Canvas knows whose each is."""
+    """Makes each student's feedback. `for_site` names the files as their course site expects."""
     files = {}
     for row, name in zip(book.rows, _file_names(book), strict=True):
-        site, id = row.sender.site if for_site else "", row.sender.id
-        upload = re.match(rf"(.*?{re.escape(id)}_\d+)_", row.sender.upload)
-        if site == "canvas" and upload:  # it shows a file under the name of the student's source
-            files[f"{upload[1]}_feedback.txt"] = screen.plain(_lines(book, row))
-        elif site == "moodle":  # it splits the name at each underscore
-            folder = f"{name.replace('_', ' ')}_{id}_assignsubmission_file_"
-            files[f"{folder}/feedback.html"] = _page(book, row)
-        else:
-            files[f"{name}.html"] = _page(book, row)
+        site = SITES.get(row.sender.site) if for_site else None
+        file = (site and site.feedback_file(name, row.sender)) or f"{name}.html"
+        files[file] = screen.plain(_lines(book, row)) if file.endswith(".txt") else _page(book, row)
     return {name: text.encode(errors="replace") for name, text in files.items()}
 
 
 def sources(book: Gradebook) -> dict[str, bytes]:
-    """A folder for each student, within one for each problem of a set."""
+    """Lays the sources out in a folder for each student, and in a set for each problem."""
     files = {}
     for row, name in zip(book.rows, _file_names(book), strict=True):
         for problem, solution in row.solutions.items():
@@ -82,7 +77,7 @@ def _page(book: Gradebook, row: Row) -> str:
         title=book.problems.title or book.problems.id,
         student=row.student,
         total=gradebook.total(book, row),
-        notes=[note for note in gradebook.notes(row) if "--layout" not in note],
+        notes=gradebook.notes(row, for_student=True),
         missing=book.missing(row),
         results=_results(book, row),
     )
@@ -98,7 +93,7 @@ def _lines(book: Gradebook, row: Row) -> Iterator[screen.Line]:
 
 
 def _sample_lines(problem: Problem, sample: Sample, is_explained: bool) -> Iterator[screen.Line]:
-    """The case that decided the verdict `is_explained` already, by the report above it."""
+    """Shows a failed sample. `is_explained` says that the report above gives its cause already."""
     result = sample.result
     yield from ([], [f"Sample {result.name}: {result.verdict}"])
     if not is_explained:
@@ -113,7 +108,7 @@ def _sample_lines(problem: Problem, sample: Sample, is_explained: bool) -> Itera
 
 
 def _file_names(book: Gradebook) -> list[str]:
-    """One for each student, even where letter case does not count."""
+    """Gives each student a safe file name, unique even where letter case does not count."""
     names: dict[str, str] = {}
     for row in book.rows:
         name = stem = re.sub(r"[^\w ,()#'+-]", "_", row.student)[:60].strip().lstrip("-") or "_"

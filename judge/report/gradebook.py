@@ -22,16 +22,19 @@ def figure(score: float | None) -> str:
 
 
 def total(book: Gradebook, row: Row) -> str:
-    most = book.problems.max_score
-    return figure(book.score(row)) + ("" if most is None else f"/{figure(most)}")
+    max_score = book.problems.max_score
+    return figure(book.score(row)) + ("" if max_score is None else f"/{figure(max_score)}")
 
 
-def notes(row: Row) -> list[str]:
+def notes(row: Row, for_student: bool = False) -> list[str]:
+    """Returns what to say beside a student's score, to the teacher or in their own feedback."""
+    texts = [note.text for note in row.sender.notes if note.is_for_student or not for_student]
     error = ["judging failed, so the score may be too low"] if row.has_error else []
-    return [*(["late"] if row.sender.late else []), *row.sender.notes, *error]
+    return [*(["late"] if row.sender.late else []), *texts, *error]
 
 
 def remarks(book: Gradebook, copies: list[Copies], matched: Matched | None) -> Remarks:
+    """Collects what the teacher should look into, under a heading for each kind."""
     where = "{}: " if book.problems.path else ""
     found = {
         "Notes": [f"{row.student}: {'; '.join(notes(row))}" for row in book.rows if notes(row)],
@@ -78,9 +81,10 @@ def sections(remarks: Remarks) -> Iterator[Line]:
 
 
 def listing(sent: Class, matched: Matched | None) -> Iterator[Line]:
-    """Who was matched with which files."""
+    """Shows who was matched with which files, for `--list`."""
     for student in sent.students:
-        said = [student.sender.id, "late" if student.sender.late else "", *student.sender.notes]
+        sender = student.sender
+        said = [sender.id, "late" if sender.late else "", *sender.note_texts]
         yield [(student.name, "bold"), "  ", ("; ".join(filter(None, said)), "yellow")]
         rows: list[list[Cell]] = []
         for problem, work in student.sent.items():
@@ -96,7 +100,7 @@ def listing_json(sent: Class, matched: Matched | None) -> dict[str, Any]:
     students = [
         {
             "student": one.name,
-            **_sender_json(one.sender.id, one.sender.late, list(one.sender.notes)),
+            **_sender_json(one.sender.id, one.sender.late, one.sender.note_texts),
             "files": {problem: work.files for problem, work in one.sent.items()},
             "missing": [problem for problem, work in one.sent.items() if not work.files],
         }
@@ -106,20 +110,20 @@ def listing_json(sent: Class, matched: Matched | None) -> dict[str, Any]:
 
 
 def as_json(book: Gradebook, copies: list[Copies], matched: Matched | None) -> dict[str, Any]:
-    most = codec.plain(book.problems.max_score)
+    max_score = codec.plain(book.problems.max_score)
     students = [
         {
             "student": row.student,
             "score": codec.plain(book.score(row)),
-            "max_score": most,
+            "max_score": max_score,
             "missing": book.missing(row),
-            **_sender_json(row.sender.id, row.sender.late, list(row.sender.notes)),
+            **_sender_json(row.sender.id, row.sender.late, row.sender.note_texts),
         }
         for row in book.rows
     ]
     everything = [problem.id for problem in book.problems.problems]
     students += (
-        {"student": name, "score": 0, "max_score": most, "missing": everything}
+        {"student": name, "score": 0, "max_score": max_score, "missing": everything}
         | _sender_json(id, False, ["sent nothing"])
         for name, id in (matched.absent if matched else [])
     )
@@ -137,7 +141,7 @@ def as_csv(book: Gradebook) -> str:
     for row in book.rows:
         cells: list[object] = [row.student, row.sender.id, "late" if row.sender.late else ""]
         cells += [book.score(row), book.problems.max_score, " ".join(book.missing(row))]
-        cells.append("; ".join(row.sender.notes))
+        cells.append("; ".join(row.sender.note_texts))
         for problem in problems:
             report = row.reports.get(problem.id)
             is_sent = report and problem.id not in book.missing(row)
@@ -168,11 +172,11 @@ def _set_table(book: Gradebook) -> Iterator[Line]:
 
 
 def _of_roster(matched: Matched | None) -> Remarks:
+    if not matched:
+        return {}
     return {
-        "On the roster, and sent nothing": [one.name for one in matched.absent] if matched else [],
-        "Not on the roster, so the sheet has no mark for them": matched.strangers
-        if matched
-        else [],
+        "On the roster, and sent nothing": [one.name for one in matched.absent],
+        "Not on the roster, so the sheet has no mark for them": matched.strangers,
     }
 
 

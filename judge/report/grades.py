@@ -10,6 +10,7 @@ from judge.model import Problem, Report, Sender, Verdict
 from judge.names import clipped, count_text, safe
 from judge.report import screen, submission
 from judge.report.screen import Cell, Line
+from judge.text import BYTE_ORDER_MARK
 
 _LISTED_CASES = 40
 
@@ -19,7 +20,7 @@ def passed(report: Report) -> int:
 
 
 def reason(report: Report) -> str:
-    """One line on the first failure. Of a compiler's words, the first error."""
+    """Returns one line on the first failure. For a CE, it is the compiler's first error."""
     said = report.message.split("\n")
     errors = (line for line in said if report.verdict is Verdict.CE and "error" in line.lower())
     return next(errors, said[0]).strip()
@@ -80,17 +81,23 @@ def as_csv(problem: Problem, reports: list[Report]) -> str:
         figures = (r.score, passed(r), r.total_cases, round(r.cpu_time, 3), r.memory)
         rows.append([*who, r.verdict, *figures, reason(r), *(scores.get(g, 0) for g in groups)])
         sender = r.sender or Sender()
-        rows[-1] += [sender.id, r.max_score, "late" if sender.late else "", "; ".join(sender.notes)]
+        rows[-1] += [
+            sender.id,
+            r.max_score,
+            "late" if sender.late else "",
+            "; ".join(sender.note_texts),
+        ]
     return csv_text(rows)
 
 
 def csv_text(rows: list[list[object]]) -> str:
     text = io.StringIO()
     csv.writer(text).writerows([_cell(value) for value in row] for row in rows)
-    return "\ufeff" + text.getvalue()  # without the mark, Excel guesses the encoding
+    return BYTE_ORDER_MARK.decode() + text.getvalue()  # without it, Excel guesses the encoding
 
 
 def _cell(value: object) -> object:
+    """Puts a quote before any text that a spreadsheet would run as a formula."""
     if isinstance(value, float):
         return f"{value:.10g}"
     if not isinstance(value, str):

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 
-from judge.model import Sender, Verdict
+from judge.model import Note, NoteKind, Sender, Verdict
 from judge.model.contest import Submission
 from judge.model.gradebook import Gradebook, Row
 from judge.names import count_text, natural
@@ -28,7 +28,8 @@ def gradebook(view: View, store: ContestStore, digests: dict[str, str]) -> Grade
             "judged by older cases": sum(is_outdated(one, digests) for one in counted),
             "outside the time, not counted": len(sent[team.id]) - len(counted),
         }
-        notes = (f"{count_text(n, 'submission')} {what}" for what, n in doubts.items() if n)
+        texts = (f"{count_text(n, 'submission')} {what}" for what, n in doubts.items() if n)
+        notes = (Note(NoteKind.OTHER, text) for text in texts)
         row = Row(team.name, Sender(notes=tuple(notes)), {}, {})
         for problem, one in best(counted).items():
             row.solutions[problem] = store.solution(one)

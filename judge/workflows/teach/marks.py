@@ -1,7 +1,6 @@
 """Matches a class with the site's own sheet, and fills in the marks."""
 
 import re
-import unicodedata
 from collections import Counter
 from collections.abc import Callable
 from typing import NamedTuple
@@ -11,6 +10,8 @@ from judge.formats.roster import Roster
 from judge.model import Sender
 from judge.model.gradebook import Gradebook, Row
 from judge.model.problem_set import earned, worth
+from judge.text import fold, without_accents
+from judge.workflows.teach.intake.layouts.table import SITES
 
 
 class Absent(NamedTuple):
@@ -25,12 +26,17 @@ class Matched(NamedTuple):
 
 
 def match(roster: Roster, senders: dict[str, Sender]) -> Matched:
-    """By the site's id, or else by a name that only one student and one line have."""
+    """Finds each student's line of the sheet.
+
+    If the download and the sheet come from one site, only its id counts. Other students are
+    matched by name in three passes, each looser than the last: the name as it is, its words in any
+    order, and its letters alone. A match must be the only one, for the student and for the line.
+    """
     by_id = {name for name, sender in senders.items() if sender.site == roster.site != ""}
     ids = {roster.id(line): line for line in roster.lines}
     lines = {name: ids[senders[name].id] for name in by_id if senders[name].id in ids}
     free = [line for line in roster.lines if line not in lines.values()]
-    for key in (str.casefold, _words, _letters):
+    for key in (str.casefold, _sorted_words, _letters):
         rest = {name: senders[name] for name in senders.keys() - by_id - lines.keys()}
         lines |= _by_name(roster, free, rest, key)
         free = [line for line in free if line not in lines.values()]
@@ -45,13 +51,13 @@ def match(roster: Roster, senders: dict[str, Sender]) -> Matched:
 def check(roster: Roster, max_score: float | None) -> None:
     """Raises UsageError now, and not after the work, if the marks cannot be written."""
     if not max_score:
-        raise UsageError("--marks needs a most for the score; give the problem `points`")
+        raise UsageError("--marks needs a maximum score; give the problem `points`")
     for line in roster.lines:
         roster.maximum(line)
 
 
 def with_lateness(roster: Roster, matched: Matched, book: Gradebook) -> Gradebook:
-    """Moodle says who was late in its sheet, and not in its download."""
+    """Marks as late those whom the sheet calls late, since Moodle's download does not say."""
     late = {name for name, line in matched.lines.items() if roster.is_late(line)}
 
     def marked(row: Row) -> Row:
@@ -63,13 +69,13 @@ def with_lateness(roster: Roster, matched: Matched, book: Gradebook) -> Gradeboo
 
 
 def filled(roster: Roster, matched: Matched, book: Gradebook) -> bytes:
-    """The sheet with the marks. A student with a JE gets none."""
-    most = book.problems.max_score
-    assert most
+    """Returns the sheet with the marks in it. A student with a JE gets none."""
+    max_score = book.problems.max_score
+    assert max_score
     for row in book.rows:
         if (line := matched.lines.get(row.student)) is not None and not row.has_error:
-            share = book.score(row) / most
-            roster.put(line, share * (roster.maximum(line) or most), _comment(book, row))
+            share = book.score(row) / max_score
+            roster.put(line, share * (roster.maximum(line) or max_score), _comment(book, row))
     return roster.content()
 
 
@@ -93,23 +99,20 @@ def _by_name(
             known.setdefault(key(cell), set()).add(line)
     found = {}
     for name, sender in senders.items():
-        # Another site's numbers mean nothing here, but Blackboard's id is a login.
-        own = key(sender.id if sender.site == "blackboard" else name)
+        # Another site's numbers mean nothing in this sheet, but a login may be in it.
+        site = SITES.get(sender.site)
+        own = key(sender.id if site and site.ids_are_logins else name)
         if own and len(known.get(own, ())) == 1:
             (found[name],) = known[own]
     claims = Counter(found.values())
     return {name: line for name, line in found.items() if claims[line] == 1}
 
 
-def _plain(name: str) -> list[str]:
-    letters = (c for c in unicodedata.normalize("NFKD", name) if not unicodedata.combining(c))
-    return re.findall(r"[^\W_]+", "".join(letters).casefold())
-
-
-def _words(name: str) -> str:
-    """The same for `Lée, Ann` and ann_lee."""
-    return " ".join(sorted(_plain(name)))
+def _sorted_words(name: str) -> str:
+    """Gives the same for `Lée, Ann` and ann_lee."""
+    return " ".join(sorted(re.findall(r"[^\W_]+", without_accents(name).casefold())))
 
 
 def _letters(name: str) -> str:
-    return "".join(_plain(name))
+    """Gives the same for `Lée, Ann` and leeann."""
+    return fold(without_accents(name))

@@ -1,7 +1,9 @@
 """Sets, fair marks, and the way back to the course site."""
 
+import contextlib
 import csv
 import io
+import sqlite3
 import zipfile
 from datetime import UTC, datetime, timedelta
 
@@ -10,6 +12,7 @@ from programs import ADD, needs
 
 from judge.errors import UsageError
 from judge.formats import sets
+from judge.store import database
 
 pytestmark = pytest.mark.usefixtures("full_sandbox")
 FIVE = "print(5)"
@@ -213,6 +216,20 @@ def test_feedback_has_the_samples_and_nothing_secret(ws):
     ws.write("f/Bo Li.html", "my own words")
     assert "was changed" in ws.refused("rejudge", "t", "--feedback", "f")
     assert "holds other files" in ws.refused("rejudge", "t", "--feedback", "cases")
+
+
+@pytest.mark.parametrize("kinds_are_stored", [True, False])
+def test_feedback_leaves_out_only_the_note_on_the_layout(ws, kinds_are_stored):
+    ws.files({"c/a/t.py": ADD, "c/a/my--layout.py": FIVE, "c/b/t.py": ADD})
+    ws.files({"c/d/p.py": ADD, "c/d/q.py": FIVE})
+    guess = "its programs are taken for one student's; if not, see --layout"
+    assert ws.json("grade", "t", "c")["results"][2]["sender"]["notes"][0] == guess
+    if not kinds_are_stored:
+        with contextlib.closing(sqlite3.connect(database.location(ws.path))) as store, store:
+            store.execute("UPDATE results SET report = json_remove(report, '$.sender.note_kinds')")
+    assert ws.json("rejudge", "t", "--feedback", "f")["students"][2]["notes"][0] == guess
+    assert "not judged: my--layout.py" in (ws.path / "f/a.html").read_text()
+    assert "--layout" not in (ws.path / "f/d.html").read_text()
 
 
 def test_copies_are_flagged_and_sources_laid_out(ws):

@@ -14,6 +14,7 @@ from judge.errors import UsageError
 from judge.formats import native
 from judge.judging.executor import Executor
 from judge.judging.prepared import PreparedProblem
+from judge.model import Note, NoteKind
 from judge.model.problem_set import ProblemSet
 from judge.report.export import zipped
 from judge.workflows.teach.grading import Grading
@@ -93,6 +94,47 @@ def test_two_readings_stop_and_name_a_layout_for_each(tmp_path, given, layouts):
         assert list(mains(read(tmp_path, files, given, layout=layout))) == names
 
 
+@pytest.mark.parametrize(
+    ("top", "advice", "one", "several"),
+    [
+        ("class/hw", "--layout sections; if not, --layout sections with the path class/hw", "class", "class/hw"),
+        ("class/a/b", "--layout sections with the path class/a; if not, --layout sections with the path class/a/b", "class/a", "class/a/b"),
+    ],
+)  # fmt: skip
+def test_the_question_allows_for_the_folders_above(
+    tmp_path, monkeypatch, top, advice, one, several
+):
+    monkeypatch.chdir(tmp_path)
+    files = [f"{top}/{name}" for name in ("x/a.py", "x/b.py", "y/c.py", "y/d.py")]
+    with pytest.raises(UsageError) as refusal:
+        read(tmp_path, files)
+    assert str(refusal.value).endswith(f"if they are one student's, pass {advice}")
+    assert list(mains(read(tmp_path, files, one, layout="sections"))) == ["x", "y"]
+    assert list(mains(read(tmp_path, files, several, layout="sections"))) == ["a", "b", "c", "d"]
+
+
+@pytest.mark.parametrize("given", ["class", "class/hw/*"])
+def test_the_question_in_a_problems_folder_has_an_answer(tmp_path, given):
+    names = "add/ann/p.py add/ann/q.py add/bo/r.py add/bo/s.py echo/ann/u.py echo/bo.py"
+    files, problems = [f"class/hw/{name}" for name in names.split()], ("add", "echo")
+    with pytest.raises(UsageError, match="one student's, pass --layout problems"):
+        read(tmp_path, files, given, problems)
+    sent = read(tmp_path, files, given, problems, "problems")
+    echoes = {one.name: one.sent["echo"].solution.main for one in sent.students}
+    assert echoes == {"ann": "u.py", "bo": "bo.py"}
+    with pytest.raises(UsageError, match="is not laid out as --layout problems says"):
+        read(tmp_path, ["class/hw/cy/add.py"], given, problems, "problems")
+
+
+def test_a_name_that_two_sites_give_is_asked_about(tmp_path):
+    files = [f"class/{MOODLE.format('Ann', 5)}_{BLACKBOARD.format('al', 10)}_t.py"]
+    with pytest.raises(UsageError, match="pass --layout moodle or --layout blackboard"):
+        read(tmp_path, files)
+    for layout, id in {"moodle": "5", "blackboard": "al"}.items():
+        (student,) = read(tmp_path, files, layout=layout).students
+        assert (student.sender.site, student.sender.id) == (layout, id)
+
+
 def test_the_last_attempt_counts_and_the_row_says_so(tmp_path):
     old, new = BLACKBOARD.format("a_lee", "09"), BLACKBOARD.format("a_lee", "10")
     files = {f"b/{old}_first.py": ADD, f"b/{new}_second.py": ADD}
@@ -104,7 +146,7 @@ def test_the_last_attempt_counts_and_the_row_says_so(tmp_path):
     files |= {"c/di_2_11_t.py": ADD, "d/ed/attempt-9/a.py": ADD, "d/ed/attempt-10/b.py": ADD}
     sent = read(tmp_path, files | {"d/flo/t.py": ADD}, "b c d")
     assert mains(sent) == {"a_lee": "second.py", "bo": "t.py", "cy": "main.c", "di": "t.py", "ed": "b.py", "flo": "t.py"}  # fmt: skip
-    noted = {one.name for one in sent.students if "the last of 2 attempts" in one.sender.notes}
+    noted = {one.name for one in sent.students if "the last of 2 attempts" in one.sender.note_texts}
     assert noted == {"a_lee", "cy", "ed"}
     assert set(sent.students[2].sent["t"].solution.files) == {"sent/main.c", "sent/add.h"}
     assert [Path(file).name for file in sent.unused] == [f"{old}_first.py", f"{new}.txt", "cy_1_10_main.c", "a.py"]  # fmt: skip
@@ -141,7 +183,8 @@ def test_each_file_goes_to_the_problem_that_it_is_named_after(tmp_path, files, e
 
 def test_a_program_that_cannot_be_placed_is_shown(tmp_path):
     sent = read(tmp_path, ["class/a/add.py", "class/a/q2.py"], problems=("add", "echo"))
-    assert sent.students[0].sender.notes == ("not judged, as named after no problem: q2.py",)
+    note = Note(NoteKind.NOT_JUDGED, "not judged, as named after no problem: q2.py")
+    assert sent.students[0].sender.notes == (note,)
     assert [Path(file).name for file in sent.unused] == ["q2.py"]
 
 

@@ -14,6 +14,7 @@ from judge.names import is_litter, natural
 from judge.solutions import main_file, scanners
 from judge.solutions.finder import Place
 from judge.solutions.project import is_environment
+from judge.text import decode
 
 _STUDENT_BYTES = 64 * MIB  # what one student's archive may unpack to
 _ARCHIVE_DEPTH = 4  # the class's own, and three of a student's
@@ -27,8 +28,8 @@ class Item(NamedTuple):
 
     shown: str  # as the teacher would find it: class.zip/ann/main.py
     path: Path
-    room: int = archive.MAX_BYTES  # what it may unpack to
-    archives: int = 0  # how many lie round it
+    max_bytes: int = archive.MAX_BYTES  # what it may unpack to
+    archives: int = 0  # how many archives it lies inside
 
     @property
     def name(self) -> str:
@@ -48,9 +49,17 @@ class Item(NamedTuple):
 
 
 class Download:
+    """Lists folders and archives alike. An archive is unpacked when it is first listed.
+
+    All the archives together may unpack to `archive.MAX_BYTES`. One that has a folder or another
+    archive beside it is taken for a student's, and may unpack to `_STUDENT_BYTES` only. A container
+    that cannot be opened lists as empty, with the reason in `faults`, so that one student's bad
+    zip does not stop the class.
+    """
+
     def __init__(self, languages: Languages, problems: list[str], scratch: Path) -> None:
         self._languages, self._problems, self._scratch = languages, problems, scratch
-        self._room = archive.MAX_BYTES
+        self._bytes_left = archive.MAX_BYTES
         self._folders: dict[Item, Path] = {}
         self._listings: dict[Item, list[Item]] = {}
         self._starts: dict[Item, bool] = {}
@@ -58,7 +67,7 @@ class Download:
         self.skipped: list[str] = []  # links and environments, which are never looked into
 
     def given(self, paths: list[Path]) -> list[Item]:
-        """Less those that lie within another."""
+        """Makes an item of each path, leaving out those that lie within another."""
         for path in paths:
             if not path.exists():
                 raise UsageError("no such file or folder; check the path", path)
@@ -78,12 +87,12 @@ class Download:
         return self._listings[container]
 
     def has(self, container: Item, name: str) -> bool:
-        """Whether it holds this, which may be hidden."""
+        """Whether it holds an entry of this name. Unlike `listing`, this sees hidden ones."""
         self.listing(container)
         return container in self._folders and (self._folders[container] / name).exists()
 
     def files(self, item: Item, key: str = "") -> Iterator[tuple[str, Item]]:
-        """The files below a container, by their path from it. A broken archive is a file."""
+        """Yields each file below an item, with its path from it. A broken archive is a file."""
         if item.is_container and (self.listing(item) or item not in self.faults):
             for inside in self.listing(item):
                 yield from self.files(inside, f"{key}/{inside.name}" if key else inside.name)
@@ -94,9 +103,11 @@ class Download:
         return bool(self._languages.for_file(file.name)) and file.path.is_file()
 
     def is_aside(self, key: str, file: Item) -> bool:
+        """Whether it is a test, a generator or the like, rather than a solution."""
         return all(main_file.is_aside(Place(key, file.path), one) for one in self._problems)
 
     def starts(self, file: Item) -> bool:
+        """Whether it is a source at which a program can start."""
         if file not in self._starts:
             text = self.text(file) if self.is_source(file) else ""
             self._starts[file] = bool(text.strip()) and (
@@ -106,7 +117,11 @@ class Download:
         return self._starts[file]
 
     def programs(self, files: dict[str, Item]) -> list[str]:
-        """Those that can start a program, less tests and what a file beside them uses."""
+        """Returns the keys of the files that are programs of their own.
+
+        These are the files of the last attempt that can start a program, less the tests and less
+        any file that another in its folder imports or includes. Neither rule leaves out them all.
+        """
         found = [key for key, file in last_attempt(files)[0].items() if self.starts(file)]
         found = [key for key in found if not self.is_aside(key, files[key])] or found
         used = set()  # by the student's own name for a file, which a site may have changed
@@ -121,7 +136,7 @@ class Download:
     def text(self, file: Item) -> str:
         try:
             with file.path.open("rb") as source:
-                return source.read(MIB).decode("utf-8-sig", errors="replace")
+                return decode(source.read(MIB))
         except OSError:
             return ""  # judging says why
 
@@ -132,8 +147,8 @@ class Download:
         if container.is_archive:
             folder = Path(tempfile.mkdtemp(dir=self._scratch), container.stem.strip(".") or "sent")
             folder.mkdir()
-            room = min(container.room, self._room)
-            self._room -= archive.unpack(container.path, folder, room, links=False)
+            max_bytes = min(container.max_bytes, self._bytes_left)
+            self._bytes_left -= archive.unpack(container.path, folder, max_bytes, links=False)
         self._folders[container] = folder
         paths = []
         for path in sorted(path for path in folder.iterdir() if not is_litter(path.name)):
@@ -143,13 +158,13 @@ class Download:
             elif path.is_dir() or path.is_file():
                 paths.append(path)
         alone = sum(path.is_dir() or archive.stem(path.name) is not None for path in paths) == 1
-        room = container.room if alone else _STUDENT_BYTES
+        max_bytes = container.max_bytes if alone else _STUDENT_BYTES
         archives = container.archives + container.is_archive
-        return [Item(f"{container.shown}/{path.name}", path, room, archives) for path in paths]
+        return [Item(f"{container.shown}/{path.name}", path, max_bytes, archives) for path in paths]
 
 
 def last_attempt(files: dict[str, Item]) -> tuple[dict[str, Item], int]:
-    """Of folders such as attempt-1/ and attempt-2/ only the last, and how many there are."""
+    """Keeps only the last of folders such as attempt-1/ and attempt-2/, and counts them."""
     attempts: dict[PurePosixPath, set[str]] = {}
     for folder in (folder for key in files for folder in PurePosixPath(key).parents):
         if _ATTEMPT.fullmatch(folder.name):

@@ -4,11 +4,17 @@ from collections import Counter
 
 from judge.names import common_prefix
 from judge.workflows.teach.intake.download import Download
-from judge.workflows.teach.intake.layout import Person
+from judge.workflows.teach.intake.layouts.base import Person
 from judge.workflows.teach.intake.problem_names import ProblemNames
 
 
 def names(people: list[Person], download: Download, problems: ProblemNames) -> list[str]:
+    """Returns a name for each person, in order.
+
+    A person is named after their file or folder, unless the folders above it or a GitHub login
+    tell people apart better. Those who still share a name get in brackets the first of these that
+    differs: their site id, their folder, their file. Any who remain alike are numbered.
+    """
     found = [person.place[-1] or person.place[-2] for person in people]
     for number, name in (_by_folders(people, problems) | _logins(people, download)).items():
         found[number] = name
@@ -27,7 +33,11 @@ def names(people: list[Person], download: Download, problems: ProblemNames) -> l
 
 
 def _by_folders(people: list[Person], problems: ProblemNames) -> dict[int, str]:
-    """For paths such as class/*/hw/t.py, the part in which they differ."""
+    """Names people after the part in which their paths differ, as in class/*/hw/t.py.
+
+    This applies to those who are alone in their folder, and only if their own files or folders do
+    not tell them apart. The folders that all the paths start or end with are dropped.
+    """
     folders = Counter(person.place[:-1] for person in people)
     apart = {
         n: p.place for n, p in enumerate(people) if p.place[:-1] and folders[p.place[:-1]] == 1
@@ -49,7 +59,7 @@ def _by_folders(people: list[Person], problems: ProblemNames) -> dict[int, str]:
 
 
 def _logins(people: list[Person], download: Download) -> dict[int, str]:
-    """GitHub Classroom calls each clone ASSIGNMENT-LOGIN."""
+    """Names people after their logins, where GitHub Classroom has made ASSIGNMENT-LOGIN/."""
     tops = {n: p.parts[0][1] for n, p in enumerate(people) if p.parts[0][0] == "" and p.place[:-1]}
     clones = {number: top for number, top in tops.items() if download.has(top, ".git")}
     prefix = common_prefix([top.name for top in clones.values()] or [""]).rpartition("-")[0]

@@ -1,4 +1,4 @@
-"""Which problem a file or a folder is named after."""
+"""Finds the problem that a file or a folder is named after."""
 
 import re
 from collections import Counter
@@ -11,12 +11,18 @@ _WORD = re.compile(r"\d+|[A-Z]+(?![^\W\dA-Z_])|[A-Z]?[^\W\dA-Z_]+")
 
 
 def words(name: str) -> list[str]:
-    """TwoSum01 and two_sum-1 have the same."""
+    """Splits a name into words and numbers, so that TwoSum01 and two_sum-1 give the same."""
     found = _WORD.findall(name)
     return [word.lstrip("0") or "0" if word.isdigit() else word.casefold() for word in found]
 
 
 class ProblemNames:
+    """The names by which students may call the problems: ids, and in a set titles and letters.
+
+    Names are compared word by word, and not as folded text, so that `ex1` is found in `hw3_ex01`
+    but not in `ex12`. A name that two problems share stands for neither.
+    """
+
     def __init__(self, problems: ProblemSet) -> None:
         self.is_set = len(problems.problems) > 1
         self._shared = {_key(words(one.own_id)) for one in problems.problems if one.own_id}
@@ -33,10 +39,15 @@ class ProblemNames:
         self._ids.pop("", None)
 
     def exactly(self, stem: str) -> str | None:
+        """Returns the problem whose name is the whole of this one."""
         return self._ids.get(_key(words(stem)))
 
     def within(self, stem: str) -> tuple[str, str] | None:
-        """The one problem whose name is some words of this one, and the rest of it."""
+        """Finds a problem's name among the words of this one, and returns its id and the rest.
+
+        A match that lies within a longer one is dropped, so `two_sum_ann` is not also `sum`. If
+        two problems remain, there is no answer.
+        """
         spans, parts = [one.span() for one in _WORD.finditer(stem)], words(stem)
         found = [
             (range(first, last + 1), id)
@@ -52,7 +63,7 @@ class ProblemNames:
         return id, (start.rstrip(" _-.") + end).strip(" _-.")
 
     def of_path(self, key: str) -> tuple[str, str] | None:
-        """The problem of a student's file, and the folder that is named after it, if any.
+        """Returns the problem of a student's file, and the folder named after it, if any.
 
         The file's own name wins over a folder's.
         """
@@ -79,15 +90,16 @@ class ProblemNames:
         return None
 
     def by_label(self, key: str) -> str | None:
-        """The problem of A.py, or of b/main.py."""
+        """Returns the problem whose letter names the file or its folder: A.py, or b/main.py."""
         path = PurePosixPath(key)
         return self._labels.get(path.stem.lower()) or self._labels.get(path.parent.name.lower())
 
     def is_generic_name(self, stem: str) -> bool:
+        """Whether any student might use this name, so that it names no person."""
         is_problem = self.exactly(stem) or _key(words(stem)) in self._shared
         return bool(is_problem) or stem.lower() == "main"
 
 
 def _key(parts: list[str]) -> str:
-    """Words run together, as in twosum, but two numbers stay apart."""
+    """Runs words together, as in twosum, but keeps two numbers apart."""
     return re.sub(r"(?<=\D) | (?=\D)", "", " ".join(parts))

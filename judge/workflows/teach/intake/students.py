@@ -1,4 +1,4 @@
-"""Each student's solution to each problem, and the files that are part of none."""
+"""Gathers each student's solution to each problem, and lists the files that are part of none."""
 
 import shutil
 import tempfile
@@ -8,15 +8,15 @@ from typing import NamedTuple
 
 from judge.errors import UsageError
 from judge.judging.prepared import PreparedProblem
-from judge.model import Program, Sender, Solution
+from judge.model import Note, NoteKind, Program, Sender, Solution
 from judge.model.problem_set import ProblemSet
 from judge.names import natural
 from judge.solutions.finder import MAX_SOURCE
 from judge.workflows.teach.intake import naming
 from judge.workflows.teach.intake.download import Download, Item, last_attempt
-from judge.workflows.teach.intake.layout import Person, Sorter
+from judge.workflows.teach.intake.layouts.base import Person
 from judge.workflows.teach.intake.problem_names import ProblemNames
-from judge.workflows.teach.intake.sites import Sites
+from judge.workflows.teach.intake.sorter import Sorter
 
 _MAX_FILES = 10_000
 _Files = dict[str, Item]  # by their path within a student's work
@@ -27,7 +27,7 @@ class Sent(NamedTuple):
 
     submission: str  # the file, as the teacher would find it
     solution: Solution
-    files: tuple[str, ...] = ()  # of the download
+    files: tuple[str, ...] = ()  # the files of the download that it is made of
 
 
 class Student(NamedTuple):
@@ -38,20 +38,22 @@ class Student(NamedTuple):
 
 class Class(NamedTuple):
     students: list[Student]
-    unused: list[str]
+    unused: list[str]  # the files that are part of no solution
 
 
 class Intake:
+    """Reads a download. Every file ends up in a solution of one student, or in `Class.unused`."""
+
     def __init__(self, problems: ProblemSet, prepared: list[PreparedProblem], scratch: Path):
         self._prepared, self._scratch = {one.problem.id: one for one in prepared}, scratch
         self._download = Download(prepared[0].languages, list(self._prepared), scratch)
         self._names = ProblemNames(problems)
-        self._sites = Sites(self._download, self._names, problems.end)
+        self._deadline = problems.end
 
     def read(self, paths: list[Path], layout: str | None = None) -> Class:
         download = self._download
         given = download.given(paths)
-        people = Sorter(download, self._names, self._sites).people(given, layout)
+        people = Sorter(download, self._names, self._deadline, given, layout).people()
         if not people:
             raise UsageError(download.faults.get(given[0], "holds no submissions"), paths[0])
         names = naming.names(people, download, self._names)
@@ -64,10 +66,10 @@ class Intake:
         notes = list(person.sender.notes)
         files, attempts = last_attempt(self._files(person))
         if attempts > 1:
-            notes.append(f"the last of {attempts} attempts")
+            notes.append(Note.last_attempt(attempts))
         sources = [key for key, file in files.items() if self._download.is_source(file)]
         if len(files) > _MAX_FILES or not sources:
-            sent = dict.fromkeys(self._prepared, _nothing(person, self._lack(files)))
+            sent = dict.fromkeys(self._prepared, _nothing(person, self._why_nothing(files)))
         elif self._names.is_set:
             sent = dict(self._by_problem(person, files, sources, notes))
         else:
@@ -76,10 +78,11 @@ class Intake:
         if left := [key for key in self._download.programs(files) if files[key].shown not in used]:
             why = ", as named after no problem" if self._names.is_set else ""
             is_placed = any(map(self._names.of_path, left))
-            notes.append(f"not judged{'' if is_placed else why}: {_some(left)}")
+            text = f"not judged{'' if is_placed else why}: {_some(left)}"
+            notes.append(Note(NoteKind.NOT_JUDGED, text))
         broken = [key for key, file in files.items() if file in self._download.faults]
         if sources and broken:
-            notes.append(f"cannot be opened: {_some(broken)}")
+            notes.append(Note(NoteKind.UNREADABLE, f"cannot be opened: {_some(broken)}"))
         return Student(name, person.sender._replace(notes=tuple(notes)), sent)
 
     def _files(self, person: Person) -> _Files:
@@ -89,8 +92,8 @@ class Intake:
                 files[f"{item.name}/{key}" if key in files else key] = file
         return files
 
-    def _lack(self, files: _Files) -> str:
-        """Why there is nothing to judge."""
+    def _why_nothing(self, files: _Files) -> str:
+        """Says why there is nothing to judge in these files."""
         if len(files) > _MAX_FILES:
             return f"cannot be read: holds over {_MAX_FILES:,} files"
         for key, file in files.items():
@@ -101,8 +104,15 @@ class Intake:
         )
 
     def _by_problem(
-        self, person: Person, files: _Files, sources: list[str], notes: list[str]
+        self, person: Person, files: _Files, sources: list[str], notes: list[Note]
     ) -> Iterator[tuple[str, Sent]]:
+        """Splits one student's files among the problems of a set, and adds to `notes`.
+
+        A source belongs to the problem that it or its folder is named after. A program with no
+        such name may take, by its letter, a problem that has no file yet. Each solution is then
+        gathered from its problem's folder, or else from all the files, so that shared helpers are
+        found. The other problems' files and any other programs are kept apart from it.
+        """
         starters = [key for key in sources if self._download.starts(files[key])]
         placed = {key: found for key in sources if (found := self._names.of_path(key))}
         placed = {
@@ -112,7 +122,8 @@ class Intake:
             id = None if key in placed else self._names.by_label(key)
             if id and id not in {other for other, _ in placed.values()}:
                 placed[key] = id, ""
-                notes.append(f"{key} is taken for {id}, by its letter")
+                text = f"{key} is taken for {id}, by its letter"
+                notes.append(Note(NoteKind.GUESSED_PROBLEM, text))
         for id in self._prepared:
             own = {key: folder for key, (other, folder) in placed.items() if other == id}
             if not own:
@@ -122,7 +133,7 @@ class Intake:
             top = f"{own[mains[0]]}/" if len({own[key] for key in mains}) == 1 else ""
             top = top.lstrip("/")
             inside = {k.removeprefix(top): f for k, f in files.items() if k.startswith(top)}
-            # With no main of its own that starts, a helper must not be taken for it.
+            # If none of its own files starts a program, no other source may stand in for one.
             others = {*placed, *(starters if mains[0] in starters else sources)} - set(own)
             apart = tuple(key.removeprefix(top) for key in others if key.startswith(top))
             yield id, self._gather(id, person, inside, apart)
@@ -142,7 +153,7 @@ class Intake:
         return Sent(submission, solution, tuple(file.shown for file in used))
 
     def _together(self, files: _Files) -> Path:
-        """The one file or folder that holds these files under these names, and nobody else's."""
+        """Makes a file or a folder that holds just these files, under the student's names."""
         key, file = next(iter(files.items()))
         if len(files) == 1 and file.name == PurePosixPath(key).name:
             return file.path
@@ -156,12 +167,13 @@ class Intake:
 
 
 def _nothing(person: Person, why: str) -> Sent:
+    """Makes the work of a student who has nothing that can be judged, with the reason."""
     name = person.parts[0][1].name
     return Sent(name, Solution(name, fault=why))
 
 
 def _local(person: Person, file: Item) -> str:
-    """A file's path from the class's folder."""
+    """Returns a file's path from the class's folder."""
     top = next(item for _, item in person.parts if f"{file.shown}/".startswith(f"{item.shown}/"))
     return top.name + file.shown.removeprefix(top.shown)
 

@@ -1,0 +1,27 @@
+"""Moodle's downloads: `Ann Lee_11_assignsubmission_file`, as a folder or before a file's name."""
+
+import re
+
+from judge.model import Sender
+from judge.workflows.teach.intake.download import Item
+from judge.workflows.teach.intake.layouts.base import Upload
+from judge.workflows.teach.intake.layouts.site import Site
+
+_NAME = re.compile(r"(?s)(?P<name>.+?)_(?P<id>\d+)_assignsubmission_[a-z]*_?(?P<inner>.*)")
+
+
+class Moodle(Site):
+    name = "moodle"
+
+    def uploads(self, entries: list[Item]) -> list[Upload]:
+        found = []
+        for entry in entries:
+            if named := _NAME.fullmatch(entry.name):
+                inner = "" if entry.path.is_dir() else named["inner"]
+                found.append(Upload(self.name, named["id"], named["name"], entry, inner))
+        return found
+
+    @staticmethod
+    def feedback_file(student: str, sender: Sender) -> str:
+        """Moodle splits the folder's name at each underscore, so the student's must have none."""
+        return f"{student.replace('_', ' ')}_{sender.id}_assignsubmission_file_/feedback.html"
