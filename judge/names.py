@@ -1,4 +1,4 @@
-"""Names and figures as people read and order them."""
+"""How names and figures are shown to people, and the order in which people expect them."""
 
 import re
 from collections.abc import Iterable, Sequence
@@ -9,7 +9,7 @@ _DIGITS = re.compile(r"([0-9]+)")
 
 
 def safe(text: str) -> str:
-    """Control characters spelt out, so that they cannot act. Tabs and line breaks stay."""
+    """Escapes control characters, so that a terminal cannot obey them. Tabs and newlines stay."""
     return text if text.isprintable() else re.sub(_UNSAFE, lambda c: ascii(c[0])[1:-1], text)
 
 
@@ -22,7 +22,7 @@ def natural(name: str) -> tuple[list[tuple[int, str]], str]:
 
 
 def common_prefix(texts: Sequence[AnyStr]) -> AnyStr:
-    """The longest start that all the texts share. There must be at least one text."""
+    """Returns the longest prefix that all the texts share. There must be at least one text."""
     first, last = min(texts), max(texts)  # every other text sorts between these two
     differences = (n for n, (a, b) in enumerate(zip(first, last, strict=False)) if a != b)
     return first[: next(differences, len(first))]
@@ -38,7 +38,7 @@ def is_litter(name: str) -> bool:
 
 
 def hint(word: str, known: Iterable[str]) -> str:
-    """What to say after an unknown word: the nearest known one, or else all of them."""
+    """The advice that follows an unknown word: the nearest known word, or else all of them."""
     from difflib import get_close_matches
 
     known = list(known)

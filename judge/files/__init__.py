@@ -1,1 +1,1 @@
-"""Files as such: archives, the cache folder, and YAML documents."""
+"""Work with files that knows nothing of problems: archives, the cache, YAML, safe writes."""

@@ -1,4 +1,8 @@
-"""Writes a user's file whole or not at all: as a draft beside it, which then takes its name."""
+"""Writes a user's file whole or not at all.
+
+The content goes into a draft beside the file, and one rename then gives the draft the file's name.
+A reader sees the old content or the new, and a full disk or a kill leaves the old.
+"""
 
 import contextlib
 import errno
@@ -9,7 +13,7 @@ from pathlib import Path
 
 
 def write(path: Path, content: bytes) -> None:
-    """A file that is replaced keeps its mode, and a link to it stays a link."""
+    """Writes or replaces a file. It keeps its mode, and a link to it stays a link."""
     with naming(path):
         if is_stream(path):
             with open(_standard_descriptor(path) or path, "ab") as stream:
@@ -27,7 +31,7 @@ def write(path: Path, content: bytes) -> None:
 
 
 def create(path: Path, content: bytes) -> None:
-    """Raises FileExistsError, and replaces nothing."""
+    """Writes a new file. If the name is taken, it raises FileExistsError and replaces nothing."""
     with naming(path), _draft(path, content) as draft:
         try:
             os.link(draft, path)
@@ -37,7 +41,7 @@ def create(path: Path, content: bytes) -> None:
 
 
 def check_writable(path: Path) -> None:
-    """A rename would replace a read-only file, which its owner means to keep."""
+    """Refuses a read-only file, which a rename would replace against its owner's wish."""
     if path.exists() and not os.access(path, os.W_OK):
         raise PermissionError(errno.EACCES, os.strerror(errno.EACCES))
 
@@ -52,7 +56,7 @@ def write_draft(draft: Path, target: Path, chunks: Iterable[bytes], sync: bool =
         file.writelines(chunks)
         file.flush()
         if sync:
-            os.fsync(file.fileno())  # a network disk may own up to being full only here
+            os.fsync(file.fileno())  # a network disk may report that it is full only here
 
 
 def is_stream(path: Path) -> bool:
@@ -60,12 +64,12 @@ def is_stream(path: Path) -> bool:
     if not path.exists() or path.is_dir():
         return False
     inherited = os.path.realpath(path.parent) == os.path.realpath("/dev/fd")
-    return inherited or not path.is_file() or _is_ours(path, 1) or _is_ours(path, 2)
+    return inherited or not path.is_file() or _is_open_as(path, 1) or _is_open_as(path, 2)
 
 
 @contextlib.contextmanager
 def naming(path: Path) -> Iterator[None]:
-    """Let an error name the file that was meant, and not its draft or nothing."""
+    """Makes an OSError name this path, where it would name a draft or no file at all."""
     try:
         yield
     except OSError as error:
@@ -73,13 +77,17 @@ def naming(path: Path) -> Iterator[None]:
         raise
 
 
-def _is_ours(path: Path, descriptor: int) -> bool:
+def _is_open_as(path: Path, descriptor: int) -> bool:
     return os.path.samestat(path.stat(), os.fstat(descriptor))
 
 
 def _standard_descriptor(path: Path) -> int | None:
-    """A copy of it. Opened anew, a file would be written at two offsets, one over the other."""
-    return next((os.dup(number) for number in (1, 2) if _is_ours(path, number)), None)
+    """Duplicates standard output or standard error, if the path is one of them.
+
+    Opening that file again would give it a second offset, and the two writers would overwrite each
+    other.
+    """
+    return next((os.dup(number) for number in (1, 2) if _is_open_as(path, number)), None)
 
 
 @contextlib.contextmanager

@@ -1,6 +1,9 @@
-"""The user's cache folder. An entry is named by its content, and appears whole or not at all.
+"""The user's cache folder, which holds builds, unpacked packages and small JSON values.
 
-One that has been damaged since, or whose sources have changed, is made again.
+An entry is named by a digest of what it was made from. A folder is filled as a draft and then
+renamed, so it appears whole or not at all. It holds a record of the stamps (size and times) of its
+own files, and of the outside files that were read to make it. If any stamp differs later, the entry
+is damaged or stale, and is made again. A JSON value carries a checksum for the same purpose.
 """
 
 import atexit
@@ -23,11 +26,12 @@ from judge.files import lock
 T = TypeVar("T")
 Stamp = tuple[int, int, int]  # a file's size, and when it was modified and changed
 KEEP_SECONDS = 30 * 24 * 3600
-_RECORD = ".stamps"  # in each folder: how its files, and those that it was made from, stood
+_RECORD = ".stamps"  # in each folder: the stamps of its files, and of those it was made from
 _making: dict[Path, threading.Lock] = {}
 
 
 def digest(*parts: object) -> str:
+    """A key for these values. Each is hashed with its length, so that two cannot run together."""
     summary = hashlib.sha256()
     for part in parts:
         data = part if isinstance(part, bytes) else ascii(part).encode()
@@ -55,6 +59,7 @@ def root() -> Path:
 
 @functools.cache
 def _usable(base: str) -> Path:
+    """The cache folder below `base`, or a temporary one if that cannot be written to."""
     wanted = Path(base, "judge").resolve()
     with contextlib.suppress(OSError):
         wanted.mkdir(0o700, parents=True, exist_ok=True)
@@ -91,7 +96,8 @@ def _make(place: Path, fill: Callable[[Path], Iterable[str] | None]) -> None:
         content.mkdir()
         started = content.stat().st_ctime_ns
         read = {path: stamp(path) for path in fill(content) or ()}
-        # What was saved meanwhile may have been read before that, so it must not look current.
+        # A source that was saved during `fill` may have been read before the save. It gets a
+        # stamp that matches no file, so that the entry is made again.
         seal(content, {p: (0, 0, 0) if s and s[2] > started else s for p, s in read.items()})
         with lock.on_folder(root()):
             if not _is_sound(place):  # else another judge was faster
@@ -105,14 +111,14 @@ def holds(kind: str, key: str) -> bool:
 
 
 def is_being_made(kind: str, key: str) -> bool:
-    """By another thread of this judge."""
+    """Whether another thread of this process is making the entry now."""
     return root() / f"{kind}-{key}" in _making
 
 
 def trim(kind: str, most_bytes: int) -> None:
-    """Removes the least lately used entries of a kind, until the others fit in this much room.
+    """Removes the least recently used entries of a kind, until the rest fit in `most_bytes`.
 
-    Another judge may be reading one of them, so whoever uses that kind must be able to do without.
+    Another judge may be reading one of them, so whoever uses that kind must cope with its loss.
     """
     with contextlib.suppress(OSError):
         for entry in sorted(root().glob(f"{kind}-*"), key=os.path.getmtime, reverse=True):
@@ -122,7 +128,7 @@ def trim(kind: str, most_bytes: int) -> None:
 
 
 def seal(place: Path, outside: dict[str, Stamp | None] | None = None) -> None:
-    """Note how a folder's files stand now."""
+    """Records the stamps of a folder's files, and of the `outside` files that it was made from."""
     paths = (os.path.join(top, name) for top, _, names in os.walk(place) for name in names)
     own = {os.path.relpath(path, place): stamp(path) for path in paths}
     own = {name: found for name, found in own.items() if not name.startswith((_RECORD, "draft-"))}
@@ -132,7 +138,7 @@ def seal(place: Path, outside: dict[str, Stamp | None] | None = None) -> None:
 
 
 def remember(key: str, compute: Callable[[], T], refresh: bool = False) -> T:
-    """The cached JSON value for a key."""
+    """Returns the cached JSON value for a key, and computes it if there is none."""
     place = root() / f"fact-{key}"
     if not refresh:
         with contextlib.suppress(OSError, ValueError):
@@ -157,6 +163,7 @@ def _unpacked(path: Path) -> Any:
 
 
 def _is_sound(place: Path) -> bool:
+    """Whether the entry exists, and every file in its record still has the recorded stamp."""
     try:
         stamps = _unpacked(place / _RECORD).items()
     except (OSError, ValueError):
@@ -165,7 +172,7 @@ def _is_sound(place: Path) -> bool:
 
 
 def _prune() -> None:
-    """Once a day, remove what has not been used for a month."""
+    """Once a day, removes the entries that have not been used for a month."""
     today = root() / f"pruned-{time.strftime('%F')}"
     if today.exists():
         return
@@ -181,4 +188,5 @@ def _prune() -> None:
 
 
 def _remove(entry: Path) -> None:
+    """Renames the folder first, so that no other judge finds half of it."""
     shutil.rmtree(entry.rename(root() / f"old-{os.urandom(8).hex()}"))

@@ -8,12 +8,18 @@ from judge.files import cache
 from judge.files.cache import Stamp
 from judge.files.cache import stamp as stamp
 
-_SETTLED_NS = 2 * 10**9  # a second write within one tick of the file system's clock leaves no sign
+_SETTLED_NS = 2 * 10**9  # the coarsest tick of a file system's clock
 _LARGE = 1 << 20
 
 
 def of_files(files: list[tuple[str, Stamp]]) -> str:
-    """One digest for these paths, in this order. It reads nothing if their stamps are known."""
+    """One digest for the content of these files, in this order.
+
+    It is cached under their stamps, so unchanged files are not read again. A large file is cached
+    by itself too, so that editing a small case does not cost reading the large ones. Nothing is
+    cached for a file that has just been written, since a second write within one tick of the file
+    system's clock would leave its stamp the same.
+    """
 
     def compute() -> str:
         if len(files) == 1:

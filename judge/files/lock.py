@@ -15,7 +15,7 @@ _SILENT_SECONDS = 2
 
 @contextlib.contextmanager
 def on_folder(folder: Path) -> Iterator[int]:
-    """Gives the folder's descriptor."""
+    """Waits for the lock on a folder, and yields the folder's descriptor."""
     descriptor = os.open(folder, os.O_RDONLY)
     try:
         _take(descriptor, folder)
@@ -26,7 +26,11 @@ def on_folder(folder: Path) -> Iterator[int]:
 
 @contextlib.contextmanager
 def on_file(path: Path) -> Iterator[BinaryIO]:
-    """The file, made if need be and open for appending. Its holder may remove it."""
+    """Waits for the lock on a file, which is created if need be, and yields it for appending.
+
+    The holder may remove the file. A waiter would then hold the lock of a file that has no name, so
+    it opens the path again.
+    """
     while True:
         with path.open("a+b") as file:
             _take(file.fileno(), path.parent)
@@ -37,7 +41,7 @@ def on_file(path: Path) -> Iterator[BinaryIO]:
 
 @contextlib.contextmanager
 def alone(path: Path, refusal: str) -> Iterator[None]:
-    """Does not wait: raises UsageError if another judge has the file."""
+    """Takes the lock on a file without waiting. If another judge has it, raises the refusal."""
     with path.open("ab") as file:
         try:
             fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
@@ -47,6 +51,7 @@ def alone(path: Path, refusal: str) -> Iterator[None]:
 
 
 def _take(descriptor: int, folder: Path) -> None:
+    """Waits for a lock, and tells the user why if that takes more than a moment."""
     try:
         fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
     except BlockingIOError:

@@ -42,7 +42,7 @@ def write(folder: Path, files: Mapping[str, Iterable[bytes]]) -> None:
                 if name in replaced and name != list(files)[-1]:  # the last is never taken back
                     (draft / _OLD).mkdir(exist_ok=True)
                     shutil.copy2(target, draft / _OLD / name, follow_symlinks=False)
-        with lock.on_folder(draft), _undisturbed():
+        with lock.on_folder(draft), _signals_deferred():
             _commit(folder, list(files))
     except BaseException:
         tidy(folder)
@@ -68,7 +68,11 @@ def finish(folder: Path) -> None:
 
 
 def _commit(folder: Path, names: list[str]) -> None:
-    """If a move fails, the earlier steps are taken back in reverse, so a kill is safe then too."""
+    """Makes the draft the pending folder, and moves its files to their places.
+
+    If a move fails, the earlier ones are undone in reverse order. Every state on the way back is
+    one that `finish` can complete, so a kill is safe then too.
+    """
     draft, pending = folder / _DRAFT, folder / _PENDING
     draft.rename(pending)
     moved: list[str] = []
@@ -88,7 +92,7 @@ def _commit(folder: Path, names: list[str]) -> None:
 
 
 @contextlib.contextmanager
-def _undisturbed() -> Iterator[None]:
+def _signals_deferred() -> Iterator[None]:
     before = signal.pthread_sigmask(signal.SIG_BLOCK, _STOPS)
     try:
         yield

@@ -12,7 +12,8 @@ MAX_DEPTH = 20
 MAX_VALUES = 100_000  # with every alias written out
 
 _LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
-_SLIPS = (
+# If the text is not valid YAML, the first of these patterns that it matches gives the advice.
+_LIKELY_MISTAKES = (
     (rb"(?m)^ *\t", "indent with spaces, not tabs"),
     (rb"(?m)(^ *|:)\xc2\xa0", "it holds no-break spaces, as web pages do; type plain ones"),
     (rb": *\[[^\]\n]*\]\{", 'put the pattern of a word in quotes: "[a-z]{1..n}"'),
@@ -22,7 +23,7 @@ _SLIPS = (
 
 
 def tree(data: bytes, path: Path) -> Any:
-    """The document as `document.Node`s, in JSON's types."""
+    """Parses a document into `document.Node`s, as plain lists that the cache can keep as JSON."""
     try:
         _check_size(data, path)
         root = yaml.compose(data, _LOADER)
@@ -33,7 +34,7 @@ def tree(data: bytes, path: Path) -> Any:
     except yaml.MarkedYAMLError as error:
         mark = error.context_mark if "scanning" in (error.context or "") else error.problem_mark
         line = mark.line + 1 if mark else 1
-        causes = (advice for pattern, advice in _SLIPS if re.search(pattern, data))
+        causes = (advice for pattern, advice in _LIKELY_MISTAKES if re.search(pattern, data))
         advice = next(causes, "check the indent, and quote text that holds a colon")
         raise UsageError(f"not valid YAML: {error.problem}; {advice}", path, line) from None
 
@@ -52,7 +53,12 @@ def _plain(node: yaml.Node) -> Any:
 
 
 def _check_size(data: bytes, path: Path) -> None:
-    """Refuse a document that is too deep or too large once its aliases are written out."""
+    """Refuses a document that is too deep or too large once its aliases are written out.
+
+    A few lines of aliases can stand for billions of values, so this works on the parser's events
+    and builds no tree. When a collection ends, its size and height are noted under its anchor. An
+    alias then adds those two figures in one step.
+    """
     anchors: dict[str | None, tuple[int, int]] = {}  # the size and height of each
     stack: list[tuple[str | None, int]] = []  # open collections, and the count at their start
     heights = [0]

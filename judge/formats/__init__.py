@@ -1,1 +1,1 @@
-"""Problem formats. Each yields the same Problem."""
+"""Reads problems and sets. Every format of a problem is loaded into the same `Problem`."""

@@ -25,7 +25,7 @@ class SentProblem(NamedTuple):
 
 
 def parse(data: bytes) -> SentProblem:
-    """Raises ValueError."""
+    """Reads the extension's JSON. Raises ValueError if it is not a problem."""
     try:
         fields = json.loads(data, parse_int=float)  # int() refuses thousands of digits
         batch = fields.get("batch") or {}
@@ -55,4 +55,5 @@ def _stream(value: Any) -> Stream:
 
 
 def _text(value: Any) -> bytes:
+    """Encodes a JSON string, with LF for CRLF. Any other value is a TypeError."""
     return str.encode(value, errors="replace").replace(b"\r\n", b"\n")

@@ -1,6 +1,5 @@
 """The .prob files in which the cph editor extension keeps the tests of every problem it met."""
 
-import re
 import shlex
 from pathlib import Path
 
@@ -8,10 +7,16 @@ from judge.errors import UsageError, short_path, warn
 from judge.formats import companion
 from judge.formats.companion import SentProblem
 from judge.model import Problem
+from judge.text import fold
 
 
 def tests(top: Path, source: Path, problem: Problem) -> list[tuple[bytes, bytes]]:
-    """Those of one problem. `top` is the user's `source`, or the folder it was unpacked to."""
+    """Returns the input and the answer of each test of one problem.
+
+    `source` is the path that the user gave, and `top` is the same or the folder that it was
+    unpacked to. If the files hold several problems, the one with this problem's id or title is
+    taken.
+    """
     problems: dict[tuple[str, str], dict[Path, SentProblem]] = {}
     for file in sorted(top.rglob("*.prob")) if top.is_dir() else [top]:
         if "__MACOSX" in file.parts:
@@ -25,8 +30,8 @@ def tests(top: Path, source: Path, problem: Problem) -> list[tuple[bytes, bytes]
         problems.setdefault((sent.name, origin), {})[file] = sent
 
     if len(problems) > 1:
-        own = {_letters(problem.id), _letters(problem.title)} - {""}
-        matches = [key for key in problems if _letters(key[0]) in own]
+        own = {fold(problem.id), fold(problem.title)} - {""}
+        matches = [key for key in problems if fold(key[0]) in own]
         if len(matches) != 1:
             rows = (
                 f"\n  {' '.join(name.split())}: {_shown(min(files), top, source)}"
@@ -37,10 +42,6 @@ def tests(top: Path, source: Path, problem: Problem) -> list[tuple[bytes, bytes]
         warn(f"note: of its {len(problems)} problems, only {matches[0][0]} is imported")
         problems = {matches[0]: problems[matches[0]]}
     return [test for files in problems.values() for sent in files.values() for test in sent.tests]
-
-
-def _letters(name: str) -> str:
-    return re.sub(r"[\W_]", "", name.casefold())
 
 
 def _shown(file: Path, top: Path, source: Path) -> str:

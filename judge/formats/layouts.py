@@ -1,4 +1,11 @@
-"""Pairs inputs with answers, however an archive or a teacher has named them."""
+"""Pairs inputs with answers, however an archive or a teacher has named them.
+
+There are two passes. The first pairs paths that are the same but for a word, where one has a word
+for input and the other a word for output: test_in_3.txt and test_out_3.txt. The second takes the
+files that are left, reads a case's name and a role from each path by the known layouts in `_FILES`,
+and pairs those that name the same case: 01 and 01.a. Each case is then named by what its two paths
+share.
+"""
 
 import os
 import re
@@ -36,7 +43,7 @@ _FILES = [
 
 
 class _Reading(NamedTuple):
-    """What a file's path says by itself."""
+    """The case and the role that a file's path gives, whatever other files there are."""
 
     case: str
     task: str  # what else it must share with its partner
@@ -45,7 +52,7 @@ class _Reading(NamedTuple):
 
 
 def pair_up(top: Path) -> tuple[list[Pair], list[str]]:
-    """The pairs in a folder, and the names of the files that belong to none."""
+    """Returns the pairs in a folder, and the names of the files that belong to none."""
     files = [prefix + file for _, prefix, file in files_below(top)]
     # Beside 1.ans or 1.expected, 1.out is what somebody's program printed.
     usable = sorted((file for file in files if not _NO_CASE.fullmatch(file)), key=_output_last)
@@ -72,7 +79,7 @@ def _output_last(file: str) -> tuple[bool, str]:
 
 
 def _parts(file: str) -> list[str]:
-    """Other text and words for input or output, by turns."""
+    """Splits a path at its words for input or output, which are the items at odd indices."""
     return _WORD.split(re.sub(r"(?i)\.txt$", "", file))
 
 
@@ -81,7 +88,7 @@ def _is_input(word: str) -> bool:
 
 
 def _by_words(files: list[str]) -> Iterator[tuple[str, str]]:
-    """Paths that differ only where one says input and the other says output."""
+    """Pairs paths that differ only where one says input and the other says output."""
     alike: dict[tuple[str, ...], dict[str, list[str]]] = defaultdict(dict)
     for file in files:
         parts = _parts(file)
@@ -89,19 +96,20 @@ def _by_words(files: list[str]) -> Iterator[tuple[str, str]]:
     for group in alike.values():
         for given in list(group):
             for answer in list(group):
-                if given in group and _answers(group[given], group[answer]):
+                if given in group and _is_answer_to(group[given], group[answer]):
                     del group[given], group[answer]
                     yield given, answer
                     break
 
 
-def _answers(given: list[str], answer: list[str]) -> bool:
+def _is_answer_to(given: list[str], answer: list[str]) -> bool:
+    """Whether the second file's words make it the answer to the first."""
     changes = [(one, other) for one, other in zip(given, answer, strict=True) if one != other]
     return bool(changes) and all(_is_input(one) and not _is_input(other) for one, other in changes)
 
 
 def _by_case(files: list[str]) -> Iterator[tuple[str, str]]:
-    """Paths of two forms that name the same case: 01 and 01.a, or in/1.txt and 1.out."""
+    """Pairs paths of two forms that name the same case: 01 and 01.a, or in/1.txt and 1.out."""
     found: dict[tuple[str, str, bool], str] = {}
     readings = {file: _read(file) for file in files}
     for file in sorted(files, key=lambda file: not readings[file].is_marked):
@@ -126,19 +134,19 @@ def _read(path: str) -> _Reading:
 
 
 def _names(answers: dict[str, str]) -> dict[str, str]:
-    """A name for each input's case: the short one of a known layout, unless two would share it."""
+    """Names each input's case: by the short name of a known layout, unless two would share it."""
     short = {
         given: case if (case := _read(given).case) == _read(answer).case else None
         for given, answer in answers.items()
     }
     uses = Counter(short.values())
     return {
-        given: name if name is not None and uses[name] == 1 else _common(given, answers[given])
+        given: name if name is not None and uses[name] == 1 else _shared_name(given, answers[given])
         for given, name in short.items()
     }
 
 
-def _common(given: str, answer: str) -> str:
+def _shared_name(given: str, answer: str) -> str:
     """The input's path without the words in which the answer's differs: add_0, test3."""
     others = set(_parts(answer)[1::2])
     name = "".join("\0" if _is_input(p) and p not in others else p for p in _parts(given))

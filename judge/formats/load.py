@@ -14,7 +14,7 @@ _CONTEST_DEPTH = 3
 
 
 def load(name: str | Path) -> Problem:
-    """A problem by its id in the workspace, or by the path of a spec or a package."""
+    """Loads a problem by its id in the workspace, or by the path of a spec or a package."""
     return _load(name, workspace.find())
 
 
@@ -37,7 +37,7 @@ def _load(name: str | Path, home: Path | None) -> Problem:
 
 
 def expand(name: str) -> list[str | Path]:
-    """The packages of a contest's folder; anything else stands for itself."""
+    """Returns the packages in a contest's folder. Any other name is returned as a list of one."""
     name = full_name(name, pick=True)
     path = _locate(name, workspace.find())
     found = _packages(path, _CONTEST_DEPTH) if path.is_dir() else []
@@ -48,7 +48,7 @@ def expand(name: str) -> list[str | Path]:
 
 
 def full_name(name: str, *, pick: bool, file: Path | None = None) -> str:
-    """The id that a user has typed the start of. Anything else stands for itself."""
+    """Completes an id of which the user has typed the start. Any other name is left as it is."""
     path = Path(os.path.abspath(file)) if file else None
     home = workspace.find() or (path and workspace.find(path))
     if not home or is_whole(name, home):
@@ -58,7 +58,7 @@ def full_name(name: str, *, pick: bool, file: Path | None = None) -> str:
 
 
 def is_whole(name: str, home: Path) -> bool:
-    """Whether it is an id in full, or a path at which a problem may be."""
+    """Whether a name needs no completing: it is a whole id, or a path that may hold a problem."""
     kinds = (*workspace.SPEC_SUFFIXES, ".zip", ".kpp", ".xml")
     is_file = os.path.isfile(name) and Path(name).suffix.lower() in kinds
     return bool(workspace.specs(home, name)) or os.path.isdir(name) or is_file
@@ -67,7 +67,12 @@ def is_whole(name: str, home: Path) -> bool:
 def for_file(
     file: Path, name: str | None, cases: Path | None = None, bare: bool = False
 ) -> Problem:
-    """The problem of a submitted file. With `cases` or `bare` there need not be one."""
+    """Loads the problem on which a submitted file is to be judged.
+
+    That is the problem that `name` gives, or else the one among whose solutions the file lies. The
+    folder `cases` replaces its cases. If there is no such problem, `cases` or `bare` allows one
+    with the default rules.
+    """
     if not file.exists():
         raise UsageError("no such file; check the path", file)
     path = Path(os.path.abspath(file))
@@ -93,7 +98,13 @@ def for_file(
 
 
 def _home(file: Path, name: str | None, cases: Path | None) -> Path | None:
-    """The workspace of a call that names its own problem or cases: the file may be a stranger's."""
+    """Chooses the workspace for a call that names its own problem or cases.
+
+    The file may be a stranger's, such as a student's upload, and a workspace around it could bring
+    its own rules and compilers. So the workspace of the current folder wins. The one around the
+    file is used only if the call refers to it, or, with a warning, if the file is among the
+    solutions of one of its problems.
+    """
     if here := workspace.find():
         return here
     if not (theirs := workspace.find(file)):
@@ -110,7 +121,7 @@ def _home(file: Path, name: str | None, cases: Path | None) -> Path | None:
 
 
 def _owner(file: Path, home: Path | None) -> str | Path | None:
-    """The problem among whose solutions a file lies."""
+    """The id or the package of the problem among whose solutions a file lies."""
     for folder in file.parents:
         if home and folder.parent == home / "submissions" and workspace.specs(home, folder.name):
             return folder.name
@@ -120,7 +131,7 @@ def _owner(file: Path, home: Path | None) -> str | Path | None:
 
 
 def _locate(name: str | Path, home: Path | None) -> Path:
-    """A spec's file, or a folder."""
+    """Resolves an id or a path to a spec's file or to a folder. An archive is unpacked."""
     if home and isinstance(name, str) and workspace.specs(home, name):
         return workspace.spec(home, name)
     path = Path(os.path.abspath(name))
@@ -157,6 +168,7 @@ def is_package(folder: Path) -> bool:
 
 
 def _packages(folder: Path, depth: int) -> list[Path]:
+    """The packages at most `depth` levels below a folder, in natural order."""
     if is_package(folder):
         return [folder]
     inside = [path for path in folder.iterdir() if path.is_dir() and not is_litter(path.name)]

@@ -31,6 +31,7 @@ def distinct_ids(problems: Sequence[Problem]) -> list[str]:
 
 
 def _longer_ids(problem: Problem, problems: Sequence[Problem]) -> Iterator[str]:
+    """Yields ever longer ids for a problem, each with one more of the folders above it."""
     place, id = problem.archive or problem.path, problem.id
     folders = [(other.archive or other.path).parent for other in problems if other.id == id]
     if folders.count(place.parent) > 1:  # no folder tells a/ from a.zip, so the file's name must

@@ -25,7 +25,6 @@ from judge.formats.spec import groups, recipes, submissions
 from judge.formats.spec.checker import Checker, ToolKeys, wide_tolerances
 from judge.formats.spec.groups import GroupKeys
 from judge.formats.spec.input_text import InputKeys
-from judge.formats.spec.named_files import FILE_NAME as FILE_NAME
 from judge.formats.spec.named_files import FileKeys
 from judge.formats.spec.recipes import RecipeKeys
 from judge.formats.spec.submissions import SubmissionKeys

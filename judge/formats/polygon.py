@@ -66,6 +66,8 @@ def load(top: Path) -> Problem:
 
 
 class _Package:
+    """Reads one problem.xml. On the way it collects a recipe for each test that is missing."""
+
     def __init__(self, top: Path, xml: Element | None) -> None:
         self._top, self._path = top, top / "problem.xml"
         testsets = [] if xml is None else xml.findall("judging/testset")
@@ -73,7 +75,9 @@ class _Package:
             raise UsageError("has no judging/testset", self._path)
         self._xml = xml
         self._testset = next((one for one in testsets if one.get("name") == "tests"), testsets[0])
-        self._limits = Limits(self._figure("time-limit") / 1000, int(self._figure("memory-limit")))
+        self._limits = Limits(
+            self._positive_number("time-limit") / 1000, int(self._positive_number("memory-limit"))
+        )
         places = (top, top / "files")
         self._headers = tuple(file for place in places for file in sorted(place.glob("*.h*")))
         percent = xml.find("judging[@treat-points-from-checker-as-percent='true']") is not None
@@ -124,7 +128,7 @@ class _Package:
             ),
         )
 
-    def _figure(self, name: str) -> float:
+    def _positive_number(self, name: str) -> float:
         if not 0 < (value := float(self._testset.findtext(name, "0"))) < math.inf:
             raise UsageError(f"needs a {name} above 0", self._path)
         return value
@@ -157,6 +161,7 @@ class _Package:
         )
 
     def _unlisted(self, count: int) -> Iterator[str]:
+        """Yields a fault if there are files for a test after the last one that is listed."""
         for path in filter(Path.is_file, self._test_files(count + 1)):
             yield f"{short_path(path)} is not judged: problem.xml lists {count_text(count, 'test')}"
 
@@ -183,6 +188,7 @@ class _Package:
         )
 
     def _recipe(self, name: str, test: Element) -> Recipe:
+        """How to generate a missing test, from the command that problem.xml gives for it."""
         program, *args = shlex.split(test.get("cmd", "")) or [""]
         for source in self._xml.findall("files/executables/executable/source"):
             if Path(source.get("path", "")).stem == program:
@@ -201,6 +207,12 @@ class _Package:
         return self._made
 
     def _root(self) -> Group:
+        """Builds the tree of cases.
+
+        Without points it is flat, whatever groups the tests name. With points, the tests outside
+        any group come first. The groups follow in the order of their tests, but each after those
+        that it depends on.
+        """
         tests = self._testset.findall("tests/test")
         tests = tests or [Element("test")] * int(self._testset.findtext("test-count", "0"))
         cases = [self._case(number, test) for number, test in enumerate(tests, 1)]
@@ -223,7 +235,7 @@ class _Package:
             name: _group(name or "", own, declared.get(name, Element("group")))
             for name, own in by_group.items()
         }
-        while groups:  # in the order of their tests, but each after those that it depends on
+        while groups:
             ready = [name for name, group in groups.items() if not groups.keys() & group.requires]
             if not ready:
                 raise UsageError("its groups depend on each other in a circle", self._path)
@@ -249,6 +261,7 @@ class _Package:
 
 
 def _group(name: str, cases: list[Case], declared: Element) -> Group:
+    """Under `complete-group` a group earns its points as a whole; otherwise test by test."""
     requires = tuple(one.get("group", "") for one in declared.findall("dependencies/dependency"))
     points = sum(case.points or 0 for case in cases)
     if declared.get("points-policy") != "complete-group":

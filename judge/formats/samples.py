@@ -34,6 +34,7 @@ def marked_and_first(root: Group, listed: SamplePatterns) -> Group:
 
 
 def _samples_first(parent: Group) -> Group:
+    """Orders a group's own members: folders of samples, then other samples, then the rest."""
     cases = [member for member in parent.members if isinstance(member, Case)]
     with_secrets = {case_names.split(case.name)[0] for case in cases if not case.sample}
     early_groups: set[str] = set()
@@ -56,7 +57,7 @@ def _samples_first(parent: Group) -> Group:
 
 
 def unmatched(listed: Value, names: list[str]) -> Iterator[str]:
-    """A note on each pattern that covers none of these cases."""
+    """Yields a note on each pattern of `samples` that covers none of these cases."""
     for item in listed.items():
         if not any(case_names.covers(item.text(), name) for name in names):
             advice = hint(item.text(), names)

@@ -1,17 +1,18 @@
-"""The problem that the start of an id stands for, also where several rounds have a B."""
+"""Completes the start of a problem's id, even where several rounds each have a problem B."""
 
 import re
 from pathlib import Path
 
 from judge.errors import UsageError, warn
 from judge.formats import workspace
+from judge.text import read_text
 
 _RECEIVED = "problems/.received"  # a line for each problem from `listen`: its round, and its id
-_NAMED = 8
+_MOST_LISTED = 8
 
 
 def matches(home: Path, start: str) -> list[str]:
-    """Kattis and USACO title theirs "Problem B - ...", so that word may be left out."""
+    """The ids that start so. A leading "problem-", as Kattis and USACO have, may be left out."""
     return [name for name in workspace.ids(home) if start and _fits(name, re.escape(start))]
 
 
@@ -29,17 +30,25 @@ def complete(home: Path, start: str, *, pick: bool, near: str | None = None) -> 
         warn(f"{start} is taken as {best[0]}, {reason}")
         return best[0]
     names = sorted(found, key=lambda name: name not in best)
-    lines = [*names[:_NAMED], *([f"and {len(names) - _NAMED} more"] if names[_NAMED:] else [])]
+    lines = [
+        *names[:_MOST_LISTED],
+        *([f"and {len(names) - _MOST_LISTED} more"] if names[_MOST_LISTED:] else []),
+    ]
     raise UsageError("\n  ".join([f"{start} starts several ids; type more of one:", *lines]))
 
 
 def note_received(home: Path, round_id: str, problem: str) -> None:
+    """Records in which round `judge listen` received a problem."""
     with (home / _RECEIVED).open("a", encoding="utf-8") as file:
         file.write(f"{round_id} {problem}\n")
 
 
 def _best(home: Path, start: str, found: list[str]) -> tuple[list[str], str]:
-    """`c` means c-trees or c1-trees sooner than coins, and of those the last round's."""
+    """Narrows the matches to the likeliest ones, and gives the reason for the choice.
+
+    An id whose first word is what was typed comes first: `c` means c-trees or c1-trees rather than
+    coins. Among those, the problems of the round that was received last are taken.
+    """
     found = [name for name in found if _fits(name, rf"{re.escape(start)}((?<!\d)\d)?\b")] or found
     if len(found) == 1:
         return found, "the closest match"
@@ -54,7 +63,7 @@ def _fits(name: str, pattern: str) -> bool:
 
 def _received(home: Path) -> list[tuple[str, str]]:
     try:
-        lines = (home / _RECEIVED).read_text(encoding="utf-8", errors="replace").splitlines()
+        lines = read_text(home / _RECEIVED).splitlines()
     except FileNotFoundError:
         return []
     return [(words[0], words[1]) for words in map(str.split, lines) if len(words) == 2]

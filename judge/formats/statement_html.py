@@ -1,4 +1,4 @@
-"""A statement as HTML, with its mathematics as MathML. Nothing in it can act."""
+"""Renders a statement as HTML with MathML. No script or markup of its own gets through."""
 
 import html
 from collections.abc import Callable, Sequence
@@ -57,7 +57,7 @@ def render(text: str, path: Path, address: Callable[[str, Path], str | None]) ->
 
 
 def _picture(folder: Path, name: str) -> Path | None:
-    """TeX lets the extension be left out."""
+    """Finds a picture in the statement's folder. TeX lets its extension be left out."""
     for ending in ("", *_PICTURES):
         file = (folder / f"{name}{ending}".replace("\0", "")).resolve()
         is_ours = file.is_relative_to(folder.resolve())
@@ -67,7 +67,11 @@ def _picture(folder: Path, name: str) -> Path | None:
 
 
 def _mathematics(_: Any, tokens: Sequence[Token], index: int, *__: Any) -> str:
-    """The converter's own serialiser would let markup through, as in \\text{<b>}."""
+    """Renders a formula as MathML, or as its source if it cannot be converted.
+
+    ElementTree writes the result, since the converter's own serialiser would let markup through, as
+    in \\text{<b>}.
+    """
     token = tokens[index]
     try:
         root = convert_to_element(

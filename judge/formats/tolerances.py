@@ -8,7 +8,7 @@ from judge.files.document import Value
 _WIDE_ABSOLUTE = 1000
 
 
-def doubts(name: str, text: str, place: Value) -> Iterator[str]:
+def note_if_wide(name: str, text: str, place: Value) -> Iterator[str]:
     """Yields a note if this key or flag accepts almost any number, as 1e6 typed for 1e-6 does.
 
     An absolute tolerance such as 2 may be meant, so one without an exponent must be much wider.

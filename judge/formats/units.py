@@ -38,7 +38,7 @@ SIZE_PATTERN = r"^[0-9.,]+ *([KkMmGg]?i?[Bb]?|(kilo|mega|giga)?bytes?)$"
 
 
 def seconds(text: str) -> float:
-    """A time limit. A slip in it would change verdicts, so what looks like one is refused."""
+    """Reads a time limit. A typo in it would change verdicts, so what looks like one is refused."""
     if re.fullmatch(r"\d+:\d\d", text.strip()):
         raise ValueError(f"{quoted(text)} may be hours or minutes; write it as 90s or 1m30s")
     value = _duration(text, "s", "2, 2.5s or 1500ms")
@@ -51,18 +51,18 @@ def seconds(text: str) -> float:
 
 
 def budget(text: str) -> float:
-    """How many seconds a search may take."""
+    """Reads the time that a search may take, in seconds."""
     return _up_to_a_day(text, _duration(text, "s", "30, 90s or 5m"))
 
 
 def span(text: str) -> timedelta:
-    """A stretch of a contest or a homework. No unit is the obvious one, so it must be given."""
+    """Reads the length of a contest or a homework. No unit is obvious, so one must be given."""
     value = _duration(text, "s" if text == "0" else None, "2h, 1h30m or 7d")
     return timedelta(seconds=_up_to_ten_years(text, value))
 
 
 def minutes(text: str) -> int:
-    """A penalty. Whoever writes 20:00 here hardly means twenty hours."""
+    """Reads a penalty. 20:00 is refused, since it is unlikely to mean twenty hours."""
     if re.fullmatch(r"0*[1-9]\d*:\d\d", text.strip()):
         raise ValueError(f"{quoted(text)} may be hours or minutes; write it as 20m or 1h30m")
     value = round(_up_to_ten_years(text, _duration(text, "m", "20 or 20m")) / 60, 9)
@@ -82,6 +82,7 @@ def moment(text: str) -> datetime:
 
 
 def size(text: str) -> int:
+    """Reads a size, in bytes. A bare number is MiB, and a kilobyte is 1,024 bytes."""
     found = re.fullmatch(_AMOUNT, text.strip().lower())
     if not found or found[2] not in _BYTES:
         raise ValueError(f"{quoted(text)} is not a size; write it as 256, 256MB or 1GiB")
@@ -118,7 +119,7 @@ def _duration(text: str, bare_unit: str | None, examples: str) -> float:
 
 
 def _in_seconds(amount: float, unit: str) -> float:
-    """With one rounding, so that 1.1s and 1100ms are both exactly 1.1."""
+    """Converts with a single rounding, so that 1.1s and 1100ms are both exactly 1.1."""
     milliseconds = _MILLISECONDS[unit]
     return amount / 1000 if milliseconds == 1 else amount * (milliseconds // 1000)
 

@@ -11,7 +11,7 @@ _RULES = ("problems", "judge.yaml", "judge.yml")
 
 
 def find(near: Path | None = None) -> Path | None:
-    """From a file upward, or else from the current folder."""
+    """Searches upward from `near`, and then from the current folder."""
     starts = [Path(os.path.abspath(near))] if near else []
     for start in (*starts, Path.cwd()):
         for folder in (start, *start.parents):
@@ -29,13 +29,16 @@ def owner(home: Path, folder: Path) -> str | None:
 
 
 def current() -> str | None:
-    """The problem among whose solutions the user stands."""
+    """The problem whose submissions/ID/ is the current folder, or lies above it."""
     home = find()
     return owner(home, Path.cwd()) if home else None
 
 
 def passed_over(file: Path, home: Path | None) -> list[Path]:
-    """The problems/ and judge.yaml round a file that are not those of `home`, nor above it."""
+    """The problems/ folders and settings files above a file that do not apply to it.
+
+    Those in `home`, or in a folder above `home`, are left out.
+    """
     ours = Path(os.path.realpath(home or "."))
     folders = (f for f in (file, *file.parents) if not ours.is_relative_to(os.path.realpath(f)))
     places = (folder / name for folder in folders for name in _RULES)
@@ -56,6 +59,7 @@ def ids(workspace: Path) -> list[str]:
 
 
 def specs(workspace: Path, problem: str) -> list[Path]:
+    """Every file that could be this problem's spec. More than one is an error to `spec`."""
     files = sorted((workspace / "problems").iterdir())
     return [file for file in files if file.stem == problem and file.suffix.lower() in SPEC_SUFFIXES]
 

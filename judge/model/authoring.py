@@ -1,4 +1,4 @@
-"""What a setter has beside the cases. Judging a submission needs none of it."""
+"""What a setter keeps beside the cases. Judging a submission needs none of it."""
 
 from collections.abc import Mapping
 from pathlib import Path
@@ -13,11 +13,11 @@ class Rule(NamedTuple):
     """What a jury expects of a solution on some cases."""
 
     scope: tuple[str, ...] = ()  # patterns for cases or groups; none means all cases
-    permitted: frozenset[Verdict] = frozenset(Verdict)  # of every case
-    required: frozenset[Verdict] = frozenset()  # of at least one case
+    permitted: frozenset[Verdict] = frozenset(Verdict)  # every case must have one of these
+    required: frozenset[Verdict] = frozenset()  # at least one case must have one of these
     score: tuple[float, float] | None = None
     message: str = ""  # part of what the checker says on some case
-    bounds_time: bool = True  # counts when the time limit is derived
+    bounds_time: bool = True  # whether it counts when the time limit is derived
 
     @property
     def needs_every_case(self) -> bool:
@@ -56,16 +56,18 @@ Entry = tuple[str, str, int]  # a key of `where`, its text, and its line in the 
 
 
 class InputText(NamedTuple):
-    """The spec's `input`, unread: only the commands that use it pay for that."""
+    """The spec's `input` as text. Only the commands that use the description parse it."""
 
     format: str
-    line: int  # of the format's first
+    line: int  # of the spec, on which the format starts
     where: tuple[Entry, ...]
-    groups: Mapping[str, tuple[Entry, ...]]  # their own `where`
+    groups: Mapping[str, tuple[Entry, ...]]  # each group's own `where`
     listed: tuple[str, ...] = ()  # every group that the spec lists, with a `where` or without
 
 
 class Authoring(NamedTuple):
+    """The parts of a problem that serve to write and verify it."""
+
     statement: Path | None = None
     reference: Program | None = None
     validators: tuple[Tool, ...] = ()

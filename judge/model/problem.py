@@ -28,19 +28,21 @@ class CheckerPoints(StrEnum):
 
     CAPPED = "capped"  # its score, up to the case's own points
     PERCENT = "percent"  # a percentage of the case's points
-    FREE = "free"  # its score, whatever they are
-    CHECKED = "checked"  # its score; beyond the case's points, or lacking where it has none, JE
+    FREE = "free"  # its score, with no upper limit
+    CHECKED = "checked"  # its score; JE if over the case's points, or if neither gives any
     FORBIDDEN = "forbidden"  # JE: the group is all or nothing
     IGNORED = "ignored"
 
 
 class Case(NamedTuple):
+    """One test case, with all the rules by which a run on it is judged."""
+
     name: str
     input: Path
     answer: Path | None
     limits: Limits
     comparison: Comparison = Comparison()
-    points: float | None = None  # for an AC; None where the case has no worth of its own
+    points: float | None = None  # for an AC; None where the case has no points of its own
     reject_points: float = 0.0
     checker_points: CheckerPoints = CheckerPoints.CAPPED
     args: tuple[str, ...] = ()  # for the submission
@@ -48,7 +50,7 @@ class Case(NamedTuple):
     checker_args: tuple[str, ...] = ()
     validator_args: tuple[tuple[str, tuple[str, ...]], ...] = ()  # by validator; "" is for all
     sample: bool = False  # anyone may see it; all others are secret
-    group: str = ""  # as a testlib checker is told it
+    group: str = ""  # the name that a testlib checker gets with --group
     position: int = 0  # see `Group.as_listed`
 
 
@@ -65,9 +67,11 @@ class Scoring(NamedTuple):
 
 
 class Group(NamedTuple):
+    """A node of the tree of cases: a subtask, or the whole problem if its name is empty."""
+
     name: str
     members: "tuple[Case | Group, ...]"
-    points: float | None = None  # the most that it can earn
+    points: float | None = None  # its maximum score
     requires: tuple[str, ...] = ()  # earlier groups that must be accepted
     scoring: Scoring = Scoring()
     limits: Limits | None = None  # of a case added to it; None for the problem's
@@ -76,13 +80,14 @@ class Group(NamedTuple):
     position: int = 0  # see `as_listed`
 
     def own(self, case: Case) -> Case:
-        """A case under this group's rules."""
+        """Returns the case with this group's name, limits and validator arguments."""
         args = (("", self.validator_args),) if self.validator_args else ()
         return case._replace(
             limits=self.limits or case.limits, validator_args=args, group=self.name
         )
 
     def map(self, change: Callable[[Case], Case]) -> "Group":
+        """Returns the group with `change` applied to every case below it."""
         members = (m.map(change) if isinstance(m, Group) else change(m) for m in self.members)
         return self._replace(members=tuple(members))
 
@@ -152,7 +157,7 @@ class Problem(NamedTuple):
         return (*self.checkers, self.interactor) if self.interactor else self.checkers
 
     def new_case(self, name: str, input: Path, answer: Path | None = None) -> Case:
-        """A case under the problem's rules, and under the limits of the group that it names."""
+        """Makes a case under the problem's rules, and those of the group that its name is in."""
         case = Case(name, input, answer, self.limits, self.comparison)
         wanted = case_names.group_of(name)
         groups = (one for one in self.root.members if isinstance(one, Group) and one.limits)

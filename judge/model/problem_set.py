@@ -13,6 +13,8 @@ ICPC_PENALTY = 20  # minutes for each rejected try
 
 
 class ProblemSet(NamedTuple):
+    """A set as its file gives it. `formats/sets.py` declares and explains the keys."""
+
     id: str
     problems: tuple[Problem, ...]
     path: Path | None = None  # None for a lone problem, which stands as a set of one
@@ -29,7 +31,7 @@ class ProblemSet(NamedTuple):
 
     @property
     def labels(self) -> dict[str, str]:
-        """A to Z, then AA, by the problem's id."""
+        """Each problem's label by its id: A to Z, then AA."""
         return {problem.id: _label(number) for number, problem in enumerate(self.problems)}
 
     @property
@@ -38,17 +40,18 @@ class ProblemSet(NamedTuple):
 
     @property
     def max_score(self) -> float | None:
-        """None if some problem has no most."""
+        """The sum of the problems' maximum scores, or None if one of them has no maximum."""
         each = [worth(problem) for problem in self.problems]
         return None if None in each else sum(filter(None, each))
 
 
 def worth(problem: Problem) -> float | None:
+    """The maximum score of a problem in a set. A problem without points is worth 1."""
     return problem.root.points if problem.scored else 1
 
 
 def earned(problem: Problem, report: Report) -> float:
-    """A problem without points is worth 1."""
+    """What a report earns in a set. Without points, that is 1 for an AC and otherwise 0."""
     return (report.score or 0) if problem.scored else int(report.verdict is Verdict.AC)
 
 

@@ -1,4 +1,4 @@
-"""Programs: where they lie, and what they are made of."""
+"""Programs, both as paths on disk and as the sources that were read from there."""
 
 from collections.abc import Mapping
 from pathlib import Path

@@ -1,4 +1,10 @@
-"""The tree of test data, with the settings that groups hand down."""
+"""A package's data/ folder, as a tree of groups and cases.
+
+Each folder may have a file of settings, and each case one of its own. A setting holds for
+everything below it until another replaces it, except for those in `_NOT_INHERITED`. In the legacy
+format every folder is a group. In 2025-09 only sample/, secret/ and folders with a file of settings
+are, and the cases of any other folder belong to the group above it.
+"""
 
 import math
 import os
@@ -31,7 +37,7 @@ _VERDICT_MODES: dict[str, Literal["worst", "first", "accept"]] = {
 
 
 def comparison(flags: tuple[str, ...], place: Path) -> Comparison:
-    """The default validator under these flags."""
+    """The comparison that the format's default output validator makes under these flags."""
     mode: Literal["tokens", "spaces"] = "spaces" if "space_change_sensitive" in flags else "tokens"
     bounds: dict[str, float] = {}
     words = (word for word in flags if word not in ("space_change_sensitive", "case_sensitive"))
@@ -43,19 +49,19 @@ def comparison(flags: tuple[str, ...], place: Path) -> Comparison:
         if not 0 <= bound < math.inf:
             raise UsageError(f"{word} must be a number from 0 up, not {bound:g}", place)
         bounds |= dict.fromkeys(kinds, bound)
-    folds = "case_sensitive" not in flags
-    return Comparison(mode, bounds.get("absolute"), bounds.get("relative"), folds, False)
+    ignore_case = "case_sensitive" not in flags
+    return Comparison(mode, bounds.get("absolute"), bounds.get("relative"), ignore_case, False)
 
 
 def wide_tolerances(flags: Value) -> Iterator[str]:
-    """Notes on flags that `comparison` has taken."""
+    """Yields a note on each tolerance that is likely to be a typo. `comparison` must run first."""
     for _, words in _by_name(flags):
         for word, figure in zip(words, words[1:], strict=False):
             if word in _TOLERANCES:
-                yield from tolerances.doubts(word, figure, flags)
+                yield from tolerances.note_if_wide(word, figure, flags)
 
 
-class Data(NamedTuple):
+class DataReader(NamedTuple):
     """Reads `data/`, given what problem.yaml says."""
 
     top: Path
@@ -86,6 +92,7 @@ class Data(NamedTuple):
         return f"{text}; it takes NAME.in with NAME.ans"
 
     def _read(self, path: Path) -> Fields:
+        """Reads a file of settings, with the package's constants filled in."""
         text = path.read_bytes()
         for token, value in self.constants:
             text = text.replace(token.encode(), value.encode())
@@ -155,6 +162,7 @@ class Data(NamedTuple):
         )
 
     def _legacy_scores(self, group: Group, settings: Fields) -> Group:
+        """Gives a group the scoring that the legacy format's `grader_flags` and scores describe."""
         flags = settings["grader_flags"].words()
         custom = settings["grading"].text() == "custom"
         if custom and not self.grader:
@@ -190,7 +198,7 @@ def _range(text: str) -> tuple[float, float]:
 
 
 def _scores(group: Group, settings: Fields) -> Group:
-    """Scoring as 2025-09 has it."""
+    """Gives a group the scoring that 2025-09 describes with `max_score` and `score_aggregation`."""
     if settings["static_validation_score"]:
         raise Unsupported(
             "static validation is not supported", settings["static_validation_score"].path
@@ -225,7 +233,7 @@ def _scores(group: Group, settings: Fields) -> Group:
 def _with_points(
     group: Group, points: float | None, checker_points: CheckerPoints, reject_points: float = 0
 ) -> Group:
-    """The group with this worth on its own cases."""
+    """Gives these points to the group's own cases, and not to those of groups below it."""
     members = (
         member._replace(points=points, reject_points=reject_points, checker_points=checker_points)
         if isinstance(member, Case)

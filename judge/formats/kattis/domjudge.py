@@ -7,6 +7,7 @@ from typing import NamedTuple
 from judge.errors import Unsupported
 from judge.formats.kattis import programs
 from judge.model import Verdict
+from judge.text import read_text
 
 INI = "domjudge-problem.ini"
 RESULTS = {
@@ -28,7 +29,7 @@ class Setting(NamedTuple):
 
 def setting(top: Path, key: str) -> Setting | None:
     """The last value of a key, without quotes or comment; None if it is absent or empty."""
-    text = (top / INI).read_text("utf-8-sig", "replace") if (top / INI).is_file() else ""
+    text = read_text(top / INI) if (top / INI).is_file() else ""
     found = None
     for number, line in enumerate(text.splitlines(), 1):
         if match := re.match(rf"\s*{key}\s*=[\s'\"]*([^'\";#]*)", line):
@@ -37,7 +38,7 @@ def setting(top: Path, key: str) -> Setting | None:
 
 
 def expected_results(solution: Path) -> list[str]:
-    """What a comment in the source says, or else a folder that only DOMjudge knows."""
+    """The results that a comment in the source expects, or else those of a DOMjudge-only folder."""
     files = sorted(solution.rglob("*")) if solution.is_dir() else [solution]
     for file in filter(Path.is_file, files):
         if found := re.search(rb"(?i)@EXPECTED_RESULTS@:[ \t]*([a-z][\w ,-]*)", file.read_bytes()):
@@ -62,7 +63,7 @@ def special_comparer(top: Path, has_validator: bool) -> Path | None:
 
 
 def check_special_run(top: Path, interactive: bool) -> None:
-    """Refuse a run script, unless it is the interactor that problem.yaml declares."""
+    """Refuses a run script, unless it is the interactor that problem.yaml declares."""
     named = setting(top, "special_run")
     if named and named.text != "run" and not interactive:
         text = (

@@ -1,4 +1,4 @@
-"""problem.yaml, and the package as a whole."""
+"""Loads a Kattis package: problem.yaml, and the programs and the data that go with it."""
 
 import math
 import re
@@ -10,10 +10,11 @@ from judge.files import document
 from judge.files.document import Fields, Value
 from judge.formats import units
 from judge.formats.kattis import domjudge, programs
-from judge.formats.kattis.data import Data, comparison, wide_tolerances
+from judge.formats.kattis.data import DataReader, comparison, wide_tolerances
 from judge.formats.kattis.programs import Constants
 from judge.formats.kattis.submissions import Goal, expectations
 from judge.model import MIB, Authoring, Comparison, Group, Limits, Problem, Timing, Tool
+from judge.text import read_text
 
 _VERSIONS = (
     "legacy",
@@ -25,7 +26,7 @@ _VERSIONS = (
     "draft",
 )
 _UNTIL_DERIVED = 60.0  # the time limit while the accepted solutions are timed
-_SHORT_OF_BEST = 1e-5
+_SHORT_OF_BEST = 1e-5  # a partial score is at least this far from the best
 _MOST_SECONDS, _MOST_MIB = 1e6, 1e9  # far beyond any use, and within what the system can count
 
 
@@ -58,7 +59,7 @@ def load(top: Path) -> Problem:
     scored = "scoring" in kinds
     grader = graders[0] if graders else None
     how = Comparison() if validators else comparison(flags, path)
-    data = Data(
+    data = DataReader(
         top=top / "data",
         limits=limits,
         flags=flags,
@@ -115,6 +116,7 @@ def _goal(spec: Fields, root: Group) -> Goal:
 
 
 def _constants(listed: Value) -> Iterator[tuple[str, str]]:
+    """Yields each token that stands for a constant, such as {{name}}, with its text."""
     for name, value in listed.mapping().items():
         for variant, text in (value.mapping() if value.is_mapping else {"value": value}).items():
             yield f"{{{{{name}.{variant}}}}}", text.text()
@@ -123,10 +125,11 @@ def _constants(listed: Value) -> Iterator[tuple[str, str]]:
 
 
 def _stated_time(top: Path, settings: Fields) -> float | None:
+    """The time limit from problem.yaml, or else from .timelimit, or else from DOMjudge's file."""
     if settings["time_limit"]:
         return settings["time_limit"].number(None, 0.001, _MOST_SECONDS)
     file = top / ".timelimit"
-    words = file.read_text("utf-8-sig", "replace").split() if file.is_file() else []
+    words = read_text(file).split() if file.is_file() else []
     if words:
         text, line = words[0], 1
     elif stated := domjudge.setting(top, "timelimit"):
@@ -162,6 +165,7 @@ def _output_validators(top: Path, constants: Constants, declared: bool) -> tuple
 
 
 def _input_validators(top: Path, constants: Constants) -> tuple[tuple[Tool, ...], tuple[str, ...]]:
+    """Returns the validators that can be run, and a note on each of the others."""
     tools, notes = [], []
     for folder in ("input_validators", "input_format_validators"):
         for path in programs.programs_in(top / folder):
@@ -180,12 +184,13 @@ def _title(name: Value) -> str:
 
 
 def _problemname(statements: list[Path]) -> str:
-    """In the legacy format, a title may stand in the statement alone."""
-    texts = (file.read_text("utf-8-sig", "replace") for file in statements if file.suffix == ".tex")
+    """The title in a TeX statement, which in the legacy format may be the only one."""
+    texts = (read_text(file) for file in statements if file.suffix == ".tex")
     found = re.search(r"\\problemname\{([^\\{}$]*)\}", "".join(texts))
     return " ".join(found[1].split()) if found else ""
 
 
 def _statement_rank(path: Path) -> tuple[bool, bool, str]:
+    """A sort key that prefers Markdown or TeX, and then English."""
     english = len(path.suffixes) == 1 or path.suffixes[0] == ".en"
     return path.suffix not in (".md", ".tex"), not english, path.name

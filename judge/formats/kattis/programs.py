@@ -15,7 +15,7 @@ _NOT_PROGRAMS = (".h", ".hpp", ".md", ".txt", ".yaml")
 
 
 def entries(folder: Path) -> list[Path]:
-    """What a folder holds, in the format's order, less what the format says to ignore."""
+    """Lists a folder in the format's order, without the names that the format says to ignore."""
     found = folder.iterdir() if folder.is_dir() else ()
     named = (path for path in found if _VALID_NAME.fullmatch(path.name))
     return sorted(path for path in named if path.name not in ("__pycache__", "__MACOSX"))
@@ -26,7 +26,7 @@ def programs_in(folder: Path) -> list[Path]:
 
 
 def tool(path: Path, constants: Constants) -> Program:
-    """A validator or a grader."""
+    """The program of a validator or a grader. One with `build` or `run` scripts is run by them."""
     if (path / "build").is_file() or (path / "run").is_file():
         return Program(path, "scripts", tool=True, constants=constants)
     if len(inside := programs_in(path)) == 1 and inside[0].is_dir():
@@ -44,6 +44,11 @@ def is_python_2(path: Path) -> bool:
 
 
 def _is_python_2(source: bytes) -> bool:
+    """Decides by the #! line, or else by whether the source needs Python 2.
+
+    It does if Python 3 rejects a `print` or `exec` statement in it, or if it calls `raw_input` or
+    `xrange` and never assigns that name.
+    """
     if stated := re.match(rb"#![^\n]*(?:python|pypy)([23])", source):
         return stated[1] == b"2"
     if not re.search(_MAY_BE_PYTHON_2, source):

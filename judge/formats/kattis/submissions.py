@@ -14,7 +14,7 @@ from judge.formats.kattis.programs import Constants
 from judge.model import Expectation, Program, Rule, Verdict
 
 # The format knows four verdicts. Each stands for those of ours that a Kattis judge reports as it.
-_OURS = {
+_OUR_VERDICTS = {
     "AC": {Verdict.AC},
     "WA": {Verdict.WA, Verdict.OLE},
     "TLE": {Verdict.TLE},
@@ -39,6 +39,8 @@ _OTHER_KEYS = ("language", "entrypoint", "authors", "model_solution")
 
 
 class Goal(NamedTuple):
+    """Which way the problem's scores are better, and so what counts as partially accepted."""
+
     minimise: bool
     partial: tuple[float, float]  # the scores that are not the best
 
@@ -71,7 +73,8 @@ def expectations(
             rules = _rules(folder.name, entries, legacy)
             if folder.name == "partially_accepted":
                 rules.append(Rule(score=goal.partial))
-            # Samples earn nothing. And the most points are no fault if they are asked for, or bad.
+            # A failing solution may still earn every point if it fails only samples. It may also if
+            # its score is stated, or if the highest score is the worst.
             stated = any(rule.score and not rule.scope for rule in rules)
             unpaid = (".*",) if stated or goal.minimise else ("sample",)
             plain = Expectation(name, program, rules=tuple(rules), unpaid=unpaid)
@@ -79,7 +82,7 @@ def expectations(
 
 
 def _annotated(name: str, program: Program) -> Expectation | None:
-    """DOMjudge's comment in a source wins over its folder."""
+    """The expectation that DOMjudge's comment in a source states. It wins over the folder's."""
     if not (words := domjudge.expected_results(program.path)):
         return None
     if unknown := [word for word in words if word not in domjudge.RESULTS]:
@@ -93,6 +96,12 @@ def _annotated(name: str, program: Program) -> Expectation | None:
 
 
 def _with_verdicts(plain: Expectation, legacy: bool) -> Expectation:
+    """Works out from a solution's rules which overall verdicts it may have.
+
+    They are those that every rule for all cases permits, without AC if some rule requires a
+    failure. A legacy solution is first held to its folder's verdict alone, since juries file it
+    under its overall verdict. If it does not have that, the format's rule for each case is tried.
+    """
     name, program, rules = plain.name, plain.program, plain.rules
     if not rules:
         return Expectation(name, program, skip="its folder sets no expectation")
@@ -107,13 +116,12 @@ def _with_verdicts(plain: Expectation, legacy: bool) -> Expectation:
     by_cases = plain._replace(verdicts=tuple(sorted(possible)))
     if not legacy or not rules[0].required:
         return by_cases
-    # Juries file a legacy solution under its overall verdict. If not, the format's rule holds.
     verdicts = tuple(sorted(rules[0].required))
     return plain._replace(verdicts=verdicts, rules=(), graded=True, otherwise=(by_cases,))
 
 
 def _with_interpreters(expectation: Expectation) -> Expectation:
-    """Juries run Python under PyPy. CPython gets its turn where PyPy disagrees with them."""
+    """Tries a Python solution under PyPy, as juries run it, and under CPython as a fallback."""
     program = expectation.program
     sources = programs.python_sources(program.path)
     if not sources or program.language not in (None, "python3", "python3numpy"):
@@ -130,6 +138,7 @@ def _with_interpreters(expectation: Expectation) -> Expectation:
 
 
 def _rules(folder: str, entries: dict[str, Fields], legacy: bool) -> list[Rule]:
+    """The rule of a solution's folder, and those of its matching entries in submissions.yaml."""
     rules = []
     if default := (_LEGACY_FOLDERS if legacy else _FOLDERS).get(folder):
         timed = folder == "accepted" or not legacy
@@ -147,7 +156,7 @@ def _rules(folder: str, entries: dict[str, Fields], legacy: bool) -> list[Rule]:
 
 def _rule(fields: Fields, base: Rule) -> Rule:
     def listed(key: str) -> frozenset[Verdict]:
-        return _verdicts(" ".join(item.choice(_OURS, "AC") for item in fields[key].items()))
+        return _verdicts(" ".join(item.choice(_OUR_VERDICTS, "AC") for item in fields[key].items()))
 
     timing = fields["use_for_time_limit"].text().lower()
     permitted = listed("permitted") or base.permitted
@@ -163,11 +172,11 @@ def _rule(fields: Fields, base: Rule) -> Rule:
 
 
 def _verdicts(names: str) -> frozenset[Verdict]:
-    return frozenset(verdict for name in names.split() for verdict in _OURS[name])
+    return frozenset(verdict for name in names.split() for verdict in _OUR_VERDICTS[name])
 
 
 def _regex(glob: str) -> str:
-    """The format's globs have * within a name, and {a,b}."""
+    """Translates one of the format's globs, which have * within a name, and {a,b}."""
     pattern = re.escape(glob.rstrip("/")).replace(r"\*", "[^/]*")
     braces = re.compile(r"\\\{((?:(?!\\\{).)*?)\\\}")
     while found := braces.search(pattern):

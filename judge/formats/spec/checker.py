@@ -84,4 +84,4 @@ def wide_tolerances(checker: Value) -> Iterator[str]:
     """Yields a note on each tolerance that is likely to be a typo."""
     for key, value in checker.mapping().items() if checker.is_mapping else ():
         if key.endswith("tolerance") and value:
-            yield from tolerances.doubts(key, value.text(), value)
+            yield from tolerances.note_if_wide(key, value.text(), value)
