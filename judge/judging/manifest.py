@@ -8,7 +8,7 @@ from pathlib import Path
 from judge.files import cache, digests
 from judge.formats.casefolder import files_below
 from judge.languages.settings import Settings
-from judge.model import Case, Problem, Program
+from judge.model import Problem, Program
 from judge.solutions import gather
 
 
@@ -35,7 +35,7 @@ class Manifest:
         """A hash of the rules and the files' content. Moving or touching a file leaves it alone."""
         labels = [label for label, path in self._labelled if self.stamps[path]]
         present = [(path, stamp) for _, path in self._labelled if (stamp := self.stamps[path])]
-        return cache.digest(_rules(self._problem), labels, digests.of_files(present))
+        return cache.digest(self._problem.verdict_rules(), labels, digests.of_files(present))
 
     def changed(self) -> Path | None:
         """Returns a listed file that has been written, added or removed since, if there is one."""
@@ -67,35 +67,3 @@ def _labelled(
 def _below(label: str, top: Path) -> Iterator[tuple[str, str]]:
     for folder, prefix, name in files_below(top, litter=True):
         yield f"{label}/{prefix}{name}", os.path.join(folder, name)
-
-
-def _rules(problem: Problem) -> object:
-    """Collects the settings that can change a verdict or a score.
-
-    Digests are stored with results. So a new setting is added only when it is not at its default,
-    and the digests of problems that do not use it stay the same.
-    """
-
-    def of_case(case: Case) -> object:
-        worth = case.points, case.reject_points, case.checker_points
-        return (
-            case.name,
-            *case.limits,
-            *case.comparison,
-            *worth,
-            case.args,
-            case.checker_args,
-            case.group,
-        )
-
-    groups = [
-        (group.name, group.points, group.requires, group.scoring._replace(grader=None))
-        for group in (problem.root, *problem.root.groups())
-    ]
-    tools = [(tool.protocol, tool.program.constants) for tool in problem.referees]
-    whole: tuple[object, ...]
-    whole = problem.checker_args, problem.tool_limits, problem.file_io, problem.windows_text
-    if problem.ignore_prompts:  # what counts as a prompt depends on which cases are samples
-        whole += ("prompts", *(case.name for case in problem.cases if case.sample))
-    whole += ("pass",) * (problem.passes - 1)
-    return list(map(of_case, problem.cases)), groups, tools, dict(problem.time_factors), whole

@@ -156,6 +156,37 @@ class Problem(NamedTuple):
         """The programs that have a say in a verdict."""
         return (*self.checkers, self.interactor) if self.interactor else self.checkers
 
+    def verdict_rules(self) -> object:
+        """Collects the settings that can change a verdict or a score, for a manifest's digest.
+
+        Digests are stored with results. So a new setting is added only when it is not at its
+        default, and the digests of problems that do not use it stay the same.
+        """
+
+        def of_case(case: Case) -> object:
+            worth = case.points, case.reject_points, case.checker_points
+            return (
+                case.name,
+                *case.limits,
+                *case.comparison,
+                *worth,
+                case.args,
+                case.checker_args,
+                case.group,
+            )
+
+        groups = [
+            (group.name, group.points, group.requires, group.scoring._replace(grader=None))
+            for group in (self.root, *self.root.groups())
+        ]
+        tools = [(tool.protocol, tool.program.constants) for tool in self.referees]
+        whole: tuple[object, ...]
+        whole = self.checker_args, self.tool_limits, self.file_io, self.windows_text
+        if self.ignore_prompts:  # what counts as a prompt depends on which cases are samples
+            whole += ("prompts", *(case.name for case in self.cases if case.sample))
+        whole += ("pass",) * (self.passes - 1)
+        return list(map(of_case, self.cases)), groups, tools, dict(self.time_factors), whole
+
     def new_case(self, name: str, input: Path, answer: Path | None = None) -> Case:
         """Makes a case under the problem's rules, and those of the group that its name is in."""
         case = Case(name, input, answer, self.limits, self.comparison)
