@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
+from judge.languages.sources import LIBRARY
 from judge.model import CaseResult, Problem, Report, Verdict
 from judge.model.gradebook import Gradebook, Row
 from judge.report import failure, gradebook, page, screen, submission
 from judge.report.problem import SHOWN, start
 from judge.solutions import notebook
-from judge.solutions.finder import LIBRARY
 from judge.workflows.teach.intake.layouts.table import SITES
 
 

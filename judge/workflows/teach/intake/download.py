@@ -8,12 +8,13 @@ from typing import NamedTuple
 
 from judge.errors import UsageError, short_path
 from judge.files import archive
+from judge.languages import quirks
+from judge.languages.sources import Place, is_notebook
 from judge.languages.table import Languages
 from judge.model import MIB
 from judge.names import is_litter, natural
-from judge.solutions import main_file, scanners
-from judge.solutions.finder import Place
-from judge.solutions.project import is_environment
+from judge.solutions import main_file
+from judge.solutions.folders import is_environment
 from judge.text import decode
 
 _STUDENT_BYTES = 64 * MIB  # what one student's archive may unpack to
@@ -111,8 +112,8 @@ class Download:
         if file not in self._starts:
             text = self.text(file) if self.is_source(file) else ""
             self._starts[file] = bool(text.strip()) and (
-                file.name.lower().endswith(".ipynb")
-                or scanners.of(self._languages.for_file(file.name)[0]).starts(text)
+                is_notebook(file.name)
+                or quirks.of(self._languages.for_file(file.name)[0]).starts(text)
             )
         return self._starts[file]
 

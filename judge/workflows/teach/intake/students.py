@@ -8,10 +8,10 @@ from typing import NamedTuple
 
 from judge.errors import UsageError
 from judge.judging.prepared import PreparedProblem
+from judge.languages.sources import MAX_SOURCE
 from judge.model import Note, NoteKind, Program, Sender, Solution
 from judge.model.problem_set import ProblemSet
 from judge.names import natural
-from judge.solutions.finder import MAX_SOURCE
 from judge.workflows.teach.intake import naming
 from judge.workflows.teach.intake.download import Download, Item, last_attempt
 from judge.workflows.teach.intake.layouts.base import Person
