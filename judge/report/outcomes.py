@@ -4,11 +4,17 @@ from collections import Counter
 
 from judge.report import screen
 from judge.report.screen import Cell
-from judge.workflows.author.generate import Outcome
+from judge.workflows.author.outcomes import Outcome, Status
 
-_STYLES = {"made": "green", "imported": "green", "unchanged": "dim", "duplicate": "dim"}
+_STYLES = {
+    Status.MADE: "green",
+    Status.IMPORTED: "green",
+    Status.UNCHANGED: "dim",
+    Status.DUPLICATE: "dim",
+}
 _LISTED_UP_TO = 20
-_TOLD_APART = ("refused", "skipped")  # their reasons are a program's words, of any length
+# The reasons for these are a program's words, of any length, so they stand below the table.
+_TOLD_APART = (Status.REFUSED, Status.SKIPPED)
 
 
 def show(problem: str, outcomes: list[Outcome], as_json: bool) -> int:
@@ -27,7 +33,7 @@ def show(problem: str, outcomes: list[Outcome], as_json: bool) -> int:
     for outcome in outcomes:
         if outcome.status in _TOLD_APART:
             screen.say(f"{outcome.name}: {outcome.message}")
-    if counts["refused"]:
+    if counts[Status.REFUSED]:
         return 2
-    all_skipped = counts["skipped"] and not (counts["made"] or counts["unchanged"])
-    return int(bool(counts["kept"] or counts["unrepeatable"] or all_skipped))
+    all_skipped = counts[Status.SKIPPED] and not (counts[Status.MADE] or counts[Status.UNCHANGED])
+    return int(bool(counts[Status.KEPT] or counts[Status.UNREPEATABLE] or all_skipped))

@@ -17,11 +17,11 @@ from judge.model import MIB, case_names
 from judge.names import count_text, size_text
 from judge.sandbox.blob import Blob
 from judge.search.sources import DescriptionSource, Inputs, TooLargeToMake
-from judge.workflows.author.generate import BY_HAND, Outcome
 from judge.workflows.author.origins import Origins
+from judge.workflows.author.outcomes import BY_HAND, Outcome, Status
 
 _LARGE = 10 * MIB
-_STANDING = ("made", "unchanged", "kept")  # the outcomes that leave a case
+_STANDING = (Status.MADE, Status.UNCHANGED, Status.KEPT)  # the outcomes that leave a case
 _SAMPLE = "it would be a sample, which anyone may see"
 
 
@@ -59,7 +59,7 @@ class Edges:
         with self._generated.writing():
             done = {one.name: one for group in groups for one in self._fill(group, progress)}
             done |= {one.name: one for one in self._remove_outdated(done)}
-        made = [name for name, outcome in done.items() if outcome.status == "made"]
+        made = [name for name, outcome in done.items() if outcome.status == Status.MADE]
         if made:
             self._point_out_unbounded(groups)
         self._point_out_large(made)
@@ -108,10 +108,10 @@ class Edges:
         inputs = self._cases.inputs(group, without=ours)
         for name, shape in wanted.items():
             if self._would_publish(name):
-                yield Outcome(name, "skipped", _SAMPLE)
+                yield Outcome(name, Status.SKIPPED, _SAMPLE)
                 continue
             if name in self._generated.entries and self._cases.files(name) and name not in ours:
-                yield Outcome(name, "kept", BY_HAND)
+                yield Outcome(name, Status.KEPT, BY_HAND)
                 continue
             is_current = self._generated.is_current(name, self._origin(name))
             if is_current:
@@ -122,7 +122,7 @@ class Edges:
                 try:
                     made = described.largest(shape)
                 except TooLargeToMake as error:
-                    yield Outcome(name, "skipped", error.text)
+                    yield Outcome(name, Status.SKIPPED, error.text)
                     continue
                 if not made:
                     continue
@@ -130,10 +130,10 @@ class Edges:
                 text = f"{made.text}, cut short: {made.cut}" if made.cut else made.text
             twins = [twin.name for twin in inputs.same_as(given)]
             if twins and name not in twins:
-                yield Outcome(name, "duplicate", f"of {twins[0]}")
+                yield Outcome(name, Status.DUPLICATE, f"of {twins[0]}")
             else:
                 inputs.add(Pair(name, Path(f"{name}.in"), None), given)
-                yield Outcome(name, "unchanged") if is_current else _Draft(name, given, text)
+                yield Outcome(name, Status.UNCHANGED) if is_current else _Draft(name, given, text)
 
     def _finish(self, draft: _Draft) -> Outcome:
         """Validates a draft, gets its answer and stores it. Several of these run at once."""
@@ -143,9 +143,9 @@ class Edges:
             self._tools.run_validators(given, case)
             answer = casefiles.clean(self._tools.answer(given, case), name)
         except Refused as error:
-            return Outcome(name, "skipped", str(error))
-        status = self._generated.store(name, self._origin(name), given, answer)
-        return Outcome(name, status, {"made": text, "kept": BY_HAND}.get(status, ""))
+            return Outcome(name, Status.SKIPPED, str(error))
+        status = Status(self._generated.store(name, self._origin(name), given, answer))
+        return Outcome(name, status, {Status.MADE: text, Status.KEPT: BY_HAND}.get(status, ""))
 
     def _origin(self, name: str) -> dict[str, str]:
         return {"from": self._origins.of_edge(name), **EDGE}
@@ -164,16 +164,18 @@ class Edges:
         Such a case might break the new rules, or hold the old reference's answer.
         """
         for name in sorted(self._generated.edges):
-            outcome = done.get(name, Outcome(name, "", "the spec no longer calls for it"))
+            outcome = done.get(
+                name, Outcome(name, Status.UNLISTED, "the spec no longer calls for it")
+            )
             if outcome.status in _STANDING:
                 continue
             is_published = self._would_publish(name)
             if self._generated.discard(name):
                 why = "it was a sample, which anyone may see" if is_published else outcome.message
-                yield Outcome(name, "removed", why)
+                yield Outcome(name, Status.REMOVED, why)
             elif is_published and self._cases.files(name):
                 self._generated.forget(name)
-                yield Outcome(name, "kept", "it is a sample, but it was edited by hand")
+                yield Outcome(name, Status.KEPT, "it is a sample, but it was edited by hand")
 
     def _point_out_unbounded(self, groups: list[str]) -> None:
         """Warns of a group before the last that has no `where`, which is probably an oversight."""

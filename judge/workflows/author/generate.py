@@ -2,7 +2,6 @@
 
 import contextlib
 import time
-from typing import NamedTuple
 
 from judge.authoring.tools import ProblemTools, Refused
 from judge.cases.case_set import CaseSet
@@ -13,15 +12,9 @@ from judge.judging.events import Progress, Stage, Step, silent
 from judge.judging.prepared import PreparedProblem
 from judge.model import Recipe
 from judge.workflows.author.origins import Origins
+from judge.workflows.author.outcomes import BY_HAND, Outcome, Status
 
-BY_HAND = "a case of this name was added or edited by hand"
 _UNREPEATABLE = "the generator printed two inputs for the same arguments; seed it from the first"
-
-
-class Outcome(NamedTuple):
-    name: str
-    status: str  # such as made, unchanged, kept, unrepeatable, refused or unlisted
-    message: str = ""
 
 
 class Generation:
@@ -52,15 +45,17 @@ class Generation:
             with self._generated.writing():
                 stale = [recipe for recipe in stale if not self._is_current(recipe)]
                 done = self._make_all(stale, progress)
-        self._cases.point_out_costless(name for name in done if done[name].status == "made")
-        outcomes = [done.get(recipe.name, Outcome(recipe.name, "unchanged")) for recipe in recipes]
+        self._cases.point_out_costless(name for name in done if done[name].status == Status.MADE)
+        outcomes = [
+            done.get(recipe.name, Outcome(recipe.name, Status.UNCHANGED)) for recipe in recipes
+        ]
         entries, edges = self._generated.entries, self._generated.edges
         if any(entries[name].get("from") != self._origins.of_edge(name) for name in edges):
             warn("note: the edge cases are out of date; --edges makes them again")
         dropped = sorted(set(entries) - {recipe.name for recipe in recipes} - edges)
         note = "the spec no longer lists it; it stays until you remove it"
         return outcomes + [
-            Outcome(name, "unlisted", note) for name in dropped if self._cases.files(name)
+            Outcome(name, Status.UNLISTED, note) for name in dropped if self._cases.files(name)
         ]
 
     def _make_all(self, stale: list[Recipe], progress: Progress) -> dict[str, Outcome]:
@@ -71,7 +66,7 @@ class Generation:
             try:
                 return self._make(recipe, follows_clock)
             except Refused as error:
-                return Outcome(recipe.name, "refused", str(error))
+                return Outcome(recipe.name, Status.REFUSED, str(error))
             finally:
                 progress(Step(recipe.name))
 
@@ -99,8 +94,8 @@ class Generation:
         name, case = recipe.name, self._cases.planned(recipe.name)
         given = self._tools.generate(recipe)
         if follows_clock or self._tools.generate(recipe).digest() != given.digest():
-            return Outcome(name, "unrepeatable", _UNREPEATABLE)
+            return Outcome(name, Status.UNREPEATABLE, _UNREPEATABLE)
         self._tools.validate(given, case)
         answer = casefiles.clean(self._tools.answer(given, case), name)
-        status = self._generated.store(name, self._origin(recipe), given, answer)
-        return Outcome(name, status, BY_HAND if status == "kept" else "")
+        status = Status(self._generated.store(name, self._origin(recipe), given, answer))
+        return Outcome(name, status, BY_HAND if status == Status.KEPT else "")

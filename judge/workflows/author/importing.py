@@ -17,7 +17,7 @@ from judge.judging.events import Progress, Stage, Step, silent
 from judge.judging.prepared import PreparedProblem
 from judge.model import Case, Comparison, case_names
 from judge.sandbox.blob import Blob
-from judge.workflows.author.generate import Outcome
+from judge.workflows.author.outcomes import Outcome, Status
 
 
 class _Candidate(NamedTuple):
@@ -56,8 +56,8 @@ def import_cases(
                 name = case_names.join(folder_named(group), _plain_name(candidate.name))
                 outcomes.append(_bring(candidate, cases.planned(name), batch, tools))
                 progress(Step(candidate.name))
-    cases.point_out_costless(one.name for one in outcomes if one.status == "imported")
-    return outcomes + [Outcome(name, "unpaired", "no file pairs with it") for name in left]
+    cases.point_out_costless(one.name for one in outcomes if one.status == Status.IMPORTED)
+    return outcomes + [Outcome(name, Status.UNPAIRED, "no file pairs with it") for name in left]
 
 
 def _bring(candidate: _Candidate, case: Case, batch: Batch, tools: ProblemTools) -> Outcome:
@@ -69,13 +69,13 @@ def _bring(candidate: _Candidate, case: Case, batch: Batch, tools: ProblemTools)
                 answer, _read(twin.answer), Comparison()
             )
             note = ", with another answer" if differs else ""
-            return Outcome(case.name, "duplicate", f"of {twin.name}{note}")
+            return Outcome(case.name, Status.DUPLICATE, f"of {twin.name}{note}")
         tools.validate(given, case)
         if candidate.answer is None:
             answer = tools.answer(given, case)
     except UsageError as error:
-        return Outcome(case.name, "refused", str(error))
-    return Outcome(batch.add(case.name, given, answer), "imported")
+        return Outcome(case.name, Status.REFUSED, str(error))
+    return Outcome(batch.add(case.name, given, answer), Status.IMPORTED)
 
 
 def _plain_name(name: str) -> str:
