@@ -2,7 +2,7 @@ import sys
 from argparse import ArgumentParser, Namespace
 from collections.abc import Mapping
 
-from judge.cli import options
+from judge.cli import loading, options
 from judge.formats import workspace
 from judge.model import Verdict, codec
 from judge.report import history, screen, submission
@@ -46,7 +46,8 @@ def _list(kept: History, args: Namespace) -> None:
     limit = args.limit or (-1 if args.json else _LISTED)
     entries = kept.entries(args.problem, args.verdict, args.name, limit)
     if args.problem and not entries:  # it may be a path, or a typo
-        entries = kept.entries(options.problem(args, pick=True), args.verdict, args.name, limit)
+        problem = loading.load_problem(args.problem, pick=True)
+        entries = kept.entries(problem, args.verdict, args.name, limit)
     if args.json:
         screen.show_json({"results": [entry._asdict() for entry in entries]})
     elif entries:

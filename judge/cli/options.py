@@ -2,27 +2,20 @@
 
 import argparse
 import contextlib
-import os
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING, TypeVar
+from typing import TypeVar
 
 from judge.authoring.prepare import prepare
 from judge.cli.loading import LimitFlags
-from judge.errors import UsageError
 from judge.files import figures
-from judge.formats import load, units, workspace
+from judge.formats import units
 from judge.judging.events import Progress
 from judge.judging.executor import Executor
 from judge.judging.prepared import PreparedProblem
 from judge.judging.variants import Variant
-from judge.languages import settings
-from judge.model import Problem, Program, Verdict
-from judge.report import screen
+from judge.model import Problem, Verdict
 from judge.report.live import live
-
-if TYPE_CHECKING:
-    from judge.model.problem_set import ProblemSet
 
 T = TypeVar("T")
 _OPTIONAL_ID = (
@@ -106,7 +99,6 @@ def add_file(parser: argparse.ArgumentParser, limits: bool = True) -> None:
     text = "the solution (default: the one saved last in submissions/ID/)"
     parser.add_argument("file", nargs="?", type=Path, metavar="FILE", help=text)
     parser.add_argument("-p", "--problem", metavar="ID", help=_OPTIONAL_ID)
-    parser.set_defaults(needs_file=True)
     parser.add_argument("--language", metavar="L", help="default: by the file's extension")
     if limits:
         add_limits(parser)
@@ -130,75 +122,6 @@ def add_cases(parser: argparse.ArgumentParser) -> None:
 
 def add_generator(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--generator", type=Path, metavar="F", help="called as: F SEED SIZE")
-
-
-def problem(
-    args: argparse.Namespace,
-    name: str | Path | None = None,
-    bare: bool = False,
-    pick: bool = False,
-) -> Problem:
-    """The problem that the arguments name, under the limits that they give.
-
-    It writes the whole id, and the file that was left out, back into `args`. Of several ids with
-    the same start it takes the likeliest only with `pick`, or to try a file and save nothing.
-    """
-    given = vars(args)
-    needs_file = given.get("needs_file", False)
-    if not name and args.problem is not None:
-        pick = pick or (needs_file and not given.get("save"))
-        args.problem = load.full_name(args.problem, pick=pick, file=given.get("file"))
-    if needs_file and not args.file:
-        args.file = _last_saved(args)
-    if given.get("file"):
-        found = load.for_file(args.file, args.problem, given.get("cases"), bare)
-    else:
-        found = load.load(name or _id(args, "too few arguments: start with the problem's ID"))
-    if given.get("generator"):
-        found = found.with_authoring(generator=Program(args.generator, tool=True))
-    return limited(args, found)
-
-
-def problem_set(args: argparse.Namespace) -> "ProblemSet":
-    """The set that the arguments name, or their one problem as a set."""
-    from judge.formats import sets
-    from judge.model.problem_set import ProblemSet
-
-    if not (path := sets.find(args.problem)):
-        return ProblemSet.of(problem(args))
-    found = sets.read(path)
-    return found._replace(problems=tuple(limited(args, one) for one in found.problems))
-
-
-def limited(args: argparse.Namespace, found: Problem) -> Problem:
-    """Under the limits that the arguments give, once its notes are said."""
-    for note in found.notes:
-        screen.say(f"note: {note}")
-    return found.with_limits(vars(args).get("time_limit"), vars(args).get("memory_limit"))
-
-
-def _id(args: argparse.Namespace, advice: str) -> str:
-    if not (found := workspace.current() if args.problem is None else args.problem):
-        raise UsageError(f"{advice}, or run this inside submissions/ID/")
-    return found
-
-
-def _last_saved(args: argparse.Namespace) -> Path:
-    from judge.solutions import last_saved
-
-    found = load.load(_id(args, "name a FILE, or a problem with -p ID"))
-    if not (found.workspace and found.authoring.case_folder):
-        raise UsageError("is a package, so name the FILE to judge", found.path)
-    folder = found.workspace / "submissions" / found.id
-    flags = {flag: vars(args).get(flag) for flag in ("generator", "reference", "validator")}
-    file = last_saved.choose(
-        Path.cwd() if Path.cwd().is_relative_to(folder) else folder,
-        found,
-        settings.load(found.workspace),
-        language=args.language,
-        tools={path: f"the {flag}" for flag, path in flags.items() if path},
-    )
-    return Path(os.path.relpath(file))
 
 
 @contextlib.contextmanager

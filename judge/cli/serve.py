@@ -5,7 +5,7 @@ from datetime import datetime
 from typing import TYPE_CHECKING
 
 from judge import extras
-from judge.cli import options
+from judge.cli import loading, options
 from judge.errors import UsageError
 from judge.formats import sets, workspace
 from judge.judging.executor import Executor
@@ -48,7 +48,7 @@ def opened(args: Namespace, clock: Clock) -> Iterator["Server"]:
     problems = sets.require(args.set) if args.set else None
     home = sets.home_of(problems.path) if problems and problems.path else workspace.require()
     for problem in problems.problems if problems else ():
-        options.limited(args, problem)
+        loading.announce_and_limit(problem)
     with Executor(args.jobs) as executor:
         executor.prestart()
         from judge.web import guard, server

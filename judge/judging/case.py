@@ -12,12 +12,12 @@ does not wait for them.
 """
 
 import functools
+from collections.abc import Callable
 from typing import TYPE_CHECKING, NamedTuple
 
 from judge.errors import Cancelled
 from judge.judging import difference, machine, rules
 from judge.judging.executable import Executable
-from judge.judging.prompt_rule import AnswerLines, PromptRule
 from judge.judging.rules import NextPass, Ruling
 from judge.model import Case, CaseResult, Fault, FaultKind, Verdict
 from judge.sandbox.blob import Blob
@@ -27,6 +27,7 @@ from judge.sandbox.spec import RunResult, RunSpec, Stop
 
 if TYPE_CHECKING:
     from judge.judging.console import Console
+    from judge.judging.prompt_rule import AnswerLines
     from judge.judging.prompts import AnswerFinder
     from judge.judging.protocols import Referee
 
@@ -52,7 +53,7 @@ class CaseRun(NamedTuple):
     case: Case  # with the limits of the program's language
     given: Blob  # the input
     answer: Blob | None  # with None, any output is accepted
-    answer_lines: AnswerLines  # of the whole problem, to tell a prompt from a wrong answer
+    answer_lines: Callable[[], "AnswerLines"]  # to tell a prompt from a wrong answer
     checkers: "list[Referee]"
     interactor: "Referee | None"
     file_io: tuple[str, str]  # the names of the input and output files; "" for a standard stream
@@ -200,9 +201,10 @@ class CaseRun(NamedTuple):
         return self._answer_finder(slot, output, self.answer).ruling(ruling, bool(self.checkers))
 
     def _answer_finder(self, slot: Slot, output: Blob, answer: Blob) -> "AnswerFinder":
+        from judge.judging.prompt_rule import PromptRule
         from judge.judging.prompts import AnswerFinder
 
-        rule = PromptRule(self.case, self.given, answer, self.answer_lines)
+        rule = PromptRule(self.case, self.given, answer, self.answer_lines())
         check_from = functools.partial(self._compare, slot, output, answer)
         return AnswerFinder(output, answer, rule, check_from)
 

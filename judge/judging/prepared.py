@@ -7,7 +7,6 @@ runs cases ahead of it on several launchers, and a `CaseRun` gives each run its 
 
 from __future__ import annotations
 
-import copy
 import functools
 import threading
 from collections.abc import Iterable
@@ -22,7 +21,6 @@ from judge.judging.case import Attempt, CaseRun
 from judge.judging.events import Building, Judging, Progress, silent
 from judge.judging.executable import Executable
 from judge.judging.executor import Executor, Ticket
-from judge.judging.prompt_rule import AnswerLines
 from judge.judging.schedule import Schedule
 from judge.judging.scoring import Mark, Walk
 from judge.judging.submission import DEFAULTS, Options
@@ -52,6 +50,7 @@ from judge.solutions.gather import gather
 
 if TYPE_CHECKING:
     from judge.judging.console import Console
+    from judge.judging.prompt_rule import AnswerLines
     from judge.judging.protocols import Referee
     from judge.judging.tools import Role, ToolRun
 
@@ -77,10 +76,12 @@ class PreparedProblem:
         self._tools: dict[Program, Executable] = {}
         self._tools_lock = threading.Lock()
         # Copies made by `using` share these, so a case has the same verdict when judged alone.
-        self._answer_lines = AnswerLines(problem)
+        self._answer_lines = functools.cache(functools.partial(_answer_lines, problem))
 
     def using(self, problem: Problem) -> PreparedProblem:
         """Returns a copy for the same problem with other cases or limits. It shares the builds."""
+        import copy
+
         other = copy.copy(self)
         other.problem = problem
         other._factors = other._time_factors()
@@ -360,3 +361,9 @@ class PreparedProblem:
                     f"{text}; {hint(name, self.languages)}", self.problem.path
                 ) from None
         return factors
+
+
+def _answer_lines(problem: Problem) -> AnswerLines:
+    from judge.judging.prompt_rule import AnswerLines  # only a wrong answer needs it
+
+    return AnswerLines(problem)

@@ -202,8 +202,8 @@ def _inheriting(new: Language, kin: Language) -> Language:
     return new._replace(**{key: getattr(kin, key) for key in keys})
 
 
-def _frozen(value: Any) -> Any:
-    return tuple(map(_frozen, value)) if isinstance(value, list) else value
+def _frozen(items: list[Any]) -> tuple[Any, ...]:
+    return tuple([_frozen(item) if isinstance(item, list) else item for item in items])
 
 
 def absolute(path: str, file: Path) -> str:

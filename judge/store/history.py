@@ -1,7 +1,5 @@
 """Keeps each judged solution with its report, and finds them again."""
 
-from __future__ import annotations
-
 import contextlib
 import json
 import os
@@ -69,7 +67,7 @@ class History:
         self._workspace, self._path = workspace, database.location(workspace)
         self._connection: sqlite3.Connection | None = None
 
-    def __enter__(self) -> History:
+    def __enter__(self) -> "History":
         return self
 
     def __exit__(self, *_: object) -> None:
