@@ -35,7 +35,7 @@ GROUPS = {
         "case generate": "make the cases that the spec lists, or the edge cases",
         "case import": "bring in cases from a folder, a zip or cph",
         "verify": "check that each solution gets the verdict that is expected",
-        "mutate": "find the slips in a right solution that no case catches",
+        "mutate": "find small bugs in a right solution that no case would catch",
         "compare": "time solutions against each other",
         "limits": "propose time limits",
         "export": "write a package for Kattis or DOMjudge",
@@ -84,7 +84,7 @@ def configure(parser: argparse.ArgumentParser, command: str) -> None:
 
 
 def overview(in_full: bool = False) -> argparse.ArgumentParser:
-    """The parser of all commands. Only in full does it import them and know their arguments."""
+    """Makes the parser that lists all commands. `in_full` imports each, and adds its arguments."""
     parser = _Overview(prog="judge")
     parser.add_argument("--version", action=_Version, nargs=0, help="show the version")
     levels = {"": parser.add_subparsers(metavar="COMMAND", required=True, parser_class=_Parser)}
@@ -103,6 +103,7 @@ def overview(in_full: bool = False) -> argparse.ArgumentParser:
 def main(argv: list[str]) -> int:
     streams = Streams()
     _handle_signals()
+    _skip_translations()
     try:
         return streams.exit_status(_run(argv))
     except SystemExit as ending:  # after --help, or a signal
@@ -110,6 +111,7 @@ def main(argv: list[str]) -> int:
 
 
 def _run(argv: list[str]) -> int:
+    """Runs the command that the arguments start with. No other command's module is imported."""
     try:
         for command, summary in COMMANDS.items():
             if argv[: len(words := command.split())] == words:
@@ -140,6 +142,14 @@ def _run(argv: list[str]) -> int:
         place = f"{short_path(error.filename)}: " if error.filename else ""
         screen.say(f"{place}{error.strerror or error}")
         return 2 if error.filename and error.errno not in _MACHINE_ERRORS else 3
+
+
+def _skip_translations() -> None:
+    """Keeps argparse from importing `locale` and searching the disk for translations of its words.
+
+    That would add about 2% to a small run, and the judge's own words are all English.
+    """
+    vars(argparse)["_"] = lambda text: text
 
 
 def _handle_signals() -> None:

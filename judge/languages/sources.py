@@ -1,7 +1,5 @@
 """A solution's sources as a language's quirks see them: first on disk, and then staged."""
 
-from __future__ import annotations
-
 import os
 import posixpath
 import re
@@ -25,11 +23,11 @@ class Place(NamedTuple):
     key: str  # its path within the solution, as a compiler will follow it
     path: Path  # on disk
 
-    def __truediv__(self, name: str) -> Place:
+    def __truediv__(self, name: str) -> "Place":
         return Place(posixpath.normpath(posixpath.join(self.key, name)), self.path / name)
 
     @property
-    def folder(self) -> Place:
+    def folder(self) -> "Place":
         """The folder of a file."""
         return Place(posixpath.dirname(self.key) or ".", self.path.parent)
 
