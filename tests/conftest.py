@@ -134,11 +134,13 @@ def ws(tmp_path):
 
 @pytest.fixture(scope="session")
 def full_sandbox():
+    """Skips the test without the full sandbox. Its value is the machine's `Confinement`."""
     from judge.sandbox.pool import Pool
 
     pool = Pool(1)
     with pool.slot() as slot:
-        gaps = slot.main.confinement.gaps
+        confinement = slot.main.confinement
     pool.close()
-    if gaps:
+    if confinement.gaps:
         pytest.skip("needs the full sandbox: Linux 6.2 or later, with Landlock")
+    return confinement

@@ -137,7 +137,10 @@ def _fork_for_each_request(channel):
 if __name__ == "__main__":
     gc.disable()
     import judge.__main__
+    from judge.sandbox import process
 
+    # Launchers are started early to overlap the imports. A fork has none, and may need no launcher.
+    process.head_start = lambda wanted: None
     _preload(judge)
     gc.freeze()
     sys.argv[1:] = _fork_for_each_request(socket.socket(fileno=int(sys.argv[1])))

@@ -1,5 +1,6 @@
 import os
 import shutil
+import sys
 
 import pytest
 from conftest import CHECKOUT
@@ -85,7 +86,7 @@ def test_verify_refuses_a_solution_that_is_not_there(ws):
 @needs("gcc")
 @pytest.mark.parametrize("problem", ["rubik-cycle", "guess", "two-sum"])
 def test_the_bundled_problems_verify(ws, problem):
-    result = ws.json("verify", CHECKOUT / f"problems/{problem}.yaml")
+    result = ws.json("verify", CHECKOUT / f"problems/{problem}.yaml", "-j1")
     assert result["ok"], result
     assert len(result["results"]) >= 3
 
@@ -95,13 +96,17 @@ def test_the_cup_game(ws):
     for part in ("problems", "cases", "submissions"):
         shutil.copytree(CHECKOUT / part, ws.path / part, dirs_exist_ok=True)
     assert ws.json("submit", "submissions/cup-game/linked.c")["score"] == 100
-    report = ws.json("submit", "submissions/cup-game/slicing.py")
+    report = ws.json("submit", "submissions/cup-game/slicing.py", "-j1")
     assert (report["verdict"], report["score"]) == ("TLE", 30)
 
 
 def test_doctor(ws):
-    ws.write("judge.yaml", "languages: {go: {build: no-such-go}}")
-    languages = {row["language"]: row for row in ws.json("doctor")["languages"]}
+    """Only Python is on its PATH. `test_languages.py` builds the other languages' self-tests."""
+    ws.write("judge.yaml", "languages: {go: {build: no-such-go}, odd: {extensions: .odd, run: python3 -c 1, self_test: x}}")  # fmt: skip
+    (folder := ws.path / "bin").mkdir()
+    (folder / "python3").symlink_to(sys.executable)
+    languages = {row["language"]: row for row in ws.json("doctor", env={"PATH": folder})["languages"]}  # fmt: skip
+    assert [languages[name]["status"] for name in ("c", "odd")] == ["missing", "failed"]
     assert languages["python"]["status"] == "ok"
     assert languages["python"]["version"].startswith("Python 3")
     assert "apt install golang-go" in languages["go"]["message"]

@@ -33,10 +33,10 @@ def c(body, before=""):
     return f'{heads}{before}\n{start}\n{body}\nprintf("%d\\n", a + b);\n}}\n'
 
 
-def cpp(body, before=""):
-    start = "int main() {\nint a, b; cin >> a >> b;"
-    heads = "#include <bits/stdc++.h>\nusing namespace std;"
-    return f"{heads}\n{before}\n{start}\n{body}\ncout << a + b << endl;\n}}\n"
+def cpp(header, body, before=""):
+    start = 'int main() {\nint a, b; scanf("%d %d", &a, &b);'
+    heads = f"#include <{header}>\n#include <cstdio>\nusing namespace std;"
+    return f'{heads}\n{before}\n{start}\n{body}\nprintf("%d\\n", a + b);\n}}\n'
 
 
 C_FAULTS = {
@@ -59,10 +59,10 @@ C_FAULTS = {
     ),
 }
 CPP_FAULTS = {
-    "out of bounds for a vector": cpp("vector<int> v(b);\nv[b] = a; // HERE"),
-    "top() of an empty container": cpp("stack<int> s;\na = s.top(); // HERE"),
-    "uncaught exception std::out_of_range": cpp("map<int, int> m;\na = m.at(1); // HERE"),
-    "without a return": cpp("f(a);", "int f(int n) { // HERE\ncout << n;\n}"),
+    "out of bounds for a vector": cpp("vector", "vector<int> v(b);\nv[b] = a; // HERE"),
+    "top() of an empty container": cpp("stack", "stack<int> s;\na = s.top(); // HERE"),
+    "uncaught exception std::out_of_range": cpp("map", "map<int, int> m;\na = m.at(1); // HERE"),
+    "without a return": cpp("cstdlib", "f(a);", "int f(int n) { // HERE\nputchar(n);\n}"),
 }
 
 
@@ -76,6 +76,8 @@ def test_a_fault_in_c(ws, words):
 
 @pytest.mark.parametrize("words", CPP_FAULTS)
 def test_a_fault_in_cpp(ws, words):
+    """The vector comes from a precompiled header. All of bits/stdc++.h would take ten seconds."""
+    ws.write("judge.yaml", "languages: {cpp: {precompile: vector}}")
     assert_fault(
         ws.submit(CPP_FAULTS[words], "a.cpp", "--debug"), CPP_FAULTS[words], "a.cpp", words
     )

@@ -1,12 +1,13 @@
 """Time, memory and output, of all of a run's processes. Every program here ends by itself."""
 
+import contextlib
+import json
+import os
 import subprocess
 import sys
 
 import pytest
-from programs import ADD, burn, c, needs
-
-from judge.sandbox.pool import cores
+from programs import ADD, burn, c, needs, wait_until
 
 pytestmark = [needs("gcc"), pytest.mark.skipif(sys.platform != "linux", reason="needs /proc")]
 
@@ -60,14 +61,31 @@ def test_memory_is_the_programs_own(ws, mib, low, high):
     assert low <= report["cases"][0]["memory"] / 2**20 <= high
 
 
-def test_a_busy_machine_does_not_turn_ac_into_tle(ws):
-    ws.spec("time_limit: 0.6")
-    busy = [sys.executable, "-c", "import time\nt = time.time()\nwhile time.time() < t + 60: pass"]
-    spinners = [subprocess.Popen(busy, start_new_session=True) for _ in range(16 * cores())]
-    try:
-        report = ws.submit(burn(0.2) + ADD)
-    finally:
+SPINNER = "import sys, time\nsys.stdin.read()\nt = time.time()\nwhile time.time() < t + 60: pass"
+
+
+def test_a_busy_machine_does_not_turn_ac_into_tle(ws, tmp_path):
+    """The judge shares one core with 16 spinners, which start when the run does.
+
+    The other cores are left free, so that the tests beside this one keep their margins.
+    """
+    core = {max(os.sched_getaffinity(0))}
+    pinned = {"preexec_fn": lambda: os.sched_setaffinity(0, core)}
+    ws.spec("time_limit: 0.75")
+    ws.case()
+    source = ws.solution("open('started', 'w')\n" + burn(0.25) + ADD)
+    busy = [sys.executable, "-S", "-c", SPINNER]
+    with contextlib.ExitStack() as stack:
+        spinners = [
+            subprocess.Popen(busy, stdin=subprocess.PIPE, start_new_session=True, **pinned)
+            for _ in range(16)
+        ]
         for spinner in spinners:
-            spinner.kill()
-            spinner.wait()
+            stack.enter_context(spinner)
+            stack.callback(spinner.kill)
+        with ws.start("submit", source, "--json", env={"TMPDIR": tmp_path}, **pinned) as judge:
+            wait_until(lambda: list(tmp_path.glob("*/*/started")) or judge.poll() is not None)
+            for spinner in spinners:
+                spinner.stdin.close()
+            report = json.loads(judge.communicate()[0])
     assert report["verdict"] == "AC"

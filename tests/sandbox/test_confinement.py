@@ -223,8 +223,8 @@ def test_where_tmpfile_cannot_work_the_crash_says_so(ws):
 
 
 @needs("gcc")
-def test_with_no_listener_a_run_cannot_signal_its_launcher(ws):
-    if ws.json("doctor")["landlock"] < 6:
+def test_with_no_listener_a_run_cannot_signal_its_launcher(ws, full_sandbox):
+    if full_sandbox.landlock < 6:
         pytest.skip("needs the Landlock of Linux 6.12")
     source = """#define _GNU_SOURCE
         #include <dirent.h>

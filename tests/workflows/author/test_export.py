@@ -5,14 +5,18 @@ import zipfile
 
 import pytest
 import yaml
-from programs import ADD, needs
+from programs import ADD, c, needs
 
-FORMATS = pytest.mark.parametrize("format", ["kattis", "kattis-2025"])
-SOLUTIONS = [
-    ADD,
-    "print(5)",
-    "print(50)",
-    "a, b = map(int, input().split()); print(a + b + (a == 1))",
+from judge.authoring.prepare import prepare
+from judge.formats import load
+from judge.judging.executor import Executor
+from judge.model import Program
+
+KATTIS = ["kattis", "kattis-2025"]
+FORMATS = pytest.mark.parametrize("format", KATTIS)
+SOLUTIONS = [  # in C, since they are run some 250 times
+    c(f'int a, b; scanf("%d %d", &a, &b); printf("%d\\n", {printed});')
+    for printed in ("a + b", "5", "50", "a + b + (a == 1)")
 ]
 POINTS = """import sys
 got, wanted = (int(open(name).read()) for name in sys.argv[2:4])
@@ -30,12 +34,19 @@ def ws(ws):
     return ws
 
 
-def results(ws, problem, sources=SOLUTIONS):
-    reports = (ws.json("submit", ws.write("x.py", one), "-p", problem) for one in sources)
-    return [(r["verdict"] == "AC", r["score"] and round(r["score"], 6)) for r in reports]
+@pytest.fixture(scope="module")
+def executor():
+    with Executor(1) as executor:
+        yield executor
 
 
-@FORMATS
+def results(executor, ws, problem, sources, name="x.c"):
+    prepared = prepare(executor, load.load(ws.path / problem))
+    reports = (prepared.judge(prepared.gather(Program(ws.write(name, one)))) for one in sources)
+    return [(r.verdict == "AC", r.score and round(r.score, 6)) for r in reports]
+
+
+@needs("gcc")
 @pytest.mark.parametrize(
     "spec",
     [
@@ -46,25 +57,29 @@ def results(ws, problem, sources=SOLUTIONS):
         "checker: lines",
     ],
 )
-def test_scores_are_the_same(ws, spec, format):
+def test_scores_are_the_same(executor, ws, spec):
     ws.spec(f"time_limit: 9\n{spec}\nsubmissions: {{b.py: WA}}")
     ws.files({"problems/t/c.py": POINTS, "submissions/t/b.py": "print(5)"})
-    ws.json("export", "t", "out", "--format", format)
-    assert results(ws, "out") == results(ws, "t")
-    verified = ws.json("verify", "out")
-    assert (verified["ok"], len(verified["results"])) == (True, 2)
+    own = results(executor, ws, "problems/t.yaml", SOLUTIONS)
+    for format in KATTIS:
+        out = format.replace("-", "")
+        ws.json("export", "t", out, "--format", format)
+        assert results(executor, ws, out, SOLUTIONS) == own, format
+        verified = ws.json("verify", out, "-j1")
+        assert (verified["ok"], len(verified["results"])) == (True, 2), format
 
 
 @needs("gcc")
 @FORMATS
-def test_a_testlib_interactor_with_a_checker_and_a_library(ws, format):
+def test_a_testlib_interactor_with_a_checker_and_a_library(executor, ws, format):
     talk = '#include "say.h"\nint main(int c, char **v) { int n; SAY; scanf("%d", &n); fprintf(fopen(v[2], "w"), "%d", n); }'  # fmt: skip
     say = '#include <stdio.h>\n#define SAY puts("2 3"); fflush(stdout)\n'
     check = "import sys; exit(open(sys.argv[2]).read() != '5')"
     ws.files({"talk.c": talk, "say.h": say, "c.py": check}, "problems/t")
     ws.spec("time_limit: 9\ninteractor: {program: t/talk.c}\nchecker: {program: t/c.py}")
     ws.json("export", "t", "out.zip", "--format", format)
-    assert results(ws, "out.zip", [ADD, "input(); print(6)"]) == [(True, None), (False, None)]
+    sources = [ADD, "input(); print(6)"]
+    assert results(executor, ws, "out.zip", sources, "x.py") == [(True, None), (False, None)]
     top = "" if format == "kattis" else "out/"
     assert f"{top}problem.yaml" in zipfile.ZipFile(ws.path / "out.zip").namelist()
 
