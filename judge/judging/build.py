@@ -223,7 +223,7 @@ def _check_program_is_made(draft: Executable, build: Path) -> None:
         return
     cause = f"the build reported success, but made no `{wanted[1]}`, which {language.title} runs"
     advice = (
-        f"Check that the build writes that file: the command is `{' '.join(language.build)}`. "
+        f"Check that the build writes that file: the command is `{' '.join(language.build)}`.\n"
         f"If {language.command} is a wrapper script, put the real program's folder first on PATH, "
         "since the sandbox hides your variables and most files. `judge doctor` tries each language."
     )

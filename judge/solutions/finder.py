@@ -12,8 +12,6 @@ from judge.languages.sources import LIBRARY, MAX_SOURCE, Place, SourceTree, is_n
 from judge.model import MIB, Problem, Program
 from judge.text import decode
 
-__all__ = ["LIBRARY", "MAX_SOURCE", "Finder", "Place"]
-
 
 class Finder(SourceTree):
     """Finds and collects the sources of one program.

@@ -12,8 +12,6 @@ from judge.solutions.finder import Finder
 from judge.solutions.folders import is_environment, walk
 from judge.text import decode
 
-__all__ = ["Project", "is_environment", "walk"]
-
 _QUOTED_NAME = rb"""(?<![^"'/\\\n])[^"'/\\\n]++(?=["'])"""  # the last part of a path in a string
 
 

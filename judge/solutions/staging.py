@@ -10,7 +10,6 @@ from judge.languages.table import Language
 from judge.model import Solution
 from judge.text import is_utf16, without_mark
 
-UTF16_MARKS = (b"\xff\xfe", b"\xfe\xff")
 _LEVEL = "_up_/"  # a folder round the solution, for each `..` by which it reaches out
 
 

@@ -79,7 +79,7 @@ def test_a_build_that_makes_nothing_says_so_and_is_not_kept(ws):
     for _ in range(2):
         report = ws.submit("int main() {}", "a.c")
         assert (report["verdict"], report["cases"]) == ("JE", [])
-        cause, said, advice = report["message"].splitlines()
+        cause, said, _, advice = report["message"].splitlines()
         assert cause == "the build reported success, but made no `main`, which C runs"
         assert said == "skipped"
         assert "If sh is a wrapper script" in advice

@@ -7,11 +7,11 @@ from typing import NamedTuple
 from judge.errors import UsageError
 from judge.files import archive
 from judge.languages.settings import Settings
+from judge.languages.sources import LIBRARY, Place
 from judge.model import Problem, Program, Solution
 from judge.names import is_litter, size_text
-from judge.solutions.finder import LIBRARY, Place
+from judge.solutions.folders import walk
 from judge.solutions.gather import gather
-from judge.solutions.project import walk
 
 MAX_SOURCE = 512 << 10
 MAX_FILES = 100
