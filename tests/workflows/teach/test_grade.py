@@ -183,8 +183,9 @@ def test_a_store_in_trouble_never_blocks_a_verdict_and_is_left_alone(ws, trouble
 
 
 def a_class(ws, size):
+    """Its programs sleep, so that a grading lasts long enough to be killed, at little CPU time."""
     kinds = (ADD, FIVE, "1 // 0", "print(")
-    pause = "import time; time.sleep(0.05)\n"
+    pause = "import time; time.sleep(0.1)\n"
     return ws.files({f"s{n}.py": f"{pause}{kinds[n % 4]} # {n}" for n in range(size)}, "class")
 
 
@@ -199,28 +200,30 @@ def stored(ws):
 
 
 def test_a_killed_grading_goes_on_and_gives_the_same_table(ws):
-    folder, chance = a_class(ws, 60), random.Random(7)
+    folder, chance = a_class(ws, 24), random.Random(7)
     for round_ in range(4):
         before = stored(ws)
         with ws.start("grade", "t", folder, "-j2") as process:
             if round_:
                 wait_until(lambda before=before: stored(ws) > before)
-            time.sleep(chance.uniform(0, 0.25))
+            time.sleep(chance.uniform(0, 0.1 if round_ else 0.25))
             process.kill()
     kept = stored(ws)
-    resumed = ws.json("grade", "t", folder)
-    assert (resumed["kept"], stored(ws)) == (kept, 60)
-    unbroken = ws.json("grade", "t", folder)
+    assert 0 < kept < 24
+    resumed = ws.json("grade", "t", folder, "-j4")
+    assert (resumed["kept"], stored(ws)) == (kept, 24)
+    unbroken = ws.json("grade", "t", folder, "-j4")
     assert (unbroken["kept"], table(unbroken)) == (0, table(resumed))
 
 
 def test_an_interrupted_grading_keeps_nothing_once_a_case_has_changed(ws):
-    folder = a_class(ws, 40)
-    with ws.start("grade", "t", folder, "-j2") as process:
+    folder = a_class(ws, 12)
+    with ws.start("grade", "t", folder, "-j1") as process:
         wait_until(lambda: stored(ws))
         process.kill()
+    assert stored(ws) < 12
     ws.write("cases/t/2.ans", "5\n")
-    assert ws.json("grade", "t", folder)["kept"] == 0
+    assert ws.json("grade", "t", folder, "-j4")["kept"] == 0
 
 
 @pytest.fixture
@@ -261,7 +264,7 @@ def test_a_lost_worker_costs_no_result(ws, cluster):
     address, worker = cluster
     ws.write("problems/t/check.py", "import sys; exit(open(sys.argv[2]).read() != open(sys.argv[3]).read())")  # fmt: skip
     ws.spec("checker: {program: t/check.py}")
-    folder = a_class(ws, 60)
+    folder = a_class(ws, 12)
     doomed = worker("doomed")
 
     def has_worked():
@@ -275,7 +278,7 @@ def test_a_lost_worker_costs_no_result(ws, cluster):
         worker("steady")
         result = json.loads(process.communicate(timeout=600)[0])
     assert {r["worker"] for r in result["results"]} == {"doomed", "steady"}
-    assert table(result) == table(ws.json("grade", "t", folder))
+    assert table(result) == table(ws.json("grade", "t", folder, "-j4"))
 
 
 def test_a_worker_without_the_full_sandbox_refuses(ws, cluster):
