@@ -19,6 +19,7 @@ from uvicorn.protocols.http.h11_impl import H11Protocol
 from judge.model import MIB
 
 PATIENCE = 15  # seconds for which a client may keep the server waiting
+GRACE = 2  # seconds for which a server that is stopping waits for its requests
 _SLOWEST = 1000  # bytes a second: a request that comes more slowly runs out of time
 _MOST_CONNECTIONS = 2000
 _MOST_HELD = 256 * MIB  # in requests that are half sent and replies that are not read
@@ -53,6 +54,22 @@ class Connection(H11Protocol, asyncio.BufferedProtocol):
     def resume_writing(self) -> None:
         self._renew()
         super().resume_writing()
+
+    def send_400_response(self, msg: str) -> None:
+        """Hangs up instead if a reply has begun. uvicorn would start a second one, and fail."""
+        if self.conn.our_state in (h11.IDLE, h11.SEND_RESPONSE):
+            super().send_400_response(msg)
+        else:
+            self.transport.abort()
+
+    def shutdown(self) -> None:
+        """Gives a request in hand a moment to finish, and then hangs up.
+
+        Its handler then sees that the client has gone. Otherwise uvicorn would cancel it a little
+        later, with a traceback.
+        """
+        super().shutdown()
+        self.loop.call_later(GRACE * 0.75, self.transport.abort)
 
     @property
     def is_waiting(self) -> bool:

@@ -9,7 +9,7 @@ import uvicorn
 
 from judge.errors import UsageError
 from judge.web.app import application
-from judge.web.connections import PATIENCE, Connection, Connections
+from judge.web.connections import GRACE, PATIENCE, Connection, Connections
 from judge.web.site import Site
 from judge.workflows.contest.contest import Contest
 
@@ -30,7 +30,7 @@ class Server(uvicorn.Server):
             ws="none",
             server_header=False,
             timeout_keep_alive=PATIENCE,
-            timeout_graceful_shutdown=2,
+            timeout_graceful_shutdown=GRACE,
         )
         super().__init__(config)
         self.contest, self._site, self._listener = contest, site, listener

@@ -106,6 +106,21 @@ def test_a_stalled_connection_is_timed_out_and_a_live_one_is_not(ws, logins, con
         assert any(b"STILL-HERE" in line for line in feed.makefile("rb"))
 
 
+def test_bytes_after_the_last_request_end_its_reply_without_a_traceback(ws, logins, connect):
+    request = feed_request("ann", logins).replace(b"Host:", b"Connection: close\r\nHost:")
+    with serving(ws, "cup", passwords=logins) as server:
+        feed = connect(server, request)
+        assert b" 200 " in feed.recv(100)
+        wait_until(lambda: is_dropped(feed))
+
+
+def test_stopping_during_an_upload_hangs_up_without_a_traceback(ws, logins, connect):
+    with serving(ws, "cup", passwords=logins) as server:
+        stalled = connect(server, STALLED["half of the body"])
+        server.client("ann")  # by now the server has read that half
+    assert stalled.recv(100) == b""
+
+
 def test_the_limit_on_feeds_holds_when_they_come_at_once(ws, logins, connect):
     with serving(ws, "cup", passwords=logins) as server:
         ann, request = server.client("ann"), feed_request("ann", logins)
