@@ -40,18 +40,31 @@ def browser():
 
 @pytest.fixture
 def visit(browser):
-    """Opens a window with its own cookies. No page may log an error or open a dialog."""
-    complaints = []
+    """Opens a page with its own cookies. No page may log an error or open a dialog.
+
+    A new window takes Chromium over a second, so the next test gets the same ones, emptied.
+    """
+    complaints, free, pages = [], browser.contexts, []
 
     def window():
-        page = browser.new_context(viewport={"width": 1280, "height": 800}).new_page()
-        page.add_init_script(HURRY)
-        page.on("dialog", lambda dialog: complaints.append(dialog.message))
-        page.on("pageerror", lambda error: complaints.append(error.message))
-        page.on("console", lambda said: "Policy" in said.text and complaints.append(said.text))
+        context = free.pop() if free else browser.new_context()
+        context.clear_cookies()
+        if not context.pages:
+            context.new_page().add_init_script(HURRY)
+        pages.append(page := context.pages[0])
+        page.set_viewport_size({"width": 1280, "height": 800})
+        for event, listener in listeners.items():
+            page.on(event, listener)
         return page
 
+    listeners = {
+        "dialog": lambda dialog: complaints.append(dialog.message),
+        "pageerror": lambda error: complaints.append(error.message),
+        "console": lambda said: "Policy" in said.text and complaints.append(said.text),
+    }
     yield window
-    for context in browser.contexts:
-        context.close()
+    for page in pages:
+        for event, listener in listeners.items():
+            page.remove_listener(event, listener)
+        page.goto("about:blank")
     assert not complaints

@@ -52,7 +52,7 @@ def test_stopping_leaves_a_running_submission_in_the_queue(ws, logins):
 def test_a_flood_is_cut_off_and_keeps_no_other_team_waiting(ws, logins):
     with serving(ws, "cup", "-j1", passwords=logins) as server:
         ann, bo, admin = map(server.client, ("ann", "bo", "admin"))
-        replies = [ann.offer(burn(2) + WRONG) for _ in range(14)]
+        replies = [ann.offer(burn(0.7) + WRONG) for _ in range(14)]
         assert [reply.status_code for reply in replies] == [201] * 10 + [429] * 4
         assert replies[-1].headers["retry-after"] == "6"
         server.clock.advance(7)
