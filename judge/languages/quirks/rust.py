@@ -40,10 +40,9 @@ class Rust(Quirks):
                 path = text[slice(*found.span("path"))].partition('"')[2].rpartition('"')[0]
                 yield from filter(None, [tree.file(file.folder, path, _EXTENSIONS)])
             elif found["end"] == ";":
-                if not has_path:
-                    yield from filter(
-                        None, [_resolve(nesting.inner(found["name"]), file, main, tree)]
-                    )
+                module = nesting.inner(found["name"])
+                if not has_path and (source := _resolve(module, file, main, tree)):
+                    yield source
             elif found[0] == "}":
                 nesting.close()
             else:

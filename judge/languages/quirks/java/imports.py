@@ -27,7 +27,7 @@ _STANDARD = {
 
 
 def uses(file: Place, main: Place, tree: SourceTree) -> Iterator[Place]:
-    """The files of the classes that it names.
+    """The files of the classes that a source names.
 
     A simple name may be a class of the file's own package, or of one that it imports with `.*`.
     In a dotted name, each part may be a class of the package that the parts before it spell.

@@ -56,7 +56,7 @@ class Python(Quirks):
         return as_utf8(name, source, warnings)
 
     def is_reserved(self, stem: str) -> bool:
-        return is_standard(stem)
+        return _is_standard(stem)
 
     def search_variable(self) -> str:
         return "PYTHONPATH"
@@ -77,7 +77,7 @@ class Python(Quirks):
         *command, main = language.run
         has_plain_flags = all(word in _FLAGS_THAT_A_FORK_KEEPS for word in command[1:])
         is_plain = main == "{build}/{main}" and command[:1] == [language.command]
-        hides_a_module = any(is_standard(path.name) for path in build.rglob("*"))
+        hides_a_module = any(_is_standard(path.name) for path in build.rglob("*"))
         return is_plain and has_plain_flags and not hides_a_module
 
     def mutations(self) -> Mutations:
@@ -97,7 +97,7 @@ class Python(Quirks):
         return ("", f'python3 "$here/{name}"') if name.endswith(".py") else None
 
 
-def is_standard(module: str) -> bool:
+def _is_standard(module: str) -> bool:
     return module.partition(".")[0] in sys.stdlib_module_names
 
 
@@ -107,7 +107,7 @@ def _is_plain_and_standard(line: str) -> bool:
     names = rest.split(",") if first == "import" else [rest]
     modules = (name.strip().partition(" ")[0] for name in names)
     is_plain = first in ("import", "from") and line.count("import") == 1 and "\\" not in line
-    return is_plain and all(map(is_standard, modules))
+    return is_plain and all(map(_is_standard, modules))
 
 
 def _from_checktestdata(name: str, text: bytes) -> bytes:

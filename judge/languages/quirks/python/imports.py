@@ -3,10 +3,10 @@
 import itertools
 import os
 import re
+import sys
 from collections.abc import Iterator
 
 from judge.languages import lexer
-from judge.languages.quirks.python import is_standard
 from judge.languages.quirks.python.syntax import SYNTAX
 from judge.languages.sources import Place, SourceTree
 
@@ -22,7 +22,7 @@ def uses(file: Place, main: Place, tree: SourceTree) -> Iterator[Place]:
         listed = " ".join(re.findall(r"__all__[^=\n]{0,40}=\s*[\[(]([^\])]*)", text))
         modules = itertools.chain(modules, (f".{name}" for name in re.findall(r"\w+", listed)))
     for module in modules:
-        if not is_standard(module):
+        if module.partition(".")[0] not in sys.stdlib_module_names:
             yield from _resolve(module, file, main, tree)
 
 

@@ -5,11 +5,11 @@ So each module keeps its own namespace, and runs when it is first imported, or n
 
 import posixpath
 import re
+import sys
 from importlib.util import decode_source
 
 from judge.errors import CompileError
 from judge.languages import STRING, lexer
-from judge.languages.quirks.python import is_standard
 from judge.languages.quirks.python.imports import imports
 from judge.languages.quirks.python.syntax import SYNTAX
 from judge.languages.sources import Staged
@@ -74,6 +74,7 @@ def _decoded(key: str, staged: Staged) -> str:
 def _modules(staged: Staged, texts: dict[str, str]) -> dict[str, str]:
     """The file for each dotted name. It is "" for a package that is only a folder."""
     wanted = {module.partition(".")[0] for text in texts.values() for module in imports(text)}
+    wanted -= sys.stdlib_module_names
     roots = dict.fromkeys((posixpath.dirname(staged.main), *staged.roots))
     places = [(root, key) for root in roots for key in texts if key.endswith(".py")]
     # A main file that is named like the library that it imports does not mean itself.
@@ -82,7 +83,7 @@ def _modules(staged: Staged, texts: dict[str, str]) -> dict[str, str]:
     for root, key in places:
         path = posixpath.relpath(f"/{key}", f"/{root}")
         parts = path.removesuffix(".py").removesuffix("/__init__").split("/")
-        if parts[0] in wanted and not is_standard(parts[0]) and not path.startswith("."):
+        if parts[0] in wanted and not path.startswith("."):
             name = ".".join(parts)
             modules[name] = modules.get(name) or key
             for count in range(1, len(parts)):
