@@ -1,4 +1,9 @@
-"""Unpacks a zip or a tar file that anyone may have made."""
+"""Unpacks a zip or a tar file that anyone may have made.
+
+Nothing is written outside the target folder. An entry with an absolute path or with `..` is
+refused, and links are made only after every file. The size is checked before the bytes are written,
+against a fixed limit and against a multiple of the archive's own size.
+"""
 
 import lzma
 import os
@@ -44,7 +49,7 @@ def unpack(
     links: bool = True,
     entries: int = MAX_ENTRIES,
 ) -> int:
-    """Unpack into an empty folder, and nowhere else. Returns the bytes written."""
+    """Unpacks into an empty folder, and returns the number of bytes written."""
     most = min(most, _FREE_BYTES + _RATIO * archive.stat().st_size)
     try:
         if stem(archive.name) is not None and archive.suffix.lower() != ".zip":
@@ -64,7 +69,7 @@ def unpack(
 
 
 def inner(folder: Path) -> Path:
-    """The folder, or the one that is all it holds."""
+    """If the folder holds nothing but one other folder, returns that one, and otherwise itself."""
     entries = [entry for entry in folder.iterdir() if not is_litter(entry.name)]
     return entries[0] if len(entries) == 1 and entries[0].is_dir() else folder
 
@@ -91,7 +96,7 @@ def _extract(file: zipfile.ZipFile, archive: Path, place: Path, links: bool) -> 
 
 
 def _untar(archive: Path, place: Path, most: int, entries: int) -> int:
-    """Its plain files. Links and devices are left out."""
+    """Unpacks the regular files of a tar file. Links and devices are left out."""
     size = 0
     with tarfile.open(archive) as file:
         for count, entry in enumerate(file, 1):
@@ -113,6 +118,7 @@ def _check_size(archive: Path, size: int, count: int, most: int, entries: int) -
 
 
 def _target(entry: str, archive: Path, place: Path) -> Path:
+    """The path to which an entry is unpacked. Raises UsageError if it is unsafe or too deep."""
     name = PurePosixPath(entry.replace("\\", "/"))
     if name.is_absolute() or ".." in name.parts:
         raise UsageError(f"its entry {entry} points outside it", archive)
@@ -123,5 +129,5 @@ def _target(entry: str, archive: Path, place: Path) -> Path:
 
 
 def _short(name: str) -> str:
-    """Windows counts a name's letters and Linux its bytes, so one may be too long here."""
+    """Shortens a name over Linux's limit of 255 bytes. Windows counts characters instead."""
     return name if len(os.fsencode(name)) <= 255 else f"{name[:40]}…{name[-20:]}"

@@ -22,6 +22,8 @@ Word = TypeVar("Word", bound=str)
 
 
 class Node(NamedTuple):
+    """A YAML node in the form that `yaml_tree` makes and the cache keeps."""
+
     kind: str  # null, text, list or mapping
     line: int
     content: Any  # text, nodes, or pairs of nodes
@@ -115,6 +117,11 @@ class Value(NamedTuple):
         return tuple(self.converted(shlex.split))
 
     def mapping(self, known: Collection[str] | None = None) -> "Fields":
+        """A mapping's values by key. With `known`, any other key is an error.
+
+        YAML's merge key, `<<`, is applied. The mapping's own keys win over merged ones, and an
+        earlier source wins over a later one.
+        """
         fields = Fields(self)
         if not self:
             return fields
@@ -143,7 +150,7 @@ class Value(NamedTuple):
 
 
 class Fields(dict[str, Value]):
-    """A mapping's values by key."""
+    """A mapping's values by key. An absent key gives an empty Value at the mapping's line."""
 
     def __init__(self, parent: Value) -> None:
         self.parent = parent

@@ -17,12 +17,12 @@ _COMMA_THOUSANDS = r"[1-9]\d{0,2}(?:,\d{3})+(?:\.\d*)?"
 
 
 def quoted(text: str) -> str:
-    """For a message, which a number of a thousand digits must not flood."""
+    """Quotes a text for a message, cut short so that a thousand digits cannot flood it."""
     return repr(clipped(text, 40))
 
 
 def number(text: str) -> float:
-    """7.5 or 7,5; 1e-6 or 10^-6; 1,000,000 or 1 000 000. It is finite."""
+    """Reads a finite number: 7.5 or 7,5; 1e-6 or 10^-6; 1,000,000 or 1 000 000."""
     if "," in (text := text.strip()) and re.fullmatch(_EITHER_COMMA, text):
         raise _two_readings(text)
     try:
@@ -37,7 +37,7 @@ def number(text: str) -> float:
 
 
 def integer(text: str) -> int:
-    """As a statement writes it: 200000, 200,000, 2e5, 2*10^5 or 200k. It is exact."""
+    """Reads a whole number exactly, as a statement writes it: 200,000, 2e5, 2*10^5 or 200k."""
     if len(text) > _LONGEST:
         raise ValueError(f"{quoted(text)} is too large")
     if re.match(rf"{_EITHER_COMMA} *[^\d,. ]", text := text.strip()):  # as in 1,500k
@@ -61,7 +61,7 @@ def _two_readings(text: str) -> ValueError:
 
 
 def _plain(text: str) -> str:
-    """In Python's notation. A comma marks thousands where it can, and otherwise the decimals."""
+    """Rewrites a number for float(). A comma marks thousands if it can, and else the decimals."""
     if text.isdecimal():  # the usual case, for which no pattern need be compiled
         return text
     if power := re.fullmatch(_POWER, text):

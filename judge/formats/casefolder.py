@@ -59,7 +59,11 @@ def files_below(
     litter: bool = False,
     before_listing: Callable[[Path], None] | None = None,
 ) -> Iterator[tuple[Path, str, str]]:
-    """Each file's folder, that folder as a prefix for names, and its name. Follows links."""
+    """Yields each file below a folder: its folder, that folder as a prefix, and its name.
+
+    Links are followed. `above` holds the real paths of the folders on the way down, so that a link
+    to one of them does not loop. With `litter`, hidden files and backups are included too.
+    """
     real = os.path.realpath(folder)
     if real in above or not folder.is_dir():
         return

@@ -65,15 +65,15 @@ def _decode_sender(data: Any) -> Sender:
 
 
 def decode(data: Any) -> Report:
-    unsaid = {"problem": "", "submission": "", "language": "", "limits": {}, "sandbox": ""}
-    report: Report = _record(Report, unsaid | data if isinstance(data, dict) else data)
+    defaults = {"problem": "", "submission": "", "language": "", "limits": {}, "sandbox": ""}
+    report: Report = _record(Report, defaults | data if isinstance(data, dict) else data)
     time = report.limits.time
     cases = (case if case.time_limit else case._replace(time_limit=time) for case in report.cases)
     return report._replace(cases=tuple(cases))
 
 
 def encode_solution(solution: Solution) -> dict[str, Any]:
-    """All but its files."""
+    """Encodes a solution without its files, which are stored apart."""
     return {key: value for key, value in solution._asdict().items() if key != "files"}
 
 
@@ -83,6 +83,7 @@ def decode_solution(data: Any, files: dict[str, bytes]) -> Solution:
 
 
 def plain(score: float | None) -> float | None:
+    """A whole score as an int, so that JSON shows 100 and not 100.0."""
     return int(score) if score is not None and score == int(score) else score
 
 
@@ -92,6 +93,7 @@ def _fields(kind: type) -> dict[str, Any]:
 
 
 def _record(kind: Any, data: Any) -> Any:
+    """Builds a named tuple from a JSON object. A missing field that may be None becomes None."""
     if not isinstance(data, dict):
         raise ValueError(f"it holds no {kind.__name__}")
     fields, defaults = _fields(kind), kind._field_defaults
@@ -103,6 +105,7 @@ def _record(kind: Any, data: Any) -> Any:
 
 
 def _value(kind: Any, data: Any) -> Any:
+    """Converts JSON data to the type with which a field is annotated."""
     if type(data) is kind or (kind is float and type(data) is int):
         return data
     origin, parts = typing.get_origin(kind), typing.get_args(kind)

@@ -7,6 +7,7 @@ from judge.model.fault_kind import FaultKind
 from judge.model.sender import Sender
 from judge.model.verdict import GRACE, Limits, Verdict
 
+# The fields of a CaseResult that anyone may see, even of a secret case.
 _PUBLIC = (
     *("name", "verdict", "score", "sample"),
     *("cpu_time", "wall_time", "memory", "time_limit", "stopped", "fault_kind"),
@@ -14,7 +15,7 @@ _PUBLIC = (
 
 
 class Difference(NamedTuple):
-    """The first place where an output and the answer part, with the lines round it."""
+    """The first place where an output differs from the answer, with the lines around it."""
 
     line: int
     answer_line: int
@@ -34,6 +35,8 @@ class Fault(NamedTuple):
 
 
 class CaseResult(NamedTuple):
+    """The verdict and the figures of one run on one case."""
+
     name: str
     verdict: Verdict
     cpu_time: float = 0.0
@@ -49,7 +52,7 @@ class CaseResult(NamedTuple):
     dialogue: str = ""  # the end of a failed interaction
     sample: bool = False
     fault: Fault | None = None
-    stdout: str | None = None  # its start, of a failure or where it was asked for
+    stdout: str | None = None  # the start of the output, of a failure or on request
     stdout_size: int = 0
     fault_kind: FaultKind | None = None
     interactive: bool = False
@@ -58,8 +61,8 @@ class CaseResult(NamedTuple):
     def for_outsider(self) -> "CaseResult":
         """What a student or a team may see.
 
-        Of a secret case or a JE that is no text that was given or printed, and of a fault only
-        its kind. The input of an interactive sample is the interactor's, and stays secret. So
+        For a secret case or a JE they get no text that was given or printed, and only the kind of
+        a fault. The input of an interactive sample is the interactor's, and stays secret. So
         does the interactor's message, which is written for the jury and often quotes that input.
         """
         if not self.sample or self.verdict is Verdict.JE:
@@ -68,8 +71,8 @@ class CaseResult(NamedTuple):
         # A result that an older judge stored is known to be interactive by its dialogue.
         if not (self.interactive or self.dialogue):
             return self
-        in_its_place = {Verdict.AC: "", Verdict.WA: "the interactor rejected it"}
-        return self._replace(input=None, message=in_its_place.get(self.verdict, self.message))
+        replacements = {Verdict.AC: "", Verdict.WA: "the interactor rejected it"}
+        return self._replace(input=None, message=replacements.get(self.verdict, self.message))
 
     @property
     def is_cut_off(self) -> bool:
@@ -163,7 +166,7 @@ class Report(NamedTuple):
 
     @property
     def cpu_time(self) -> float:
-        """Of the slowest case."""
+        """The CPU time of the slowest case."""
         return max((case.cpu_time for case in self.cases), default=0.0)
 
     @property
