@@ -14,6 +14,8 @@ Every `judge submit` runs the declarations, so they must stay cheap: they import
 build no schema until one is asked for.
 """
 
+from __future__ import annotations
+
 from abc import ABC, abstractmethod
 from typing import Any, ClassVar, Generic, Literal, Self, TypeVar, overload
 
@@ -55,16 +57,14 @@ class Key(Generic[T_co]):
 
     @overload
     def __init__(
-        self: "Key[T]", kind: Kind[T], help: str, *, default: T, otherwise: str = ""
+        self: Key[T], kind: Kind[T], help: str, *, default: T, otherwise: str = ""
     ) -> None: ...
 
     @overload
-    def __init__(self: "Key[T]", kind: Kind[T], help: str, *, required: Literal[True]) -> None: ...
+    def __init__(self: Key[T], kind: Kind[T], help: str, *, required: Literal[True]) -> None: ...
 
     @overload
-    def __init__(
-        self: "Key[T | None]", kind: Kind[T], help: str, *, otherwise: str = ""
-    ) -> None: ...
+    def __init__(self: Key[T | None], kind: Kind[T], help: str, *, otherwise: str = "") -> None: ...
 
     def __init__(
         self,
@@ -88,9 +88,9 @@ class Key(Generic[T_co]):
     def __get__(self, section: None, owner: type) -> Self: ...
 
     @overload
-    def __get__(self, section: "Section", owner: type) -> T_co: ...
+    def __get__(self, section: Section, owner: type) -> T_co: ...
 
-    def __get__(self, section: "Section | None", owner: type) -> Any:
+    def __get__(self, section: Section | None, owner: type) -> Any:
         """On the class this is the declaration. On a section it is the value, read on first use."""
         if section is None:
             return self

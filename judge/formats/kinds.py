@@ -4,6 +4,8 @@ YAML makes a number of `title: 1984`, and a string of `1e-6`. The loader reads b
 that was typed, so the schemas here allow both types for a text and for a number.
 """
 
+from __future__ import annotations
+
 import math
 from collections.abc import Callable, Collection
 from datetime import timedelta

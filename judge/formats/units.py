@@ -39,12 +39,12 @@ SIZE_PATTERN = r"^[0-9.,]+ *([KkMmGg]?i?[Bb]?|(kilo|mega|giga)?bytes?)$"
 
 def seconds(text: str) -> float:
     """Reads a time limit. A typo in it would change verdicts, so what looks like one is refused."""
-    if re.fullmatch(r"\d+:\d\d", text.strip()):
+    if ":" in text and re.fullmatch(r"\d+:\d\d", text.strip()):
         raise ValueError(f"{quoted(text)} may be hours or minutes; write it as 90s or 1m30s")
     value = _duration(text, "s", "2, 2.5s or 1500ms")
-    amount = re.fullmatch(_AMOUNT, text.strip().lower())
-    if amount and amount[2] in ("", "m") and value > LONGEST_BARE_LIMIT:
-        figure, unit = amount[1], "minutes" if amount[2] else "seconds"
+    amount = _one_amount(text)
+    if amount and amount[1] in ("", "m") and value > LONGEST_BARE_LIMIT:
+        figure, unit = amount[0], "minutes" if amount[1] else "seconds"
         if figures.number(figure) / 1000 <= _DAY:
             raise ValueError(f"{figure} would be {unit}; did you mean {figure}ms?")
     return _up_to_a_day(text, value)
@@ -83,16 +83,26 @@ def moment(text: str) -> datetime:
 
 def size(text: str) -> int:
     """Reads a size, in bytes. A bare number is MiB, and a kilobyte is 1,024 bytes."""
-    found = re.fullmatch(_AMOUNT, text.strip().lower())
-    if not found or found[2] not in _BYTES:
+    figure, unit = _one_amount(text) or ("", "")
+    if not figure or unit not in _BYTES:
         raise ValueError(f"{quoted(text)} is not a size; write it as 256, 256MB or 1GiB")
-    value = figures.number(found[1]) * _BYTES[found[2]]
-    if not found[2] and HUGE_BARE_SIZE * MIB <= value <= (1 << 40) * MIB:
-        raise ValueError(f"{found[1]} would be MiB; did you mean {found[1]}KB or {found[1]}B?")
+    value = figures.number(figure) * _BYTES[unit]
+    if not unit and HUGE_BARE_SIZE * MIB <= value <= (1 << 40) * MIB:
+        raise ValueError(f"{figure} would be MiB; did you mean {figure}KB or {figure}B?")
     if not 1 <= value <= 1 << 40:
         advice = "give a size from 1B to 1024GiB, such as 256MiB"
         raise ValueError(f"{quoted(text)} is out of range; {advice}")
     return int(value)
+
+
+def _one_amount(text: str) -> tuple[str, str] | None:
+    """Splits a text such as 2.5s into its number and its unit, which may be empty."""
+    plain = text.strip().lower()
+    figure = plain.rstrip("abcdefghijklmnopqrstuvwxyz")
+    if figure.isdecimal():  # the usual case, for which no pattern need be compiled
+        return figure, plain[len(figure) :]
+    found = re.fullmatch(_AMOUNT, plain)
+    return (found[1], found[2]) if found else None
 
 
 def _duration(text: str, bare_unit: str | None, examples: str) -> float:
@@ -103,7 +113,9 @@ def _duration(text: str, bare_unit: str | None, examples: str) -> float:
     """
     plain = text.strip().lower()
     amounts = []
-    if clock := re.fullmatch(_CLOCK, plain):
+    if amount := _one_amount(plain):
+        amounts = [amount]
+    elif clock := re.fullmatch(_CLOCK, plain):
         amounts = list(zip(clock.groups("0"), "hms", strict=True))
     elif all(gap.strip() in _BETWEEN_AMOUNTS for gap in re.split(_AMOUNT, plain)[::3]):
         amounts = re.findall(_AMOUNT, plain)

@@ -1,5 +1,7 @@
 """The spec's `checker` and `interactor`."""
 
+from __future__ import annotations
+
 from collections.abc import Iterator
 from typing import Any
 

@@ -1,5 +1,7 @@
 """The spec's `groups` and `points`, which arrange the cases into the tree that is scored."""
 
+from __future__ import annotations
+
 from collections.abc import Iterator, Mapping
 
 from judge.formats.casefolder import Pair

@@ -3,6 +3,8 @@
 Only the commands that use the description parse it, with `judge.inputs`.
 """
 
+from __future__ import annotations
+
 from collections.abc import Mapping
 from typing import Any
 

@@ -5,7 +5,10 @@ import re
 from judge.files.document import Value
 from judge.formats.keys import Key, Kind, Schema, Section
 
-FILE_NAME = re.compile(r"\w[\w .+-]{0,99}")
+
+def is_plain_name(name: str) -> bool:
+    """Whether a solution's file may have this name, which must hold no folder."""
+    return bool(re.fullmatch(r"\w[\w .+-]{0,99}", name))
 
 
 class FileName(Kind[str]):
@@ -18,7 +21,7 @@ class FileName(Kind[str]):
         name = value.text()
         if name.lower() in ("", self._stream, f"standard {value.key}"):
             return ""
-        if not FILE_NAME.fullmatch(name):
+        if not is_plain_name(name):
             raise value.error(f"{value.key} takes a plain file name with no folder, not {name!r}")
         return name
 

@@ -1,5 +1,7 @@
 """The spec's `submissions`: what `verify` expects of each file in submissions/ID/."""
 
+from __future__ import annotations
+
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 

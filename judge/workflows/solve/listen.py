@@ -22,7 +22,7 @@ from judge.errors import UsageError
 from judge.files import atomic
 from judge.formats import companion, short_ids, workspace
 from judge.formats.companion import SentProblem
-from judge.formats.spec.named_files import FILE_NAME
+from judge.formats.spec.named_files import is_plain_name
 from judge.model import MIB, Group, Problem
 from judge.names import clipped
 from judge.sandbox.blob import Blob
@@ -195,7 +195,7 @@ def _files(sent: SentProblem) -> tuple[dict[str, str], list[str]]:
             fault = f"names its {part} file by a pattern"
         elif kind != "file":
             fault = f"has an {part} of the unknown type {clipped(kind, 15)!r}"
-        elif not FILE_NAME.fullmatch(name) or name in files.values():
+        elif not is_plain_name(name) or name in files.values():
             fault = f"has an unusable {part} file, {clipped(name, 15)!r}"
         else:
             files[part] = name
