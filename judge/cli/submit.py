@@ -70,7 +70,7 @@ def _advice(args: Namespace, target: loading.Target, report: Report) -> str:
     """Suggests a command that would say more about this failure."""
     case = report.failure
     if case and case.verdict is Verdict.RE and not (args.debug or case.fault and case.fault.line):
-        return "To see where: add --debug" if case.message.startswith("killed by") else ""
+        return "To see where: add --debug" if case.signal else ""
     if report.verdict is not Verdict.TLE:
         return ""
     import shlex

@@ -115,7 +115,7 @@ def _duration(text: str, bare_unit: str | None, examples: str) -> float:
     amounts = []
     if amount := _one_amount(plain):
         amounts = [amount]
-    elif clock := re.fullmatch(_CLOCK, plain):
+    elif ":" in plain and (clock := re.fullmatch(_CLOCK, plain)):
         amounts = list(zip(clock.groups("0"), "hms", strict=True))
     elif all(gap.strip() in _BETWEEN_AMOUNTS for gap in re.split(_AMOUNT, plain)[::3]):
         amounts = re.findall(_AMOUNT, plain)

@@ -127,6 +127,7 @@ class CaseRun(NamedTuple):
             fault_kind=fault_kind,
             interactive=bool(self.interactor),
             refused_prompt=ruling.refused_prompt,
+            signal=ruling.signal,
         )
         trace = Blob.left_by_run(sandbox.folder / program.trace) if program.trace else None
         # This comes last, since it may run the program again, which empties the run's folder.

@@ -49,6 +49,7 @@ class Ruling(NamedTuple):
     difference: Difference | None = None
     next_pass: NextPass | None = None
     refused_prompt: bool = False  # as in CaseResult
+    signal: int | None = None  # as in CaseResult
 
 
 def failure(run: RunResult, limits: Limits, language: Language) -> Ruling | None:
@@ -79,10 +80,9 @@ def failure(run: RunResult, limits: Limits, language: Language) -> Ruling | None
         limit = size_text(limits.output)
         return Ruling(Verdict.OLE, f"wrote more than {limit} to standard output and files")
     if run.status:
-        return Ruling(
-            Verdict.RE,
-            ending(run) + (_SANDBOX_HINT if stderr_matches(_SANDBOX_REFUSAL, run) else ""),
-        )
+        hint = _SANDBOX_HINT if stderr_matches(_SANDBOX_REFUSAL, run) else ""
+        killer = -run.status if run.status < 0 else None
+        return Ruling(Verdict.RE, ending(run) + hint, signal=killer)
     return None
 
 

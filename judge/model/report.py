@@ -57,6 +57,7 @@ class CaseResult(NamedTuple):
     fault_kind: FaultKind | None = None
     interactive: bool = False
     refused_prompt: bool = False  # it is WA only because a line was not taken for a prompt
+    signal: int | None = None  # of an RE, the number of the signal that the program died of
 
     def for_outsider(self) -> "CaseResult":
         """What a student or a team may see.

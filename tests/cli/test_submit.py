@@ -1,6 +1,7 @@
 import contextlib
 import os
 import pty
+import signal
 
 import pytest
 from programs import ADD, burn, c, needs, verdicts
@@ -170,3 +171,24 @@ def test_a_wrong_call_gets_one_message(ws, args, words):
 )
 def test_talk_of_memory_is_no_mle(ws, source, verdict):
     assert ws.submit(f"import sys, traceback\n{source}")["verdict"] == verdict
+
+
+@pytest.mark.parametrize(
+    ("source", "number"), [("import os; os.abort()", signal.SIGABRT), ("exit(6)", None)]
+)
+def test_only_death_by_a_signal_suggests_the_debug_build(ws, source, number):
+    (case,) = ws.submit(source)["cases"]
+    assert (case["verdict"], case["signal"]) == ("RE", number)
+    assert ("add --debug" in ws.run("submit", ws.solution(source)).stdout) == bool(number)
+
+
+def test_an_accepted_solution_loads_nothing_that_explains_a_failure(ws):
+    def imported(source):
+        done = ws.run(
+            "submit", ws.solution(source), env={"PYTHONPROFILEIMPORTTIME": "1"}, cold=True
+        )
+        return {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
+
+    ws.case()
+    modules = {f"judge.judging.{name}" for name in ("faults", "hints", "prompts", "tolerance")}
+    assert (imported(ADD) & modules, imported("print(6)") & modules) == (set(), modules)
