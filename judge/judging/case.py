@@ -30,6 +30,8 @@ if TYPE_CHECKING:
     from judge.judging.prompt_rule import AnswerLines
     from judge.judging.prompts import AnswerFinder
     from judge.judging.protocols import Referee
+else:  # so that their fields need no quotes; see judge.model
+    Console = Referee = object
 
 _SHORT_INPUT = 1000  # bytes; a failed case's result holds its input only up to this size
 _PROMPT_SEARCH_BYTES = 1 << 20  # a longer output is not searched for prompts, unless the spec asks
@@ -54,13 +56,13 @@ class CaseRun(NamedTuple):
     given: Blob  # the input
     answer: Blob | None  # with None, any output is accepted
     answer_lines: Callable[[], "AnswerLines"]  # to tell a prompt from a wrong answer
-    checkers: "list[Referee]"
-    interactor: "Referee | None"
+    checkers: list[Referee]
+    interactor: Referee | None
     file_io: tuple[str, str]  # the names of the input and output files; "" for a standard stream
     stdin_too: bool  # the input is on standard input as well as in its file
     cap: float  # the CPU time up to which the run may go on past its limit
     verbose: bool = False
-    console: "Console | None" = None
+    console: Console | None = None
     ignore_prompts: bool = False
     passes: int = 1  # how many passes of a multi-pass problem are left, this one included
     is_first_pass: bool = True

@@ -1,6 +1,7 @@
 """Problems and results, as frozen values. Times are seconds and sizes are bytes.
 
-They are named tuples because dataclasses would add a tenth to the wait for a small run.
+They are named tuples because dataclasses would add a tenth to the wait for a small run. For a like
+reason no field's whole type is in quotes: NamedTuple would call compile(), whose first use is slow.
 """
 
 from judge.model.authoring import Authoring, Expectation, InputText, Recipe, Rule

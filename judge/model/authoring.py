@@ -38,7 +38,7 @@ class Expectation(NamedTuple):
     needs: tuple[str, ...] = ()  # Python modules
     skip: str = ""  # why it cannot be judged
     fault: str = ""  # what is wrong with its entry in the spec
-    otherwise: "tuple[Expectation, ...]" = ()  # other ways to satisfy the jury, tried in turn
+    otherwise: tuple["Expectation", ...] = ()  # other ways to satisfy the jury, tried in turn
     unpaid: tuple[str, ...] = ()  # patterns for cases that it may fail, and still earn every point
     groups: tuple[tuple[str, tuple[Verdict, ...]], ...] = ()  # the verdicts that each may have
 

@@ -70,7 +70,7 @@ class Group(NamedTuple):
     """A node of the tree of cases: a subtask, or the whole problem if its name is empty."""
 
     name: str
-    members: "tuple[Case | Group, ...]"
+    members: tuple["Case | Group", ...]
     points: float | None = None  # its maximum score
     requires: tuple[str, ...] = ()  # earlier groups that must be accepted
     scoring: Scoring = Scoring()
