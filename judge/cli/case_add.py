@@ -10,6 +10,7 @@ from judge.judging.prepared import PreparedProblem
 from judge.report import failure, screen
 from judge.report.live import live
 from judge.sandbox.blob import Blob
+from judge.text import decode_output
 from judge.workflows.author.cases import add_case, prompt_note
 
 
@@ -43,7 +44,7 @@ def run(args: Namespace) -> int:
         return 0
     screen.show([["Added ", (short_path(added.input), "bold"), f" and {added.answer.name}"]])
     if not answer and not problem.interactor:
-        start = Blob.open(added.answer).read(0, 4096).decode(errors="replace")
+        start = decode_output(Blob.open(added.answer).read(0, 4096))
         screen.show(failure.section("Answer, from the reference", start))
     return 0
 

@@ -7,6 +7,7 @@ from judge.formats import workspace
 from judge.model import Verdict, codec
 from judge.report import history, screen, submission
 from judge.store.history import History
+from judge.text import decode_output
 
 _LISTED = 50
 
@@ -62,7 +63,7 @@ def _list(kept: History, args: Namespace) -> None:
 
 
 def _print_source(files: Mapping[str, bytes], as_json: bool) -> None:
-    texts = {name: content.decode(errors="replace") for name, content in files.items()}
+    texts = {name: decode_output(content) for name, content in files.items()}
     if as_json:
         screen.show_json({"files": texts})
     elif len(files) == 1 and not sys.stdout.isatty():

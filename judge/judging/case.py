@@ -24,6 +24,7 @@ from judge.sandbox.blob import Blob
 from judge.sandbox.client import Sandbox
 from judge.sandbox.pool import Slot
 from judge.sandbox.spec import RunResult, RunSpec, Stop
+from judge.text import decode_output
 
 if TYPE_CHECKING:
     from judge.judging.console import Console
@@ -116,12 +117,12 @@ class CaseRun(NamedTuple):
             memory=run.memory,
             message=ruling.message,
             stderr=program.tidy(program.without_noise(run.stderr)[-kept:]),
-            stdout=shown.read(0, kept).decode(errors="replace") if shown else None,
+            stdout=decode_output(shown.read(0, kept)) if shown else None,
             stdout_size=shown.size if shown else 0,
             time_limit=case.limits.time,
             stopped=bool(run.stopped),
             score=rules.score(case, ruling),
-            input=self.given.content().decode(errors="replace") if short else None,
+            input=decode_output(self.given.content()) if short else None,
             difference=ruling.difference,
             dialogue=dialogue if failed or self.verbose else "",
             sample=case.sample,

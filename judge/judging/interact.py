@@ -18,6 +18,7 @@ from typing import NamedTuple
 from judge.sandbox.client import Sandbox
 from judge.sandbox.pool import Slot
 from judge.sandbox.spec import RunResult, RunSpec, Stop
+from judge.text import decode_output
 
 _KEPT_BYTES = 2048
 _KEPT_LINES = 10
@@ -122,7 +123,7 @@ class _Relay:
 
     def dialogue(self) -> str:
         lines = [mark + line[:200] for mark, data in self.log for line in data.splitlines()]
-        return b"\n".join(lines[-_KEPT_LINES:]).decode(errors="replace")
+        return decode_output(b"\n".join(lines[-_KEPT_LINES:]))
 
 
 def converse(

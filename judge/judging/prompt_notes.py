@@ -9,6 +9,7 @@ import re
 from judge.model import Problem
 from judge.names import clipped
 from judge.sandbox.blob import Blob
+from judge.text import decode_output
 
 _SEARCHED = 4096  # bytes
 _REQUEST = r"\b(?:please|enter|input|type|give|insert|introduce|provide|choose|select|guess)\b"
@@ -23,7 +24,7 @@ def on_answer(problem: Problem, given: Blob, answer: Blob) -> str:
     """Returns a note to follow the answer file's name, or "" if it seems to hold no prompt."""
     if not problem.ignore_prompts:
         return ""
-    asked, text = (blob.read(0, _SEARCHED).decode(errors="replace") for blob in (given, answer))
+    asked, text = (decode_output(blob.read(0, _SEARCHED)) for blob in (given, answer))
     for found in re.finditer(_PROMPT, text):
         if (prompt := found[0].strip()) not in asked:  # an answer may well repeat its input
             return (

@@ -22,6 +22,7 @@ from judge.sandbox.blob import Blob
 from judge.sandbox.client import Sandbox
 from judge.sandbox.pool import Slot
 from judge.sandbox.spec import RunResult, RunSpec
+from judge.text import decode_output
 
 _MESSAGE_BYTES = 4096
 ASKS_FOR_GROUP = rb"""\bchecker\s*\.\s*(group|testset)\s*\(|["']--group["']"""
@@ -132,7 +133,7 @@ def _asks_for_group(checker: Executable) -> bool:
 
 def _testlib(run: RunResult, said: str) -> Ruling:
     """Reads a testlib result: the exit status decides, whatever else is on standard error."""
-    printed = run.stderr.decode(errors="replace") or said
+    printed = decode_output(run.stderr) or said
     # _pc(n) ends with exit status n, so that it would pass for another result.
     if re.search(rf"(?m)^partially correct|partially correct \({run.status}\)", printed):
         raise ValueError("testlib's _pc results are not supported; use quitp")
@@ -163,7 +164,7 @@ def _kattis(run: RunResult, said: str, feedback: Path) -> Ruling:
 
     def read(name: str) -> str:
         file = Blob.left_by_run(feedback / name)
-        return file.read(0, _MESSAGE_BYTES).decode(errors="replace").strip() if file else ""
+        return decode_output(file.read(0, _MESSAGE_BYTES)).strip() if file else ""
 
     message = "\n".join(filter(None, map(read, ("judgemessage.txt", "teammessage.txt"))))
     next_input = Blob.left_by_run(feedback / "nextpass.in")

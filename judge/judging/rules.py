@@ -12,6 +12,7 @@ from judge.names import size_text
 from judge.sandbox.blob import Blob
 from judge.sandbox.launcher.wire import MAX_TASKS
 from judge.sandbox.spec import RunResult, Stop
+from judge.text import decode_output
 
 _SIGNAL_CAUSES = {
     "SIGSEGV": "it used memory that is not its own: a bad index or pointer",
@@ -106,7 +107,7 @@ def _heap_full(limits: Limits) -> Ruling:
 
 def stderr_matches(pattern: str, run: RunResult) -> bool:
     """Whether the run's standard error holds the pattern. An empty pattern never matches."""
-    return bool(pattern and re.search(pattern, run.stderr.decode(errors="replace")))
+    return bool(pattern and re.search(pattern, decode_output(run.stderr)))
 
 
 def ending(run: RunResult) -> str:

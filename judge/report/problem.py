@@ -11,7 +11,7 @@ from judge.model import Case, InputText, Problem
 from judge.names import count_text, size_text
 from judge.report import failure, screen
 from judge.report.screen import Cell, Line
-from judge.text import read_text
+from judge.text import decode_output, read_text
 
 _SAMPLE_BYTES = 1000
 _SAMPLES = 3
@@ -84,7 +84,7 @@ def statement(problem: Problem) -> str:
 
 
 def text(path: Path | None) -> str:
-    return casefiles.read_answer(path, True).content().decode(errors="replace")
+    return decode_output(casefiles.read_answer(path, True).content())
 
 
 def samples(problem: Problem) -> list[dict[str, str]]:
@@ -120,7 +120,7 @@ def public_samples(problem: Problem) -> list[dict[str, str]]:
 def start(problem: Problem, path: Path | None) -> str:
     """Reads as much of a case's file as a page shows."""
     file = casefiles.read_answer(path, problem.windows_text)
-    return file.read(0, SHOWN).decode(errors="replace") + "…" * (file.size > SHOWN)
+    return decode_output(file.read(0, SHOWN)) + "…" * (file.size > SHOWN)
 
 
 def show(problem: Problem) -> None:
