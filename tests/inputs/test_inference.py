@@ -6,6 +6,7 @@ from generators import KINDS
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from judge.inputs.description import Invalid
 from judge.inputs.inference.guess import from_generated, from_samples
 from judge.inputs.notation import describe
 from judge.inputs.validate import validate
@@ -118,9 +119,21 @@ TOKENS = ["0", "1", "2", "3", "4", "-1", "07", "1.5", "9" * 30, "ab", "#", '"', 
 LINES = st.lists(st.lists(st.sampled_from(TOKENS), max_size=4).map(" ".join), max_size=6)
 
 
-@settings(max_examples=150, deadline=None, derandomize=True)
-@given(st.lists(LINES.map("\n".join).map(str.encode), min_size=1, max_size=3))
-def test_a_guess_accepts_all_that_it_was_given(inputs):
-    for guess in filter(None, (from_samples(inputs), from_generated(inputs))):
+@pytest.mark.parametrize("guess_from", [from_samples, from_generated])
+def test_a_guess_accepts_all_that_it_was_given(guess_from):
+    formats = []
+
+    @settings(max_examples=150)
+    @given(st.lists(LINES.map("\n".join).map(str.encode), min_size=1, max_size=3))
+    def check(inputs):
+        if not (guess := guess_from(inputs)):
+            return
+        formats.append(guess.format)
+        description = pasted(guess)
         for data in inputs:
-            validate(pasted(guess), data)
+            validate(description, data)
+            with pytest.raises(Invalid):
+                validate(description, data + b"\n\0")
+
+    check()
+    assert len(set(formats)) >= 10  # Giving up on every input would pass the rest.

@@ -55,11 +55,11 @@ def test_sentences_run_to_the_end_of_the_input():
 
 
 @pytest.mark.parametrize(
-    ("format", "mend"),
+    ("format", "advice"),
     [("a[1..3] b[2]", "no array can follow"), ("a[1..k] b", "has no k"), ("a[1..2.5] b", "whole")],
 )
-def test_a_slip_in_a_free_array(format, mend):
-    with pytest.raises(DescriptionError, match=mend):
+def test_a_mistake_in_a_free_array(format, advice):
+    with pytest.raises(DescriptionError, match=advice):
         describe(format, {"a b": "1..9"})
 
 
@@ -79,7 +79,8 @@ def test_points_may_share_one_value_but_not_both():
 def test_points_are_made_in_every_shape(x, y, count):
     description = points(x, y)
     assert len(set(samples(description))) > 30
-    for shape in shapes.applicable(description):
+    assert len(applicable := shapes.applicable(description)) >= 7
+    for shape in applicable:
         _, *made = rows(shapes.largest(description, shape).data)
         assert len(set(map(tuple, made))) == len(made) == count
 

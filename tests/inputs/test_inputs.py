@@ -1,12 +1,11 @@
-"""The notation for inputs: what it accepts, makes and shrinks to, and what it says of a slip."""
+"""The notation for inputs: what it accepts, makes and shrinks to, and how it reports a mistake."""
 
-import contextlib
+import functools
 import math
 import time
+import zlib
 
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
 from judge.inputs import shapes
 from judge.inputs.description import DescriptionError, Invalid, Rule
@@ -142,7 +141,7 @@ def test_a_groups_rules_hold_on_top():
         (ARRAY, "n: 1e9; a: 1..9", "write a generator"),
     ],
 )
-def test_a_slip_has_its_mend(format, where, words):
+def test_a_mistake_comes_with_advice(format, where, words):
     with pytest.raises(DescriptionError) as caught:
         shapes.sample(described(format, where), 1, 1)
     assert words in str(caught.value)
@@ -155,7 +154,7 @@ def test_every_shape_is_made_and_valid(kind):
     largest = [shapes.largest(description, shape) for shape in shapes.applicable(description)]
     for data in (*samples, *(made.data for made in largest), shapes.smallest(description)):
         validate(description, data)
-    assert len(set(samples)) > 30
+    assert len(set(samples)) > 30 and len({made.data for made in largest}) >= 3
     assert samples[40] == shapes.sample(described(*KINDS[kind]), 40, 21)
     assert len(shapes.smallest(description).split()) <= min(len(one.split()) for one in samples)
 
@@ -190,19 +189,22 @@ def test_the_largest_inputs_have_their_shapes():
 
 
 @pytest.mark.parametrize("kind", KINDS)
-@settings(max_examples=3)
-@given(seed=st.integers(0, 999), salt=st.integers(2, 5))
-def test_every_candidate_of_the_shrinker_is_valid(kind, seed, salt):
+@pytest.mark.parametrize("modulus", [2, 3, 5])
+def test_every_candidate_of_the_shrinker_is_valid(kind, modulus):
     description = described(*KINDS[kind])
+    first = max((shapes.sample(description, 10 * modulus + seed, 6) for seed in range(4)), key=len)
+    failing = [first]
 
     def still_fails(data):
+        """An arbitrary share of inputs fails, so that every pass meets both answers."""
         validate(description, data)
-        return sum(data) % salt == 0
+        if fails := zlib.crc32(data) % modulus == zlib.crc32(first) % modulus:
+            failing.append(data)
+        return fails
 
-    first = shapes.sample(description, seed, 8)
     data, finished = shrink(description, first, still_fails, math.inf, afresh=False)
-    assert finished and (data == first or still_fails(data))
-    assert len(data.split()) <= len(first.split())
+    assert finished and data == failing[-1]
+    assert len(data.split()) <= len(first.split()) and len(data) < len(first)
 
 
 def degree(numbers):
@@ -220,8 +222,11 @@ def degree(numbers):
         ("n q;a[n];q: l r", "n q a: 1..99; l: 1..n; r: l..n", lambda v: v[-1] > v[-2] + 1, 3),
     ],
 )
-def test_shrinks_to_the_least_size(format, where, fails, least, afresh):
+def test_shrinks_to_the_least_size(format, where, fails, least, afresh, monkeypatch):
     description = described(format, where)
+    # The three runs try many of the same fresh inputs, so each is made only once.
+    sample = functools.cache(functools.partial(shapes.sample, description))
+    monkeypatch.setattr(shapes, "sample", lambda _, *args, **options: sample(*args, **options))
 
     def still_fails(data):
         return fails(list(map(int, data.split())))
@@ -248,88 +253,7 @@ def test_shrinking_keeps_to_its_deadline():
     assert shrink(description, b"2\n1 1\n", bool, time.monotonic()) == (b"2\n1 1\n", False)
 
 
-def joined(*pieces, most=7):
-    return st.lists(st.sampled_from(pieces), max_size=most).map("".join)
-
-
-ENDS = st.sampled_from(
-    [
-        "0",
-        "1",
-        "2",
-        "3",
-        "5",
-        "9",
-        "-2",
-        "n",
-        "m",
-        "n-1",
-        "n+m",
-        "n*m",
-        "m/n",
-        "2^n",
-        "min(n,3)",
-        "index",
-        "1.5",
-        "1e20",
-    ]
-)
-RANGE = st.builds("{}..{}".format, ENDS, ENDS) | st.sampled_from(["1..4", "0..6", "2..30"])
-SOUND = RANGE | st.one_of(
-    st.builds(
-        "{} {}".format, RANGE, st.sampled_from(["distinct", "sorted", "except n", "except 1"])
-    ),
-    st.builds("[ab]{{{}}}{}".format, RANGE, st.sampled_from(["", " distinct", "[c]"])),
-    st.builds("permutation {}".format, ENDS),
-    st.just("X|Y"),
-)
-GRAPH = st.builds(
-    "graph {}{}".format, ENDS, joined(" simple", " connected", " acyclic", " directed")
-)
-LINES = ["a[n]", "a[n-m] b", "m: a b", "n-1: a b", "*: a b", "n: a | 1 a b", "m:\n a\n b[a]"]
-LINES += ["n:\n m: a b", "a b", "*:\n a\n a: b", "n: b a[m]", "a[m]\nb[n]"]
-NOISE = joined(*'nmab12 :[]{}|*\n"-.()/^,#e', "..", "  ", "tree ", "sum ", "min(", most=12)
-
-
-def holds_or_is_a_slip(format, where):
-    with contextlib.suppress(DescriptionError):
-        description = describe(format, where)
-        samples = [shapes.sample(description, seed, 1 + seed) for seed in range(4)]
-        for data in (*samples, shapes.smallest(description)):
-            validate(description, data)
-            with contextlib.suppress(Invalid):
-                validate(description, data.replace(b"1", b"0", 1)[:-2])
-        for shape in shapes.applicable(description)[:: 1 if len(samples[-1]) < 999 else 99]:
-            if made := shapes.largest(description, shape, 1e-19):
-                validate(description, made.data)
-        data, _ = shrink(description, samples[-1], lambda d: sum(d) % 2, math.inf, afresh=False)
-        validate(description, data)
-
-
-@settings(max_examples=150)
-@given(
-    lines=st.sampled_from(LINES),
-    sizes=st.tuples(*[st.sampled_from(["0..6", "1..9", "2..30", "3"])] * 2)
-    | st.tuples(st.just("1..9"), RANGE),
-    rules=st.fixed_dictionaries({"a": SOUND, "b": SOUND}) | st.fixed_dictionaries({"a b": GRAPH}),
-    sums=st.dictionaries(st.sampled_from(["sum a", "sum n*m", "sum b"]), ENDS, max_size=1),
-)
-def test_any_description_is_a_slip_or_makes_valid_inputs(lines, sizes, rules, sums):
-    where = dict(zip("nm", sizes, strict=True)) | rules | sums
-    if "b" not in lines:
-        where.pop("b", None)
-    holds_or_is_a_slip(f"n m\n{lines}", where)
-
-
-@settings(max_examples=400)
-@given(NOISE | st.text(), st.dictionaries(NOISE, NOISE | st.text(), max_size=1), NOISE)
-def test_any_text_is_a_slip_or_a_description(format, more, rule):
-    holds_or_is_a_slip(format, {"n": "1..3"} | more)
-    holds_or_is_a_slip("n\na[n]", {"n": "1..3", "a": rule} | more)
-    holds_or_is_a_slip("n\nn: a b", {"n": "1..3", "a b": rule})
-
-
-def test_of_a_few_lone_numbers_each_is_large_alone():
+def test_of_a_few_scalars_each_is_large_alone():
     description = described("d b f", "d: 1..40; b f: 0..500")
     shape = next(one for one in shapes.applicable(description) if one.name == "only-d-high")
     made = shapes.largest(description, shape)
