@@ -16,6 +16,7 @@ from judge.formats import native
 
 PAGES = [CHECKOUT / "README.md", *sorted(CHECKOUT.glob("docs/*.md"))]
 BLOCK = re.compile(r"(?ms)^```(\w+) ?([^\n]*)\n(.*?)^```$")
+LINK = re.compile(r"\]\(([\w/.-]+)#?([\w-]*)\)")
 each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 
 
@@ -81,8 +82,20 @@ def test_examples(page, tmp_path):
 
 
 @each_page
+def test_no_marked_example_is_passed_over(page):
+    """A block that the pattern misses would never be run, and nothing else would say so."""
+    text = page.read_text()
+    marked = [one for one in BLOCK.findall(text) if one[0] == "console" or one[1]]
+    assert len(marked) == len(re.findall(r"(?m)^ *```(console|\w+ \S)", text))
+
+
+def test_the_readme_has_links_to_check():
+    assert len(LINK.findall(PAGES[0].read_text())) >= 10
+
+
+@each_page
 def test_links_lead_somewhere(page):
-    for file, anchor in re.findall(r"\]\(([\w/.-]+)#?([\w-]*)\)", page.read_text()):
+    for file, anchor in LINK.findall(page.read_text()):
         headings = re.findall(r"(?m)^#+ (.*)", (page.parent / file).read_text(errors="replace"))
         anchors = (re.sub(r"[^\w -]", "", one.lower()).replace(" ", "-") for one in headings)
         assert anchor in ["", *anchors]

@@ -22,6 +22,7 @@ def test_the_api(ws):
     assert report.failure.message == "line 1: expected '5', got '6'"
     with pytest.raises(judge.UsageError):
         judge.load_problem(ws.path / "missing.yaml")
+    assert {"load_problem", "judge_file", "UsageError"} <= set(judge.__all__)
     assert all(getattr(judge, name).__name__ == name for name in judge.__all__)
 
 

@@ -96,5 +96,6 @@ def test_each_default_in_the_schema_is_the_one_that_the_loader_takes(ws):
 
 
 def test_the_manual_and_the_bundled_schema_are_as_generated():
-    for path, text in GENERATOR["files"]().items():
+    assert (files := GENERATOR["files"]())
+    for path, text in files.items():
         assert path.read_text("utf-8") == text, "run `.venv/bin/python docs/generate.py`"

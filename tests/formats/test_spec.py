@@ -1,5 +1,5 @@
 import pytest
-from hypothesis import HealthCheck, given, settings
+from hypothesis import given, settings
 from hypothesis import strategies as st
 from programs import ADD
 
@@ -77,13 +77,21 @@ PIECES = [f"{key}: " for keys in (native.SpecKeys, GroupKeys, ToolKeys) for key 
 PIECES += [*"{}[],-'\"\n", "\n  ", ": ", "&a ", "*a", "<<: ", "1", "nan", "x", "t.yaml", "? ", "~"]
 
 
-@settings(max_examples=500, suppress_health_check=[HealthCheck.function_scoped_fixture])
-@given(st.lists(st.sampled_from(PIECES), max_size=12).map("".join) | st.text() | st.binary())
-def test_any_text_gives_a_problem_or_a_located_error(ws, text):
-    try:
-        assert isinstance(load(ws, text), Problem)
-    except UsageError as error:
-        assert str(error).partition("t.yaml:")[2][0].isdigit()
+def test_any_text_gives_a_problem_or_a_located_error(ws):
+    outcomes = set()
+
+    @settings(max_examples=500)
+    @given(st.lists(st.sampled_from(PIECES), max_size=12).map("".join) | st.text() | st.binary())
+    def check(text):
+        try:
+            assert isinstance(load(ws, text), Problem)
+            outcomes.add("loaded")
+        except UsageError as error:
+            assert str(error).partition("t.yaml:")[2][0].isdigit()
+            outcomes.add("refused")
+
+    check()
+    assert outcomes == {"loaded", "refused"}
 
 
 def test_case_folders_as_people_save_them(ws):

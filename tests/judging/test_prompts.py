@@ -84,7 +84,8 @@ def test_a_wa_names_the_first_difference_after_the_prompts(ws, answer, printed, 
 
 def test_the_key_is_not_advised_for_a_wrong_answer(ws):
     ws.case()
-    assert "prompts" not in judged(ws, "4\n5").message
+    result = judged(ws, "4\n5")
+    assert result.verdict == "WA" and "prompts" not in result.message
 
 
 def test_grade_lists_a_wa_that_rests_on_the_rule(ws, full_sandbox):

@@ -320,6 +320,7 @@ def test_series_of_runs(executor, tmp_path, tally):
         tally["series" if series else "single"] += 1
 
     check()
+    assert tally["series"]
 
 
 JAVA = [
@@ -361,3 +362,4 @@ def test_class_archives(executor, tmp_path, tally):
     with shortcuts("1"):
         seen("")  # the archive is made at the second build
     check()
+    assert tally["built"]

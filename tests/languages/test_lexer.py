@@ -86,14 +86,21 @@ FRAGMENTS = [*"\"'`\\/*#{}()[]$@%<>?:-~ \r\nRrfA1", '"""', "<<A", "<?php", "__EN
 
 
 @pytest.mark.parametrize("name", scanners())
-@settings(max_examples=60, derandomize=True, deadline=None)
-@given(st.lists(st.sampled_from(FRAGMENTS), max_size=40).map("".join))
-def test_pieces_of_any_text_are_in_order(name, text):
-    done = 0
-    for _, start, end in lexer.pieces(text, syntax_of(name)):
-        assert done <= start < end <= len(text)
-        done = end
-    assert len(lexer.masked(text, syntax_of(name))) == len(text)
+def test_pieces_of_any_text_are_in_order(name):
+    counts = []
+
+    @settings(max_examples=60)
+    @given(st.lists(st.sampled_from(FRAGMENTS), max_size=40).map("".join))
+    def check(text):
+        done, pieces = 0, list(lexer.pieces(text, syntax_of(name)))
+        for _, start, end in pieces:
+            assert done <= start < end <= len(text)
+            done = end
+        assert len(lexer.masked(text, syntax_of(name))) == len(text)
+        counts.append(len(pieces))
+
+    check()
+    assert any(counts)
 
 
 def test_deep_holes_need_no_recursion():

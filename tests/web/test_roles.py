@@ -202,6 +202,7 @@ def test_alone_every_route_needs_the_token_and_this_host(ws):
     ws.case("hidden")
     with serving(ws) as server:
         stranger, owner = server.client(), server.owner()
+        assert {"GET", "POST"} <= {endpoint.method for endpoint in routes.ALONE}
         for endpoint in routes.ALONE:
             path = re.sub("{(.*?)}", lambda part: PARTS[part[1]], endpoint.path)
             assert stranger.request(endpoint.method, f"{path}?token=guess").status_code == 403

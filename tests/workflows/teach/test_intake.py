@@ -216,32 +216,41 @@ PLACES = {
 }
 
 
-@settings(max_examples=150)
-@given(
-    st.lists(WORK, min_size=2, max_size=6),
-    st.sampled_from(sorted(PLACES)),
-    st.sampled_from(["", "wrapper/"]),
-    st.sampled_from(["class", "class/*", "class.zip"]),
-)
-def test_no_file_is_lost_and_no_two_people_are_merged(works, place, wrapper, given):
-    owners = {
-        wrapper + PLACES[place](n, file.format(n=n)): n
-        for n, work in enumerate(works, 1)
-        for file in work
-    }
-    if place == "sections" and sum(work != ["notes.docx"] for work in works) < len(works):
-        return  # a section with one program in it looks like one student's folder
-    texts = {name: f"print({n})  # {name}" for name, n in owners.items()}
-    files = {f"class/{name}": text for name, text in texts.items()} | {"class.zip": zipped(texts)}
-    with tempfile.TemporaryDirectory() as top:
-        try:
-            sent = read(Path(top), files, given)
-        except UsageError as error:
-            assert "--layout" in str(error)
-            return
-    used = [[file.split("/class", 1)[1].partition("/")[2] for file in one.sent["t"].files] for one in sent.students]  # fmt: skip
-    unused = [file.split("/class", 1)[1].partition("/")[2] for file in sent.unused]
-    assert sorted(sum(used, unused)) == sorted(owners)
-    assert all(len({owners[file] for file in own}) <= 1 for own in used)
-    with_source = {n for name, n in owners.items() if name.endswith(".py")}
-    assert sorted(owners[own[0]] for own in used if own) == sorted(with_source)
+def test_no_file_is_lost_and_no_two_people_are_merged():
+    read_places = set()
+
+    @settings(max_examples=150)
+    @given(
+        st.lists(WORK, min_size=2, max_size=6),
+        st.sampled_from(sorted(PLACES)),
+        st.sampled_from(["", "wrapper/"]),
+        st.sampled_from(["class", "class/*", "class.zip"]),
+    )
+    def check(works, place, wrapper, given):
+        owners = {
+            wrapper + PLACES[place](n, file.format(n=n)): n
+            for n, work in enumerate(works, 1)
+            for file in work
+        }
+        if place == "sections" and sum(work != ["notes.docx"] for work in works) < len(works):
+            return  # a section with one program in it looks like one student's folder
+        texts = {name: f"print({n})  # {name}" for name, n in owners.items()}
+        files = {f"class/{name}": text for name, text in texts.items()} | {
+            "class.zip": zipped(texts)
+        }
+        with tempfile.TemporaryDirectory() as top:
+            try:
+                sent = read(Path(top), files, given)
+            except UsageError as error:
+                assert "--layout" in str(error)
+                return
+        used = [[file.split("/class", 1)[1].partition("/")[2] for file in one.sent["t"].files] for one in sent.students]  # fmt: skip
+        unused = [file.split("/class", 1)[1].partition("/")[2] for file in sent.unused]
+        assert sorted(sum(used, unused)) == sorted(owners)
+        assert all(len({owners[file] for file in own}) <= 1 for own in used)
+        with_source = {n for name, n in owners.items() if name.endswith(".py")}
+        assert sorted(owners[own[0]] for own in used if own) == sorted(with_source)
+        read_places.add(place)
+
+    check()
+    assert read_places == set(PLACES)  # Asking about every download would pass the rest.
