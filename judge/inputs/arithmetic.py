@@ -1,9 +1,12 @@
-"""The ends of ranges and the counts: arithmetic on earlier values, never run as Python.
+"""Parses the arithmetic in ranges and counts. It is never run as Python.
+
+An expression is compiled into two functions. `value` evaluates it once its variables are known.
+`span` uses interval arithmetic to bound it while some of them are known only to lie in a range.
 
 A rule such as `m: 1..2^n` may stand for a number that no machine could hold. So a power or product
 is exact only up to twice the digits that a value may have. A larger one is replaced by a fixed
-stand-in, which compares with every value just as the true number would. Arithmetic that would
-bring a stand-in back among the values, as `2^n / 2^k` can, raises OverflowError.
+stand-in, which compares with every value just as the true number would. Arithmetic that would bring
+a stand-in back among the values, as `2^n / 2^k` can, raises OverflowError.
 """
 
 from __future__ import annotations
@@ -21,12 +24,12 @@ from judge.inputs.numerals import MOST_DIGITS
 from judge.names import clipped
 
 Number = int | Fraction
-Span = tuple[Number, Number]  # the least and the most that something can be
-Values = dict[str, Any]  # by name: a Number, or for `span` also a Span
+Span = tuple[Number, Number]  # A lower and an upper bound, both included.
+Values = dict[str, Any]  # Each name's Number. For `Expression.span`, it may be a Span.
 
 _TOKEN = re.compile(r"[0-9][0-9_]*(?:\.[0-9]+)?(?:[eE][-+]?[0-9]+)?|\w+|\*\*|\S")
 _MOST_TOKENS = 100
-_MOST_TERMS = 1000  # with every square and cube written out
+_MOST_TERMS = 1000  # They are counted with every square and cube written out.
 _VALUE_BITS = math.ceil(MOST_DIGITS * math.log2(10))
 _EXACT_BITS = 2 * _VALUE_BITS
 _STAND_IN = 1 << (_EXACT_BITS + 1000)
@@ -35,17 +38,19 @@ _TOO_LARGE = f'a number may have {MOST_DIGITS:,} digits; a longer one is a word:
 
 
 class Expression(NamedTuple):
+    """A compiled expression, with the names of the variables that it uses."""
+
     text: str
     names: frozenset[str]
-    value: Callable[[Values], Number]  # may raise ArithmeticError
-    span: Callable[[Values], Span]  # holds every value that it can have, and perhaps more
-    digits: int = 0  # after the point, in the longest of its decimals
+    value: Callable[[Values], Number]  # It may raise ArithmeticError.
+    span: Callable[[Values], Span]  # It holds every possible value, and perhaps others.
+    digits: int = 0  # The decimal places of its longest literal.
     terms: int = 1
-    powers: tuple[Callable[[Values], int], ...] = ()  # for each, the digits that it works out
+    powers: tuple[Callable[[Values], int], ...] = ()  # Each gives the digits of one power in it.
 
 
 def parse(text: str) -> Expression:
-    """Raises ValueError, with the advice."""
+    """Raises ValueError, with a message that says how to correct the text."""
     tokens = _TOKEN.findall(text.replace("−", "-").replace("×", "*").replace("·", "*"))
     if len(tokens) > _MOST_TOKENS:
         raise ValueError(_TOO_LONG)
@@ -74,7 +79,7 @@ def variable(name: str) -> Expression:
 
 
 def combined(sign: str, left: Expression, right: Expression) -> Expression:
-    """`sign` is one of + - * / min max."""
+    """Applies one of + - * / min max to two expressions. Two constants are folded into one."""
     apply, digits = _OPERATIONS[sign], max(left.digits, right.digits)
     if not (names := left.names | right.names):
         if sign == "/" and not right.value({}):
@@ -93,7 +98,7 @@ def combined(sign: str, left: Expression, right: Expression) -> Expression:
 
     def span(values: Values) -> Span:
         low, high = others = right.span(values)
-        if sign == "/":  # a quotient is largest where the divisor is nearest to zero
+        if sign == "/":  # A quotient is largest where the divisor is nearest to zero.
             divisors = [n for n in (low, high, -1, 1) if n and low <= n <= high] or [1]
         corners = [
             apply(a, b) for a in left.span(values) for b in (divisors if sign == "/" else others)
@@ -104,7 +109,7 @@ def combined(sign: str, left: Expression, right: Expression) -> Expression:
 
 
 def within_limit(end: int) -> int:
-    """The end of a range, brought within the largest value that an input may hold."""
+    """Clamps the end of a range to the largest value that an input may hold."""
     if end.bit_length() < _VALUE_BITS:
         return end
     limit = numerals.power_of_ten(MOST_DIGITS)
@@ -132,6 +137,8 @@ _OPERATIONS: dict[str, Callable[[Any, Any], Any]] = {
 
 
 class _Parser:
+    """A recursive-descent parser. From the loosest, its levels are sum, product, sign and atom."""
+
     def __init__(self, tokens: list[str]) -> None:
         self._tokens = tokens[::-1]
 
@@ -173,7 +180,7 @@ class _Parser:
             raise ValueError(f"{text}; arithmetic has + - * / ^, min, max and len")
         if not self._take("("):
             return variable(token)
-        if token == "len":  # among values, a word stands for its length
+        if token == "len":  # In `Values`, a word already stands for its length.
             return self._closed(self._atom())
         if token not in ("min", "max"):
             raise ValueError(
@@ -191,6 +198,7 @@ class _Parser:
 
 
 def _number(token: str) -> Expression:
+    """Reads a literal exactly. `2.5e5` is an integer, but `1.00` is a decimal with two places."""
     mantissa, _, exponent = token.lower().replace("_", "").partition("e")
     whole, _, part = mantissa.partition(".")
     is_long = len(whole + part) > MOST_DIGITS + 1 or len(exponent) > 7
@@ -205,7 +213,7 @@ def _number(token: str) -> Expression:
 
 
 def _power(base: Expression, exponent: Expression) -> Expression:
-    """A power of a number, such as 2^k, or a small power of a value, such as n^2."""
+    """Compiles a power of a constant, such as 2^k, or a square or cube, such as n^2."""
     if base.names or base.digits or exponent.digits:
         times = 0 if exponent.names else exponent.value({})
         if times not in (2, 3):

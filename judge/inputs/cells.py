@@ -1,4 +1,11 @@
-"""A valid input taken apart, so that it can be changed and put right again."""
+"""Takes a valid input apart, so that the shrinker can edit it and write it out again.
+
+Each value becomes a `Cell`, which knows the cells, arrays and repeats that depend on it. An edit
+need not keep the input consistent, because writing repairs what it can. It goes through the input
+in order, clamps each value to the range that it now has, and cuts each array, repeat and word to
+the length that it now has. So lowering `n` is enough to shorten `a[n]`. Writing never adds
+anything, and it does not repair rules such as `distinct`, so the result must still be validated.
+"""
 
 from __future__ import annotations
 
@@ -13,28 +20,33 @@ from judge.inputs.validate import Reading
 
 @dataclass(eq=False)
 class Cell:
+    """One value of an input."""
+
     name: str
     domain: Domain
     value: Value
-    followers: list[Cell | Series] = field(default_factory=list)  # whose top or count it gives
-    gap: int | None = None  # where a word that is too long loses letters; by default at its end
-    ends: tuple[int, int] = (0, 0)  # as it was read
+    # What depends on it: the cells that it bounds from above, and the series that it counts.
+    followers: list[Cell | Series] = field(default_factory=list)
+    gap: int | None = None  # Where a word that is too long loses letters. None means at its end.
+    ends: tuple[int, int] = (0, 0)  # Its range when the input was read.
     unwritten: bool = False
 
 
 @dataclass(eq=False)
 class Series:
-    """An array, of cells; or a repeat, of blocks."""
+    """An array, whose members are cells, or a repeat, whose members are blocks."""
 
     count: Expression
     members: list[Cell] | list[Block]
-    counters: list[Cell]  # those that `count` names
+    counters: list[Cell]  # The cells that `count` uses.
     graphs: tuple[Graph, ...] = ()
-    gap: int | None = None
+    gap: int | None = None  # Where it loses members if it is too long. None means at its end.
 
 
 @dataclass(eq=False)
 class Row:
+    """One line of an input. A part that is a string is a literal."""
+
     parts: list[Cell | Series | str]
     unwritten: bool = False
 
@@ -43,11 +55,13 @@ Block = list[Row | Series]
 
 
 class Parts:
+    """An input as a tree of rows and series. `reading` is what `validate` returned for it."""
+
     def __init__(self, description: Description, data: bytes, reading: Reading) -> None:
         self._description, self._open_count = description, reading.open_count
         self._lines, self._alternatives = iter(data.split(b"\n")), iter(reading.alternatives)
         self._has_index = INDEX not in description.domains
-        self.cells: list[Cell] = []  # in the order of the input
+        self.cells: list[Cell] = []  # They are in the order of the input.
         self._top = self._read(description.items, {}, {})
 
     def _read(self, items: Sequence[Item], outer: dict[str, Cell], values: Values) -> Block:
@@ -109,7 +123,7 @@ class Parts:
         return cell
 
     def text(self) -> bytes:
-        """The input, with values brought within their ends, and arrays and repeats cut to size."""
+        """Writes the input as it now is, with the repairs that the module describes."""
         return "".join(line + "\n" for line in self._write(self._top, {})).encode()
 
     def _write(self, block: Block, values: Values) -> Iterator[str]:
@@ -141,6 +155,7 @@ class Parts:
 
 
 def cells_in(members: Sequence[Cell | Block | Row | Series | str]) -> Iterator[Cell]:
+    """Yields the cells at any depth, in the order of the input."""
     for member in members:
         if isinstance(member, Cell):
             yield member
@@ -151,7 +166,7 @@ def cells_in(members: Sequence[Cell | Block | Row | Series | str]) -> Iterator[C
 
 
 def _fitted(series: Series, values: Values) -> Sequence[Cell | Block]:
-    """Its members, less those that its count no longer has room for."""
+    """Returns the members that the count still allows. The surplus is dropped at the `gap`."""
     members, count = series.members, max(int(series.count.value(values)), 0)
     if (surplus := len(members) - count) <= 0:
         return members
@@ -162,13 +177,13 @@ def _fitted(series: Series, values: Values) -> Sequence[Cell | Block]:
         if cell.domain.complete and cell.domain.end_names <= values.keys():
             columns.setdefault(cell.name, []).append(cell)
     for column in columns.values():
-        if len(column) == count:  # a permutation closes its gaps
+        if len(column) == count:  # Renumbering keeps a permutation a permutation.
             rank(column, column[0].domain.ends(values)[0])
     return kept
 
 
 def rank(cells: Sequence[Cell], first: int) -> None:
-    """Give numbers the smallest values that keep their order."""
+    """Renumbers the cells from `first` with no gaps, and keeps their order and their ties."""
     ranks = {value: n for n, value in enumerate(sorted({cell.value for cell in cells}), first)}
     for cell in cells:
         cell.value = ranks[cell.value]

@@ -1,4 +1,13 @@
-"""What a description is made of, once it is read."""
+"""The parts of a description, as `notation.describe` builds them.
+
+The format is a tree. A `Repeat` holds lines and further repeats, a `Line` holds one or more
+alternatives, and an alternative is a sequence of `Field`s. The rules on a single variable are
+merged into its `Domain`. A rule on several values (a `Graph`, `Points` or a `Sum`) is attached to
+the repeat or the field at which it is checked.
+
+Arithmetic may use only values that come earlier in the input. That invariant lets every reader and
+writer go through an input once, from start to end, with one dictionary of the values so far.
+"""
 
 from __future__ import annotations
 
@@ -10,24 +19,26 @@ from typing import NamedTuple
 from judge.inputs import numerals
 from judge.inputs.arithmetic import Expression, Number, Values, within_limit
 
-INDEX = "index"  # the position in an array, or else in a repeat, from 1
-LINES = "lines"  # how often a `*:` repeats
+INDEX = "index"  # The position in an array, or else in a repeat, from 1.
+LINES = "lines"  # How often a `*:` repeats.
 
-Value = int | str  # a decimal is kept as a whole number of its last digit
+Value = int | str  # A decimal is a count of its last place: 1.25 is 125.
 
 
 class LineError(Exception):
+    """An error at a numbered line."""
+
     def __init__(self, text: str, line: int) -> None:
         super().__init__(f"line {line}: {text}")
         self.text, self.line = text, line
 
 
 class DescriptionError(LineError):
-    """A fault of a description, at a line of its file."""
+    """A mistake in a description. Its line is a line of the spec."""
 
 
 class Invalid(LineError):
-    """A rule that an input breaks, at a line of that input."""
+    """An input breaks a rule. Its line is a line of that input."""
 
     def __init__(self, text: str, line: int, rule: Rule | None = None) -> None:
         super().__init__(f"{text}; the rule is {rule}" if rule else text, line)
@@ -47,27 +58,31 @@ class Rule(NamedTuple):
 
 
 class Letters(NamedTuple):
-    """A word's letters. Only those in the middle vary in number."""
+    """The letters that a word may have: a fixed start, a middle of any length, and a fixed end."""
 
     middle: str
-    before: tuple[str, ...] = ()  # the choices for each letter
+    before: tuple[str, ...] = ()  # The letters that each position may have.
     after: tuple[str, ...] = ()
 
 
 class Domain(NamedTuple):
-    """What a name may be: a number between two ends, or a word whose length is between them."""
+    """The values that one variable may take.
+
+    `low` and `high` bound a number, or the length of a word. For a choice among words, they number
+    the choices from 1.
+    """
 
     rule: Rule
     low: Expression
     high: Expression
-    digits: int = 0
+    digits: int = 0  # Its decimal places.
     letters: Letters | None = None
-    choices: tuple[str, ...] = ()  # one of these words, in order; the ends then number them
+    choices: tuple[str, ...] = ()  # The words that it may be, sorted.
     distinct: bool = False
     sorted: bool = False
-    complete: bool = False  # every value comes, as in a permutation
+    complete: bool = False  # Every value of the range occurs, as in a permutation.
     excepted: tuple[Expression, ...] = ()
-    parents: bool = False  # of each node of a tree but the first, which is its root
+    parents: bool = False  # The values are the parents of a tree's nodes, except the root.
 
     @property
     def is_word(self) -> bool:
@@ -75,39 +90,43 @@ class Domain(NamedTuple):
 
     @property
     def is_joint(self) -> bool:
-        """Whether it speaks of the values of an array or a column together."""
+        """Whether it constrains the values of an array or a column together, and not one by one."""
         return self.distinct or self.sorted or self.parents
 
     @property
     def end_names(self) -> frozenset[str]:
+        """The variables that its two ends use."""
         return self.low.names | self.high.names
 
     @property
     def names(self) -> frozenset[str]:
+        """The variables that it uses anywhere."""
         return self.end_names.union(*(one.names for one in self.excepted))
 
     def ends(self, values: Values) -> tuple[int, int]:
-        return self.inward(self.low.value(values), self.high.value(values))
+        """Evaluates its two ends, in the units of a Value."""
+        return self.clamped(self.low.value(values), self.high.value(values))
 
-    def inward(self, low: Number, high: Number) -> tuple[int, int]:
-        """Two ends in the units of a Value, less the values that have too many digits."""
+    def clamped(self, low: Number, high: Number) -> tuple[int, int]:
+        """Scales two ends, and leaves out the values that would have too many digits."""
         low, high = self.scaled(low, high)
         return max(low, within_limit(low)), min(high, within_limit(high))
 
     def scaled(self, low: Number, high: Number) -> tuple[int, int]:
-        """Two ends in the units of a Value."""
+        """Converts two ends to the units of a Value, rounding towards the inside of the range."""
         if not self.digits and type(low) is type(high) is int:
             return low, high
         unit = numerals.power_of_ten(self.digits)
         return math.ceil(low * unit), math.floor(high * unit)
 
     def number(self, value: Value) -> Number:
-        """What a value stands for in arithmetic."""
+        """Returns what a value stands for in arithmetic. A word stands for its length."""
         if isinstance(value, str):
             return len(value)
         return Fraction(value, numerals.power_of_ten(self.digits)) if self.digits else value
 
     def text(self, value: Value) -> str:
+        """Writes a value as it stands in an input."""
         if isinstance(value, str):
             return value
         if not self.digits:
@@ -117,8 +136,10 @@ class Domain(NamedTuple):
 
 
 class Graph(NamedTuple):
+    """The rule that two columns of a repeat are the edges of a graph on the nodes low to high."""
+
     rule: Rule
-    ends: tuple[str, str]  # the names of an edge's two nodes
+    ends: tuple[str, str]  # The names of an edge's two nodes.
     low: Expression
     high: Expression
     simple: bool = False
@@ -128,7 +149,7 @@ class Graph(NamedTuple):
     tree: bool = False
 
     def edge_counts(self, fewest: int, most: int) -> tuple[int, float]:
-        """How many edges it can have, on between so many nodes."""
+        """Returns the fewest and the most edges that it can have, on `fewest` to `most` nodes."""
         least = max(fewest - 1, 0) if self.connected else 0
         if self.tree or (self.acyclic and not self.directed):
             return least, max(most - 1, 0)
@@ -138,14 +159,17 @@ class Graph(NamedTuple):
 
 
 class Points(NamedTuple):
-    """Names whose values, taken together, differ in each round of a repeat."""
+    """The rule that no two rounds of a repeat have the same values for all of these variables."""
 
     rule: Rule
     names: tuple[str, ...]
 
 
 class Sum(NamedTuple):
-    """Among values, `key` holds what is left of it."""
+    """The rule that a total over the input has a maximum.
+
+    While an input is read or written, `values[key]` holds how much of that maximum is left.
+    """
 
     rule: Rule
     of: Expression
@@ -157,24 +181,27 @@ class Sum(NamedTuple):
 
 
 class Field(NamedTuple):
-    """A value or an array. With no name, it is a `literal` that stands for itself."""
+    """A single value or an array. A field with no name is a `literal`, such as "add"."""
 
     name: str = ""
     length: Expression | None = None
     literal: str = ""
     adds_to: tuple[Sum, ...] = ()
-    opens: tuple[Sum, ...] = ()  # those whose limit is known once this value is
-    unwritten: Rule | None = None  # the range of the next array's length, which no input states
+    opens: tuple[Sum, ...] = ()  # The sums whose maximum is known once this value is.
+    # If set, this field is not in the input. It is the length of the next array, as in `w[1..50]`.
+    unwritten: Rule | None = None
 
 
 class Line(NamedTuple):
     alternatives: tuple[tuple[Field, ...], ...]
     text: str
     line: int
-    unwritten: bool = False  # it holds the count of a `*:`, which no input states
+    unwritten: bool = False  # If so, it is not in the input, and holds the count of a `*:`.
 
 
 class Repeat(NamedTuple):
+    """Lines that come a number of times. Each time is called a round."""
+
     times: Expression
     body: tuple[Line | Repeat, ...]
     line: int
@@ -184,13 +211,13 @@ class Repeat(NamedTuple):
 
     @property
     def columns(self) -> list[Field]:
-        """The single values of its own lines."""
+        """The single values of its own lines. Over all the rounds, each forms a column."""
         lines = (item for item in self.body if isinstance(item, Line))
         return [field for field in fields(list(lines)) if not field.length]
 
     @property
     def row(self) -> tuple[Field, ...] | None:
-        """Its fields, if it is a table: one kind of line, with no array."""
+        """Its fields, if it repeats one line that has no alternatives and no array."""
         first, *others = self.body
         if others or not isinstance(first, Line) or len(first.alternatives) > 1:
             return None
@@ -203,14 +230,17 @@ Item = Line | Repeat
 
 
 class Description(NamedTuple):
+    """A format joined with its rules."""
+
     items: tuple[Item, ...]
     domains: dict[str, Domain]
     sums: tuple[Sum, ...]
-    used: frozenset[str]  # the names that some arithmetic needs
-    base: Description | None = None  # the problem's own, if this one has a group's rules too
+    used: frozenset[str]  # The variables that some arithmetic uses.
+    base: Description | None = None  # The problem's own description, if this one is a group's.
 
 
 def walk(items: Sequence[Item]) -> Iterator[Item]:
+    """Yields every line and repeat at any depth, in the order of the format."""
     for item in items:
         yield item
         if isinstance(item, Repeat):
@@ -218,7 +248,7 @@ def walk(items: Sequence[Item]) -> Iterator[Item]:
 
 
 def fields(items: Sequence[Item]) -> Iterator[Field]:
-    """Every named one, at any depth."""
+    """Yields every named field at any depth."""
     for item in walk(items):
         if isinstance(item, Line):
             yield from (field for one in item.alternatives for field in one if field.name)

@@ -1,4 +1,14 @@
-"""Writes an input line by line, keeping each choice to what leaves room for the rest."""
+"""Writes one input from start to end, without backtracking.
+
+Before a value is chosen that later rules depend on, its range is narrowed to the values that the
+interval check in `feasibility` accepts. With `a[n]` and `a: 1..9 distinct`, that narrows `n` to at
+most 9. The `ValueChooser` then picks within the range. The check is optimistic, so writing may
+still get stuck or give an invalid input. `shapes` therefore validates every input and tries again.
+
+Arrays and the columns of a repeat are drawn whole wherever their range is the same throughout. That
+is faster, and it lets them have a pattern, be distinct, or form a graph. The rounds of a repeat get
+equal shares of each allowance, after what the rest of the input needs has been set aside.
+"""
 
 import contextlib
 from collections.abc import Iterator, Sequence
@@ -9,27 +19,31 @@ from judge.inputs import feasibility, numerals, points
 from judge.inputs.arithmetic import Values
 from judge.inputs.chooser import Tests, ValueChooser
 from judge.inputs.description import INDEX, Description, Domain, Field, Item, Line, Repeat, Value
-from judge.inputs.feasibility import BUDGET, ENDLESS, LETTERS_A_VALUE, OverBudget, Stuck
+from judge.inputs.feasibility import BUDGET, ENDLESS, LETTERS_PER_VALUE, OverBudget, Stuck
 from judge.inputs.roles import Roles, defined
 
-Columns = dict[str, Iterator[Value]]  # values that were drawn for all the rounds of a repeat
+Columns = dict[str, Iterator[Value]]  # The values that were drawn for all the rounds of a repeat.
 
 
 class Writer:
-    """Its methods raise Stuck and Full. What it writes is likely valid; `shapes` makes sure."""
+    """Writes the `lines` of one input. Its methods raise Stuck, or the meter's Full."""
 
-    def __init__(self, description: Description, roles: Roles, tester: ValueChooser) -> None:
+    def __init__(self, description: Description, roles: Roles, chooser: ValueChooser) -> None:
         self._description, self._domains = description, description.domains
-        self._roles, self._tester, self._walk = roles, tester, feasibility.Walk(description)
+        self._roles, self._chooser = roles, chooser
+        self._check = feasibility.IntervalCheck(description)
         self._has_index = INDEX in description.used and INDEX not in self._domains
+        # These two caches are keyed by the id() of a field or a line, with the values before it.
+        # That is safe because the description keeps all its parts alive.
         self._narrowed: dict[tuple[object, ...], tuple[int, int]] = {}
         self._possible: dict[tuple[object, ...], list[int]] = {}
-        self._meter = tester.meter
-        self.held_back = False  # whether a size would have been larger, but for the budget
+        self._meter = chooser.meter
+        self.held_back = False  # Whether the budget kept some size below its maximum.
         self.lines: list[str] = []
-        self.largest: dict[str, int] = {}  # of each lone value, and of each word's length
+        self.largest: dict[str, int] = {}  # The largest value of each scalar, size and word length.
 
     def block(self, items: Sequence[Item], values: Values, columns: Columns) -> None:
+        """Writes lines and repeats. `columns` holds values that were already drawn for them."""
         for place, item in enumerate(items, 1):
             if isinstance(item, Line):
                 self._line(item, items[place:], values, columns)
@@ -52,18 +66,21 @@ class Writer:
             self.lines.append(" ".join(words).rstrip())
 
     def _alternative(self, line: Line, values: Values) -> tuple[Field, ...]:
+        """Picks one of the alternatives that the values so far allow."""
         if len(line.alternatives) == 1:
             return line.alternatives[0]
         if (key := (id(line), *values.values())) not in self._possible:
             numbered = enumerate(line.alternatives)
-            self._possible[key] = [n for n, one in numbered if self._fits(one, (), dict(values))]
+            self._possible[key] = [
+                n for n, one in numbered if self._is_feasible(one, (), dict(values))
+            ]
         if not self._possible[key]:
             raise Stuck(f"`{line.text}`", line.line)
-        return line.alternatives[self._tester.alternative(self._possible[key], line.line)]
+        return line.alternatives[self._chooser.alternative(self._possible[key], line.line)]
 
-    def _fits(self, fields: Sequence[Field], items: Sequence[Item], values: Values) -> bool:
+    def _is_feasible(self, fields: Sequence[Field], items: Sequence[Item], values: Values) -> bool:
         try:
-            self._walk.rest(fields, items, values)
+            self._check.rest(fields, items, values)
         except Stuck:
             return False
         return True
@@ -76,70 +93,79 @@ class Writer:
         values: Values,
         value: Value | None,
     ) -> str:
-        """One value's text. `fields` and `items` follow it; `value` is one drawn beforehand."""
+        """Returns the text of one value, and records the value for later rules.
+
+        `fields` and `items` are what follows it. If it was drawn beforehand, `value` is moved only
+        as far as the rules require.
+        """
         name, domain = field.name, self._domains[field.name]
         is_used = name in self._description.used
         self._meter.ends(domain, values)
         if value is None:
-            needs_room = is_used or field.adds_to or domain.letters
-            ends = self._room(field, fields, items, values) if needs_room else domain.ends(values)
+            is_constrained = is_used or field.adds_to or domain.letters
+            ends = (
+                self._feasible_range(field, fields, items, values)
+                if is_constrained
+                else domain.ends(values)
+            )
             if ends[0] > ends[1]:
                 raise Stuck.on(domain.rule)
-            value = self._spelt(name, self._tester.one(name, *ends, values))
+            value = self._as_value(name, self._chooser.one(name, *ends, values))
             if (domain.letters or name in self._roles.sizes) and domain.number(value) == ends[1]:
                 self._note_held_back(field, fields, items, values, ends[1])
             if name not in self._roles.many or domain.letters or field.unwritten:
                 size = int(domain.number(value))
                 self.largest[name] = max(self.largest.get(name, size), size)
         elif is_used and isinstance(value, int) and not domain.distinct:
-            low, high = self._room(field, fields, items, values)
+            low, high = self._feasible_range(field, fields, items, values)
             if not low <= value <= high:
                 value = min(max(value, low), high)
                 self._meter.numbers(domain, value, value)
         if domain.excepted and isinstance(value, int):
-            value = _unexcepted(value, domain, values)
+            value = _nearest_allowed(value, domain, values)
         if is_used or field.adds_to or field.opens:
             values[name] = domain.number(value)
             for total in field.adds_to:
                 values[total.key] -= total.of.value(values)
             for total in field.opens:
                 values[total.key] = total.most.value(values)
-        values[BUDGET] -= 1 + (len(value) // LETTERS_A_VALUE if isinstance(value, str) else 0)
+        values[BUDGET] -= 1 + (len(value) // LETTERS_PER_VALUE if isinstance(value, str) else 0)
         return domain.text(value)
 
     def _note_held_back(
         self, field: Field, fields: Sequence[Field], items: Sequence[Item], values: Values, top: int
     ) -> None:
-        """A size has taken `top`, all the room that it had. Would a larger budget give it more?"""
+        """Notes whether a size that reached `top` could have been larger with no budget."""
         if self.held_back or top >= (high := self._domains[field.name].ends(values)[1]):
             return
         tried = values | {BUDGET: ENDLESS}
         with contextlib.suppress(Stuck):
-            self._walk.take(field, (top + 1, high), tried)
-            self._walk.rest(fields, items, tried)
+            self._check.take(field, (top + 1, high), tried)
+            self._check.rest(fields, items, tried)
             self.held_back = True
 
-    def _spelt(self, name: str, number: int) -> Value:
+    def _as_value(self, name: str, number: int) -> Value:
+        """Turns a chosen number into a value. For a word, it is a length or a choice's place."""
         domain = self._domains[name]
         if domain.letters:
-            return self._tester.word(name, number)
+            return self._chooser.word(name, number)
         return domain.choices[number - 1] if domain.choices else number
 
-    def _room(
+    def _feasible_range(
         self, field: Field, fields: Sequence[Field], items: Sequence[Item], values: Values
     ) -> tuple[int, int]:
-        """The ends of the values that the rest of the block can follow."""
+        """Narrows a field's range to the values after which the rest of the block is feasible."""
         if (key := (id(field), *values.values())) not in self._narrowed:
             domain = self._domains[field.name]
 
-            def go_on(low: int, high: int) -> None:
+            def check_rest(low: int, high: int) -> None:
                 tried = dict(values)
-                self._walk.take(field, (domain.number(low), domain.number(high)), tried)
-                self._walk.rest(fields, items, tried)
+                self._check.take(field, (domain.number(low), domain.number(high)), tried)
+                self._check.rest(fields, items, tried)
 
             def possible(low: int, high: int) -> bool:
                 try:
-                    go_on(low, high)
+                    check_rest(low, high)
                 except Stuck:
                     return False
                 return True
@@ -147,7 +173,7 @@ class Writer:
             low, high = domain.ends(values)
             if low > high:
                 raise Stuck.on(domain.rule)
-            go_on(low, high)
+            check_rest(low, high)
             self._narrowed[key] = feasibility.narrowed(low, high, possible)
         return self._narrowed[key]
 
@@ -162,7 +188,7 @@ class Writer:
         if column is not None and not (domain.excepted or field.adds_to):
             words = _texts(column, domain)
             values[BUDGET] -= count + (
-                sum(map(len, words)) // LETTERS_A_VALUE if domain.letters else 0
+                sum(map(len, words)) // LETTERS_PER_VALUE if domain.letters else 0
             )
             return words
         outer, words = values.get(INDEX), []
@@ -177,42 +203,47 @@ class Writer:
     def _shares(
         self, fields: Sequence[Field], items: Sequence[Item], values: Values, count: int, line: int
     ) -> Values:
-        """What each of `count` rounds may take of the allowances, leaving enough for the rest."""
+        """Divides each allowance among `count` rounds, and leaves enough for what follows."""
         if count < 0:
             raise Stuck(f"a count of {numerals.shown(count, '')}", line)
         if count > values[BUDGET]:
             raise OverBudget("a count", line)
-        needs = self._walk.needs(fields, items, values)
+        needs = self._check.needs(fields, items, values)
         return {key: (values[key] - need) // max(count, 1) for key, need in needs.items()}
 
     def _column(self, field: Field, count: int, values: Values) -> list[Value]:
-        """Many values within the same ends, each within its share of the allowances."""
+        """Draws many values from one range, each within its share of the allowances."""
         name, domain = field.name, self._domains[field.name]
         if not count:
             return []
         self._meter.ends(domain, values)
         low, high = (
-            self._room(field, (), (), values)
+            self._feasible_range(field, (), (), values)
             if field.adds_to or domain.letters
             else domain.ends(values)
         )
         if domain.letters:
-            column = self._tester.words(name, low, high, count)
+            column = self._chooser.words(name, low, high, count)
             longest = max(len(str(word)) for word in column)
             self.largest[name] = max(self.largest.get(name, 0), longest)
             if longest == high:
                 self._note_held_back(field, (), (), values, high)
         else:
             spare = len(domain.excepted) if domain.distinct and count < high - low else 0
-            numbers = self._tester.numbers(name, low, high, count + spare, domain.distinct)
+            numbers = self._chooser.numbers(name, low, high, count + spare, domain.distinct)
             if domain.distinct and domain.excepted:
                 numbers = _deranged(numbers, domain, values)[:count]
-            column = [self._spelt(name, n) for n in numbers] if domain.choices else list(numbers)
+            column = [self._as_value(name, n) for n in numbers] if domain.choices else list(numbers)
         if domain.sorted:
             column.sort()
         return column
 
     def _repeat(self, repeat: Repeat, rest: Sequence[Item], values: Values) -> None:
+        """Writes a table at once if all its columns are ready, and otherwise round by round.
+
+        With mixed tests, the first round gets all but the least that the other rounds need, and
+        they share what it leaves.
+        """
         count = int(repeat.times.value(values))
         shares = self._shares((), rest, values, count, repeat.line)
         columns = self._columns(repeat, count, values | shares)
@@ -228,7 +259,7 @@ class Writer:
             values[BUDGET] -= count * len(columns)
             return
         drawn = {name: iter(column) for name, column in columns.items()}
-        is_mixed = self._tester.tests is Tests.MIXED and self._roles.holds_tests(repeat)
+        is_mixed = self._chooser.tests is Tests.MIXED and self._roles.holds_tests(repeat)
         for done in range(count):
             if is_mixed and done < 2:
                 shares = self._shares((), rest, values, count - done if done else 1, repeat.line)
@@ -236,7 +267,7 @@ class Writer:
             if self._has_index:
                 inner[INDEX] = done + 1
             if is_mixed and not done:
-                for key, need in self._walk.needs((), repeat.body, inner).items():
+                for key, need in self._check.needs((), repeat.body, inner).items():
                     inner[key] = shares[key] = shares[key] - (count - 1) * need
             self.block(repeat.body, inner, drawn)
             for key, share in shares.items():
@@ -251,11 +282,12 @@ class Writer:
         return field.name in columns and not is_tied and not domain.letters
 
     def _columns(self, repeat: Repeat, count: int, values: Values) -> dict[str, list[Value]]:
+        """Draws the graphs, the points, and each column whose range is the same in all rounds."""
         columns: dict[str, list[Value]] = {}
         for graph in repeat.graphs:
             low, high = int(graph.low.value(values)), int(graph.high.value(values))
             self._meter.numbers(self._domains[graph.ends[0]], low, high, 2 * count)
-            edges = self._tester.edges(graph, high - low + 1, count)
+            edges = self._chooser.edges(graph, high - low + 1, count)
             columns[graph.ends[0]] = [u + low for u, _ in edges]
             columns[graph.ends[1]] = [v + low for _, v in edges]
         inner = defined(repeat.body) | ({INDEX} if self._has_index else set())
@@ -268,7 +300,7 @@ class Writer:
                 columns[field.name] = self._column(field, count, values)
         for one in repeat.points:
             columns |= points.spread(
-                self._tester.rng, self._meter, one, self._domains, columns, count, values
+                self._chooser.rng, self._meter, one, self._domains, columns, count, values
             )
         return columns
 
@@ -283,8 +315,8 @@ def _is_excepted(value: int, domain: Domain, values: Values) -> bool:
     return any(domain.number(value) == one.value(values) for one in domain.excepted)
 
 
-def _unexcepted(value: int, domain: Domain, values: Values) -> int:
-    """The nearest value that may be."""
+def _nearest_allowed(value: int, domain: Domain, values: Values) -> int:
+    """Returns the nearest value that no `except` forbids."""
     if not _is_excepted(value, domain, values):
         return value
     low, high = domain.ends(values)
@@ -296,7 +328,7 @@ def _unexcepted(value: int, domain: Domain, values: Values) -> int:
 
 
 def _deranged(numbers: list[int], domain: Domain, values: Values) -> list[int]:
-    """Distinct numbers, each moved on from a place where it is excepted."""
+    """Swaps each number that is forbidden at its index with a neighbour, so all stay distinct."""
     if domain.names <= {*values, INDEX}:
         values = dict(values)
         for place in range(len(numbers)):

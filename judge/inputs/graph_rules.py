@@ -1,4 +1,4 @@
-"""Whether edges make the graph that a rule asks for."""
+"""Checks that a list of edges is the kind of graph that a rule asks for."""
 
 from judge.inputs import numerals
 from judge.inputs.description import Graph
@@ -7,7 +7,7 @@ Edges = list[tuple[int, int]]
 
 
 def fault(graph: Graph, edges: Edges, low: int, high: int) -> tuple[str, int] | None:
-    """What is wrong with edges on the nodes `low` to `high`, and at which of them it shows."""
+    """Returns what is wrong with a graph on the nodes low to high, and the index of the edge."""
     nodes = high - low + 1
     is_forest = graph.tree or (graph.acyclic and not graph.directed)
     if graph.simple and not is_forest and (found := _repeated(edges, graph.directed)):
@@ -15,7 +15,7 @@ def fault(graph: Graph, edges: Edges, low: int, high: int) -> tuple[str, int] | 
     if graph.connected and len(edges) < nodes - 1:
         return f"{len(edges):,} edges cannot connect {numerals.shown(nodes)} nodes", len(edges) - 1
     if is_forest or graph.connected:
-        closers = closing(edges, high if low >= 0 and high <= 4 * len(edges) else None)
+        closers = cycle_closing_edges(edges, high if low >= 0 and high <= 4 * len(edges) else None)
         if is_forest and closers:
             u, v = edges[closers[0]]
             return f"{_named(u, v)} {'is a loop' if u == v else 'closes a cycle'}", closers[0]
@@ -31,6 +31,7 @@ def _named(u: int, v: int) -> str:
 
 
 def _repeated(edges: Edges, directed: bool) -> tuple[str, int] | None:
+    """Finds the first loop or repeated edge."""
     seen = set()
     for index, (u, v) in enumerate(edges):
         edge = (u, v) if directed or u < v else (v, u)
@@ -40,26 +41,32 @@ def _repeated(edges: Edges, directed: bool) -> tuple[str, int] | None:
     return None
 
 
-def closing(edges: Edges, highest: int | None) -> list[int]:
-    """Which edges join nodes that earlier ones have connected."""
-    leader: list[int] | dict[int, int] = (
+def cycle_closing_edges(edges: Edges, highest: int | None) -> list[int]:
+    """Returns the indices of the edges whose ends were already connected by earlier edges.
+
+    It uses union-find with path halving. Every other edge joins two components, so the result also
+    gives the number of components. If the nodes are 0 to `highest`, they are kept in a list, which
+    is faster. Pass None if they may be negative or sparse.
+    """
+    parent: list[int] | dict[int, int] = (
         {node: node for edge in edges for node in edge}
         if highest is None
         else list(range(highest + 1))
     )
     found = []
     for index, (u, v) in enumerate(edges):
-        while (above := leader[u]) != u:
-            leader[u] = u = leader[above]
-        while (above := leader[v]) != v:
-            leader[v] = v = leader[above]
+        while (above := parent[u]) != u:
+            parent[u] = u = parent[above]
+        while (above := parent[v]) != v:
+            parent[v] = v = parent[above]
         if u == v:
             found.append(index)
-        leader[v] = u
+        parent[v] = u
     return found
 
 
 def _on_a_cycle(edges: Edges) -> int | None:
+    """Returns the index of an edge on a directed cycle, if there is a cycle."""
     from graphlib import CycleError, TopologicalSorter
 
     order: TopologicalSorter[int] = TopologicalSorter()

@@ -1,4 +1,10 @@
-"""Trees and graphs, in the forms that break programs."""
+"""Generates trees and graphs, in the forms that break programs.
+
+A graph starts as a tree of the chosen form, if it must be connected or the form is a tree, and
+random edges are then added. Nodes are numbered from 0, and every parent is below its children. In a
+DAG, every added edge also goes from a lower node to a higher one, so no cycle can arise. `shuffled`
+then hides that order.
+"""
 
 import itertools
 from enum import Enum, auto
@@ -11,8 +17,8 @@ from judge.inputs.graph_rules import Edges
 
 class Form(Enum):
     RANDOM = auto()
-    DENSE = auto()  # as RANDOM, on few nodes
-    SPARSE = auto()  # a random tree
+    DENSE = auto()  # Like RANDOM, but on as few nodes as can hold the edges.
+    SPARSE = auto()  # A random tree.
     PATH = auto()
     STAR = auto()
     CATERPILLAR = auto()
@@ -24,7 +30,7 @@ class Form(Enum):
 
 
 def edges(rng: Random, graph: Graph, form: Form, nodes: int, count: int) -> Edges:
-    """On the nodes from 0, which a tree has at its root. Those past a tree's own are random."""
+    """Makes `count` edges. Raises Stuck if the rule allows no graph of that size."""
     least, most = graph.edge_counts(nodes, nodes)
     if nodes < 0 or not least <= count <= most:
         raise Stuck.on(graph.rule)
@@ -34,11 +40,11 @@ def edges(rng: Random, graph: Graph, form: Form, nodes: int, count: int) -> Edge
         found = _tree(rng, form, min(nodes, count + 1))
     elif is_forest:
         found = rng.sample(_tree(rng, form, min(nodes, 2 * count + 1)), count)
-    return found + _more(rng, graph, nodes, count - len(found), found)
+    return found + _random_edges(rng, graph, nodes, count - len(found), found)
 
 
 def shuffled(rng: Random, graph: Graph, found: Edges, nodes: int) -> Edges:
-    """The same graph, with its labels and its edges in another order."""
+    """Relabels the nodes and reorders the edges. Undirected edges are also turned at random."""
     used = sorted(set(itertools.chain(*found))) if nodes > len(found) + 1 else range(nodes)
     labels = dict(zip(used, rng.sample(range(min(nodes, 1 << 62)), len(used)), strict=True))
     rng.shuffle(found)
@@ -49,7 +55,7 @@ def shuffled(rng: Random, graph: Graph, found: Edges, nodes: int) -> Edges:
 
 
 def parents(rng: Random, form: Form, nodes: int, shuffle: bool) -> list[int]:
-    """Of the nodes from 1, in a tree whose root is 0."""
+    """Returns the parent of each node from 1, in a tree whose root is 0."""
     labels = [0, *rng.sample(range(1, nodes), nodes - 1)] if shuffle else range(nodes)
     found = [0] * nodes
     for parent, child in _tree(rng, form, nodes):
@@ -71,8 +77,12 @@ def _tree(rng: Random, form: Form, nodes: int) -> Edges:
     return [(int(fraction() * child), child) for child in children]
 
 
-def _more(rng: Random, graph: Graph, nodes: int, count: int, taken: Edges) -> Edges:
-    """Where the graph has no cycles or no direction, an edge goes from the lower node."""
+def _random_edges(rng: Random, graph: Graph, nodes: int, count: int, taken: Edges) -> Edges:
+    """Draws `count` more random edges.
+
+    It rejects the edges that the rule forbids. In a dense simple graph most would be rejected, so
+    there it samples from the list of all the free pairs.
+    """
     if not count:
         return []
     rising, seen = graph.acyclic or not graph.directed, set(taken)

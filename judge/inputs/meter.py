@@ -7,7 +7,7 @@ with no meter at all.
 from judge.inputs import numerals
 from judge.inputs.arithmetic import Values
 from judge.inputs.description import Domain, Letters
-from judge.inputs.feasibility import LETTERS_A_VALUE
+from judge.inputs.feasibility import LETTERS_PER_VALUE
 
 MOST_BYTES = 128 << 20
 # Writing a number and reading it back takes time that grows as the square of its length. To bound
@@ -16,21 +16,21 @@ _SLOW_DIGITS = 4000
 
 
 class Full(Exception):
-    """The input would pass MOST_BYTES. About `fitting` values like these would fill half of it."""
+    """The input would pass MOST_BYTES. About `fitting` such values would fill half of that."""
 
     def __init__(self, fitting: int) -> None:
         self.fitting = fitting
 
 
 class Meter:
-    """Its methods raise Full."""
+    """Counts what one input takes. Each method raises Full once that passes MOST_BYTES."""
 
     def __init__(self) -> None:
         self._bytes = self._values = 0
         self._powers: set[int] = set()
 
     def numbers(self, domain: Domain, low: int, high: int, count: int = 1) -> None:
-        """Counts values between two ends, each as long as the longest."""
+        """Counts values between two ends, as if each were as long as the longest."""
         if domain.choices:
             width = max(len(word.encode()) for word in domain.choices)
         else:
@@ -40,7 +40,7 @@ class Meter:
 
     def word(self, letters: Letters, length: int) -> None:
         width = 1 if letters.middle.isascii() else len(max(letters.middle).encode())
-        self._add(length * width + 1, 1 + length // LETTERS_A_VALUE)
+        self._add(length * width + 1, 1 + length // LETTERS_PER_VALUE)
 
     def literal(self, text: str, count: int = 1) -> None:
         self._add(count * (len(text.encode()) + 1), 0)

@@ -1,4 +1,11 @@
-"""Joins a `format` with its `where`, and finds the slips that only both together show."""
+"""Joins a `format` with its `where`, and finds the mistakes that only show in both together.
+
+First the rules are read, and several rules on one variable are intersected into one `Domain`. Then
+the format is walked in input order, with the scope of variables that are known at each point. That
+walk checks that arithmetic uses only earlier values, and attaches each graph, set of points and sum
+to the place where it applies. A rule that finds no such place is a mistake, and so is a description
+that `feasibility` shows to allow no input.
+"""
 
 import contextlib
 from collections.abc import Iterable, Iterator, Mapping
@@ -35,27 +42,31 @@ def describe(
     line: int = 1,
     on_top: Iterable[Rule] = (),
 ) -> Description:
-    """`line` is that of the format's first in its file; `on_top` is a group's rules.
+    """Reads a description. Raises DescriptionError.
 
-    Raises DescriptionError.
+    `line` is the number of the format's first line in its file. `on_top` holds a group's rules,
+    which apply as well as the problem's.
     """
     rules = [Rule(*pair) for pair in where.items()] if isinstance(where, Mapping) else list(where)
     items = read_format(format, line)
-    description = _Joining(items, rules).description()
+    description = _DescriptionBuilder(items, rules).description()
     if more := list(on_top):
-        return _Joining(items, rules + more).description()._replace(base=description)
+        return _DescriptionBuilder(items, rules + more).description()._replace(base=description)
     return description
 
 
 @contextlib.contextmanager
-def _at(rule: Rule) -> Iterator[None]:
+def _blaming(rule: Rule) -> Iterator[None]:
+    """Reports a ValueError as a mistake at the rule's line."""
     try:
         yield
     except ValueError as error:
         raise DescriptionError(f"{rule}: {error}", rule.line) from None
 
 
-class _Joining:
+class _DescriptionBuilder:
+    """Builds a Description from a parsed format and its unparsed rules."""
+
     def __init__(self, items: tuple[Item, ...], rules: list[Rule]) -> None:
         self._items = items
         self._names = dict.fromkeys(field.name for field in fields(items))
@@ -67,10 +78,10 @@ class _Joining:
         self._placed: set[Rule] = set()
         for field in fields(items):
             if field.unwritten:
-                with _at(field.unwritten):
+                with _blaming(field.unwritten):
                     self._domains[field.name] = read_rule.read_length(field.unwritten)
         for rule in rules:
-            with _at(rule):
+            with _blaming(rule):
                 self._add(rule)
         if any(repeat.to_end for repeat in repeats(items)) and LINES not in self._domains:
             self._add(_ANY_LINES)
@@ -97,23 +108,24 @@ class _Joining:
     def _add(self, rule: Rule) -> None:
         if read_rule.is_sum(rule):
             self._sums.append(total := read_rule.read_sum(rule))
-            self._known(total.of.names | total.most.names)
+            self._require_names(sorted(total.of.names | total.most.names))
             return
-        self._known(names := read_rule.names_of(rule))
+        self._require_names(names := read_rule.names_of(rule))
         if read_rule.is_points(rule):
             self._points.append(Points(rule, tuple(names)))
             return
         if read_rule.is_graph(rule):
             graph = read_rule.read_graph(rule)
             earlier = self._graphs.get(frozenset(names))
-            self._graphs[frozenset(names)] = _both_graphs(earlier, graph) if earlier else graph
+            self._graphs[frozenset(names)] = _merged_graphs(earlier, graph) if earlier else graph
             nodes = Domain(rule, graph.low, graph.high)
         for name in names:
             known = self._domains.get(name)
             domain = nodes if read_rule.is_graph(rule) else read_rule.read_domain(rule, known)
-            self._domains[name] = _both(known, domain) if known else domain
+            self._domains[name] = _intersection(known, domain) if known else domain
 
-    def _known(self, names: Iterable[str]) -> None:
+    def _require_names(self, names: Iterable[str]) -> None:
+        """Raises ValueError if the format lacks one of these names."""
         for name in names:
             if name not in self._names:
                 raise ValueError(f"the format has no {name}; {hint(name, self._names)}")
@@ -135,7 +147,7 @@ class _Joining:
         columns = {field.name for field in fields(plain) if not field.length}
         graphs = tuple(graph for names, graph in self._graphs.items() if names <= columns)
         for graph in graphs:
-            with _at(graph.rule):
+            with _blaming(graph.rule):
                 self._use(graph.low.names | graph.high.names, scope, has_index=False)
             self._placed.add(graph.rule)
         body = self._block(repeat.body, scope, repeated=True)
@@ -143,10 +155,10 @@ class _Joining:
         return repeat._replace(body=body, graphs=graphs, points=tuple(points))
 
     def _in_order(self, points: Points, body: tuple[Item, ...]) -> Points:
-        """With its names as the input has them."""
+        """Checks a rule of distinct points, and puts its names in the order of the input."""
         inner = [field.name for field in fields(body)]
         others = {*inner} - {*points.names}
-        with _at(points.rule):
+        with _blaming(points.rule):
             for name in points.names:
                 if self._domains[name].is_word:
                     raise ValueError(f"it takes numbers, and {name} is a word")
@@ -163,6 +175,7 @@ class _Joining:
         return line._replace(alternatives=tuple(alternatives))
 
     def _field(self, field: Field, scope: dict[str, Field], repeated: bool, line: Line) -> Field:
+        """Checks a field's rule, adds the field to the scope, and attaches its sums."""
         if not (name := field.name):
             return field
         if name in scope:
@@ -175,7 +188,7 @@ class _Joining:
             advice = f'add one, such as `{name}: 1..100`, or write "{name}" for that very word'
             raise DescriptionError(f"{name} has no rule under `where`; {advice}", line.line)
         is_many = repeated or bool(field.length)
-        with _at(domain.rule):
+        with _blaming(domain.rule):
             self._use(domain.names, scope, is_many)
             if (domain.distinct or domain.sorted or domain.parents) and not is_many:
                 raise ValueError(f"{name} is one value; only an array or a repeated line has order")
@@ -184,7 +197,7 @@ class _Joining:
         opens = [s for s in self._sums if name in s.most.names and s.most.names <= {*scope, name}]
         adds_to = [s for s in self._sums if name in s.of.names and s.of.names <= {*scope, name}]
         for total in adds_to:
-            with _at(total.rule):
+            with _blaming(total.rule):
                 self._use(total.most.names | total.of.names - {name}, scope, has_index=False)
                 if not domain.low.names and domain.low.value({}) < 0:
                     raise ValueError(f"{name} may be negative; check such a sum in a validator")
@@ -203,6 +216,7 @@ class _Joining:
             raise DescriptionError(f"{count.text} is a count, so it must be a whole number", line)
 
     def _use(self, names: Iterable[str], scope: dict[str, Field], has_index: bool) -> None:
+        """Records that arithmetic uses these names. Each must be a single value in scope."""
         for name in sorted(names):
             if name == INDEX and name not in self._names:
                 if not has_index:
@@ -216,8 +230,8 @@ class _Joining:
             self._used.add(name)
 
 
-def _both(first: Domain, second: Domain) -> Domain:
-    """What two rules leave of one name."""
+def _intersection(first: Domain, second: Domain) -> Domain:
+    """Intersects two rules on one variable."""
     letters, choices = first.letters, first.choices
     low = arithmetic.combined("max", first.low, second.low)
     high = arithmetic.combined("min", first.high, second.high)
@@ -225,7 +239,7 @@ def _both(first: Domain, second: Domain) -> Domain:
         choices = tuple(word for word in choices if word in second.choices)
         high = arithmetic.constant(len(choices))
     elif letters and second.letters:
-        letters = _both_letters(letters, second.letters)
+        letters = _shared_letters(letters, second.letters)
     elif first.is_word or second.is_word:
         raise ValueError(f"it is of another kind than {first.rule}; write both in one way")
     if first.parents != second.parents or first.parents and first.high.text != second.high.text:
@@ -245,7 +259,7 @@ def _both(first: Domain, second: Domain) -> Domain:
     )
 
 
-def _both_letters(first: Letters, second: Letters) -> Letters:
+def _shared_letters(first: Letters, second: Letters) -> Letters:
     def shared(ours: str, theirs: str) -> str:
         if not (found := "".join(letter for letter in ours if letter in theirs)):
             raise ValueError("it shares no letter with the other rule for this word")
@@ -258,7 +272,7 @@ def _both_letters(first: Letters, second: Letters) -> Letters:
     return Letters(shared(first.middle, second.middle), before, after)
 
 
-def _both_graphs(first: Graph, second: Graph) -> Graph:
+def _merged_graphs(first: Graph, second: Graph) -> Graph:
     if (first.low.text, first.high.text) != (second.low.text, second.high.text):
         raise ValueError(f"its nodes are not those of {first.rule}; limit their count by itself")
     words = ("simple", "connected", "acyclic", "directed", "tree")

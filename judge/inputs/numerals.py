@@ -1,4 +1,4 @@
-"""Integers to text and back, however many digits they have.
+"""Converts integers to text and back, however many digits they have.
 
 Python refuses to convert a long integer, under a limit that belongs to the whole interpreter. The
 judge may be a guest in another program, so it leaves that limit alone. A long number is split in
@@ -8,10 +8,10 @@ halves until each part is short enough for any setting.
 import functools
 from collections.abc import Sequence
 
-MOST_DIGITS = 100_000  # no value is beyond ten to this power
-SHORT = 600  # digits; Python's limit is never below 640
+MOST_DIGITS = 100_000  # No value is beyond ten to this power.
+SHORT = 600  # So many digits are safe, since Python's limit is never below 640.
 _SHORT_BITS = 1990
-_SHOWN = 40  # digits, in a message
+_SHOWN = 40  # The most digits that a message shows.
 
 
 @functools.lru_cache(maxsize=64)
@@ -20,12 +20,12 @@ def power_of_ten(exponent: int) -> int:
 
 
 def digits(number: int) -> int:
-    """How many digits it has, or one more."""
+    """Estimates the number of digits. The estimate is exact, or one too high."""
     return number.bit_length() * 30103 // 100_000 + 1
 
 
 def parse(token: bytes) -> int:
-    """Takes digits, perhaps after a minus sign. The caller bounds their count."""
+    """Reads digits, perhaps after a minus sign. The caller must bound how many there are."""
     if len(token) <= SHORT:
         return int(token)
     if token.startswith(b"-"):
@@ -50,7 +50,7 @@ def texts(numbers: Sequence[int]) -> list[str]:
 
 
 def shown(number: int, separator: str = ",") -> str:
-    """For a message. A long number is cut, and its length is given."""
+    """Writes a number for a message. A long number is cut, and its length is given."""
     if digits(number) <= _SHOWN:
         return format(number, separator)
     whole = text(number)
@@ -58,5 +58,5 @@ def shown(number: int, separator: str = ",") -> str:
 
 
 def _half(length: int) -> int:
-    """Where to split: a power of two below `length`, so that few powers of ten are ever needed."""
+    """Splits at a power of two below `length`, so that few powers of ten are ever needed."""
     return 1 << ((length - 1).bit_length() - 1)

@@ -1,4 +1,4 @@
-"""Makes the rounds of a repeat differ in several values taken together, as points do."""
+"""Generates distinct points: rounds of a repeat that differ in several values taken together."""
 
 from collections.abc import Mapping
 from random import Random
@@ -8,7 +8,7 @@ from judge.inputs.description import INDEX, Domain, Points, Value
 from judge.inputs.feasibility import Stuck
 from judge.inputs.meter import Meter
 
-_TRIES = 30  # for each point, on average
+_TRIES = 30  # For each point, on average.
 _TRIES_TO_WIDEN = 4
 
 
@@ -21,12 +21,18 @@ def spread(
     count: int,
     values: Values,
 ) -> dict[str, list[Value]]:
-    """A column for each name. A point that was drawn twice moves, but stays near its pattern."""
+    """Returns a column for each of the names, such that no point occurs twice.
+
+    It starts from the columns that were already `drawn` to a pattern. A point that is taken moves
+    to a random place nearby, so the pattern survives as far as it can. The distance doubles after
+    every few failures, and stays that wide for later points. Raises Stuck when the tries run out.
+    """
     found: dict[tuple[int, ...], None] = {}
     values, tries, width = dict(values), _TRIES * (count + 10), 1
     has_index = INDEX not in domains
 
     def near(index: int, reach: int) -> tuple[int, ...] | None:
+        """Draws a point within `reach` of the drawn one. Returns None if it breaks a rule."""
         point = []
         for name in points.names:
             low, high = (domain := domains[name]).ends(values)

@@ -1,4 +1,9 @@
-"""Reads `format`: lines, arrays, alternatives and repeats."""
+"""Parses `format` into a tree of lines and repeats. Indentation marks a block, as in Python.
+
+Two counts are not written in the input: that of `*:`, and the length of an array such as
+`w[1..50]`. Each becomes an `unwritten` variable just before what it counts. The generator and the
+shrinker can then treat it like any other size.
+"""
 
 import re
 
@@ -13,6 +18,7 @@ _MOST_LINES, _MOST_DEPTH = 200, 8
 
 
 def read_format(text: str, first_line: int) -> tuple[Item, ...]:
+    """`first_line` is the number of the text's first line in its file. Raises DescriptionError."""
     rows = []
     for number, line in enumerate(text.expandtabs(4).split("\n"), first_line):
         line = re.sub(rf"({_QUOTED})|(?<!\S)#.*", lambda found: found[1] or "", line).rstrip()
@@ -39,7 +45,7 @@ def read_format(text: str, first_line: int) -> tuple[Item, ...]:
 
 
 def _block(rows: list[tuple[int, str, int]], depth: int) -> tuple[Item, ...]:
-    """Takes rows from the end of the list, while they have the indent of the first."""
+    """Parses one block. `rows` is a stack of (indent, text, line number), with the next on top."""
     items: list[Item] = []
     indent = rows[-1][0]
     while rows and rows[-1][0] >= indent:
@@ -59,6 +65,7 @@ def _block(rows: list[tuple[int, str, int]], depth: int) -> tuple[Item, ...]:
 def _items(
     text: str, number: int, rows: list[tuple[int, str, int]], indent: int, depth: int
 ) -> tuple[Item, ...]:
+    """Parses one line of the format and, if it starts a repeat, the body of that repeat."""
     if not (found := _COUNT.fullmatch(text)):
         return (_line(text, number),)
     count, rest = found[1].strip(), found[2].strip()
@@ -96,7 +103,7 @@ def _line(text: str, number: int) -> Line:
 
 
 def _free_array(token: str, number: int) -> list[Field]:
-    """`w[0..5]` is its length, which is not written, and an array of that length."""
+    """Parses `w[0..5]` into an unwritten length and an array. Any other token gives nothing."""
     found = re.fullmatch(r"(\w+)\s*\[([^\[\]]*\.\.[^\[\]]*)\]", token)
     if not (found and found[1].isidentifier()):
         return []

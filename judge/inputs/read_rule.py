@@ -1,4 +1,4 @@
-"""Reads one entry of `where`. Its functions raise ValueError, with the advice."""
+"""Parses one entry of `where`. A mistake raises ValueError, which says how to correct it."""
 
 import re
 
@@ -10,7 +10,7 @@ from judge.names import hint
 _ORDERS = ("distinct", "sorted")
 _GRAPH_WORDS = ("simple", "connected", "acyclic", "directed")
 _PIECE = re.compile(r"\[((?:\\.|[^\]\\])+)\](?:\{([^{}]*)\})?")
-_MOST_FIXED = 1000  # letters beside the part of a word that varies
+_MOST_FIXED = 1000  # The most letters in a fixed part of a word, or in a range such as a-z.
 _ONE = arithmetic.constant(1)
 
 
@@ -49,7 +49,7 @@ def read_graph(rule: Rule) -> Graph:
     if len(set(names)) != 2 or len(names) != 2 or not rest:
         raise ValueError(f"write an edge's two names and the count of nodes: `u v: {kind} n`")
     nodes, words = _last_words(rest[0], _GRAPH_WORDS)
-    low, high = _nodes(nodes)
+    low, high = _whole_range(nodes)
     tree = kind == "tree"
     simple, connected, acyclic = (tree or word in words for word in _GRAPH_WORDS[:3])
     directed = "directed" in words
@@ -57,7 +57,7 @@ def read_graph(rule: Rule) -> Graph:
 
 
 def read_domain(rule: Rule, known: Domain | None) -> Domain:
-    """`known` is what another rule has said of the name; `sorted` alone can add to it."""
+    """`known` is what earlier rules say of the variable. A bare `sorted` adds to it."""
     text, words = _last_words(rule.text, _ORDERS)
     text = text.strip("\"'“”")
     if not text and known and words:
@@ -79,11 +79,12 @@ def read_domain(rule: Rule, known: Domain | None) -> Domain:
 
 
 def read_length(rule: Rule) -> Domain:
-    return Domain(rule, *_nodes(rule.text))
+    """Reads the range of lengths in an array such as `w[1..50]`."""
+    return Domain(rule, *_whole_range(rule.text))
 
 
 def _last_words(text: str, known: tuple[str, ...]) -> tuple[str, set[str]]:
-    """The text, and the known words at its end."""
+    """Splits the `known` words off the end of a text. Any other word there is taken for a typo."""
     parts, words = text.split(), set()
     while parts and parts[-1].rstrip(",") in known:
         words.add(parts.pop().rstrip(","))
@@ -99,9 +100,9 @@ def _numbers(rule: Rule, text: str) -> Domain:
     if re.match(r"parents\b", text):
         if words or others:
             raise ValueError("it takes the nodes alone, as in `parents n`")
-        return Domain(rule, *_nodes(text.removeprefix("parents")), parents=True)
+        return Domain(rule, *_whole_range(text.removeprefix("parents")), parents=True)
     if complete := bool(re.match(r"permutation\b", text)):
-        low, high = _nodes(text.removeprefix("permutation"))
+        low, high = _whole_range(text.removeprefix("permutation"))
     else:
         low, high = _range(text)
     return Domain(
@@ -117,7 +118,7 @@ def _numbers(rule: Rule, text: str) -> Domain:
 
 
 def _range(text: str) -> tuple[Expression, Expression]:
-    """A lone value is both ends."""
+    """Reads `LOW..HIGH`. A single value is both ends."""
     ends = re.split(r"\.\.\.?|…", text)
     if len(ends) == 1 and (dash := re.fullmatch(r"([0-9]+)\s*-\s*([0-9e^]+)", text)):
         raise ValueError(f"write a range as {dash[1]}..{dash[2]}")
@@ -126,7 +127,8 @@ def _range(text: str) -> tuple[Expression, Expression]:
     return arithmetic.parse(ends[0]), arithmetic.parse(ends[-1])
 
 
-def _nodes(text: str) -> tuple[Expression, Expression]:
+def _whole_range(text: str) -> tuple[Expression, Expression]:
+    """Reads a range of whole numbers, in which a single value n means 1..n."""
     low, high = _range(text)
     if low.digits or high.digits:
         raise ValueError("it takes whole numbers")
@@ -134,12 +136,13 @@ def _nodes(text: str) -> tuple[Expression, Expression]:
 
 
 def _word(rule: Rule, text: str) -> Domain:
+    """Reads a pattern such as `[1-9][0-9]{0..99}`. Only one of its parts may vary in length."""
     if not text or _PIECE.sub("", text):
         raise ValueError('write a word as its letters and its length: "[a-z]{1..n}"')
-    pieces = [(_letters(s), *_range(_dots(n) or "1")) for s, n in _PIECE.findall(text)]
+    pieces = [(_letters(s), *_range(_with_dots(n) or "1")) for s, n in _PIECE.findall(text)]
     if any(end.digits for _, *ends in pieces for end in ends):
         raise ValueError("a length is a whole number")
-    lengths = [_fixed(low, high) for _, low, high in pieces]
+    lengths = [_fixed_length(low, high) for _, low, high in pieces]
     if lengths.count(None) > 1:
         raise ValueError("only one part of a word may vary in length")
     middle = lengths.index(None) if None in lengths else 0
@@ -154,18 +157,20 @@ def _word(rule: Rule, text: str) -> Domain:
     return Domain(rule, low, high, letters=Letters(letters, before, after))
 
 
-def _dots(length: str) -> str:
-    """{1,5}, as a regular expression has it, is {1..5}."""
+def _with_dots(length: str) -> str:
+    """Accepts a regular expression's {1,5} for {1..5}."""
     return length if "(" in length else length.replace(",", "..")
 
 
-def _fixed(low: Expression, high: Expression) -> int | None:
+def _fixed_length(low: Expression, high: Expression) -> int | None:
+    """Returns the length of a part of a word, if that length is a small constant."""
     if low.names or high.names or not 0 <= low.value({}) == high.value({}) <= _MOST_FIXED:
         return None
     return int(low.value({}))
 
 
 def _letters(text: str) -> str:
+    """Expands a class such as `a-z.#` into its letters."""
     letters = ""
     for first, last in re.findall(r"(?s)\\?(.)(?:-\\?(.))?", text):
         if not 0 <= ord(last or first) - ord(first) < _MOST_FIXED:

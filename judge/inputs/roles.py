@@ -1,4 +1,4 @@
-"""What each name of a description is for, which tells a tester how to vary it."""
+"""Works out what each variable is for, which tells the generator how to vary it."""
 
 from collections.abc import Sequence
 
@@ -7,6 +7,14 @@ from judge.inputs.description import Description, Graph, Item, Repeat, fields, r
 
 
 class Roles:
+    """Sorts the variables of a description by their purpose.
+
+    `sizes` say how long the input is: they count lines, values, letters or nodes. `tests` are the
+    sizes that only count tests. `many` are the variables that have many values, in an array or a
+    column. Any other variable is called a scalar. `tops` holds an upper bound for each variable,
+    and `too_long` lists those whose rules allow more digits than a number may have.
+    """
+
     def __init__(self, description: Description) -> None:
         items, domains = description.items, description.domains
         self._description = description
@@ -14,27 +22,25 @@ class Roles:
         counts = [r.times for r in repeats(items)] + [f.length for f in fields(items) if f.length]
         counts += [domain.high for domain in domains.values() if domain.letters]
         counts += [graph.high for graph, _ in self.graphs]
-        # Those that say how long the input is.
         self.sizes = {name for count in counts for name in count.names if name in domains}
 
-        # Those that only count tests: blocks that have sizes of their own.
         outer = [repeat.times for repeat in repeats(items) if self.holds_tests(repeat)]
         others = {name for count in counts if count not in outer for name in count.names}
         self.tests = {name for count in outer for name in count.names & self.sizes} - others
 
-        # Those that are one of many, in an array or in the lines of a repeat.
         tables = [repeat for repeat in repeats(items) if not self.holds_tests(repeat)]
         self.many = {field.name for field in fields(items) if field.length}
         self.many |= {field.name for repeat in tables for field in fields(repeat.body)}
         self.many |= {n for n, domain in domains.items() if domain.is_joint}
         self.many |= {name for graph, _ in self.graphs for name in graph.ends}
 
-        walk = feasibility.Walk(description)
-        walk.rest((), items, feasibility.allowances(description))
-        self.tops = {name: int(top) for name, top in walk.tops.items()}
-        self.too_long = sorted(walk.too_long)
+        check = feasibility.IntervalCheck(description)
+        check.rest((), items, feasibility.allowances(description))
+        self.tops = {name: int(top) for name, top in check.tops.items()}
+        self.too_long = sorted(check.too_long)
 
     def holds_tests(self, repeat: Repeat) -> bool:
+        """Whether each round is a whole test: it has its own size, or a word that a sum limits."""
         return any(
             (field.name in self.sizes and not field.unwritten)
             or (field.adds_to and self._description.domains[field.name].letters)
@@ -42,17 +48,21 @@ class Roles:
         )
 
     def leading(self) -> list[str]:
-        """The names that make an input large, the largest first. Without sizes, the lone values."""
+        """Lists the variables that make an input large, the largest first.
+
+        These are its sizes and long words or, if it has none, its scalars.
+        """
         domains = self._description.domains
         words = {
             name for name, domain in domains.items() if domain.letters and not domain.high.names
         }
         long = {name for name in words if self.tops.get(name, 0) > 1000}
-        lone = {name for name, domain in domains.items() if not domain.choices} - self.many
-        names = (self.sizes - self.tests) | long or lone - self.tests or self.tests
+        scalars = {name for name, domain in domains.items() if not domain.choices} - self.many
+        names = (self.sizes - self.tests) | long or scalars - self.tests or self.tests
         order = dict.fromkeys(f.name for f in fields(self._description.items) if f.name in names)
         return sorted(order, key=lambda name: -self.tops.get(name, 0))
 
 
 def defined(items: Sequence[Item]) -> set[str]:
+    """Returns the names of the variables that these lines and repeats hold."""
     return {field.name for field in fields(items)}

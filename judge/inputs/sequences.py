@@ -1,49 +1,53 @@
-"""Numbers and words, in the patterns that break programs."""
+"""Generates numbers and words, in the patterns that break programs."""
 
 from enum import Enum, auto
 from random import Random
 
 from judge.inputs.description import Letters
 
-_EXACT = 1 << 40  # up to this, a float's bits are enough to choose evenly by
+_EXACT = 1 << 40  # Up to this size, one random float has enough bits to choose evenly.
 
 
 class Numbers(Enum):
+    """A pattern for the values of an array or a column."""
+
     RANDOM = auto()
-    SMALL = auto()  # near zero, or near the end that is nearest to it
-    LARGE = auto()  # near the top
-    ANY_LENGTH = auto()  # as likely to have few digits as many
+    SMALL = auto()  # Near zero, or near the end of the range that is nearest to zero.
+    LARGE = auto()  # Near the top of the range.
+    ANY_LENGTH = auto()  # As likely to have few digits as many.
     LOWEST = auto()
     HIGHEST = auto()
-    ENDS = auto()  # the two ends, their neighbours and zero
+    ENDS = auto()  # The two ends, their neighbours, and zero.
     EQUAL = auto()
-    FEW = auto()  # repeats, within a wide range
+    FEW = auto()  # A few values from the whole range, which repeat.
     SORTED = auto()
     REVERSED = auto()
     ZIGZAG = auto()
-    ROTATED = auto()  # sorted, with the first moved to the end: of a permutation, one cycle
-    SPREAD = auto()  # in a line such as `l r`, each as far from the other as can be
+    ROTATED = auto()  # Sorted, with the first moved to the end. A permutation is then one cycle.
+    SPREAD = auto()  # In a line such as `l r`, the two values are as far apart as they can be.
 
 
 class Words(Enum):
+    """A pattern for the letters of a word."""
+
     RANDOM = auto()
-    FIRST = auto()  # one letter
+    FIRST = auto()  # The first letter of the alphabet throughout.
     LAST = auto()
     TWO = auto()
     PERIODIC = auto()
-    ALMOST = auto()  # one letter, but for the last
-    MOSTLY = auto()  # one letter with others strewn in, as the walls of a maze
+    ALMOST = auto()  # One letter throughout, except in the last place.
+    MOSTLY = auto()  # One letter with a few others among it, like the walls of a maze.
     PALINDROME = auto()
 
 
 def near_zero(low: int, high: int, width: int) -> tuple[int, int]:
-    """At least `width` steps of a range, where its values are smallest."""
+    """Returns the part of a range that is nearest to zero, at least `width` wide if it can be."""
     start = min(max(low, -width), max(low, high - width))
     return start, min(high, max(start + width, width))
 
 
 def extent(pattern: Numbers, low: int, high: int, count: int, near: int) -> tuple[int, int]:
-    """The part of a range that so many numbers of a pattern stay within, distinct or not."""
+    """Returns the part of a range that `count` numbers of a pattern stay within."""
     match pattern:
         case Numbers.LOWEST:
             return low, min(high, low + count)
@@ -55,7 +59,7 @@ def extent(pattern: Numbers, low: int, high: int, count: int, near: int) -> tupl
 
 
 def numbers(rng: Random, pattern: Numbers, low: int, high: int, count: int, near: int) -> list[int]:
-    """`near` is how far from an end a value still counts as near it."""
+    """Draws numbers to a pattern. A value within `near` of an end counts as near that end."""
     match pattern:
         case Numbers.SMALL:
             return _uniform(rng, *near_zero(low, high, near), count)
@@ -78,7 +82,7 @@ def numbers(rng: Random, pattern: Numbers, low: int, high: int, count: int, near
 
 
 def distinct_numbers(rng: Random, pattern: Numbers, low: int, high: int, count: int) -> list[int]:
-    """The range must hold that many."""
+    """Draws distinct numbers, as close to a pattern as they can be. The range must hold enough."""
     match pattern:
         case Numbers.LOWEST:
             return list(range(low, low + count))
@@ -106,6 +110,7 @@ def _uniform(rng: Random, low: int, high: int, count: int) -> list[int]:
 
 
 def _arranged(pattern: Numbers, values: list[int]) -> list[int]:
+    """Puts values in the order that a pattern asks for, if it asks for one."""
     if pattern in (Numbers.SORTED, Numbers.REVERSED, Numbers.ZIGZAG, Numbers.ROTATED):
         values.sort(reverse=pattern is Numbers.REVERSED)
     if pattern is Numbers.ZIGZAG:
@@ -117,27 +122,29 @@ def _arranged(pattern: Numbers, values: list[int]) -> list[int]:
 def word(rng: Random, pattern: Words, letters: Letters, length: int) -> str:
     def fixed(places: tuple[str, ...]) -> str:
         if pattern in (Words.FIRST, Words.LAST):
-            return "".join(known[0 if pattern is Words.FIRST else -1] for known in places)
+            return "".join(alphabet[0 if pattern is Words.FIRST else -1] for alphabet in places)
         return "".join(map(rng.choice, places))
 
     middle = _letters(rng, pattern, letters.middle, length - len(letters.before + letters.after))
     return fixed(letters.before) + middle + fixed(letters.after) if any(letters[1:]) else middle
 
 
-def _letters(rng: Random, pattern: Words, known: str, length: int) -> str:
+def _letters(rng: Random, pattern: Words, alphabet: str, length: int) -> str:
     match pattern:
         case Words.FIRST | Words.LAST:
-            return known[0 if pattern is Words.FIRST else -1] * length
+            return alphabet[0 if pattern is Words.FIRST else -1] * length
         case Words.TWO:
-            known = known[:2]
+            alphabet = alphabet[:2]
         case Words.PERIODIC:
-            period = known[0] * rng.randint(1, 2) + "".join(rng.choices(known[1:4] or known, k=1))
+            period = alphabet[0] * rng.randint(1, 2) + "".join(
+                rng.choices(alphabet[1:4] or alphabet, k=1)
+            )
             return (period * (length // len(period) + 1))[:length]
         case Words.ALMOST:
-            return known[0] * (length - 1) + known[:2][-1] if length else ""
+            return alphabet[0] * (length - 1) + alphabet[:2][-1] if length else ""
         case Words.MOSTLY:
-            known = known[0] * 5 * len(known) + known
+            alphabet = alphabet[0] * 5 * len(alphabet) + alphabet
         case Words.PALINDROME:
-            half = _letters(rng, Words.RANDOM, known, (length + 1) // 2)
+            half = _letters(rng, Words.RANDOM, alphabet, (length + 1) // 2)
             return half + half[: length // 2][::-1]
-    return "".join(rng.choices(known, k=length))
+    return "".join(rng.choices(alphabet, k=length))

@@ -33,7 +33,7 @@ _LONGEST_SIZE = 100  # digits; a longer number is no measure of an input, and ov
 _MOST_CUTS = 6  # of the budget, for one input
 _OVER_VALUES = (
     f"the judge makes an input of about {MOST_VALUES:,} values "
-    f"or {MOST_VALUES * feasibility.LETTERS_A_VALUE:,} letters at most"
+    f"or {MOST_VALUES * feasibility.LETTERS_PER_VALUE:,} letters at most"
 )
 _OVER_BYTES = f"the judge makes an input of {size_text(MOST_BYTES)} at most, less with long numbers"
 _OVER_DIGITS = f"the judge makes a number of {numerals.MOST_DIGITS:,} digits at most"
@@ -112,11 +112,11 @@ def sample(description: Description, seed: int, size: int, wide: bool = True) ->
         except Full:
             raise TooLarge(_OVER_BYTES, description) from None
         except Stuck as stuck:
-            error = stuck.slip()
+            error = stuck.as_error()
         except Invalid as invalid:
             rule = invalid.rule
             error = (
-                Stuck.on(rule).slip()
+                Stuck.on(rule).as_error()
                 if rule
                 else DescriptionError(invalid.text, description.items[0].line)
             )
@@ -188,7 +188,7 @@ def largest(description: Description, shape: Shape, share: float = 1.0) -> Made 
 
 
 def _least_values(description: Description) -> int:
-    needs = feasibility.Walk(description).needs(
+    needs = feasibility.IntervalCheck(description).needs(
         (), description.items, feasibility.allowances(description)
     )
     return int(needs[BUDGET])
@@ -261,7 +261,7 @@ def _attempt(
 ) -> tuple[bytes, Writer]:
     """An input with at most `budget` values beyond the least that it needs."""
     values: Values = feasibility.allowances(description)
-    needs = feasibility.Walk(description).needs((), description.items, values)
+    needs = feasibility.IntervalCheck(description).needs((), description.items, values)
     if needs[BUDGET] > 4 * MOST_VALUES:
         raise TooLarge(f"the smallest input has over {4 * MOST_VALUES:,} values", description)
     values = {key: max(needs[key], math.ceil(most * share)) for key, most in values.items()}

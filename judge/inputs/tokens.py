@@ -1,4 +1,4 @@
-"""From the tokens of an input to values, each checked against its name's rule."""
+"""Reads the tokens of an input as values, and checks each against its variable's rule."""
 
 import functools
 import operator
@@ -15,14 +15,19 @@ _DECIMAL = re.compile(rb"(-?(?:0|[1-9][0-9]*))(?:\.([0-9]+))?")
 _LEADING_ZERO = re.compile(rb" 0[0-9]")
 
 
+def decoded(token: bytes) -> str:
+    """Unlike `text.decode`, this keeps a byte-order mark, which a solution would have to read."""
+    return token.decode(errors="replace")
+
+
 def shown(token: bytes | str) -> str:
-    return clipped(token if isinstance(token, str) else token[:200].decode(errors="replace"), 40)
+    return clipped(token if isinstance(token, str) else decoded(token[:200]), 40)
 
 
 def one(token: bytes, domain: Domain, values: Values) -> Value:
-    """Raises ValueError with words that follow the value's name."""
+    """Reads one token. Raises ValueError, whose text follows the name, as in `is 7, …`."""
     if domain.choices:
-        if (word := token.decode(errors="replace")) not in domain.choices:
+        if (word := decoded(token)) not in domain.choices:
             raise ValueError(f"is {shown(token)}, which is none of the words")
         return word
     low, high = domain.ends(values)
@@ -43,7 +48,11 @@ def one(token: bytes, domain: Domain, values: Values) -> Value:
 
 
 def all_at_once(tokens: list[bytes], domain: Domain, values: Values) -> list[int] | None:
-    """Many plain integers within fixed ends. None only means: take them one by one."""
+    """Reads many plain integers that share one range. It is a fast path for `one`.
+
+    It never reports an error. If it returns None, the caller must read the tokens one by one, which
+    either succeeds or gives the message.
+    """
     if domain.is_word or domain.digits or not tokens or max(map(len, tokens)) > numerals.SHORT:
         return None
     text = b" " + b" ".join(tokens)
@@ -60,7 +69,7 @@ def all_at_once(tokens: list[bytes], domain: Domain, values: Values) -> list[int
 
 
 def out_of_order(column: Sequence[Value], domain: Domain) -> tuple[str, int] | None:
-    """What breaks `distinct` or `sorted`, and where."""
+    """Returns how a column breaks `distinct` or `sorted`, and the index at which it does."""
     if domain.distinct and len(set(column)) < len(column):
         seen: set[Value] = set()
         for index, value in enumerate(column):
@@ -81,13 +90,13 @@ def _shown_number(text: str) -> str:
 
 
 def _shown_end(end: int, domain: Domain) -> str:
-    if numerals.digits(end) > numerals.MOST_DIGITS:  # it may only stand in for a larger one
+    if numerals.digits(end) > numerals.MOST_DIGITS:  # It may be a stand-in for a larger one.
         return f"({'minus ' * (end < 0)}a number of {numerals.MOST_DIGITS:,} digits or more)"
     return _shown_number(domain.text(end))
 
 
 def _number(token: bytes, digits: int, longest: int) -> int | None:
-    """None for one that is too long to be in range, or to be worth reading."""
+    """Reads a number in the units of a Value. Returns None if it is too long to be in range."""
     if not digits:
         if not _INTEGER.fullmatch(token):
             kind = "a plain integer" if re.fullmatch(rb"[-+]?[0-9]+", token) else "an integer"
@@ -101,7 +110,7 @@ def _number(token: bytes, digits: int, longest: int) -> int | None:
 
 
 def _word(token: bytes, letters: Letters, low: int, high: int) -> str:
-    word = token.decode(errors="replace")
+    word = decoded(token)
     if not low <= len(word) <= high:
         wanted = numerals.shown(low) + ("" if low == high else f" to {numerals.shown(high)}")
         raise ValueError(f"has {count_text(len(word), 'letter')}, not {wanted}")

@@ -1,4 +1,11 @@
-"""Checks an input against a description, and names the first line and rule that it breaks."""
+"""Checks an input against a description, and names the first line and rule that it breaks.
+
+The input is read once, along the format. Each value is checked as it is read, against the values
+before it. A rule on a whole array or column, such as `distinct` or `tree`, is checked when that
+array or repeat ends. Lines past the end of the input read as empty, since an empty array or word
+may come last. Of a line's alternatives, the first that fits is taken, and that choice is never
+undone.
+"""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -23,32 +30,34 @@ from judge.names import count_text
 
 
 class Reading(NamedTuple):
-    """What a description leaves open of a valid input's layout."""
+    """The choices that a valid input made where its description allows several."""
 
-    alternatives: list[int]  # the one taken at each line that has several
-    open_count: int  # how often a `*:` repeats
+    alternatives: list[int]  # The one that was taken at each line that has several.
+    open_count: int  # How often a `*:` repeats.
 
 
 class _Column(NamedTuple):
+    """The values of one variable over the rounds of a repeat, and the line of each."""
+
     values: list[Value]
     lines: list[int] | range
 
 
 def validate(description: Description, data: bytes) -> Reading:
-    """Raises Invalid."""
+    """Returns how a valid input was read. Raises Invalid for any other."""
     try:
-        return _Reader(description, data).whole()
+        return _InputReader(description, data).whole()
     except Invalid:
-        if description.base:  # what the problem forbids is no fault of the group's
+        if description.base:  # If the problem's own rules are broken, report that first.
             validate(description.base, data)
         raise
 
 
-class _Reader:
+class _InputReader:
     def __init__(self, description: Description, data: bytes) -> None:
         self._description, self._domains = description, description.domains
         self._lines = data.rstrip().split(b"\n") if data.strip() else []
-        self._taken = 0  # how many lines; past the end, they read as empty
+        self._taken = 0  # How many lines have been read.
         self._alternatives: list[int] = []
         self._open_count = 0
         self._has_index = INDEX in description.used and INDEX not in self._domains
@@ -93,7 +102,7 @@ class _Reader:
             raise self._invalid(text, self._domains[LINES].rule)
 
     def _repeat(self, repeat: Repeat, values: Values, count: int, end: int | None = None) -> int:
-        """Reads `count` rounds, or those before line `end`. Returns how many."""
+        """Reads `count` rounds, but stops at line `end` if given. Returns how many it read."""
         if (columns := self._table(repeat, values, count)) is None:
             columns = {
                 field.name: _Column([], [])
@@ -111,7 +120,7 @@ class _Reader:
                     values[INDEX] = done + 1
                 self._block(repeat.body, values, columns)
                 if before == self._taken or (before > len(self._lines) + 1 and not self._has_index):
-                    break  # the round was empty, as all the rest will be
+                    break  # This round read nothing, and so will all the later ones.
             if self._has_index:
                 values[INDEX] = outer
         for name, column in columns.items():
@@ -127,7 +136,7 @@ class _Reader:
         return count
 
     def _table(self, repeat: Repeat, values: Values, count: int) -> dict[str, _Column] | None:
-        """The quick way, for rows of plain integers. None only means: take them one by one."""
+        """A fast path for rows of plain integers. If it returns None, it has read nothing."""
         if not (row := repeat.row) or self._taken + count > len(self._lines):
             return None
         own = {INDEX, *(field.name for field in row)}
@@ -162,7 +171,7 @@ class _Reader:
             text = f"{name} has {count_text(count, 'value')}, not one for each node but the root"
             raise self._invalid(text, rule)
         edges = list(enumerate(map(int, column.values), root + 1))
-        if closing := graph_rules.closing(edges, last if root in (0, 1) else None):
+        if closing := graph_rules.cycle_closing_edges(edges, last if root in (0, 1) else None):
             text = f"{name} makes node {numerals.shown(edges[closing[0]][0], '')} its own ancestor"
             raise self._invalid(text, rule, column.lines[closing[0]] if column.lines else 0)
 
@@ -185,13 +194,16 @@ class _Reader:
         if len(line.alternatives) == 1:
             read = self._fields(line.alternatives[0], words, values, line)
         else:
-            read = self._any(line, words, values)
+            read = self._alternative(line, words, values)
         for name, value in read if columns else ():
             if (column := columns.get(name)) and isinstance(column.lines, list):
                 column.values.append(value)
                 column.lines.append(self._taken)
 
-    def _any(self, line: Line, words: list[bytes], values: Values) -> list[tuple[str, Value]]:
+    def _alternative(
+        self, line: Line, words: list[bytes], values: Values
+    ) -> list[tuple[str, Value]]:
+        """Reads the first alternative that fits. If none does, it reports the first near miss."""
         errors = []
         for number, fields in enumerate(line.alternatives):
             if fields[0].name or words[:1] == [fields[0].literal.encode()]:
@@ -203,9 +215,9 @@ class _Reader:
                 values.update(tried)
                 self._alternatives.append(number)
                 return read
-        raise errors[0] if errors else self._misfit(line, words, "it starts like none of them")
+        raise errors[0] if errors else self._mismatch(line, words, "it starts like none of them")
 
-    def _misfit(self, line: Line, words: list[bytes], text: str) -> Invalid:
+    def _mismatch(self, line: Line, words: list[bytes], text: str) -> Invalid:
         if self._taken > len(self._lines):
             return Invalid(f"the input ends where `{line.text}` should come", len(self._lines) + 1)
         found = f"`{tokens.shown(b' '.join(words[:41]))}`" if words else "an empty line"
@@ -214,14 +226,14 @@ class _Reader:
     def _fields(
         self, fields: Sequence[Field], words: list[bytes], values: Values, line: Line
     ) -> list[tuple[str, Value]]:
-        """Returns the single values of a line."""
+        """Reads one line, and returns its single values with their names."""
         read, at = [], 0
         for field in fields:
             if field.length:
                 count = self._count(field.length.value(values), field.length.text)
                 if count > len(words) - at:
                     text = f"{field.name} has {count_text(len(words) - at, 'value')}"
-                    raise self._misfit(line, words, f"{text}, not {numerals.shown(count)}")
+                    raise self._mismatch(line, words, f"{text}, not {numerals.shown(count)}")
                 self._array(field, words[at : at + count], values)
                 at += count
             elif field.unwritten:
@@ -229,22 +241,22 @@ class _Reader:
                 low, high = self._domains[field.name].ends(values)
                 if not low <= count <= high:
                     text = f"{field.name} has {count_text(count, 'value')}"
-                    raise self._misfit(line, words, text)
+                    raise self._mismatch(line, words, text)
                 values[field.name] = count
             elif not field.name:
                 if words[at : at + 1] != [field.literal.encode()]:
-                    raise self._misfit(line, words, f"{field.literal} is missing")
+                    raise self._mismatch(line, words, f"{field.literal} is missing")
                 at += 1
             else:
                 domain = self._domains[field.name]
                 if at >= len(words):
                     if not (field is fields[-1] and domain.letters and domain.ends(values)[0] <= 0):
-                        raise self._misfit(line, words, f"{field.name} is missing")
-                    words = [*words, b""]  # a word of no letters
+                        raise self._mismatch(line, words, f"{field.name} is missing")
+                    words = [*words, b""]  # The line ends with an empty word.
                 read.append((field.name, self._value(field, domain, words[at], values)))
                 at += 1
         if at < len(words):
-            raise self._misfit(
+            raise self._mismatch(
                 line, words, f"it has {count_text(len(words) - at, 'value')} too many"
             )
         return read
