@@ -103,7 +103,6 @@ def overview(in_full: bool = False) -> argparse.ArgumentParser:
 def main(argv: list[str]) -> int:
     streams = Streams()
     _handle_signals()
-    _skip_translations()
     try:
         return streams.exit_status(_run(argv))
     except SystemExit as ending:  # after --help, or a signal
@@ -142,14 +141,6 @@ def _run(argv: list[str]) -> int:
         place = f"{short_path(error.filename)}: " if error.filename else ""
         screen.say(f"{place}{error.strerror or error}")
         return 2 if error.filename and error.errno not in _MACHINE_ERRORS else 3
-
-
-def _skip_translations() -> None:
-    """Keeps argparse from importing `locale` and searching the disk for translations of its words.
-
-    That would add about 2% to a small run, and the judge's own words are all English.
-    """
-    vars(argparse)["_"] = lambda text: text
 
 
 def _handle_signals() -> None:
