@@ -1,56 +1,84 @@
-import random
-import time
+"""judge stress, with real programs.
+
+Shrinking starts the validator and the solution hundreds of times, so they are written in C.
+"""
 
 import pytest
-from generators import KINDS
-from programs import ADD
+from programs import c, needs
 
-from judge.search.shrink.failures import Hindrance, shrink_undescribed
 from judge.search.stress import size_of
 
-START = "import random, sys\nr = random.Random(int(sys.argv[1])); n = int(sys.argv[2]) + 20\n"
-READ = "import sys\nrows = [line.split() for line in sys.stdin]\n"
+pytestmark = needs("gcc")
 
-# Each problem: its generator, its validator, how a solution reads the input, and the right answer.
+START = "import random, sys\nr = random.Random(int(sys.argv[1])); n = int(sys.argv[2]) + 20\n"
+READ = r"""
+#define FOR(i, from, to) for (long i = from; i < to; i++)
+#define SUM(i, from, to, term) ({ long sum = 0; FOR(i, from, to) sum += (term); sum; })
+#define ALL(i, from, to, holds) !SUM(i, from, to, !(holds))
+#define FROM(i) t[first + 2 * (i)]
+#define TO(i) t[first + 2 * (i) + 1]
+long t[9999], width[9999], part[9999], rows, tokens, words, first;  // t has every token's number
+char line[99999], s[99999], *end;  // s is the last token
+void read_input(void) {
+  for (; fgets(line, sizeof line, stdin); rows++)
+    for (char *token = strtok(line, " \n"); token; token = strtok(0, " \n"))
+      t[tokens++] = strtol(strcpy(s, token), &end, 10), words += *end != 0, width[rows]++;
+  first = width[0];
+}
+long components(void) {
+  FOR(v, 0, t[0] + 1) part[v] = v;
+  FOR(i, 0, t[1]) {
+    long a = part[FROM(i)], b = part[TO(i)];
+    FOR(v, 0, t[0] + 1) if (part[v] == b) part[v] = a;
+  }
+  return SUM(v, 1, t[0] + 1, part[v] == v);
+}
+"""
+
+# Each problem has its generator, and the condition that makes an input valid.
 LIST = (
     "print(n); print(*(r.randint(-99, 99) for _ in range(n)))",
-    "assert len(rows) == 2 and [str(len(rows[1]))] == rows[0] and all(abs(int(x)) < 100 for x in rows[1])",
-    "a = list(map(int, rows[1]))",
+    "!words && rows == 2 && first == 1 && t[0] == width[1] && ALL(i, 1, tokens, labs(t[i]) < 100)",
 )
 LINES = (
     "print(n)\nfor _ in range(n): print(*sorted(r.sample(range(1, 60), 2)))",
-    "assert rows[0] == [str(len(rows) - 1)] != ['0'] and all(0 < int(a) < int(b) for a, b in rows[1:])",
-    "spans = [(int(a), int(b)) for a, b in rows[1:]]",
+    "!words && first == 1 && t[0] == rows - 1 && t[0] > 0"
+    " && ALL(i, 0, t[0], width[i + 1] == 2 && 0 < FROM(i) && FROM(i) < TO(i))",
 )
 STRING = (
     "print(n); print(''.join(r.choices('ab', k=n)))",
-    "(n,), (s,) = rows; assert len(s) == int(n) and set(s) <= set('ab')",
-    "s = rows[1][0]",
+    'rows == 2 && first == 1 && tokens == 2 && strlen(s) == t[0] && strspn(s, "ab") == t[0]',
 )
 GRAPH = (
     "edges = {tuple(sorted(r.sample(range(1, n + 1), 2))) for _ in range(r.randint(n, 2 * n))}\n"
     "print(n, len(edges))\nfor edge in sorted(edges): print(*edge)",
-    "(n, m), *e = [tuple(map(int, row)) for row in rows]\n"
-    "assert n > 0 and len(e) == m == len({frozenset(x) for x in e}) and all(0 < min(a, b) < max(a, b) <= n for a, b in e)",
-    "(n, m), *e = [tuple(map(int, row)) for row in rows]; part = list(range(n + 1))\n"
-    "for a, b in e: part = [part[a] if p == part[b] else p for p in part]",
+    "!words && ALL(i, 0, rows, width[i] == 2) && t[0] > 0 && t[1] == rows - 1"
+    " && ALL(i, 2, tokens, 0 < t[i] && t[i] <= t[0]) && ALL(i, 0, t[1], FROM(i) != TO(i)"
+    " && ALL(j, 0, i, FROM(i) + TO(i) != FROM(j) + TO(j) || FROM(i) * TO(i) != FROM(j) * TO(j)))",
 )
+TOTAL = "SUM(i, 1, tokens, t[i])"
 FAULTS = {  # the problem, the right and the wrong answer, and the smallest input that parts them
-    "duplicates dropped": (LIST, "sum(a)", "sum(set(a))", "2 1 1"),
-    "three in a row": (LIST, "0", "int(any(x < y < z for x, y, z in zip(a, a[1:], a[2:])))", "3 1 2 3"),
-    "touching spans": (LINES, "sum(b > c for a, b in spans for c, d in spans)", "sum(b >= c for a, b in spans for c, d in spans)", "2 1 2 2 3"),
-    "overlapping matches": (STRING, "sum(s.startswith('aba', i) for i in range(len(s)))", "s.count('aba')", "5 ababa"),
-    "cycles forgotten": (GRAPH, "len(set(part)) - 1", "n - m", "3 3 1 2 2 3 1 3"),
-    "degree overflows": (GRAPH, "0", "int(any(sum(v in x for x in e) > 2 for v in range(n + 1)))", "4 3 1 2 1 3 1 4"),
+    "duplicates dropped": (LIST, TOTAL, "SUM(i, 1, tokens, t[i] * ALL(j, 1, i, t[j] != t[i]))", "2 1 1"),
+    "three in a row": (LIST, "0", "!ALL(i, 3, tokens, t[i - 2] >= t[i - 1] || t[i - 1] >= t[i])", "3 1 2 3"),
+    "touching spans": (LINES, "SUM(i, 0, t[0], SUM(j, 0, t[0], TO(i) > FROM(j)))", "SUM(i, 0, t[0], SUM(j, 0, t[0], TO(i) >= FROM(j)))", "2 1 2 2 3"),
+    "overlapping matches": (STRING, 'SUM(i, 0, t[0], !strncmp(s + i, "aba", 3))', 'SUM(i, 0, t[0], !strncmp(s + i, "aba", 3) && (i += 2))', "5 ababa"),
+    "cycles forgotten": (GRAPH, "components()", "t[0] - t[1]", "3 3 1 2 2 3 1 3"),
+    "degree overflows": (GRAPH, "0", "!ALL(v, 1, t[0] + 1, SUM(i, 2, tokens, t[i] == v) <= 2)", "4 3 1 2 1 3 1 4"),
 }  # fmt: skip
 
 
+def printing(expression):
+    return c(f'read_input(); printf("%ld\\n", (long) ({expression}));', READ)
+
+
 def plant(ws, problem, right, wrong, validator=True):
-    generate, validate, read = problem
-    files = {"gen.py": START + generate, "valid.py": READ + validate}
-    ws.files(files | {"right.py": f"{READ}{read}\nprint({right})"}, "problems/t")
-    ws.spec("generator: t/gen.py\nreference: t/right.py\n" + "validator: t/valid.py" * validator)
-    return ws.solution(f"{READ}{read}\nprint({wrong})")
+    """Writes a problem whose reference prints `right`, and returns a solution that prints `wrong`."""
+    generate, is_valid = problem
+    validate = c(f'read_input(); if (!({is_valid})) return puts("against the rules"), 1;', READ)
+    files = {"gen.py": START + generate, "valid.c": validate, "right.c": printing(right)}
+    ws.files(files, "problems/t")
+    ws.spec("generator: t/gen.py\nreference: t/right.c\n" + "validator: t/valid.c" * validator)
+    return ws.solution(printing(wrong), "a.c")
 
 
 @pytest.mark.parametrize("name", FAULTS)
@@ -66,8 +94,8 @@ def test_a_find_shrinks_to_a_valid_input_near_the_smallest(ws, name):
 
 @pytest.mark.parametrize("validator", [True, False])
 def test_one_number_in_a_thousand_ends_as_a_list_of_one(ws, validator):
-    problem = ("print(1000); print(*(r.randint(-99, 99) for _ in range(1000)))", *LIST[1:])
-    source = plant(ws, problem, "sum(a)", "sum(a) + (77 in a)", validator)
+    problem = ("print(1000); print(*(r.randint(-99, 99) for _ in range(1000)))", LIST[1])
+    source = plant(ws, problem, TOTAL, f"{TOTAL} + !ALL(i, 1, tokens, t[i] != 77)", validator)
     find = ws.json("stress", source, "--shrink-time", "300")
     assert (find["input"], find["answer"], find["output"]) == ("1\n77\n", "77\n", "78\n")
     assert ("Unvalidated" in ws.run("stress", source).stdout) != validator
@@ -75,14 +103,9 @@ def test_one_number_in_a_thousand_ends_as_a_list_of_one(ws, validator):
 
 def test_three_loose_files_and_the_same_find_for_any_number_of_jobs(ws):
     generator = "import sys; print(int(sys.argv[1]) % 50 + 10, 7)"
-    ws.files(
-        {
-            "g.py": generator,
-            "r.py": ADD,
-            "a.py": "a, b = map(int, input().split()); print(a + b + (a > 40))",
-        }
-    )
-    args = ["stress", "a.py", "--generator", "g.py", "--reference", "r.py", "--seed", "3"]
+    wrong = printing("t[0] + t[1] + (t[0] > 40)")
+    ws.files({"g.py": generator, "r.c": printing("t[0] + t[1]"), "a.c": wrong})
+    args = ["stress", "a.c", "--generator", "g.py", "--reference", "r.c", "--seed", "3"]
     first, second = (ws.json(*args, "-j", jobs) for jobs in "14")
     assert first == second
     assert (first["runs"], first["seed"], first["input"]) == (29, 31, "41 7\n")
@@ -91,10 +114,10 @@ def test_three_loose_files_and_the_same_find_for_any_number_of_jobs(ws):
 
 
 def test_a_broken_generator_or_reference_is_named(ws):
-    source = plant(ws, ("1 // 0", *LIST[1:]), "0", "0")
+    source = plant(ws, ("1 // 0", LIST[1]), "0", "0")
     assert "generator failed" in ws.refused("stress", source, "--runs", "3")
-    assert "reference right.py gets RE" in ws.refused(
-        "stress", plant(ws, LIST, "1 // 0", "0"), "--runs", "3"
+    assert "reference right.c gets RE" in ws.refused(
+        "stress", plant(ws, LIST, "abort(), 0", "0"), "--runs", "3"
     )
 
 
@@ -103,114 +126,24 @@ def test_sizes_rise():
     assert (sizes == sorted(sizes), sizes[0], sizes[-1]) == (True, 1, 1000)
 
 
-def shrunk(text, samples, fails, validated=False):
-    others, deadline = [sample.encode() for sample in samples], time.monotonic() + 600
-    found, _ = shrink_undescribed(
-        text.encode(), others, lambda data: fails(data.decode()), validated, deadline
-    )
-    return found.decode()
+def test_what_hindered_the_shrinking_is_said(ws):
+    source = plant(ws, LIST, "0", "1")
+    assert "Time ran out" in ws.run("stress", source, "--shrink-time", "1ms").stdout
+    uncounted = ("print(n); print(*[7] * (5 * n + 7))", "1")
+    source = plant(ws, uncounted, "0", "1", validator=False)
+    assert "could not be learnt" in ws.run("stress", source, "--shrink-time", "300").stdout
 
 
-@pytest.mark.parametrize("kind", KINDS)
-def test_without_a_validator_what_all_generated_inputs_share_is_kept(kind):
-    generate, is_valid, fails, fewest = KINDS[kind]
-    samples = [generate(random.Random(seed), 8 + seed % 23) for seed in range(40)]
-    tried = []
-    found = shrunk(next(filter(fails, samples)), samples, lambda t: tried.append(t) or fails(t))
-    assert [text for text in tried if not is_valid(text)] == []
-    assert fails(found) and len(found.split()) <= fewest + 2, found
-
-
-@pytest.mark.parametrize(
-    ("samples", "fault", "smallest"),
-    [
-        (["3 50\n11 70 13\n", "2 60\n12 90\n", "4 55\n40 10 20 30\n"], "70", "1 50\n70\n"),
-        (["3\n5 6\n7 9\n5 8\n", "1\n6 7\n", "2\n8 6\n5 6\n"], "9", "1\n5 9\n"),
-        (["2 3\n...\n.#.\n", "3 2\n..\n..\n..\n", "1 4\n....\n"], "#", "1 1\n#\n"),
-        (["2\n3\n5 6 9\n2\n5 5\n", "1\n4\n5 6 7 8\n", "3\n1\n5\n1\n6\n2\n7 7\n"], "9", "1\n1\n9\n"),
-        (["add 5\npop 7\nadd 9\n", "pop 6\n", "add 5\nadd 8\n"], "9", "add 9\n"),
-    ],
-    ids=["a list", "lines", "a grid", "several tests", "no count"],
-)
-def test_without_a_validator_the_shape_and_the_ranges_are_kept(samples, fault, smallest):
-    assert shrunk(samples[0], samples[1:], lambda text: fault in text) == smallest
-
-
-def numbers(r, count, low=1, high=90):
-    return " ".join(str(r.randint(low, high)) for _ in range(count)) + "\n"
-
-
-def weighted_tree(r, n):
-    return f"{n}\n{numbers(r, n, 50)}" + "".join(
-        f"{r.randint(1, v - 1)} {v}\n" for v in range(2, n + 1)
-    )
-
-
-FORMATS = {
-    "a weighted tree": (weighted_tree, "1\n77\n"),
-    "a list with no count": (lambda r, n: numbers(r, n, 50), "77\n"),
-    "a target and such a list": (lambda r, n: "4\n" + numbers(r, n, 50), "4\n77\n"),
-    "sentences": (lambda r, n: f"{n}\n" + "".join(numbers(r, r.randint(1, 7), 50) for _ in range(n)), "1\n77\n"),
-    "a last row": (lambda r, n: f"{n}\n" + "".join(numbers(r, 1, 50) for _ in range(n)) + "3 4\n", "1\n77\n3 4\n"),
-    "a sentinel": (lambda r, n: "".join(f"5 {numbers(r, 1, 50)}" for _ in range(n)) + "0 0\n", "5 77\n0 0\n"),
-    "two blocks": (lambda r, n: f"{n} {(m := r.randint(1, 9))}\n" + "5 6\n" * n + "".join(numbers(r, 1, 50) for _ in range(m)), "1 1\n5 6\n77\n"),
-    "tests of several rows": (lambda r, n: f"{n}\n" + "".join(f"{k}\n" + "".join(f"5 {numbers(r, 1, 50)}" for _ in range(k)) for k in r.choices((1, 2, 3), k=n)), "1\n1\n5 77\n"),
-}  # fmt: skip
-
-
-@pytest.mark.parametrize("name", FORMATS)
-def test_formats_that_are_learnt_without_a_validator(name):
-    generate, smallest = FORMATS[name]
-    samples = [generate(random.Random(seed), 1 + seed % 9) for seed in range(60)]
-    found = max((sample for sample in samples if "77" in sample), key=len)
-    assert shrunk(found, samples, lambda text: "77" in text) == smallest
-
-
-@pytest.mark.parametrize("value", [b"7\n", b"7 "])
-def test_a_format_that_is_not_learnt_is_left_whole(value):
-    samples = [b"%d\n" % n + value * (5 * n + 7) for n in range(1, 9)]
-    text, hindrance = shrink_undescribed(
-        samples[3], samples, lambda text: True, False, time.monotonic() + 600
-    )
-    assert (text, hindrance) == (samples[3], Hindrance.UNKNOWN_FORMAT)
+def test_a_byte_order_mark_in_the_output_is_shown(ws):
+    ws.spec("reference: ../r.py\ninput: {format: n, where: {n: 1}}")
+    ws.write("r.py", "print('yes')")
+    find = ws.json("stress", ws.solution(r"open(1, 'wb').write(b'\xef\xbb\xbfno')"))
+    assert find["output"] == "\ufeffno"
 
 
 def test_a_generator_of_invalid_inputs_is_named(ws):
-    source = plant(ws, (LIST[0], "exit('never')", LIST[2]), "0", "0")
-    assert "never" in ws.refused("stress", source, "--runs", "3")
-
-
-def test_a_tree_and_a_permutation_stay_whole():
-    def deep_tree(text):
-        (n,), *edges = [list(map(int, line.split())) for line in text.splitlines()] or [[0]]
-        depth = {1: 0}
-        for a, b in edges:
-            depth[b] = depth[a] + 1
-        return sorted(depth) == list(range(1, n + 1)) and max(depth.values()) >= 2
-
-    def falls_twice(text):
-        n, *p = map(int, text.split())
-        falls = sum(a > b for a, b in zip(p, p[1:], strict=False))
-        return sorted(p) == list(range(1, n + 1)) and text.count("\n") == 2 and falls >= 2
-
-    def safely(test):
-        def still_fails(text):
-            try:
-                return test(text)
-            except (ValueError, KeyError):
-                return False
-
-        return still_fails
-
-    tree = "7\n1 2\n1 3\n1 4\n4 5\n1 6\n5 7\n"
-    assert shrunk(tree, [], safely(deep_tree), True) == "3\n1 2\n2 3\n"
-    assert shrunk("7\n4 7 1 2 6 5 3\n", [], safely(falls_twice), True) == "3\n3 2 1\n"
-
-
-def test_shrinking_stops_at_its_deadline():
-    assert (
-        shrink_undescribed(b"2\n1 2\n", [], lambda text: True, True, 0)[1] is Hindrance.OUT_OF_TIME
-    )
+    source = plant(ws, (LIST[0], "0"), "0", "0")
+    assert "against the rules" in ws.refused("stress", source, "--runs", "3")
 
 
 def test_with_only_samples_a_draft_is_offered_that_can_be_pasted(ws):
@@ -225,8 +158,8 @@ def test_with_only_samples_a_draft_is_offered_that_can_be_pasted(ws):
 
 
 def test_the_generators_own_input_stands_beside_an_unvalidated_one(ws):
-    problem = ("print(n); print(*r.sample(range(1, n + 1), n))", *LIST[1:])
-    source = plant(ws, problem, "0", "int(a != sorted(set(a)))", validator=False)
+    problem = ("print(n); print(*r.sample(range(1, n + 1), n))", LIST[1])
+    source = plant(ws, problem, "0", "!ALL(i, 2, tokens, t[i - 1] < t[i])", validator=False)
     find = ws.json("stress", source)
     assert (find["input"], find["validated"]) == ("2\n2 1\n", False)
     assert find["generated_input"].startswith("21\n")

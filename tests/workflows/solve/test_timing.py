@@ -177,7 +177,7 @@ STRLEN = c("static char s[1 << 20]; char *volatile p = s; memset(s, 'x', sizeof 
 def test_explain_names_the_hot_line_of_a_run_that_is_stopped(ws, name, language, source, line):
     ws.spec("time_limit: 0.3")
     ws.case()
-    found = ws.json("explain", ws.solution(source, name), "--language", language, "--budget", "7")
+    found = ws.json("explain", ws.solution(source, name), "--language", language, "--budget", "3")
     assert (found["verdict"], found["more_than"], found["growth"]) == ("TLE", True, None)
     assert found["hot_lines"][0]["text"].startswith(line)
     assert found["hot_lines"][0]["share"] > 0.5
@@ -195,7 +195,7 @@ def test_explain_on_the_bundled_solutions(ws, solution, case, size, words):
     for name in (f"{case}.in", f"{case}.ans"):  # alone, or the others might use up the budget
         ws.write(f"one/{name}", (CHECKOUT / "cases" / source.parent.name / name).read_bytes())
     spec = CHECKOUT / "problems" / f"{source.parent.name}.yaml"
-    found = ws.json("explain", source, "-p", spec, "--cases", "one", "--budget", "10")
+    found = ws.json("explain", source, "-p", spec, "--cases", "one", "--budget", "4")
     assert any(words in hot["text"] for hot in found["hot_lines"][:2])
     assert found["size"] == size
 

@@ -47,7 +47,9 @@ def test_tiny_cases_earn_no_bare_ac(ws):
 def test_size_gives_a_generator_its_worst_case(ws):
     ws.spec("time_limit: 0.5")
     ws.case("sample", "2\n2 1\n", "1\n")
-    found = explain(ws, PAIRS, "--generator", ws.write("g.py", GENERATOR), "--size", "1e5")
+    found = explain(
+        ws, PAIRS, "--generator", ws.write("g.py", GENERATOR), "--size", "1e5", "--budget", "4"
+    )
     assert (found["verdict"], found["worst_case"]["verdict"]) == ("AC", "TLE")
     assert (found["worst_case"]["size"], found["hot_lines"][0]["line"]) == (100000, 3)
 
