@@ -1,11 +1,12 @@
 import pytest
-from programs import needs
+from programs import c, needs
 
 from judge.languages import quirks
 from judge.languages.table import Languages
 from judge.workflows.author.mutation.mutants import mutants
 
-LEAP = "y = int(input())\nprint(y % 4 == 0 and (y % 100 != 0 or y % 400 == 0))\n"
+# The rule for leap years, with a short cycle: an equivalent mutant is run on every valid input.
+LEAP = "y = int(input())\nprint(y % 3 == 0 and (y % 9 != 0 or y % 27 == 0))\n"
 PRODUCT = """#include <stdio.h>
 int main(void) {
   int a, b;
@@ -32,8 +33,8 @@ def test_the_slips(grammar, source, changes):
 
 
 def test_survivors_get_inputs_and_the_fewest_are_saved_where_they_cost_points(ws):
-    ws.spec("input: {format: y, where: {y: 1..3000}}\ngroups: {all: {points: 5}}")
-    ws.case("all/1", "1996\n", "True\n"), ws.case("all/2", "1997\n", "False\n")
+    ws.spec("input: {format: y, where: {y: 1..30}}\ngroups: {all: {points: 5}}")
+    ws.case("all/1", "6\n", "True\n"), ws.case("all/2", "7\n", "False\n")
     ws.solution(LEAP)
     first = ws.json("mutate", "t", "--save", "--budget", "200")
     told = [one for one in first["survivors"] if one["input"]]
@@ -54,6 +55,15 @@ def test_an_overflow_is_found_and_what_does_not_compile_is_not_counted(ws):
     a, b = map(int, survivor["input"].split())
     assert (survivor["change"], a * b >= 2**31) == ("`1LL` → `1`", True)
     assert done["mutants"] < len(mutants(source.encode(), quirks.of(Languages()["c"]).mutations()))
+
+
+@needs("gcc")
+def test_a_number_that_chance_never_gives_is_taken_from_the_source(ws):
+    ws.spec("input: {format: n, where: {n: 1..1e9}}")
+    ws.case("1", "5\n", "no\n")
+    source = c('int n; scanf("%d", &n); if (n == 987654) puts("yes"); else puts("no");')
+    done = ws.json("mutate", "t", ws.write("a.c", source), "--budget", "100")
+    assert "987654\n" in {one["input"] for one in done["survivors"]}
 
 
 def test_only_a_right_solution_is_mutated(ws):

@@ -58,7 +58,7 @@ def test_limits_for_each_group(ws):
 def test_limits_says_when_none_parts_them(ws):
     ws.spec("submissions: {slow.py: TLE}")
     ws.case()
-    ws.solution(burn(0.7) + ADD), ws.solution(ADD, "slow.py")
+    ws.solution(burn(0.3) + ADD), ws.solution(ADD, "slow.py")
     done = ws.run("limits", "t")
     assert (done.returncode, "no limit parts" in done.stdout) == (1, True)
 
@@ -80,10 +80,12 @@ def test_an_ac_near_its_limit_is_flagged():
 
 
 def test_compare_ranks_and_cuts_off(ws):
-    ws.spec("time_limit: 0.3")
+    ws.spec("time_limit: 0.2")
     ws.case("1"), ws.case("2")
-    ws.files({"a.py": burn(30), "b.py": burn(0.9) + ADD, "c.py": ADD}, "submissions/t")
-    result = ws.json("compare", "t", "--cap", "3")
+    only = "import sys\nif 'PyPy' in sys.version: exit(1)\n"  # Only CPython's times are checked.
+    sources = {"a.py": only + burn(30), "b.py": only + burn(0.6) + ADD, "c.py": ADD}
+    ws.files(sources, "submissions/t")
+    result = ws.json("compare", "t", "--cap", "2")
     rows = [r for r in result["results"] if r["language"] == "python"]
     assert [(r["submission"], r["verdict"], r["more_than"], len(r["cases"])) for r in rows] == [
         ("c.py", "AC", False, 2),
@@ -117,7 +119,7 @@ def test_an_idle_program_is_tle_under_a_cap_too(ws):
 
 def test_an_export_never_replaces_another_kind_of_file(ws):
     ws.case()
-    assert "no .html file" in ws.refused("compare", "t", "--html", ws.solution(ADD))
+    assert "is not a .html file" in ws.refused("compare", "t", "--html", ws.solution(ADD))
 
 
 def shown_in_chromium(page, tmp_path):
