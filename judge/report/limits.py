@@ -18,7 +18,7 @@ def lines(problem: str, proposal: Proposal) -> Iterator[Line]:
         yield [
             (name, "bold"),
             "  ",
-            ("no limit parts these two; it takes harder cases", "red"),
+            ("no limit separates these two; add harder cases", "red"),
             now,
         ]
     else:

@@ -1,13 +1,9 @@
-"""compare, limits and explain."""
-
-import os
-import subprocess
+"""`judge explain` on a problem's own cases, and what `submit` says of the time."""
 
 import pytest
 from conftest import CHECKOUT
-from programs import ADD, burn, c, needs
+from programs import burn, c, needs
 
-from judge.workflows.author.limits import propose
 from judge.workflows.solve.explain.fit import fit
 
 # CPU times of submissions/cup-game/slicing.py and submissions/rubik-cycle/rotate.c.
@@ -37,32 +33,6 @@ def test_a_poor_fit_says_so(points):
     assert (found.exponent, found.time_at(9), bool(found.why_not)) == (None, None, True)
 
 
-@pytest.mark.parametrize(
-    ("passes", "fails", "limit"),
-    [(0.05, None, 1), (0.7, 30, 2), (1, 4, 2), (0.01, 0.9, 0.3), (1.0, 1.1, 1.05), (2, 1.5, None)],
-)
-def test_proposals(passes, fails, limit):
-    assert propose(passes, fails) == limit
-
-
-def test_limits_for_each_group(ws):
-    ws.spec("time_limit: 0.5\ngroups: {small: {}, large: {}}\nsubmissions: {slow.py: TLE}")
-    ws.case("small/1"), ws.case("large/1", "4 1\n")
-    ws.solution(ADD)
-    ws.solution(f"if input()[0] == '4': exec({burn(30)!r})\nprint(5)", "slow.py")
-    small, large = ws.json("limits", "t")["groups"]
-    assert (small["must_fail"], large["must_fail"]["submission"]) == (None, "slow.py")
-    assert large["must_pass"]["time"] < large["proposed"] < large["must_fail"]["time"]
-
-
-def test_limits_says_when_none_parts_them(ws):
-    ws.spec("submissions: {slow.py: TLE}")
-    ws.case()
-    ws.solution(burn(0.3) + ADD), ws.solution(ADD, "slow.py")
-    done = ws.run("limits", "t")
-    assert (done.returncode, "no limit parts" in done.stdout) == (1, True)
-
-
 def test_an_ac_near_its_limit_is_flagged():
     from judge.model import CaseResult, Limits, Report, Verdict
     from judge.report import submission
@@ -77,70 +47,6 @@ def test_an_ac_near_its_limit_is_flagged():
 
     assert "big takes 85% of its time limit" in last_lines(1.7)
     assert "of its time limit" not in last_lines(1.5)
-
-
-def test_compare_ranks_and_cuts_off(ws):
-    ws.spec("time_limit: 0.2")
-    ws.case("1"), ws.case("2")
-    only = "import sys\nif 'PyPy' in sys.version: exit(1)\n"  # Only CPython's times are checked.
-    sources = {"a.py": only + burn(30), "b.py": only + burn(0.6) + ADD, "c.py": ADD}
-    ws.files(sources, "submissions/t")
-    result = ws.json("compare", "t", "--cap", "2")
-    rows = [r for r in result["results"] if r["language"] == "python"]
-    assert [(r["submission"], r["verdict"], r["more_than"], len(r["cases"])) for r in rows] == [
-        ("c.py", "AC", False, 2),
-        ("b.py", "TLE", False, 2),
-        ("a.py", "TLE", True, 1),
-    ]
-    assert len(rows[0]["times"]) == 5
-    assert rows[1]["ratio"] > 3
-    assert "pypy" in {r["language"] for r in result["results"] + result["skipped"]}
-    assert "more than 1 s" in ws.run("compare", "t", "a.py", "--cap", "1").stdout
-
-
-def test_compare_says_when_runs_fall_on_both_sides_of_the_limit():
-    from judge.model import CaseResult, Verdict
-    from judge.report.comparison import doubt
-    from judge.workflows.author.compare import Entry
-
-    case = CaseResult("big", Verdict.TLE, 2.1, time_limit=2)
-    assert "both sides" in doubt(Entry(None, case, (2.1, 1.8)))
-    assert doubt(Entry(None, case, (2.1, 2.3))) == ""
-
-
-def test_an_idle_program_is_tle_under_a_cap_too(ws):
-    ws.spec("time_limit: 0.1")
-    ws.case()
-    out = ws.run(
-        "explain", ws.solution("import time; time.sleep(4); print(5)"), "--budget", "10"
-    ).stdout
-    assert ("idle: waiting" in out, out.split()[-1]) == (True, "TLE")
-
-
-def test_an_export_never_replaces_another_kind_of_file(ws):
-    ws.case()
-    assert "is not a .html file" in ws.refused("compare", "t", "--html", ws.solution(ADD))
-
-
-def shown_in_chromium(page, tmp_path):
-    """The page's DOM, once its scripts have run."""
-    flags = "--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking --disable-component-update --disable-sync --dump-dom"
-    command = ["chromium", *flags.split(), f"--user-data-dir={tmp_path / 'browser'}"]
-    command += ["--no-sandbox"] * (os.geteuid() == 0)
-    done = subprocess.run([*command, page.as_uri()], capture_output=True, text=True, timeout=300)
-    return done.stdout
-
-
-@needs("chromium")
-@pytest.mark.parametrize("command", [["compare", "t"], ["grade", "t", "submissions/t", "--allow-unconfined"]], ids=lambda c: c[0])  # fmt: skip
-def test_a_page_shows_markup_as_text(ws, tmp_path, command):
-    ws.case()
-    ws.solution("print('<script>document.title=42</script>')", "<img src=x>.py")
-    ws.run(*command, "--html", "page.html")
-    dom = shown_in_chromium(ws.path / "page.html", tmp_path)
-    assert "&lt;img src=x&gt;" in dom
-    assert "&lt;script&gt;document.title=42&lt;/script&gt;" in dom
-    assert not any(mark in dom for mark in ("<img", "<title>42", "http:", "https:"))
 
 
 MEMBERSHIP = """items = list(range(20000))
