@@ -101,6 +101,15 @@ def test_what_generated_inputs_share(kind, name, rule):
     assert rule in guess.where[name]
 
 
+@pytest.mark.parametrize(("rows", "length"), [(10, "1..100"), (30, "1..len(s)")])
+def test_a_word_is_bounded_by_another_on_as_much_evidence_as_a_number(rows, length):
+    lines = [
+        f"{'abcdefghijkl'[i % 7 :][: 2 + i % 5]} {'mnopqrstuvwxyz'[i % 7 :][: 2 + i % 5 - i % 2]}"
+        for i in range(rows)
+    ]
+    assert draft("/".join([str(rows), *lines])).where["w"] == f"[a-z]{{{length}}}"
+
+
 def test_one_input_that_lacks_a_property_is_enough_to_drop_it():
     inputs = [KINDS["permutation"][0](random.Random(seed), 9).encode() for seed in range(40)]
     assert from_generated([*inputs, b"3\n2 2 1\n"]).where["a"] == "1..min(n, 9)"

@@ -1,69 +1,83 @@
-"""How the lines of an input follow each other, apart from what they hold."""
+"""A layout says how the lines of an input repeat, apart from what each line holds.
+
+The lines of a format are numbered from 0, and a layout is a sequence of those numbers and of
+repeats. For `n m` and `m: u v`, it is line 0 and then a repeat of line 1, whose count is the second
+token of line 0. `follow` reads an input along a layout, and so finds the format line of each row.
+"""
 
 from __future__ import annotations
 
 import re
 from typing import NamedTuple
 
-Lines = list[list[str]]
-Scope = dict[int, list[str]]  # the tokens of the latest line of each kind
+Input = list[list[str]]  # The tokens of each line.
+Scope = dict[int, list[str]]  # For each format line, the tokens of its latest row.
 
 INTEGER = re.compile(r"0|-?[1-9][0-9]{0,18}")
 
 
-class Misfit(Exception):
+class Mismatch(Exception):
     """The inputs do not have the layout that was tried."""
 
 
-class Place(NamedTuple):
-    """Where a name of the format stands."""
+class Variable(NamedTuple):
+    """A variable of the format. It has no name yet, so it is known by where it stands."""
 
-    kind: int  # of line
+    line: int
     column: int
-    key: str = ""  # the word that leads its alternative
-    is_word: bool = False  # it then stands for its length
+    keyword: str = ""  # The first token of its alternative, if the line has several.
+    is_word: bool = False  # In a `Term`, a word stands for its length.
 
 
 class Row(NamedTuple):
-    """One line of an input, and what came before it."""
+    """One line of an input, with the earlier lines that a count or a bound may refer to."""
 
-    kind: int
+    line: int  # The format line that it matches.
     tokens: list[str]
     scope: Scope
-    position: int = 1  # in the innermost repeat
+    position: int = 1  # Its place in the innermost repeat, from 1.
 
 
 class Term(NamedTuple):
-    """`times` the value at a place, `plus` a number. With no place, that number alone."""
+    """A count or a bound: `times * variable + plus`. With no variable, it is just `plus`."""
 
-    place: Place | None
+    variable: Variable | None
     plus: int = 0
     times: int = 1
 
     def at(self, row: Row) -> int:
-        if not (place := self.place):
+        """Evaluates the term for a row. Raises Mismatch if it needs an integer and finds none."""
+        if not (variable := self.variable):
             return self.plus
-        tokens = row.tokens if place.kind == row.kind else row.scope[place.kind]
-        token = tokens[place.column] if place.column < len(tokens) else ""
-        if not (place.is_word or INTEGER.fullmatch(token)):
-            raise Misfit
-        return self.times * (len(token) if place.is_word else int(token)) + self.plus
+        tokens = row.tokens if variable.line == row.line else row.scope[variable.line]
+        token = tokens[variable.column] if variable.column < len(tokens) else ""
+        if not (variable.is_word or INTEGER.fullmatch(token)):
+            raise Mismatch
+        return self.times * (len(token) if variable.is_word else int(token)) + self.plus
 
 
-class Block(NamedTuple):
-    """A repeat. With no count, it runs up to the `keep` last lines of the input."""
+class Repeat(NamedTuple):
+    """Lines that repeat. With no count, they run up to the `trailing` last lines of the input."""
 
     times: Term | None
     body: Layout
-    keep: int = 0
+    trailing: int = 0
+
+    @property
+    def only_line(self) -> int | None:
+        """The format line that it repeats, if it repeats just one. It is then called a table."""
+        first, *others = self.body
+        return first if isinstance(first, int) and not others else None
 
 
-Layout = tuple["int | Block", ...]  # a number is one line of that kind
-Rows = dict[int, list[Row]]  # by kind
+Layout = tuple["int | Repeat", ...]
+Rows = dict[int, list[Row]]  # By format line.
 
 
 class Cursor(NamedTuple):
-    lines: Lines
+    """How far one input has been read."""
+
+    lines: Input
     at: int
     scope: Scope
 
@@ -73,42 +87,45 @@ class Cursor(NamedTuple):
 
 
 def follow(layout: Layout, cursor: Cursor, rows: Rows, position: int = 1) -> Cursor:
-    """Reads on from the cursor, and adds the lines to `rows`. Raises Misfit."""
+    """Reads on from the cursor, and adds each line to `rows`. Raises Mismatch.
+
+    It may read one empty line past the end, since an input may end with an empty array.
+    """
     for item in layout:
-        if isinstance(item, Block):
-            cursor = _repeat(item, cursor, rows)
+        if isinstance(item, Repeat):
+            cursor = _follow_repeat(item, cursor, rows)
             continue
         lines, at, scope = cursor
-        if cursor.left < 0:  # one line past the end may be an empty array
-            raise Misfit
+        if cursor.left < 0:
+            raise Mismatch
         tokens = lines[at] if cursor.left else []
         rows.setdefault(item, []).append(Row(item, tokens, scope, position))
         cursor = Cursor(lines, at + 1, {**scope, item: tokens})
     return cursor
 
 
-def _repeat(block: Block, cursor: Cursor, rows: Rows) -> Cursor:
+def _follow_repeat(repeat: Repeat, cursor: Cursor, rows: Rows) -> Cursor:
     lines, at, scope = cursor
-    count = block.times.at(Row(-1, [], scope)) if block.times else cursor.left - block.keep
+    count = repeat.times.at(Row(-1, [], scope)) if repeat.times else cursor.left - repeat.trailing
     if not 0 <= count <= max(cursor.left, 0):
-        raise Misfit
-    if len(block.body) == 1 and isinstance(kind := block.body[0], int):
+        raise Mismatch
+    if (line := repeat.only_line) is not None:  # A table is common, and is read in one step.
         table = enumerate(lines[at : at + count], 1)
-        rows.setdefault(kind, []).extend(Row(kind, tokens, scope, i) for i, tokens in table)
+        rows.setdefault(line, []).extend(Row(line, tokens, scope, i) for i, tokens in table)
         return Cursor(lines, at + count, scope)
     for position in range(1, count + 1):
-        if not block.times and len(lines) - at <= block.keep:
+        if not repeat.times and len(lines) - at <= repeat.trailing:
             break
-        at = follow(block.body, Cursor(lines, at, scope), rows, position).at
+        at = follow(repeat.body, Cursor(lines, at, scope), rows, position).at
     return Cursor(lines, at, scope)
 
 
-def kinds(layout: Layout) -> int:
-    """How many kinds of line it has. They are numbered in order, from 0."""
-    return sum(kinds(item.body) if isinstance(item, Block) else 1 for item in layout)
+def line_count(layout: Layout) -> int:
+    """Counts the format lines of a layout. That is also the number of the next line to add."""
+    return sum(line_count(item.body) if isinstance(item, Repeat) else 1 for item in layout)
 
 
-def blocks(layout: Layout) -> list[Block]:
-    """At any depth."""
-    own = [item for item in layout if isinstance(item, Block)]
-    return [found for block in own for found in (block, *blocks(block.body))]
+def repeats(layout: Layout) -> list[Repeat]:
+    """Lists the repeats at any depth."""
+    own = [item for item in layout if isinstance(item, Repeat)]
+    return [found for repeat in own for found in (repeat, *repeats(repeat.body))]

@@ -1,4 +1,4 @@
-"""Writes ranges and words in the notation: as they were seen, or widened to round guesses."""
+"""Spells ranges and sets of letters in the notation, either as they were seen or widened."""
 
 import math
 import string
@@ -7,8 +7,8 @@ from collections.abc import Collection
 _CLASSES = {"a-z": string.ascii_lowercase, "A-Z": string.ascii_uppercase, "0-9": string.digits}
 
 
-def rounded(low: int, high: int) -> tuple[str, str]:
-    """The ends that a statement might have."""
+def round_range(low: int, high: int) -> tuple[str, str]:
+    """Widens a range to ends that a statement might have: 0, 1, or a power of ten from 100 up."""
     if (low, high) == (0, 1):
         return "0", "1"
     power = max(len(str(max(high, -low, 1) - 1)), 2)
@@ -16,7 +16,8 @@ def rounded(low: int, high: int) -> tuple[str, str]:
     return (f"-{top}" if low < 0 else str(min(low, 1))), top
 
 
-def decimals(tokens: Collection[str], widen: bool) -> str:
+def decimal_range(tokens: Collection[str], widen: bool) -> str:
+    """Spells a range such as `0.00..1.00`, with as many decimal places as the longest token."""
     digits = max(len(token.partition(".")[2]) for token in tokens)
     ends = [min(tokens, key=float), max(tokens, key=float)]
     if widen:
@@ -27,21 +28,24 @@ def decimals(tokens: Collection[str], widen: bool) -> str:
     return "..".join(f"{whole}.{part.ljust(digits, '0')}" for whole, _, part in parts)
 
 
-def letters(words: Collection[str], widen: bool) -> str:
-    """Such as `[a-z]`. A few letters, as in a grid or a binary string, stay as they are."""
-    text, everything = "", "".join(words)
-    seen = set(everything)
-    is_prose = len(seen) >= 6
+def letter_class(words: Collection[str], widen: bool) -> str:
+    """Spells the letters of some words, such as `[a-z]` or `[#.]`.
+
+    Widening completes a class such as a-z once the words use two of its letters and look like free
+    text: they have many different letters, or their lower-case letters seldom recur. A few letters
+    that recur, as in a grid or a binary string, stay as they are.
+    """
+    classes, text = "", "".join(words)
+    seen = set(text)
+    is_varied = len(seen) >= 6
     for name, members in _CLASSES.items():
-        own = seen.intersection(members)
-        is_sparse = (
-            len(own) > 1 and sum(map(everything.count, own)) < 4 * len(own) and name == "a-z"
-        )
-        is_likely = len(own) >= 5 or is_sparse or (is_prose and len(own) > 1)
-        if len(own) == len(members) or (widen and is_likely):
-            seen -= own
-            text += name
-    return f"[{text}{''.join(_escaped(letter) for letter in sorted(seen))}]"
+        used = seen.intersection(members)
+        seldom_recur = name == "a-z" and sum(map(text.count, used)) < 4 * len(used)
+        is_free_text = len(used) >= 5 or (len(used) > 1 and (is_varied or seldom_recur))
+        if len(used) == len(members) or (widen and is_free_text):
+            seen -= used
+            classes += name
+    return f"[{classes}{''.join(map(_escaped, sorted(seen)))}]"
 
 
 def _escaped(letter: str) -> str:

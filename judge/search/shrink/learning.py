@@ -43,7 +43,7 @@ def learn_with_line_widths(examples: list[bytes]) -> Structure | None:
         [line.split() for line in text.decode(data).rstrip().split("\n")] for data in examples
     ]
     headers = int(len({len(lines[0]) for lines in inputs}) == 1)
-    if headers and guess.go_with_first_line(inputs, [max(map(len, lines)) for lines in inputs]):
+    if headers and guess.first_line_predicts(inputs, [max(map(len, lines)) for lines in inputs]):
         return None
 
     def add_widths(data: bytes) -> bytes:
