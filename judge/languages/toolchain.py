@@ -3,6 +3,7 @@
 import contextlib
 import os
 import shutil
+import sys
 import time
 from typing import NamedTuple
 
@@ -38,7 +39,9 @@ def find(language: Language, refresh: bool = False) -> Toolchain:
         choices = [(k, v) for k, v in os.environ.items() if k.endswith(("_VERSION", "_TOOLCHAIN"))]
         hour = time.time() // _RESOLVED_SECONDS
         asked = (language.locate, language.trusted, sorted(choices))
-        key = cache.digest(_stamp(found), asked, os.getcwd(), hour)
+        # A shim may choose by the current folder. The judge's own interpreter is no shim.
+        is_own = os.path.realpath(found) == os.path.realpath(sys.executable)
+        key = cache.digest(_stamp(found), asked, "" if is_own else os.getcwd(), hour)
         lines = cache.remember(key, lambda: _ask(language, found, language.locate), refresh)
         program, *extra = lines or [program]
         if os.path.isdir(program):
