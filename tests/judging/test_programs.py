@@ -108,7 +108,7 @@ DIALOGUES = {
     "right, and then it crashes": (DOUBLE, ANSWER + "input()", "RE"),
     "right, and then it loops": (DOUBLE, ANSWER + burn(30), "TLE"),
     "the interactor crashes": ("raise RuntimeError", ANSWER, "JE"),
-    "the interactor's time is its own": (burn(4) + DOUBLE, ANSWER, "AC"),
+    "the interactor's time is its own": (burn(2.5) + DOUBLE, ANSWER, "AC"),
     "the interactor writes to one that is gone": (FLOOD + "exit(43)", "exit(1)", "RE WA"),
     "both write before they read": (FLOOD + "sys.stdin.read(); exit(42)", FLOOD + "sys.stdin.read(9)", "AC"),
     "the interactor closes its output": ("import os; print(1, flush=True); os.close(1); input(); os._exit(42)", "import sys; print(sys.stdin.read())", "AC"),

@@ -236,11 +236,13 @@ def test_a_later_run_of_a_series_neither_holds_up_nor_is_blamed_for_a_failure(ws
 @needs("g++")
 def test_no_room_for_a_precompiled_header_is_no_error(ws, tmp_path):
     def limit():
-        resource.setrlimit(resource.RLIMIT_FSIZE, (70 << 20, 70 << 20))
+        resource.setrlimit(resource.RLIMIT_FSIZE, (2 << 20, 2 << 20))
 
-    source = '#include <bits/stdc++.h>\nint main() { puts("5"); }'
+    ws.write("judge.yaml", "languages: {cpp: {precompile: vector}}")  # which takes about 15 MiB
+    source = '#include <vector>\n#include <cstdio>\nint main() { puts("5"); }'
     env = {"XDG_CACHE_HOME": str(tmp_path)}
     assert ws.submit(source, "a.cpp", env=env, preexec_fn=limit)["verdict"] == "AC"
+    assert not cached(tmp_path, "header-*/*.gch")
 
 
 @pytest.fixture
