@@ -13,8 +13,13 @@ def decode(saved: bytes) -> str:
 
 
 def decode_output(written: bytes) -> str:
-    """What a program wrote, as text. A byte-order mark stays, as it may be the cause of a WA."""
+    """What a program writes or reads, as text. A byte-order mark stays: it may be a bug."""
     return written.decode("utf-8", "replace")
+
+
+def valid_unicode(text: str) -> str:
+    """With `?` for each lone surrogate. A file's name or JSON may hold one, and UTF-8 cannot."""
+    return text.encode(errors="replace").decode()
 
 
 def read_text(path: Path) -> str:

@@ -46,7 +46,7 @@ class ProblemTools:
             built = self._prepared.tool(tool.program, "validator")
             names = ("", tool.program.path.name, tool.program.path.stem)
             args = [arg for name, words in case.validator_args if name in names for arg in words]
-            is_ctd = tool.program.path.suffix == ".ctd"  # which takes no arguments
+            is_ctd = tool.program.is_checktestdata  # which takes no arguments
             args = [] if is_ctd else [*args, *case.args]
             accepts = (42,) if tool.protocol == "kattis" and not is_ctd else (0, 42)
             run = self._prepared.run_tool(built, args, given, files=case.files, successes=accepts)

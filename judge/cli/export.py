@@ -18,10 +18,8 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
-    with options.judging(args, loading.load_problem(args.problem), args.jobs) as (
-        prepared,
-        progress,
-    ):
+    problem = loading.load_problem(args.problem)
+    with options.judging(args, problem, args.jobs) as (prepared, progress):
         notes = export(prepared, args.dest, Format(args.format), progress)
     if args.json:
         screen.show_json({"package": args.dest, "format": args.format, "notes": notes})

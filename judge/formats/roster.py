@@ -54,15 +54,11 @@ class Roster:
             identifier = 0
         self.site = ""
         if identifier is not None and self._are_participants(identifier):
-            self.site, self._id_column = (
-                "moodle",
-                identifier if self._id_column is None else self._id_column,
-            )
+            self.site = "moodle"
+            self._id_column = identifier if self._id_column is None else self._id_column
         elif number is not None and sheet.find("Section", "SIS Login ID", "Student") is not None:
-            self.site, self._id_column = (
-                "canvas",
-                number if self._id_column is None else self._id_column,
-            )
+            self.site = "canvas"
+            self._id_column = number if self._id_column is None else self._id_column
             above = (n for n in sheet.lines[:3] if not sheet.cell(n, number))
             self._maximum_line = next(
                 (n for n in above if any(_NUMBER.match(cell.strip()) for cell in sheet.rows[n])),
@@ -89,9 +85,8 @@ class Roster:
     def name(self, line: int) -> str:
         if self.site == "moodle":
             column = self._sheet.find("Full name")
-            has_names = (
-                self._maximum_column is None or self._maximum_column > 3
-            )  # blind marking leaves them out
+            # Blind marking leaves the names out.
+            has_names = self._maximum_column is None or self._maximum_column > 3
             return self._sheet.cell(line, has_names if column is None else column)
         column = self._sheet.find("Student", "Full name", "Name")
         if column is not None:

@@ -1,4 +1,4 @@
-"""Whole inputs: a tester's random ones, the smallest, and the largest of each shape.
+"""Whole inputs: random ones, the smallest, and the largest of each shape.
 
 Every one is validated before it is given out, and a seed always gives the same.
 

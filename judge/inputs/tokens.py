@@ -9,25 +9,21 @@ from judge.inputs import numerals
 from judge.inputs.arithmetic import Values
 from judge.inputs.description import Domain, Letters, Value
 from judge.names import clipped, count_text
+from judge.text import decode_output
 
 _INTEGER = re.compile(rb"0|-?[1-9][0-9]*")
 _DECIMAL = re.compile(rb"(-?(?:0|[1-9][0-9]*))(?:\.([0-9]+))?")
 _LEADING_ZERO = re.compile(rb" 0[0-9]")
 
 
-def decoded(token: bytes) -> str:
-    """Unlike `text.decode`, this keeps a byte-order mark, which a solution would have to read."""
-    return token.decode(errors="replace")
-
-
 def shown(token: bytes | str) -> str:
-    return clipped(token if isinstance(token, str) else decoded(token[:200]), 40)
+    return clipped(token if isinstance(token, str) else decode_output(token[:200]), 40)
 
 
 def one(token: bytes, domain: Domain, values: Values) -> Value:
     """Reads one token. Raises ValueError, whose text follows the name, as in `is 7, …`."""
     if domain.choices:
-        if (word := decoded(token)) not in domain.choices:
+        if (word := decode_output(token)) not in domain.choices:
             raise ValueError(f"is {shown(token)}, which is none of the words")
         return word
     low, high = domain.ends(values)
@@ -110,7 +106,7 @@ def _number(token: bytes, digits: int, longest: int) -> int | None:
 
 
 def _word(token: bytes, letters: Letters, low: int, high: int) -> str:
-    word = decoded(token)
+    word = decode_output(token)
     if not low <= len(word) <= high:
         wanted = numerals.shown(low) + ("" if low == high else f" to {numerals.shown(high)}")
         raise ValueError(f"has {count_text(len(word), 'letter')}, not {wanted}")

@@ -215,8 +215,8 @@ class PreparedProblem:
 
         with self._tools_lock:
             if program not in self._tools:
-                is_ctd = program.path.suffix == ".ctd"  # checktestdata is translated to Python
-                solution = self.gather(program._replace(language="python") if is_ctd else program)
+                language = "python" if program.is_checktestdata else program.language
+                solution = self.gather(program._replace(language=language))
                 for line in solution.warnings.splitlines():
                     warn(f"note: the {role} {solution.name}: {line}")
                 try:

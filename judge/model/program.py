@@ -19,6 +19,11 @@ class Program(NamedTuple):
     constants: tuple[tuple[str, str], ...] = ()  # text to replace in the source
     apart: tuple[str, ...] = ()  # a folder's other programs: never its main file, and not built
 
+    @property
+    def is_checktestdata(self) -> bool:
+        """Whether it is a validator in the Checktestdata language, which is built as Python."""
+        return self.path.suffix == ".ctd"
+
 
 class Tool(NamedTuple):
     """A checker, an interactor or a validator, and the protocol that it speaks."""

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from judge.errors import UsageError
 from judge.files import atomic, cache
+from judge.text import valid_unicode
 
 _LIST = ".made-by-judge"  # digests of the files that an export put in a folder
 
@@ -73,5 +74,5 @@ def zipped(files: dict[str, bytes]) -> bytes:
     data = io.BytesIO()
     with zipfile.ZipFile(data, "w", zipfile.ZIP_DEFLATED) as archive:
         for name, content in files.items():
-            archive.writestr(name.encode(errors="replace").decode(), content)
+            archive.writestr(valid_unicode(name), content)
     return data.getvalue()

@@ -64,7 +64,8 @@ class Stress:
     one job would never have reached, is dropped.
 
     The search adapts where inputs cannot be used. If they are too large to make, or too large for
-    the reference, the sizes are halved. What was passed over is noted at the end.
+    the reference, the sizes are halved. What was passed over is noted at the end. Other jobs may
+    have begun later runs by then, so after an adaptation the number of jobs can change the find.
     """
 
     def __init__(

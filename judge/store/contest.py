@@ -11,7 +11,8 @@ from judge.errors import short_path, warn
 from judge.model import Problem, Report, Solution, Verdict, codec
 from judge.model.contest import Account, Clarification, Judgement, Ledger, Submission
 from judge.store import database
-from judge.store.history import SERVED, History, storable
+from judge.store.history import SERVED, History
+from judge.text import valid_unicode
 
 _SUBMISSIONS = """
     SELECT s.id, s.time, team, s.problem, s.language, name, queued,
@@ -27,7 +28,7 @@ class ContestStore:
         self._path = database.location(workspace)
         # Two sets of one name may lie in two folders, and .yml is .yaml.
         place = os.path.relpath(set_file.with_suffix(""), workspace) if set_file else ""
-        self.key = storable(place)
+        self.key = valid_unicode(place)
 
     def __enter__(self) -> "ContestStore":
         return self
@@ -125,7 +126,7 @@ class ContestStore:
     def add_submission(
         self, time: float, team: str, problem: str, solution: Solution
     ) -> Submission:
-        fields = time, team, problem, solution.language, storable(solution.name)
+        fields = time, team, problem, solution.language, valid_unicode(solution.name)
         with self.writing():
             number = self._write(
                 "INSERT INTO submissions (contest, time, team, problem, language, name, source, "
@@ -153,7 +154,7 @@ class ContestStore:
             self._write(
                 "UPDATE submissions SET queued = false, result = ?3, earned = ?4, started = ?5, "
                 "error = ?6 WHERE contest = ?1 AND id = ?2",
-                *(number, result, draft.score, draft.started, storable(draft.error)),
+                *(number, result, draft.score, draft.started, valid_unicode(draft.error)),
             )
             return self._read(number)
 
@@ -161,7 +162,7 @@ class ContestStore:
         """Records that a rejudge failed. The submission keeps its old judgement."""
         with self.writing():
             change = "UPDATE submissions SET queued = false, error = ?3"
-            self._write(f"{change} WHERE contest = ?1 AND id = ?2", number, storable(error))
+            self._write(f"{change} WHERE contest = ?1 AND id = ?2", number, valid_unicode(error))
             return self._read(number)
 
     def _read(self, number: int) -> Submission:

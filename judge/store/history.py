@@ -14,6 +14,7 @@ from judge.errors import UsageError
 from judge.files import cache
 from judge.model import Problem, Report, Solution, codec
 from judge.store import database, trouble
+from judge.text import valid_unicode
 
 OTHER_CASES = "submit --cases"  # such a result says nothing of the problem's own cases
 SERVED = "serve"  # of a contest, which judges it again by itself
@@ -114,8 +115,8 @@ class History:
         """
         path, home = (problem.archive or problem.path).resolve(), self._workspace.resolve()
         if problem.path.parent == self._workspace / "problems":
-            return f"problems/{storable(problem.path.stem)}"  # whether it ends in .yaml or .yml
-        return storable(str(path.relative_to(home) if path.is_relative_to(home) else path))
+            return f"problems/{valid_unicode(problem.path.stem)}"  # whether it is .yaml or .yml
+        return valid_unicode(str(path.relative_to(home) if path.is_relative_to(home) else path))
 
     def has_problem_at(self, place: str | None) -> bool:
         endings = ("", ".yaml", ".yml")
@@ -139,12 +140,12 @@ class History:
         row = {
             "time": time.time() if ended is None else ended,
             "command": command,
-            "problem": storable(report.problem),
+            "problem": valid_unicode(report.problem),
             "place": self.place(problem),
             "state": state,
-            "student": storable(report.student),
-            "submission": storable(report.submission),
-            "language": storable(report.language),
+            "student": valid_unicode(report.student),
+            "submission": valid_unicode(report.submission),
+            "language": valid_unicode(report.language),
             "main": os.fsencode(solution.main),
             "solution": json.dumps(codec.encode_solution(solution)),
             "verdict": report.verdict.value,
@@ -201,15 +202,15 @@ class History:
             "AND verdict = coalesce(?3, verdict) "
             "AND instr(lower(student || ' ' || submission), lower(?4)) ORDER BY id DESC LIMIT ?5"
         )
-        wanted = problem and storable(problem if isinstance(problem, str) else problem.id)
+        wanted = problem and valid_unicode(problem if isinstance(problem, str) else problem.id)
         place = self.place(problem) if isinstance(problem, Problem) else None
-        values = wanted, place, verdict, storable(name), min(limit, _LARGEST_INTEGER)
+        values = wanted, place, verdict, valid_unicode(name), min(limit, _LARGEST_INTEGER)
         return [Entry(*row) for row in self.rows(query, *values)]
 
     def last_own(self, problem: str) -> Entry | None:
         """Returns the newest result for this problem id that is the user's own, not a student's."""
         query = f"{_ENTRIES} WHERE problem = ? AND student = '' ORDER BY id DESC LIMIT 1"
-        return next(map(Entry._make, self.rows(query, storable(problem))), None)
+        return next(map(Entry._make, self.rows(query, valid_unicode(problem))), None)
 
     def has_result(self, number: int) -> bool:
         query = "SELECT 1 FROM results WHERE id = ?"
@@ -242,8 +243,3 @@ class History:
         if not rows:
             raise UsageError(f"no result has the number {number}; `judge history` lists them")
         return rows[0]
-
-
-def storable(name: str) -> str:
-    """Makes a name valid Unicode, which SQLite's text must be and a file's name need not be."""
-    return name.encode(errors="replace").decode()

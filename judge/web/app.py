@@ -18,6 +18,7 @@ from starlette.types import ASGIApp
 
 from judge.errors import JudgeError
 from judge.model.contest import OWNER, VISITOR, Account
+from judge.text import decode_output
 from judge.web import body, guard, routes
 from judge.web.pages import login
 from judge.web.pages.render import error_page, redirect, refusal
@@ -100,7 +101,7 @@ async def _account(site: Site, request: Request) -> Account | None:
         return site.anonymous
     scheme, _, encoded = header.partition(" ")
     with contextlib.suppress(ValueError):
-        name, _, password = base64.b64decode(encoded).decode(errors="replace").partition(":")
+        name, _, password = decode_output(base64.b64decode(encoded)).partition(":")
         if scheme.lower() == "basic" and (
             account := await site.logins.by_password(request, name, password)
         ):

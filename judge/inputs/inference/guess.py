@@ -13,8 +13,8 @@ from judge.inputs.inference.layout import INTEGER, Input, Layout, Mismatch, repe
 from judge.inputs.inference.properties import Source
 from judge.inputs.inference.structure import Structure
 from judge.inputs.notation import describe
-from judge.inputs.tokens import decoded
 from judge.inputs.validate import validate
+from judge.text import decode_output
 
 MOST_BYTES = 2_000_000  # Of all the inputs together.
 _MOST_LAYOUTS = 4  # How many of the likeliest layouts are tried on all the inputs.
@@ -55,7 +55,8 @@ def _guess(examples: Iterable[bytes], source: Source) -> Guess | None:
     if len(texts[0].split()) + texts[0].count(b"\n") > _MOST_SEARCHED_ALONE:
         return None
     inputs = [
-        [list(map(decoded, line.split())) for line in text.rstrip().split(b"\n")] for text in texts
+        [list(map(decode_output, line.split())) for line in text.rstrip().split(b"\n")]
+        for text in texts
     ]
     for layout in search.likely_layouts(_worth_searching(inputs))[:_MOST_LAYOUTS]:
         if _misses_a_count(layout, inputs):

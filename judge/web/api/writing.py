@@ -10,6 +10,7 @@ from starlette.responses import JSONResponse, Response
 
 from judge.errors import UsageError
 from judge.model.contest import Clarification
+from judge.text import valid_unicode
 from judge.web.api import objects
 from judge.web.api.objects import Json
 from judge.web.api.reading import view_of
@@ -82,7 +83,7 @@ def _json_body(visit: Visit) -> Json:
 def _text(data: Json, key: str) -> str | None:
     if not isinstance(value := data.get(key), str | None):
         raise UsageError(f"{key} must be a string")
-    return value.encode(errors="replace").decode() if value else None
+    return valid_unicode(value) if value else None
 
 
 def _required_text(data: Json, key: str) -> str:

@@ -14,6 +14,7 @@ from judge.judging.prepared import PreparedProblem
 from judge.model import Case, Problem
 from judge.report import problem as described
 from judge.sandbox.blob import Blob
+from judge.text import decode_output
 from judge.web.pages.problems import problem
 from judge.web.pages.render import redirect, render, show_again
 from judge.web.site import Visit
@@ -109,6 +110,6 @@ def _edited(visit: Visit, name: str, file: Path | None) -> Blob:
 def _case_file(file: Path | None) -> CaseFile:
     blob = casefiles.read_answer(file, True)
     start = blob.read(0, _EDITABLE)
-    text = start.decode(errors="replace")
+    text = decode_output(start)
     is_plain = text.encode() == start and not {"\r", "\0"} & set(text)
     return CaseFile(text, blob.size, editable=is_plain and blob.size <= _EDITABLE)

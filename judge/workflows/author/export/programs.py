@@ -67,7 +67,7 @@ class Programs:
             files["input_validators/description.py"] = self._description(subtasks)
         for number, tool in enumerate(self._problem.authoring.validators):
             folder = f"input_validators/validator{number or ''}"
-            if tool.program.path.suffix == ".ctd":
+            if tool.program.is_checktestdata:
                 files[f"{folder}.ctd"] = tool.program.path.read_bytes()
                 continue
             args = {one.folder: dict(one.cases[0].validator_args).get("", ()) for one in subtasks}
