@@ -1,6 +1,7 @@
 from argparse import ArgumentParser, Namespace
 
 from judge.cli import loading, options
+from judge.errors import UsageError
 from judge.model import Program
 from judge.report import explanation, screen
 from judge.workflows.solve.explain.explain import explain
@@ -24,6 +25,8 @@ def run(args: Namespace) -> int:
     )
     problem = target.load_problem(options.limit_flags(args))
     if args.generator:
+        if not args.generator.exists():  # it is built only if needed, so a typo might never show
+            raise UsageError("no such file; check the path", args.generator)
         problem = problem.with_authoring(generator=Program(args.generator, tool=True))
     with options.judging(args, problem) as (prepared, progress):
         found = explain(prepared, target.program, args.budget, progress, size=args.size)

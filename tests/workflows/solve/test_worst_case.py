@@ -54,6 +54,12 @@ def test_size_gives_a_generator_its_worst_case(ws):
     assert (found["worst_case"]["size"], found["hot_lines"][0]["line"]) == (100000, 3)
 
 
+def test_a_missing_generator_is_refused_even_if_it_would_not_be_run(ws):
+    ws.case("sample", "2\n2 1\n", "1\n")
+    refusal = ws.refused("explain", ws.solution(PAIRS), "--generator", "nope.py")
+    assert "nope.py: no such file" in refusal
+
+
 def test_size_needs_a_generator_that_heeds_it(ws):
     ws.case("sample", "2\n2 1\n", "1\n")
     assert "--generator" in ws.refused("explain", ws.solution(PAIRS), "--size", "9")
