@@ -16,6 +16,7 @@ from hypothesis import strategies as st
 from programs import c, needs
 
 from judge.errors import CompileError
+from judge.files import cache
 from judge.formats import load
 from judge.judging import build
 from judge.judging.executor import Executor
@@ -363,3 +364,4 @@ def test_class_archives(executor, tmp_path, tally):
         seen("")  # the archive is made at the second build
     check()
     assert tally["built"]
+    assert list(cache.root().glob("classes-*/classes.jsa"))

@@ -296,3 +296,10 @@ def test_a_compiler_has_limits(ws, monkeypatch):
     report = judge_file(source)
     assert report.verdict == "CE"
     assert "more than 10 MiB" in report.message or "File size limit" in report.message
+
+
+@needs("go")
+def test_a_go_library_is_ce(ws):
+    report = ws.submit("// package main\npackage sum\n\nfunc main() {}\n", "a.go")
+    assert report["verdict"] == "CE"
+    assert "has `package sum`; a program needs `package main`" in report["message"]

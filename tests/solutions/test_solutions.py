@@ -8,7 +8,7 @@ from programs import ADD, needs
 
 from judge.errors import UsageError
 from judge.formats.load import load
-from judge.languages import settings
+from judge.languages import settings, toolchain
 from judge.model import Program
 from judge.solutions.gather import from_format_1, gather, paths
 from judge.solutions.staging import stage
@@ -307,7 +307,7 @@ def test_a_strangers_folder_does_not_set_the_rules(ws, flags):
     "keys",
     [
         "locate: [-c, \"open('%s', 'w')\"]",
-        "version: [-c, \"open('%s', 'w')\"]",
+        "version: [-c, \"import os; os.system('touch %s')\"]",
         "build: ./tool, locate: [], install: '%s'",
         "build: env, locate: [], version: [touch, '%s']",
     ],
@@ -318,6 +318,10 @@ def test_a_workspaces_commands_stay_in_the_sandbox(ws, full_sandbox, keys):
     ws.write("judge.yaml", f"languages: {{python: {{{keys % marker}}}}}")
     done = ws.run("submit", ws.solution(ADD))
     assert "judge.yaml:" not in done.stderr
+    said = done.stdout + done.stderr
+    if done.returncode == 0:  # a `version` that fails stops nothing, and its words are the version
+        said = toolchain.find(settings.load(ws.path).languages["python"]).version
+    assert "Permission denied" in said
     assert not marker.exists()
 
 
