@@ -23,6 +23,14 @@ def pytest_configure(config):
         compileall.compile_dir(CHECKOUT / "judge", quiet=2)
 
 
+@pytest.hookimpl(optionalhook=True)
+def pytest_xdist_auto_num_workers():
+    """One more than there are cores, since a worker often waits for a run that sleeps."""
+    from judge.sandbox.pool import cores
+
+    return cores() + 1
+
+
 @pytest.fixture(scope="session", autouse=True)
 def own_cache(tmp_path_factory):
     """Tests share one cache, read none of the user's settings, and judge Python with their own.

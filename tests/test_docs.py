@@ -32,6 +32,7 @@ VARYING = {
     r"[▏▎▍▌▋▊▉█·]+": "",
     # The rest is of `explain`: how far its budget went, its fit, its samples, and PyPy's result.
     r"(?m)^ *Only the first \d+ of \d+ cases were run.*": "",
+    r"over its first \d+ s": "over its first TIME",
     r"(?m)^Growth .*(\n .*)*": "Growth",
     r"(?m)^ *\d% +line .*": "",
     r"(?m)^ *\d+% +(?=line )": "SHARE ",
@@ -74,6 +75,8 @@ def test_examples(page, tmp_path):
         elif kind == "console" and mark != "slow":
             for example in re.split(r"(?m)^\$ ", text)[1:]:
                 command, _, shown = example.partition("\n")
+                # By default `explain` goes on for 30 s, which only refines the figures that vary.
+                command = command.replace("judge explain", "judge explain --budget 8")
                 done = subprocess.run(
                     command, shell=True, cwd=tmp_path, capture_output=True, text=True
                 )

@@ -158,7 +158,7 @@ def java(body):
 
 
 NOISE = "import sys\nprint('noise\\n' * 9999, file=sys.stderr)\n"
-CRASHES = [
+CRASHES = [  # Kotlin's is in test_language_runtimes.py, since each of its builds takes seconds
     ("c", "a.c", c("assert(a > b); // HERE"), "a > b"),
     ("python", "a.py", "import json\ndef f():\n  json.loads('')  # HERE\nf()\n", "JSONDecodeError"),
     ("python", "a.py", "try: 1 / 0\nexcept Exception:\n  [][0]  # HERE\n", "IndexError"),
@@ -177,7 +177,6 @@ CRASHES = [
     ("javascript", "a.mjs", "\nawait null; null.x; // HERE\n", "TypeError"),
     ("go", "a.go", "package main\nfunc main() {\nvar a []int\na[1] = 1 // HERE\n}\n", "index out"),
     ("rust", "a.rs", 'fn main() {\n"x".parse::<i32>().unwrap(); // HERE\n}\n', "ParseIntError"),
-    ("kotlin", "a.kt", 'fun main() {\n"x".toInt() // HERE\n}\n', "NumberFormatException"),
     ("haskell", "a.hs", 'main :: IO ()\nmain = error "no" -- HERE\n', "no"),
     ("ruby", "a.rb", "def f\n  1 / 0 # HERE\nend\nf\n", "ZeroDivisionError"),
     ("php", "a.php", "<?php\nintdiv(1, 0); // HERE\n", "DivisionByZeroError"),

@@ -28,7 +28,7 @@ fun main() {
         4 -> println(List(600) { ByteArray(1 shl 20) }.size)
         5 -> println(LongArray(2000000000).size)
         6 -> println(down(-1))
-        7 -> error("no")
+        7 -> "x".toInt() // HERE
         8 -> println(IntArray(1)[5])
     }
 }""",
@@ -159,3 +159,7 @@ def test_each_deed_gets_its_verdict(ws, language, files):
     assert (report["language"], report["warnings"]) == (language, ""), report["message"]
     got = {case["name"]: case["verdict"] for case in report["cases"]}
     assert got == dict(DEEDS.values()), report["message"]
+    if language == "kotlin":
+        (fault,) = (case["fault"] for case in report["cases"] if case["name"] == "exception")
+        assert (fault["file"], fault["line"]) == ("1 my-sol.kt", 13)
+        assert "HERE" in fault["source"] and "NumberFormatException" in fault["text"]
