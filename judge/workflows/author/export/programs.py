@@ -129,7 +129,8 @@ class Programs:
             (top / "judge/inputs").mkdir(parents=True)
             (top / "judge/__init__.py").touch()
             package = Path(names.__file__).parent
-            for module in (package / "names.py", *package.glob("inputs/*.py")):
+            below = (package / "names.py", package / "text.py")  # all else that `inputs` may import
+            for module in (*below, *package.glob("inputs/*.py")):
                 source = _for_python_39(module.read_text("utf-8"))
                 (top / "judge" / module.relative_to(package)).write_text(source, "utf-8")
             (top / "main.py").write_text(template("description.txt", rules=rules), "utf-8")
