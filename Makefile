@@ -1,6 +1,7 @@
 PYTHON ?= python3
 export PATH := $(CURDIR)/.venv/bin:$(PATH)
 JUDGE := .venv/bin/judge
+unexport PYTHONDONTWRITEBYTECODE # or each of pytest's workers would compile the tests every time
 
 # Judges a solution that is meant to fail: exit status 1 is the right one.
 fails = @echo; $(JUDGE) submit submissions/$(1); test $$? = 1

@@ -86,7 +86,8 @@ def test_verify_refuses_a_solution_that_is_not_there(ws):
 @needs("gcc")
 @pytest.mark.parametrize("problem", ["rubik-cycle", "guess", "two-sum"])
 def test_the_bundled_problems_verify(ws, problem):
-    result = ws.json("verify", CHECKOUT / f"problems/{problem}.yaml", "-j1")
+    spec = CHECKOUT / f"problems/{problem}.yaml"
+    result = ws.json("verify", spec, "-j1", "--time-limit", "0.5")  # each TLE costs the whole limit
     assert result["ok"], result
     assert len(result["results"]) >= 3
 
@@ -96,7 +97,7 @@ def test_the_cup_game(ws):
     for part in ("problems", "cases", "submissions"):
         shutil.copytree(CHECKOUT / part, ws.path / part, dirs_exist_ok=True)
     assert ws.json("submit", "submissions/cup-game/linked.c")["score"] == 100
-    report = ws.json("submit", "submissions/cup-game/slicing.py", "-j1")
+    report = ws.json("submit", "submissions/cup-game/slicing.py", "--time-limit", "0.3")
     assert (report["verdict"], report["score"]) == ("TLE", 30)
 
 

@@ -89,7 +89,7 @@ def test_java_may_fill_most_of_the_limit_and_make_garbage(ws):
 CHURNERS = {  # each keeps about half the limit alive, and replaces it several times
     "java": """class A { public static void main(String[] x) { int[][] a = new int[500000][];
         for (int i = 0; i < 3000000; i++) a[i % a.length] = new int[64]; System.out.println(5); } }""",
-    "javascript": "const a = []; for (let i = 0; i < 2e6; i++) a[i % 2e5] = new Array(64).fill(i); console.log(5);",
+    "javascript": "const a = []; for (let i = 0; i < 1e6; i++) a[i % 2e5] = new Array(64).fill(i); console.log(5);",
     "csharp": """class A { static void Main() { var a = new int[500000][];
         for (int i = 0; i < 3000000; i++) a[i % a.Length] = new int[64]; System.Console.Write(5); } }""",
 }

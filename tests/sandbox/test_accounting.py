@@ -22,9 +22,9 @@ void *nap(void *_) { sleep(3); return 0; }
 """
 PROGRAMS = {
     "unwaited children": ("TLE", "for (int i = 0; i < 12; i++) { int p[2]; pipe(p); "
-        "if (!fork()) { spin(.5); _exit(0); } close(p[1]); read(p[0], p, 1); }"),
+        "if (!fork()) { spin(.15); _exit(0); } close(p[1]); read(p[0], p, 1); }"),
     "children that reap themselves": ("TLE", "signal(SIGCHLD, SIG_IGN); for (int i = 0; i < 12; i++)"
-        " { if (!fork()) { spin(.5); _exit(0); } wait(0); }"),
+        " { if (!fork()) { spin(.15); _exit(0); } wait(0); }"),
     "a brief spike": ("MLE", "munmap(touch(200), 200 << 20);"),
     "children together": ("MLE", "for (int i = 0; i < 10; i++) if (!fork()) "
         "{ touch(20); sleep(3); _exit(0); } while (wait(0) > 0);"),
@@ -47,8 +47,8 @@ PROGRAMS = {
 
 @pytest.mark.parametrize("name", PROGRAMS)
 def test_verdict(ws, name):
-    ws.spec("time_limit: 2\nmemory_limit: 64\noutput_limit: 1")
     verdict, body = PROGRAMS[name]
+    ws.spec(f"time_limit: {0.5 if verdict == 'TLE' else 2}\nmemory_limit: 64\noutput_limit: 1")
     report = ws.submit(c(body + ' puts("5");', HELPERS), "a.c")
     assert report["verdict"] == verdict, report
 

@@ -39,9 +39,9 @@ def test_compare_ranks_and_cuts_off(ws):
     ws.spec("time_limit: 0.2")
     ws.case("1"), ws.case("2")
     only = "import sys\nif 'PyPy' in sys.version: exit(1)\n"  # Only CPython's times are checked.
-    sources = {"a.py": only + burn(30), "b.py": only + burn(0.6) + ADD, "c.py": ADD}
+    sources = {"a.py": only + burn(30), "b.py": only + burn(0.3) + ADD, "c.py": ADD}
     ws.files(sources, "submissions/t")
-    result = ws.json("compare", "t", "--cap", "2")
+    result = ws.json("compare", "t", "--cap", "1")
     rows = [r for r in result["results"] if r["language"] == "python"]
     assert [(r["submission"], r["verdict"], r["more_than"], len(r["cases"])) for r in rows] == [
         ("c.py", "AC", False, 2),

@@ -86,7 +86,7 @@ def test_a_crash_on_a_deep_tree_is_a_worst_case_with_no_cases_at_all(ws):
 def test_each_group_has_its_own_sizes_and_limits(ws):
     groups = "groups:\n  a: {points: 1, where: {n: 1..9}, time_limit: 0.3}\n  b: {points: 1, time_limit: 4}\n"
     ws.spec(ARRAY % 100 + groups)
-    worst = explain(ws, READ + f"if n == 9: exec({burn(1)!r})", "--budget", "30")["worst_case"]
+    worst = explain(ws, READ + f"if n == 9: exec({burn(0.4)!r})", "--budget", "30")["worst_case"]
     assert [worst[key] for key in ("verdict", "group", "size", "time_limit")] == [
         "TLE",
         "a",
