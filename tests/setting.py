@@ -1,5 +1,8 @@
 """A problem with a generator, a validator and a reference, for tests that make cases."""
 
+import glob
+from pathlib import Path
+
 from programs import ADD
 
 TOOLS = {
@@ -20,8 +23,10 @@ def statuses(ws, *args):
 
 
 def stored(ws, problem="t"):
+    """The cases in place. Files that a running or a killed write has in hidden folders are not."""
     top = ws.path / "cases" / problem
+    inputs = map(Path, glob.glob(f"{glob.escape(str(top))}/**/*.in", recursive=True))
     return {
         str(path.relative_to(top))[:-3]: (path.read_text(), path.with_suffix(".ans").read_text())
-        for path in top.rglob("*.in")
+        for path in inputs
     }
