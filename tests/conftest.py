@@ -25,10 +25,10 @@ def pytest_configure(config):
 
 @pytest.hookimpl(optionalhook=True)
 def pytest_xdist_auto_num_workers():
-    """Two for each core, since a worker often waits: for a run that sleeps, or for a server."""
+    """One more than there are cores, since a worker often waits. Two a core gained nothing."""
     from judge.sandbox.pool import cores
 
-    return 2 * cores()
+    return cores() + 1
 
 
 @pytest.fixture(scope="session", autouse=True)

@@ -45,7 +45,10 @@ def test_one_verdict_under_every_command(ws, monkeypatch):
         return {report[key]: report["verdict"] for report in ws.json(*command)["results"]}
 
     def stress(folder):
-        return ws.json("stress", folder, "--runs", "1", "--shrink-time", "1ms")["verdict"] or "AC"
+        return (
+            ws.json("stress", folder, "--runs", "1", "--shrink-time", "1ms", "-j1")["verdict"]
+            or "AC"
+        )
 
     found = {
         "grade": by("student", "grade", "t", "submissions/t"),
@@ -56,5 +59,5 @@ def test_one_verdict_under_every_command(ws, monkeypatch):
         "api": {name: judge.judge_file(path).verdict for name, path in folders.items()},
     }
     if importlib.util.find_spec("distributed"):
-        found["cluster"] = by("student", "grade", "t", "submissions/t", "--cluster", "local")
+        found["cluster"] = by("student", "grade", "t", "submissions/t", "--cluster", "local", "-j1")
     assert found == dict.fromkeys(found, expected)
