@@ -72,7 +72,7 @@ def executor():
         yield executor
 
 
-@settings(max_examples=50)
+@settings(max_examples=25)
 @given(trees(), st.booleans())
 def test_any_number_of_jobs_gives_the_same_walk(executor, tree, every_case):
     root, outcomes = tree

@@ -140,18 +140,18 @@ TEMPLATE = """/* by me */
 #endif
 #define TWICE(x) \\
     (2 * (x))
-#include <vector>
+#include <initializer_list>
 using namespace std;
 #include "sum.h"
 #include <cstdio>
 #define int long long
 #include "sum.h"
 signed main() {
-    vector<int> v(2);
-    if (scanf("%lld %lld", &v[0], &v[1]) == 2) printf("%lld", sum(v) + TWICE(__LINE__ - 16));
+    int a, b;
+    if (scanf("%lld %lld", &a, &b) == 2) printf("%lld", sum(initializer_list<int>{a, b}) + TWICE(__LINE__ - 16));
 }
 """
-SUM = "#pragma once\ntemplate <class T> long long sum(T &v) { long long s = 0; for (auto x : v) s += x; return s; }\n"
+SUM = "#pragma once\ntemplate <class T> long long sum(T v) { long long s = 0; for (auto x : v) s += x; return s; }\n"
 
 
 def cached(cache, kind):
@@ -204,7 +204,7 @@ def test_java_with_its_archives(ws, tmp_path):
 @needs("g++")
 def test_a_precompiled_pragma_defines_what_the_plain_one_does(ws):
     source = """#pragma GCC optimize("Ofast")
-#include <cmath>
+#include <climits>
 #include <cstdio>
 #define BAD(x) x.size()
 #include <cstdlib>
@@ -213,7 +213,7 @@ int main() {
     puts("fast");
 #endif
     volatile double zero = 0;
-    printf("%d", std::isnan(zero / zero));
+    printf("%d", __builtin_isnan(zero / zero));
 }
 """
     first, *edits = (ws.submit(f"{source}// {n}", "a.cpp")["cases"][0]["stdout"] for n in range(3))

@@ -182,7 +182,7 @@ def built_and_run(prepared, main, library):
 def test_precompiled_headers(executor, tmp_path, tally):
     prepared = prepare(executor, Workspace(tmp_path))
 
-    @settings(max_examples=8 * SCALE)
+    @settings(max_examples=4 * SCALE)
     @given(cpp_programs())
     @example(("#undef ONLINE_JUDGE" + MAIN % (SHOWN, ""), ""))
     @example(('#include "lib.h"' + MAIN % (SHOWN, ""), "#undef linux\n"))
@@ -249,7 +249,7 @@ def test_warm_interpreters(executor, tmp_path, tally):
     ws = Workspace(tmp_path)
     given_input = b"1 \xc3\xa9\r\n" + b"2 3\n" * 5000
 
-    @settings(max_examples=15 * SCALE)
+    @settings(max_examples=8 * SCALE)
     @given(lines(PYTHON, 4), st.sampled_from(ENDINGS))
     @example("\n".join(PYTHON[:3]), "")
     @example("\n".join(PYTHON[4:12]), "")

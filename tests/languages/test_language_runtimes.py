@@ -30,9 +30,12 @@ fun main() {
         6 -> println(down(-1))
         7 -> "x".toInt() // HERE
         8 -> println(IntArray(1)[5])
+        9 -> selfTest()
     }
 }""",
     "lib/five.kt": "package round.one\nfun five() = 5",
+    "lib/sum.kt": "package round.one\n"
+    + Languages()["kotlin"].self_test.replace("main(", "selfTest("),
 }
 CSHARP = {
     "Program.cs": """using System; using System.Linq; using System.Numerics; using System.Threading;
@@ -154,11 +157,15 @@ def test_each_deed_gets_its_verdict(ws, language, files):
     ws.spec("time_limit: 60")
     for number, (name, _) in DEEDS.items():
         ws.case(name, number + "\n")
+    expected = dict(DEEDS.values())
+    if language == "kotlin":
+        ws.case("self-test", "9\n2 3\n")
+        expected["self-test"] = "AC"
     saved = {name: ("\ufeff" + text.replace("\n", "\r\n")).encode() for name, text in files.items()}
     report = ws.json("submit", ws.files(saved, "submissions/t/sol"), "--all")
     assert (report["language"], report["warnings"]) == (language, ""), report["message"]
     got = {case["name"]: case["verdict"] for case in report["cases"]}
-    assert got == dict(DEEDS.values()), report["message"]
+    assert got == expected, report["message"]
     if language == "kotlin":
         (fault,) = (case["fault"] for case in report["cases"] if case["name"] == "exception")
         assert (fault["file"], fault["line"]) == ("1 my-sol.kt", 13)

@@ -23,11 +23,14 @@ def each(sources):
     return [pytest.param(n, s, marks=needs(TABLE[n].command), id=n) for n, s in sources.items()]
 
 
-def submit(ws, language, source):
-    return ws.submit(source, f"my file é{TABLE[language].extensions[0]}", "--language", language)
+def submit(ws, language, source, **options):
+    name = f"my file é{TABLE[language].extensions[0]}"
+    return ws.submit(source, name, "--language", language, **options)
 
 
 SELF_TESTS = {name: language.self_test for name, language in TABLE.items() if language.extensions}
+# Each build of Kotlin takes seconds, so its self-test is a deed in test_language_runtimes.py.
+ACCEPTED = {name: source for name, source in SELF_TESTS.items() if name != "kotlin"}
 HOARDERS = {
     "c": c("for (int i = 0; i < 600; i++) { void *volatile p = malloc(1 << 20); memset(p, 1, 1 << 20); }"),
     "cpp": "#include <vector>\nstd::vector<char> v;\nint main() { v.reserve(1ull << 50); }",
@@ -50,7 +53,7 @@ RECURSIONS = {
 }  # fmt: skip
 
 
-@pytest.mark.parametrize(("language", "source"), each(SELF_TESTS | {"python": "\ufeff" + ADD}))
+@pytest.mark.parametrize(("language", "source"), each(ACCEPTED | {"python": "\ufeff" + ADD}))
 def test_accepted(ws, language, source):
     ws.spec("time_limit: 20")
     report = submit(ws, language, source)
@@ -59,7 +62,8 @@ def test_accepted(ws, language, source):
 
 @pytest.mark.parametrize(("language", "source"), each(dict.fromkeys(SELF_TESTS, "<?php class } (")))
 def test_compile_error(ws, language, source):
-    report = submit(ws, language, source)
+    no_archive = {"JUDGE_SHORTCUTS": "0"} if language == "kotlin" else {}  # it costs two builds
+    report = submit(ws, language, source, env=no_archive)
     assert report["verdict"] == "CE"
     assert "my file é" in report["message"]
 
@@ -233,12 +237,18 @@ def test_a_definition_of_ones_own_takes_nothing_from_a_replaceable_language(ws, 
 
 
 @needs("g++")
-@pytest.mark.parametrize("first", ["// fast\n", "#define _GLIBCXX_DEBUG\n"])
-def test_the_precompiled_header_changes_no_verdict(ws, first):
-    source = """#include <bits/stdc++.h>
-        #include <bits/stdc++.h>
-        int main() { std::vector<int> v(1, 5); v.reserve(9); v.clear(); std::cout << ONLINE_JUDGE * v[0]; }"""
-    assert ws.submit(first + source, "a.cpp")["verdict"] == ("RE" if "DEBUG" in first else "AC")
+@pytest.mark.parametrize(
+    ("first", "header", "verdict"),
+    [("// fast", "bits/stdc++.h", "AC"), ("#define _GLIBCXX_DEBUG", "vector", "RE")],
+)
+def test_the_precompiled_header_changes_no_verdict(ws, first, header, verdict):
+    if header == "vector":  # which is much quicker to compile
+        ws.write("judge.yaml", "languages: {cpp: {precompile: vector}}")
+    source = f"""{first}
+        #include <{header}>
+        #include <{header}>
+        int main() {{ std::vector<int> v(1, 5); v.reserve(9); v.clear(); __builtin_printf("%d", ONLINE_JUDGE * v[0]); }}"""
+    assert ws.submit(source, "a.cpp")["verdict"] == verdict
 
 
 def test_a_python_file_named_like_a_module(ws):

@@ -258,7 +258,7 @@ def test_with_no_listener_a_run_cannot_signal_its_launcher(ws, full_sandbox):
     ("line", "verdict", "said"),
     [
         ("", "AC", ""),
-        ("v.data()[n] = 1;", "RE", "heap-buffer-overflow"),
+        ("v[n] = 1;", "RE", "heap-buffer-overflow"),
         ("n += 2147483647;", "RE", "signed integer overflow"),
     ],
 )
@@ -267,8 +267,8 @@ def test_sanitizers_run_and_name_the_line(ws, line, verdict, said):
     env = "{ASAN_OPTIONS: detect_leaks=0}"
     ws.write("judge.yaml", f"languages: {{cpp: {{build: '{build}', env: {env}}}}}")
     source = f"""#include <cstdio>
-        #include <vector>
-        int main() {{ int n = 5; std::vector<int> v(n); printf("%d", n); {line} }}"""
+        #include <cstdlib>
+        int main() {{ int n = 5; int *volatile v = (int *)calloc(n, sizeof n); printf("%d", n); {line} }}"""
     report = ws.submit(source, "a.cpp")
     assert report["verdict"] == verdict
     assert said in report["cases"][0]["stderr"]
