@@ -114,7 +114,7 @@ def test_doctor(ws):
 
 
 def test_help_groups_the_commands_by_who_uses_them(ws):
-    groups = {part.split(":")[0]: part for part in ws.run("--help").stdout.split("\n\n")}
+    groups = {part.split(":")[0]: part for part in ws.run("--help", cold=True).stdout.split("\n\n")}
     for title, command in {"Solving": "submit", "Setting": "export", "Teaching": "serve"}.items():
         assert f"\n  {command} " in groups[title]
     assert max(len(line) for part in groups.values() for line in part.splitlines()) <= 80
