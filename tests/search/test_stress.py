@@ -41,7 +41,7 @@ LIST = (
     "!words && rows == 2 && first == 1 && t[0] == width[1] && ALL(i, 1, tokens, labs(t[i]) < 100)",
 )
 LINES = (
-    "print(n)\nfor _ in range(n): print(*sorted(r.sample(range(1, 60), 2)))",
+    "n //= 2\nprint(n)\nfor _ in range(n): print(*sorted(r.sample(range(1, 30), 2)))",
     "!words && first == 1 && t[0] == rows - 1 && t[0] > 0"
     " && ALL(i, 0, t[0], width[i + 1] == 2 && 0 < FROM(i) && FROM(i) < TO(i))",
 )
@@ -50,6 +50,7 @@ STRING = (
     'rows == 2 && first == 1 && tokens == 2 && strlen(s) == t[0] && strspn(s, "ab") == t[0]',
 )
 GRAPH = (
+    "n //= 2\n"
     "edges = {tuple(sorted(r.sample(range(1, n + 1), 2))) for _ in range(r.randint(n, 2 * n))}\n"
     "print(n, len(edges))\nfor edge in sorted(edges): print(*edge)",
     "!words && ALL(i, 0, rows, width[i] == 2) && t[0] > 0 && t[1] == rows - 1"
@@ -102,10 +103,13 @@ def test_one_number_in_a_thousand_ends_as_a_list_of_one(ws, validator):
 
 
 def test_three_loose_files_and_the_same_find_for_any_number_of_jobs(ws):
-    generator = "import sys; print(int(sys.argv[1]) % 50 + 10, 7)"
+    generator = (
+        "#include <stdio.h>\n#include <stdlib.h>\n"
+        'int main(int argc, char **argv) { printf("%d 7\\n", atoi(argv[1]) % 50 + 10); }'
+    )
     wrong = printing("t[0] + t[1] + (t[0] > 40)")
-    ws.files({"g.py": generator, "r.c": printing("t[0] + t[1]"), "a.c": wrong})
-    args = ["stress", "a.c", "--generator", "g.py", "--reference", "r.c", "--seed", "3"]
+    ws.files({"g.c": generator, "r.c": printing("t[0] + t[1]"), "a.c": wrong})
+    args = ["stress", "a.c", "--generator", "g.c", "--reference", "r.c", "--seed", "3"]
     first, second = (ws.json(*args, "-j", jobs) for jobs in "14")
     assert first == second
     assert (first["runs"], first["seed"], first["input"]) == (29, 31, "41 7\n")

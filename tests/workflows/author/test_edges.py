@@ -3,6 +3,7 @@
 import re
 
 import pytest
+from programs import c, needs
 
 SUM = "input()\nprint(sum(map(int, input().split())))\n"
 SPEC = """\
@@ -178,11 +179,14 @@ def test_import_and_edit_object_to_what_breaks_the_description(ws):
     assert texts(ws, "*.in") == {"1.in": "1\n9\n"}
 
 
+@needs("gcc")
 @pytest.mark.parametrize(("fails_from", "group"), [(2, "small"), (5, "full")])
 def test_a_find_goes_into_the_first_group_whose_rules_it_meets(ws, fails_from, group):
-    ws.spec(SPEC + GROUPS)
-    wrong = f"n = int(input())\nprint(sum(map(int, input().split())) + (n >= {fails_from}))"
-    ws.run("stress", ws.solution(wrong), "--save")
+    ws.spec(SPEC.replace("ref.py", "ref.c") + GROUPS)  # in C, since shrinking runs both many times
+    add = 'int n, a, sum = 0; scanf("%d", &n); while (scanf("%d", &a) == 1) sum += a;'
+    ws.write("ref.c", c(f'{add} printf("%d", sum);'))
+    wrong = c(f'{add} printf("%d", sum + (n >= {fails_from}));')
+    ws.run("stress", ws.solution(wrong, "a.c"), "--save")
     assert list(texts(ws, "**/*.in")) == [f"{group}/stress-1.in"]
 
 

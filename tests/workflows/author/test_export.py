@@ -18,11 +18,15 @@ SOLUTIONS = [  # in C, since they are run some 250 times
     c(f'int a, b; scanf("%d %d", &a, &b); printf("%d\\n", {printed});')
     for printed in ("a + b", "5", "50", "a + b + (a == 1)")
 ]
-POINTS = """import sys
-got, wanted = (int(open(name).read()) for name in sys.argv[2:4])
-if got != wanted:
-    print("points", 12.5 if got == wanted + 1 else 0, file=sys.stderr)
-    sys.exit(7)
+POINTS = r"""#include <stdio.h>
+int main(int argc, char **argv) {
+  int got, wanted;
+  fscanf(fopen(argv[2], "r"), "%d", &got);
+  fscanf(fopen(argv[3], "r"), "%d", &wanted);
+  if (got == wanted) return 0;
+  fprintf(stderr, "points %g\n", got == wanted + 1 ? 12.5 : 0);
+  return 7;
+}
 """
 
 
@@ -52,14 +56,14 @@ def results(executor, ws, problem, sources, name="x.c"):
     [
         "groups: {small: {points: 30}, big: {points: 70, requires: [small]}}",
         "groups: {small: {points: 10, scoring: each}, big: {points: 70}}",
-        "groups: {small: {points: 30}, big: {points: 70}}\nchecker: {program: t/c.py}",
+        "groups: {small: {points: 30}, big: {points: 70}}\nchecker: {program: t/c.c}",
         "points: 7",
         "checker: lines",
     ],
 )
 def test_scores_are_the_same(executor, ws, spec):
     ws.spec(f"time_limit: 9\n{spec}\nsubmissions: {{b.py: WA}}")
-    ws.files({"problems/t/c.py": POINTS, "submissions/t/b.py": "print(5)"})
+    ws.files({"problems/t/c.c": POINTS, "submissions/t/b.py": "print(5)"})
     own = results(executor, ws, "problems/t.yaml", SOLUTIONS)
     for format in KATTIS:
         out = format.replace("-", "")

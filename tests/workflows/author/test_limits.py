@@ -18,7 +18,7 @@ def test_proposals(passes, fails, limit):
 
 
 def test_limits_for_each_group(ws):
-    ws.spec("time_limit: 0.5\ngroups: {small: {}, large: {}}\nsubmissions: {slow.py: TLE}")
+    ws.spec("time_limit: 0.1\ngroups: {small: {}, large: {}}\nsubmissions: {slow.py: TLE}")
     ws.case("small/1"), ws.case("large/1", "4 1\n")
     ws.solution(ADD)
     ws.solution(f"if input()[0] == '4': exec({burn(30)!r})\nprint(5)", "slow.py")
@@ -30,7 +30,7 @@ def test_limits_for_each_group(ws):
 def test_limits_says_when_none_separates_them(ws):
     ws.spec("submissions: {slow.py: TLE}")
     ws.case()
-    ws.solution(burn(0.3) + ADD), ws.solution(ADD, "slow.py")
+    ws.solution(burn(0.15) + ADD), ws.solution(ADD, "slow.py")
     done = ws.run("limits", "t")
     assert (done.returncode, "no limit separates" in done.stdout) == (1, True)
 

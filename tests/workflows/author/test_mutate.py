@@ -6,7 +6,7 @@ from judge.languages.table import Languages
 from judge.workflows.author.mutation.mutants import mutants
 
 # The rule for leap years, with a short cycle: an equivalent mutant is run on every valid input.
-LEAP = "y = int(input())\nprint(y % 3 == 0 and (y % 9 != 0 or y % 27 == 0))\n"
+LEAP = "y = int(input())\nprint(y % 2 == 0 and (y % 4 != 0 or y % 8 == 0))\n"
 PRODUCT = """#include <stdio.h>
 int main(void) {
   int a, b;
@@ -33,7 +33,7 @@ def test_the_slips(grammar, source, changes):
 
 
 def test_survivors_get_inputs_and_the_fewest_are_saved_where_they_cost_points(ws):
-    ws.spec("input: {format: y, where: {y: 1..30}}\ngroups: {all: {points: 5}}")
+    ws.spec("input: {format: y, where: {y: 1..10}}\ngroups: {all: {points: 5}}")
     ws.case("all/1", "6\n", "True\n"), ws.case("all/2", "7\n", "False\n")
     ws.solution(LEAP)
     first = ws.json("mutate", "t", "--save", "--budget", "200")

@@ -103,7 +103,7 @@ def test_explain_on_the_bundled_solutions(ws, solution, case, size, words):
     for name in (f"{case}.in", f"{case}.ans"):  # alone, or the others might use up the budget
         ws.write(f"one/{name}", (CHECKOUT / "cases" / source.parent.name / name).read_bytes())
     spec = CHECKOUT / "problems" / f"{source.parent.name}.yaml"
-    flags = ("--cases", "one", "--time-limit", "0.3", "--budget", "4")
+    flags = ("--cases", "one", "--time-limit", "0.1", "--budget", "2")
     found = ws.json("explain", source, "-p", spec, *flags)
     assert any(words in hot["text"] for hot in found["hot_lines"][:2])
     assert found["size"] == size

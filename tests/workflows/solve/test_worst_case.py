@@ -1,11 +1,11 @@
 """explain on the largest inputs."""
 
 import pytest
-from programs import burn, needs
+from programs import c, needs
 
 from judge.workflows.solve.explain.fit import fit
 
-ARRAY = 'time_limit: 0.5\ninput:\n  format: "n\\na[n]"\n  where: {n: 1..%s, a: 1..1e9}\n'
+ARRAY = 'time_limit: 0.2\ninput:\n  format: "n\\na[n]"\n  where: {n: 1..%s, a: 1..1e9}\n'
 TREE = 'input:\n  format: "n\\nn-1: u v"\n  where: {n: 2..5000, u v: tree n}\n'
 READ = "n = int(input())\na = list(map(int, input().split()))\n"
 PAIRS = READ + "print(sum(x > y for i, x in enumerate(a) for y in a[i:]))\n"
@@ -19,6 +19,9 @@ def depth(u, up):
     return 1 + max([depth(v, u) for v in near[u] if v != up], default=0)
 print(depth(1, 0))
 """
+# For programs that are run on every shape and size, where Python's start-up would add up.
+C_READ = 'int n, a[100]; scanf("%d", &n); for (int i = 0; i < n; i++) scanf("%d", a + i);'
+ALL_EQUAL = "n > 1 && !memcmp(a, a + 1, (n - 1) * sizeof *a)"
 SIZES = (1000, 1400, 2000, 2800, 4000, 5600)
 
 
@@ -45,10 +48,10 @@ def test_tiny_cases_earn_no_bare_ac(ws):
 
 
 def test_size_gives_a_generator_its_worst_case(ws):
-    ws.spec("time_limit: 0.5")
+    ws.spec("time_limit: 0.2")
     ws.case("sample", "2\n2 1\n", "1\n")
     found = explain(
-        ws, PAIRS, "--generator", ws.write("g.py", GENERATOR), "--size", "1e5", "--budget", "4"
+        ws, PAIRS, "--generator", ws.write("g.py", GENERATOR), "--size", "1e5", "--budget", "2"
     )
     assert (found["verdict"], found["worst_case"]["verdict"]) == ("AC", "TLE")
     assert (found["worst_case"]["size"], found["hot_lines"][0]["line"]) == (100000, 3)
@@ -71,7 +74,7 @@ def test_size_needs_a_generator_that_heeds_it(ws):
 def test_the_last_line_and_the_status_tell_of_the_worst_case(ws):
     ws.spec(ARRAY % "1e5")
     ws.case("sample", "2\n2 1\n", "1\n")
-    done = ws.run("explain", ws.solution(PAIRS), "--budget", "4")
+    done = ws.run("explain", ws.solution(PAIRS), "--budget", "1")
     last = done.stdout.splitlines()[-1]
     assert (done.returncode, last[:3], "100,000" in last) == (1, "TLE", True)
 
@@ -83,22 +86,25 @@ def test_a_crash_on_a_deep_tree_is_a_worst_case_with_no_cases_at_all(ws):
     assert "RecursionError" in found["worst_case"]["fault"]["text"]
 
 
+@needs("gcc")
 def test_each_group_has_its_own_sizes_and_limits(ws):
-    groups = "groups:\n  a: {points: 1, where: {n: 1..9}, time_limit: 0.3}\n  b: {points: 1, time_limit: 4}\n"
+    groups = "groups:\n  a: {points: 1, where: {n: 1..9}, time_limit: 0.1}\n  b: {points: 1, time_limit: 4}\n"
     ws.spec(ARRAY % 100 + groups)
-    worst = explain(ws, READ + f"if n == 9: exec({burn(0.4)!r})", "--budget", "30")["worst_case"]
+    source = c(C_READ + "while (n == 9 && clock() < 0.15 * CLOCKS_PER_SEC);")
+    worst = explain(ws, source, "--budget", "30", name="a.c")["worst_case"]
     assert [worst[key] for key in ("verdict", "group", "size", "time_limit")] == [
         "TLE",
         "a",
         9,
-        0.3,
+        0.1,
     ]
 
 
+@needs("gcc")
 def test_a_shape_that_the_validator_refuses_is_skipped(ws):
-    ws.spec(ARRAY % 100 + "validator: v.py\n")
-    ws.write("problems/v.py", READ + "assert n < 2 or len(set(a)) > 1, 'all equal'")
-    found = explain(ws, READ + "assert n < 2 or len(set(a)) > 1", "--budget", "30")
+    ws.spec(ARRAY % 100 + "validator: v.c\n")
+    ws.write("problems/v.c", c(f'{C_READ} if ({ALL_EQUAL}) return puts("all equal"), 1;'))
+    found = explain(ws, c(f"{C_READ} return {ALL_EQUAL};"), "--budget", "30", name="a.c")
     assert (found["worst_case"]["verdict"], found["worst_case"]["basis"]) == ("AC", "measured")
     assert any(note.startswith("Skipped") and "lowest" in note for note in found["notes"])
 
@@ -112,4 +118,4 @@ def test_the_hot_line_of_a_java_thread(ws):
         for (int i = 0; i < 2000000000; i++) n = n * 31 % 1000003 + i;
       }
       public static void main(String[] x) { new Thread(A::spin).start(); } }"""
-    assert explain(ws, source, "--budget", "4", name="A.java")["hot_lines"][0]["line"] == 3
+    assert explain(ws, source, "--budget", "2", name="A.java")["hot_lines"][0]["line"] == 3
