@@ -1,5 +1,6 @@
 """Shows the result of `compare`."""
 
+import math
 from collections.abc import Iterator
 from typing import Any
 
@@ -23,8 +24,9 @@ def time(entry: Entry) -> str:
         return ""
     if entry.case.is_idle:
         return "idle"
-    if entry.cut_off:
-        return f"more than {entry.time:.0f} s"
+    if entry.cut_off:  # rounded down, since it is a lower bound
+        seconds = math.floor(entry.time) or math.floor(entry.time * 10) / 10
+        return f"more than {seconds:g} s"
     return screen.seconds(entry.time)
 
 

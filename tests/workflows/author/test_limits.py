@@ -2,10 +2,13 @@
 
 import os
 import subprocess
+from types import SimpleNamespace
 
 import pytest
 from programs import ADD, burn, needs
 
+from judge.report import comparison
+from judge.workflows.author.compare import Entry
 from judge.workflows.author.limits import propose
 
 
@@ -52,6 +55,12 @@ def test_compare_ranks_and_cuts_off(ws):
     assert rows[1]["ratio"] > 3
     assert "pypy" in {r["language"] for r in result["results"] + result["skipped"]}
     assert "more than 1 s" in ws.run("compare", "t", "a.py", "--cap", "1").stdout
+
+
+@pytest.mark.parametrize(("time", "shown"), [(0.31, "0.3 s"), (1.62, "1 s"), (20.01, "20 s")])
+def test_the_time_of_a_stopped_run_is_rounded_down(time, shown):
+    stopped = SimpleNamespace(is_idle=False, is_cut_off=True)
+    assert comparison.time(Entry(None, stopped, (time,))) == f"more than {shown}"
 
 
 def test_compare_says_when_runs_fall_on_both_sides_of_the_limit():
