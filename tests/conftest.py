@@ -25,10 +25,10 @@ def pytest_configure(config):
 
 @pytest.hookimpl(optionalhook=True)
 def pytest_xdist_auto_num_workers():
-    """One more than there are cores, since a worker often waits. Two a core gained nothing."""
+    """Two for each core, since a worker often waits: for a run that sleeps, or for a server."""
     from judge.sandbox.pool import cores
 
-    return cores() + 1
+    return 2 * cores()
 
 
 @pytest.fixture(scope="session", autouse=True)

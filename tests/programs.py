@@ -14,6 +14,8 @@ def needs(command):
     return pytest.mark.skipif(not shutil.which(command), reason=reason)
 
 
+# The shell has no toolbar to draw, so it starts several times as fast as the whole browser.
+CHROMIUM = "chromium-headless-shell" if shutil.which("chromium-headless-shell") else "chromium"
 ADD = "print(sum(map(int, input().split())))\n"
 
 

@@ -76,7 +76,7 @@ def test_examples(page, tmp_path):
             for example in re.split(r"(?m)^\$ ", text)[1:]:
                 command, _, shown = example.partition("\n")
                 # By default `explain` goes on for 30 s, which only refines the figures that vary.
-                command = command.replace("judge explain", "judge explain --budget 5")
+                command = command.replace("judge explain", "judge explain --budget 4")
                 done = subprocess.run(
                     command, shell=True, cwd=tmp_path, capture_output=True, text=True
                 )

@@ -3,6 +3,7 @@
 import shutil
 
 import pytest
+from programs import CHROMIUM
 from serving import make_accounts, write_set
 
 # A page waits up to 5 s between two updates. `page.evaluate("hurry()")` ends that wait, and keeps
@@ -32,7 +33,7 @@ def browser():
     expect.set_options(timeout=60_000)
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(
-            executable_path=shutil.which("chromium"), args=["--disable-gpu"]
+            executable_path=shutil.which(CHROMIUM), args=["--disable-gpu"]
         )
         yield browser
         browser.close()

@@ -4,10 +4,10 @@ import os
 
 import pytest
 from playwright.sync_api import expect
-from programs import ADD, burn, needs
+from programs import ADD, CHROMIUM, burn, needs
 from serving import make_accounts, serving, write_set
 
-pytestmark = [needs("chromium"), pytest.mark.usefixtures("full_sandbox")]
+pytestmark = [needs(CHROMIUM), pytest.mark.usefixtures("full_sandbox")]
 STATEMENT = r"""Add two numbers $a$ and $b$, where $0 \le a, b \le 10^{18}$. <script>alert(1)</script>
 
 $$\sum_{i=1}^{2} x_i \quad \text{<img src=x onerror=alert(2)>}$$

@@ -5,7 +5,7 @@ import subprocess
 from types import SimpleNamespace
 
 import pytest
-from programs import ADD, burn, needs
+from programs import ADD, CHROMIUM, burn, needs
 
 from judge.report import comparison
 from judge.workflows.author.compare import Entry
@@ -39,12 +39,12 @@ def test_limits_says_when_none_separates_them(ws):
 
 
 def test_compare_ranks_and_cuts_off(ws):
-    ws.spec("time_limit: 0.2")
+    ws.spec("time_limit: 0.12")
     ws.case("1"), ws.case("2")
     only = "import sys\nif 'PyPy' in sys.version: exit(1)\n"  # Only CPython's times are checked.
-    sources = {"a.py": only + burn(30), "b.py": only + burn(0.3) + ADD, "c.py": ADD}
+    sources = {"a.py": only + burn(30), "b.py": only + burn(0.15) + ADD, "c.py": ADD}
     ws.files(sources, "submissions/t")
-    result = ws.json("compare", "t", "--cap", "1")
+    result = ws.json("compare", "t", "--cap", "0.5")
     rows = [r for r in result["results"] if r["language"] == "python"]
     assert [(r["submission"], r["verdict"], r["more_than"], len(r["cases"])) for r in rows] == [
         ("c.py", "AC", False, 2),
@@ -54,7 +54,7 @@ def test_compare_ranks_and_cuts_off(ws):
     assert len(rows[0]["times"]) == 5
     assert rows[1]["ratio"] > 3
     assert "pypy" in {r["language"] for r in result["results"] + result["skipped"]}
-    assert "more than 1 s" in ws.run("compare", "t", "a.py", "--cap", "1").stdout
+    assert "more than 0.3 s" in ws.run("compare", "t", "a.py", "--cap", "0.3").stdout
 
 
 @pytest.mark.parametrize(("time", "shown"), [(0.31, "0.3 s"), (1.62, "1 s"), (20.01, "20 s")])
@@ -90,13 +90,13 @@ def test_an_export_never_replaces_another_kind_of_file(ws):
 def shown_in_chromium(page, tmp_path):
     """The page's DOM, once its scripts have run."""
     flags = "--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking --disable-component-update --disable-sync --dump-dom"
-    command = ["chromium", *flags.split(), f"--user-data-dir={tmp_path / 'browser'}"]
+    command = [CHROMIUM, *flags.split(), f"--user-data-dir={tmp_path / 'browser'}"]
     command += ["--no-sandbox"] * (os.geteuid() == 0)
     done = subprocess.run([*command, page.as_uri()], capture_output=True, text=True, timeout=300)
     return done.stdout
 
 
-@needs("chromium")
+@needs(CHROMIUM)
 @pytest.mark.parametrize("command", [["compare", "t"], ["grade", "t", "submissions/t", "--allow-unconfined"]], ids=lambda c: c[0])  # fmt: skip
 def test_a_page_shows_markup_as_text(ws, tmp_path, command):
     ws.case()
