@@ -137,10 +137,14 @@ def _fork_for_each_request(channel):
 if __name__ == "__main__":
     gc.disable()
     import judge.__main__
+    from judge.judging import executor
     from judge.sandbox import process
 
     # Launchers are started early to overlap the imports. A fork has none, and may need no launcher.
     process.head_start = lambda wanted: None
+    # The tests already fill the cores, so a second job would only add a launcher, and runs that
+    # are started ahead and then cancelled. A test of parallel work gives `-j`, or is `cold`.
+    executor.cores = lambda: 1
     _preload(judge)
     gc.freeze()
     sys.argv[1:] = _fork_for_each_request(socket.socket(fileno=int(sys.argv[1])))
