@@ -73,7 +73,9 @@ def test_stalled_connections_keep_nobody_out(ws, logins, connect):
             held = [connect(server, data) for _ in range(40 if kind == "never reads" else 150)]
             ann = server.client("ann")
             assert ann.verdict(ann.submit(ADD)) == "AC", kind
-            assert not is_dropped(held[-1]), kind  # so nobody has waited for a time-out
+            # Nobody has waited for a time-out. Which connections made room depends on when each
+            # fell silent, so on a busy machine the very last may be among them.
+            assert not all(map(is_dropped, held[-20:])), kind
 
 
 def test_feeds_that_fill_the_server_keep_nobody_out(ws, logins, connect):
