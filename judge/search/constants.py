@@ -28,7 +28,8 @@ _LITERAL = re.compile(
     r"(?:[ulnfd]{0,3}|[iuf](?:\d{1,3}|size))"  # a suffix for the type
 )
 _POWERS = ("**", "^", "<<", "shl")
-_QUOTE_OR_ESCAPE = re.compile(r"""\A\w{0,3}[@$#]{0,3}["'`]|["'`]|\\.""")
+# A string's prefix and quotes, an escape, and the braces of a hole such as `${x}`.
+_NOT_TEXT = re.compile(r"""\A\w{0,3}[@$#]{0,3}["'`]|["'`]|\\.|\A\}|[$#]?\{\Z""")
 
 
 class Constants(NamedTuple):
@@ -71,7 +72,7 @@ def _first_distinct(values: Iterable[T]) -> list[T]:
 def _words(text: str, syntax: Syntax) -> Iterator[str]:
     for kind, start, end in lexer.pieces(text, syntax):
         if kind == "string":
-            words = _QUOTE_OR_ESCAPE.sub(" ", text[start:end]).split()
+            words = _NOT_TEXT.sub(" ", text[start:end]).split()
             yield from (one for one in words if len(one) <= _LONGEST_WORD and one.isprintable())
 
 
