@@ -5,6 +5,7 @@ from pathlib import Path
 from judge.cases import descriptions
 from judge.errors import UsageError
 from judge.inputs.description import Description
+from judge.inputs.tally import Tally
 from judge.judging import casefiles
 from judge.judging.prepared import PreparedProblem
 from judge.model import Case, Recipe, Verdict, case_names
@@ -33,10 +34,10 @@ class ProblemTools:
     def description(self, group: str = "") -> Description | None:
         return descriptions.description(self._problem, group)
 
-    def validate(self, given: Blob, case: Case) -> None:
+    def validate(self, given: Blob, case: Case, tally: Tally | None = None) -> None:
         """Raises Refused if the description or a validator objects to the input."""
         group = case_names.group_of(case.name)
-        if reason := descriptions.broken_rule(self._problem, group, given):
+        if reason := descriptions.broken_rule(self._problem, group, given, tally):
             raise Refused(f"the input is not as described: {reason}")
         self.run_validators(given, case)
 

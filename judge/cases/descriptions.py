@@ -8,6 +8,7 @@ from judge.errors import UsageError
 from judge.inputs import shapes
 from judge.inputs.description import Description, DescriptionError, Invalid, Rule
 from judge.inputs.notation import describe
+from judge.inputs.tally import Tally
 from judge.inputs.validate import validate
 from judge.model import Problem, case_names
 from judge.model.authoring import Entry
@@ -26,11 +27,11 @@ def description(problem: Problem, folder: str = "") -> Description | None:
     return found.get(case_names.group_of_folder(folder), found[""])
 
 
-def broken_rule(problem: Problem, folder: str, given: Blob) -> str:
-    """What the description has against an input; "" if nothing."""
+def broken_rule(problem: Problem, folder: str, given: Blob, tally: Tally | None = None) -> str:
+    """What the description has against an input; "" if nothing. It fills in the `tally`."""
     try:
         if described := description(problem, folder):
-            validate(described, given.content())
+            validate(described, given.content(), tally)
     except Invalid as invalid:
         return str(invalid)
     return ""

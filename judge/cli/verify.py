@@ -31,7 +31,7 @@ def run(args: Namespace) -> int:
             if not args.json:
                 screen.show(lines)
     if args.json:
-        screen.show_json(verification.as_json(done.outcomes, done.faults))
+        screen.show_json(verification.as_json(done.outcomes, done.faults, done.unreached))
     else:
         screen.show([verification.total(done.outcomes, done.faults)])
     return 3 if Verdict.JE in done.wrong_verdicts else int(bool(done.wrong_verdicts or done.faults))

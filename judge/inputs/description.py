@@ -11,6 +11,7 @@ writer go through an input once, from start to end, with one dictionary of the v
 
 from __future__ import annotations
 
+import functools
 import math
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
@@ -21,6 +22,8 @@ from judge.inputs.arithmetic import Expression, Number, Values, within_limit
 
 INDEX = "index"  # The position in an array, or else in a repeat, from 1.
 LINES = "lines"  # How often a `*:` repeats.
+
+_SHORT = 10**numerals.SHORT  # No number up to this needs to be clamped.
 
 Value = int | str  # A decimal is a count of its last place: 1.25 is 125.
 
@@ -105,7 +108,10 @@ class Domain(NamedTuple):
 
     def ends(self, values: Values) -> tuple[int, int]:
         """Evaluates its two ends, in the units of a Value."""
-        return self.clamped(self.low.value(values), self.high.value(values))
+        low, high = self.low.value(values), self.high.value(values)
+        if not self.digits and type(low) is type(high) is int and -_SHORT < low <= high < _SHORT:
+            return low, high  # This is the usual case, and it is met for every value of an input.
+        return self.clamped(low, high)
 
     def clamped(self, low: Number, high: Number) -> tuple[int, int]:
         """Scales two ends, and leaves out the values that would have too many digits."""
@@ -177,7 +183,10 @@ class Sum(NamedTuple):
 
     @property
     def key(self) -> str:
-        return str(self.rule)
+        return _rule_text(self.rule)
+
+
+_rule_text = functools.lru_cache(maxsize=64)(Rule.__str__)  # A key is needed for every value added.
 
 
 class Field(NamedTuple):

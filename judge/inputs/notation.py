@@ -33,7 +33,7 @@ from judge.inputs.description import (
 from judge.inputs.read_format import read_format
 from judge.names import hint
 
-_ANY_LINES = Rule(LINES, "0..1e6")
+ANY_LINES = Rule(LINES, "0..1e6")  # It holds where `*:` has no rule.
 
 
 def describe(
@@ -84,7 +84,7 @@ class _DescriptionBuilder:
             with _blaming(rule):
                 self._add(rule)
         if any(repeat.to_end for repeat in repeats(items)) and LINES not in self._domains:
-            self._add(_ANY_LINES)
+            self._add(ANY_LINES)
 
     def description(self) -> Description:
         items = self._block(self._items, {}, repeated=False)

@@ -6,7 +6,7 @@ import re
 from collections.abc import Sequence
 
 from judge.inputs import numerals
-from judge.inputs.arithmetic import Values
+from judge.inputs.arithmetic import Span, Values
 from judge.inputs.description import Domain, Letters, Value
 from judge.names import clipped, count_text
 from judge.text import decode_output
@@ -14,6 +14,7 @@ from judge.text import decode_output
 _INTEGER = re.compile(rb"0|-?[1-9][0-9]*")
 _DECIMAL = re.compile(rb"(-?(?:0|[1-9][0-9]*))(?:\.([0-9]+))?")
 _LEADING_ZERO = re.compile(rb" 0[0-9]")
+_ZERO = ord("0")
 
 
 def shown(token: bytes | str) -> str:
@@ -29,9 +30,12 @@ def one(token: bytes, domain: Domain, values: Values) -> Value:
     low, high = domain.ends(values)
     if domain.letters:
         return _word(token, domain.letters, low, high)
-    number = _number(
-        token, domain.digits, numerals.digits(max(high, -low) if low <= high else 0) + 40
-    )
+    number: int | None
+    if token.isdigit() and len(token) < 40 and token[0] != _ZERO and not domain.digits:
+        number = int(token)  # Most tokens are so plain.
+    else:
+        longest = numerals.digits(max(high, -low) if low <= high else 0) + 40
+        number = _number(token, domain.digits, longest)
     if number is None or not low <= number <= high:
         if len(token) > numerals.MOST_DIGITS:
             text = f"has {len(token):,} characters, and a number has at most"
@@ -43,11 +47,13 @@ def one(token: bytes, domain: Domain, values: Values) -> Value:
     return number
 
 
-def all_at_once(tokens: list[bytes], domain: Domain, values: Values) -> list[int] | None:
-    """Reads many plain integers that share one range. It is a fast path for `one`.
+def all_at_once(
+    tokens: list[bytes], domain: Domain, values: Values
+) -> tuple[list[int], Span] | None:
+    """Reads many plain integers that share one range. Returns them, and their lowest and highest.
 
-    It never reports an error. If it returns None, the caller must read the tokens one by one, which
-    either succeeds or gives the message.
+    It is a fast path for `one`, and never reports an error. If it returns None, the caller must
+    read the tokens one by one, which either succeeds or gives the message.
     """
     if domain.is_word or domain.digits or not tokens or max(map(len, tokens)) > numerals.SHORT:
         return None
@@ -61,7 +67,8 @@ def all_at_once(tokens: list[bytes], domain: Domain, values: Values) -> list[int
     low, high = domain.ends(values)
     if any(one.value(values) in numbers for one in domain.excepted):
         return None
-    return numbers if low <= min(numbers) and max(numbers) <= high else None
+    least, most = min(numbers), max(numbers)
+    return (numbers, (least, most)) if low <= least and most <= high else None
 
 
 def out_of_order(column: Sequence[Value], domain: Domain) -> tuple[str, int] | None:

@@ -11,7 +11,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from judge.inputs import feasibility, graph_rules, numerals, tokens
-from judge.inputs.arithmetic import Values
+from judge.inputs.arithmetic import Span, Values
 from judge.inputs.description import (
     INDEX,
     LINES,
@@ -26,6 +26,7 @@ from judge.inputs.description import (
     Rule,
     Value,
 )
+from judge.inputs.tally import Tally
 from judge.names import count_text
 
 
@@ -43,10 +44,10 @@ class _Column(NamedTuple):
     lines: list[int] | range
 
 
-def validate(description: Description, data: bytes) -> Reading:
-    """Returns how a valid input was read. Raises Invalid for any other."""
+def validate(description: Description, data: bytes, tally: Tally | None = None) -> Reading:
+    """Returns how a valid input was read, and fills in `tally`. Raises Invalid for any other."""
     try:
-        return _InputReader(description, data).whole()
+        return _InputReader(description, data, tally).whole()
     except Invalid:
         if description.base:  # If the problem's own rules are broken, report that first.
             validate(description.base, data)
@@ -54,8 +55,8 @@ def validate(description: Description, data: bytes) -> Reading:
 
 
 class _InputReader:
-    def __init__(self, description: Description, data: bytes) -> None:
-        self._description, self._domains = description, description.domains
+    def __init__(self, description: Description, data: bytes, tally: Tally | None) -> None:
+        self._description, self._domains, self._tally = description, description.domains, tally
         self._lines = data.rstrip().split(b"\n") if data.strip() else []
         self._taken = 0  # How many lines have been read.
         self._alternatives: list[int] = []
@@ -100,6 +101,8 @@ class _InputReader:
             wanted = f"{numerals.shown(low)} to {numerals.shown(high)}"
             text = f"`*:` repeats {count_text(count, 'time')}, not {wanted}"
             raise self._invalid(text, self._domains[LINES].rule)
+        if self._tally:
+            self._tally.column(LINES, (count, count), values)
 
     def _repeat(self, repeat: Repeat, values: Values, count: int, end: int | None = None) -> int:
         """Reads `count` rounds, but stops at line `end` if given. Returns how many it read."""
@@ -145,16 +148,18 @@ class _InputReader:
         rows = self._lines[self._taken : self._taken + count]
         if set(map(len, map(bytes.split, rows))) != {len(row)}:
             return None
-        cells, columns = b" ".join(rows).split(), {}
+        cells, columns, spans = b" ".join(rows).split(), {}, {}
         lines = range(self._taken + 1, self._taken + count + 1)
         for place, field in enumerate(row):
-            numbers = tokens.all_at_once(
-                cells[place :: len(row)], self._domains[field.name], values
-            )
-            if numbers is None:
+            found = tokens.all_at_once(cells[place :: len(row)], self._domains[field.name], values)
+            if found is None:
                 return None
+            numbers, spans[field.name] = found
             columns[field.name] = _Column(list(numbers), lines)
         self._taken += count
+        if self._tally:
+            for name, span in spans.items():
+                self._tally.column(name, span, values)
         return columns
 
     def _check_points(self, points: Points, columns: list[_Column]) -> None:
@@ -214,6 +219,8 @@ class _InputReader:
                     continue
                 values.update(tried)
                 self._alternatives.append(number)
+                if self._tally:
+                    self._tally.alternative(line, number)
                 return read
         raise errors[0] if errors else self._mismatch(line, words, "it starts like none of them")
 
@@ -226,15 +233,19 @@ class _InputReader:
     def _fields(
         self, fields: Sequence[Field], words: list[bytes], values: Values, line: Line
     ) -> list[tuple[str, Value]]:
-        """Reads one line, and returns its single values with their names."""
-        read, at = [], 0
+        """Reads one line, and returns its single values with their names.
+
+        Nothing is tallied before the whole line fits, since another alternative may be taken.
+        """
+        read: list[tuple[str, Value]] = []
+        arrays, at = [], 0
         for field in fields:
             if field.length:
                 count = self._count(field.length.value(values), field.length.text)
                 if count > len(words) - at:
                     text = f"{field.name} has {count_text(len(words) - at, 'value')}"
                     raise self._mismatch(line, words, f"{text}, not {numerals.shown(count)}")
-                self._array(field, words[at : at + count], values)
+                arrays.append((field.name, *self._array(field, words[at : at + count], values)))
                 at += count
             elif field.unwritten:
                 count = max(len(words) - at - len(fields[fields.index(field) + 2 :]), 0)
@@ -243,6 +254,7 @@ class _InputReader:
                     text = f"{field.name} has {count_text(count, 'value')}"
                     raise self._mismatch(line, words, text)
                 values[field.name] = count
+                read.append((field.name, count))
             elif not field.name:
                 if words[at : at + 1] != [field.literal.encode()]:
                     raise self._mismatch(line, words, f"{field.literal} is missing")
@@ -259,12 +271,23 @@ class _InputReader:
             raise self._mismatch(
                 line, words, f"it has {count_text(len(words) - at, 'value')} too many"
             )
+        if self._tally:
+            self._tally.line(fields, read, values)
+            for name, found, span in arrays:
+                if span:
+                    self._tally.column(name, span, values)
+                elif found:
+                    self._tally.array(name, found, values)
         return read
 
-    def _array(self, field: Field, words: list[bytes], values: Values) -> None:
+    def _array(
+        self, field: Field, words: list[bytes], values: Values
+    ) -> tuple[list[Value], Span | None]:
+        """Returns an array's values and, if they were read at once, their lowest and highest."""
         domain, outer = self._domains[field.name], values.get(INDEX)
         is_plain = not (field.adds_to or (self._has_index and INDEX in domain.names))
-        found: list[Value] = list(is_plain and tokens.all_at_once(words, domain, values) or ())
+        numbers, span = is_plain and tokens.all_at_once(words, domain, values) or ([], None)
+        found: list[Value] = list(numbers)
         for index, word in enumerate(() if found else words, 1):
             if self._has_index:
                 values[INDEX] = index
@@ -272,6 +295,7 @@ class _InputReader:
         if self._has_index:
             values[INDEX] = outer
         self._check_order(field.name, _Column(found, []), values)
+        return found, span
 
     def _value(
         self, field: Field, domain: Domain, word: bytes, values: Values, index: int = 0
@@ -283,8 +307,9 @@ class _InputReader:
             raise self._invalid(f"{name} {error}", domain.rule) from None
         values[field.name] = domain.number(value)
         for total in field.adds_to:
-            values[total.key] -= total.of.value(values)
-            if values[total.key] < 0:
+            key = total.key
+            values[key] -= total.of.value(values)
+            if values[key] < 0:
                 raise self._invalid(f"the sum of {total.of.text} passes its limit", total.rule)
         for total in field.opens:
             values[total.key] = total.most.value(values)

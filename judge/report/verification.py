@@ -5,10 +5,11 @@ from typing import Any
 
 from judge.authoring.expectations import either
 from judge.authoring.solutions import Skipped, Verified
+from judge.inputs.unreached import Unreached
 from judge.judging.score_checks import unpaid_failures
 from judge.model import Problem, Verdict, codec
 from judge.names import count_text
-from judge.report import failure, screen, submission
+from judge.report import bounds, failure, screen, submission
 from judge.report.screen import Cell, Line
 from judge.workflows.author.verify import Begun, Ended, Finding, Unusable
 
@@ -26,7 +27,8 @@ def blocks(findings: Iterable[Finding]) -> Iterator[list[Line]]:
             mark = ("  skip  ", "yellow") if found.unsupported else ("  FAIL  ", "bold red")
             yield [[(found.name, "bold")], [mark, found.reason], []]
         elif isinstance(found, Ended):
-            yield [*(_grid(found) if found.outcomes else _no_solutions(found.problem)), []]
+            ending = _grid(found) if found.outcomes else _no_solutions(found.problem)
+            yield [*ending, *bounds.lines(found.unreached), []]
         elif problem:
             yield list(_row(found, problem))
 
@@ -101,13 +103,16 @@ def total(outcomes: list[Verified | Skipped], faults: list[str]) -> Line:
     ]
 
 
-def as_json(outcomes: list[Verified | Skipped], faults: list[str]) -> dict[str, Any]:
+def as_json(
+    outcomes: list[Verified | Skipped], faults: list[str], unreached: list[tuple[str, Unreached]]
+) -> dict[str, Any]:
     results = [_result(outcome) for outcome in outcomes if isinstance(outcome, Verified)]
     return {
         "ok": not faults and all(result["ok"] for result in results),
         "results": results,
         "skipped": [outcome._asdict() for outcome in outcomes if isinstance(outcome, Skipped)],
         "faults": faults,
+        "unreached": [bounds.as_json(problem, one) for problem, one in unreached],
     }
 
 

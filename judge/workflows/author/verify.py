@@ -12,12 +12,14 @@ from judge.authoring.tools import ProblemTools, Refused
 from judge.cases import descriptions
 from judge.errors import JudgeError, JudgingError, Unsupported, UsageError, warn
 from judge.formats import load, sets, workspace
+from judge.inputs.tally import Tally
+from judge.inputs.unreached import Unreached, unreached
 from judge.judging import casefiles, prompt_notes
 from judge.judging.events import Progress, Stage, Step, silent
 from judge.judging.executor import Executor
 from judge.judging.prepared import PreparedProblem
 from judge.judging.submission import check_cases
-from judge.model import Case, Expectation, Problem, Verdict
+from judge.model import Case, Expectation, Problem, Verdict, case_names
 from judge.names import count_text
 from judge.solutions.parts import whole_solutions
 
@@ -38,6 +40,7 @@ class Ended(NamedTuple):
 
     problem: Problem
     outcomes: list[Verified | Skipped]
+    unreached: list[Unreached]
 
 
 class Unusable(NamedTuple):
@@ -46,6 +49,11 @@ class Unusable(NamedTuple):
     name: str
     reason: str
     unsupported: bool  # the lack is ours, and no fault of the package
+
+
+class CheckedInputs(NamedTuple):
+    faults: list[str]
+    tallies: list[tuple[str, Tally]]  # of each valid case of a described problem, with its group
 
 
 Finding = Begun | Verified | Skipped | Ended | Unusable
@@ -58,6 +66,7 @@ class Verification:
         self._executor, self._progress = executor, progress
         self.outcomes: list[Verified | Skipped] = []
         self.faults: list[str] = []
+        self.unreached: list[tuple[str, Unreached]] = []  # each with its problem's id
 
     def run(
         self, given: list[str], read: Callable[[str | Path | Problem], Problem]
@@ -93,7 +102,8 @@ class Verification:
         _point_out_prompts(prepared.problem)
         solutions = list(whole_solutions(problem, prepared.settings))
         _build_ahead(prepared, solutions, self._progress)
-        faults = [*problem.authoring.faults, *invalid_inputs(prepared, self._progress)]
+        checked = check_inputs(prepared, self._progress)
+        faults = [*problem.authoring.faults, *checked.faults]
         prepared, done = missing.derive(prepared, self._progress)
         self.faults += faults
         yield Begun(prepared.problem, bool(problem.timing), faults)
@@ -101,7 +111,16 @@ class Verification:
         for one in solutions:
             self.outcomes.append(done.get(one) or verify_one(prepared, one, self._progress))
             yield self.outcomes[-1]
-        yield Ended(prepared.problem, self.outcomes[first:])
+        missed = _unreached(problem, checked.tallies)
+        self.unreached += [(problem.id, one) for one in missed]
+        yield Ended(prepared.problem, self.outcomes[first:], missed)
+
+
+def _unreached(problem: Problem, tallies: list[tuple[str, Tally]]) -> list[Unreached]:
+    if not (text := problem.authoring.input):
+        return []
+    found = {group: descriptions.description(problem, group) for group in ("", *text.groups)}
+    return unreached({group: one for group, one in found.items() if one}, tallies)
 
 
 def _point_out_prompts(problem: Problem) -> None:
@@ -141,7 +160,7 @@ def _expand(name: str) -> list[str | Path | Problem]:
     return [*sets.read(path).problems]
 
 
-def invalid_inputs(prepared: PreparedProblem, progress: Progress = silent) -> list[str]:
+def check_inputs(prepared: PreparedProblem, progress: Progress = silent) -> CheckedInputs:
     """What the description and the validators say against the problem's own cases.
 
     A package's validator that does not compile is a fault too, since the inputs go unchecked. One
@@ -161,15 +180,19 @@ def invalid_inputs(prepared: PreparedProblem, progress: Progress = silent) -> li
                 unbuilt.append(str(error).strip())
     tools = ProblemTools(prepared.using(problem.with_authoring(validators=tuple(validators))))
 
-    def fault(case: Case) -> str:
+    def check(case: Case) -> str | tuple[str, Tally] | None:
+        described = tools.description(group := case_names.group_of(case.name))
+        tally = Tally(described) if described else None
         try:
-            tools.validate(casefiles.read_input(case.input, problem.windows_text), case)
+            tools.validate(casefiles.read_input(case.input, problem.windows_text), case, tally)
         except Refused as error:
             return str(UsageError(error.text, case.input))
         finally:
             progress(Step())
-        return ""
+        return (group, tally) if tally else None
 
     cases = problem.cases if validators or problem.authoring.input else []
     progress(Stage("validating the inputs", len(cases)))
-    return [*unbuilt, *filter(None, prepared.executor.map(fault, cases))]
+    results = list(prepared.executor.map(check, cases))
+    faults = [result for result in results if isinstance(result, str)]
+    return CheckedInputs(unbuilt + faults, [one for one in results if isinstance(one, tuple)])

@@ -16,7 +16,7 @@ from judge.model import MIB, Comparison, Problem
 from judge.workflows.author.export import domjudge, kattis, settings
 from judge.workflows.author.export.data import Files
 from judge.workflows.author.export.programs import Programs
-from judge.workflows.author.verify import invalid_inputs
+from judge.workflows.author.verify import check_inputs
 
 
 class Format(StrEnum):
@@ -34,7 +34,7 @@ def export(
     """
     problem = prepared.problem
     _check(problem, dest)
-    if faults := invalid_inputs(prepared, progress):
+    if faults := check_inputs(prepared, progress).faults:
         raise UsageError(f"{faults[0]}\nA package holds only valid inputs; see `judge verify`.")
     prepared.build_referees()
     notes = _notes(problem, Programs(prepared))
