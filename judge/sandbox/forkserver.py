@@ -162,6 +162,7 @@ def _run(code: types.CodeType, argv: list[str], streams: list[int]) -> None:
     _open_stdin()
     module = _new_main(argv)
     sys.addaudithook(_refuse_processes)
+    callbacks_of_site = atexit._ncallbacks()  # An installed package's .pth file may register some.
     status: object = 0
     try:
         exec(code, vars(module))
@@ -173,6 +174,8 @@ def _run(code: types.CodeType, argv: list[str], streams: list[int]) -> None:
         own_frames = error.__traceback__ and error.__traceback__.tb_next
         sys.excepthook(type(error), error.with_traceback(own_frames), own_frames)
         status = 1
+    if atexit._ncallbacks() == callbacks_of_site:
+        atexit._run_exitfuncs()  # the first step of finalization, so that the rest may be skipped
     if isinstance(status, int) and 0 <= status < 256 and _can_skip_finalization():
         sys.stdout.flush()
         sys.stderr.flush()
