@@ -24,6 +24,19 @@ int main(void) {
     printf("%d\\n", best);
 }
 """
+FAST_PYTHON = """input()
+here, best = 0, -1000
+for x in map(int, input().split()):
+    here = max(here, 0) + x
+    best = max(best, here)
+print(best)
+"""
+DESCRIBED = """input:
+  format: |
+    n
+    a[n]
+  where: {n: 1..2e5, a: -100..100}
+"""
 CHECKER = """import sys
 given, output, answer = (open(path).read().split() for path in sys.argv[1:4])
 sys.exit(int(output[0]) != sum(map(int, given)))
@@ -75,6 +88,18 @@ def run(top):
     ours = "stress a.c -p t --generator gen.py --reference brute.py --runs 300"
     loop = "python3 gen.py $i > in; python3 brute.py < in > ans; ./a < in > out; cmp out ans"
     compare("stress", home, ours, "No failure", f"for i in $(seq 300); do {loop}; done", 8)
+
+    work.write(home, {"problems/t.yaml": DESCRIBED, "a.py": FAST_PYTHON})
+    ours = ["stress", "a.py", "-p", "t", "--reference", "brute.py", "--max-size", "20"]
+    runs = {
+        name: functools.partial(once, [*judge, *ours], home, "No failure in 1,000 runs")
+        for name, judge in judges().items()
+    }
+    times = medians(runs, repeats=3)
+    for name, seconds in times.items():
+        report(f"stress of a Python solution: {name}", 1000 / seconds, "rounds/s")
+    if "baseline" in times:
+        report("  as fast as the baseline", times["baseline"] / times["judge"], "x")
 
     home = work.workspace(top / "checker", work.small(300))
     spec = "checker: {program: check.py, protocol: testlib}\n"

@@ -1,8 +1,11 @@
-"""Runs of a problem's own programs, whose time is not judged.
+"""Runs whose time is not reported: a problem's own programs, and a solution under `stress`.
 
 Starting Python takes longer than most checkers and generators do. So one that has run quickly
 and well before is forked from a warm interpreter. Only a success is taken from there: a rejection
-or a failure is run again as a new process, which decides. A judged solution never comes here.
+or a failure is run again as a new process, which decides. A submission never comes here.
+
+A fork must not hide a TLE. It skips the interpreter's start, which took under a quarter of the time
+limit in the quick runs before it. `WarmSandbox` gives up on a fork after about another quarter.
 """
 
 import functools
@@ -60,7 +63,7 @@ def call(
                 _retire(slot, key)
     start = time.monotonic()
     result = work(cold)
-    if time.monotonic() > start + _QUICK:
+    if time.monotonic() > start + min(_QUICK, limits.time / 4):
         slot.quick_runs[key] = min(slot.quick_runs[key], 0)
     elif is_success(result):
         slot.quick_runs[key] += 1

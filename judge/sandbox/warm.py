@@ -44,7 +44,7 @@ class WarmSandbox(Sandbox):
         endless = spec._replace(cpu=math.inf, idle=math.inf, look_every=_LOOK_EVERY)
         self._spec, self._folder = spec, tempfile.mkdtemp(dir=self._top)
         self._requests, theirs = _socket.socketpair(_socket.AF_UNIX, _socket.SOCK_SEQPACKET)
-        self._requests.settimeout(min(_PATIENCE, spec.cpu / 2))
+        self._requests.settimeout(min(_PATIENCE, spec.cpu / 4))
         try:
             unread = Blob.empty()
             argv = (*command, "-c", server, main)
@@ -92,7 +92,7 @@ class WarmSandbox(Sandbox):
         return RunResult(
             status=os.WEXITSTATUS(status),
             stopped=None,
-            cpu_time=0,  # nothing that runs here is timed
+            cpu_time=0,  # no time from here is reported
             wall_time=ended - self._began,
             idle=0,
             ended=ended,

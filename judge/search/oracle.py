@@ -33,10 +33,14 @@ class Oracle:
         """Raises Refused if the reference fails, or TooSlow if it breaks a limit."""
         return self._tools.answer(given, self._case)
 
-    def failure(self, built: Executable, given: Blob) -> Failure | None:
-        """Returns None for an AC. Raises what `answer` does, and JudgingError for a JE."""
+    def failure(self, built: Executable, given: Blob, warm: bool = False) -> Failure | None:
+        """Returns None for an AC. Raises what `answer` does, and JudgingError for a JE.
+
+        With `warm`, an AC that is far within the limits may come from a warm interpreter. A failure
+        always comes from a new process.
+        """
         answer = self.answer(given)
-        result, output, _ = self._prepared.run(built, self._case, given, answer)
+        result, output, _ = self._prepared.run(built, self._case, given, answer, timed=not warm)
         if result.verdict is Verdict.JE:
             raise JudgingError(result.message)
         return None if result.verdict is Verdict.AC else Failure(given, answer, output, result)

@@ -1,21 +1,36 @@
-"""Runs a solution on random inputs of rising size, until it fails on one."""
+"""Runs a solution on one input after another, until it fails on one.
 
+If a description allows few inputs, all of them are tried. Otherwise the inputs are random ones of
+rising size. Most bugs show on the first few of those. The bugs that are left need luck, so from
+then on every second input is a variation, which has constants or structure put into it.
+"""
+
+import contextlib
 import itertools
 import threading
 from collections.abc import Callable
+from random import Random
 from typing import NamedTuple
 
 from judge import text
 from judge.authoring.tools import Refused, TooSlow
 from judge.errors import UsageError, warn
+from judge.inputs.enumeration import every_input
 from judge.judging.events import Progress, Stage, Step, silent
+from judge.judging.executable import Executable
 from judge.judging.executor import Executor
 from judge.sandbox.blob import Blob
-from judge.search.oracle import Failure
+from judge.search.oracle import Failure, Oracle
 from judge.search.sources import Inputs, RandomSource, TooLargeToMake
+from judge.search.variations import Variation, Variations
 
 _TINY = 10  # A generator may have no input of a size below this.
 _VALIDATED_RUNS = 50  # After these, a generator's input is validated only if the solution fails.
+_PLAIN_RUNS = 30  # before the first variation
+_SIZES_TO_VARY = (2, 2, 3, 4, 6, 10, 30)  # A change is most likely to matter in a small input.
+_FIRST_RUNS = 1000  # These come before the enumeration of more inputs than this.
+_MOST_COUNTED, _MOST_ENUMERATED = 20_000, 200_000  # inputs; counting them takes time too
+_COLD_EVERY = 25  # runs; a result may hang on memory addresses, which all forks share
 _SHOWN_BYTES = 200
 
 
@@ -28,17 +43,29 @@ class Rounds(NamedTuple):
 
 
 class Counterexample(NamedTuple):
-    """A failure as it was found, and the seed and size that give its input again."""
+    """A failure as it was found, with the seed and size of its run.
+
+    Those two give its input again, unless it is a variation or was enumerated.
+    """
 
     failure: Failure
     seed: int
     size: int
+    variation: Variation | None = None
+    enumerated: bool = False
 
 
 class StressResult(NamedTuple):
     runs: int
     largest_size: int  # that was tried
     counterexample: Counterexample | None = None
+    variations: int = 0  # how many of the runs had one, if none failed
+    all_inputs: int = 0  # how many valid inputs there are, if the solution passed them all
+    runs_for_all: int = 0  # how many runs would have tried every input, if that is known
+
+
+class _EnumerationFailed(Exception):
+    """The reference has no answer to one of the enumerated inputs."""
 
 
 def size_of(run: int, max_size: int) -> int:
@@ -55,13 +82,43 @@ def size_of(run: int, max_size: int) -> int:
     return min(curve(run % period), max_size)
 
 
+def first_find(
+    executor: Executor, runs: range, attempt: Callable[[int], Counterexample | None]
+) -> tuple[int, Counterexample] | None:
+    """Makes runs on all jobs, and returns the earliest that finds a failure, with its find.
+
+    Each job takes the next run in turn. A run *ends the search* if it finds a failure, or if it
+    raises an error. The runs before it are still completed, and the earliest ending is the result.
+    So the number of jobs does not change what is found, and an error in a later run, which one job
+    would never have reached, is dropped.
+    """
+    lock, waiting = threading.Lock(), iter(runs)
+    endings: dict[int, Counterexample | Exception] = {}
+
+    def work(_: int) -> None:
+        while True:
+            with lock:
+                if endings or (run := next(waiting, None)) is None:
+                    return
+            ending: Counterexample | Exception | None
+            try:
+                ending = attempt(run)
+            except Exception as error:
+                ending = error
+            if ending:
+                with lock:
+                    endings[run] = ending
+
+    list(executor.map(work, range(executor.jobs)))
+    if not endings:
+        return None
+    if isinstance(earliest := endings[min(endings)], Exception):
+        raise earliest
+    return min(endings), earliest
+
+
 class Stress:
     """One search for a failing input. It does not shrink what it finds.
-
-    Each job takes the next run in turn. A run *ends the search* if the solution fails on it, or if
-    it raises an error. The runs before it are still completed, and the earliest ending is the
-    result. So the number of jobs does not change what is found, and an error in a later run, which
-    one job would never have reached, is dropped.
 
     The search adapts where inputs cannot be used. If they are too large to make, or too large for
     the reference, the sizes are halved. What was passed over is noted at the end. Other jobs may
@@ -70,63 +127,119 @@ class Stress:
 
     def __init__(
         self,
+        built: Executable,
+        oracle: Oracle,
         inputs: Inputs,
         source: RandomSource,
-        failure_on: Callable[[Blob], Failure | None],
+        variations: Variations,
         rounds: Rounds,
     ) -> None:
-        """`failure_on` judges the solution on an input, and raises what `Oracle.failure` does."""
-        self._inputs, self._source = inputs, source
-        self._failure_on, self._rounds = failure_on, rounds
+        self._built, self._oracle, self._rounds = built, oracle, rounds
+        self._inputs, self._source, self._variations = inputs, source, variations
         self._lock = threading.Lock()
-        self._next_run = 0
-        self._first_unneeded_run = rounds.runs
-        self._endings: dict[int, Counterexample | Exception] = {}  # by run
         self._max_size = rounds.max_size
         self._largest_size = 0  # of the inputs that the solution was judged on
         self._uncounted_runs = 0  # whose input was filtered out, or too large to make
+        self._varied_runs = 0
         self._passed_over: Exception | None = None  # the latest reason for skipping a run
+        # A generator's author may know of rules that the description does not have.
+        self._can_enumerate = source is inputs.described
 
     def run(self, executor: Executor, progress: Progress = silent) -> StressResult:
-        progress(Stage("looking for a failing input", self._rounds.runs))
-        list(executor.map(lambda _: self._work(progress), range(executor.jobs)))
-        if self._endings:
-            run = min(self._endings)
-            if isinstance(ending := self._endings[run], Exception):
-                raise ending
-            return StressResult(run + 1, ending.size, ending)
+        """A long enumeration waits for the first random runs, which find most bugs far sooner."""
+        runs = self._rounds.runs
+        first = min(runs, _FIRST_RUNS)
+        if result := self._enumerate(self._every_input(first), 0, executor, progress):
+            return result
+        progress(Stage("looking for a failing input", runs))
+        if result := self._search(range(first), executor, progress):
+            return result
+        every = self._every_input(min(max(runs - first, _MOST_COUNTED), _MOST_ENUMERATED))
+        if first + len(every) <= runs and (
+            result := self._enumerate(every, first, executor, progress)
+        ):
+            return result
+        if result := self._search(range(first, runs), executor, progress):
+            return result
         if self._passed_over:
             if not self._largest_size:
                 raise self._passed_over
             warn(f"note: some runs were passed over; {self._passed_over}")
-        return StressResult(self._rounds.runs - self._uncounted_runs, self._largest_size)
+        needed = len(every) + _FIRST_RUNS * (len(every) > _FIRST_RUNS)
+        return StressResult(
+            runs - self._uncounted_runs,
+            self._largest_size,
+            variations=self._varied_runs,
+            runs_for_all=needed if self._can_enumerate and needed > runs else 0,
+        )
 
-    def _work(self, progress: Progress) -> None:
-        while True:
-            with self._lock:
-                run, self._next_run = self._next_run, self._next_run + 1
-            if run >= self._first_unneeded_run:
-                return
-            size = size_of(run, self._max_size)
-            ending: Counterexample | Exception | None
+    def _every_input(self, most: int) -> list[bytes]:
+        """Returns all inputs, or none if there are over `most` or some have proved unusable."""
+        described, max_size = self._inputs.described, self._rounds.max_size
+        if not (
+            described and self._can_enumerate and described.wide and self._max_size == max_size
+        ):
+            return []
+        return every_input(described.description, most, max_size) or []
+
+    def _enumerate(
+        self, every: list[bytes], first: int, executor: Executor, progress: Progress
+    ) -> StressResult | None:
+        """Tries these inputs as the runs from `first` on, shuffled, since bugs come in clusters.
+
+        Returns None if none of them is valid, or if the reference fails on one. The random search
+        then takes over, since it can adapt to that or report it.
+        """
+        if not every:
+            return None
+        Random(self._rounds.seed).shuffle(every)
+        passed = []
+
+        def attempt(run: int) -> Counterexample | None:
+            progress(Step(""))
+            given = Blob.of(every[run - first])
+            if not self._is_valid(given):
+                return None
             try:
-                ending = self._try(run, size)
-            except Exception as error:
-                ending = error
-            if ending:
-                with self._lock:
-                    self._endings[run] = ending
-                    self._first_unneeded_run = min(self._first_unneeded_run, run)
+                failure = self._failure_on(given, run)
+            except Refused:
+                raise _EnumerationFailed from None
+            if failure:
+                size = max(len(given.content().split()), 1)
+                return Counterexample(failure, self._rounds.seed + run, size, enumerated=True)
+            passed.append(run)
+            return None
+
+        progress(Stage("trying every input", len(every)))
+        with contextlib.suppress(_EnumerationFailed):
+            if found := first_find(executor, range(first, first + len(every)), attempt):
+                return StressResult(found[0] + 1, found[1].size, found[1])
+            if passed:
+                runs = first - self._uncounted_runs + len(passed)
+                return StressResult(runs, self._largest_size, all_inputs=len(passed))
+        self._can_enumerate = False
+        return None
+
+    def _search(self, runs: range, executor: Executor, progress: Progress) -> StressResult | None:
+        def attempt(run: int) -> Counterexample | None:
+            size = size_of(run, self._max_size)
+            found = self._try(run, size)
             progress(Step(f"size {size}"))
+            return found
+
+        found = first_find(executor, runs, attempt)
+        return StressResult(found[0] + 1, found[1].size, found[1]) if found else None
 
     def _try(self, run: int, size: int) -> Counterexample | None:
         seed = self._rounds.seed + run
         try:
+            if run >= _PLAIN_RUNS and run % 2 and (variation := self._variation(seed, size)):
+                return self._try_variation(run, *variation)
             given = self._source.random(seed, size)
             if self._source.promises_valid_inputs:
                 failure = self._judge_trusted(given, run)
             elif self._passes_validators(given):
-                failure = self._judge_filtered(given)
+                failure = self._judge_filtered(given, run)
             else:
                 return None
         except Refused as error:
@@ -136,17 +249,53 @@ class Stress:
             self._largest_size = max(self._largest_size, size)
         return Counterexample(failure, seed, size) if failure else None
 
+    def _variation(self, seed: int, size: int) -> tuple[Variation, int] | None:
+        """Returns a valid variation, and the size of the random input that it may come from."""
+        if self._variations.is_on:
+            size = min(size, Random(seed).choice(_SIZES_TO_VARY))
+            with contextlib.suppress(Refused):
+                for variation in self._variations.of(self._source.random(seed, size), seed):
+                    if self._is_valid(variation.given):
+                        return variation, size
+        return None
+
+    def _try_variation(self, run: int, variation: Variation, size: int) -> Counterexample | None:
+        """A reference that fails is excused, since the input may break a rule that is unwritten."""
+        try:
+            failure = self._failure_on(variation.given, run)
+        except Refused as error:
+            with self._lock:
+                self._passed_over = UsageError(f"on the changed input of run {run + 1:,}, {error}")
+                self._uncounted_runs += 1
+                if isinstance(error, TooSlow):
+                    self._variations.hold_back()
+            return None
+        with self._lock:
+            self._varied_runs += 1
+        return failure and Counterexample(failure, self._rounds.seed + run, size, variation)
+
+    def _failure_on(self, given: Blob, run: int) -> Failure | None:
+        return self._oracle.failure(self._built, given, warm=run % _COLD_EVERY > 0)
+
     def _judge_trusted(self, given: Blob, run: int) -> Failure | None:
         """Validates the first inputs, to catch a broken generator, and any input that fails."""
         if run < _VALIDATED_RUNS:
             self._inputs.validate(given)
-        if failure := self._failure_on(given):
+        if failure := self._failure_on(given, run):
             self._inputs.validate(given)
         return failure
 
+    def _is_valid(self, given: Blob) -> bool:
+        """For an input that meets the description, and whose refusal is not worth a note."""
+        try:
+            self._inputs.run_validators(given)
+        except Refused:
+            return False
+        return True
+
     def _passes_validators(self, given: Blob) -> bool:
         try:
-            self._inputs.validate(given)
+            self._inputs.run_validators(given)
         except Refused as error:
             with self._lock:
                 self._passed_over = error
@@ -154,10 +303,10 @@ class Stress:
             return False
         return True
 
-    def _judge_filtered(self, given: Blob) -> Failure | None:
+    def _judge_filtered(self, given: Blob, run: int) -> Failure | None:
         """If the reference fails, shows the input: the user has no generator to make it with."""
         try:
-            return self._failure_on(given)
+            return self._failure_on(given, run)
         except Refused as error:
             start = text.decode(given.read(0, _SHOWN_BYTES))
             raise type(error)(f"{error}\nIts input starts:\n{start.rstrip()}") from None

@@ -1,6 +1,5 @@
 """`judge stress`: finds an input that a solution fails on, and then shrinks it."""
 
-import functools
 from typing import NamedTuple
 
 from judge.errors import UsageError
@@ -8,11 +7,13 @@ from judge.judging.events import Progress, Stage, silent
 from judge.judging.prepared import PreparedProblem
 from judge.judging.variants import Variant
 from judge.model import Program
+from judge.search.constants import constants_of
 from judge.search.draft import no_inputs_error
 from judge.search.oracle import Oracle
 from judge.search.shrink.failures import ShrunkFailure, shrink_failure
 from judge.search.sources import Inputs
 from judge.search.stress import Rounds, Stress, StressResult
+from judge.search.variations import Variations
 
 
 class Plan(NamedTuple):
@@ -40,11 +41,15 @@ def stress(
     if not (problem.authoring.reference or problem.interactor):
         text = "no reference solution is known; name one with --reference, or in the spec"
         raise UsageError(text, problem.path)
-    built = prepared.build(prepared.gather(program), plan.variant)
+    solution = prepared.gather(program)
+    built = prepared.build(solution, plan.variant)
     prepared.build_referees()
     oracle = Oracle(prepared, inputs.case)
 
-    search = Stress(inputs, source, functools.partial(oracle.failure, built), plan.rounds)
+    references = [prepared.gather(one) for one in [problem.authoring.reference] if one]
+    constants = constants_of(prepared, solution, *references)
+    variations = Variations(problem, inputs, constants, plan.rounds.max_size)
+    search = Stress(built, oracle, inputs, source, variations, plan.rounds)
     result = search.run(prepared.executor, progress)
     if not (found := result.counterexample):
         return Find(result)

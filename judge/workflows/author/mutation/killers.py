@@ -5,7 +5,6 @@ import functools
 import itertools
 import time
 from collections.abc import Iterator
-from random import Random
 from typing import NamedTuple
 
 from judge.authoring.tools import Refused
@@ -16,11 +15,12 @@ from judge.judging.executable import Executable
 from judge.judging.prepared import PreparedProblem
 from judge.model import CaseResult, Program, Verdict
 from judge.sandbox.blob import Blob
+from judge.search.constants import constants_of
 from judge.search.oracle import Failure, Oracle
 from judge.search.shrink.failures import shrink_failure
 from judge.search.sources import DescriptionSource, Inputs, RandomSource, TooLargeToMake
 from judge.search.stress import size_of
-from judge.search.variations import with_constant
+from judge.search.variations import Variations
 from judge.workflows.author.mutation.mutants import Mutant
 
 _SEEDS, _MAX_SIZE = 500, 200
@@ -47,17 +47,19 @@ class KillerSearch:
         prepared: PreparedProblem,
         program: Program,
         group: str,
-        constants: list[int],
         progress: Progress,
     ) -> None:
-        """`constants` are the numbers in the source. With no reference, `program` is taken."""
+        """With no reference, `program` is taken."""
         problem = prepared.problem
         problem = problem.with_authoring(reference=problem.authoring.reference or program)
         self._prepared = prepared = prepared.using(problem)
-        self._constants, self._progress = constants, progress
+        self._progress = progress
         self._inputs = Inputs(prepared, group, "mutant")
         self._oracle = Oracle(prepared, self._inputs.case)
-        self._original = prepared.build(prepared.gather(program))
+        original = prepared.gather(program)
+        self._original = prepared.build(original)
+        constants = constants_of(prepared, original)
+        self._variations = Variations(problem, self._inputs, constants, _MAX_SIZE)
         self._max_size = _MAX_SIZE  # the largest size that can be made, as far as is known
         self._survivors: dict[Mutant, Executable] = {}  # all that `run` has been given
         self._kills: dict[Killer, set[Mutant]] = {}
@@ -110,8 +112,8 @@ class KillerSearch:
     def _candidates(self, source: RandomSource) -> Iterator[tuple[int, Blob]]:
         """Yields different inputs, each with its seed. They are still to be validated.
 
-        Each seed gives a random input, and the same with one of the source's constants in it. The
-        smallest input comes at the start, and the largest of each shape now and then.
+        Each seed gives a random input, and a variation. The smallest input comes at the start,
+        and the largest of each shape now and then.
         """
         described, seen = self._inputs.described, set()
         shapes = described.shapes() if described else []
@@ -119,8 +121,8 @@ class KillerSearch:
             made = []
             with contextlib.suppress(Refused):
                 made += self._random(source, seed)
-                if made and self._inputs.can_validate and self._constants:
-                    made.append(with_constant(made[0], self._constants, Random(seed)))
+                if made and (variation := next(self._variations.of(made[0], seed), None)):
+                    made.append(variation.given)
                 if described and seed == 1:
                     made.append(described.smallest())
                 if described and shapes and seed >= _LARGE_FROM and seed % _LARGE_EVERY == 0:

@@ -56,12 +56,6 @@ def mutants(source: bytes, language: Mutations) -> list[Mutant]:
     return [mutant for mutant in made.values() if mutant.source != source]
 
 
-def constants(source: bytes, language: Mutations) -> list[int]:
-    """The integers in a source. Inputs that tell it from a mutant often lie near them."""
-    texts = (text_of(node) for node in _nodes(source, language) if node.type in language.integers)
-    return sorted({int(text) for text in texts if re.fullmatch(r"[1-9]\d{0,17}", text)} - {1})
-
-
 def _nodes(source: bytes, language: Mutations) -> Iterator[Node]:
     grammar = Language(importlib.import_module(language.grammar).language())
     waiting = [Parser(grammar).parse(source).root_node]

@@ -89,8 +89,7 @@ class Mutator:
             text = f"gets {report.verdict}, and only a right solution can be mutated"
             raise UsageError(f"{text}: {report.message}", self._program.path)
         self._times = {case.name: case.cpu_time for case in report.cases}
-        constants = mutants.constants(self._source, self._mutations)
-        search = KillerSearch(prepared, self._program, group, constants, self._progress)
+        search = KillerSearch(prepared, self._program, group, self._progress)
         everyone = mutants.mutants(self._source, self._mutations)
 
         def with_fate(*fates: _Fate | None) -> list[Mutant]:
