@@ -88,18 +88,7 @@ def run(top):
     ours = "stress a.c -p t --generator gen.py --reference brute.py --runs 300"
     loop = "python3 gen.py $i > in; python3 brute.py < in > ans; ./a < in > out; cmp out ans"
     compare("stress", home, ours, "No failure", f"for i in $(seq 300); do {loop}; done", 8)
-
-    work.write(home, {"problems/t.yaml": DESCRIBED, "a.py": FAST_PYTHON})
-    ours = ["stress", "a.py", "-p", "t", "--reference", "brute.py", "--max-size", "20"]
-    runs = {
-        name: functools.partial(once, [*judge, *ours], home, "No failure in 1,000 runs")
-        for name, judge in judges().items()
-    }
-    times = medians(runs, repeats=3)
-    for name, seconds in times.items():
-        report(f"stress of a Python solution: {name}", 1000 / seconds, "rounds/s")
-    if "baseline" in times:
-        report("  as fast as the baseline", times["baseline"] / times["judge"], "x")
+    python_rounds(top)
 
     home = work.workspace(top / "checker", work.small(300))
     spec = "checker: {program: check.py, protocol: testlib}\n"
@@ -114,3 +103,19 @@ def run(top):
     compare("an edit of C++", home, "submit a.cpp -p t", "AC", loop, 3, edited="a.cpp")
     loop = "javac Main.java; " + EACH % ("java Main", SAME)
     compare("an edit of Java", home, "submit Main.java -p t", "AC", loop, 1.5, edited="Main.java")
+
+
+def python_rounds(top):
+    """`stress` with a description, where the solution and the brute force are both Python."""
+    home = work.workspace(top / "python-stress", work.small(1))
+    work.write(home, {"problems/t.yaml": DESCRIBED, "a.py": FAST_PYTHON, "brute.py": BRUTE})
+    ours = ["stress", "a.py", "-p", "t", "--reference", "brute.py", "--max-size", "20"]
+    runs = {
+        name: functools.partial(once, [*judge, *ours], home, "No failure in 1,000 runs")
+        for name, judge in judges().items()
+    }
+    times = medians(runs, repeats=3)
+    for name, seconds in times.items():
+        report(f"stress of a Python solution: {name}", 1000 / seconds, "rounds/s")
+    if "baseline" in times:
+        report("  as fast as the baseline", times["baseline"] / times["judge"], "x")

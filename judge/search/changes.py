@@ -98,14 +98,19 @@ class Tokens:
                 self._put((place[0], column), rng.choice(self._known_numbers))
 
     def _put_power(self) -> None:
-        """Roots and logarithms in floating point go wrong at perfect powers, and next to them."""
+        """Roots and logarithms in floating point go wrong at perfect powers, and next to them.
+
+        A loop over bases or exponents goes wrong at its bound, so some are made of constants.
+        """
         rng, place = self._rng, self._some_number()
         exponent = rng.choice((2, 2, 3, 3, 3, rng.randint(4, 62)))
         top = max(int(self._most ** (1 / exponent)), 2)
         # The old number shows how large a number may be here.
         like_old = round(abs(self._numbers[place]) ** (1 / exponent))
         base = rng.choice((rng.randint(2, min(top, 16)), like_old))
-        self._put(place, self._near(base**exponent))
+        if (small := [n for n in self._known_numbers if n <= 64]) and rng.random() < 0.25:
+            base, exponent = rng.choices(small, k=2)
+        self._put(place, self._near(min(base**exponent, self._most)))
 
     def _nudge(self) -> None:
         """Moves a number a little, relates it to others, or keeps its remainder by a constant."""

@@ -8,7 +8,6 @@ then on every second input is a variation, which has constants or structure put 
 import contextlib
 import itertools
 import threading
-from collections.abc import Callable
 from random import Random
 from typing import NamedTuple
 
@@ -20,6 +19,7 @@ from judge.judging.events import Progress, Stage, Step, silent
 from judge.judging.executable import Executable
 from judge.judging.executor import Executor
 from judge.sandbox.blob import Blob
+from judge.search.first_find import first_find
 from judge.search.oracle import Failure, Oracle
 from judge.search.sources import Inputs, RandomSource, TooLargeToMake
 from judge.search.variations import Variation, Variations
@@ -80,41 +80,6 @@ def size_of(run: int, max_size: int) -> int:
 
     period = next(step for step in itertools.count() if curve(step) >= max_size) + 5
     return min(curve(run % period), max_size)
-
-
-def first_find(
-    executor: Executor, runs: range, attempt: Callable[[int], Counterexample | None]
-) -> tuple[int, Counterexample] | None:
-    """Makes runs on all jobs, and returns the earliest that finds a failure, with its find.
-
-    Each job takes the next run in turn. A run *ends the search* if it finds a failure, or if it
-    raises an error. The runs before it are still completed, and the earliest ending is the result.
-    So the number of jobs does not change what is found, and an error in a later run, which one job
-    would never have reached, is dropped.
-    """
-    lock, waiting = threading.Lock(), iter(runs)
-    endings: dict[int, Counterexample | Exception] = {}
-
-    def work(_: int) -> None:
-        while True:
-            with lock:
-                if endings or (run := next(waiting, None)) is None:
-                    return
-            ending: Counterexample | Exception | None
-            try:
-                ending = attempt(run)
-            except Exception as error:
-                ending = error
-            if ending:
-                with lock:
-                    endings[run] = ending
-
-    list(executor.map(work, range(executor.jobs)))
-    if not endings:
-        return None
-    if isinstance(earliest := endings[min(endings)], Exception):
-        raise earliest
-    return min(endings), earliest
 
 
 class Stress:
