@@ -4,7 +4,7 @@ import random
 import time
 
 from bench.measure import medians, report
-from judge.inputs import shapes
+from judge.inputs import named_shapes, shapes
 from judge.inputs.notation import describe
 from judge.inputs.validate import validate
 
@@ -63,7 +63,7 @@ def run(top):
         ("a million numbers", numbers, make_numbers, check_numbers),
         ("a tree of 200,000 nodes", tree, make_tree, check_tree),
     ):
-        shape, data = shapes.applicable(description)[0], make()
+        shape, data = named_shapes.applicable(description)[0], make()
         check(shapes.largest(description, shape).data)
         for verb, ours, plain in (
             ("made", timed(shapes.largest, description, shape), timed(make)),

@@ -2,6 +2,7 @@
 
 import contextlib
 import functools
+import itertools
 import os
 from collections.abc import Iterable, Iterator
 from pathlib import Path
@@ -12,12 +13,15 @@ from judge.cases.folder import CaseFolder
 from judge.cases.generated import GeneratedCases
 from judge.cases.placement import SPARE_STEM, Placement, folder_named
 from judge.errors import UsageError
+from judge.files import atomic
 from judge.formats import load
 from judge.formats.casefolder import CASE_FILE, Pair
 from judge.judging import casefiles
 from judge.model import Case, Problem, case_names
 from judge.names import hint
 from judge.sandbox.blob import Blob
+
+_OUTSIDE = "found"  # the workspace's folder for inputs that have no answer
 
 
 class Added(NamedTuple):
@@ -151,13 +155,17 @@ class CaseSet:
         if not (group or placement.groups_for_finds() or placement.can_keep_secret("")):
             raise self._would_be_sample()
 
-    def save_find(self, stem: str, given: Blob, answer: Blob, group: str = "") -> Path:
+    def save_find(
+        self, stem: str, given: Blob, answer: Blob, group: str = "", found_in: str = ""
+    ) -> Path:
         """Saves a case `stem-N` where failing it costs points, and returns its input's path.
 
         It is a sample only if the user chose the `group`. If a case with the same input serves as
-        well, nothing is written, and the path is that case's.
+        well, nothing is written, and the path is that case's. `found_in` is the group whose limits
+        the input was judged under, where it goes unless that would make it a sample.
         """
-        folder = self._placement.folder_for_find(group, given)
+        is_kept = found_in and not group and self._placement.can_keep_secret(found_in)
+        folder = found_in if is_kept else self._placement.folder_for_find(group, given)
         with self._folder.locked():
             if twin := self._twin_of_find(given, folder, is_chosen=bool(group)):
                 name, path = twin.name, twin.input
@@ -165,6 +173,17 @@ class CaseSet:
                 name = self._name_for_find(folder, stem, is_chosen=bool(group))
                 path = self._folder.create(name, given, answer)
         self.point_out_costless([name])
+        return path
+
+    def keep_outside(self, stem: str, given: Blob) -> Path:
+        """Saves an input that has no answer, and so can be no case, as `found/ID/stem-N.in`."""
+        problem, content = self._problem, given.content()
+        folder = (problem.workspace or problem.path.parent) / _OUTSIDE / problem.id
+        folder.mkdir(parents=True, exist_ok=True)
+        paths = (folder / f"{stem}-{number}.in" for number in itertools.count(1))
+        path = next(one for one in paths if not one.exists() or one.read_bytes() == content)
+        if not path.exists():
+            atomic.create(path, content)
         return path
 
     def _name_for_find(self, folder: str, stem: str, is_chosen: bool) -> str:

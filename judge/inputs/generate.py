@@ -13,14 +13,15 @@ equal shares of each allowance, after what the rest of the input needs has been 
 import contextlib
 from collections.abc import Iterator, Sequence
 from itertools import repeat as repeated
-from typing import cast
 
-from judge.inputs import feasibility, numerals, points
+from judge.inputs import feasibility, numerals, points, tables
 from judge.inputs.arithmetic import Values
-from judge.inputs.chooser import Tests, ValueChooser
+from judge.inputs.chooser import ValueChooser
 from judge.inputs.description import INDEX, Description, Domain, Field, Item, Line, Repeat, Value
 from judge.inputs.feasibility import BUDGET, ENDLESS, LETTERS_PER_VALUE, OverBudget, Stuck
 from judge.inputs.roles import Roles, defined
+from judge.inputs.table_writer import LEAST_ROWS, TableWriter, is_excepted, nearest_allowed, texts
+from judge.inputs.traits import Tests
 
 Columns = dict[str, Iterator[Value]]  # The values that were drawn for all the rounds of a repeat.
 
@@ -31,6 +32,7 @@ class Writer:
     def __init__(self, description: Description, roles: Roles, chooser: ValueChooser) -> None:
         self._description, self._domains = description, description.domains
         self._roles, self._chooser = roles, chooser
+        self._tables = TableWriter(description, chooser)
         self._check = feasibility.IntervalCheck(description)
         self._has_index = INDEX in description.used and INDEX not in self._domains
         # These two caches are keyed by the id() of a field or a line, with the values before it.
@@ -38,6 +40,7 @@ class Writer:
         self._narrowed: dict[tuple[object, ...], tuple[int, int]] = {}
         self._possible: dict[tuple[object, ...], list[int]] = {}
         self._meter = chooser.meter
+        self._is_late = False  # Whether the innermost repeat is in the second half of its rounds.
         self.held_back = False  # Whether the budget kept some size below its maximum.
         self.lines: list[str] = []
         self.largest: dict[str, int] = {}  # The largest value of each scalar, size and word length.
@@ -69,6 +72,10 @@ class Writer:
         """Picks one of the alternatives that the values so far allow."""
         if len(line.alternatives) == 1:
             return line.alternatives[0]
+        possible = self._possible_alternatives(line, values)
+        return line.alternatives[self._chooser.alternative(possible, line.line, self._is_late)]
+
+    def _possible_alternatives(self, line: Line, values: Values) -> list[int]:
         if (key := (id(line), *values.values())) not in self._possible:
             numbered = enumerate(line.alternatives)
             self._possible[key] = [
@@ -76,7 +83,7 @@ class Writer:
             ]
         if not self._possible[key]:
             raise Stuck(f"`{line.text}`", line.line)
-        return line.alternatives[self._chooser.alternative(self._possible[key], line.line)]
+        return self._possible[key]
 
     def _is_feasible(self, fields: Sequence[Field], items: Sequence[Item], values: Values) -> bool:
         try:
@@ -122,7 +129,7 @@ class Writer:
                 value = min(max(value, low), high)
                 self._meter.numbers(domain, value, value)
         if domain.excepted and isinstance(value, int):
-            value = _nearest_allowed(value, domain, values)
+            value = nearest_allowed(value, domain, values)
         if is_used or field.adds_to or field.opens:
             values[name] = domain.number(value)
             for total in field.adds_to:
@@ -185,8 +192,13 @@ class Writer:
         shares = self._shares(fields, items, values, count, domain.rule.line)
         varies = self._has_index and INDEX in domain.end_names
         column = None if varies else self._column(field, count, values | shares)
-        if column is not None and not (domain.excepted or field.adds_to):
-            words = _texts(column, domain)
+        is_whole = column is not None and not (domain.excepted or field.adds_to)
+        is_free = not (domain.is_joint or field.adds_to)
+        if varies and is_free and count >= LEAST_ROWS and tables.can_be_tied(domain, self._domains):
+            column = self._tables.tied(field.name, values, {INDEX: range(1, count + 1)}, count)
+            is_whole = True
+        if column is not None and is_whole:
+            words = texts(column, domain)
             values[BUDGET] -= count + (
                 sum(map(len, words)) // LETTERS_PER_VALUE if domain.letters else 0
             )
@@ -211,15 +223,20 @@ class Writer:
         needs = self._check.needs(fields, items, values)
         return {key: (values[key] - need) // max(count, 1) for key, need in needs.items()}
 
-    def _column(self, field: Field, count: int, values: Values) -> list[Value]:
-        """Draws many values from one range, each within its share of the allowances."""
+    def _column(
+        self, field: Field, count: int, values: Values, fields: Sequence[Field] = ()
+    ) -> list[Value]:
+        """Draws many values from one range, each within its share of the allowances.
+
+        The range leaves the `fields` that follow on the same line a way to meet their rules.
+        """
         name, domain = field.name, self._domains[field.name]
         if not count:
             return []
         self._meter.ends(domain, values)
         low, high = (
-            self._feasible_range(field, (), (), values)
-            if field.adds_to or domain.letters
+            self._feasible_range(field, fields, (), values)
+            if field.adds_to or domain.letters or (fields and name in self._description.used)
             else domain.ends(values)
         )
         if domain.letters:
@@ -239,25 +256,17 @@ class Writer:
         return column
 
     def _repeat(self, repeat: Repeat, rest: Sequence[Item], values: Values) -> None:
-        """Writes a table at once if all its columns are ready, and otherwise round by round.
+        """Writes a long table at once, and any other repeat round by round.
 
         With mixed tests, the first round gets all but the least that the other rounds need, and
         they share what it leaves.
         """
         count = int(repeat.times.value(values))
         shares = self._shares((), rest, values, count, repeat.line)
-        columns = self._columns(repeat, count, values | shares)
-        if (row := repeat.row) and all(self._is_ready(field, columns) for field in row):
-            for field in row:
-                if not field.name:
-                    self._meter.literal(field.literal, count)
-            texts = (
-                _texts(columns[f.name], self._domains[f.name]) if f.name else [f.literal] * count
-                for f in row
-            )
-            self.lines += map(" ".join, zip(*texts, strict=True))
-            values[BUDGET] -= count * len(columns)
+        if count >= LEAST_ROWS and self._tables.can_write(repeat):
+            self._table(repeat, count, values | shares, values)
             return
+        columns = self._columns(repeat, count, values | shares)
         drawn = {name: iter(column) for name, column in columns.items()}
         is_mixed = self._chooser.tests is Tests.MIXED and self._roles.holds_tests(repeat)
         for done in range(count):
@@ -269,17 +278,31 @@ class Writer:
             if is_mixed and not done:
                 for key, need in self._check.needs((), repeat.body, inner).items():
                     inner[key] = shares[key] = shares[key] - (count - 1) * need
+            self._is_late = 2 * done >= count
             self.block(repeat.body, inner, drawn)
             for key, share in shares.items():
                 values[key] -= share - inner[key]
 
-    def _is_ready(self, field: Field, columns: dict[str, list[Value]]) -> bool:
-        """Whether a column can be written as it was drawn."""
-        if not field.name:
-            return True
-        domain = self._domains[field.name]
-        is_tied = field.adds_to or domain.excepted or field.name in self._description.used
-        return field.name in columns and not is_tied and not domain.letters
+    def _table(self, repeat: Repeat, count: int, inner: Values, values: Values) -> None:
+        """Writes all the rounds of a repeated line at once. `inner` has the shares of one round."""
+        line, taken = repeat.body[0], [0] * count
+        assert isinstance(line, Line)
+        if self._has_index:
+            inner[INDEX] = (1, count)
+        if len(line.alternatives) > 1:
+            possible, choose = self._possible_alternatives(line, inner), self._chooser.alternative
+            taken = [choose(possible, line.line, 2 * done >= count) for done in range(count)]
+
+        def draw(field: Field, fields: Sequence[Field], count: int) -> list[Value]:
+            return self._column(field, count, inner, fields)
+
+        ready = self._columns(repeat, count, inner) if repeat.graphs or repeat.points else {}
+        lines = self._tables.lines(line, taken, inner, {**ready}, draw)
+        widths = [sum(bool(field.name) for field in one) for one in line.alternatives]
+        values[BUDGET] -= sum(map(widths.__getitem__, taken))
+        if any(self._domains[field.name].letters for field in repeat.columns):
+            values[BUDGET] -= sum(len(text) // LETTERS_PER_VALUE for text in lines)
+        self.lines += lines
 
     def _columns(self, repeat: Repeat, count: int, values: Values) -> dict[str, list[Value]]:
         """Draws the graphs, the points, and each column whose range is the same in all rounds."""
@@ -305,35 +328,13 @@ class Writer:
         return columns
 
 
-def _texts(column: list[Value], domain: Domain) -> list[str]:
-    if domain.digits or domain.is_word:
-        return list(map(domain.text, column))
-    return numerals.texts(cast("list[int]", column))
-
-
-def _is_excepted(value: int, domain: Domain, values: Values) -> bool:
-    return any(domain.number(value) == one.value(values) for one in domain.excepted)
-
-
-def _nearest_allowed(value: int, domain: Domain, values: Values) -> int:
-    """Returns the nearest value that no `except` forbids."""
-    if not _is_excepted(value, domain, values):
-        return value
-    low, high = domain.ends(values)
-    for step in range(1, len(domain.excepted) + 1):
-        for other in (value + step, value - step):
-            if low <= other <= high and not _is_excepted(other, domain, values):
-                return other
-    raise Stuck.on(domain.rule)
-
-
 def _deranged(numbers: list[int], domain: Domain, values: Values) -> list[int]:
     """Swaps each number that is forbidden at its index with a neighbour, so all stay distinct."""
     if domain.names <= {*values, INDEX}:
         values = dict(values)
         for place in range(len(numbers)):
             values[INDEX] = place + 1
-            if _is_excepted(numbers[place], domain, values):
+            if is_excepted(numbers[place], domain, values):
                 other = place + 1 if place + 1 < len(numbers) else place - 1
                 numbers[place], numbers[other] = numbers[other], numbers[place]
     return numbers

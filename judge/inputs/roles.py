@@ -1,9 +1,11 @@
 """Works out what each variable is for, which tells the generator how to vary it."""
 
+import contextlib
 from collections.abc import Sequence
 
 from judge.inputs import feasibility
 from judge.inputs.description import Description, Graph, Item, Repeat, fields, repeats
+from judge.inputs.traits import Kind
 
 
 class Roles:
@@ -13,6 +15,11 @@ class Roles:
     sizes that only count tests. `many` are the variables that have many values, in an array or a
     column. Any other variable is called a scalar. `tops` holds an upper bound for each variable,
     and `too_long` lists those whose rules allow more digits than a number may have.
+
+    `columns` and `scalars` list the numbers that are free to follow a pattern, so no size and no
+    part of a graph is among them. `lengths` are the sizes and the `words`. The `rivals` of one are
+    those with which it shares a limit, as `n` and `m` do under `sum n*m: 1e6`. One that is
+    `squeezed` has that limit in its own bound, as in `m: 1..1e6/n`.
     """
 
     def __init__(self, description: Description) -> None:
@@ -39,6 +46,43 @@ class Roles:
         self.tops = {name: int(top) for name, top in check.tops.items()}
         self.too_long = sorted(check.too_long)
 
+        self.names = list(dict.fromkeys(field.name for field in fields(items)))  # in their order
+        self.words = [name for name in self.names if domains[name].letters]
+        self.lengths = self.sizes | set(self.words)
+        ends = {name for graph, _ in self.graphs for name in graph.ends}
+        numbers = [n for n in self.names if n not in self.lengths | ends and not domains[n].parents]
+        self.columns = [name for name in numbers if name in self.many]
+        self.scalars = [name for name in numbers if name not in self.many]
+
+        self.squeezed = {name: found for name in self.lengths if (found := self._squeezers(name))}
+        shared = [total.of.names for total in description.sums]
+        shared += [frozenset({name, *others}) for name, others in self.squeezed.items()]
+        self.rivals = {
+            name: rivals
+            for name in self.names
+            if name in self.lengths
+            and (
+                rivals := {n for names in shared if name in names for n in names}
+                & self.lengths - {name}
+            )
+        }
+
+    def _squeezers(self, name: str) -> set[str]:
+        """Returns the sizes that leave this one less room as they grow, as in `m: 1..1e6/n`."""
+        high, found = self._description.domains[name].high, set()
+        for other in high.names & self.sizes:
+            with contextlib.suppress(ArithmeticError, KeyError):
+                halved = {**self.tops, other: self.tops[other] // 2}
+                if high.value(halved) > high.value({**self.tops}):
+                    found.add(other)
+        return found
+
+    def kind_of(self, name: str) -> Kind:
+        """Returns the kind of trait that chooses a number variable's values."""
+        if name in self.lengths:
+            return Kind.SIZE
+        return Kind.NUMBERS if name in self.many else Kind.SCALAR
+
     def holds_tests(self, repeat: Repeat) -> bool:
         """Whether each round is a whole test: it has its own size, or a word that a sum limits."""
         return any(
@@ -59,7 +103,7 @@ class Roles:
         long = {name for name in words if self.tops.get(name, 0) > 1000}
         scalars = {name for name, domain in domains.items() if not domain.choices} - self.many
         names = (self.sizes - self.tests) | long or scalars - self.tests or self.tests
-        order = dict.fromkeys(f.name for f in fields(self._description.items) if f.name in names)
+        order = (name for name in self.names if name in names)
         return sorted(order, key=lambda name: -self.tops.get(name, 0))
 
 

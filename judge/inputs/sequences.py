@@ -1,43 +1,55 @@
-"""Generates numbers and words, in the patterns that break programs."""
+"""Generates the values of an array or a column, in the patterns and orders that break programs."""
 
-from enum import Enum, auto
+import itertools
+import math
+from collections.abc import Sequence
+from enum import Enum
 from random import Random
-
-from judge.inputs.description import Letters
 
 _EXACT = 1 << 40  # Up to this size, one random float has enough bits to choose evenly.
 
 
 class Numbers(Enum):
-    """A pattern for the values of an array or a column."""
+    """Which values an array or a column holds. A member's value is what a report calls it."""
 
-    RANDOM = auto()
-    SMALL = auto()  # Near zero, or near the end of the range that is nearest to zero.
-    LARGE = auto()  # Near the top of the range.
-    ANY_LENGTH = auto()  # As likely to have few digits as many.
-    LOWEST = auto()
-    HIGHEST = auto()
-    ENDS = auto()  # The two ends, their neighbours, and zero.
-    EQUAL = auto()
-    FEW = auto()  # A few values from the whole range, which repeat.
-    SORTED = auto()
-    REVERSED = auto()
-    ZIGZAG = auto()
-    ROTATED = auto()  # Sorted, with the first moved to the end. A permutation is then one cycle.
-    SPREAD = auto()  # In a line such as `l r`, the two values are as far apart as they can be.
+    RANDOM = "random"
+    LOWEST = "all at the lowest"
+    HIGHEST = "all at the highest"
+    SMALL = "small"  # Near zero, or near the end of the range that is nearest to zero.
+    LARGE = "near the highest"
+    EQUAL = "all equal"
+    FEW = "a few that repeat"
+    CONSECUTIVE = "consecutive"
+    ENDS = "at the ends of the range"  # The two ends, their neighbours, and zero.
+    SOME = "some that repeat"  # As many kinds as the root of their count.
+    ANY_LENGTH = "of every length"
+    LOWER_HALF = "in the lower half of the range"
+    UPPER_HALF = "in the upper half of the range"
+    NEAR_ROOT = "near the root of the highest"
+    EVENLY_SPACED = "evenly spaced"
+    ROUND = "multiples of a large power of two"
+    ONE_HIGH = "small but for one"
+    ONE_LOW = "near the highest but for one"
+    SPREAD = "as far apart as they can be"  # In a line such as `l r`; `ValueChooser` resolves it.
 
 
-class Words(Enum):
-    """A pattern for the letters of a word."""
+class Order(Enum):
+    """How those values are arranged."""
 
-    RANDOM = auto()
-    FIRST = auto()  # The first letter of the alphabet throughout.
-    LAST = auto()
-    TWO = auto()
-    PERIODIC = auto()
-    ALMOST = auto()  # One letter throughout, except in the last place.
-    MOSTLY = auto()  # One letter with a few others among it, like the walls of a maze.
-    PALINDROME = auto()
+    AS_DRAWN = "in no order"
+    SORTED = "sorted"
+    REVERSED = "in falling order"
+    ORGAN_PIPE = "rising and then falling"
+    ZIGZAG = "low and high by turns"
+    VALLEY = "falling and then rising"
+    ROTATED = "sorted but for the last"  # A permutation is then one cycle.
+    SAWTOOTH = "in many sorted runs"
+    TWICE = "with the first half repeated"
+    MIRRORED = "with the first half mirrored"
+
+    @property
+    def repeats_values(self) -> bool:
+        return self in (Order.TWICE, Order.MIRRORED)
 
 
 def near_zero(low: int, high: int, width: int) -> tuple[int, int]:
@@ -46,7 +58,7 @@ def near_zero(low: int, high: int, width: int) -> tuple[int, int]:
     return start, min(high, max(start + width, width))
 
 
-def extent(pattern: Numbers, low: int, high: int, count: int, near: int) -> tuple[int, int]:
+def extent(pattern: object, low: int, high: int, count: int, near: int) -> tuple[int, int]:
     """Returns the part of a range that `count` numbers of a pattern stay within."""
     match pattern:
         case Numbers.LOWEST:
@@ -61,15 +73,24 @@ def extent(pattern: Numbers, low: int, high: int, count: int, near: int) -> tupl
 def numbers(rng: Random, pattern: Numbers, low: int, high: int, count: int, near: int) -> list[int]:
     """Draws numbers to a pattern. A value within `near` of an end counts as near that end."""
     match pattern:
+        case Numbers.RANDOM:
+            return _uniform(rng, low, high, count)
+        case Numbers.LOWEST | Numbers.HIGHEST:
+            return [low if pattern is Numbers.LOWEST else high] * count
         case Numbers.SMALL:
             return _uniform(rng, *near_zero(low, high, near), count)
         case Numbers.LARGE:
             return _uniform(rng, max(low, high - near), high, count)
+        case Numbers.LOWER_HALF:
+            return _uniform(rng, low, (low + high) // 2, count)
+        case Numbers.UPPER_HALF:
+            return _uniform(rng, (low + high + 1) // 2, high, count)
+        case Numbers.NEAR_ROOT:
+            root = min(max(low, math.isqrt(max(high, 0))), high)
+            return _uniform(rng, root, min(high, root + abs(root) // 4), count)
         case Numbers.ANY_LENGTH:
             widths = (1 << rng.randint(0, (high - low).bit_length()) for _ in range(count))
             return [rng.randint(*near_zero(low, high, width)) for width in widths]
-        case Numbers.LOWEST | Numbers.HIGHEST:
-            return [low if pattern is Numbers.LOWEST else high] * count
         case Numbers.ENDS:
             ends = (low, low, low + 1, 0, high - 1, high, high)
             return rng.choices([end for end in ends if low <= end <= high], k=count)
@@ -78,10 +99,41 @@ def numbers(rng: Random, pattern: Numbers, low: int, high: int, count: int, near
         case Numbers.FEW:
             kinds = rng.choice((2, 3, count // 2 + 1)) if count < 100 else 5
             return rng.choices(_uniform(rng, low, high, kinds), k=count)
-    return _arranged(pattern, _uniform(rng, low, high, count))
+        case Numbers.SOME:
+            return rng.choices(_uniform(rng, low, high, math.isqrt(count) + 1), k=count)
+        case Numbers.CONSECUTIVE:
+            start = max(low, min(0, high - count + 1))
+            return drawn_from(rng, range(start, min(high + 1, start + count)), count)
+        case Numbers.EVENLY_SPACED:
+            step = max((high - low) // max(count, 1), 1)
+            return drawn_from(rng, range(low, min(high + 1, low + step * count), step), count)
+        case Numbers.ROUND:
+            step = 1 << max(((high - low) // (count + 1)).bit_length() - 1, 0)
+            return drawn_from(rng, multiples(step, low, high, count), count)
+        case Numbers.ONE_HIGH:
+            return [*numbers(rng, Numbers.SMALL, low, high, count, near)[1:], high][:count]
+        case Numbers.ONE_LOW:
+            return [*numbers(rng, Numbers.LARGE, low, high, count, near)[1:], low][:count]
+    return _uniform(rng, low, high, count)
 
 
-def distinct_numbers(rng: Random, pattern: Numbers, low: int, high: int, count: int) -> list[int]:
+def multiples(step: int, low: int, high: int, count: int) -> range:
+    """Returns up to `count` multiples of a step in a range, from the first that is not negative."""
+    first = -(-max(low, min(0, high - step * count)) // step) * step
+    return range(first, min(high + 1, first + step * count), step)
+
+
+def drawn_from(rng: Random, pool: list[int] | range, count: int) -> list[int]:
+    """Takes the first values of a pool, over and over if it is short, and shuffles them."""
+    values = list(itertools.islice(itertools.cycle(pool), count))
+    if len(pool) > 1:
+        rng.shuffle(values)
+    return values
+
+
+def distinct_numbers(
+    rng: Random, pattern: Numbers, low: int, high: int, count: int, near: int
+) -> list[int]:
     """Draws distinct numbers, as close to a pattern as they can be. The range must hold enough."""
     match pattern:
         case Numbers.LOWEST:
@@ -89,16 +141,53 @@ def distinct_numbers(rng: Random, pattern: Numbers, low: int, high: int, count: 
         case Numbers.HIGHEST:
             return list(range(high, high - count, -1))
         case Numbers.SMALL:
-            low, high = near_zero(low, high, 2 * count)
+            return made_distinct(rng, [], *near_zero(low, high, 2 * count), count)
         case Numbers.LARGE:
-            low = max(low, high - 2 * count)
+            return made_distinct(rng, [], max(low, high - 2 * count), high, count)
+        case Numbers.RANDOM:
+            return made_distinct(rng, [], low, high, count)
+    values = made_distinct(rng, numbers(rng, pattern, low, high, count, near), low, high, count)
+    return rng.sample(values, count)
+
+
+def made_distinct(rng: Random, values: list[int], low: int, high: int, count: int) -> list[int]:
+    """Drops the repeats among `values`, and adds random numbers until there are `count`."""
+    found = dict.fromkeys(values)
     if high - low < 4 * count:
-        return _arranged(pattern, rng.sample(range(low, high + 1), count))
-    found = dict.fromkeys([low, high][:count] if pattern is Numbers.ENDS else ())
+        free = [number for number in range(low, high + 1) if number not in found]
+        return [*found, *rng.sample(free, count - len(found))]
     while len(found) < count:
         found |= dict.fromkeys(_uniform(rng, low, high, count - len(found)))
-    values = list(found)
-    return _arranged(pattern, rng.sample(values, count) if pattern is Numbers.ENDS else values)
+    return list(found)
+
+
+def arranged(order: Order, values: list[int]) -> list[int]:
+    """Puts values in an order. It may change the list that it is given."""
+    half = (len(values) + 1) // 2
+    if order is Order.AS_DRAWN:
+        return values
+    if order.repeats_values:
+        again = values[: len(values) - half]
+        return values[:half] + (again if order is Order.TWICE else again[::-1])
+    values.sort(reverse=order in (Order.REVERSED, Order.VALLEY))
+    match order:
+        case Order.ZIGZAG:
+            values[::2], values[1::2] = values[:half], values[half:][::-1]
+        case Order.ORGAN_PIPE | Order.VALLEY:
+            return values[::2] + values[1::2][::-1]
+        case Order.ROTATED:
+            return values[1:] + values[:1]
+        case Order.SAWTOOTH:
+            runs = math.isqrt(len(values))
+            return [value for run in range(runs) for value in values[run::runs]]
+    return values
+
+
+def uniform_between(rng: Random, lows: Sequence[int], highs: Sequence[int]) -> list[int]:
+    ranges, fraction = zip(lows, highs, strict=True), rng.random
+    if max(highs) - min(lows) >= _EXACT:
+        return [rng.randint(low, high) for low, high in ranges]
+    return [low + int(fraction() * (high - low + 1)) for low, high in ranges]
 
 
 def _uniform(rng: Random, low: int, high: int, count: int) -> list[int]:
@@ -107,44 +196,3 @@ def _uniform(rng: Random, low: int, high: int, count: int) -> list[int]:
         bits = size.bit_length() + 16
         return [low + rng.getrandbits(bits) % size for _ in range(count)]
     return [low + int(fraction() * size) for _ in range(count)]
-
-
-def _arranged(pattern: Numbers, values: list[int]) -> list[int]:
-    """Puts values in the order that a pattern asks for, if it asks for one."""
-    if pattern in (Numbers.SORTED, Numbers.REVERSED, Numbers.ZIGZAG, Numbers.ROTATED):
-        values.sort(reverse=pattern is Numbers.REVERSED)
-    if pattern is Numbers.ZIGZAG:
-        half = (len(values) + 1) // 2
-        values[::2], values[1::2] = values[:half], values[half:][::-1]
-    return values[1:] + values[:1] if pattern is Numbers.ROTATED else values
-
-
-def word(rng: Random, pattern: Words, letters: Letters, length: int) -> str:
-    def fixed(places: tuple[str, ...]) -> str:
-        if pattern in (Words.FIRST, Words.LAST):
-            return "".join(alphabet[0 if pattern is Words.FIRST else -1] for alphabet in places)
-        return "".join(map(rng.choice, places))
-
-    middle = _letters(rng, pattern, letters.middle, length - len(letters.before + letters.after))
-    return fixed(letters.before) + middle + fixed(letters.after) if any(letters[1:]) else middle
-
-
-def _letters(rng: Random, pattern: Words, alphabet: str, length: int) -> str:
-    match pattern:
-        case Words.FIRST | Words.LAST:
-            return alphabet[0 if pattern is Words.FIRST else -1] * length
-        case Words.TWO:
-            alphabet = alphabet[:2]
-        case Words.PERIODIC:
-            period = alphabet[0] * rng.randint(1, 2) + "".join(
-                rng.choices(alphabet[1:4] or alphabet, k=1)
-            )
-            return (period * (length // len(period) + 1))[:length]
-        case Words.ALMOST:
-            return alphabet[0] * (length - 1) + alphabet[:2][-1] if length else ""
-        case Words.MOSTLY:
-            alphabet = alphabet[0] * 5 * len(alphabet) + alphabet
-        case Words.PALINDROME:
-            half = _letters(rng, Words.RANDOM, alphabet, (length + 1) // 2)
-            return half + half[: length // 2][::-1]
-    return "".join(rng.choices(alphabet, k=length))

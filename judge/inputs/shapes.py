@@ -8,27 +8,27 @@ the largest inputs is then begun again, with a budget that values of that length
 """
 
 import math
-from decimal import Decimal
 from fractions import Fraction
 from random import Random
 from typing import NamedTuple
 
-from judge.inputs import feasibility, numerals
+from judge.inputs import feasibility, named_shapes, numerals
 from judge.inputs.arithmetic import Values
-from judge.inputs.chooser import Reach, Shape, Tests, ValueChooser
-from judge.inputs.description import INDEX, Description, DescriptionError, Invalid, Line, walk
+from judge.inputs.captions import caption
+from judge.inputs.chooser import ValueChooser
+from judge.inputs.description import Description, DescriptionError, Invalid
 from judge.inputs.feasibility import BUDGET, OverBudget, Stuck
 from judge.inputs.generate import Writer
-from judge.inputs.graphs import Form
+from judge.inputs.graphs import Numbering
+from judge.inputs.levels import Reach
 from judge.inputs.meter import MOST_BYTES, Full
 from judge.inputs.roles import Roles
-from judge.inputs.sequences import Numbers, Words
+from judge.inputs.traits import NUMBERING, Kind, Shape, Tests
 from judge.inputs.validate import validate
 from judge.names import size_text
 
 MOST_VALUES = 5_000_000
 _MOST_TRIES, _MOST_WORK = 300, 600_000  # for one input; the work is in values
-_MOST_LONE = 8
 _LONGEST_SIZE = 100  # digits; a longer number is no measure of an input, and overflows a float
 _MOST_CUTS = 6  # of the budget, for one input
 _OVER_VALUES = (
@@ -37,38 +37,6 @@ _OVER_VALUES = (
 )
 _OVER_BYTES = f"the judge makes an input of {size_text(MOST_BYTES)} at most, less with long numbers"
 _OVER_DIGITS = f"the judge makes a number of {numerals.MOST_DIGITS:,} digits at most"
-
-_ANY = Shape("any", "", None, None, None, None, None, None)
-_RANDOM = Shape("random", "random values")
-_LOWEST = Shape("lowest", "the lowest values", Numbers.LOWEST, Words.FIRST, Form.STAR, False)
-_HIGHEST = Shape("highest", "the highest values", Numbers.HIGHEST, Words.LAST, Form.PATH, False)
-_ORDERS = (
-    Shape("sorted", "sorted values", Numbers.SORTED),
-    Shape("reversed", "values in falling order", Numbers.REVERSED),
-    Shape("zigzag", "values low and high by turns", Numbers.ZIGZAG),
-)
-_FORMS = (
-    Shape("path", "a path", form=Form.PATH, shuffle=False),
-    Shape("star", "a star", form=Form.STAR, shuffle=False),
-    Shape("caterpillar", "a caterpillar", form=Form.CATERPILLAR, shuffle=False),
-    Shape("binary-tree", "a binary tree", form=Form.BINARY, shuffle=False),
-    Shape("shuffled-path", "a shuffled path", form=Form.PATH),
-)
-_DENSITIES = (
-    Shape("sparse", "a random tree", form=Form.SPARSE),
-    Shape("dense", "a dense graph", form=Form.DENSE),
-)
-_WORDS = (
-    Shape("one-letter", "words of one letter", words=Words.FIRST),
-    Shape("almost-one-letter", "one letter but for the last", words=Words.ALMOST),
-    Shape("periodic", "periodic words", words=Words.PERIODIC),
-    Shape("two-letters", "words of two letters", words=Words.TWO),
-    Shape("palindrome", "palindromes", words=Words.PALINDROME),
-)
-_TESTS = (
-    Shape("many-tests", "many tests", tests=Tests.MANY),
-    Shape("mixed-tests", "one large test and many tiny ones", tests=Tests.MIXED),
-)
 
 
 class TooLarge(DescriptionError):
@@ -97,18 +65,16 @@ def sample(description: Description, seed: int, size: int, wide: bool = True) ->
     Raises TooLarge, or another DescriptionError if the rules cannot be met.
     """
     roles, rng = Roles(description), Random(f"{seed} {size}")
-    names = roles.sizes | {name for name, domain in description.domains.items() if domain.letters}
-
     least = _least_values(description)
     work, attempt, error = 0, 0, DescriptionError("", 0)
     while attempt < 3 or (attempt < _MOST_TRIES and work < _MOST_WORK):
         # Where no small input meets the rules, a larger one may.
         most = size << min(max(attempt - 10, 0) // 4, 12) if attempt % 2 else size
         reach = Reach(
-            dict.fromkeys(names, most), full=False, near=2 + size, wide=wide or attempt > 9
+            dict.fromkeys(roles.lengths, most), False, near=2 + size, wide=wide or attempt > 9
         )
         try:
-            return _attempt(description, roles, _ANY, reach, 40 + 10 * most, rng)[0]
+            return _attempt(description, roles, None, reach, 40 + 10 * most, rng)[0]
         except Full:
             raise TooLarge(_OVER_BYTES, description) from None
         except Stuck as stuck:
@@ -128,44 +94,11 @@ def smallest(description: Description) -> bytes:
     roles = Roles(description)
     least = Reach(dict.fromkeys(description.domains, 0), full=False, near=1)
     try:
-        return _attempt(description, roles, _LOWEST, least, 0, Random(0))[0]
+        return _attempt(description, roles, named_shapes.LOWEST, least, 0, Random(0))[0]
     except (Stuck, Invalid):
         return min((sample(description, seed, 1) for seed in range(10)), key=len)
     except Full:  # the lowest values are long, but those near zero may be short
         return sample(description, 0, 1, wide=False)
-
-
-def applicable(description: Description) -> list[Shape]:
-    """The shapes that can differ under this description, the likeliest to matter first."""
-    roles, domains = Roles(description), description.domains
-    ends = {name for graph, _ in roles.graphs for name in graph.ends}
-    columns = [domains[n] for n in sorted(roles.many - ends) if not domains[n].letters]
-    found, has_parents = [_RANDOM], any(domain.parents for domain in columns)
-    columns = [domain for domain in columns if not domain.parents]
-    if roles.graphs or has_parents:
-        found += _FORMS + (() if all(graph.tree for graph, _ in roles.graphs) else _DENSITIES)
-    if any(domain.letters for domain in domains.values()):
-        found += _WORDS
-    if any(not domain.sorted and INDEX not in domain.end_names for domain in columns):
-        found += _ORDERS
-    if any(not domain.distinct for domain in columns):
-        found.append(Shape("few-values", "a few values that repeat", Numbers.FEW))
-    if any(domain.complete for domain in columns):
-        found.append(Shape("one-cycle", "a permutation of one cycle", Numbers.ROTATED))
-    if any(domain.end_names & roles.many for domain in columns):
-        found.append(Shape("widest", "the widest ranges", Numbers.SPREAD))
-    found += (_HIGHEST, _LOWEST, *(_TESTS if roles.tests else ()))
-    if not (roles.sizes or roles.many) and 1 < len(lone := roles.leading()) <= _MOST_LONE:
-        found += (Shape(f"only-{n}-high", f"a large {n} alone", only_high=n) for n in lone)
-    lines = (item for item in walk(description.items) if isinstance(item, Line))
-    if len((line := max(lines, key=lambda one: len(one.alternatives))).alternatives) > 1:
-        found += (
-            Shape(f"mostly-{number + 1}", f"mostly `{text.strip()}`", alternative=number)
-            for number, text in zip(
-                range(len(line.alternatives)), line.text.split("|"), strict=False
-            )
-        )
-    return found
 
 
 def largest(description: Description, shape: Shape, share: float = 1.0) -> Made | None:
@@ -200,27 +133,27 @@ def _largest(description: Description, shape: Shape, part: Fraction, budget: int
     leading = roles.leading()
     top = roles.tops.get(leading[0], 0) if leading else 0
     scaled = [name for name in leading if roles.tops.get(name, 0) ** 2 >= top]
-    scaled += sorted(roles.tests) if shape.tests is not Tests.ONE else []
+    tests = shape.option(Kind.TESTS)
+    scaled += sorted(roles.tests) if tests is not Tests.ONE else []
     caps = {name: math.ceil(roles.tops.get(name, 0) * part) for name in scaled}
-    reach, rng = Reach(caps, full=True, near=100), Random(shape.name)
-    obstacle = ""
+    reach, rng = Reach(caps, full=True, near=100, share=part), Random(shape.name)
+    obstacle, asked = "", shape
     for attempt in range(4):
         if attempt == 3 and roles.graphs:  # the nodes may have rules that only their order meets
-            shape = shape._replace(shuffle=False)
+            shape = shape.with_choices({NUMBERING: Numbering.IN_ORDER})
         try:
-            data, writer = _attempt(description, roles, shape, reach, budget, rng, part)
+            data, writer = _attempt(description, roles, shape, reach, budget, rng)
         except OverBudget:
             obstacle = _OVER_VALUES if budget == MOST_VALUES else _OVER_BYTES
             continue
         except (Stuck, Invalid):
             obstacle = obstacle or (_OVER_DIGITS if roles.too_long else "")
             continue
-        sizes = {name: writer.largest.get(name, 0) for name in leading}
-        name = leading[0] if leading else ""
-        if shape.tests is Tests.MANY and roles.tests:
+        name = max(leading, key=lambda name: writer.largest.get(name, 0), default="")
+        if tests is Tests.MANY and roles.tests:
             name = min(roles.tests)
         cut = _OVER_VALUES if writer.held_back else _OVER_DIGITS if roles.too_long else ""
-        text = _caption(description, roles, shape, writer, sizes)
+        text = caption(description, roles, asked, writer.largest)
         size = writer.largest.get(name, 0)
         if numerals.digits(size) > _LONGEST_SIZE:
             size, name = len(data), "bytes"
@@ -230,41 +163,23 @@ def _largest(description: Description, shape: Shape, part: Fraction, budget: int
     return None
 
 
-def _caption(
-    description: Description, roles: Roles, shape: Shape, writer: Writer, sizes: dict[str, int]
-) -> str:
-    def figure(name: str) -> str:
-        value = writer.largest.get(name, 0)
-        return f"{value:,}" if abs(value) < 10**20 else f"{Decimal(value):.2e}".replace("+", "")
-
-    nodes = [name for graph, _ in roles.graphs for name in sorted(graph.high.names)]
-    if len(nodes) == 1 and (shape in _FORMS + _DENSITIES or shape is _RANDOM):
-        kind = "a random tree" if roles.graphs[0][0].tree else "a random graph"
-        return f"{kind if shape is _RANDOM else shape.text} of {figure(nodes[0])} nodes"
-    tests = [] if shape.tests is Tests.ONE else sorted(roles.tests)
-    tests += [shape.only_high] if shape.only_high else []
-    parts = (
-        f"{f'len({name})' if description.domains[name].letters else name} = {figure(name)}"
-        for name in dict.fromkeys([*tests, *sizes][:3])
-    )
-    return ", ".join([shape.text, *parts])
-
-
 def _attempt(
     description: Description,
     roles: Roles,
-    shape: Shape,
+    shape: Shape | None,
     reach: Reach,
     budget: int,
     rng: Random,
-    share: Fraction = Fraction(1),
 ) -> tuple[bytes, Writer]:
-    """An input with at most `budget` values beyond the least that it needs."""
+    """An input with at most `budget` values beyond the least that it needs.
+
+    With no shape, its traits are random.
+    """
     values: Values = feasibility.allowances(description)
     needs = feasibility.IntervalCheck(description).needs((), description.items, values)
     if needs[BUDGET] > 4 * MOST_VALUES:
         raise TooLarge(f"the smallest input has over {4 * MOST_VALUES:,} values", description)
-    values = {key: max(needs[key], math.ceil(most * share)) for key, most in values.items()}
+    values = {key: max(needs[key], math.ceil(most * reach.share)) for key, most in values.items()}
     values[BUDGET] = needs[BUDGET] + budget
     writer = Writer(description, roles, ValueChooser(description, roles, shape, reach, rng))
     try:

@@ -6,7 +6,7 @@ import re
 from collections.abc import Sequence
 
 from judge.inputs import numerals
-from judge.inputs.arithmetic import Span, Values
+from judge.inputs.arithmetic import Values
 from judge.inputs.description import Domain, Letters, Value
 from judge.names import clipped, count_text
 from judge.text import decode_output
@@ -47,28 +47,29 @@ def one(token: bytes, domain: Domain, values: Values) -> Value:
     return number
 
 
-def all_at_once(
-    tokens: list[bytes], domain: Domain, values: Values
-) -> tuple[list[int], Span] | None:
-    """Reads many plain integers that share one range. Returns them, and their lowest and highest.
-
-    It is a fast path for `one`, and never reports an error. If it returns None, the caller must
-    read the tokens one by one, which either succeeds or gives the message.
-    """
-    if domain.is_word or domain.digits or not tokens or max(map(len, tokens)) > numerals.SHORT:
+def all_integers(tokens: list[bytes]) -> list[int] | None:
+    """Reads many plain integers at once. Returns None if any is of another kind, or is long."""
+    if not tokens or max(map(len, tokens)) > numerals.SHORT:
         return None
     text = b" " + b" ".join(tokens)
     if text.translate(None, b"0123456789- ") or b"-0" in text or _LEADING_ZERO.search(text):
         return None
     try:
-        numbers = list(map(int, tokens))
+        return list(map(int, tokens))
     except ValueError:
         return None
-    low, high = domain.ends(values)
-    if any(one.value(values) in numbers for one in domain.excepted):
+
+
+def all_words(tokens: list[bytes], domain: Domain, values: Values) -> list[str] | None:
+    """Reads many words of one rule at once. Returns None if there are none, or any is at fault."""
+    if not tokens:
         return None
-    least, most = min(numbers), max(numbers)
-    return (numbers, (least, most)) if low <= least and most <= high else None
+    found = decode_output(b" ".join(tokens)).split(" ")
+    if not domain.letters:
+        return found if set(found) <= set(domain.choices) else None
+    low, high = domain.ends(values)
+    fits = low <= min(map(len, found)) and max(map(len, found)) <= high
+    return found if fits and all(map(_pattern(domain.letters).fullmatch, found)) else None
 
 
 def out_of_order(column: Sequence[Value], domain: Domain) -> tuple[str, int] | None:

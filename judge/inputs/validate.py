@@ -8,9 +8,9 @@ undone.
 """
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from judge.inputs import feasibility, graph_rules, numerals, tokens
+from judge.inputs import feasibility, graph_rules, numerals, tables, tokens
 from judge.inputs.arithmetic import Span, Values
 from judge.inputs.description import (
     INDEX,
@@ -139,28 +139,29 @@ class _InputReader:
         return count
 
     def _table(self, repeat: Repeat, values: Values, count: int) -> dict[str, _Column] | None:
-        """A fast path for rows of plain integers. If it returns None, it has read nothing."""
-        if not (row := repeat.row) or self._taken + count > len(self._lines):
+        """Reads a repeated line at once, if it can. If it returns None, it has read nothing."""
+        line, rows = repeat.body[0], self._lines[self._taken : self._taken + count]
+        if not count or len(rows) < count or not tables.is_table(repeat, self._domains):
             return None
-        own = {INDEX, *(field.name for field in row)}
-        if any(not f.name or f.adds_to or self._domains[f.name].names & own for f in row):
+        assert isinstance(line, Line)
+        own = {field.name for field in repeat.columns}
+        if self._tally and not (repeat.row and all(self._is_plain(name, own) for name in own)):
             return None
-        rows = self._lines[self._taken : self._taken + count]
-        if set(map(len, map(bytes.split, rows))) != {len(row)}:
+        if line.unwritten or not (found := tables.read(line, rows, self._domains, values)):
             return None
-        cells, columns, spans = b" ".join(rows).split(), {}, {}
+        columns, taken = found
         lines = range(self._taken + 1, self._taken + count + 1)
-        for place, field in enumerate(row):
-            found = tokens.all_at_once(cells[place :: len(row)], self._domains[field.name], values)
-            if found is None:
-                return None
-            numbers, spans[field.name] = found
-            columns[field.name] = _Column(list(numbers), lines)
         self._taken += count
-        if self._tally:
-            for name, span in spans.items():
-                self._tally.column(name, span, values)
-        return columns
+        self._alternatives += taken
+        for name, column in columns.items() if self._tally else ():
+            assert self._tally
+            self._tally.column(name, (min(column), max(column)), values)
+        return {name: _Column(list(column), lines) for name, column in columns.items()}
+
+    def _is_plain(self, name: str, beside: set[str]) -> bool:
+        """Whether a variable's lowest and highest value are all that a tally needs of many."""
+        domain = self._domains[name]
+        return not (domain.is_word or domain.names & {*beside, INDEX})
 
     def _check_points(self, points: Points, columns: list[_Column]) -> None:
         first: dict[tuple[Value, ...], int] = {}
@@ -283,11 +284,17 @@ class _InputReader:
     def _array(
         self, field: Field, words: list[bytes], values: Values
     ) -> tuple[list[Value], Span | None]:
-        """Returns an array's values and, if they were read at once, their lowest and highest."""
+        """Returns an array's values and, for a tally, perhaps their lowest and highest."""
         domain, outer = self._domains[field.name], values.get(INDEX)
-        is_plain = not (field.adds_to or (self._has_index and INDEX in domain.names))
-        numbers, span = is_plain and tokens.all_at_once(words, domain, values) or ([], None)
-        found: list[Value] = list(numbers)
+        is_tied = self._has_index and INDEX in domain.names
+        is_plain = not (is_tied or domain.is_word)
+        found: list[Value] = []
+        span: Any = None
+        can_be_whole = not is_tied or tables.can_be_tied(domain, self._domains)
+        if can_be_whole and not field.adds_to and (is_plain or not self._tally):
+            places: tables.Columns = {INDEX: range(1, len(words) + 1)} if is_tied else {}
+            found = list(tables.column(words, domain, values, places) or ())
+            span = (min(found), max(found)) if found and self._tally else None
         for index, word in enumerate(() if found else words, 1):
             if self._has_index:
                 values[INDEX] = index

@@ -108,7 +108,7 @@ class Builder:
             tuple(values.items()),
             readable,
             staged.data,
-            trace=SAMPLES_FILE if variant is Variant.PROFILE else "",
+            trace=SAMPLES_FILE if variant.has_instrument else "",
             home=staged.home,
             renamed=staged.renamed,
             sources=staged.own,

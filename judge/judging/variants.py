@@ -1,4 +1,4 @@
-"""The ways to build one solution: as it is judged, with checks, or with a sampler."""
+"""The ways to build one solution: as it is judged, with checks, or with an instrument."""
 
 import re
 from enum import StrEnum
@@ -9,7 +9,7 @@ from judge.languages.sources import Staged
 from judge.languages.table import Language
 from judge.model import MIB, Limits
 
-SAMPLES_FILE = "judge-samples"  # a run of the profile build leaves its call stacks in this
+SAMPLES_FILE = "judge-samples"  # where an instrument leaves its records
 _SANITIZER_MEMORY = 256 * MIB  # what a sanitizer may take, however small the program
 _NO_RUNTIME = r"cannot (?:find|open) \S*(?:-l|lib)(?:asan|ubsan|clang_rt)\S*"
 
@@ -18,6 +18,11 @@ class Variant(StrEnum):
     NORMAL = "normal"
     DEBUG = "debug"
     PROFILE = "profile"
+    COUNT = "count"
+
+    @property
+    def has_instrument(self) -> bool:
+        return self in (Variant.PROFILE, Variant.COUNT)
 
 
 def adapt(language: Language, variant: Variant) -> tuple[Language, dict[str, bytes]]:
@@ -26,9 +31,10 @@ def adapt(language: Language, variant: Variant) -> tuple[Language, dict[str, byt
         return language, {}
     if variant is Variant.DEBUG:
         return _with_checks(language), {}
-    if not (sampler := quirks.of(language).sampler()):
-        raise Unsupported(f"there is no sampler for {language.title}")
-    return sampler.attach()
+    known = quirks.of(language)
+    if not (instrument := known.sampler() if variant is Variant.PROFILE else known.work_counter()):
+        raise Unsupported(f"there is no {variant} build for {language.title}")
+    return instrument.attach()
 
 
 def allowance(limits: Limits, language: Language) -> Limits:

@@ -8,12 +8,13 @@ from judge.report import checks, failure, screen, submission, worst_case
 from judge.report.screen import Cell, Line
 from judge.workflows.solve.explain.explain import Explanation
 from judge.workflows.solve.explain.growth import Growth
+from judge.workflows.solve.explain.keep import Saved
 
 _GROWTH_NAMES = {1: "linear", 2: "quadratic", 3: "cubic"}
 _PLOTTED_POINTS = 6
 
 
-def lines(found: Explanation) -> Iterator[Line]:
+def lines(found: Explanation, saved: Saved | None = None) -> Iterator[Line]:
     report = found.report
     yield submission.heading(report)
     yield []
@@ -46,10 +47,11 @@ def lines(found: Explanation) -> Iterator[Line]:
         yield []
         yield [("Instead  ", "bold"), _alternative(other), screen.verdict(other.verdict)]
     yield []
+    yield from worst_case.saving(found, saved)
     yield from worst_case.conclusion(found)
 
 
-def as_json(found: Explanation) -> dict[str, Any]:
+def as_json(found: Explanation, saved: Saved | None = None) -> dict[str, Any]:
     report, case, growth = found.report, found.slowest, found.growth
     fit = growth.fit if growth else None
     return {
@@ -67,7 +69,8 @@ def as_json(found: Explanation) -> dict[str, Any]:
         "size": growth and growth.size,
         "projected_time": growth.fit.time_at(growth.size) if growth and growth.size else None,
         "worst_case": worst_case.as_json(found),
-        "notes": list(worst_case.notes(found)),
+        "saved": saved and saved.path,
+        "notes": [*worst_case.notes(found), *worst_case.saving_notes(saved)],
         "debug": found.checked and checks.as_json(found.checked),
         "hot_lines": [hot._asdict() for hot in found.profile.lines],
         "profiler": found.profile.method,
@@ -103,6 +106,8 @@ def _growth(growth: Growth, found: Explanation) -> Iterator[Line]:
             startup,
         ]
     points = fit.points[-_PLOTTED_POINTS:]
+    if growth.remark and points:
+        yield ["  ", (growth.remark, "dim")]
     top = max((time for _, time in points), default=1)
     rows: list[list[Cell]] = [
         [f"{size:,.0f}", screen.seconds(time), (screen.bar(time / top, 24), "cyan")]

@@ -1,14 +1,19 @@
 """Shows what `explain` found on the largest inputs, and what it does not know."""
 
+import math
 from collections.abc import Iterator
 from typing import Any
 
+from judge.errors import short_path
+from judge.inputs.traits import Attack
 from judge.model import Verdict
 from judge.names import clipped, count_text, size_text
 from judge.report import failure, screen
 from judge.report.screen import Line
 from judge.workflows.solve.explain.explain import Explanation
-from judge.workflows.solve.explain.worst import Outcome, Trial
+from judge.workflows.solve.explain.keep import Saved
+from judge.workflows.solve.explain.trials import Trial
+from judge.workflows.solve.explain.worst import Outcome
 
 _TINY_CASE = 64 << 10  # bytes
 _ADVICE = "Describe the input under `input:` in the spec, or give --generator F with --size N."
@@ -20,13 +25,31 @@ def lines(found: Explanation) -> Iterator[Line]:
         for outcome in found.outcomes:
             if outcome.worst and outcome.worst is not worst:
                 yield from screen.prose(_trial(outcome.worst, None), indent="  ")
+        if attack := _winning_attack(worst):
+            yield from screen.prose([attack.cure], indent="  ")
     elif found.outcomes:
         yield [("Worst    ", "bold"), "none of the largest inputs could be used"]
+    if worst:
+        yield from screen.prose([(_effort(found), "dim")], indent="  ")
     for note in notes(found) if found.outcomes else ():
         yield from screen.prose([(note, "dim")], indent="  ")
     if worst and (worst.result.verdict not in (Verdict.AC, Verdict.TLE) or worst.result.is_idle):
         yield []
-        yield from failure.case_explanation(worst.result._replace(name=worst.family.shape))
+        yield from failure.case_explanation(worst.result._replace(name=worst.family.name))
+
+
+def saving(found: Explanation, saved: Saved | None) -> Iterator[Line]:
+    if saved and saved.why_no_case:
+        yield from screen.prose([(next(saving_notes(saved)), "yellow")])
+    elif saved:
+        yield [f"Saved as {short_path(saved.path)}"]
+    elif found.worst and found.worst.has_failed:
+        yield [("--save keeps the input", "dim")]
+
+
+def saving_notes(saved: Saved | None) -> Iterator[str]:
+    if saved and saved.why_no_case:
+        yield f"The input is in {short_path(saved.path)}, and is no case: {saved.why_no_case}."
 
 
 def conclusion(found: Explanation) -> Iterator[Line]:
@@ -39,10 +62,11 @@ def conclusion(found: Explanation) -> Iterator[Line]:
         passed = f", though it passes {cases}" if report.cases else ""
         yield from screen.prose([verdict, f"  on {worst.given.text}{passed}"])
     elif worst:
-        partial = any(outcome.is_partial for outcome in found.outcomes)
-        largest = "some of the largest inputs" if partial else "the largest inputs"
         passed = f"on {cases}, and " if report.cases else ""
-        text = f"  {passed}within the limits on {largest} (output not checked)"
+        slowest = max(one.worst.result.cpu_time for one in found.outcomes if one.worst)
+        time = screen.seconds(math.ceil(slowest * 1000) / 1000)
+        text = f"  {passed}no input of the {found.tried:,} tried took over {time}"
+        text += " (output not checked)"
         yield from screen.prose([verdict, text])
     elif report.cases:
         for note in () if found.outcomes else notes(found):
@@ -71,7 +95,7 @@ def as_json(found: Explanation) -> dict[str, Any] | None:
     return {
         "verdict": result.verdict,
         "time": round(projected or result.cpu_time, 3),
-        "shape": worst.family.shape,
+        "shape": worst.family.name,
         "basis": basis,
         "time_limit": result.time_limit,
         "memory": result.memory,
@@ -81,6 +105,8 @@ def as_json(found: Explanation) -> dict[str, Any] | None:
         "capped": worst.given.capped,
         "message": result.message,
         "fault": result.fault and result.fault._asdict(),
+        "tried": found.tried,
+        "cure": attack.cure if (attack := _winning_attack(worst)) else None,
     }
 
 
@@ -101,22 +127,41 @@ def _trial(trial: Trial, projected: float | None) -> Line:
     return [f"{group}on {trial.given.text}, {time}: ", screen.verdict(result.verdict)]
 
 
-def _notes(outcome: Outcome) -> Iterator[str]:
-    def listed(shapes: list[str]) -> str:
-        return ", ".join(dict.fromkeys(shapes))
+def _winning_attack(worst: Trial) -> Attack | None:
+    """Returns the attack in the worst input, if that input is at least near the time limit."""
+    is_slow = worst.result.cpu_time > worst.result.time_limit / 2
+    return worst.family.shape.attack if worst.family.shape and is_slow else None
 
-    worst = outcome.worst
+
+def _effort(found: Explanation) -> str:
+    """Says how much was tried and, unless an input failed, the most memory that one took."""
+    largest = sum(outcome.largest for outcome in found.outcomes)
+    text = f"Tried {count_text(found.tried, 'input')}, {largest:,} at full size."
+    trials = [outcome.hungriest for outcome in found.outcomes if outcome.hungriest]
+    if not trials or (found.worst and found.worst.has_failed):
+        return text
+    most = max(trials, key=lambda trial: trial.result.memory)
+    where = "" if most is found.worst else f", on {most.given.text}"
+    return f"{text} The most memory was {size_text(most.result.memory)}{where}."
+
+
+def _notes(outcome: Outcome) -> Iterator[str]:
     for reason in dict.fromkeys(outcome.capped.values()):
-        shapes = [shape for shape, why in outcome.capped.items() if why == reason]
+        shapes = ", ".join(shape for shape, why in outcome.capped.items() if why == reason)
         why = f"but {reason}" if reason else "too large to make"
-        yield f"The input was capped for {listed(shapes)}: the rules allow a larger one, {why}."
-    if screened := [
-        shape for shape in outcome.screened if not worst or shape != worst.family.shape
-    ]:
-        yield f"Tried only on smaller inputs: {listed(screened)}."
-    if untried := [shape for shape in outcome.untried if not worst or shape != worst.family.shape]:
-        advice = "" if worst and worst.badness[0] else " Raise --budget."
-        yield f"Not tried: {listed(untried)}.{advice}"
+        yield f"The input was capped for {shapes}: the rules allow a larger one, {why}."
+    if outcome.suspects:
+        inputs = count_text(outcome.suspects, "smaller input")
+        yield f"Time ran out before {inputs} that looked slow could be scaled up. Raise --budget."
+    if outcome.screened:
+        yield f"Tried only on smaller inputs: {', '.join(outcome.screened)}."
+    if outcome.untried:
+        yield f"Not tried: {', '.join(outcome.untried)}. Raise --budget."
     for reason in dict.fromkeys(outcome.skipped.values()):
-        shapes = [shape for shape, why in outcome.skipped.items() if why == reason]
-        yield f"Skipped {listed(shapes)}: {clipped(' '.join(reason.split()), 200)}"
+        shapes = ", ".join(shape for shape, why in outcome.skipped.items() if why == reason)
+        yield f"Skipped {shapes}: {clipped(' '.join(reason.split()), 200)}"
+    if (sweep := outcome.sweep) and sweep.why_not:
+        yield f"No input was run with the checks on: {sweep.why_not}."
+    elif sweep and not (outcome.worst and outcome.worst.result.verdict is Verdict.RE):
+        more = f"; {sweep.unfinished} more did not finish or begin" if sweep.unfinished else ""
+        yield f"The checks found nothing on {sweep.finished} of the largest inputs{more}."

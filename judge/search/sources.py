@@ -15,9 +15,9 @@ from typing import NamedTuple
 from judge.authoring.tools import ProblemTools, Refused
 from judge.cases.descriptions import located
 from judge.errors import warn
-from judge.inputs import shapes
-from judge.inputs.chooser import Shape
+from judge.inputs import named_shapes, shapes
 from judge.inputs.description import Description
+from judge.inputs.traits import Shape
 from judge.judging import casefiles
 from judge.judging.prepared import PreparedProblem
 from judge.model import Case, Problem, Program, Recipe, case_names
@@ -102,9 +102,9 @@ class DescriptionSource(RandomSource):
             return Blob.of(shapes.smallest(self.description))
 
     def shapes(self) -> list[Shape]:
-        """Returns the shapes that `largest` can tell apart, the likeliest to matter first."""
+        """Returns the named shapes that can differ, the likeliest to matter first."""
         with located(self._problem):
-            return shapes.applicable(self.description)
+            return named_shapes.applicable(self.description)
 
     def largest(self, shape: Shape, share: float = 1.0) -> SizedInput | None:
         """Returns the largest input of a shape, or None if the rules forbid the shape.

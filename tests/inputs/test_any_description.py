@@ -11,7 +11,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from judge.inputs import shapes
+from judge.inputs import named_shapes, shapes
 from judge.inputs.description import DescriptionError, Invalid, Rule
 from judge.inputs.notation import describe
 from judge.inputs.validate import validate
@@ -86,7 +86,7 @@ def inputs_of(format, where):
             validate(description, data.replace(b"1", b"0", 1)[:-2])
         with pytest.raises(Invalid):
             validate(description, data + b"\0\n")
-    for shape in shapes.applicable(description)[:: 1 if len(samples[-1]) < 999 else 99]:
+    for shape in named_shapes.applicable(description)[:: 1 if len(samples[-1]) < 999 else 99]:
         with contextlib.suppress(shapes.TooLarge):
             if made := shapes.largest(description, shape, 1e-19):
                 inputs.append(made.data)

@@ -4,7 +4,7 @@ import time
 
 import pytest
 
-from judge.inputs import shapes
+from judge.inputs import named_shapes, shapes
 from judge.inputs.description import DescriptionError, Invalid
 from judge.inputs.notation import describe
 from judge.inputs.validate import validate
@@ -22,7 +22,7 @@ def rows(data):
 
 
 def largest(description, name):
-    (shape,) = (shape for shape in shapes.applicable(description) if shape.name == name)
+    (shape,) = (shape for shape in named_shapes.applicable(description) if shape.name == name)
     return shapes.largest(description, shape)
 
 
@@ -79,7 +79,7 @@ def test_points_may_share_one_value_but_not_both():
 def test_points_are_made_in_every_shape(x, y, count):
     description = points(x, y)
     assert len(set(samples(description))) > 30
-    assert len(applicable := shapes.applicable(description)) >= 7
+    assert len(applicable := named_shapes.applicable(description)) >= 7
     for shape in applicable:
         _, *made = rows(shapes.largest(description, shape).data)
         assert len(set(map(tuple, made))) == len(made) == count

@@ -7,7 +7,7 @@ import zlib
 
 import pytest
 
-from judge.inputs import shapes
+from judge.inputs import named_shapes, shapes
 from judge.inputs.description import DescriptionError, Invalid, Rule
 from judge.inputs.notation import describe
 from judge.inputs.validate import validate
@@ -112,7 +112,7 @@ def test_a_groups_rules_hold_on_top():
     ):
         with pytest.raises(Invalid, match=rule):
             validate(description, data.encode())
-    assert shapes.largest(description, shapes.applicable(description)[0]).size == 2
+    assert shapes.largest(description, named_shapes.applicable(description)[0]).size == 2
 
 
 @pytest.mark.parametrize(
@@ -151,7 +151,7 @@ def test_a_mistake_comes_with_advice(format, where, words):
 def test_every_shape_is_made_and_valid(kind):
     description = described(*KINDS[kind])
     samples = [shapes.sample(description, seed, 1 + seed // 2) for seed in range(60)]
-    largest = [shapes.largest(description, shape) for shape in shapes.applicable(description)]
+    largest = [shapes.largest(description, shape) for shape in named_shapes.applicable(description)]
     for data in (*samples, *(made.data for made in largest), shapes.smallest(description)):
         validate(description, data)
     assert len(set(samples)) > 30 and len({made.data for made in largest}) >= 3
@@ -167,14 +167,18 @@ def test_numbers_of_every_length_are_made():
 
 def test_a_caption_shows_how_large_a_huge_number_is():
     description = described("x", "x: 1..10^100")
-    (highest,) = (shape for shape in shapes.applicable(description) if shape.name == "highest")
+    (highest,) = (
+        shape for shape in named_shapes.applicable(description) if shape.name == "highest"
+    )
     assert shapes.largest(description, highest).text.endswith("x = 1.00e100")
 
 
 def test_the_largest_inputs_have_their_shapes():
     def made(format, where):
         description = described(format, where)
-        return {s.name: shapes.largest(description, s) for s in shapes.applicable(description)}
+        return {
+            s.name: shapes.largest(description, s) for s in named_shapes.applicable(description)
+        }
 
     trees = made("n;n-1: u v", "n: 2..4; u v: tree n")
     assert trees["path"][::3] == (b"4\n1 2\n2 3\n3 4\n", "a path of 4 nodes")
@@ -255,7 +259,7 @@ def test_shrinking_keeps_to_its_deadline():
 
 def test_of_a_few_scalars_each_is_large_alone():
     description = described("d b f", "d: 1..40; b f: 0..500")
-    shape = next(one for one in shapes.applicable(description) if one.name == "only-d-high")
+    shape = next(one for one in named_shapes.applicable(description) if one.name == "only-d-high")
     made = shapes.largest(description, shape)
     d, *others = map(int, made.data.split())
     assert (d, max(others) <= 1) == (40, True)

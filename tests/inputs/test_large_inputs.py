@@ -2,7 +2,7 @@
 
 import pytest
 
-from judge.inputs import meter, shapes
+from judge.inputs import meter, named_shapes, shapes
 from judge.inputs.notation import describe
 
 ARRAY = "n;a[n]"
@@ -21,7 +21,7 @@ def described(format, where):
 
 def largest(format, where, shape="random"):
     description = described(format, where)
-    named = {one.name: one for one in shapes.applicable(description)}
+    named = {one.name: one for one in named_shapes.applicable(description)}
     return shapes.largest(description, named[shape])
 
 

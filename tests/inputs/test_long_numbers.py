@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from judge.formats import companion
-from judge.inputs import numerals, shapes
+from judge.inputs import named_shapes, numerals, shapes
 from judge.inputs.description import DescriptionError, Invalid
 from judge.inputs.inference.guess import from_samples
 from judge.inputs.notation import describe
@@ -42,7 +42,7 @@ def test_a_number_is_written_and_read_exactly(head, zeros, tail):
 @pytest.mark.parametrize("rule", ["1..2^n", f"-{LONG}..{LONG}", "1e-5000..1"], ids=range(3))
 def test_every_shape_of_long_numbers_is_made(rule):
     description = describe("n m", {"n": "1..20000", "m": rule})
-    made = [shapes.largest(description, shape) for shape in shapes.applicable(description)]
+    made = [shapes.largest(description, shape) for shape in named_shapes.applicable(description)]
     assert max(len(one.data) for one in made) > 5000 and not any(one.capped for one in made)
 
 
@@ -124,5 +124,6 @@ def test_a_python_solution_is_told_why_it_cannot_print_one(ws):
 
 def test_explain_takes_an_input_that_is_one_long_number(ws):
     ws.spec("input: {format: n, where: {n: 1..10^5000}}")
-    found = ws.json("explain", ws.solution("print(len(input()))"), "--budget", "2")
+    source = ws.solution("print(sum(range(len(input()) // 5000 * 10**7)))")
+    found = ws.json("explain", source, "--budget", "1")
     assert found["worst_case"]["verdict"] == "AC" and 5000 < found["worst_case"]["size"] < 5003

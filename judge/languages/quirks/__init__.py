@@ -27,9 +27,11 @@ from judge.languages.sources import Draft, Place, SourceTree, Staged, is_noteboo
 from judge.languages.table import Language
 
 if TYPE_CHECKING:
+    from judge.inputs.traits import Attack
+    from judge.languages.attacks import Target
     from judge.languages.crashes import Crash
     from judge.languages.mutations import Mutations
-    from judge.languages.sampling import Sampler
+    from judge.languages.sampling import Sampler, WorkCounter
     from judge.languages.shortcut import Shortcut, ShortcutRequest
     from judge.languages.syntax import Syntax
 
@@ -247,6 +249,15 @@ class Quirks(ABC):
         name = _PROFILERS.get(self.language.profiler)
         return _load(name)(self.language) if name else None
 
+    def work_counter(self) -> WorkCounter | None:
+        """For `explain`: what measures a short run with less noise than its CPU time has."""
+        name = _WORK_COUNTERS.get(self.language.profiler)
+        return _load(name)(self.language) if name else None
+
+    def attacks(self, target: Target) -> list[Attack]:
+        """For `explain`: numbers that are made against the library that a solution uses."""
+        return []
+
     def mutations(self) -> Mutations | None:
         """For `mutate`: how to parse a source and put mistakes in it, if that can be done."""
         return None
@@ -300,6 +311,12 @@ _PROFILERS = {
     "cpython": "python.sampling:CPythonSampler",
     "pypy": "python.sampling:PyPySampler",
     "jvm": "java.sampling:JvmSampler",
+}
+_WORK_COUNTERS = {
+    "native": "c.sampling:BlockCounter",
+    "cpython": "python.sampling:Timer",
+    "pypy": "python.sampling:Timer",
+    "jvm": "java.sampling:FirstTier",
 }
 _JVM_COMPILERS = ("javac", "kotlinc")
 _LENT: dict[str, Callable[[Language], bool]] = {

@@ -9,7 +9,7 @@ from judge.cases.case_set import CaseSet
 from judge.errors import UsageError, warn
 from judge.formats.casefolder import Pair
 from judge.formats.generation_file import EDGE, EDGE_PREFIX
-from judge.inputs.chooser import Shape
+from judge.inputs.traits import Shape
 from judge.judging import casefiles
 from judge.judging.events import Progress, Stage, Step, silent
 from judge.judging.prepared import PreparedProblem
@@ -23,6 +23,9 @@ from judge.workflows.author.outcomes import BY_HAND, Outcome, Status
 _LARGE = 10 * MIB
 _STANDING = (Status.MADE, Status.UNCHANGED, Status.KEPT)  # the outcomes that leave a case
 _SAMPLE = "it would be a sample, which anyone may see"
+# Raise this when a shape gives another input. Cases of an earlier version are still good, so only
+# `--edges` looks at it, and makes them again.
+_SHAPES = {"shapes": "2"}
 
 
 class _Draft(NamedTuple):
@@ -148,7 +151,7 @@ class Edges:
         return Outcome(name, status, {Status.MADE: text, Status.KEPT: BY_HAND}.get(status, ""))
 
     def _origin(self, name: str) -> dict[str, str]:
-        return {"from": self._origins.of_edge(name), **EDGE}
+        return {"from": self._origins.of_edge(name), **EDGE, **_SHAPES}
 
     def _would_publish(self, name: str) -> bool:
         """Whether the case would be a sample that the owner has not chosen.

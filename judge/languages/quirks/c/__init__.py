@@ -13,6 +13,8 @@ from judge.languages.sources import Place, SourceTree, Staged
 from judge.text import decode
 
 if TYPE_CHECKING:
+    from judge.inputs.traits import Attack
+    from judge.languages.attacks import Target
     from judge.languages.crashes import Crash
     from judge.languages.mutations import Mutations
     from judge.languages.shortcut import Shortcut, ShortcutRequest
@@ -91,6 +93,11 @@ class C(Quirks):
     def string_constants(self, main: str) -> tuple[str, bytes]:
         """The binary, since it lacks the strings that an `#ifdef` left out."""
         return "main", rb"\0"
+
+    def attacks(self, target: Target) -> list[Attack]:
+        from judge.languages.quirks.c import collisions
+
+        return collisions.attacks(target)
 
     def mutations(self) -> Mutations:
         from judge.languages.quirks.c.mutations import CMutations, CppMutations

@@ -1,22 +1,41 @@
-"""Samples a native program: `sampler.c` records addresses, and addr2line finds their lines."""
+"""The instruments for a native program, each of which is a C file that is linked into it."""
 
 import re
 import struct
 from pathlib import Path
 
-from judge.languages.sampling import RunTool, Sampler
+from judge.languages.sampling import RunTool, Sampler, WorkCounter, total
 from judge.languages.table import Language
 
 _STACK = struct.Struct("32P")  # one record of sampler.c
+_COUNTED_CALLS = ("memcpy", "memmove", "memset", "memcmp", "memchr", "strlen")  # as in counter.c
+_SECONDS_A_BLOCK = 1e-9
+_LEAST_UNCOUNTED = 0.005  # CPU time that is no sign of work which the count has missed
+
+
+class BlockCounter(WorkCounter):
+    """Counts the basic blocks that are run. The same input always gives the same count."""
+
+    noise, least_noise = 0.02, 1e-5
+    slowdown = 4.0
+    shows_growth = False
+
+    def attach(self) -> tuple[Language, dict[str, bytes]]:
+        wrapped = ",".join(f"--wrap={call}" for call in _COUNTED_CALLS)
+        return _linked(self.language, "counter.c", "-fsanitize-coverage=trace-pc", f"-Wl,{wrapped}")
+
+    def seconds(self, records: bytes, cpu_time: float) -> float:
+        """The count misses the kernel and most libraries, so a time that it cannot explain wins."""
+        return max(total(records) * _SECONDS_A_BLOCK, (cpu_time - _LEAST_UNCOUNTED) / self.slowdown)
 
 
 class NativeSampler(Sampler):
+    """`sampler.c` records addresses, and addr2line finds their lines."""
+
     method = "sampled, optimised as when it is judged"
 
     def attach(self) -> tuple[Language, dict[str, bytes]]:
-        name, source = "judge-sampler.c", Path(__file__).with_name("sampler.c").read_bytes()
-        build = (*self.language.build, "-g", "-no-pie", name)
-        return self.language._replace(build=build, precompile=""), {name: source}
+        return _linked(self.language, "sampler.c", "-g", "-no-pie")
 
     def lines(self, records: bytes, build: Path, main: str, run_tool: RunTool) -> list[int]:
         whole = records[: len(records) - len(records) % _STACK.size]
@@ -35,3 +54,8 @@ class NativeSampler(Sampler):
             if (found := own.search(entry))
         }
         return [next(filter(None, map(line_of.get, stack)), 0) for stack in stacks]
+
+
+def _linked(language: Language, file: str, *flags: str) -> tuple[Language, dict[str, bytes]]:
+    name, source = f"judge-{file}", Path(__file__).with_name(file).read_bytes()
+    return language._replace(build=(*language.build, *flags, name), precompile=""), {name: source}

@@ -1,10 +1,10 @@
-"""Samples a program on the JVM, by starting it from `JudgeSampler.java`."""
+"""The instruments for a program on the JVM."""
 
 from pathlib import Path
 
 from judge.languages import quirks
 from judge.languages.quirks.java import Java
-from judge.languages.sampling import RunTool, Sampler, lines_in_text
+from judge.languages.sampling import RunTool, Sampler, WorkCounter, lines_in_text
 from judge.languages.table import Language
 from judge.model import MIB
 
@@ -16,7 +16,28 @@ _FLAGS = (
 )
 
 
+class FirstTier(WorkCounter):
+    """Times a run without the optimising compiler.
+
+    That compiler takes some tenths of a second, at moments that depend on the input, and then makes
+    the program several times as fast. The first tier alone runs at an even speed almost at once.
+    """
+
+    slowdown = 1.5
+    remark = "timed without the JVM's optimiser, for an even speed"
+
+    def attach(self) -> tuple[Language, dict[str, bytes]]:
+        java, *words = self.language.run
+        flags = ("-XX:+IgnoreUnrecognizedVMOptions", "-XX:TieredStopAtLevel=1")
+        return self.language._replace(run=(java, *flags, *words)), {}
+
+    def seconds(self, records: bytes, cpu_time: float) -> float:
+        return cpu_time
+
+
 class JvmSampler(Sampler):
+    """Starts the program from `JudgeSampler.java`."""
+
     method = "sampled by loop, not by line"
     extra_time = 1.5
     extra_memory = 128 * MIB

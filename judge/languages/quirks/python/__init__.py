@@ -13,6 +13,8 @@ from judge.languages.quirks import Quirks
 from judge.languages.sources import Place, SourceTree, Staged, as_utf8
 
 if TYPE_CHECKING:
+    from judge.inputs.traits import Attack
+    from judge.languages.attacks import Target
     from judge.languages.mutations import Mutations
     from judge.languages.syntax import Syntax
 
@@ -79,6 +81,11 @@ class Python(Quirks):
         is_plain = main == "{build}/{main}" and command[:1] == [language.command]
         hides_a_module = any(_is_standard(path.name) for path in build.rglob("*"))
         return is_plain and has_plain_flags and not hides_a_module
+
+    def attacks(self, target: Target) -> list[Attack]:
+        from judge.languages.quirks.python import collisions
+
+        return collisions.attacks(target, is_pypy=self.language.profiler == "pypy")
 
     def mutations(self) -> Mutations:
         from judge.languages.quirks.python.mutations import PythonMutations

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from judge.authoring.tools import Refused
 from judge.errors import JudgingError, warn
-from judge.inputs.chooser import Shape
+from judge.inputs.traits import Shape
 from judge.judging.events import Progress, Stage, Step
 from judge.judging.executable import Executable
 from judge.judging.prepared import PreparedProblem

@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from typing import NamedTuple
 
 from judge.errors import CompileError, Unsupported
@@ -10,16 +11,19 @@ from judge.judging.events import Building, Progress, Stage, silent
 from judge.judging.prepared import PreparedProblem
 from judge.judging.submission import Options
 from judge.model import CaseResult, Problem, Program, Report, Solution, Verdict
+from judge.sandbox.blob import Blob
 from judge.search.sources import Inputs
 from judge.workflows.solve.explain import families, growth, worst
 from judge.workflows.solve.explain.checks import Checked, check
 from judge.workflows.solve.explain.growth import Growth
 from judge.workflows.solve.explain.profile import Profile, profile
 from judge.workflows.solve.explain.stopwatch import Budget, Stopwatch
-from judge.workflows.solve.explain.worst import Outcome, Trial
+from judge.workflows.solve.explain.trials import Trial
+from judge.workflows.solve.explain.worst import Outcome
 
-# Shares of the budget. Growth gets more where the parts before it leave some.
-_JUDGING, _GROWTH, _PROFILE, _ALTERNATIVES = 0.48, 0.24, 0.12, 0.1
+# Shares of the budget. Growth gets twice its share where there is no search.
+_JUDGING, _GROWTH, _PROFILE, _ALTERNATIVES = 0.48, 0.16, 0.06, 0.1
+_LEAST_SEARCH, _AFTER_SEARCH = 0.4, 0.25
 _WRONG = (Verdict.RE, Verdict.WA)  # These get the debug build, and no timing.
 
 
@@ -40,6 +44,11 @@ class Explanation(NamedTuple):
         """The worst of the largest inputs, over all groups."""
         trials = (outcome.worst for outcome in self.outcomes if outcome.worst)
         return max(trials, key=lambda trial: trial.badness, default=None)
+
+    @property
+    def tried(self) -> int:
+        """How many inputs the search ran, at any size."""
+        return sum(outcome.tried for outcome in self.outcomes)
 
     @property
     def verdict(self) -> Verdict:
@@ -67,6 +76,7 @@ def explain(
     budget: float,
     progress: Progress = silent,
     size: int | None = None,
+    debug: bool = False,
 ) -> Explanation:
     """Explains a solution in about `budget` seconds.
 
@@ -74,6 +84,7 @@ def explain(
     Otherwise the largest inputs are searched for the worst case. On that, or on the slowest case,
     the growth is measured and the hot lines are sampled. A TLE is finally tried under the file's
     other languages, such as PyPy. `size` is the generator's SIZE for the largest real tests.
+    With `debug`, the largest inputs are run with the checks on too.
     """
     problem, solution = prepared.problem, prepared.gather(program)
     end = time.monotonic() + budget
@@ -94,15 +105,18 @@ def explain(
     if slowest and slowest.is_idle:  # It has no growth and no hot lines, and would only wait again.
         return Explanation(report, slowest)
 
-    watch = Stopwatch(prepared, prepared.build(solution))
+    watch = Stopwatch(prepared, solution)
     rest = Budget(watch, end - time.monotonic())
-    seconds = max(rest.left - 0.6 * budget, budget / 5)
-    outcomes = worst.search(watch, scopes, seconds, _needs_answer(problem), progress)
+    seconds = max(rest.left - _AFTER_SEARCH * budget, _LEAST_SEARCH * budget)
+    needs_answer = _needs_answer(problem)
+    outcomes = worst.search(
+        watch, scopes, seconds, progress, needs_answer=needs_answer, debug=debug
+    )
     longest = max((case.input.stat().st_size for case in problem.cases), default=0)
     found = Explanation(report, slowest, outcomes=tuple(outcomes), longest_case=longest)
 
     case = next((case for case in problem.cases if slowest and case.name == slowest.name), None)
-    seconds = min(max(rest.left - budget / 5, _GROWTH * budget), 0.4 * budget)
+    seconds = _GROWTH * budget * (1 if scopes else 2)
     if trial := _to_explain(found, problem):
         if trial.result.verdict not in (Verdict.AC, Verdict.TLE) or trial.result.is_idle:
             return found
@@ -120,10 +134,12 @@ def explain(
     else:
         return found
     progress(Stage("sampling its lines"))
-    hot = profile(prepared, solution, case, given, _PROFILE * budget)
     deadline = max(end, time.monotonic() + _ALTERNATIVES * budget)
-    others = _alternatives(prepared, program, found, deadline, progress)
-    return found._replace(growth=grows, profile=hot, alternatives=tuple(others))
+    with ThreadPoolExecutor(1) as beside:  # Shares of the samples are the same on a busy machine.
+        own = Blob.filled(given.chunks())  # Two runs cannot read one file, which has one position.
+        hot = beside.submit(profile, prepared, solution, case, own, _PROFILE * budget)
+        others = tuple(_alternatives(prepared, program, found, deadline, progress))
+    return found._replace(growth=grows, profile=hot.result(), alternatives=others)
 
 
 def _judged(
@@ -165,7 +181,7 @@ def _to_explain(found: Explanation, problem: Problem) -> Trial | None:
     if not (trial and slowest):
         return trial
     if slowest.verdict is Verdict.TLE:
-        has_ladder = problem.authoring.generator and trial.family.shape != families.GENERATOR
+        has_ladder = problem.authoring.generator and trial.family.name != families.GENERATOR
         return trial if trial.result.verdict is Verdict.TLE and not has_ladder else None
     is_slower = slowest.cpu_time > 2 * trial.result.cpu_time + 0.1
     return None if is_slower and trial.result.verdict is Verdict.AC else trial

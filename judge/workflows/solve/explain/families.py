@@ -1,34 +1,110 @@
-"""The kinds of large input that a problem allows: its description's shapes, or its generator's."""
+"""The inputs that `explain` may try: a description's shapes, or a generator's seeds."""
 
 import functools
-from collections.abc import Callable
-from typing import NamedTuple
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
+from random import Random
 
 from judge.authoring.tools import Refused
+from judge.cases.descriptions import located
 from judge.errors import UsageError
-from judge.inputs.chooser import Shape
+from judge.inputs.shape_space import Hints, ShapeSpace
+from judge.inputs.traits import Shape
 from judge.judging.prepared import PreparedProblem
 from judge.model import Case, Problem
 from judge.search.sources import Inputs, SizedInput
 
-GENERATOR = "generator"  # the shape of whatever the generator makes
+GENERATOR = "generator"  # the name of whatever the generator makes
 _SEEDS = (1, 2, 3)  # a generator may take its size as an upper end
+_TINY_SHARE = 2**-15
+_SHORT = 1000  # bytes, which are too few for a generator's largest input
 
 
-class Family(NamedTuple):
-    """Inputs of one shape."""
+@dataclass(frozen=True)
+class Family:
+    """Inputs that differ only in size. Two families are equal if their `key` is."""
 
-    shape: str
+    key: object
+    name: str = field(compare=False)
     # Takes a share of the largest size. None: the rules forbid the shape. Raises Refused.
-    make: Callable[[float], SizedInput | None]
+    make: Callable[[float], SizedInput | None] = field(compare=False)
+    shape: Shape | None = field(compare=False, default=None)
+    weight: int = field(compare=False, default=1)  # see `ShapeSpace.weight`
 
 
-class Scope(NamedTuple):
+class Scope:
     """The inputs of one group, or of the whole problem."""
 
-    group: str
-    case: Case  # has its limits
-    families: list[Family]
+    named: list[Family]  # those that a report lists if they were not tried
+    base: Family  # the plainest, which is tried first
+
+    def __init__(self, group: str, case: Case) -> None:
+        self.group, self.case = group, case  # the case has its limits
+
+    def starts(self, hints: Callable[[], Hints]) -> list[Family]:
+        """Returns the families to try first, in order. `hints` takes time, so it may be left."""
+        return self.named
+
+    def varied(self, slowest: Sequence[Family], rng: Random) -> Family | None:
+        """Returns a family that is like some slow ones, if there is a way to make one."""
+        return None
+
+    def simpler(self, family: Family) -> Iterator[Family]:
+        """Yields the families that lack one of this one's choices."""
+        return iter(())
+
+
+class _Described(Scope):
+    def __init__(self, problem: Problem, group: str, inputs: Inputs) -> None:
+        super().__init__(group, inputs.case)
+        assert inputs.described
+        self._inputs, self._source = inputs, inputs.described
+        with located(problem):
+            self._space = ShapeSpace(self._source.description, Hints())
+        self.named = list(map(self._family, self._space.named))
+        self.base = self._family(self._space.base)
+
+    def starts(self, hints: Callable[[], Hints]) -> list[Family]:
+        self._space = ShapeSpace(self._source.description, hints())
+        return list(map(self._family, self._space.starts()))
+
+    def varied(self, slowest: Sequence[Family], rng: Random) -> Family:
+        return self._family(self._space.varied([one.shape for one in slowest if one.shape], rng))
+
+    def simpler(self, family: Family) -> Iterator[Family]:
+        if (shape := family.shape) and not shape.text:
+            yield from (self._family(shape.without(trait)) for trait, _ in shape.choices)
+
+    def _family(self, shape: Shape) -> Family:
+        make = functools.partial(self._make, shape)
+        return Family(shape.choices, shape.name, make, shape, self._space.weight(shape))
+
+    def _make(self, shape: Shape, share: float) -> SizedInput | None:
+        try:
+            given = self._source.largest(shape, share)
+        except UsageError as error:  # The other shapes may still be of use.
+            raise Refused(error.text) from None
+        if given:
+            self._inputs.run_validators(given.data)
+        return given
+
+
+class _Generated(Scope):
+    def __init__(self, inputs: Inputs, size: int) -> None:
+        super().__init__("", inputs.case)
+        assert inputs.generated
+        self._inputs, self._source, self._size = inputs, inputs.generated, size
+        self.named = [Family(one, GENERATOR, functools.partial(self._make, one)) for one in _SEEDS]
+        self.base = self.named[0]
+
+    def _make(self, seed: int, share: float) -> SizedInput:
+        given = self._source.sized(seed, max(1, round(self._size * share)))
+        self._inputs.validate(given.data)
+        if share == 1 and given.data.size < _SHORT:
+            tiny = self._make(seed, _TINY_SHARE)
+            if tiny.size < given.size and tiny.data.digest() == given.data.digest():
+                raise Refused("the generator ignores SIZE, its second argument")
+        return given
 
 
 def scopes(prepared: PreparedProblem, size: int | None) -> list[Scope]:
@@ -37,22 +113,14 @@ def scopes(prepared: PreparedProblem, size: int | None) -> list[Scope]:
     found: list[Scope] = []
     seen = []
     for group, inputs in by_group.items():
-        if (described := inputs.described) and (
-            described.description,
-            inputs.case.limits,
-        ) not in seen:
-            seen.append((described.description, inputs.case.limits))
-            shaped = [
-                Family(shape.name, functools.partial(_of_shape, inputs, shape))
-                for shape in described.shapes()
-            ]
-            found.append(Scope(group, inputs.case, shaped))
+        rules = inputs.described and (inputs.described.description, inputs.case.limits)
+        if rules and rules not in seen:
+            seen.append(rules)
+            found.append(_Described(prepared.problem, group, inputs))
     if size:
         if not prepared.problem.authoring.generator:
             raise UsageError("--size is the SIZE for a generator; name one with --generator F")
-        inputs = max(by_group.values(), key=lambda inputs: inputs.case.limits)
-        makers = (functools.partial(_from_generator, inputs, seed, size) for seed in _SEEDS)
-        found.append(Scope("", inputs.case, [Family(GENERATOR, make) for make in makers]))
+        found.append(_Generated(max(by_group.values(), key=lambda one: one.case.limits), size))
     return found
 
 
@@ -65,21 +133,3 @@ def _groups(problem: Problem) -> list[str]:
     elif all(group.limits in (None, problem.limits) for group in groups):
         outside = True
     return [*([""] if outside else []), *(group.name for group in groups)]
-
-
-def _of_shape(inputs: Inputs, shape: Shape, share: float) -> SizedInput | None:
-    assert inputs.described
-    try:
-        given = inputs.described.largest(shape, share)
-    except UsageError as error:  # The other shapes may still be of use.
-        raise Refused(error.text) from None
-    if given:
-        inputs.run_validators(given.data)
-    return given
-
-
-def _from_generator(inputs: Inputs, seed: int, size: int, share: float) -> SizedInput:
-    assert inputs.generated
-    given = inputs.generated.sized(seed, max(1, round(size * share)))
-    inputs.validate(given.data)
-    return given

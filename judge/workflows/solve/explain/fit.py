@@ -28,6 +28,7 @@ class Fit(NamedTuple):
     scale: float = 0.0
     why_not: str = ""
     warm_up: float = 0.0  # what all but the smallest inputs cost on top of the start-up
+    error: float = math.inf  # the standard error of the exponent
 
     def time_at(self, size: float) -> float | None:
         if self.exponent is None:
@@ -43,6 +44,7 @@ class _Line(NamedTuple):
     slope: float
     intercept: float
     scatter: float  # the standard deviation of the points from it
+    error: float  # of the slope
     is_sound: bool
 
     def miss(self, point: Point) -> float:
@@ -65,7 +67,8 @@ def fit(measured: list[Point], startup: float) -> Fit:
     line = _with_warm_up(_without_outlier(_line(points)))
     if not line.is_sound:
         return Fit(points, startup, why_not="the times follow no power of the size")
-    return Fit(line.points, startup, line.slope, math.exp(line.intercept), warm_up=line.warm_up)
+    scale = math.exp(line.intercept)
+    return Fit(line.points, startup, line.slope, scale, warm_up=line.warm_up, error=line.error)
 
 
 def _are_spread(points: list[Point]) -> bool:
@@ -90,7 +93,7 @@ def _line(points: list[Point], warm_up: float = 0.0) -> _Line:
         and error <= _MOST_ERROR
         and statistics.correlation(xs, ys) >= _LEAST_CORRELATION
     )
-    return _Line(points, warm_up, slope, intercept, scatter, is_sound)
+    return _Line(points, warm_up, slope, intercept, scatter, error, is_sound)
 
 
 def _without_outlier(line: _Line) -> _Line:

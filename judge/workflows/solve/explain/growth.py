@@ -10,9 +10,9 @@ from judge.judging.events import Progress, Stage
 from judge.model import Case, Problem, Report, Verdict
 from judge.search.sources import GeneratorSource, SizedInput
 from judge.workflows.solve.explain.fit import Fit, fit
-from judge.workflows.solve.explain.ladder import Ladder, Rung
+from judge.workflows.solve.explain.ladder import Ladder, Rung, fit_of
 from judge.workflows.solve.explain.stopwatch import Stopwatch
-from judge.workflows.solve.explain.worst import Trial
+from judge.workflows.solve.explain.trials import Trial
 
 _STAGE = Stage("timing it on inputs of rising size")
 _SIZE = re.compile(r"[0-9]{1,100}")  # A longer number would overflow a projection.
@@ -23,6 +23,7 @@ class Growth(NamedTuple):
     unit: str  # "SIZE" of the generator, a name of the description, or "bytes" of input
     size: float | None  # of the case in question
     largest: float | None = None  # of the worst case, if the growth is that of its shape
+    remark: str = ""  # how the points were timed, if not as in an ordinary run
 
 
 def from_cases(problem: Problem, report: Report, case: Case) -> Growth:
@@ -50,8 +51,10 @@ def from_generator(
         return None
 
     progress(_STAGE)
+    remark = watch.prepare_for_growth()
     rungs = Ladder(watch, case, make, seconds=seconds, progress=progress).measure()
-    return Growth(_fit(rungs), "SIZE", _size_of(case, problem, rungs))
+    found = _anchored(watch, case, rungs) if remark else fit_of(rungs)
+    return Growth(found, "SIZE", _size_of(case, problem, rungs), remark=remark)
 
 
 def from_worst(
@@ -73,18 +76,27 @@ def from_worst(
         return None
 
     progress(_STAGE)
+    remark = watch.prepare_for_growth()
     rungs = Ladder(watch, worst.case, make, seconds=seconds, progress=progress).measure(top)
     size = _size_of(case, problem, rungs) if case and worst.given.unit == "SIZE" else None
-    found = _fit(rungs)
+    found = _anchored(watch, worst.case, rungs) if remark else fit_of(rungs)
     if (projected := found.time_at(top)) and 2 * projected < worst.result.cpu_time:
         why = "the largest input takes far longer than the smaller ones suggest"
         found = Fit(found.points, found.startup, why_not=why)
-    return Growth(found, worst.given.unit, size, largest=worst.given.size)
+    return Growth(found, worst.given.unit, size, worst.given.size, remark)
 
 
-def _fit(rungs: list[Rung]) -> Fit:
-    startup = min((rung.time for rung in rungs), default=0.0)
-    return fit([(rung.given.size, rung.time) for rung in rungs], startup)
+def _anchored(watch: Stopwatch, case: Case, rungs: list[Rung]) -> Fit:
+    """Fits times that are not those of ordinary runs, and scales the fit through one that is."""
+    found = fit_of(rungs)
+    if found.exponent is None:
+        return found
+    top = rungs[-1]
+    ordinary = watch.timed(case, top.given.data, 3 * top.cpu_time).cpu_time
+    fixed = found.startup + found.warm_up
+    if min(ordinary, top.time) <= fixed:
+        return found
+    return found._replace(scale=found.scale * (ordinary - fixed) / (top.time - fixed))
 
 
 def _size_of(case: Case, problem: Problem, rungs: list[Rung]) -> float | None:

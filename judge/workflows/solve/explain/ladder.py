@@ -1,17 +1,18 @@
 """Times a solution on inputs of rising size."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass
 
 from judge.judging.events import Progress, Step
 from judge.model import Case, Verdict
 from judge.search.sources import SizedInput
-from judge.workflows.solve.explain.fit import is_measurable
-from judge.workflows.solve.explain.stopwatch import Budget, Stopwatch
+from judge.workflows.solve.explain.fit import Fit, fit, is_measurable
+from judge.workflows.solve.explain.stopwatch import Budget, Stopwatch, Work
 
 _SMALL = 4096  # below this, a size that gives no time need not be the end
 _RUNGS, _RUNS = 7, 3  # how many sizes to time at the top, and how often
+_CLOSE = 0.04  # a standard error of the exponent that needs no second runs
 _CLIMB = 0.7  # of the budget; the rest is for the sizes between its steps, and for second runs
 
 
@@ -20,7 +21,17 @@ class Rung:
     """An input that has been timed."""
 
     given: SizedInput
-    time: float  # the least of its runs: noise only ever adds
+    time: float  # its work, and the least of its runs: noise only ever adds
+    cpu_time: float  # of its first run, with the whole of the start-up
+
+
+def fit_of(rungs: Collection[Rung]) -> Fit:
+    found = fit([(rung.given.size, rung.time) for rung in rungs], _least(r.time for r in rungs))
+    return found._replace(startup=_least(rung.cpu_time for rung in rungs))
+
+
+def _least(times: Iterable[float]) -> float:
+    return min(times, default=0.0)
 
 
 class Ladder:
@@ -29,7 +40,7 @@ class Ladder:
     Only runs that take much longer than the start-up say anything, and only a few of those fit in
     the budget. So the ladder first *climbs*: it multiplies the size, by less and less as the times
     approach the target, so as not to overshoot. It then *fills* the gaps between the upper sizes,
-    and *repeats* their runs, keeping the least time of each.
+    and *repeats* their runs, keeping the least time of each, until the fit is close.
     """
 
     def __init__(
@@ -57,7 +68,7 @@ class Ladder:
 
     @property
     def _startup(self) -> float:
-        return min((rung.time for rung in self._rungs.values()), default=0.0)
+        return _least(rung.time for rung in self._rungs.values())
 
     def _climb(self, largest: int) -> None:
         """Raises the size until a run takes many times its start-up, or the budget forbids it."""
@@ -102,9 +113,12 @@ class Ladder:
 
     def _repeat(self) -> None:
         sizes = [*sorted(self._rungs)[:2], *self._upper()[-_RUNGS:]]
-        for rung in [self._rungs[size] for size in sizes] * (_RUNS - 1):
-            if self._budget.left > rung.time:
-                rung.time = min(rung.time, self._time(rung.given) or math.inf)
+        for _ in range(_RUNS - 1):
+            if fit_of(self._rungs.values()).error < _CLOSE:
+                return
+            for rung in (self._rungs[size] for size in sizes):
+                if self._budget.left > rung.time and (work := self._work(rung.given)):
+                    rung.time = min(rung.time, work.seconds)
 
     def _upper(self) -> list[int]:
         """Returns the sizes that take at least a twentieth of the longest time, less start-up."""
@@ -120,12 +134,12 @@ class Ladder:
         if not (given := self._make(size)) or (digest := given.data.digest()) in self._seen:
             return None
         self._seen.add(digest)
-        if (seconds := self._time(given)) is None:
+        if not (work := self._work(given)):
             return None
-        self._rungs[size] = Rung(given, seconds)
+        self._rungs[size] = Rung(given, work.seconds, work.result.cpu_time)
         return self._rungs[size]
 
-    def _time(self, given: SizedInput) -> float | None:
-        result = self._watch.timed(self._case, given.data, self._budget.seconds / 3)
-        ended = result.verdict in (Verdict.AC, Verdict.WA, Verdict.TLE) and not result.stopped
-        return result.cpu_time if ended else None
+    def _work(self, given: SizedInput) -> Work | None:
+        work = self._watch.work(self._case, given.data, self._budget.seconds / 3)
+        has_ended = work.result.verdict in (Verdict.AC, Verdict.WA, Verdict.TLE)
+        return work if has_ended and not work.result.stopped else None

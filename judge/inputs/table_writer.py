@@ -1,0 +1,125 @@
+"""Writes a long repeated line column by column, which is several times as fast as row by row.
+
+Each alternative gets columns of its own, so a pattern such as "sorted" holds among the rows of that
+alternative. A tied column, such as `r: l..n`, is drawn to its pattern over all the values that any
+row allows, and each value is then moved into the range of its own row.
+"""
+
+from collections.abc import Callable, Sequence
+from typing import cast
+
+from judge.inputs import numerals, tables
+from judge.inputs.arithmetic import Values
+from judge.inputs.chooser import ValueChooser
+from judge.inputs.description import INDEX, Description, Domain, Field, Line, Repeat, Value
+from judge.inputs.feasibility import Stuck
+from judge.inputs.tables import Columns
+
+LEAST_ROWS = (
+    64  # Fewer are written one by one, where a tied value follows its pattern more closely.
+)
+
+# Draws so many values of a field whose range is the same in all rows, given the fields after it.
+Draw = Callable[[Field, Sequence[Field], int], list[Value]]
+
+
+class TableWriter:
+    def __init__(self, description: Description, chooser: ValueChooser) -> None:
+        self._domains, self._chooser = description.domains, chooser
+
+    def can_write(self, repeat: Repeat) -> bool:
+        """It cannot look ahead, so no tied value may have another tied to it, or a joint rule."""
+        if not tables.is_table(repeat, self._domains):
+            return False
+        own = {field.name: self._domains[field.name] for field in repeat.columns}
+        ends = {name for graph in repeat.graphs for name in graph.ends}
+        ends |= {name for points in repeat.points for name in points.names}
+        tied = {name for name, domain in own.items() if domain.end_names & {*own, INDEX}} - ends
+        return not any(
+            domain.end_names & tied or (domain.is_joint and (name in tied or domain.excepted))
+            for name, domain in own.items()
+        )
+
+    def lines(
+        self, line: Line, taken: list[int], values: Values, ready: Columns, draw: Draw
+    ) -> list[str]:
+        """`taken` is each row's alternative. `ready` holds the columns of graphs and points."""
+        if len(line.alternatives) == 1:
+            return self._rows(line.alternatives[0], range(1, len(taken) + 1), values, ready, draw)
+        written = []
+        for number, fields in enumerate(line.alternatives):
+            places = [place for place, one in enumerate(taken, 1) if one == number]
+            written.append(iter(self._rows(fields, places, values, {}, draw) if places else ()))
+        return [next(written[number]) for number in taken]
+
+    def _rows(
+        self,
+        fields: Sequence[Field],
+        places: Sequence[int],
+        values: Values,
+        ready: Columns,
+        draw: Draw,
+    ) -> list[str]:
+        count, written = len(places), []
+        columns: Columns = {} if INDEX in self._domains else {INDEX: places}
+        for place, field in enumerate(fields, 1):
+            if not field.name:
+                written.append([field.literal] * count)
+                continue
+            name, domain = field.name, self._domains[field.name]
+            if name in ready:
+                column = list(ready[name])
+            elif domain.end_names & columns.keys():
+                column = self.tied(name, values, columns, count)
+            else:
+                column = self._allowed(draw(field, fields[place:], count), domain, values, columns)
+            columns[name] = column
+            written.append(texts(column, domain))
+        for field in (field for field in fields if not field.name):
+            self._chooser.meter.literal(field.literal, count)
+        rows = map(" ".join, zip(*written, strict=True))
+        return list(map(str.rstrip, rows) if self._may_end_empty(fields) else rows)
+
+    def _may_end_empty(self, fields: Sequence[Field]) -> bool:
+        return bool(fields[-1].name and self._domains[fields[-1].name].letters)
+
+    def tied(self, name: str, values: Values, columns: Columns, count: int) -> list[Value]:
+        domain = self._domains[name]
+        lows = tables.by_row(domain.low, values, columns, count)
+        highs = tables.by_row(domain.high, values, columns, count)
+        drawn = self._chooser.numbers_between(name, lows, highs)
+        return self._allowed(list(drawn), domain, values, columns)
+
+    def _allowed(
+        self, column: list[Value], domain: Domain, values: Values, columns: Columns
+    ) -> list[Value]:
+        """Moves each value that an `except` forbids to the nearest that none does."""
+        for excepted in domain.excepted if not domain.is_word else ():
+            forbidden = tables.by_row(excepted, values, columns, len(column))
+            for place, value in enumerate(cast("list[int]", column)):
+                if domain.number(value) == forbidden[place]:
+                    row = values | {name: cells[place] for name, cells in columns.items()}
+                    column[place] = nearest_allowed(value, domain, row)
+        return column
+
+
+def texts(column: list[Value], domain: Domain) -> list[str]:
+    if domain.digits or domain.is_word:
+        return list(map(domain.text, column))
+    return numerals.texts(cast("list[int]", column))
+
+
+def is_excepted(value: int, domain: Domain, values: Values) -> bool:
+    return any(domain.number(value) == one.value(values) for one in domain.excepted)
+
+
+def nearest_allowed(value: int, domain: Domain, values: Values) -> int:
+    """Returns the nearest value that no `except` forbids."""
+    if not is_excepted(value, domain, values):
+        return value
+    low, high = domain.ends(values)
+    for step in range(1, len(domain.excepted) + 1):
+        for other in (value + step, value - step):
+            if low <= other <= high and not is_excepted(other, domain, values):
+                return other
+    raise Stuck.on(domain.rule)

@@ -1,0 +1,126 @@
+"""Reads a repeated line column by column, which is several times as fast as value by value.
+
+It is a fast path for `validate`, and never reports an error. If a function returns None, the caller
+must read the values one by one, which either succeeds or gives the message.
+
+A column is *tied* if its range differs from row to row, as that of `r: l..n` does. `table_writer`
+makes such columns, and shares `by_row` and `is_table`.
+"""
+
+from __future__ import annotations
+
+import operator
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from judge.inputs import tokens
+from judge.inputs.arithmetic import Expression, Values
+from judge.inputs.description import INDEX, Domain, Field, Line, Repeat, Value
+
+Columns = dict[str, Sequence[Any]]  # By name, a value for each row. It may hold INDEX.
+
+
+def is_table(repeat: Repeat, domains: Mapping[str, Domain]) -> bool:
+    """Whether it repeats one line of single values, of which only plain integers are tied."""
+    line = repeat.body[0]
+    if len(repeat.body) > 1 or not isinstance(line, Line):
+        return False
+    fields = [field for one in line.alternatives for field in one if field.name]
+    if any(field.length or field.unwritten or field.adds_to or field.opens for field in fields):
+        return False
+    own = {field.name for field in fields}
+    if len(line.alternatives) > 1 and (
+        repeat.graphs or repeat.points or any(domains[name].is_joint for name in own)
+    ):
+        return False
+    tied = [domains[name] for name in own if domains[name].names & {*own, INDEX}]
+    return all(can_be_tied(domain, domains) for domain in tied)
+
+
+def can_be_tied(domain: Domain, domains: Mapping[str, Domain]) -> bool:
+    """Whether a variable and all that its rule uses are integers, which need no scaling."""
+    used = [domain, *(domains[name] for name in domain.names if name in domains)]
+    parts = (domain.low, domain.high, *domain.excepted)
+    is_plain = not any(one.digits or one.is_word for one in used)
+    return is_plain and not any(part.digits or part.powers for part in parts)
+
+
+def by_row(expression: Expression, values: Values, columns: Columns, count: int) -> Sequence[Any]:
+    """Evaluates an expression for each row."""
+    names = [name for name in expression.names if name in columns]
+    if not names:
+        return [expression.value(values)] * count
+    if expression.text in names:
+        return columns[expression.text]
+    row, found, value = dict(values), [], expression.value
+    for cells in zip(*(columns[name] for name in names)):  # noqa: B905  (for Python 3.9)
+        row.update(zip(names, cells))  # noqa: B905
+        found.append(value(row))
+    return found
+
+
+def read(
+    line: Line, rows: list[bytes], domains: Mapping[str, Domain], values: Values
+) -> tuple[Columns, list[int]] | None:
+    """Returns the columns, and the alternative that each row takes if the line has several."""
+    split = list(map(bytes.split, rows))
+    if len(line.alternatives) == 1:
+        found = _rows(line.alternatives[0], split, range(1, len(rows) + 1), domains, values)
+        return None if found is None else (found, [])
+    numbers = {one[0].literal.encode(): number for number, one in enumerate(line.alternatives)}
+    if len(numbers) < len(line.alternatives) or b"" in numbers or not all(split):
+        return None  # The first word does not tell the alternative.
+    taken = [numbers.get(words[0], -1) for words in split]
+    if -1 in taken:
+        return None
+    for number, fields in enumerate(line.alternatives):
+        places = [place for place, one in enumerate(taken, 1) if one == number]
+        own = [split[place - 1] for place in places]
+        if own and _rows(fields, own, places, domains, values) is None:
+            return None
+    return {}, taken
+
+
+def _rows(
+    fields: Sequence[Field],
+    rows: list[list[bytes]],
+    places: Sequence[int],
+    domains: Mapping[str, Domain],
+    values: Values,
+) -> Columns | None:
+    if set(map(len, rows)) != {len(fields)}:
+        return None
+    columns: Columns = {} if INDEX in domains else {INDEX: places}
+    for place, field in enumerate(fields):
+        cells = list(map(operator.itemgetter(place), rows))
+        if not field.name:
+            if set(cells) != {field.literal.encode()}:
+                return None
+        elif (found := column(cells, domains[field.name], values, columns)) is None:
+            return None
+        else:
+            columns[field.name] = found
+    return {field.name: columns[field.name] for field in fields if field.name}
+
+
+def column(
+    cells: list[bytes], domain: Domain, values: Values, columns: Columns
+) -> Sequence[Value] | None:
+    """Reads the values of one variable. `columns` holds those that its rule may be tied to."""
+    if domain.is_word:
+        return tokens.all_words(cells, domain, values)
+    if domain.digits or (numbers := tokens.all_integers(cells)) is None:
+        return None
+
+    def holds(compare: Any, expression: Expression) -> bool:
+        return all(map(compare, numbers, by_row(expression, values, columns, len(numbers))))
+
+    try:
+        if domain.end_names & columns.keys():
+            fits = holds(operator.ge, domain.low) and holds(operator.le, domain.high)
+        else:
+            low, high = domain.ends(values)
+            fits = low <= min(numbers) and max(numbers) <= high
+        return numbers if fits and all(holds(operator.ne, one) for one in domain.excepted) else None
+    except ArithmeticError:  # An earlier row may be at fault, and must be named first.
+        return None

@@ -1,0 +1,32 @@
+"""`explain --save`: makes the worst input a case or, if it can get no answer, keeps it apart."""
+
+from pathlib import Path
+from typing import NamedTuple
+
+from judge.authoring.tools import ProblemTools, Refused
+from judge.cases.case_set import CaseSet
+from judge.judging import casefiles
+from judge.judging.events import Progress, Stage
+from judge.judging.prepared import PreparedProblem
+from judge.workflows.solve.explain.trials import Trial
+
+_STEM = "worst"
+
+
+class Saved(NamedTuple):
+    path: Path  # of the input
+    why_no_case: str = ""
+
+
+def save(prepared: PreparedProblem, trial: Trial, progress: Progress) -> Saved:
+    problem, given = prepared.problem, trial.given.data
+    cases = CaseSet(problem)
+    if not (problem.authoring.reference or problem.interactor):
+        why = "the spec names no `reference` to write its answer"
+        return Saved(cases.keep_outside(_STEM, given), why)
+    progress(Stage("getting the reference's answer"))
+    try:
+        answer = casefiles.clean(ProblemTools(prepared).answer(given, trial.case), _STEM)
+    except Refused as error:
+        return Saved(cases.keep_outside(_STEM, given), error.text.partition("\n")[0])
+    return Saved(cases.save_find(_STEM, given, answer, found_in=trial.group))
