@@ -103,10 +103,10 @@ def smallest(description: Description) -> bytes:
 
 def largest(description: Description, shape: Shape, share: float = 1.0) -> Made | None:
     """None if the rules forbid the shape. `share` scales the large sizes down. Raises TooLarge."""
-    budget = MOST_VALUES
+    budget, part = MOST_VALUES, Fraction(share)
     for _ in range(_MOST_CUTS):
         try:
-            made = _largest(description, shape, Fraction(share), budget)
+            made = _largest(description, shape, part, budget)
         except Full as full:
             if not budget:
                 break
@@ -135,7 +135,7 @@ def _largest(description: Description, shape: Shape, part: Fraction, budget: int
     scaled = [name for name in leading if roles.tops.get(name, 0) ** 2 >= top]
     tests = shape.option(Kind.TESTS)
     scaled += sorted(roles.tests) if tests is not Tests.ONE else []
-    caps = {name: math.ceil(roles.tops.get(name, 0) * part) for name in scaled}
+    caps = {name: max(math.floor(roles.tops.get(name, 0) * part), 1) for name in scaled}
     reach, rng = Reach(caps, full=True, near=100, share=part), Random(shape.name)
     obstacle, asked = "", shape
     for attempt in range(4):

@@ -141,7 +141,8 @@ def _effort(found: Explanation) -> str:
     if not trials or (found.worst and found.worst.has_failed):
         return text
     most = max(trials, key=lambda trial: trial.result.memory)
-    where = "" if most is found.worst else f", on {most.given.text}"
+    matters = most is not found.worst and most.result.memory > most.case.limits.memory / 4
+    where = f", on {most.given.text}" if matters else ""
     return f"{text} The most memory was {size_text(most.result.memory)}{where}."
 
 

@@ -15,6 +15,7 @@ from judge.workflows.solve.explain.stopwatch import Stopwatch
 from judge.workflows.solve.explain.trials import Trial
 
 _STAGE = Stage("timing it on inputs of rising size")
+_ROUNDING = 0.01  # keeps a share from falling just short of its size
 _SIZE = re.compile(r"[0-9]{1,100}")  # A longer number would overflow a projection.
 
 
@@ -71,7 +72,7 @@ def from_worst(
     def make(size: int) -> SizedInput | None:
         with contextlib.suppress(Refused):
             return (
-                worst.given if size == top else worst.family.make(worst.share * max(size, 1) / top)
+                worst.given if size == top else worst.family.make(worst.share * (max(size, 1) + _ROUNDING) / top)
             )
         return None
 
