@@ -77,8 +77,11 @@ def _phrases(description: Description, roles: Roles, shape: Shape) -> Iterator[s
             continue  # Its figure says it.
         elif subject := _subject(roles, shape, trait):
             said.setdefault(subject, []).append(_words(option))
+    alike: dict[str, list[str]] = {}
     for subject, phrases in said.items():
-        yield ("" if subject in (_TESTS, _GRAPH) else f"{subject}: ") + ", ".join(phrases)
+        alike.setdefault(", ".join(phrases), []).append(subject)
+    for text, subjects in alike.items():
+        yield text if subjects[0] in (_TESTS, _GRAPH) else f"{', '.join(subjects)}: {text}"
 
 
 def _subject(roles: Roles, shape: Shape, trait: Trait) -> str:
@@ -91,7 +94,7 @@ def _subject(roles: Roles, shape: Shape, trait: Trait) -> str:
         return _GRAPH
     names = roles.words if trait.kind in (Kind.WORDS, Kind.LETTER) else roles.columns
     own = {other.name for other, _ in shape.choices if other.kind is trait.kind}
-    return " and ".join(name for name in names if name not in own)
+    return ", ".join(name for name in names if name not in own)
 
 
 def _words(option: Option) -> str:

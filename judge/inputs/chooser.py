@@ -11,6 +11,7 @@ Every choice depends only on the `Random` that is passed in and on the order of 
 seed always gives one input.
 """
 
+import itertools
 import operator
 from collections import Counter
 from collections.abc import Sequence
@@ -145,7 +146,9 @@ class ValueChooser:
             draw = sequences.distinct_numbers if distinct else sequences.numbers
             found = draw(rng, pattern, low, high, count, near)
         else:
-            found = self._particular(pattern, low, high, count) or self._random(low, high, count)
+            found = self._particular(pattern, low, high, count) or sequences.uniform(
+                self.rng, low, high, count
+            )
             found = sequences.made_distinct(rng, found, low, high, count) if distinct else found
         order = self._option(Kind.ORDER, name)
         if count > 1 and not (distinct and order.repeats_values):
@@ -159,7 +162,11 @@ class ValueChooser:
         if any(map(operator.gt, lows, highs)):
             raise Stuck.on(domain.rule)
         pattern, order = self._option(Kind.NUMBERS, name), self._option(Kind.ORDER, name)
-        if pattern is Numbers.RANDOM and order is Order.AS_DRAWN and self._reach.wide:
+        if name in self._roles.earlier_nodes and self._form.is_tree:
+            self.meter.numbers(domain, low, high, len(lows))
+            parents = graphs.parents(self.rng, self._form, Numbering.IN_ORDER, len(lows) + 1)
+            found = [min(low + parent, top) for parent, top in zip(parents, highs, strict=True)]
+        elif pattern is Numbers.RANDOM and order is Order.AS_DRAWN and self._reach.wide:
             self.meter.numbers(domain, low, high, len(lows))
             found = sequences.uniform_between(self.rng, lows, highs)
         else:
@@ -187,7 +194,7 @@ class ValueChooser:
 
     def _related(self, option: Related, low: int, high: int, count: int) -> list[int]:
         if not (others := self._latest_numbers.get(option.other)):
-            return self._random(low, high, count)
+            return sequences.uniform(self.rng, low, high, count)
         match option.relation:
             case Relation.AMONG:
                 found = self.rng.choices(others, k=count)
@@ -196,14 +203,16 @@ class ValueChooser:
             case Relation.SAME | Relation.NEXT:
                 step = option.relation is Relation.NEXT
                 found = [others[place % len(others)] + step for place in range(count)]
+            case Relation.PARABOLA:
+                twice_middle, width = min(others) + max(others), max(others) - min(others)
+                heights = ((2 * x - twice_middle) ** 2 for x in itertools.cycle(others))
+                scaled = (low + (high - low) * one // max(width**2, 1) for one in heights)
+                found = list(itertools.islice(scaled, count))
             case Relation.APART:
-                taken, drawn = set(others), self._random(low, high, count)
+                taken, drawn = set(others), sequences.uniform(self.rng, low, high, count)
                 free = [number for number in drawn if number not in taken] or drawn
                 found = sequences.drawn_from(self.rng, free, count)
         return [min(max(number, low), high) for number in found]
-
-    def _random(self, low: int, high: int, count: int) -> list[int]:
-        return sequences.numbers(self.rng, Numbers.RANDOM, low, high, count, 0)
 
     def _outer_end(self, name: str, domain: Domain) -> Numbers:
         """Returns the pattern that makes `l r` widest: the lowest for l, and the highest for r."""

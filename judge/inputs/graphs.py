@@ -11,6 +11,7 @@ import math
 from enum import Enum
 from random import Random
 
+from judge.inputs import sequences
 from judge.inputs.description import Graph
 from judge.inputs.feasibility import Stuck
 from judge.inputs.graph_rules import Edges
@@ -27,6 +28,7 @@ class Form(Enum):
     CATERPILLAR = "a caterpillar"
     BINARY = "a binary tree"
     BROOM = "a path that ends in a star"
+    FORK = "two long paths from one root"
     SPIDER = "a star of long paths"
     SPARSE = "a random tree"
     DENSE = "a dense graph"  # Like RANDOM, but on as few nodes as can hold the edges.
@@ -82,13 +84,19 @@ def numbered(rng: Random, graph: Graph, numbering: Numbering, found: Edges, node
 
 def _shuffled(rng: Random, graph: Graph, found: Edges, nodes: int) -> Edges:
     """Relabels the nodes and reorders the edges. Undirected edges are also turned at random."""
-    used = sorted(set(itertools.chain(*found))) if nodes > len(found) + 1 else range(nodes)
-    labels = dict(zip(used, rng.sample(range(min(nodes, 1 << 62)), len(used)), strict=True))
-    rng.shuffle(found)
+    labels: list[int] | dict[int, int]
+    if nodes > 2 * len(found):  # Most nodes have no edge, and there may be too many to list.
+        used = sorted(set(itertools.chain(*found)))
+        labels = dict(zip(used, rng.sample(range(min(nodes, 1 << 62)), len(used)), strict=True))
+    else:
+        labels = list(range(nodes))
+        rng.shuffle(labels)
     turned, fraction = 0 if graph.directed and not graph.tree else 0.5, rng.random
-    return [
+    found = [
         (labels[v], labels[u]) if fraction() < turned else (labels[u], labels[v]) for u, v in found
     ]
+    rng.shuffle(found)
+    return found
 
 
 def parents(rng: Random, form: Form, numbering: Numbering, nodes: int) -> list[int]:
@@ -117,8 +125,8 @@ def _tree(rng: Random, form: Form, nodes: int) -> Edges:
             return [(v - 1 if v < spine else int(fraction() * spine), v) for v in children]
         case Form.BROOM:
             return [(min(child, spine) - 1, child) for child in children]
-        case Form.SPIDER:
-            legs = math.isqrt(nodes)
+        case Form.SPIDER | Form.FORK:
+            legs = 2 if form is Form.FORK else math.isqrt(nodes)
             return [(max(child - legs, 0), child) for child in children]
     return [(int(fraction() * child), child) for child in children]
 
@@ -145,11 +153,12 @@ def _random_edges(rng: Random, graph: Graph, nodes: int, count: int, taken: Edge
         pairs = (itertools.combinations if rising else itertools.permutations)(range(nodes), 2)
         return rng.sample([(u, v) for u, v in pairs if (u, v) not in seen], count)
     found: Edges = []
-    while len(found) < count:
-        u, v = rng.randrange(nodes), rng.randrange(nodes)
-        edge = (v, u) if rising and v < u else (u, v)
-        if u == v and (graph.simple or graph.acyclic) or graph.simple and edge in seen:
-            continue
-        seen.add(edge)
-        found.append(edge)
+    while missing := count - len(found):
+        ends = iter(sequences.uniform(rng, 0, nodes - 1, 2 * missing))
+        for u, v in zip(ends, ends, strict=True):
+            edge = (v, u) if rising and v < u else (u, v)
+            if u == v and (graph.simple or graph.acyclic) or graph.simple and edge in seen:
+                continue
+            seen.add(edge)
+            found.append(edge)
     return found

@@ -112,7 +112,7 @@ def _of_sizes(roles: Roles) -> Iterator[Shape]:
 def _of_values(description: Description, roles: Roles) -> Iterator[Shape]:
     domains = description.domains
     columns = [domains[name] for name in roles.columns]
-    if roles.graphs or any(domain.parents for domain in domains.values()):
+    if roles.has_trees:
         yield from _TREES if all(graph.tree for graph, _ in roles.graphs) else GRAPHS
     if any(domain.letters for domain in domains.values()):
         yield from _WORDS
@@ -124,15 +124,13 @@ def _of_values(description: Description, roles: Roles) -> Iterator[Shape]:
         yield shape("one-cycle", "a permutation of one cycle", {ORDER: Order.ROTATED})
     if any(domain.end_names & roles.many for domain in columns):
         yield shape("widest", "the widest ranges", {NUMBERS: Numbers.SPREAD})
-    free = [
-        name for name in (*roles.columns, *roles.scalars) if _may_be_factored(description, name)
-    ]
+    free = [name for name in (*roles.columns, *roles.scalars) if may_be_factored(description, name)]
     if any(roles.tops.get(name, 0) >= _LEAST_FOR_PRIMES for name in free):
         primes = {Trait(roles.kind_of(name), name): Special.PRIME for name in free}
         yield shape("primes", "large primes", primes)
 
 
-def _may_be_factored(description: Description, name: str) -> bool:
+def may_be_factored(description: Description, name: str) -> bool:
     """Whether a variable is a plain integer. One whose range has names is usually a position."""
     domain = description.domains[name]
     return not (domain.end_names or domain.digits or domain.is_word or domain.complete)

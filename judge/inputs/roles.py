@@ -4,7 +4,7 @@ import contextlib
 from collections.abc import Sequence
 
 from judge.inputs import feasibility
-from judge.inputs.description import Description, Graph, Item, Repeat, fields, repeats
+from judge.inputs.description import INDEX, Description, Graph, Item, Repeat, fields, repeats
 from judge.inputs.traits import Kind
 
 
@@ -54,6 +54,15 @@ class Roles:
         self.columns = [name for name in numbers if name in self.many]
         self.scalars = [name for name in numbers if name not in self.many]
 
+        # As in `p: 1..index`, where each node's parent is any of the nodes before it.
+        self.earlier_nodes = {
+            name
+            for name in self.columns
+            if domains[name].high.names == {INDEX} - domains.keys() != set()
+            and not (domains[name].low.names or domains[name].high.powers)
+        }
+        self.has_trees = bool(self.graphs or self.earlier_nodes)
+        self.has_trees |= any(domain.parents for domain in domains.values())
         self.squeezed = {name: found for name in self.lengths if (found := self._squeezers(name))}
         shared = [total.of.names for total in description.sums]
         shared += [frozenset({name, *others}) for name, others in self.squeezed.items()]

@@ -74,20 +74,20 @@ def numbers(rng: Random, pattern: Numbers, low: int, high: int, count: int, near
     """Draws numbers to a pattern. A value within `near` of an end counts as near that end."""
     match pattern:
         case Numbers.RANDOM:
-            return _uniform(rng, low, high, count)
+            return uniform(rng, low, high, count)
         case Numbers.LOWEST | Numbers.HIGHEST:
             return [low if pattern is Numbers.LOWEST else high] * count
         case Numbers.SMALL:
-            return _uniform(rng, *near_zero(low, high, near), count)
+            return uniform(rng, *near_zero(low, high, near), count)
         case Numbers.LARGE:
-            return _uniform(rng, max(low, high - near), high, count)
+            return uniform(rng, max(low, high - near), high, count)
         case Numbers.LOWER_HALF:
-            return _uniform(rng, low, (low + high) // 2, count)
+            return uniform(rng, low, (low + high) // 2, count)
         case Numbers.UPPER_HALF:
-            return _uniform(rng, (low + high + 1) // 2, high, count)
+            return uniform(rng, (low + high + 1) // 2, high, count)
         case Numbers.NEAR_ROOT:
             root = min(max(low, math.isqrt(max(high, 0))), high)
-            return _uniform(rng, root, min(high, root + abs(root) // 4), count)
+            return uniform(rng, root, min(high, root + abs(root) // 4), count)
         case Numbers.ANY_LENGTH:
             widths = (1 << rng.randint(0, (high - low).bit_length()) for _ in range(count))
             return [rng.randint(*near_zero(low, high, width)) for width in widths]
@@ -98,9 +98,9 @@ def numbers(rng: Random, pattern: Numbers, low: int, high: int, count: int, near
             return [rng.randint(low, high)] * count
         case Numbers.FEW:
             kinds = rng.choice((2, 3, count // 2 + 1)) if count < 100 else 5
-            return rng.choices(_uniform(rng, low, high, kinds), k=count)
+            return rng.choices(uniform(rng, low, high, kinds), k=count)
         case Numbers.SOME:
-            return rng.choices(_uniform(rng, low, high, math.isqrt(count) + 1), k=count)
+            return rng.choices(uniform(rng, low, high, math.isqrt(count) + 1), k=count)
         case Numbers.CONSECUTIVE:
             start = max(low, min(0, high - count + 1))
             return drawn_from(rng, range(start, min(high + 1, start + count)), count)
@@ -114,7 +114,7 @@ def numbers(rng: Random, pattern: Numbers, low: int, high: int, count: int, near
             return [*numbers(rng, Numbers.SMALL, low, high, count, near)[1:], high][:count]
         case Numbers.ONE_LOW:
             return [*numbers(rng, Numbers.LARGE, low, high, count, near)[1:], low][:count]
-    return _uniform(rng, low, high, count)
+    return uniform(rng, low, high, count)
 
 
 def multiples(step: int, low: int, high: int, count: int) -> range:
@@ -157,7 +157,7 @@ def made_distinct(rng: Random, values: list[int], low: int, high: int, count: in
         free = [number for number in range(low, high + 1) if number not in found]
         return [*found, *rng.sample(free, count - len(found))]
     while len(found) < count:
-        found |= dict.fromkeys(_uniform(rng, low, high, count - len(found)))
+        found |= dict.fromkeys(uniform(rng, low, high, count - len(found)))
     return list(found)
 
 
@@ -190,7 +190,7 @@ def uniform_between(rng: Random, lows: Sequence[int], highs: Sequence[int]) -> l
     return [low + int(fraction() * (high - low + 1)) for low, high in ranges]
 
 
-def _uniform(rng: Random, low: int, high: int, count: int) -> list[int]:
+def uniform(rng: Random, low: int, high: int, count: int) -> list[int]:
     size, fraction = high - low + 1, rng.random
     if size > _EXACT:
         bits = size.bit_length() + 16

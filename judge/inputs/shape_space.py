@@ -104,7 +104,7 @@ class ShapeSpace:
             yield Trait(Kind.SCALAR, name), [*_LEVELS, *Special, *self._constants(name), *related]
         if len(roles.scalars) > 1:
             yield SCALARS, [*_LEVELS, *Special]
-        if roles.graphs or any(domain.parents for domain in self._domains.values()):
+        if roles.has_trees:
             only_trees = all(graph.tree for graph, _ in roles.graphs)
             yield FORM, [form for form in Form if form.is_tree or not only_trees]
             yield NUMBERING, list(Numbering)
@@ -206,9 +206,11 @@ class ShapeSpace:
     def _classics(self) -> Iterator[Choices]:
         """Yields the choices, and the pairs of them, that break solutions most often."""
         roles, options = self._roles, self._options
+        free = [n for n in roles.names if named_shapes.may_be_factored(self._description, n)]
+        numbers = [Trait(roles.kind_of(name), name) for name in free if name not in roles.lengths]
+        yield from self._graphs()
         for special in Special:
-            numbers = (t for t in options if t.kind is not Kind.SIZE and special in options[t])
-            yield {trait: special for trait in numbers if trait.name}
+            yield {trait: special for trait in numbers if special in options.get(trait, ())}
         for trait in (Trait(Kind.SIZE, name) for name in roles.names):
             if trait in options and self._domains[trait.name].high.names & roles.lengths:
                 for pattern in (Words.FIRST, Words.ALMOST, Words.RANDOM)[0 if roles.words else 2 :]:
@@ -222,8 +224,6 @@ class ShapeSpace:
         # A data structure is slowest when it is first filled and then asked, so pairs get phases.
         pairs = [{**pair, **(mixes[0] if mixes else {})} for pair in self._pairs()]
         yield from pairs
-        for form in options.get(FORM, ()):
-            yield from ({FORM: form, NUMBERING: way} for way in _CLASSIC_WAYS)
         for letter in options.get(LETTER, ())[:2]:
             yield from ({LETTER: letter, WORDS: one} for one in (Words.MOSTLY, Words.SNAKE))
         for trait in (trait for trait in options if trait.kind is Kind.NUMBERS):
@@ -232,6 +232,22 @@ class ShapeSpace:
             yield from ({**mix, NUMBERS: one} for one in (Numbers.LOWEST, Numbers.HIGHEST))
             for order in (Order.SORTED, Order.REVERSED):
                 yield {**mix, NUMBERS: Numbers.CONSECUTIVE, ORDER: order}
+
+    def _graphs(self) -> Iterator[Choices]:
+        """Yields each form in order, with any start and goal at its two ends.
+
+        A form with cycles is also tried with equal weights, which gives it many shortest paths.
+        """
+        counts = {name for graph, _ in self._roles.graphs for name in graph.high.names}
+        nodes = [name for name in self._roles.scalars if self._domains[name].high.names & counts]
+        levels = (Level.LOWEST, Level.HIGHEST)
+        ends = {Trait(Kind.SCALAR, n): level for n, level in zip(nodes, levels, strict=False)}
+        for way in _CLASSIC_WAYS if self._roles.graphs else _CLASSIC_WAYS[:1]:
+            for form in reversed(self._options.get(FORM, ())):
+                choices: Choices = {FORM: form, NUMBERING: way, **ends}
+                yield choices
+                if way is Numbering.IN_ORDER and isinstance(form, Form) and not form.is_tree:
+                    yield {**choices, NUMBERS: Numbers.LOWEST}
 
     def _pairs(self) -> Iterator[Choices]:
         """Yields ways in which two neighbours relate: far apart, one above the other, or alike."""
@@ -244,7 +260,7 @@ class ShapeSpace:
                 lowest = Level.LOWEST if low.kind is Kind.SCALAR else Numbers.SMALL
                 highest = Level.HIGHEST if high.kind is Kind.SCALAR else Numbers.LARGE
                 yield {low: lowest, high: highest, **path}
-            for how in (Relation.AMONG, Relation.LAST, Relation.SAME):
+            for how in (Relation.AMONG, Relation.LAST, Relation.SAME, Relation.PARABOLA):
                 if Related(how, first.name) in options[second]:
                     yield {second: Related(how, first.name)}
             if first.kind is second.kind is Kind.NUMBERS:

@@ -72,6 +72,7 @@ class Relation(Enum):
     SAME = "the same as"
     NEXT = "each one more than in"
     APART = "no value in common with"
+    PARABOLA = "on a parabola over"  # As points, they are all on their convex hull.
 
 
 class Related(NamedTuple):

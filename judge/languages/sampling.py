@@ -39,8 +39,11 @@ class WorkCounter(Instrument):
     remark = ""  # what to tell the user of figures that are not those of an ordinary run
 
     @abstractmethod
-    def seconds(self, records: bytes, cpu_time: float) -> float:
-        """The work of a run. One that was stopped, or ended abruptly, may have left no records."""
+    def seconds(self, records: bytes, cpu_time: float, startup: float) -> float:
+        """The work of a run. One that was stopped, or ended abruptly, may have left no records.
+
+        `startup` is the CPU time of a run on a tiny input, or 0 if that is not known.
+        """
 
 
 class Sampler(Instrument):

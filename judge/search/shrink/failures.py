@@ -15,9 +15,12 @@ from judge.sandbox.blob import Blob
 from judge.search.oracle import Failure, Oracle
 from judge.search.shrink import learning
 from judge.search.shrink.shrinker import shrink
+from judge.search.shrink.state import OutOfTime
 from judge.search.sources import Inputs
 
 _EXAMPLE_BYTES = 300_000  # of all the examples that a structure is learnt from
+# An input of so few bytes can be read at a glance, so this part of the time is not spent on it.
+_SHORT, _SPARED = 40, 0.75
 
 
 class Hindrance(Enum):
@@ -66,9 +69,14 @@ def shrink_failure(
                 return True
         return False
 
+    def still_fails_in_time(data: bytes) -> bool:
+        if best.given.size <= _SHORT and time.monotonic() > deadline - _SPARED * seconds:
+            raise OutOfTime
+        return still_fails(data)
+
     if source := inputs.described:
         data = failure.given.content()
-        shrunk = shrink(source.description, data, still_fails, deadline, wide=source.wide)
+        shrunk = shrink(source.description, data, still_fails_in_time, deadline, wide=source.wide)
         return ShrunkFailure(
             best, failure.given, None if shrunk.finished else Hindrance.OUT_OF_TIME
         )

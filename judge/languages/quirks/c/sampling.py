@@ -24,9 +24,10 @@ class BlockCounter(WorkCounter):
         wrapped = ",".join(f"--wrap={call}" for call in _COUNTED_CALLS)
         return _linked(self.language, "counter.c", "-fsanitize-coverage=trace-pc", f"-Wl,{wrapped}")
 
-    def seconds(self, records: bytes, cpu_time: float) -> float:
+    def seconds(self, records: bytes, cpu_time: float, startup: float) -> float:
         """The count misses the kernel and most libraries, so a time that it cannot explain wins."""
-        return max(total(records) * _SECONDS_A_BLOCK, (cpu_time - _LEAST_UNCOUNTED) / self.slowdown)
+        beyond_chance = cpu_time - 2 * startup - _LEAST_UNCOUNTED
+        return max(total(records) * _SECONDS_A_BLOCK, beyond_chance / self.slowdown)
 
 
 class NativeSampler(Sampler):

@@ -31,7 +31,7 @@ class FirstTier(WorkCounter):
         flags = ("-XX:+IgnoreUnrecognizedVMOptions", "-XX:TieredStopAtLevel=1")
         return self.language._replace(run=(java, *flags, *words)), {}
 
-    def seconds(self, records: bytes, cpu_time: float) -> float:
+    def seconds(self, records: bytes, cpu_time: float, startup: float) -> float:
         return cpu_time
 
 

@@ -17,7 +17,7 @@ class Timer(WorkCounter):
     def attach(self) -> tuple[Language, dict[str, bytes]]:
         return _started_from(self.language, "timer.py")
 
-    def seconds(self, records: bytes, cpu_time: float) -> float:
+    def seconds(self, records: bytes, cpu_time: float, startup: float) -> float:
         return total(records) / 1e9 or cpu_time
 
 

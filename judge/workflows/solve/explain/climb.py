@@ -3,11 +3,11 @@
 A full-size input takes about a second to make and run, and a small one a few hundredths. So the
 search compares families at one small share of their size, and runs few of them at full size.
 
-1. The plainest family is run at rising shares, and at full size. That gives the usual cost, and the
-   least share at which an input that breaks the limit would stand clear of the noise.
+1. The plainest family is run at full size, unless that is slow to make, and at rising shares. That
+   gives the usual cost, and the least share at which a slow input would stand clear of the noise.
 2. The scope's starts are run at that share, and then variations of whichever families are
    projected to cost the most. Any that is projected to break a limit is *followed up* at once: it
-   is run at a larger share, and if it still looks so, at full size.
+   is run at other shares to learn its growth, and if it still looks so, at full size.
 3. The time that is left goes to full-size runs: of the slowest families, and then of the named
    ones, since a deep recursion or a short array shows only there.
 
@@ -32,10 +32,11 @@ from judge.workflows.solve.explain.stopwatch import Budget
 from judge.workflows.solve.explain.trials import Trials
 
 # Shares of the largest size. Below the first, too many programs take another way for a small input.
-_SHARES, _TINY_SHARE = (2**-5, 2**-4, 2**-3, 2**-2, 2**-1), 2**-15
+_SHARES, _TINY_SHARE = tuple(2.0**-power for power in range(7, 0, -1)), 2**-15
 _STEP, _LAST_STEP = 4, 1 / 4  # A follow-up multiplies the share by the first, up to the second.
 _MEMORY_NOISE, _LEAST_MEMORY_NOISE = 0.15, 4 * MIB
 _CHEAP = 0.012  # seconds; to make and run an input that is this quick costs about nothing
+_QUICK_TO_MAKE = 0.08  # of the budget
 _SUSPECT = 0.8  # of a limit; a family that is projected to cost more is followed up
 _CLIMBING = 0.7  # of the budget
 _MOST_TRIED = 400
@@ -72,19 +73,21 @@ class Climb:
         self._at_once = min(self._executor.jobs, _MOST_AT_ONCE)
         self._share = 1.0  # at which every family is first run
         self._usual = _Candidate(self._scope.base, {1: 0}, {1: 0}, is_done=True)
-        self._startup = 0.0  # the CPU time of a run on a tiny input
         self._candidates: list[_Candidate] = []
-        self._seen: set[Family] = set()
+        self._seen = {self._scope.base}
         self._cost_of_largest = 0.0  # the budget that one full-size input takes
 
     def run(self) -> None:
         self._progress(Stage("timing it on the plainest input"))
-        self._run_the_plainest()
+        if self._is_quick_to_make():
+            self._run_the_plainest()
         if self._trials.has_failure:
             return
         self._progress(Stage("searching for a slower input"))
         starts = self._prepare()
         self._choose_share()
+        if self._usual.family not in self._trials.settled:
+            self._project_the_plainest()
         self._climb(starts)
         if not self._trials.has_failure:
             self._progress(Stage("running the largest inputs"))
@@ -95,6 +98,23 @@ class Climb:
         return [one.family for one in self._suspects()]
 
     # Step 1
+
+    def _is_quick_to_make(self) -> bool:
+        """Whether a full-size input takes only a small part of the budget to make."""
+        before = time.thread_time()
+        is_valid = self._trials.given(self._usual.family, _SHARES[0])
+        self._cost_of_largest = (time.thread_time() - before) / _SHARES[0]
+        return not is_valid or self._cost_of_largest < _QUICK_TO_MAKE * self._budget.seconds
+
+    def _project_the_plainest(self) -> None:
+        """Guesses the usual cost at full size from two shares. It is run only if that is high."""
+        usual, share = self._usual, self._share
+        if share <= _LAST_STEP / _STEP and share in usual.seconds:
+            self._measure_usual(share * _STEP)
+        seconds, memory = (projection.by_power(costs) for costs in (usual.seconds, usual.memory))
+        usual.seconds[1], usual.memory[1] = seconds, memory
+        if share == 1 or seconds > _SUSPECT * self._limits.time / 2:
+            self._run_the_plainest()
 
     def _run_the_plainest(self) -> None:
         """If a validator refuses that family, the first named one that it accepts serves."""
@@ -126,11 +146,13 @@ class Climb:
         if not (costs := self._measure_usual(_TINY_SHARE)):
             self._watch.stop_counting()  # It may be the counted build that failed.
             costs = self._measure_usual(_TINY_SHARE)
-        self._startup = costs[0] if costs else 0
+        self._watch.startup = costs[0] if costs else 0
         for share in _SHARES:
             if not trials.has_failure and (costs := self._measure_usual(share)):
                 can_tell = self._limits.time * share**2 > self._watch.noise(usual.seconds[share])
-                is_cheap = 2 * (sum(costs) - self._startup) < max(_CHEAP, self._startup / 2)
+                is_cheap = 2 * (sum(costs) - self._watch.startup) < max(
+                    _CHEAP, self._watch.startup / 2
+                )
                 if can_tell and not is_cheap:
                     self._share = share
                     return
@@ -205,11 +227,11 @@ class Climb:
         given = trials.given(family, share / family.weight)
         if not given or not trials.is_new(given):
             candidate.is_done = not candidate.seconds
-            if candidate.seconds:  # A larger input may still be of use.
+            if candidate.seconds:  # An input of another size may still be of use.
                 candidate.seconds[share] = candidate.seconds[candidate.share]
                 candidate.memory[share] = max(candidate.memory.values())
             return
-        most = 2 * (self._startup + self._usual.seconds[share] + self._limits.time * share**2)
+        most = 2 * (self._watch.startup + self._usual.seconds[share] + self._limits.time * share**2)
         most += _CHEAP
         if work := trials.measure(
             family, share / family.weight, given, min(most, self._limits.time)
@@ -243,10 +265,13 @@ class Climb:
 
     def _follow_up(self, candidate: _Candidate) -> None:
         """Runs a family at its next share. Before the largest, it drops the idle choices."""
-        share = candidate.share * _STEP
-        if share <= _LAST_STEP and (share in self._usual.seconds or self._measure_usual(share)):
-            self._measure(candidate, share)
-            return
+        shares = [candidate.share * _STEP]
+        if self._shows_when_smaller(candidate):
+            shares.insert(0, candidate.share / _STEP)
+        for share in shares:
+            if share <= _LAST_STEP and (share in self._usual.seconds or self._measure_usual(share)):
+                self._measure(candidate, share)
+                return
         if (simplest := self._simplest(candidate)) is not candidate:
             self._measure(simplest, 1)
             if (slowest := simplest.seconds.get(1)) and slowest < _SUSPECT * self._limits.time / 2:
@@ -256,6 +281,14 @@ class Climb:
         if candidate.cut_off and not self._trials.has_failure:
             share, given = candidate.cut_off  # Some programs are slowest on a smaller input.
             self._trials.judge(candidate.family, share / candidate.family.weight, given)
+
+    def _shows_when_smaller(self, candidate: _Candidate) -> bool:
+        """Whether a smaller run, which is far cheaper than a larger, can give a family's growth."""
+        if len(candidate.seconds) > 1 or candidate.cut_off:
+            return False
+        usual = self._usual.seconds[candidate.share]
+        excess = candidate.seconds[candidate.share] - usual
+        return excess / _STEP > 2 * self._watch.noise(usual / _STEP)
 
     def _simplest(self, candidate: _Candidate) -> _Candidate:
         """Returns a family without the choices that make no difference, so that it can be told.
@@ -310,5 +343,10 @@ class Climb:
         def judge(candidate: _Candidate) -> None:
             if not trials.has_failure and budget.left > self._cost_of_largest:
                 trials.judge_largest(candidate.family)
+
+        if not trials.largest and not trials.has_failure:  # An answer needs one, late or not.
+            trials.judge_largest(self._ranked()[0].family)
+        if not trials.largest and not trials.has_failure:
+            self._run_the_plainest()
 
         self._side_by_side(judge, waiting)

@@ -72,7 +72,9 @@ def from_worst(
     def make(size: int) -> SizedInput | None:
         with contextlib.suppress(Refused):
             return (
-                worst.given if size == top else worst.family.make(worst.share * (max(size, 1) + _ROUNDING) / top)
+                worst.given
+                if size == top
+                else worst.family.make(worst.share * (max(size, 1) + _ROUNDING) / top)
             )
         return None
 

@@ -30,3 +30,13 @@ def at_full_size(costs: Mapping[float, float], usual: Mapping[float, float], noi
     if smaller and (before := costs[smaller[-1]] - usual[smaller[-1]]) > 0:
         power = math.log(excess / before, share / smaller[-1])
     return usual[1] + (excess - noise) / math.pow(share, min(max(power, _LEAST_POWER), _MOST_POWER))
+
+
+def by_power(costs: Mapping[float, float]) -> float:
+    """Extends the costs at the two largest shares below 1, by a power that is at least linear."""
+    known = sorted((share, cost) for share, cost in costs.items() if share < 1 and cost > 0)
+    if not known:
+        return 0.0
+    (smaller, before), (share, cost) = known[-2:][0], known[-1]
+    power = math.log(cost / before, share / smaller) if smaller < share else _LEAST_POWER
+    return cost / math.pow(share, min(max(power, _LEAST_POWER), _MOST_POWER))

@@ -32,6 +32,7 @@ class Stopwatch:
         self._unscaled = prepared.using(prepared.problem._replace(time_factors={}))
         self._counter = quirks.of(self._built.language).work_counter()
         self._counting: Executable | None = None
+        self.startup = 0.0  # the CPU time of a run on a tiny input, once a search has made one
         self._charged, self._lock = 0.0, threading.Lock()
 
     def start_counting(self) -> None:
@@ -66,7 +67,8 @@ class Stopwatch:
         limited = _within(case, most * self._counter.slowdown)
         result, _, trace = self._unscaled.run(self._counting, limited, given)
         records = trace.content() if trace else b""
-        return Work(self._charge(result), self._counter.seconds(records, result.cpu_time))
+        seconds = self._counter.seconds(records, result.cpu_time, self.startup)
+        return Work(self._charge(result), seconds)
 
     def noise(self, seconds: float) -> float:
         """Returns how much of a figure from `work` may be chance."""
