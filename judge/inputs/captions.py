@@ -1,7 +1,7 @@
 """Puts a generated input into words, such as "n = m = 100,000; x: among the values of a"."""
 
 import itertools
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Set
 from decimal import Decimal
 from enum import Enum
 
@@ -10,6 +10,7 @@ from judge.inputs.description import Description, Line, walk
 from judge.inputs.graphs import Form
 from judge.inputs.roles import Roles
 from judge.inputs.traits import (
+    FORM,
     Attack,
     Constant,
     Kind,
@@ -27,21 +28,31 @@ from judge.inputs.traits import (
 
 _MOST_LEADING = 3  # sizes that are given though the shape makes no choice for them
 _TESTS, _GRAPH = "<tests>", "<graph>"  # subjects that go without saying
+_LIKE = "a graph like "  # a tree, but with more edges or fewer
 
 
 def caption(
-    description: Description, roles: Roles, shape: Shape, largest: Mapping[str, int]
+    description: Description,
+    roles: Roles,
+    shape: Shape,
+    largest: Mapping[str, int],
+    unmet: Set[Trait],
 ) -> str:
-    """`largest` has the largest value that the input gave to each size and scalar."""
+    """`largest` has the largest value that the input gave to each size and scalar.
+
+    `unmet` has the traits whose choice the rules did not allow, so that it is not claimed.
+    """
     nodes = [name for graph, _ in roles.graphs for name in sorted(graph.high.names)]
-    if len(nodes) == 1 and shape in (named_shapes.RANDOM, *named_shapes.GRAPHS):
+    if FORM in unmet and shape in named_shapes.GRAPHS:
+        shape = shape._replace(text=_LIKE + shape.text)
+    elif len(nodes) == 1 and shape in (named_shapes.RANDOM, *named_shapes.GRAPHS):
         kind = Form.SPARSE if roles.graphs[0][0].tree else Form.RANDOM
         text = kind.value if shape == named_shapes.RANDOM else shape.text
         return f"{text} of {_figure(largest.get(nodes[0], 0))} nodes"
     figures = _figures(description, _shown_names(roles, shape), largest)
     if shape.text:
         return ", ".join(filter(None, (shape.text, figures)))
-    return "; ".join(filter(None, (figures, *_phrases(description, roles, shape))))
+    return "; ".join(filter(None, (figures, *_phrases(description, roles, shape, unmet))))
 
 
 def _shown_names(roles: Roles, shape: Shape) -> list[str]:
@@ -58,7 +69,8 @@ def _figures(description: Description, names: list[str], largest: Mapping[str, i
     def label(name: str) -> str:
         return f"len({name})" if description.domains[name].letters else name
 
-    known = (name for name in names if name in largest and not description.domains[name].choices)
+    domains = description.domains  # `largest` holds only whole numbers.
+    known = (n for n in names if n in largest and not (domains[n].choices or domains[n].digits))
     equal = itertools.groupby(known, key=lambda name: _figure(largest[name]))
     return ", ".join(" = ".join([*map(label, same), value]) for value, same in equal)
 
@@ -67,7 +79,9 @@ def _figure(value: int) -> str:
     return f"{value:,}" if abs(value) < 10**20 else f"{Decimal(value):.2e}".replace("+", "")
 
 
-def _phrases(description: Description, roles: Roles, shape: Shape) -> Iterator[str]:
+def _phrases(
+    description: Description, roles: Roles, shape: Shape, unmet: Set[Trait]
+) -> Iterator[str]:
     """Yields a phrase for each variable, or set of variables, about which the shape chooses."""
     said: dict[str, list[str]] = {}
     for trait, option in shape.choices:
@@ -75,7 +89,9 @@ def _phrases(description: Description, roles: Roles, shape: Shape) -> Iterator[s
             yield _mix(description, trait, option)
         elif trait.kind in (Kind.SIZE, Kind.SCALAR) and not isinstance(option, Related):
             continue  # Its figure says it.
-        elif subject := _subject(roles, shape, trait):
+        elif trait == FORM and FORM in unmet:
+            said.setdefault(_GRAPH, []).append(_LIKE + _words(option))
+        elif subject := _subject(roles, shape, trait, unmet):
             said.setdefault(subject, []).append(_words(option))
     alike: dict[str, list[str]] = {}
     for subject, phrases in said.items():
@@ -84,17 +100,17 @@ def _phrases(description: Description, roles: Roles, shape: Shape) -> Iterator[s
         yield text if subjects[0] in (_TESTS, _GRAPH) else f"{', '.join(subjects)}: {text}"
 
 
-def _subject(roles: Roles, shape: Shape, trait: Trait) -> str:
-    """Returns the variables that a choice holds for. Any that has its own choice is left out."""
+def _subject(roles: Roles, shape: Shape, trait: Trait, unmet: Set[Trait]) -> str:
+    """Returns the variables that a choice holds for. It skips any with a choice of its own."""
     if trait.name:
-        return trait.name
+        return "" if trait in unmet else trait.name
     if trait.kind is Kind.TESTS:
         return _TESTS
     if trait.kind in (Kind.FORM, Kind.NUMBERING):
         return _GRAPH
     names = roles.words if trait.kind in (Kind.WORDS, Kind.LETTER) else roles.columns
-    own = {other.name for other, _ in shape.choices if other.kind is trait.kind}
-    return ", ".join(name for name in names if name not in own)
+    left_out = {*unmet, *dict(shape.choices)}
+    return ", ".join(name for name in names if Trait(trait.kind, name) not in left_out)
 
 
 def _words(option: Option) -> str:

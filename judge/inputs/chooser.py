@@ -5,7 +5,8 @@ range, as a `Shape` says. With no shape, each trait is drawn at random, once for
 once for each variable. Drawing a trait and not each value by itself is what makes a random input
 hit the cases that break programs: independent values are almost never all equal, or sorted.
 
-A choice is a wish. Where the range has no such value, the nearest or a random one is taken.
+A choice is a wish. Where the range has no such value, the nearest or a random one is taken,
+and `unmet` tells the caption not to speak of that choice.
 
 Every choice depends only on the `Random` that is passed in and on the order of the calls, so one
 seed always gives one input.
@@ -30,6 +31,7 @@ from judge.inputs.sequences import Numbers, Order
 from judge.inputs.special_numbers import Special
 from judge.inputs.traits import (
     DEFAULTS,
+    FORM,
     Attack,
     Constant,
     Kind,
@@ -77,9 +79,16 @@ class ValueChooser:
         self._latest_numbers: dict[str, Sequence[int]] = {}  # What each variable was last given.
         self._latest_words: dict[str, Sequence[str]] = {}
         self._rows: Counter[str] = Counter()  # How many words each variable has had.
+        self._drawn: Counter[str] = Counter()  # How many numbers each variable has had.
+        self._missed: Counter[Trait] = Counter()  # How many values did not follow each choice.
         self.tests: Tests = self._option(Kind.TESTS)
         self._form: Form = self._option(Kind.FORM)
         self._levels = Levels(description, roles, reach, rng, self.tests, self._form)
+
+    def unmet(self) -> set[Trait]:
+        """Returns the traits whose choice most of a variable's values could not follow."""
+        counts = self._drawn + self._rows
+        return {trait for trait, missed in self._missed.items() if 2 * missed > counts[trait.name]}
 
     def _option(self, kind: Kind, name: str = "") -> Any:
         """Returns the option of a trait, and remembers it.
@@ -116,7 +125,10 @@ class ValueChooser:
         elif name in roles.many or not self._reach.full:
             return self.numbers(name, low, high, 1)[0]
         elif isinstance(option := self._option(Kind.SCALAR, name), Related):
-            number = self._related(option, low, high, 1)[0]
+            wanted = self._related(option, low, high, 1)[0]
+            number = min(max(wanted, low), high)
+            self._drawn[name] += 1
+            self._missed[Trait(Kind.SCALAR, name)] += number != wanted
         else:
             number = self._levels.scalar(name, option, low, high)
         if not domain.letters:
@@ -145,14 +157,24 @@ class ValueChooser:
         if isinstance(pattern, Numbers):
             draw = sequences.distinct_numbers if distinct else sequences.numbers
             found = draw(rng, pattern, low, high, count, near)
+            missed = count if distinct and pattern.repeats_values else 0
         else:
-            found = self._particular(pattern, low, high, count) or sequences.uniform(
-                self.rng, low, high, count
-            )
+            wanted = self._particular(pattern, low, high, count)
+            found = [min(max(number, low), high) for number in wanted]
+            missed = count - sum(map(operator.eq, found, wanted))
+            if distinct and not isinstance(pattern, Attack):  # A few colliding keys still collide.
+                missed = max(missed, count - len(set(found)))
+            found = found or sequences.uniform(rng, low, high, count)
             found = sequences.made_distinct(rng, found, low, high, count) if distinct else found
         order = self._option(Kind.ORDER, name)
-        if count > 1 and not (distinct and order.repeats_values):
+        can_arrange = not (distinct and order.repeats_values)
+        if count > 1 and can_arrange:
             found = sequences.arranged(order, found)
+        self._drawn[name] += count
+        if missed:
+            self._missed[Trait(Kind.NUMBERS, name)] += missed
+        if not can_arrange or (domain.sorted and order is not Order.SORTED):
+            self._missed[Trait(Kind.ORDER, name)] += count
         self._latest_numbers[name] = found
         return found
 
@@ -170,12 +192,17 @@ class ValueChooser:
             self.meter.numbers(domain, low, high, len(lows))
             found = sequences.uniform_between(self.rng, lows, highs)
         else:
-            found = list(map(min, map(max, self.numbers(name, low, high, len(lows)), lows), highs))
+            wanted = self.numbers(name, low, high, len(lows))
+            found = list(map(min, map(max, wanted, lows), highs))
+            moved = sum(map(operator.ne, found, wanted))
+            if pattern not in (Numbers.LOWEST, Numbers.HIGHEST, Numbers.SPREAD):
+                self._missed[Trait(Kind.NUMBERS, name)] += moved
+            self._missed[Trait(Kind.ORDER, name)] += moved
         self._latest_numbers[name] = found
         return found
 
     def _particular(self, option: Option, low: int, high: int, count: int) -> list[int]:
-        """Returns `count` numbers of a particular kind, or none if the range has none."""
+        """Returns `count` numbers of a particular kind, or none. Some may be out of the range."""
         pool: list[int] | range = []
         match option:
             case Attack():
@@ -183,7 +210,7 @@ class ValueChooser:
             case Related():
                 return self._related(option, low, high, count)
             case Constant(value):
-                pool = [min(max(value, low), high)]
+                pool = [value]
             case Multiples(step):
                 pool = sequences.multiples(step, low, high, count)
             case Repeats(times):
@@ -212,7 +239,7 @@ class ValueChooser:
                 taken, drawn = set(others), sequences.uniform(self.rng, low, high, count)
                 free = [number for number in drawn if number not in taken] or drawn
                 found = sequences.drawn_from(self.rng, free, count)
-        return [min(max(number, low), high) for number in found]
+        return found
 
     def _outer_end(self, name: str, domain: Domain) -> Numbers:
         """Returns the pattern that makes `l r` widest: the lowest for l, and the highest for r."""
@@ -235,7 +262,9 @@ class ValueChooser:
         if period and not any(letters[1:]) and set(period[:length]) <= set(letters.middle):
             found = words.repeated(period, length)
         else:
-            pattern = pattern if isinstance(pattern, Words) else Words.RANDOM
+            if not isinstance(pattern, Words):
+                pattern = Words.RANDOM
+                self._missed[Trait(Kind.WORDS, name)] += 1
             found = words.word(self.rng, pattern, letters, length, row)
         self._rows[name] += 1
         self._latest_words[name] = (found,)
@@ -248,11 +277,13 @@ class ValueChooser:
         length = self.one(name, low, high, {}) if self._reach.full else None
         for _ in range(count):
             word = self.word(name, self.one(name, low, high, {}) if length is None else length)
+            wanted = word
             for _ in range(_TRIES_FOR_A_NEW_WORD if domain.distinct else 0):
                 if word not in seen:
                     break
                 other = self.rng.randint(low, min(high, len(word) + 4))
                 word = words.word(self.rng, Words.RANDOM, domain.letters, other)
+            self._missed[Trait(Kind.WORDS, name)] += word != wanted
             seen.add(word)
             found.append(word)
         self._latest_words[name] = found
@@ -261,6 +292,7 @@ class ValueChooser:
     def edges(self, graph: Graph, nodes: int, count: int) -> graph_rules.Edges:
         """Picks the edges of a graph whose nodes are numbered from 0."""
         found = graphs.edges(self.rng, graph, self._form, nodes, count)
+        self._missed[FORM] += self._form.is_tree and count != nodes - 1
         found = graphs.numbered(self.rng, graph, self._option(Kind.NUMBERING), found, nodes)
         # Rules such as `v: u+1..n` say which end of an edge comes first.
         first, second = graph.ends

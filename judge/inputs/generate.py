@@ -21,7 +21,7 @@ from judge.inputs.description import INDEX, Description, Domain, Field, Item, Li
 from judge.inputs.feasibility import BUDGET, ENDLESS, LETTERS_PER_VALUE, OverBudget, Stuck
 from judge.inputs.roles import Roles, defined
 from judge.inputs.table_writer import LEAST_ROWS, TableWriter, is_excepted, nearest_allowed, texts
-from judge.inputs.traits import Tests
+from judge.inputs.traits import Tests, Trait
 
 Columns = dict[str, Iterator[Value]]  # The values that were drawn for all the rounds of a repeat.
 
@@ -44,6 +44,9 @@ class Writer:
         self.held_back = False  # Whether the budget kept some size below its maximum.
         self.lines: list[str] = []
         self.largest: dict[str, int] = {}  # The largest value of each scalar, size and word length.
+
+    def unmet(self) -> set[Trait]:
+        return self._chooser.unmet()
 
     def block(self, items: Sequence[Item], values: Values, columns: Columns) -> None:
         """Writes lines and repeats. `columns` holds values that were already drawn for them."""

@@ -32,6 +32,10 @@ class Numbers(Enum):
     ONE_LOW = "near the highest but for one"
     SPREAD = "as far apart as they can be"  # In a line such as `l r`; `ValueChooser` resolves it.
 
+    @property
+    def repeats_values(self) -> bool:
+        return self in (Numbers.EQUAL, Numbers.FEW, Numbers.SOME, Numbers.ENDS)
+
 
 class Order(Enum):
     """How those values are arranged."""

@@ -153,7 +153,7 @@ def _largest(description: Description, shape: Shape, part: Fraction, budget: int
         if tests is Tests.MANY and roles.tests:
             name = min(roles.tests)
         cut = _OVER_VALUES if writer.held_back else _OVER_DIGITS if roles.too_long else ""
-        text = caption(description, roles, asked, writer.largest)
+        text = caption(description, roles, asked, writer.largest, writer.unmet())
         size = writer.largest.get(name, 0)
         if numerals.digits(size) > _LONGEST_SIZE:
             size, name = len(data), "bytes"

@@ -130,6 +130,20 @@ class Attack(NamedTuple):
     # Takes a range and a count. Returns that many numbers, or none if the range does not suit it.
     numbers: Callable[[int, int, int], list[int]]
 
+    def control(self) -> "Attack":
+        """Returns numbers with the same order, repeats and rough size, which attack nothing.
+
+        Each is raised by its rank among the others, and a lone value by one.
+        """
+
+        def numbers(low: int, high: int, count: int) -> list[int]:
+            armed = self.numbers(low, high, count)
+            values = sorted(set(armed))
+            ranks = {value: rank for rank, value in enumerate(values, int(len(values) == 1))}
+            return [min(value + ranks[value], high) for value in armed]
+
+        return Attack("runs", "in runs that repeat or rise", "", numbers)
+
 
 Option = (
     Tests | Level | Special | Constant | Form | Numbering | Numbers | Multiples | Related | Attack

@@ -46,6 +46,9 @@ def lines(found: Explanation, saved: Saved | None = None) -> Iterator[Line]:
     for other in found.alternatives:
         yield []
         yield [("Instead  ", "bold"), _alternative(other), screen.verdict(other.verdict)]
+        if other.verdict is Verdict.AC and found.worst and found.worst.attack:
+            text = f"Other keys may collide there; search with --language {other.language}."
+            yield ["  ", (text, "dim")]
     yield []
     yield from worst_case.saving(found, saved)
     yield from worst_case.conclusion(found)

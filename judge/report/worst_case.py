@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from typing import Any
 
 from judge.errors import short_path
-from judge.inputs.traits import Attack
 from judge.model import Verdict
 from judge.names import clipped, count_text, size_text
 from judge.report import failure, screen
@@ -25,8 +24,8 @@ def lines(found: Explanation) -> Iterator[Line]:
         for outcome in found.outcomes:
             if outcome.worst and outcome.worst is not worst:
                 yield from screen.prose(_trial(outcome.worst, None), indent="  ")
-        if attack := _winning_attack(worst):
-            yield from screen.prose([attack.cure], indent="  ")
+        if worst.attack:
+            yield from screen.prose([worst.attack.cure], indent="  ")
     elif found.outcomes:
         yield [("Worst    ", "bold"), "none of the largest inputs could be used"]
     if worst:
@@ -60,7 +59,8 @@ def conclusion(found: Explanation) -> Iterator[Line]:
         yield [verdict]
     elif worst and found.verdict is not Verdict.AC:
         passed = f", though it passes {cases}" if report.cases else ""
-        yield from screen.prose([verdict, f"  on {worst.given.text}{passed}"])
+        build = "in the debug build, " if worst.has_checks else ""
+        yield from screen.prose([verdict, f"  {build}on {worst.given.text}{passed}"])
     elif worst:
         passed = f"on {cases}, and " if report.cases else ""
         slowest = max(one.worst.result.cpu_time for one in found.outcomes if one.worst)
@@ -106,7 +106,7 @@ def as_json(found: Explanation) -> dict[str, Any] | None:
         "message": result.message,
         "fault": result.fault and result.fault._asdict(),
         "tried": found.tried,
-        "cure": attack.cure if (attack := _winning_attack(worst)) else None,
+        "cure": worst.attack.cure if worst.attack else None,
     }
 
 
@@ -125,12 +125,6 @@ def _trial(trial: Trial, projected: float | None) -> Line:
     if result.verdict not in (Verdict.AC, Verdict.TLE) or result.is_idle:
         return [f"{group}on {trial.given.text}: ", screen.verdict(result.verdict)]
     return [f"{group}on {trial.given.text}, {time}: ", screen.verdict(result.verdict)]
-
-
-def _winning_attack(worst: Trial) -> Attack | None:
-    """Returns the attack in the worst input, if that input is at least near the time limit."""
-    is_slow = worst.result.cpu_time > worst.result.time_limit / 2
-    return worst.family.shape.attack if worst.family.shape and is_slow else None
 
 
 def _effort(found: Explanation) -> str:
@@ -161,6 +155,8 @@ def _notes(outcome: Outcome) -> Iterator[str]:
     for reason in dict.fromkeys(outcome.skipped.values()):
         shapes = ", ".join(shape for shape, why in outcome.skipped.items() if why == reason)
         yield f"Skipped {shapes}: {clipped(' '.join(reason.split()), 200)}"
+    if outcome.worst and outcome.worst.has_checks:
+        yield "The crash is in the debug build, with the checks on and LOCAL defined."
     if (sweep := outcome.sweep) and sweep.why_not:
         yield f"No input was run with the checks on: {sweep.why_not}."
     elif sweep and not (outcome.worst and outcome.worst.result.verdict is Verdict.RE):

@@ -29,6 +29,7 @@ class Find(NamedTuple):
     search: StressResult
     shrunk: ShrunkFailure | None = None
     validated: bool = False  # whether a description or a validator accepted the shrunk input
+    left_generator: bool = False  # whether it is a variation that only a description has checked
 
 
 def stress(
@@ -64,4 +65,5 @@ def stress(
         size=found.size,
         progress=progress,
     )
-    return Find(result, shrunk, inputs.can_validate)
+    left_generator = bool(found.variation and inputs.generated and not problem.authoring.validators)
+    return Find(result, shrunk, inputs.can_validate, left_generator)

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from judge.errors import CompileError, Unsupported
-from judge.judging.events import Progress, Stage
+from judge.judging.events import Progress, Stage, Step
 from judge.judging.prepared import PreparedProblem
 from judge.judging.submission import Options
 from judge.judging.variants import Variant
@@ -67,15 +67,19 @@ def sweep(trials: Trials, budget: Budget, progress: Progress) -> Sweep:
     except Unsupported as error:
         return Sweep(why_not=str(error))
     finished = unfinished = 0
+    checked: set[str] = set()  # the digests; these runs are not timed, so they are not `tried`
     for family in sorted(scope.named, key=lambda family: family.name not in _EXTREMES):
         if trials.has_failure:
             break
         if budget.left < 0 and finished + unfinished:
             unfinished += 1
-        elif (given := trials.given(family, 1)) and trials.is_new(given):
+        elif (given := trials.given(family, 1)) and (digest := given.data.digest()) not in checked:
+            checked.add(digest)
+            progress(Step(given.text))
             result = watch.checked(scope.case, given.data, max(budget.seconds / 3, 1))
             if result.verdict is Verdict.RE:
-                trials.record(Trial(scope.group, scope.case, family, 1, given, result))
+                trial = Trial(scope.group, scope.case, family, 1, given, result, has_checks=True)
+                trials.record(trial)
             finished, unfinished = finished + (not result.stopped), unfinished + result.stopped
     return Sweep(finished, 0 if trials.has_failure else unfinished)
 
@@ -85,4 +89,4 @@ def check_worst(trials: Trials, seconds: float) -> None:
     if (worst := trials.worst) and worst.result.verdict in (Verdict.AC, Verdict.RE):
         result = trials.watch.checked(worst.case, worst.given.data, max(seconds, 1))
         if result.verdict is Verdict.RE and (result.fault or not worst.has_failed):
-            trials.worst = worst._replace(result=result)
+            trials.worst = worst._replace(result=result, has_checks=not worst.has_failed)

@@ -108,9 +108,8 @@ def explain(
     watch = Stopwatch(prepared, solution)
     rest = Budget(watch, end - time.monotonic())
     seconds = max(rest.left - _AFTER_SEARCH * budget, _LEAST_SEARCH * budget)
-    needs_answer = _needs_answer(problem)
     outcomes = worst.search(
-        watch, scopes, seconds, progress, needs_answer=needs_answer, debug=debug
+        watch, scopes, seconds, progress, needs_answer=needs_answer(problem), debug=debug
     )
     longest = max((case.input.stat().st_size for case in problem.cases), default=0)
     found = Explanation(report, slowest, outcomes=tuple(outcomes), longest_case=longest)
@@ -169,7 +168,7 @@ def _only_built(prepared: PreparedProblem, solution: Solution, progress: Progres
         return report._replace(verdict=Verdict.CE, message=str(error))
 
 
-def _needs_answer(problem: Problem) -> bool:
+def needs_answer(problem: Problem) -> bool:
     """Whether an interactor reads the answer files, which a generated input does not have."""
     answers = (case.answer for case in problem.cases if case.answer)
     return bool(problem.interactor) and any(answer.stat().st_size for answer in answers)

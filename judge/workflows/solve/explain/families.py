@@ -2,14 +2,14 @@
 
 import functools
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from random import Random
 
 from judge.authoring.tools import Refused
 from judge.cases.descriptions import located
 from judge.errors import UsageError
 from judge.inputs.shape_space import Hints, ShapeSpace
-from judge.inputs.traits import Shape
+from judge.inputs.traits import Attack, Shape
 from judge.judging.prepared import PreparedProblem
 from judge.model import Case, Problem
 from judge.search.sources import Inputs, SizedInput
@@ -53,6 +53,10 @@ class Scope:
         """Yields the families that lack one of this one's choices."""
         return iter(())
 
+    def control(self, family: Family) -> Family | None:
+        """Returns the family with its attacks made harmless, or None if it has none."""
+        return None
+
 
 class _Described(Scope):
     def __init__(self, problem: Problem, group: str, inputs: Inputs) -> None:
@@ -74,6 +78,13 @@ class _Described(Scope):
     def simpler(self, family: Family) -> Iterator[Family]:
         if (shape := family.shape) and not shape.text:
             yield from (self._family(shape.without(trait)) for trait, _ in shape.choices)
+
+    def control(self, family: Family) -> Family | None:
+        if not ((shape := family.shape) and (attack := shape.attack)):
+            return None
+        harmless = {trait: one.control() for trait, one in shape.choices if isinstance(one, Attack)}
+        # The shape keeps its name, which seeds the rest of the input.
+        return replace(self._family(shape.with_choices(harmless)), name=attack.control().name)
 
     def _family(self, shape: Shape) -> Family:
         make = functools.partial(self._make, shape)

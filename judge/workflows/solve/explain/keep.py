@@ -3,11 +3,13 @@
 from pathlib import Path
 from typing import NamedTuple
 
-from judge.authoring.tools import ProblemTools, Refused
+from judge.authoring.tools import ProblemTools
 from judge.cases.case_set import CaseSet
+from judge.errors import JudgingError, UsageError
 from judge.judging import casefiles
 from judge.judging.events import Progress, Stage
 from judge.judging.prepared import PreparedProblem
+from judge.workflows.solve.explain.explain import needs_answer
 from judge.workflows.solve.explain.trials import Trial
 
 _STEM = "worst"
@@ -27,6 +29,9 @@ def save(prepared: PreparedProblem, trial: Trial, progress: Progress) -> Saved:
     progress(Stage("getting the reference's answer"))
     try:
         answer = casefiles.clean(ProblemTools(prepared).answer(given, trial.case), _STEM)
-    except Refused as error:
-        return Saved(cases.keep_outside(_STEM, given), error.text.partition("\n")[0])
+    except (UsageError, JudgingError) as error:  # A broken reference must not lose the find.
+        return Saved(cases.keep_outside(_STEM, given), str(error).partition("\n")[0].rstrip(":."))
+    if not answer.size and needs_answer(problem):
+        why = "the interactor reads an answer file, which only you can write"
+        return Saved(cases.keep_outside(_STEM, given), why)
     return Saved(cases.save_find(_STEM, given, answer, found_in=trial.group))

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from judge.authoring.tools import Refused
 from judge.errors import JudgingError
+from judge.inputs.traits import Attack
 from judge.judging.events import Progress, Step
 from judge.model import Case, CaseResult, Limits, Verdict
 from judge.search.sources import SizedInput
@@ -16,7 +17,7 @@ _KEPT_BYTES = 64 << 20  # of inputs that are kept because they may be asked for 
 
 
 class Trial(NamedTuple):
-    """An ordinary run on a valid input. Nothing else gives `explain` a verdict."""
+    """An ordinary run on a valid input, or a debug build's crash. Nothing else gives a verdict."""
 
     group: str
     case: Case
@@ -24,6 +25,8 @@ class Trial(NamedTuple):
     share: float  # of the largest size; less than 1 where a smaller input failed
     given: SizedInput
     result: CaseResult
+    attack: Attack | None = None  # in the input, if a control has shown that it is the cause
+    has_checks: bool = False  # whether it is a crash of the debug build
 
     @property
     def has_failed(self) -> bool:
@@ -118,9 +121,11 @@ class Trials:
         return result
 
     def record(self, trial: Trial) -> None:
+        digest = trial.given.data.digest()
         with self._lock:
+            self.tried.add(digest)
             if trial.share == 1:
-                self.largest.add(trial.given.data.digest())
+                self.largest.add(digest)
                 if trial.given.capped:
                     self.capped[trial.family] = trial.given.cut
             if not self.worst or trial.badness > self.worst.badness:

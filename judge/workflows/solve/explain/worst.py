@@ -54,10 +54,30 @@ def search(
                 climb = Climb(trials, solution_hints, Budget(watch, budget.left), progress)
                 climb.run()
                 suspects = len(climb.unsettled())
+                _confirm_attack(trials)
                 if sweep and not sweep.why_not:
                     checks.check_worst(trials, _CHECKING * budget.seconds / 2)
         outcomes.append(_outcome(trials, suspects, sweep))
     return outcomes[::-1]
+
+
+def _confirm_attack(trials: Trials) -> None:
+    """Decides whether the worst input is slow because of its attack, by running a control.
+
+    Colliding keys also repeat, or rise, and that alone slows many a solution with no hash table.
+    """
+    worst = trials.worst
+    if not (worst and worst.family.shape and (control := trials.scope.control(worst.family))):
+        return
+    is_slow = worst.result.cpu_time > worst.result.time_limit / 2
+    if not ((is_slow or worst.has_failed) and (given := trials.given(control, worst.share))):
+        return
+    if not (result := trials.judge(control, worst.share, given)):
+        return
+    if worst.has_failed and result.verdict is worst.result.verdict:
+        trials.worst = worst._replace(family=control, given=given, result=result)
+    elif is_slow and trials.worst is worst and 2 * result.cpu_time < worst.result.cpu_time:
+        trials.worst = worst._replace(attack=worst.family.shape.attack)
 
 
 def _outcome(trials: Trials, suspects: int, sweep: Sweep | None) -> Outcome:
