@@ -124,3 +124,10 @@ def test_a_tle_ends_with_the_command_to_run(ws):
         "submit", ws.write("my a.py", burn(9)).name, "-p", "t", "--time-limit", "0.1"
     ).stdout
     assert out.endswith("judge explain 'my a.py' -p t --time-limit 0.1s\n")
+
+
+def test_the_smaller_sizes_tell_a_warm_up_from_a_lower_exponent():
+    """These are the times of a quadratic Java program, which reads with Scanner."""
+    sizes = [1, 128, 512, 1024, 2048, 3251, 5162, 7300, 10324, 14600, 20648]
+    times = [0.082, 0.103, 0.11, 0.121, 0.119, 0.137, 0.179, 0.244, 0.396, 0.616, 1.041]
+    assert fit(list(zip(sizes, times, strict=True)), 0.082).exponent == pytest.approx(2, abs=0.15)

@@ -19,6 +19,8 @@ _MOST_ERROR = 0.2  # of the exponent
 _LEAST_CORRELATION = 0.97
 _OUTLIER = 0.2  # how far off the others' line it is, as a logarithm
 _MUCH_BETTER = 3  # how many times closer a line must come, to be worth a point or a term
+_BETTER = 1.5  # the same for a warm-up that shows at smaller sizes too
+_REACH = 8  # how many times smaller than the fitted sizes those may be
 
 
 class Fit(NamedTuple):
@@ -48,7 +50,10 @@ class _Line(NamedTuple):
     is_sound: bool
 
     def miss(self, point: Point) -> float:
-        return abs(math.log(point[1]) - self.intercept - self.slope * math.log(point[0]))
+        return abs(math.log(point[1] / self.time_at(point[0])))
+
+    def time_at(self, size: float) -> float:
+        return self.warm_up + math.exp(self.intercept + self.slope * math.log(size))
 
 
 def is_measurable(time: float, startup: float) -> bool:
@@ -64,7 +69,9 @@ def fit(measured: list[Point], startup: float) -> Fit:
     points = net[max(0, min(lower, len(net) - _ENOUGH_POINTS)) :]
     if not _are_spread(points):
         return Fit(points, startup, why_not="too few sizes take a time that can be measured")
-    line = _with_warm_up(_without_outlier(_line(points)))
+    line, smallest = _without_outlier(_line(points)), points[0][0]
+    below = [(n, time - startup) for n, time in measured if smallest / _REACH <= n < smallest]
+    line = _with_warm_up(line, below, startup)
     if not line.is_sound:
         return Fit(points, startup, why_not="the times follow no power of the size")
     scale = math.exp(line.intercept)
@@ -107,15 +114,23 @@ def _without_outlier(line: _Line) -> _Line:
     return min(choices, key=lambda choice: choice.scatter)
 
 
-def _with_warm_up(line: _Line) -> _Line:
+def _with_warm_up(line: _Line, below: list[Point], startup: float) -> _Line:
     """Takes a constant off every time, if that straightens the line.
 
     A JIT compiler does about the same work for every large input, but none for the tiny one that
-    gave the start-up.
+    gave the start-up. The fitted points can hardly tell such a constant from a lower exponent. But
+    it makes up most of the time at the sizes just `below` them, so those count in choosing it.
     """
-    if len(line.points) < _ENOUGH_POINTS - 1:
+    points = [*below, *line.points]
+    if len(points) < _ENOUGH_POINTS - 1 or len(line.points) == _LEAST_POINTS:
         return line
+
+    def misfit(one: _Line) -> float:
+        """Noise is in proportion to a run's whole time, so the start-up is put back."""
+        misses = ((startup + time) / (startup + one.time_at(size)) for size, time in points)
+        return math.hypot(*map(math.log, misses))
+
     least = min(time for _, time in line.points)
-    others = (_line(line.points, least * step / 20) for step in range(1, 18))
-    best = min(others, key=lambda other: other.scatter)
-    return best if best.is_sound and best.scatter * _MUCH_BETTER < line.scatter else line
+    best = min((_line(line.points, least * step / 20) for step in range(1, 18)), key=misfit)
+    needed = _BETTER if len(below) > 1 else _MUCH_BETTER
+    return best if best.is_sound and misfit(best) * needed < misfit(line) else line
