@@ -51,7 +51,10 @@ def caption(
         return f"{text} of {_figure(largest.get(nodes[0], 0))} nodes"
     figures = _figures(description, _shown_names(roles, shape), largest)
     if shape.text:
-        return ", ".join(filter(None, (shape.text, figures)))
+        kinds = {trait.kind for trait, _ in shape.choices} - {Kind.FORM}
+        is_bent = any(trait.kind in kinds for trait in unmet)
+        text = shape.text + (" as far as the rules allow" if is_bent else "")
+        return ", ".join(filter(None, (text, figures)))
     return "; ".join(filter(None, (figures, *_phrases(description, roles, shape, unmet))))
 
 

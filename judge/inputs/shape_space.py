@@ -88,7 +88,8 @@ class ShapeSpace:
 
     def weight(self, shape: Shape) -> int:
         """Returns roughly how much smaller a share of this shape should be than one of the base."""
-        has_more_tests = self.base.option(Kind.TESTS) is Tests.ONE != shape.option(Kind.TESTS)
+        base_has_one, has_one = (one.option(Kind.TESTS) is Tests.ONE for one in (self.base, shape))
+        has_more_tests = base_has_one and not has_one
         return _SMALLER_WITH_MANY_TESTS if has_more_tests and not self._are_tests_limited else 1
 
     # Which options each trait has. The likeliest to matter come first.

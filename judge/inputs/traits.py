@@ -49,7 +49,7 @@ class Tests(Enum):
 
     ONE = "one test"
     MANY = "many tests"  # The tests share equally what the `sum` rules allow.
-    MIXED = "one large test and many tiny ones"
+    MIXED = "many tests, the first as large as it can be"  # The others share what it leaves.
 
 
 class Level(Enum):

@@ -32,10 +32,6 @@ _CHANGES = {
     Change.LETTER: "a word changed",
 }
 _HOW_TO_REPEAT = "The same command finds it again, until you edit the programs or the cases."
-_LEFT_GENERATOR = (
-    "The generator did not make this input, and only the description has checked it. If the "
-    "statement forbids it, add a `validator`."
-)
 _UNVALIDATED = "Unvalidated: with no validator, check that the statement allows this input."
 
 
@@ -53,8 +49,6 @@ def lines(find: Find, saved: Path | None) -> Iterator[Line]:
         yield [(_HOW_TO_REPEAT, "dim")]
     if shrunk.hindrance:
         yield [(_HINDRANCES[shrunk.hindrance], "yellow")]
-    if find.left_generator:
-        yield from screen.prose([(_LEFT_GENERATOR, "yellow")])
     if not find.validated:
         yield [(_UNVALIDATED, "yellow")]
     for title, blob in (("Input", given), ("Answer", answer), ("Output", output)):

@@ -2,7 +2,8 @@
 
 A case is a good start, because its author gave it the structure that the problem is about, and a
 bug often lies one step away from that. Only a description or a validator can tell whether a changed
-input is still valid, so a problem with neither gets no variations.
+input is still valid, so a problem with neither gets no variations. Nor does one with a generator
+and no validator: a setter who writes a generator may keep a rule in it that no description states.
 """
 
 from collections.abc import Iterator
@@ -39,7 +40,8 @@ class Variations:
     ) -> None:
         self._inputs, self._constants = inputs, constants
         self._cases = _short_cases(problem, inputs, min(max_size * _BYTES_PER_SIZE, _LARGEST_START))
-        self.is_on, self._wide = inputs.can_validate, True
+        is_described_fully = inputs.described and not inputs.generated
+        self.is_on, self._wide = bool(problem.authoring.validators or is_described_fully), True
 
     def hold_back(self) -> None:
         """For a reference that was too slow on a variation.

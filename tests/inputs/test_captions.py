@@ -57,3 +57,9 @@ def test_a_path_with_more_edges_is_no_path(edges, named, searched):
 def test_a_decimal_is_not_given_as_its_whole_part():
     where = {"p": "0.50..0.90", "q": "3"}
     assert caption("p q", where, named_shapes.RANDOM) == "random values, q = 3"
+
+
+def test_a_named_shape_says_when_the_rules_bent_it():
+    description = describe("n\nn: s", {"n": "9", "s": "[a-z]{3} distinct"})
+    one_letter = next(s for s in named_shapes.applicable(description) if s.name == "one-letter")
+    assert "as far as the rules allow" in shapes.largest(description, one_letter).text

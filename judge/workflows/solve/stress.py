@@ -29,7 +29,6 @@ class Find(NamedTuple):
     search: StressResult
     shrunk: ShrunkFailure | None = None
     validated: bool = False  # whether a description or a validator accepted the shrunk input
-    left_generator: bool = False  # whether it is a variation that only a description has checked
 
 
 def stress(
@@ -65,5 +64,4 @@ def stress(
         size=found.size,
         progress=progress,
     )
-    left_generator = bool(found.variation and inputs.generated and not problem.authoring.validators)
-    return Find(result, shrunk, inputs.can_validate, left_generator)
+    return Find(result, shrunk, inputs.can_validate)

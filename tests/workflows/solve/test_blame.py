@@ -56,9 +56,8 @@ def test_no_case_is_saved_without_the_answer_that_an_interactor_reads(ws):
     assert found["saved"].endswith("found/t/worst-1.in") and "answer file" in found["notes"][-1]
 
 
-def test_stress_says_when_it_has_left_the_generator(ws):
+def test_stress_keeps_to_a_generator_that_no_validator_checks(ws):
     generator, reference = ws.write("g.py", "print(2)"), ws.write("r.py", "print(input())")
     ws.spec(NUMBER)
     flags = ("--generator", generator, "--reference", reference)
-    out = ws.run("stress", ws.solution("print(2)"), *flags).stdout
-    assert "The generator did not make this input" in out
+    assert not ws.json("stress", ws.solution("print(2)"), *flags, "--runs", "60")["found"]

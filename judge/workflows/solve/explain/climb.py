@@ -27,12 +27,12 @@ from judge.judging.events import Progress, Stage
 from judge.model import GRACE, MIB
 from judge.search.sources import SizedInput
 from judge.workflows.solve.explain import projection
-from judge.workflows.solve.explain.families import Family
+from judge.workflows.solve.explain.families import TINY_SHARE, Family
 from judge.workflows.solve.explain.stopwatch import Budget
 from judge.workflows.solve.explain.trials import Trials
 
 # Shares of the largest size. Below the first, too many programs take another way for a small input.
-_SHARES, _TINY_SHARE = tuple(2.0**-power for power in range(7, 0, -1)), 2**-15
+_SHARES = tuple(2.0**-power for power in range(7, 0, -1))
 _STEP, _LAST_STEP = 4, 1 / 4  # A follow-up multiplies the share by the first, up to the second.
 _MEMORY_NOISE, _LEAST_MEMORY_NOISE = 0.15, 4 * MIB
 _CHEAP = 0.012  # seconds; to make and run an input that is this quick costs about nothing
@@ -55,8 +55,10 @@ class _Candidate:
     seconds: dict[float, float] = field(default_factory=dict)
     memory: dict[float, float] = field(default_factory=dict)
     cut_off: tuple[float, SizedInput] | None = None  # the latest input that was stopped for time
-    is_done: bool = False  # whether there is nothing larger to run
-    is_simplest: bool = False
+    # Whether a larger run would tell nothing: it has had the largest, its input cannot be used or
+    # is another family's, or a simpler family has shown at full size that it is harmless.
+    is_done: bool = False
+    is_simplest: bool = False  # whether its idle choices have been looked for
 
     @property
     def share(self) -> float:
@@ -92,6 +94,7 @@ class Climb:
         if not self._trials.has_failure:
             self._progress(Stage("running the largest inputs"))
             self._run_the_largest()
+            self._trials.judge_slowest_screened()
 
     def unsettled(self) -> list[Family]:
         """Returns the families that are projected to break a limit, and were not followed up."""
@@ -143,9 +146,9 @@ class Climb:
         A run can tell if a quadratic cost that just reaches the limit is above its noise.
         """
         trials, usual = self._trials, self._usual
-        if not (costs := self._measure_usual(_TINY_SHARE)):
+        if not (costs := self._measure_usual(TINY_SHARE)):
             self._watch.stop_counting()  # It may be the counted build that failed.
-            costs = self._measure_usual(_TINY_SHARE)
+            costs = self._measure_usual(TINY_SHARE)
         self._watch.startup = costs[0] if costs else 0
         for share in _SHARES:
             if not trials.has_failure and (costs := self._measure_usual(share)):

@@ -16,8 +16,8 @@ from judge.search.sources import Inputs, SizedInput
 
 GENERATOR = "generator"  # the name of whatever the generator makes
 _SEEDS = (1, 2, 3)  # a generator may take its size as an upper end
-_TINY_SHARE = 2**-15
-_SHORT = 1000  # bytes, which are too few for a generator's largest input
+TINY_SHARE = 2**-15  # of the largest size; a run on it is all start-up
+_SHORT = 1000  # bytes; a generator whose largest input is shorter may be ignoring its SIZE
 
 
 @dataclass(frozen=True)
@@ -112,7 +112,7 @@ class _Generated(Scope):
         given = self._source.sized(seed, max(1, round(self._size * share)))
         self._inputs.validate(given.data)
         if share == 1 and given.data.size < _SHORT:
-            tiny = self._make(seed, _TINY_SHARE)
+            tiny = self._make(seed, TINY_SHARE)
             if tiny.size < given.size and tiny.data.digest() == given.data.digest():
                 raise Refused("the generator ignores SIZE, its second argument")
         return given

@@ -55,6 +55,7 @@ class Trials:
         self.settled: set[Family] = set()  # those for which there is no larger input to run
         self.skipped: dict[Family, str] = {}  # why their largest input could not be used
         self.capped: dict[Family, str] = {}  # why it was smaller than the rules allow
+        self._slowest_screened: tuple[float, Family, float, SizedInput] | None = None
         self._kept: dict[tuple[Family, float], SizedInput] = {}
         self._lock = threading.Lock()
 
@@ -99,9 +100,23 @@ class Trials:
         work = self.watch.work(self.scope.case, given.data, most)
         self.screened.add(family)
         if work.result.verdict in (Verdict.AC, Verdict.TLE) and not work.result.is_idle:
+            with self._lock:
+                if not self._slowest_screened or work.seconds > self._slowest_screened[0]:
+                    self._slowest_screened = work.seconds, family, share, given
             return work
         self.judge(family, share, given)
         return None
+
+    def judge_slowest_screened(self) -> None:
+        """Gives an ordinary run to a smaller input that seemed slower than the worst one.
+
+        A report says that no input took longer than the worst, and some programs are slowest on a
+        smaller input.
+        """
+        if self._slowest_screened and self.worst and not self.has_failure:
+            seconds, family, share, given = self._slowest_screened
+            if seconds > self.worst.result.cpu_time:
+                self.judge(family, share, given)
 
     def judge_largest(self, family: Family) -> CaseResult | None:
         """Returns None if the input cannot be used, or is one that was judged before."""
