@@ -3,6 +3,9 @@
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
+# Fewer colliding keys slow nothing down, and would get the blame for an input that is slow anyway.
+LEAST_KEYS = 64
+
 
 class Target(NamedTuple):
     """A solution to attack, and a way to ask its toolchain how the library behaves."""

@@ -12,7 +12,7 @@ from collections.abc import Sequence
 
 from judge.inputs import sequences
 from judge.inputs.traits import Attack
-from judge.languages.attacks import Target
+from judge.languages.attacks import LEAST_KEYS, Target
 
 # It prints the bucket counts that a growing table has, and then all those that `reserve` can give.
 _PROBE = r"""
@@ -40,6 +40,7 @@ _CURE = (
 )
 _MOST_RESERVATIONS = 3
 _LEAST_RESERVATION = 1000
+_ROOM_FOR_EACH = (1, 2, 4)  # as in `reserve(n)` and `reserve(2 * n)`
 
 
 def attacks(target: Target) -> list[Attack]:
@@ -49,8 +50,11 @@ def attacks(target: Target) -> list[Attack]:
     makers = [functools.partial(_while_it_grows, growing)]
     if "reserve" in target.code and reservable:
         rooms = [room for room in target.constants if _LEAST_RESERVATION < room < reservable[-1]]
-        for room in (0, *rooms[-_MOST_RESERVATIONS:]):
-            makers.append(functools.partial(_once_reserved, reservable, room))
+        makers += [
+            functools.partial(_once_reserved, reservable, 0, each) for each in _ROOM_FOR_EACH
+        ]
+        for room in rooms[-_MOST_RESERVATIONS:]:
+            makers.append(functools.partial(_once_reserved, reservable, room, 0))
     found = [Attack(_NAME, "keys that collide in an unordered_map", _CURE, make) for make in makers]
     text = "values whose prefix sums collide in an unordered_map"
     return [*found, Attack(_NAME, text, _CURE, functools.partial(_as_sums, growing))]
@@ -59,29 +63,30 @@ def attacks(target: Target) -> list[Attack]:
 def _while_it_grows(growing: Sequence[int], low: int, high: int, count: int) -> list[int]:
     """Makes the table grow to some number of buckets, and keeps it there with multiples of that.
 
-    A narrow range has too few multiples to make it grow, so other keys come first. Once the
-    multiples are used up, they are repeated. Of all the bucket counts, this takes the one that
-    gives the most steps: the insertions at that count, times the length of the chain.
+    Once the multiples are used up, they are repeated. Of the bucket counts that have enough
+    multiples in the range to be reached, this takes the one that gives the most steps: the
+    insertions at that count, times the length of the chain.
     """
-    best, most_steps = (0, range(0)), 0
+    best, most_steps = range(0), 0
     for before, buckets in itertools.pairwise(growing):
         keys = sequences.multiples(buckets, low, high, min(buckets, count))
-        others = max(before + 1 - len(keys), 0)
-        if (steps := (count - before) * len(keys)) > most_steps and others <= high - low:
-            best, most_steps = (others, keys), steps
-    others, keys = best
-    start = max(low, min(0, high - others))
-    values = itertools.chain(range(start, start + others), itertools.cycle(keys))
-    return list(itertools.islice(values, count)) if keys else []
+        if len(keys) > before and (steps := (count - before) * len(keys)) > most_steps:
+            best, most_steps = keys, steps
+    return _over_and_over(best, count)
 
 
 def _once_reserved(
-    reservable: Sequence[int], room: int, low: int, high: int, count: int
+    reservable: Sequence[int], room: int, each: int, low: int, high: int, count: int
 ) -> list[int]:
-    """Attacks a table that has reserved `room`, or, if that is 0, room for all the values."""
-    buckets = reservable[min(bisect.bisect_left(reservable, room or count), len(reservable) - 1)]
+    """Attacks a table that has reserved `room` places, and `each` more for every value."""
+    place = bisect.bisect_left(reservable, room + each * count)
+    buckets = reservable[min(place, len(reservable) - 1)]
     keys = sequences.multiples(buckets, low, high, min(buckets, count))
-    return list(itertools.islice(itertools.cycle(keys), count))
+    return _over_and_over(keys, count)
+
+
+def _over_and_over(keys: range, count: int) -> list[int]:
+    return list(itertools.islice(itertools.cycle(keys), count)) if len(keys) >= LEAST_KEYS else []
 
 
 def _as_sums(growing: Sequence[int], low: int, high: int, count: int) -> list[int]:
@@ -90,4 +95,4 @@ def _as_sums(growing: Sequence[int], low: int, high: int, count: int) -> list[in
     _, buckets = max(
         usable, key=lambda pair: min(pair[1], count) ** 2 - pair[0] ** 2, default=(0, 0)
     )
-    return [buckets] * count if buckets else []
+    return [buckets] * count if min(buckets, count) >= LEAST_KEYS else []

@@ -6,7 +6,7 @@ and first puts another key in each slot of the victim's sequence. That is easy, 
 straight to its own slot while that is free. The rest of the input is the victim, over and over.
 
 The sequence depends on the size of the table, which depends on how many keys it holds. The steps
-by which a table grows differ among versions, so a probe reads them off.
+by which a table grows differ among CPython's versions, so a probe reads them off.
 """
 
 import functools
@@ -14,17 +14,14 @@ import itertools
 from collections.abc import Callable, Iterator, Sequence
 
 from judge.inputs.traits import Attack
-from judge.languages.attacks import Target
+from judge.languages.attacks import LEAST_KEYS, Target
 
 # It prints how many keys a dict holds just before each time that it grows, and then the same for a
-# set. PyPy does not tell, but the tables of both are then two thirds full.
+# set.
 _PROBE = """
 import sys
 keys, members = {}, set()
 for table, add in ((keys, keys.setdefault), (members, members.add)):
-    if not sys.getsizeof(table, 0):
-        print(*((2 << power) // 3 - 1 for power in range(4, 19)))
-        continue
     size, capacities = sys.getsizeof(table), []
     for key in range(360000):
         add(key)
@@ -39,28 +36,27 @@ _CURE = (
 )
 _SHIFT = 5  # How many of the hash's bits each step of a sequence brings in.
 _NEIGHBOURS = 9  # A set tries so many of the next slots before each step.
+# PyPy does not tell its sizes. A table grows when it is two thirds full: fourfold at first, and
+# twofold once it is large. Its dicts and sets are the same table.
+_CAPACITIES_IN_PYPY = [(2 << power) // 3 - 1 for power in (4, 6, 8, 10, 12, 14, 16, 18, 19)]
 
 Slots = Callable[[int, int], Iterator[int]]  # Takes a key and the table's size.
 
 
 def attacks(target: Target, is_pypy: bool) -> list[Attack]:
+    if is_pypy:
+        return [_attack("dict", "a dict or a set", _slots_in_pypy, _CAPACITIES_IN_PYPY)]
     if len(printed := target.probe(_PROBE)) != 2:
         return []
-    of_dict, of_set = printed
-    tables: list[tuple[str, Slots, list[int]]] = (
-        [("dict", _slots_in_pypy, of_dict)]
-        if is_pypy
-        else [("dict", _slots_in_a_dict, of_dict), ("set", _slots_in_a_set, of_set)]
-    )
     return [
-        Attack(
-            f"{table}-collisions",
-            f"keys that collide in a {'dict or a set' if is_pypy else table}",
-            _CURE,
-            functools.partial(_keys, slots, capacities),
-        )
-        for table, slots, capacities in tables
+        _attack("dict", "a dict", _slots_in_a_dict, printed[0]),
+        _attack("set", "a set", _slots_in_a_set, printed[1]),
     ]
+
+
+def _attack(name: str, table: str, slots: Slots, capacities: Sequence[int]) -> Attack:
+    keys = functools.partial(_keys, slots, capacities)
+    return Attack(f"{name}-collisions", f"keys that collide in {table}", _CURE, keys)
 
 
 def _keys(slots: Slots, capacities: Sequence[int], low: int, high: int, count: int) -> list[int]:
@@ -68,7 +64,8 @@ def _keys(slots: Slots, capacities: Sequence[int], low: int, high: int, count: i
     victim = max(low, 0)
     # A table is always more than half full when it grows, so its capacity gives its size.
     sizes = {capacity: 1 << capacity.bit_length() for capacity in capacities}
-    if not (fitting := [one for one in sizes if one < count and victim + sizes[one] <= high]):
+    fitting = [one for one in sizes if LEAST_KEYS <= one < count and victim + sizes[one] <= high]
+    if not fitting:
         return []
     capacity = max(fitting, key=lambda one: one * (count - one))
     size = sizes[capacity]
