@@ -1,9 +1,12 @@
 """Cases that come from a description, and the commands that check cases against one."""
 
+import json
 import re
 
 import pytest
 from programs import c, needs
+
+from judge.sandbox.blob import Blob
 
 SUM = "input()\nprint(sum(map(int, input().split())))\n"
 SPEC = """\
@@ -42,6 +45,40 @@ def test_edges_reach_both_ends_and_a_second_run_changes_nothing(ws):
     ws.spec(f"# the lines move\n{SPEC}")
     assert set(edges(ws).values()) == {"unchanged"}
     assert texts(ws, "*") == before
+
+
+def test_a_grid_with_a_bound_on_its_area_is_wide_tall_and_square(ws):
+    where = "{n m: 1..36, sum n*m: 36, a: 7}"
+    ws.spec(f'reference: ../ref.py\ninput: {{format: "n m\\nn: a[m]", where: {where}}}')
+    edges(ws)
+    sizes = {name: text.partition("\n")[0] for name, text in texts(ws, "*.in").items()}
+    assert sizes == {
+        "edge-smallest.in": "1 1",
+        "edge-random.in": "6 6",
+        "edge-only-n-high.in": "36 1",
+        "edge-only-m-high.in": "1 36",
+    }
+
+
+def test_the_edges_of_an_earlier_release_stay_until_they_are_asked_for_again(ws):
+    ws.spec(SPEC.replace("-7..7", "7") + "generator: ../gen.py\ngenerate: {listed: ''}\n")
+    ws.write("gen.py", "print('2\\n7 7')")
+    edges(ws)
+    fresh, record = texts(ws, "edge-*"), ws.path / "cases/t/.generated.json"
+    ws.case("edge-random", "3\n7 7 7\n", "21\n")
+    earlier = json.loads(record.read_text())
+    for name in ("edge-smallest", "edge-random"):
+        del earlier["cases"][name]["shapes"]
+    for end, content in (("in", b"3\n7 7 7\n"), ("ans", b"21\n")):
+        earlier["cases"]["edge-random"][end] = Blob.of(content).digest()
+    record.write_text(json.dumps(earlier))
+    before = texts(ws, "edge-*")
+    assert ws.run("case", "generate", "t").returncode == 0
+    assert ws.submit(SUM)["verdict"] == "AC"
+    assert texts(ws, "edge-*") == before != fresh
+    done = edges(ws)
+    assert (done["edge-random"], done["edge-smallest"]) == ("made", "unchanged")
+    assert texts(ws, "edge-*") == fresh
 
 
 def test_each_group_gets_edges_under_its_own_rules(ws):

@@ -89,9 +89,10 @@ def test_a_crash_on_a_deep_tree_is_a_worst_case_with_no_cases_at_all(ws):
 @needs("gcc")
 def test_each_group_has_its_own_sizes_and_limits(ws):
     groups = "groups:\n  a: {points: 1, where: {n: 1..9}, time_limit: 0.1}\n  b: {points: 1, time_limit: 4}\n"
-    ws.spec(ARRAY % 100 + groups)
-    source = c(C_READ + "while (n == 9 && clock() < 0.15 * CLOCKS_PER_SEC);")
-    worst = explain(ws, source, "--budget", "30", name="a.c")["worst_case"]
+    ws.spec(ARRAY.replace("1..1e9", "7") % 100 + groups)  # With one value, the search soon ends.
+    # It is slow at n = 9, but a 9 in the source would make the search try that size in group b too.
+    slow = 'n == strlen("123456789") && clock() < 0.15 * CLOCKS_PER_SEC'
+    worst = explain(ws, c(f"{C_READ} while ({slow});"), name="a.c")["worst_case"]
     assert [worst[key] for key in ("verdict", "group", "size", "time_limit")] == [
         "TLE",
         "a",
@@ -104,18 +105,18 @@ def test_each_group_has_its_own_sizes_and_limits(ws):
 def test_a_shape_that_the_validator_refuses_is_skipped(ws):
     ws.spec(ARRAY % 100 + "validator: v.c\n")
     ws.write("problems/v.c", c(f'{C_READ} if ({ALL_EQUAL}) return puts("all equal"), 1;'))
-    found = explain(ws, c(f"{C_READ} return {ALL_EQUAL};"), "--budget", "30", name="a.c")
+    found = explain(ws, c(f"{C_READ} return {ALL_EQUAL};"), "--budget", "2", name="a.c")
     assert (found["worst_case"]["verdict"], found["worst_case"]["basis"]) == ("AC", "measured")
     assert any(note.startswith("Skipped") and "lowest" in note for note in found["notes"])
 
 
 @needs("javac")
 def test_the_hot_line_of_a_java_thread(ws):
-    ws.spec("time_limit: 0.3")
+    ws.spec("time_limit: 0.05")
     ws.case()
     source = """public class A { static long n;
       static void spin() {
         for (int i = 0; i < 2000000000; i++) n = n * 31 % 1000003 + i;
       }
       public static void main(String[] x) { new Thread(A::spin).start(); } }"""
-    assert explain(ws, source, "--budget", "2", name="A.java")["hot_lines"][0]["line"] == 3
+    assert explain(ws, source, "--budget", "0.1", name="A.java")["hot_lines"][0]["line"] == 3
