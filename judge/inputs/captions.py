@@ -10,6 +10,7 @@ from judge.inputs.description import Description, Line, walk
 from judge.inputs.graphs import Form
 from judge.inputs.roles import Roles
 from judge.inputs.traits import (
+    DEFAULTS,
     FORM,
     Attack,
     Constant,
@@ -92,6 +93,8 @@ def _phrases(
             yield _mix(description, trait, option)
         elif trait.kind in (Kind.SIZE, Kind.SCALAR) and not isinstance(option, Related):
             continue  # Its figure says it.
+        elif trait.name and option is DEFAULTS.get(trait.kind):
+            continue  # It goes without saying.
         elif trait == FORM and FORM in unmet:
             said.setdefault(_GRAPH, []).append(_LIKE + _words(option))
         elif subject := _subject(roles, shape, trait, unmet):

@@ -60,7 +60,7 @@ _RANDOM_OPTIONS: dict[Kind, tuple[Option, ...]] = {
     ),
     Kind.ORDER: (*Order, Order.SORTED, Order.REVERSED, *[Order.AS_DRAWN] * 30),
     Kind.WORDS: (*Words, *[Words.RANDOM] * 5, *[Words.TWO] * 7, Words.MOSTLY),
-    Kind.FORM: (*Form, *[Form.RANDOM] * 6),
+    Kind.FORM: (*Form, *[Form.RANDOM] * 5),
     Kind.NUMBERING: (Numbering.SHUFFLED, Numbering.SHUFFLED, Numbering.IN_ORDER),
     Kind.TESTS: tuple(Tests),
 }

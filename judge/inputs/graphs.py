@@ -34,10 +34,11 @@ class Form(Enum):
     DENSE = "a dense graph"  # Like RANDOM, but on as few nodes as can hold the edges.
     BAND = "a chain of triangles"  # Each node is joined to the last few, so there are many paths.
     GRID = "a narrow grid"
+    HUB = "a path whose nodes all lead to one hub"  # The hub has as many edges out.
 
     @property
     def is_tree(self) -> bool:
-        return self not in (Form.RANDOM, Form.DENSE, Form.BAND, Form.GRID)
+        return self not in (Form.RANDOM, Form.DENSE, Form.BAND, Form.GRID, Form.HUB)
 
 
 class Numbering(Enum):
@@ -60,6 +61,8 @@ def edges(rng: Random, graph: Graph, form: Form, nodes: int, count: int) -> Edge
     found: Edges = []
     if form in (Form.BAND, Form.GRID):
         found = _local_edges(form, nodes, count, path_first=graph.connected or is_forest)
+    elif form is Form.HUB and not is_forest:
+        found = _hub_edges(nodes, count)
     elif graph.connected or form.is_tree:
         found = _tree(rng, form, min(nodes, count + 1))
     elif is_forest:
@@ -138,6 +141,19 @@ def _local_edges(form: Form, nodes: int, count: int, path_first: bool) -> Edges:
     path = ((v - 1, v) for v in range(1, nodes if path_first else 0))
     others = ((v - step, v) for v in range(nodes) for step in steps[path_first:] if step <= v)
     return list(itertools.islice(itertools.chain(path, others), count))
+
+
+def _hub_edges(nodes: int, count: int) -> Edges:
+    """Makes up to `count` edges: from a path's nodes to a hub, from it to all others, and the path.
+
+    With weights that fall steeply in that order, each node of the path finds a shorter way to the
+    hub. Dijkstra's algorithm then scans the hub again for each, unless it skips stale entries.
+    """
+    hub = max(1, min((nodes - 1) // 2, count - nodes + 2))
+    spokes = ((node, hub) for node in range(min(hub, nodes - 1)))
+    outward = ((hub, node) for node in range(hub + 1, nodes))
+    path = ((node - 1, node) for node in range(1, hub))
+    return list(itertools.islice(itertools.chain(spokes, outward, path), count))
 
 
 def _random_edges(rng: Random, graph: Graph, nodes: int, count: int, taken: Edges) -> Edges:

@@ -119,7 +119,7 @@ class Levels:
 
         A graph in the form of a tree needs one edge fewer than it has nodes. A dense graph needs
         the fewest nodes n for which n(n-1)/2 exceeds the largest count of edges. A band or a grid
-        needs two edges for each node.
+        needs two edges for each node, and a hub three for two.
         """
         for graph, repeat in self._roles.graphs:
             if graph.tree or len(repeat.times.names) != 1 or repeat.times.names & graph.high.names:
@@ -127,10 +127,15 @@ class Levels:
             (edges,) = repeat.times.names
             if name == edges and self._form.is_tree and graph.high.names <= values.keys():
                 return int(graph.high.value(values) - graph.low.value(values))
-            if name in graph.high.names and self._form in (Form.DENSE, Form.BAND, Form.GRID):
+            if (
+                name in graph.high.names
+                and not self._form.is_tree
+                and self._form is not Form.RANDOM
+            ):
                 allowed = self._roles.tops.get(edges, 0)
                 most_edges = max(min(allowed, self._reach.caps.get(edges, allowed)), 0)
                 if self._form is Form.DENSE:
                     return (3 + math.isqrt(8 * most_edges)) // 2
-                return min(most_edges // 2, self._reach.caps.get(name, most_edges))
+                nodes = 2 * most_edges // 3 + 2 if self._form is Form.HUB else most_edges // 2
+                return min(nodes, self._reach.caps.get(name, most_edges))
         return None

@@ -7,6 +7,8 @@ from judge.inputs import feasibility
 from judge.inputs.description import INDEX, Description, Graph, Item, Repeat, fields, repeats
 from judge.inputs.traits import Kind
 
+_MOST_POSITIONS = 10**7  # A solution keeps no array that is longer.
+
 
 class Roles:
     """Sorts the variables of a description by their purpose.
@@ -103,7 +105,8 @@ class Roles:
     def leading(self) -> list[str]:
         """Lists the variables that make an input large, the largest first.
 
-        These are its sizes and long words or, if it has none, its scalars.
+        These are its sizes and long words, and the scalars that bound a column of positions, as
+        `n` does in `u v: 1..n`. If it has no size and no long word, they are its scalars.
         """
         domains = self._description.domains
         words = {
@@ -111,7 +114,10 @@ class Roles:
         }
         long = {name for name in words if self.tops.get(name, 0) > 1000}
         scalars = {name for name, domain in domains.items() if not domain.choices} - self.many
-        names = (self.sizes - self.tests) | long or scalars - self.tests or self.tests
+        bounds = {name for column in self.columns for name in domains[column].high.names}
+        spans = {n for n in bounds & set(self.scalars) if self.tops.get(n, 0) <= _MOST_POSITIONS}
+        sizes = (self.sizes - self.tests) | long
+        names = sizes | spans if sizes else scalars - self.tests or self.tests
         order = (name for name in self.names if name in names)
         return sorted(order, key=lambda name: -self.tops.get(name, 0))
 

@@ -237,7 +237,8 @@ class ShapeSpace:
     def _graphs(self) -> Iterator[Choices]:
         """Yields each form in order, with any start and goal at its two ends.
 
-        A form with cycles is also tried with equal weights, which gives it many shortest paths.
+        A form with cycles is also tried with equal weights, which gives it many shortest paths,
+        and a hub with weights that fall steeply.
         """
         counts = {name for graph, _ in self._roles.graphs for name in graph.high.names}
         nodes = [name for name in self._roles.scalars if self._domains[name].high.names & counts]
@@ -249,6 +250,8 @@ class ShapeSpace:
                 yield choices
                 if way is Numbering.IN_ORDER and isinstance(form, Form) and not form.is_tree:
                     yield {**choices, NUMBERS: Numbers.LOWEST}
+                if way is Numbering.IN_ORDER and form is Form.HUB:
+                    yield {**choices, NUMBERS: Numbers.ANY_LENGTH, ORDER: Order.REVERSED}
 
     def _pairs(self) -> Iterator[Choices]:
         """Yields ways in which two neighbours relate: far apart, one above the other, or alike."""

@@ -134,8 +134,8 @@ def _largest(description: Description, shape: Shape, part: Fraction, budget: int
     top = roles.tops.get(leading[0], 0) if leading else 0
     scaled = [name for name in leading if roles.tops.get(name, 0) ** 2 >= top]
     tests = shape.option(Kind.TESTS)
-    scaled += sorted(roles.tests) if tests is not Tests.ONE else []
-    caps = {name: max(math.floor(roles.tops.get(name, 0) * part), 1) for name in scaled}
+    capped = [*scaled, *(sorted(roles.tests) if tests is not Tests.ONE else ())]
+    caps = {name: max(math.floor(roles.tops.get(name, 0) * part), 1) for name in capped}
     reach, rng = Reach(caps, full=True, near=100, share=part), Random(shape.name)
     obstacle, asked = "", shape
     for attempt in range(4):
@@ -149,7 +149,7 @@ def _largest(description: Description, shape: Shape, part: Fraction, budget: int
         except (Stuck, Invalid):
             obstacle = obstacle or (_OVER_DIGITS if roles.too_long else "")
             continue
-        name = max(leading, key=lambda name: writer.largest.get(name, 0), default="")
+        name = max(scaled, key=lambda name: writer.largest.get(name, 0), default="")
         if tests is Tests.MANY and roles.tests:
             name = min(roles.tests)
         cut = _OVER_VALUES if writer.held_back else _OVER_DIGITS if roles.too_long else ""

@@ -71,7 +71,8 @@ def failure(run: RunResult, limits: Limits, language: Language) -> Ruling | None
     if run.stopped is Stop.TASKS:
         return Ruling(Verdict.RE, f"started more than {MAX_TASKS} threads and processes")
     if run.cpu_time > limits.time * (GRACE if run.stopped else 1):
-        return Ruling(Verdict.TLE, f"finished after computing for {run.cpu_time:.2f} s; {slow}")
+        end = f"stopped for its {run.stopped}" if run.stopped else "finished"
+        return Ruling(Verdict.TLE, f"{end} after computing for {run.cpu_time:.2f} s; {slow}")
     if run.memory > limits.memory and run.stopped is not Stop.OUTPUT:
         used, limit = size_text(run.memory), size_text(limits.memory)
         return Ruling(Verdict.MLE, f"used {used} of memory; the limit is {limit}")

@@ -254,3 +254,23 @@ def test_the_plainest_input_has_many_tests_if_all_of_them_can_be_large(where, ba
     assert (space.base.name, space.weight(space.base)) == (base, 1)
     many = space.base.with_choices({TESTS: traits.Tests.MANY})
     assert (space.weight(many) > 1) == (where == "n: 1..1e6")
+
+
+def test_a_hub_has_its_spokes_first_and_its_path_last():
+    where = "n: 1..60; m: 0..8; u v: graph n simple directed connected"
+    sizes, *edges = rows(EDGES, where, {FORM: Form.HUB, NUMBERING: Numbering.IN_ORDER})
+    assert sizes == [7, 8]
+    assert edges == [[1, 4], [2, 4], [3, 4], [4, 5], [4, 6], [4, 7], [1, 2], [2, 3]]
+
+
+@pytest.mark.parametrize(
+    ("format", "where", "name", "most"),
+    [
+        ("n q;q: u v", "n: 1..2000; q: 1..1000; u v: 1..n", "n", 200),
+        ("r n", "r: 1..1e6; n: 1..1e18", "n", 10**17 + 99),
+    ],
+)
+def test_a_smaller_input_is_measured_by_what_was_scaled_down(format, where, name, most):
+    small = shapes.largest(described(format, where), named_shapes.RANDOM, 0.1)
+    assert small.size_name == name and most / 2 < small.size <= most
+    assert shapes.largest(described(format, where), named_shapes.RANDOM, 2**-50).size < 2000

@@ -120,3 +120,12 @@ def test_the_hot_line_of_a_java_thread(ws):
       }
       public static void main(String[] x) { new Thread(A::spin).start(); } }"""
     assert explain(ws, source, "--budget", "0.1", name="A.java")["hot_lines"][0]["line"] == 3
+
+
+@needs("gcc")
+def test_a_plain_input_that_is_far_too_slow_goes_to_full_size_at_once(ws):
+    """The largest input is too slow to make for the search to begin with it."""
+    ws.spec(ARRAY % "1e6")
+    source = c('int n; scanf("%d", &n); while (n > 5000 && clock() < CLOCKS_PER_SEC);')
+    worst = explain(ws, source, "--budget", "2", name="a.c")["worst_case"]
+    assert (worst["verdict"], worst["size"]) == ("TLE", 10**6) and worst["tried"] <= 3

@@ -88,7 +88,7 @@ class Climb:
         self._progress(Stage("searching for a slower input"))
         starts = self._prepare()
         self._choose_share()
-        if self._usual.family not in self._trials.settled:
+        if not self._trials.has_failure and self._usual.family not in self._trials.settled:
             self._project_the_plainest()
         self._climb(starts)
         if not self._trials.has_failure:
@@ -143,7 +143,8 @@ class Climb:
     def _choose_share(self) -> None:
         """Takes the least share at which a run can tell, or a larger one if that is as cheap.
 
-        A run can tell if a quadratic cost that just reaches the limit is above its noise.
+        A run can tell if a quadratic cost that just reaches the limit is above its noise. If the
+        plainest input would break the limit even by linear growth, it is run at full size at once.
         """
         trials, usual = self._trials, self._usual
         if not (costs := self._measure_usual(TINY_SHARE)):
@@ -152,11 +153,15 @@ class Climb:
         self._watch.startup = costs[0] if costs else 0
         for share in _SHARES:
             if not trials.has_failure and (costs := self._measure_usual(share)):
+                net = usual.seconds[share] - usual.seconds.get(TINY_SHARE, 0)
+                if net / share > self._limits.time and usual.family not in trials.settled:
+                    self._run_the_plainest()
                 can_tell = self._limits.time * share**2 > self._watch.noise(usual.seconds[share])
                 is_cheap = 2 * (sum(costs) - self._watch.startup) < max(
                     _CHEAP, self._watch.startup / 2
                 )
-                if can_tell and not is_cheap:
+                is_late = self._budget.spent > _CLIMBING * self._budget.seconds / 2
+                if (can_tell and not is_cheap) or is_late:
                     self._share = share
                     return
 

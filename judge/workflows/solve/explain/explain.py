@@ -16,6 +16,7 @@ from judge.search.sources import Inputs
 from judge.workflows.solve.explain import families, growth, worst
 from judge.workflows.solve.explain.checks import Checked, check
 from judge.workflows.solve.explain.growth import Growth
+from judge.workflows.solve.explain.ladder import Allowance
 from judge.workflows.solve.explain.profile import Profile, profile
 from judge.workflows.solve.explain.stopwatch import Budget, Stopwatch
 from judge.workflows.solve.explain.trials import Trial
@@ -116,17 +117,19 @@ def explain(
 
     case = next((case for case in problem.cases if slowest and case.name == slowest.name), None)
     seconds = _GROWTH * budget * (1 if scopes else 2)
+    unspent = rest.left - seconds - (_PROFILE + _ALTERNATIVES) * budget
+    allowance = Allowance(seconds, spare=min(max(unspent, 0), 2 * seconds))
     if trial := _to_explain(found, problem):
         if trial.result.verdict not in (Verdict.AC, Verdict.TLE) or trial.result.is_idle:
             return found
-        grows = growth.from_worst(watch, trial, case, problem, seconds, progress)
+        grows = growth.from_worst(watch, trial, case, problem, allowance, progress)
         case, given = trial.case, trial.given.data
     elif case:
         grows = growth.from_cases(problem, report, case)
         inputs = Inputs(prepared)
         if inputs.generated:
             by_size = growth.from_generator(
-                inputs.generated, watch, case, problem, seconds, progress
+                inputs.generated, watch, case, problem, allowance, progress
             )
             grows = by_size if by_size.fit.exponent or not grows.fit.exponent else grows
         given = inputs.cases.read(case)

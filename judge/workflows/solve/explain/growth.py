@@ -10,7 +10,7 @@ from judge.judging.events import Progress, Stage
 from judge.model import Case, Problem, Report, Verdict
 from judge.search.sources import GeneratorSource, SizedInput
 from judge.workflows.solve.explain.fit import Fit, fit
-from judge.workflows.solve.explain.ladder import Ladder, Rung, fit_of
+from judge.workflows.solve.explain.ladder import Allowance, Ladder, Rung, fit_of
 from judge.workflows.solve.explain.stopwatch import Stopwatch
 from judge.workflows.solve.explain.trials import Trial
 
@@ -41,7 +41,7 @@ def from_generator(
     watch: Stopwatch,
     case: Case,
     problem: Problem,
-    seconds: float,
+    allowance: Allowance,
     progress: Progress,
 ) -> Growth:
     """Times the generator's inputs of rising size. `case` is the slowest of the problem's own."""
@@ -53,7 +53,7 @@ def from_generator(
 
     progress(_STAGE)
     remark = watch.prepare_for_growth()
-    rungs = Ladder(watch, case, make, seconds=seconds, progress=progress).measure()
+    rungs = Ladder(watch, case, make, allowance=allowance, progress=progress).measure()
     found = _anchored(watch, case, rungs) if remark else fit_of(rungs)
     return Growth(found, "SIZE", _size_of(case, problem, rungs), remark=remark)
 
@@ -63,7 +63,7 @@ def from_worst(
     worst: Trial,
     case: Case | None,
     problem: Problem,
-    seconds: float,
+    allowance: Allowance,
     progress: Progress,
 ) -> Growth:
     """Times smaller inputs of the worst one's shape. `case` is the slowest of the problem's own."""
@@ -80,7 +80,7 @@ def from_worst(
 
     progress(_STAGE)
     remark = watch.prepare_for_growth()
-    rungs = Ladder(watch, worst.case, make, seconds=seconds, progress=progress).measure(top)
+    rungs = Ladder(watch, worst.case, make, allowance=allowance, progress=progress).measure(top)
     size = _size_of(case, problem, rungs) if case and worst.given.unit == "SIZE" else None
     found = _anchored(watch, worst.case, rungs) if remark else fit_of(rungs)
     if (projected := found.time_at(top)) and 2 * projected < worst.result.cpu_time:

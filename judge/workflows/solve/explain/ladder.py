@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from judge.judging.events import Progress, Step
 from judge.model import Case, Verdict
@@ -13,7 +14,13 @@ from judge.workflows.solve.explain.stopwatch import Budget, Stopwatch, Work
 _SMALL = 4096  # below this, a size that gives no time need not be the end
 _RUNGS, _RUNS = 7, 3  # how many sizes to time at the top, and how often
 _CLOSE = 0.04  # a standard error of the exponent that needs no second runs
+_ROUGH = 0.08  # one that is worth the spare time
 _CLIMB = 0.7  # of the budget; the rest is for the sizes between its steps, and for second runs
+
+
+class Allowance(NamedTuple):
+    seconds: float
+    spare: float  # more seconds, for second runs if noise has spoilt the fit
 
 
 @dataclass
@@ -49,12 +56,12 @@ class Ladder:
         case: Case,
         make: Callable[[int], SizedInput | None],
         *,
-        seconds: float,
+        allowance: Allowance,
         progress: Progress,
     ) -> None:
         """`make` gives an input of about a size, or None. `case` has the limits but for time."""
         self._watch, self._case, self._make, self._progress = watch, case, make, progress
-        self._budget = Budget(watch, seconds)
+        self._budget, self._spare = Budget(watch, allowance.seconds), allowance.spare
         self._rungs: dict[int, Rung] = {}  # by the size that was asked for
         self._seen: set[str] = set()  # the digests of the inputs
 
@@ -114,10 +121,11 @@ class Ladder:
     def _repeat(self) -> None:
         sizes = [*sorted(self._rungs)[:2], *self._upper()[-_RUNGS:]]
         for _ in range(_RUNS - 1):
-            if fit_of(self._rungs.values()).error < _CLOSE:
+            if (error := fit_of(self._rungs.values()).error) < _CLOSE:
                 return
+            spare = self._spare if error > _ROUGH else 0
             for rung in (self._rungs[size] for size in sizes):
-                if self._budget.left > rung.time and (work := self._work(rung.given)):
+                if self._budget.left + spare > rung.time and (work := self._work(rung.given)):
                     rung.time = min(rung.time, work.seconds)
 
     def _upper(self) -> list[int]:
