@@ -8,9 +8,10 @@ from typing import Any
 from judge.errors import UsageError, short_path, warn
 from judge.files import document
 from judge.files.document import Value
-from judge.formats import load, namesakes, units, workspace
+from judge.formats import load, namesakes, student_records, units, workspace
 from judge.formats.keys import Key, Section
-from judge.formats.kinds import MINUTES, SPAN, Choice, ListOf, Parsed, Text
+from judge.formats.kinds import MINUTES, SPAN, Choice, ListOf, MappingOf, Nested, Parsed, Text
+from judge.formats.student_records import StudentKeys
 from judge.model import Problem
 from judge.model.problem_set import ICPC_PENALTY, ProblemSet, SetScoring
 from judge.names import hint
@@ -42,6 +43,11 @@ class SetKeys(Section):
         MINUTES,
         "Under `icpc`, minutes for each rejected try before the AC: `20`, `20m` or `1h`.",
         default=ICPC_PENALTY,
+    )
+    students = Key(
+        MappingOf(Nested(StudentKeys)),
+        "The teacher's record, by the name or the id under which `grade` or `accounts` lists a "
+        "student.",
     )
 
     def missing(self, key: Key[Any]) -> UsageError:
@@ -81,9 +87,10 @@ def read(path: Path) -> ProblemSet:
     keys = SetKeys(document.read(path))
     problems = _problems(keys)
     _check_times(keys)
+    problems = list(map(_renamed, problems, namesakes.distinct_ids(problems)))
     return ProblemSet(
         id=path.stem,
-        problems=tuple(map(_renamed, problems, namesakes.distinct_ids(problems))),
+        problems=tuple(problems),
         path=path,
         title=keys.title,
         start=keys.start,
@@ -91,6 +98,7 @@ def read(path: Path) -> ProblemSet:
         freeze=keys.freeze,
         scoring=keys.scoring,
         penalty=keys.penalty,
+        students=tuple(student_records.read(keys.students or {}, problems)),
     )
 
 

@@ -6,6 +6,7 @@ from typing import Literal, NamedTuple
 
 from judge.model.problem import Problem
 from judge.model.report import Report
+from judge.model.student_record import StudentRecord
 from judge.model.verdict import Verdict
 
 SetScoring = Literal["points", "icpc"]
@@ -24,6 +25,7 @@ class ProblemSet(NamedTuple):
     freeze: timedelta | None = None  # the scoreboard's last stretch
     scoring: SetScoring = "points"
     penalty: int = ICPC_PENALTY  # minutes
+    students: tuple[StudentRecord, ...] = ()
 
     @classmethod
     def of(cls, problem: Problem) -> "ProblemSet":
