@@ -1,6 +1,7 @@
 """Opens, creates and migrates the SQLite file in .judge/. It never replaces one."""
 
 import contextlib
+import json
 import os
 import sqlite3
 import stat
@@ -49,6 +50,34 @@ MIGRATIONS: tuple[tuple[str, ...], ...] = (
         """CREATE TABLE clarifications (
             id INTEGER PRIMARY KEY, contest TEXT NOT NULL, time REAL NOT NULL, text TEXT NOT NULL,
             sender TEXT, recipient TEXT, problem TEXT, reply_to INTEGER)""",
+    ),
+    (
+        """CREATE TABLE attempts (
+            id INTEGER PRIMARY KEY, time REAL NOT NULL, assignment TEXT,
+            student BLOB NOT NULL, sender TEXT NOT NULL)""",
+        "CREATE TABLE fresh_starts (assignment TEXT PRIMARY KEY, first_attempt INTEGER NOT NULL)",
+        """CREATE TABLE marks (
+            assignment TEXT NOT NULL, cell TEXT NOT NULL, mark REAL NOT NULL,
+            PRIMARY KEY (assignment, cell))""",
+        "ALTER TABLE results ADD COLUMN assignment TEXT",
+        "ALTER TABLE results ADD COLUMN attempt INTEGER REFERENCES attempts",
+        # Each result of a grading becomes an attempt of no assignment, since none was recorded.
+        """INSERT INTO attempts
+            SELECT id, time, NULL, CAST(student AS BLOB), sender_of(report) FROM results
+            WHERE command = 'grade' AND student != ''""",
+        "UPDATE results SET attempt = id WHERE id IN (SELECT id FROM attempts)",
+        # A rejudge was of the last graded solution like it: in that place, or else with that id.
+        "CREATE INDEX alike ON results (student, source, submission, language, command)",
+        """UPDATE results SET attempt = (
+            SELECT coalesce(
+                max(CASE WHEN graded.place = results.place THEN graded.id END),
+                max(CASE WHEN graded.problem = results.problem THEN graded.id END))
+            FROM results AS graded
+            WHERE graded.command = 'grade' AND graded.id < results.id
+                AND (graded.student, graded.source, graded.submission, graded.language)
+                    = (results.student, results.source, results.submission, results.language))
+            WHERE command = 'rejudge' AND student != ''""",
+        "DROP INDEX alike",
     ),
 )
 
@@ -151,10 +180,20 @@ def _version(connection: sqlite3.Connection) -> int:
 
 
 def _migrate(connection: sqlite3.Connection) -> None:
+    """Takes all the steps in one transaction, so a judge that is killed leaves the old format."""
     connection.execute("PRAGMA journal_mode = WAL")
+    connection.create_function("sender_of", 1, _sender_of)
     with connection:
         connection.execute("BEGIN IMMEDIATE")
         for step in MIGRATIONS[_version(connection) :]:  # another judge may have been faster
             for statement in step:
                 connection.execute(statement)
         connection.execute(f"PRAGMA user_version = {len(MIGRATIONS)}")
+
+
+def _sender_of(report: str) -> str:
+    """Returns a stored report's sender as JSON. Not every SQLite has functions for that."""
+    try:
+        return json.dumps(json.loads(report)["sender"] or {})
+    except (ValueError, LookupError, TypeError):  # it is damaged, or from before senders were kept
+        return "{}"

@@ -13,11 +13,14 @@ from typing import Any, NamedTuple
 from judge.errors import UsageError
 from judge.files import cache
 from judge.model import Problem, Report, Solution, codec
+from judge.model.problem_set import ProblemSet
 from judge.store import database, trouble
 from judge.text import valid_unicode
 
 OTHER_CASES = "submit --cases"  # such a result says nothing of the problem's own cases
 SERVED = "serve"  # of a contest, which judges it again by itself
+
+_SET, _PROBLEM = "set:", "problem:"  # the starts of an assignment's key
 
 
 class StoreError(UsageError):
@@ -117,6 +120,13 @@ class History:
         if problem.path.parent == self._workspace / "problems":
             return f"problems/{valid_unicode(problem.path.stem)}"  # whether it is .yaml or .yml
         return valid_unicode(str(path.relative_to(home) if path.is_relative_to(home) else path))
+
+    def assignment(self, problems: ProblemSet) -> str:
+        """Returns the key of a set, or of a lone problem. Attempts and marks belong to one."""
+        if not problems.path:
+            return _PROBLEM + self.place(problems.problems[0])
+        path = problems.path.parent.resolve() / problems.path.stem  # whether it is .yaml or .yml
+        return _SET + valid_unicode(os.path.relpath(path, self._workspace.resolve()))
 
     def has_problem_at(self, place: str | None) -> bool:
         endings = ("", ".yaml", ".yml")
