@@ -12,13 +12,17 @@ class NoteKind(StrEnum):
     GUESSED_LAYOUT = "guessed-layout"  # a folder with several programs was taken for one student's
     GUESSED_PROBLEM = "guessed-problem"  # a file was matched with a problem by its letter
     NOT_JUDGED = "not-judged"  # a program is part of no solution
-    UNREADABLE = "unreadable"  # an archive or a folder could not be opened
+    UNREADABLE = "unreadable"  # work was sent and could not be read, so there is no mark
     OTHER = "other"
 
 
 class Note(NamedTuple):
     kind: NoteKind
     text: str
+    problems: tuple[str, ...] = ()  # the ids of those that it is about; if none, it is about all
+
+    def is_about(self, problem: str) -> bool:
+        return not self.problems or problem in self.problems
 
     @classmethod
     def last_attempt(cls, attempts: int) -> "Note":
@@ -38,6 +42,10 @@ class Sender(NamedTuple):
     late: bool = False
     upload: str = ""  # the site's name for one of the files, by which it takes feedback back
     notes: tuple[Note, ...] = ()
+
+    def is_unread(self, problem: str) -> bool:
+        """Whether work that may be for this problem was sent, and could not be read."""
+        return any(one.kind is NoteKind.UNREADABLE and one.is_about(problem) for one in self.notes)
 
     @property
     def note_texts(self) -> list[str]:
