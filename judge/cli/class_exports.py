@@ -9,11 +9,13 @@ from judge.cli import options
 from judge.errors import UsageError
 from judge.files import atomic, figures
 from judge.formats.roster import Columns, Roster
+from judge.marks import filling, matching
+from judge.marks.members import with_roster
 from judge.model import Sender
 from judge.model.gradebook import Gradebook
 from judge.model.problem_set import ProblemSet
 from judge.report import export, gradebook, grades
-from judge.workflows.teach import copies, marks
+from judge.workflows.teach import copies
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -23,6 +25,7 @@ def configure(parser: ArgumentParser) -> None:
     add("--html", type=Path, metavar="F", help="also write a page")
     add("--roster", type=Path, metavar="F", help="the course site's sheet of students, as CSV")
     add("--marks", type=Path, metavar="F", help="write that sheet again, with the marks")
+    add("--overwrite", action="store_true", help="replace the sheet's own marks too, but not EX")
     add("--id-column", metavar="TITLE", help="the roster's column that names the students")
     add("--mark-column", metavar="TITLE", help="its column for the marks")
     add("--comment-column", metavar="TITLE", help="its column for a comment")
@@ -61,33 +64,36 @@ class Exports:
             seen.add(path.resolve())
         if args.marks and not args.roster:
             raise UsageError("--marks fills in the site's own sheet; give that with --roster F")
+        if args.overwrite and not args.marks:
+            raise UsageError("--overwrite is for the marks in a sheet; give --roster F --marks F")
         told = Columns(args.id_column, args.mark_column, args.comment_column, args.out_of)
         self._roster = args.roster and Roster(args.roster, told, [problems.id, problems.title])
         if args.marks:
-            marks.check(self._roster, problems.max_score)
+            filling.check(self._roster, problems.max_score)
 
     @property
     def are_wanted(self) -> bool:
         args = self._args
         return any((args.csv, args.junit, args.html, args.roster, args.feedback, args.sources))
 
-    def match(self, senders: dict[str, Sender]) -> marks.Matched | None:
-        return marks.match(self._roster, senders) if self._roster else None
+    def match(self, senders: dict[str, Sender]) -> matching.Matched | None:
+        return matching.match(self._roster, senders) if self._roster else None
 
     def write(self, book: Gradebook) -> tuple[gradebook.Remarks, dict[str, Any]]:
         """Writes the files, and returns the remarks on the class for the screen and as JSON."""
         args, alike = self._args, copies.find(book)
-        if matched := self.match({row.student: row.sender for row in book.rows}):
-            book = marks.with_lateness(self._roster, matched, book)
+        if self._roster:
+            book = with_roster(self._roster, book)
+        matched = self.match({row.student: row.sender for row in book.rows})
         remarks = gradebook.remarks(book, alike, matched)
         if args.csv:
             export.write(args.csv, gradebook.as_csv(book))
         if args.junit:
             export.write(args.junit, grades.as_junit(book.problems.problems, book.reports))
         if args.marks and matched:
-            atomic.write(args.marks, marks.filled(self._roster, matched, book))
-            if failed := [row.student for row in book.rows if row.has_error]:
-                remarks["Judging failed, so the sheet has no mark for them"] = failed
+            filled = filling.fill(self._roster, book, overwrite=args.overwrite)
+            atomic.write(args.marks, filled.content)
+            remarks |= filled.remarks
         if args.html or args.feedback or args.sources:
             self._write_pages(book, remarks)
         return remarks, gradebook.as_json(book, alike, matched)

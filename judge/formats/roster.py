@@ -2,11 +2,14 @@
 
 import html
 import re
-from collections import Counter
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
 from judge.errors import UsageError
+from judge.formats.assignment_titles import names_other_work
 from judge.formats.sheet import Sheet
 from judge.text import fold
 
@@ -15,12 +18,22 @@ _NUMBER = re.compile(r"(\d+)(?:([.,])(\d+))?")
 # The title of an assignment's column: Canvas's `Week 3 (7)`, or Blackboard's
 # `Week 3 [Total Pts: 20 Score] |7`.
 _ASSIGNMENT = re.compile(
-    r"(?P<canvas>.*) \(\d+\)"
+    r"(?P<canvas>.*) \((?P<id>\d+)\)"
     r"|(?P<blackboard>.*?) ?\[[^\d\]]*(?P<maximum>[\d.,]+)[^\]]*\] ?\|\d+"
 )
 _COMMENTS = re.compile(r"(?i)feedback|comment|komment|coment|opmerking|koment|коммент|отзыв")
 _IDENTITY = re.compile(r"(?i)nam|nom|student|user|login|mail|\bid\b|ident|number")
 _OURS = re.compile(r"\s*\[judge: [^\]]*\]")  # the part of a comment that the judge wrote
+_MARK = re.compile(r"[-+]?(?:\d+[.,]?\d*|[.,]\d+)")
+_GROUP_TITLES = ("Group", "Team", "group_name", "Gruppe", "Groupe", "Grupo", "Gruppo", "Groep")
+# Moodle's "Draft (not submitted)" has this shape in its translations, and no other status does.
+_TRANSLATED_DRAFT = re.compile(r"(?:(?! - )[^(（])+[(（][^)）]+[)）](?= - |$)")
+_YES = re.compile(
+    r"(?i)yes|ja|oui|s[iíì]|sim|da|tak|ano|bai|kyllä|igen|evet|có|да|так|ναι|はい|是|예|نعم"
+)
+_NO = re.compile(
+    r"(?i)no|nein|non|nee|não|nej|nei|ne|nie|nu|ez|ei|nem|hayır|không|нет|ні|όχι|いいえ|否|아니[오요]|لا"
+)
 
 
 class Columns(NamedTuple):
@@ -41,10 +54,20 @@ class Roster:
     they hold. Of any other sheet, the students are known by the cells in `identities`.
     """
 
-    def __init__(self, path: Path, told: Columns, titles: list[str]) -> None:
-        """`titles` are the names that the assignment's column may have in a gradebook."""
-        self.path, self._told, self._titles = path, told, titles
-        self._sheet = sheet = Sheet(path)
+    def __init__(
+        self,
+        path: Path,
+        told: Columns,
+        titles: Sequence[str],
+        content: bytes | None = None,
+        other_titles: Sequence[str] = (),
+    ) -> None:
+        """`titles` are the names that the assignment's column may have in a gradebook, and
+        `other_titles` those of other work. An upload gives its `content`.
+        """
+        self.path, self._told = path, told
+        self._titles, self._other_titles = titles, other_titles
+        self._sheet = sheet = Sheet(path, content)
         self.lines = sheet.lines
         self._maximum_line: int | None = None  # Canvas's line of maximums
         self._maximum_column = self._moodles_maximum()
@@ -83,15 +106,44 @@ class Roster:
         return found[2] if found else cell.removesuffix(".0")
 
     def name(self, line: int) -> str:
-        if self.site == "moodle":
-            column = self._sheet.find("Full name")
-            # Blind marking leaves the names out.
-            has_names = self._maximum_column is None or self._maximum_column > 3
-            return self._sheet.cell(line, has_names if column is None else column)
-        column = self._sheet.find("Student", "Full name", "Name")
-        if column is not None:
-            return self._sheet.cell(line, column)
+        if self._name_column is not None:
+            return self._sheet.cell(line, self._name_column)
         return self._whole_name(line) or next(iter(self.identities(line)), f"line {line + 1}")
+
+    @property
+    def id_title(self) -> str:
+        return "" if self._id_column is None else self._sheet.header[self._id_column]
+
+    @property
+    def trusts_ids(self) -> bool:
+        """Whether an id alone is a match: the teacher says so, or no name could gainsay it."""
+        if self._group_column is not None and self.site == "moodle":
+            return False
+        has_names = self._name_column is not None or self._whole_name(self.lines[0])
+        return bool(self._told.id) or not has_names
+
+    def is_anonymous(self, line: int, name: str) -> bool:
+        """Whether this is the line's name in a download under Moodle's blind marking."""
+        identifier = self._sheet.cell(line, self._id_column or 0)
+        found = _PARTICIPANT.fullmatch(identifier)
+        return bool(found and fold(found[1]) in fold(name))
+
+    def group(self, line: int) -> str:
+        return "" if self._group_column is None else self._sheet.cell(line, self._group_column)
+
+    def groupings(self) -> Iterator[dict[str, list[int]]]:
+        """For each column that may name the students' groups, yields the lines of each group.
+
+        Under a title that is not known here, Moodle's lies one or two columns before the marks.
+        """
+        columns = [] if self._group_column is None else [self._group_column]
+        if not columns and self._is_translated:
+            columns = [n for n in self._before_marks()[-2:] if n > 1]
+        for column in columns:
+            members = defaultdict(list)
+            for line in self.lines:
+                members[self._sheet.cell(line, column)].append(line)
+            yield {group: lines for group, lines in members.items() if group}
 
     def identities(self, line: int) -> list[str]:
         """Returns the cells that may name a student's file or folder."""
@@ -107,6 +159,49 @@ class Roster:
     def is_late(self, line: int) -> bool:
         status = self._sheet.find("Status")
         return status is not None and bool(re.search(r"\blate\b", self._sheet.cell(line, status)))
+
+    def draft_status(self, line: int) -> str:
+        """Returns Moodle's words for it if the student's work is a draft, or else ""."""
+        status = self._sheet.find("Status")
+        columns = self._before_marks()[-3:] if status is None else [status]
+        for column in columns if self.site == "moodle" else []:
+            cell = self._sheet.cell(line, column)
+            found = _TRANSLATED_DRAFT.match(cell) if self._is_translated else None
+            if found or re.search(r"(?i)\bdraft\b", cell):
+                return found[0] if found else cell
+        return ""
+
+    def is_locked(self, line: int) -> bool:
+        """Whether Moodle says that the grade cannot be changed."""
+        column = self._lock_column
+        return column is not None and bool(_NO.fullmatch(self._sheet.cell(line, column)))
+
+    def caveats(self) -> list[str]:
+        """Says what was guessed about the sheet's columns, and what could not be told."""
+        found, title = [], self._sheet.header[self._mark_column]
+        if not self._told.mark and _ASSIGNMENT.fullmatch(title) and not self._is_ours(title):
+            found.append(f"the marks went to its only assignment, {title}, despite its name")
+        if self._is_translated and self._lock_column is None:
+            found.append("it does not say in words that the judge knows which rows are locked")
+        return found
+
+    def cell_key(self, line: int, student: str) -> str:
+        """Names a student's cell in every download of this sheet. It is stored, so it must last."""
+        if self.site == "moodle":
+            return f"moodle {self.id(line)}"
+        title = self._sheet.header[self._mark_column]
+        found = _ASSIGNMENT.fullmatch(title)
+        if self.site == "canvas" and found and found["id"]:  # which outlasts a change of title
+            return f"canvas {found['id']} {self.id(line)}"
+        return f"{title}: {student}"
+
+    def mark_text(self, line: int) -> str:
+        return self._sheet.cell(line, self._mark_column)
+
+    def mark(self, line: int) -> float | None:
+        """Returns the number in a student's cell, or None if that is empty or holds text."""
+        cell = self.mark_text(line)
+        return float(cell.replace(",", ".")) if _MARK.fullmatch(cell) else None
 
     def maximum(self, line: int) -> float | None:
         """Returns the mark for full points, if known. Raises UsageError if the sheet is unclear."""
@@ -126,7 +221,7 @@ class Roster:
         """Writes a mark and a comment. Any comment that the teacher wrote is kept."""
         text = f"{mark:.2f}"
         has_comma = re.fullmatch(r"\d+,\d+", self._maximum_text(line))
-        self._sheet.put(line, self._mark_column(), text.replace(".", ",") if has_comma else text)
+        self._sheet.put(line, self._mark_column, text.replace(".", ",") if has_comma else text)
         if (column := self._comment_column()) is not None:
             theirs = _OURS.sub("", self._sheet.cell(line, column))
             ours = html.escape(comment) if self.site == "moodle" else comment
@@ -134,6 +229,41 @@ class Roster:
 
     def content(self) -> bytes:
         return self._sheet.content()
+
+    @cached_property
+    def _is_translated(self) -> bool:
+        return self.site == "moodle" and self._sheet.find("Identifier") is None
+
+    @cached_property
+    def _name_column(self) -> int | None:
+        if self.site != "moodle":
+            return self._sheet.find("Student", "Full name", "Name")
+        if (column := self._sheet.find("Full name")) is not None:
+            return column
+        # Blind marking leaves the names out, so that the status comes second.
+        is_blind = self._sheet.find("Status") == 1 or self._group_column in (1, 2)
+        return None if is_blind or (self._maximum_column or 4) <= 3 else 1
+
+    @cached_property
+    def _group_column(self) -> int | None:
+        return self._sheet.find(*_GROUP_TITLES)
+
+    @cached_property
+    def _lock_column(self) -> int | None:
+        """In a translated sheet, the column of Yes and No comes one or two after the maximum."""
+        column = self._sheet.find("Grade can be changed")
+        if column is not None or not self._is_translated or self._maximum_column is None:
+            return column
+        for column in (self._maximum_column + 1, self._maximum_column + 2):
+            cells = {self._sheet.cell(line, column) for line in self.lines}
+            if all(_YES.fullmatch(cell) or _NO.fullmatch(cell) for cell in cells):
+                return column
+        return None
+
+    def _before_marks(self) -> list[int]:
+        """Moodle's columns that end with the status, and then the group and the marker, if any."""
+        known = (self._name_column, self._group_column)
+        return [n for n in range(1, (self._maximum_column or 0) - 1) if n not in known]
 
     def _whole_name(self, line: int) -> str:
         first = self._sheet.find("First name", "FirstName")
@@ -166,7 +296,7 @@ class Roster:
         return None
 
     def _maximum_text(self, line: int) -> str:
-        column = self._mark_column()
+        column = self._mark_column
         self._comment_column()  # so that a wrong --comment-column is refused before any judging
         is_named = self._sheet.find("Maximum Grade") is not None
         if (self.site == "moodle" or is_named) and self._maximum_column is not None:
@@ -176,6 +306,7 @@ class Roster:
         found = _ASSIGNMENT.fullmatch(self._sheet.header[column])
         return (found and found["maximum"]) or ""
 
+    @cached_property
     def _mark_column(self) -> int:
         """Finds the column for the marks. Raises UsageError unless exactly one fits."""
         sheet = self._sheet
@@ -184,25 +315,33 @@ class Roster:
         named = sheet.find("Grade", "Mark", "Score")
         if self.site == "moodle" and named is None and self._maximum_column is not None:
             return self._maximum_column - 1
-        found = {
-            n: one for n, title in enumerate(sheet.header) if (one := _ASSIGNMENT.fullmatch(title))
-        }
-        titles = set(map(fold, self._titles))
-        ours = [
-            n
-            for n, one in found.items()
-            if fold(one["canvas"] or one["blackboard"] or "") in titles
-        ]
-        if len(likely := ours or list(found)) == 1:
-            return likely[0]
+        found = [n for n, title in enumerate(sheet.header) if _ASSIGNMENT.fullmatch(title)]
+        ours = [n for n in found if self._is_ours(sheet.header[n])]
+        if len(likely := ours or found) == 1:
+            title = sheet.header[likely[0]]
+            if ours or not names_other_work(
+                _assignment_name(title), self._titles, self._other_titles
+            ):
+                return likely[0]
+            text = f"its only assignment is {title!r}, which seems not to be {self._titles[0]}"
+            advice = "give that work's sheet, or name this column with --mark-column"
+            raise UsageError(f"{text}; {advice}", self.path)
         if named is not None and not found:
             return named
         choices = ", ".join(repr(sheet.header[n]) for n in likely or range(len(sheet.header)))
         text = f"it is unclear where the marks go; name one of {choices} with --mark-column"
         raise UsageError(text, self.path)
 
+    def _is_ours(self, title: str) -> bool:
+        return fold(_assignment_name(title)) in filter(None, map(fold, self._titles))
+
     def _comment_column(self) -> int | None:
         if self._told.comment:
             return self._sheet.column(self._told.comment)
         found = [n for n, title in enumerate(self._sheet.header) if _COMMENTS.search(title)]
         return found[-1] if found and self.site == "moodle" else None
+
+
+def _assignment_name(title: str) -> str:
+    found = _ASSIGNMENT.fullmatch(title)
+    return (found and (found["canvas"] or found["blackboard"])) or ""

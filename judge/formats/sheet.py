@@ -20,8 +20,9 @@ class Sheet:
     bad bytes would damage the names in the sheet that is written back.
     """
 
-    def __init__(self, path: Path) -> None:
-        self.path, saved = path, path.read_bytes()
+    def __init__(self, path: Path, content: bytes | None = None) -> None:
+        """An upload gives its `content`, and then the path only names it in messages."""
+        self.path, saved = path, path.read_bytes() if content is None else content
         body = without_mark(saved)
         try:
             text = body.decode()

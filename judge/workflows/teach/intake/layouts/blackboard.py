@@ -16,7 +16,6 @@ _RECEIPT = re.compile(r"[^:\n]+: (?P<name>.+) \((?P<id>[^()\n]+)\)")  # its firs
 
 class Blackboard(Site):
     name = "blackboard"
-    ids_are_logins = True
 
     def uploads(self, entries: list[Item]) -> list[Upload]:
         """Splits the head of each name, `Title_user`, in which both parts may hold underscores.

@@ -7,7 +7,9 @@ from judge.workflows.teach.intake.download import Item
 from judge.workflows.teach.intake.layouts.base import Upload
 from judge.workflows.teach.intake.layouts.site import Site
 
-_NAME = re.compile(r"(?s)(?P<name>.+?)_(?P<id>\d+)_assignsubmission_[a-z]*_?(?P<inner>.*)")
+# A group's work has the group's name and number, which only the sheet can tell from a student's.
+# Those who are in no group share a default group, whose number, 0, is left out.
+_NAME = re.compile(r"(?s)(?P<name>.+?)(?:_(?P<id>\d+))?_assignsubmission_[a-z]*_?(?P<inner>.*)")
 
 
 class Moodle(Site):
@@ -18,7 +20,7 @@ class Moodle(Site):
         for entry in entries:
             if named := _NAME.fullmatch(entry.name):
                 inner = "" if entry.path.is_dir() else named["inner"]
-                found.append(Upload(self.name, named["id"], named["name"], entry, inner))
+                found.append(Upload(self.name, named["id"] or "0", named["name"], entry, inner))
         return found
 
     @staticmethod

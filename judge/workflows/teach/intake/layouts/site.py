@@ -3,7 +3,6 @@
 import itertools
 from abc import abstractmethod
 from collections import defaultdict
-from typing import ClassVar
 
 from judge.model import Note, NoteKind, Sender
 from judge.workflows.teach.intake.download import Item
@@ -23,8 +22,6 @@ class Site(Layout):
     A site needs only a `name` and `uploads`. The other members have defaults, and are there for
     its quirks. The name is stored with each result, so it must never change.
     """
-
-    ids_are_logins: ClassVar[bool] = False  # if so, they can be looked up in any sheet
 
     def __init__(self, context: Context) -> None:
         super().__init__(context)

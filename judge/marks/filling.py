@@ -1,0 +1,148 @@
+"""Decides which cells of a sheet get a mark and which are kept, and says what it did."""
+
+from collections import defaultdict
+from collections.abc import Mapping
+from types import MappingProxyType
+from typing import NamedTuple
+
+from judge.errors import UsageError
+from judge.formats.roster import Roster
+from judge.marks.matching import Matched, match
+from judge.marks.members import with_roster
+from judge.model import Problem
+from judge.model.gradebook import Gradebook, Row
+from judge.model.problem_set import worth
+
+_ABOUT = "About the sheet"
+_NO_MARK = "No mark"
+_KEPT = "Kept as the sheet has it"
+_CHANGED = "Changed in the sheet"
+
+
+class Earlier(NamedTuple):
+    """What is stored of the marks that the judge has given for this set."""
+
+    written: Mapping[str, float] = MappingProxyType({})  # by `Roster.cell_key`
+    # By student: the score of an attempt that was stored by a release that recorded no marks.
+    scores: Mapping[str, float] = MappingProxyType({})
+
+
+class Filled(NamedTuple):
+    content: bytes  # the sheet, with the marks in it
+    remarks: dict[str, list[str]]  # for the teacher: lines under each heading
+    written: dict[str, float]  # to be stored, and given back in `Earlier.written`
+    kept: list[str]  # the students whose cell was left alone
+    matched: Matched
+
+
+NOTHING_EARLIER = Earlier()
+
+
+def check(roster: Roster, max_score: float | None) -> None:
+    """Raises UsageError now, and not after the work, if the marks cannot be written."""
+    if not max_score:
+        raise UsageError("--marks needs a maximum score; give the problem `points`")
+    for line in roster.lines:
+        roster.maximum(line)
+
+
+def fill(
+    roster: Roster, book: Gradebook, earlier: Earlier = NOTHING_EARLIER, overwrite: bool = False
+) -> Filled:
+    """Puts the marks into the sheet, and lists each cell that is kept or changed.
+
+    A cell is filled if it is empty, or holds the mark that the judge last wrote there. Any other
+    number is someone's decision, which only `overwrite` or a score in the teacher's record
+    replaces. Text, such as Canvas's EX, and a locked row are never replaced. A student who gets no
+    mark keeps whatever their cell holds, even the judge's old mark.
+    """
+    max_score = book.problems.max_score
+    check(roster, max_score)
+    assert max_score
+    book = with_roster(roster, book)
+    matched = match(roster, {row.student: row.sender for row in book.rows})
+    remarks = defaultdict(list, {_ABOUT: roster.caveats()})
+    written, kept = {}, []
+    for row in book.rows:
+        if (line := matched.lines.get(row.student)) is None:
+            continue
+        key, cell = roster.cell_key(line, row.student), roster.mark_text(line)
+        maximum = roster.maximum(line) or max_score
+        mark, last = round(book.score(row) / max_score * maximum, 2), earlier.written.get(key)
+        if last is None and row.student in earlier.scores:
+            last = round(earlier.scores[row.student] / max_score * maximum, 2)
+        may_replace = overwrite or bool(row.record.scores)
+
+        if why := book.why_no_mark(row) or _why_incomplete(roster, line, book, row):
+            remarks[_NO_MARK].append(f"{row.student}: {why}")
+            if cell:
+                kept.append(row.student)
+                whose = (
+                    "the judge's old mark "
+                    if last is not None and roster.mark(line) == last
+                    else ""
+                )
+                remarks[_KEPT].append(f"{row.student}: {whose}{cell}, though they now get no mark")
+        elif why := _why_kept(roster, line, last, may_replace):
+            kept.append(row.student)
+            remarks[_KEPT].append(f"{row.student}: {why}; the judge would give {mark:.2f}")
+        else:
+            if cell and roster.mark(line) != mark:
+                remarks[_CHANGED].append(f"{row.student}: from {cell} to {mark:.2f}")
+            roster.put(line, mark, _comment(book, row))
+            written[key] = mark
+    said = {heading: lines for heading, lines in remarks.items() if lines}
+    return Filled(roster.content(), said | doubts(roster, matched), written, kept, matched)
+
+
+def doubts(roster: Roster, matched: Matched) -> dict[str, list[str]]:
+    """Lists the senders whose name is not the one that the sheet has for their id."""
+    found = {
+        "Matched by id, though the sheet has another name": [
+            f"{name}: {roster.name(matched.lines[name])}" for name in matched.renamed
+        ],
+        "No mark, since this may be a group whose members the sheet does not name": [
+            f"{name}: the sheet's {roster.id(line)} is {roster.name(line)}"
+            for name, line in matched.doubtful.items()
+        ],
+    }
+    if matched.doubtful:
+        found[list(found)[-1]].append(
+            "For groups, give a sheet with a column Group. If these are single students, "
+            f"give --id-column {roster.id_title}"
+        )
+    return {heading: lines for heading, lines in found.items() if lines}
+
+
+def _why_kept(roster: Roster, line: int, last: float | None, may_replace: bool) -> str | None:
+    cell, number = roster.mark_text(line), roster.mark(line)
+    if roster.is_locked(line):
+        return f"{cell or 'empty'}, in a row that Moodle has locked"
+    if not cell:
+        return None
+    if number is None:
+        return f"{cell}, which is no number"
+    if number == last or may_replace:
+        return None
+    return f"{cell}, which is not the judge's last mark, and needs --overwrite"
+
+
+def _why_incomplete(roster: Roster, line: int, book: Gradebook, row: Row) -> str | None:
+    """A group's member who has sent some files alone must not get 0 for the group's others."""
+    left = set(book.missing(row)) - row.record.scores.keys()
+    if row.sender.site or not left or not (group := roster.group(line)) or roster.site != "moodle":
+        return None
+    return f"the rest of their work may be with the group {group}; `rejudge` joins the two"
+
+
+def _comment(book: Gradebook, row: Row) -> str:
+    return ", ".join(_on_problem(book, row, problem) for problem in book.problems.problems)
+
+
+def _on_problem(book: Gradebook, row: Row, problem: Problem) -> str:
+    points = f"{round(book.points(row, problem), 2):g}/{worth(problem):g}"
+    if problem.id in row.record.scores:
+        return f"{problem.id} {points} ({row.record.reason or 'set by the teacher'})"
+    if problem.id in book.missing(row):
+        return f"{problem.id} not sent"
+    return f"{problem.id} {row.reports[problem.id].verdict} {points}"
