@@ -10,14 +10,32 @@ from judge.files import document
 from judge.files.document import Value
 from judge.formats import load, namesakes, student_records, units, workspace
 from judge.formats.keys import Key, Section
-from judge.formats.kinds import MINUTES, SPAN, Choice, ListOf, MappingOf, Nested, Parsed, Text
+from judge.formats.kinds import MINUTES, SPAN, Choice, Flag, ListOf, MappingOf, Nested, Parsed, Text
 from judge.formats.student_records import StudentKeys
 from judge.model import Problem
-from judge.model.problem_set import ICPC_PENALTY, ProblemSet, SetScoring
+from judge.model.problem_set import ICPC_PENALTY, LatePolicy, ProblemSet, SetScoring, Visibility
 from judge.names import hint
 
 # Python's calendar, less a margin, so that each moment can be shown in any time zone.
 _EARLIEST, _LATEST = datetime(1, 1, 3, tzinfo=UTC), datetime(9999, 12, 30, tzinfo=UTC)
+
+
+class LateKeys(Section):
+    not_a_mapping = "say what late work costs and how long it is taken: `{per_day: 10%, until: 3d}`"
+
+    per_day = Key(
+        Parsed(
+            units.share,
+            {"anyOf": [{"type": "string", "pattern": units.SHARE_PATTERN}, {"const": 0}]},
+        ),
+        "The share of the score that each day begun after the deadline costs, as in `10%`.",
+        otherwise="nothing",
+    )
+    until = Key(
+        SPAN,
+        "How long after the deadline late work still counts, as in `3d`.",
+        otherwise="for ever",
+    )
 
 
 class SetKeys(Section):
@@ -43,6 +61,21 @@ class SetKeys(Section):
         MINUTES,
         "Under `icpc`, minutes for each rejected try before the AC: `20`, `20m` or `1h`.",
         default=ICPC_PENALTY,
+    )
+    scoreboard = Key(
+        Choice[Visibility](("visible", "hidden")),
+        "With `hidden`, a team of `serve` sees only its own row, and no rank.",
+        otherwise="`visible`",
+    )
+    late = Key(
+        Nested(LateKeys),
+        "In `serve`, work that comes after a student's deadline counts, with a deduction.",
+        otherwise="it does not count",
+    )
+    reveal = Key(
+        Flag(),
+        "In `serve`, the secret cases are shown once no student's time is left.",
+        default=False,
     )
     students = Key(
         MappingOf(Nested(StudentKeys)),
@@ -86,9 +119,8 @@ def require(name: str) -> ProblemSet:
 def read(path: Path) -> ProblemSet:
     keys = SetKeys(document.read(path))
     problems = _problems(keys)
-    _check_times(keys)
     problems = list(map(_renamed, problems, namesakes.distinct_ids(problems)))
-    return ProblemSet(
+    found = ProblemSet(
         id=path.stem,
         problems=tuple(problems),
         path=path,
@@ -99,7 +131,12 @@ def read(path: Path) -> ProblemSet:
         scoring=keys.scoring,
         penalty=keys.penalty,
         students=tuple(student_records.read(keys.students or {}, problems)),
+        scoreboard=keys.scoreboard,
+        late=_late_policy(keys),
+        reveal=keys.reveal,
     )
+    _check_times(found, keys)
+    return found
 
 
 def _problems(keys: SetKeys) -> list[Problem]:
@@ -126,14 +163,34 @@ def _problem(name: str, item: Value) -> Problem:
     raise item.error(f"there is no problem {name}; {advice}")
 
 
-def _check_times(keys: SetKeys) -> None:
-    duration, freeze = keys.duration, keys.freeze
+def _late_policy(keys: SetKeys) -> LatePolicy | None:
+    if not (late := keys.late):
+        return None
+    if late.per_day is None and late.until is None:
+        raise keys.error(SetKeys.late, late.not_a_mapping)
+    if keys.scoring == "icpc":
+        text = "late takes a share of a score, and `scoring: icpc` gives none; take one of them out"
+        raise keys.error(SetKeys.late, text)
+    return LatePolicy(late.per_day or 0, late.until)
+
+
+def _check_times(found: ProblemSet, keys: SetKeys) -> None:
+    duration, freeze, late = found.duration, found.freeze, found.late
     if duration is not None and not duration:
         raise keys.error(SetKeys.duration, "duration must be more than 0")
     if freeze and not (duration and freeze <= duration):
         text = "freeze is the last stretch of a `duration`; give a longer one"
         raise keys.error(SetKeys.freeze, text)
-    if keys.start and not _EARLIEST <= keys.start <= _LATEST - (duration or timedelta()):
+    if found.reveal and not duration:
+        text = "reveal waits for the deadline, and there is none; give a `duration`"
+        raise keys.error(SetKeys.reveal, text)
+    if found.reveal and late and late.until is None:
+        text = "reveal waits until late work no longer counts; give `late` an `until`, such as 3d"
+        raise keys.error(SetKeys.reveal, text)
+    spans = duration, found.longest_extension, late and late.until
+    if found.start and not _EARLIEST <= found.start <= _LATEST - sum(
+        filter(None, spans), timedelta()
+    ):
         text = "a contest must start after the year 1 and end before the year 9999 does"
         raise keys.error(SetKeys.start, f"{text}; check the year")
 

@@ -34,6 +34,7 @@ HUGE_BARE_SIZE = 65536  # MiB; from here on, a number with no unit is likely to 
 _WITH_UNITS = rf"([0-9.,]+ *({'|'.join(_MILLISECONDS)})(,? +(and +)?)?)+"
 SPAN_PATTERN = rf"^({_WITH_UNITS}|[0-9]+(:[0-5][0-9]){{1,2}})$"
 TIME_PATTERN = rf"{SPAN_PATTERN}|^[0-9.,]+ *$"
+SHARE_PATTERN = r"^[0-9.,]+ *%$"
 SIZE_PATTERN = r"^[0-9.,]+ *([KkMmGg]?i?[Bb]?|(kilo|mega|giga)?bytes?)$"
 
 
@@ -79,6 +80,15 @@ def moment(text: str) -> datetime:
     except (ValueError, OverflowError):
         advice = "write it as 2027-01-10 18:00 +01:00"
         raise ValueError(f"{quoted(text)} is not a time; {advice}") from None
+
+
+def share(text: str) -> float:
+    """Reads a percentage, as a share of 1. A bare 10 is refused, since it may mean points."""
+    if not text.endswith("%") and text != "0":
+        raise ValueError(f"{quoted(text)} is not a percentage; write it as 10%")
+    if not 0 <= (value := figures.number(text.removesuffix("%"))) <= 100:
+        raise ValueError(f"{quoted(text)} is out of range; give 0% to 100%")
+    return value / 100
 
 
 def size(text: str) -> int:

@@ -10,7 +10,19 @@ from judge.model.student_record import StudentRecord
 from judge.model.verdict import Verdict
 
 SetScoring = Literal["points", "icpc"]
+Visibility = Literal["visible", "hidden"]
 ICPC_PENALTY = 20  # minutes for each rejected try
+
+
+class LatePolicy(NamedTuple):
+    """How work that comes after a student's deadline is counted."""
+
+    per_day: float  # the share of the score that each day begun costs
+    until: timedelta | None  # after the deadline; None: late work is always taken
+
+    def share(self, days: int) -> float:
+        """The share of the score that is lost by being late for this many days."""
+        return min(round(self.per_day * days, 9), 1)
 
 
 class ProblemSet(NamedTuple):
@@ -26,6 +38,9 @@ class ProblemSet(NamedTuple):
     scoring: SetScoring = "points"
     penalty: int = ICPC_PENALTY  # minutes
     students: tuple[StudentRecord, ...] = ()
+    scoreboard: Visibility | None = None  # None: the set does not say, so it is visible
+    late: LatePolicy | None = None
+    reveal: bool = False  # secret cases are shown once no student's time is left
 
     @classmethod
     def of(cls, problem: Problem) -> "ProblemSet":
@@ -39,6 +54,10 @@ class ProblemSet(NamedTuple):
     @property
     def end(self) -> datetime | None:
         return self.start + self.duration if self.start and self.duration else None
+
+    @property
+    def longest_extension(self) -> timedelta:
+        return max((record.extension for record in self.students), default=timedelta())
 
     @property
     def max_score(self) -> float | None:
