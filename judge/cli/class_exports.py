@@ -1,13 +1,15 @@
 """The files that `grade` and `rejudge` write about a class, and their flags."""
 
+import contextlib
 from argparse import ArgumentParser, Namespace
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from judge.cli import options
-from judge.errors import UsageError
+from judge.errors import UsageError, warn
 from judge.files import atomic, figures
+from judge.formats import workspace
 from judge.formats.roster import Columns, Roster
 from judge.marks import filling, matching
 from judge.marks.members import with_roster
@@ -15,6 +17,8 @@ from judge.model import Sender
 from judge.model.gradebook import Gradebook
 from judge.model.problem_set import ProblemSet
 from judge.report import export, gradebook, grades
+from judge.store import marks as stored_marks
+from judge.store.history import History, StoreError
 from judge.workflows.teach import copies
 
 
@@ -42,6 +46,22 @@ def _maximum_mark(text: str) -> float:
     return value
 
 
+def _other_work(problems: ProblemSet) -> list[str]:
+    """The ids of the workspace's other sets and problems."""
+    home = problems.problems[0].workspace
+    ids = [*workspace.ids(home), *(file.stem for file in home.glob("sets/*"))] if home else []
+    own = {problems.id, *(problem.id for problem in problems.problems)}
+    return [id for id in ids if id not in own]
+
+
+class Outcome(NamedTuple):
+    """What is to be shown of a class, once its files are written."""
+
+    book: Gradebook  # with what the sheet adds, such as a row for each member of a group
+    remarks: gradebook.Remarks
+    as_json: dict[str, Any]
+
+
 class Exports:
     def __init__(self, args: Namespace, problems: ProblemSet, sent: Sequence[Path] = ()) -> None:
         """Raises UsageError now for whatever could not be written after the work.
@@ -67,7 +87,10 @@ class Exports:
         if args.overwrite and not args.marks:
             raise UsageError("--overwrite is for the marks in a sheet; give --roster F --marks F")
         told = Columns(args.id_column, args.mark_column, args.comment_column, args.out_of)
-        self._roster = args.roster and Roster(args.roster, told, [problems.id, problems.title])
+        titles = [problems.id, problems.title]
+        self._roster = args.roster and Roster(
+            args.roster, told, titles, None, _other_work(problems)
+        )
         if args.marks:
             filling.check(self._roster, problems.max_score)
 
@@ -79,26 +102,45 @@ class Exports:
     def match(self, senders: dict[str, Sender]) -> matching.Matched | None:
         return matching.match(self._roster, senders) if self._roster else None
 
-    def write(self, book: Gradebook) -> tuple[gradebook.Remarks, dict[str, Any]]:
-        """Writes the files, and returns the remarks on the class for the screen and as JSON."""
-        args, alike = self._args, copies.find(book)
-        if self._roster:
-            book = with_roster(self._roster, book)
+    def write(self, judged: Gradebook) -> Outcome:
+        args, alike = self._args, copies.find(judged)
+        book = with_roster(self._roster, judged) if self._roster else judged
         matched = self.match({row.student: row.sender for row in book.rows})
         remarks = gradebook.remarks(book, alike, matched)
+        as_json = gradebook.as_json(book, alike, matched) | {"kept_marks": []}
+        if matched:
+            remarks |= filling.doubts(self._roster, matched)
         if args.csv:
             export.write(args.csv, gradebook.as_csv(book))
         if args.junit:
             export.write(args.junit, grades.as_junit(book.problems.problems, book.reports))
-        if args.marks and matched:
-            filled = filling.fill(self._roster, book, overwrite=args.overwrite)
-            atomic.write(args.marks, filled.content)
+        if args.marks:
+            filled = self._write_marks(book)
             remarks |= filled.remarks
+            as_json["kept_marks"] = filled.kept
         if args.html or args.feedback or args.sources:
-            self._write_pages(book, remarks)
-        return remarks, gradebook.as_json(book, alike, matched)
+            self._write_pages(judged, book, remarks)
+        return Outcome(book, remarks, as_json | {"remarks": remarks})
 
-    def _write_pages(self, book: Gradebook, remarks: gradebook.Remarks) -> None:
+    def _write_marks(self, book: Gradebook) -> filling.Filled:
+        """The sheet is written before its marks are stored.
+
+        A stop between the two leaves marks that the judge takes for someone else's, and keeps.
+        """
+        home, written = book.problems.problems[0].workspace, {}
+        if home:
+            with _marks_of(home) as history:
+                written = stored_marks.last_written(history, book.problems)
+        earlier = filling.Earlier(written)
+        filled = filling.fill(self._roster, book, earlier, self._args.overwrite)
+        atomic.write(self._args.marks, filled.content)
+        if home:
+            with _marks_of(home) as history:
+                stored_marks.record(history, book.problems, filled.written)
+        return filled
+
+    def _write_pages(self, judged: Gradebook, book: Gradebook, remarks: gradebook.Remarks) -> None:
+        """A group's sources, and its feedback for the site, go under the download's names."""
         from judge.report import feedback, page
 
         args = self._args
@@ -108,8 +150,20 @@ class Exports:
             )
             export.write(args.html, text)
         if self._zip:
-            atomic.write(args.feedback, export.zipped(feedback.pages(book, for_site=True)))
+            matched = self.match({row.student: row.sender for row in judged.rows})
+            pages = feedback.pages(judged if matched and matched.groups else book, for_site=True)
+            atomic.write(args.feedback, export.zipped(pages))
         elif args.feedback:
             export.write_folder(args.feedback, feedback.pages(book, for_site=False))
         if args.sources:
-            export.write_folder(args.sources, feedback.sources(book))
+            export.write_folder(args.sources, feedback.sources(judged))
+
+
+@contextlib.contextmanager
+def _marks_of(home: Path) -> Iterator[History]:
+    """Opens the history. Trouble with it must not cost the teacher the sheet."""
+    try:
+        with History(home) as history:
+            yield history
+    except StoreError as error:
+        warn(f"note: {error}; so the judge's marks cannot be told from those given by hand")

@@ -71,7 +71,7 @@ def run(args: Namespace) -> int:
         screen.say(
             f"Kept {count_text(kept, 'result')} from the interrupted grading; --fresh would not."
         )
-    remarks, of_class = exports.write(book)
+    shown, remarks, of_class = exports.write(book)
     if args.json:
         passes = {
             f"{problem.id}/{case}" if problems.path else case: count
@@ -81,5 +81,5 @@ def run(args: Namespace) -> int:
         results = list(map(codec.encode, book.reports))
         screen.show_json({"results": results, "kept": kept, "passed": passes, **of_class})
     else:
-        screen.show(gradebook.lines(book, remarks))
+        screen.show(gradebook.lines(shown, remarks))
     return exit_status(book.reports)

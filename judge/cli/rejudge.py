@@ -29,7 +29,7 @@ def run(args: Namespace) -> int:
     book = rejudging.gradebook(problems, results)
     if exports.are_wanted and not book.rows:
         raise UsageError(f"no student's work is stored for {problems.id}; `grade` comes first")
-    remarks, of_class = exports.write(book)
+    _, remarks, of_class = exports.write(book)
     if args.json:
         rows = [
             codec.encode(one.report) | {"before": one.before._asdict(), "changed": one.changed}

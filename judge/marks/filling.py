@@ -92,25 +92,26 @@ def fill(
             roster.put(line, mark, _comment(book, row))
             written[key] = mark
     said = {heading: lines for heading, lines in remarks.items() if lines}
-    return Filled(roster.content(), said | doubts(roster, matched), written, kept, matched)
+    return Filled(roster.content(), doubts(roster, matched) | said, written, kept, matched)
 
 
 def doubts(roster: Roster, matched: Matched) -> dict[str, list[str]]:
     """Lists the senders whose name is not the one that the sheet has for their id."""
+    renamed = [f"{name}: {roster.name(matched.lines[name])}" for name in matched.renamed]
+    doubtful = [
+        f"{name}: the sheet's {roster.id(line)} is {roster.name(line)}"
+        for name, line in matched.doubtful.items()
+    ]
+    advice = (
+        "For groups, add a column Group to the sheet. "
+        f"If these are single students, give --id-column {roster.id_title}"
+    )
     found = {
-        "Matched by id, though the sheet has another name": [
-            f"{name}: {roster.name(matched.lines[name])}" for name in matched.renamed
-        ],
-        "No mark, since this may be a group whose members the sheet does not name": [
-            f"{name}: the sheet's {roster.id(line)} is {roster.name(line)}"
-            for name, line in matched.doubtful.items()
-        ],
+        "Matched by id, though the sheet has another name": renamed,
+        "No mark: perhaps a group, whose members the sheet does not name": (
+            doubtful and [*doubtful, advice]
+        ),
     }
-    if matched.doubtful:
-        found[list(found)[-1]].append(
-            "For groups, give a sheet with a column Group. If these are single students, "
-            f"give --id-column {roster.id_title}"
-        )
     return {heading: lines for heading, lines in found.items() if lines}
 
 
