@@ -7,13 +7,13 @@ from pathlib import Path
 import pytest
 from programs import ADD
 
-import judge
 from judge.errors import UsageError
 from judge.formats.assignment_titles import names_other_work
+from judge.formats.load import load
 from judge.formats.roster import Columns, Roster
 from judge.marks.filling import Earlier, fill
 from judge.marks.members import with_roster
-from judge.model import Note, NoteKind, Sender, Solution
+from judge.model import Note, NoteKind, Report, Sender, Solution, Verdict
 from judge.model.gradebook import Gradebook, Row
 from judge.model.problem_set import ProblemSet
 from judge.model.student_record import StudentRecord
@@ -30,17 +30,12 @@ Participant 14,Di Ng,No submission,Team Green,,20.00
 UNREAD = (Note(NoteKind.UNREADABLE, "cannot be opened: a.zip"),)
 
 
-@pytest.fixture(scope="module")
-def judged():
-    problem = judge.make_problem([("2 3\n", "5\n")], points=10)
-    return problem, judge.judge_source(ADD, problem, language="python")
-
-
 class Teacher:
     """Makes a class with the scores that a test needs, out of 10, and fills its sheet."""
 
-    def __init__(self, problem, report):
-        self.problem, self.report = problem._replace(id="t"), report._replace(problem="t")
+    def __init__(self, problem):
+        self.problem = problem
+        self.report = Report("t", "t.py", "python", Verdict.AC, problem.limits, "full")
 
     def row(self, name, id, score, site="moodle", notes=(), **record):
         reports = {"t": self.report._replace(score=score, student=name)}
@@ -59,8 +54,9 @@ class Teacher:
 
 
 @pytest.fixture
-def teacher(judged):
-    return Teacher(*judged)
+def teacher(ws):
+    ws.spec("points: 10"), ws.case("1")
+    return Teacher(load(ws.path / "problems/t.yaml"))
 
 
 @pytest.mark.parametrize(
