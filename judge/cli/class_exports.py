@@ -107,7 +107,8 @@ class Exports:
         book = with_roster(self._roster, judged) if self._roster else judged
         matched = self.match({row.student: row.sender for row in book.rows})
         remarks = gradebook.remarks(book, alike, matched)
-        as_json = gradebook.as_json(book, alike, matched) | {"kept_marks": []}
+        as_json = gradebook.as_json(book, alike, matched)
+        as_json["kept_marks"] = []
         if matched:
             remarks |= filling.doubts(self._roster, matched)
         if args.csv:
