@@ -54,6 +54,16 @@ def size_text(size: float) -> str:
     return f"{size:.0f} B"
 
 
+def mark_text(mark: float) -> str:
+    """Rounds a mark to two decimals. Every sheet, table and page rounds here, so they agree."""
+    return f"{mark:z.2f}"
+
+
+def score_text(score: float | None) -> str:
+    """A score rounded as a mark is, with no zeros at its end: 8.33, 7.5 or 10."""
+    return "" if score is None else mark_text(score).rstrip("0").removesuffix(".")
+
+
 def count_text(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 

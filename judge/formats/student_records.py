@@ -42,14 +42,28 @@ def read(entries: Mapping[str, StudentKeys], problems: Sequence[Problem]) -> lis
             text = "an excused student gets no mark; take out `scores` or `excused`"
             raise entry.error(StudentKeys.scores, text)
         extension = entry.extension or timedelta()
-        line = entry.whole.line
-        records.append(StudentRecord(key, line, extension, scores, entry.reason, entry.excused))
+        record = StudentRecord(
+            key, entry.whole.line, extension, scores, entry.reason, entry.excused
+        )
+        records.append(record._replace(file=entry.whole.path))
     return records
+
+
+def lent(owner: ProblemSet, id: str, lone: ProblemSet) -> ProblemSet:
+    """Gives a lone problem the record of the set whose attempts it takes, where it is `id`."""
+
+    def narrowed(record: StudentRecord) -> StudentRecord:
+        scores = {lone.id: record.scores[id]} if id in record.scores else {}
+        is_for_others = record.scores and not scores
+        return record._replace(scores=scores, reason="" if is_for_others else record.reason)
+
+    return lone._replace(students=tuple(map(narrowed, owner.students)))
 
 
 class Person(NamedTuple):
     name: str
     id: str = ""  # on the course site, or of the account
+    aliases: tuple[str, ...] = ()  # such as their name on the roster
 
 
 class Assigned(NamedTuple, Generic[Who]):
@@ -64,7 +78,7 @@ def assign(problems: ProblemSet, people: Mapping[Who, Person]) -> Assigned[Who]:
     """
     known: dict[str, list[Who]] = {}
     for who, person in people.items():
-        for key in {fold_login(part) for part in person if part}:
+        for key in {fold_login(part) for part in (person.name, person.id, *person.aliases) if part}:
             known.setdefault(key, []).append(who)
     found: Assigned[Who] = Assigned({}, [])
     for record in problems.students:
@@ -72,12 +86,12 @@ def assign(problems: ProblemSet, people: Mapping[Who, Person]) -> Assigned[Who]:
         if len(fitting) > 1:
             both = " and ".join(_label(people[who]) for who in fitting)
             text = f"{record.key} fits {both}; write the id of the one that you mean"
-            raise UsageError(text, problems.path, record.line)
+            raise UsageError(text, record.file, record.line)
         if not fitting:
             found.unmatched.append(record)
         elif earlier := found.records.get(fitting[0]):
             text = f"{record.key} and {earlier.key} are one student; join the two entries"
-            raise UsageError(text, problems.path, record.line)
+            raise UsageError(text, record.file, record.line)
         else:
             found.records[fitting[0]] = record
     return found

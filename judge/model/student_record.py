@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from datetime import timedelta
+from pathlib import Path
 from types import MappingProxyType
 from typing import NamedTuple
 
@@ -15,3 +16,4 @@ class StudentRecord(NamedTuple):
     scores: Mapping[str, float] = MappingProxyType({})  # by problem, in place of the judge's
     reason: str = ""
     excused: bool = False
+    file: Path | None = None  # the set's, which a lone problem that borrows the record lacks

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from judge.languages.sources import LIBRARY
 from judge.model import CaseResult, Problem, Report, Verdict
 from judge.model.gradebook import Gradebook, Row
-from judge.report import failure, gradebook, page, screen, submission
+from judge.report import failure, page, record, screen, submission
 from judge.report.problem import SHOWN, start
 from judge.solutions import notebook
 from judge.workflows.teach.intake.layouts.table import SITES
@@ -71,21 +71,34 @@ def _results(book: Gradebook, row: Row) -> list[tuple[Problem, Report, list[Samp
     return [(problem, report, failed_samples(problem, report)) for problem, report in reports]
 
 
+def _notes(book: Gradebook, row: Row) -> list[str]:
+    """Of the teacher's record, a student sees their own entry and no other."""
+    return list(filter(None, (record.entry(book, row), *record.notes(book, row, for_student=True))))
+
+
 def _page(book: Gradebook, row: Row) -> str:
     return page.render(
         "feedback.html",
         title=book.problems.title or book.problems.id,
         student=row.student,
-        total=gradebook.total(book, row),
-        notes=gradebook.notes(row, for_student=True),
+        book=book,
+        row=row,
+        total=record.total(book, row),
+        notes=_notes(book, row),
         missing=book.missing(row),
         results=_results(book, row),
     )
 
 
 def _lines(book: Gradebook, row: Row) -> Iterator[screen.Line]:
-    yield [f"{book.problems.title or book.problems.id}: {gradebook.total(book, row)}"]
+    yield [f"{book.problems.title or book.problems.id}: {record.total(book, row)}"]
+    yield from ([note] for note in _notes(book, row))
     for problem, report, samples in _results(book, row):
+        if row.is_unread(problem.id):
+            yield from ([], [f"{problem.id}: nothing was judged: {report.message}"])
+            continue
+        if record.standing(book, row, problem) or book.shown_score(row) is None:
+            report = report._replace(score=None)  # the judge's score is not the one that stands
         yield []
         yield from submission.lines(report)
         for sample in samples:

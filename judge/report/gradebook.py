@@ -3,41 +3,29 @@
 from collections.abc import Iterator
 from typing import Any
 
-from judge.model import Verdict, codec
+from judge.model import Problem, Sender, Verdict, codec
 from judge.model.gradebook import Gradebook, Row
-from judge.model.problem_set import earned
-from judge.names import count_text
-from judge.report import grades, screen
+from judge.names import count_text, score_text
+from judge.report import grades, record, screen
 from judge.report.screen import Cell, Line
 from judge.workflows.teach.copies import Copies
-from judge.workflows.teach.intake.students import Class
+from judge.workflows.teach.intake.students import Class, Student
 from judge.workflows.teach.marks import Matched
 
 _LISTED = 10
 Remarks = dict[str, list[str]]  # lines under each heading
 
 
-def figure(score: float | None) -> str:
-    return "" if score is None else f"{round(score, 2):g}"
-
-
-def total(book: Gradebook, row: Row) -> str:
-    max_score = book.problems.max_score
-    return figure(book.score(row)) + ("" if max_score is None else f"/{figure(max_score)}")
-
-
-def notes(row: Row, for_student: bool = False) -> list[str]:
-    """Returns what to say beside a student's score, to the teacher or in their own feedback."""
-    texts = [note.text for note in row.sender.notes if note.is_for_student or not for_student]
-    error = ["judging failed, so the score may be too low"] if row.has_error else []
-    return [*(["late"] if row.sender.late else []), *texts, *error]
+figure = score_text
 
 
 def remarks(book: Gradebook, copies: list[Copies], matched: Matched | None) -> Remarks:
     """Collects what the teacher should look into, under a heading for each kind."""
     where = "{}: " if book.problems.path else ""
+    notes = ((row.student, record.notes(book, row)) for row in book.rows)
     found = {
-        "Notes": [f"{row.student}: {'; '.join(notes(row))}" for row in book.rows if notes(row)],
+        **record.remarks(book),
+        "Notes": [f"{student}: {'; '.join(texts)}" for student, texts in notes if texts],
         "Wrong only for a line that is not taken for a prompt": list(_refused_prompts(book)),
         "Equal but for white space and comments": [
             where.format(one.problem) + ", ".join(one.students) for one in copies
@@ -61,7 +49,7 @@ def lines(book: Gradebook, remarks: Remarks) -> Iterator[Line]:
     if book.problems.path:
         *table, last = _set_table(book)
     else:
-        *table, last = grades.lines(book.problems.problems[0], book.reports)
+        *table, last = grades.lines(book)
     yield from table
     yield from sections(remarks)
     if book.unused:
@@ -80,11 +68,11 @@ def sections(remarks: Remarks) -> Iterator[Line]:
             yield []
 
 
-def listing(sent: Class, matched: Matched | None) -> Iterator[Line]:
-    """Shows who was matched with which files, for `--list`."""
+def listing(sent: Class, matched: Matched | None, book: Gradebook | None = None) -> Iterator[Line]:
+    """Shows who was matched with which files, for `--list`. `book` has the teacher's record."""
     for student in sent.students:
         sender = student.sender
-        said = [sender.id, "late" if sender.late else "", *sender.note_texts]
+        said = [sender.id, _row_of(student, book).lateness, *sender.note_texts]
         yield [(student.name, "bold"), "  ", ("; ".join(filter(None, said)), "yellow")]
         rows: list[list[Cell]] = []
         for problem, work in student.sent.items():
@@ -92,15 +80,18 @@ def listing(sent: Class, matched: Matched | None) -> Iterator[Line]:
             rows += [["" if n else problem, cell] for n, cell in enumerate([*work.files, *fault])]
         yield from screen.table(row if len(student.sent) > 1 else row[1:] for row in rows)
     yield []
+    yield from sections(record.remarks(book) if book else {})
     yield from sections({**_of_roster(matched), "Part of no solution": sent.unused})
     yield [(f"{count_text(len(sent.students), 'student')}; nothing was judged", "bold")]
 
 
-def listing_json(sent: Class, matched: Matched | None) -> dict[str, Any]:
+def listing_json(
+    sent: Class, matched: Matched | None, book: Gradebook | None = None
+) -> dict[str, Any]:
     students = [
         {
             "student": one.name,
-            **_sender_json(one.sender.id, one.sender.late, one.sender.note_texts),
+            **_student_json(_row_of(one, book)),
             "files": {problem: work.files for problem, work in one.sent.items()},
             "missing": [problem for problem, work in one.sent.items() if not work.files],
         }
@@ -114,38 +105,42 @@ def as_json(book: Gradebook, copies: list[Copies], matched: Matched | None) -> d
     students = [
         {
             "student": row.student,
-            "score": codec.plain(book.score(row)),
+            "score": codec.plain(book.shown_score(row)),
+            "no_mark": (why := book.why_no_mark(row)) and why.name.lower(),
             "max_score": max_score,
             "missing": book.missing(row),
-            **_sender_json(row.sender.id, row.sender.late, row.sender.note_texts),
+            **_student_json(row),
         }
         for row in book.rows
     ]
     everything = [problem.id for problem in book.problems.problems]
-    students += (
-        {"student": name, "score": 0, "max_score": max_score, "missing": everything}
-        | _sender_json(id, False, ["sent nothing"])
-        for name, id in (matched.absent if matched else [])
-    )
+    awaited = {row.sender.id or row.student: row for row in book.awaited}
+    for name, id in matched.absent if matched else []:
+        row = awaited.get(id or name, Row(name, Sender(id=id), {}, {}))
+        figures = {"score": 0, "no_mark": "absent", "max_score": max_score, "missing": everything}
+        students.append(
+            {"student": name, **figures, **_student_json(row), "notes": ["sent nothing"]}
+        )
     alike = [one._asdict() for one in copies]
     return {"students": students, "unused": book.unused, "copies": alike, **_roster_json(matched)}
 
 
 def as_csv(book: Gradebook) -> str:
     if not book.problems.path:
-        return grades.as_csv(book.problems.problems[0], book.reports)
+        return grades.as_csv(book)
     problems = book.problems.problems
     heads = ["student", "id", "late", "score", "max_score", "missing", "notes"]
     heads += [f"{what} {problem.id}" for problem in problems for what in ("score", "verdict")]
     rows: list[list[object]] = [[*heads]]
     for row in book.rows:
-        cells: list[object] = [row.student, row.sender.id, "late" if row.sender.late else ""]
-        cells += [book.score(row), book.problems.max_score, " ".join(book.missing(row))]
-        cells.append("; ".join(row.sender.note_texts))
+        missing = book.missing(row)
+        cells: list[object] = [row.student, row.sender.id, row.lateness]
+        cells += [grades.Score(book.shown_score(row)), grades.Score(book.problems.max_score)]
+        cells += [" ".join(missing), record.csv_notes(book, row)]
         for problem in problems:
-            report = row.reports.get(problem.id)
-            is_sent = report and problem.id not in book.missing(row)
-            cells += [earned(problem, report), report.verdict] if report and is_sent else [0, ""]
+            report = book.judged(row, problem)
+            verdict = grades.UNREAD if row.is_unread(problem.id) else report and report.verdict
+            cells += [grades.Score(book.shown_points(row, problem)), verdict]
         rows.append(cells)
     return grades.csv_text(rows)
 
@@ -154,21 +149,36 @@ def _set_table(book: Gradebook) -> Iterator[Line]:
     problems = book.problems.problems
     rows = [screen.heads("student", *(problem.id for problem in problems), "total")]
     for row in book.rows:
-        cells: list[Cell] = []
-        for problem in problems:
-            if problem.id in book.missing(row):
-                cells.append(("-", "dim"))
-                continue
-            report = row.reports[problem.id]
-            partial = report.score and report.verdict is not Verdict.AC
-            cells.append(
-                [screen.verdict(report.verdict), f" {figure(report.score)}" * bool(partial)]
-            )
-        rows.append([row.student, *cells, total(book, row)])
+        cells = [_cell(book, row, problem) for problem in problems]
+        rows.append([row.student, *cells, record.total(book, row)])
     yield from screen.table(rows, right=(len(problems) + 1,))
     yield []
-    mean = sum(map(book.score, book.rows)) / max(len(book.rows), 1)
-    yield [(f"{count_text(len(book.rows), 'student')}, mean score {figure(mean)}", "bold")]
+    yield [(summary(book), "bold")]
+
+
+def _cell(book: Gradebook, row: Row, problem: Problem) -> Cell:
+    report = book.judged(row, problem)
+    nothing = grades.UNREAD if row.is_unread(problem.id) else ("-", "dim")
+    verdict = screen.verdict(report.verdict) if report else nothing
+    if problem.id in row.record.scores:
+        return [verdict, f" {score_text(row.record.scores[problem.id])} by hand"]
+    if report and report.score and report.verdict is not Verdict.AC:
+        return [verdict, f" {score_text(report.score)}"]
+    return verdict
+
+
+def summary(book: Gradebook) -> str:
+    """Counts the class, and gives the mean of those who get a mark."""
+    students, marks = count_text(len(book.rows), "student"), book.marks
+    if not marks:
+        return f"{students}, none with a mark"
+    whose = f" of the {len(marks):,} with a mark" if len(marks) < len(book.rows) else ""
+    return f"{students}, mean score {score_text(sum(marks) / len(marks))}{whose}"
+
+
+def _row_of(student: Student, book: Gradebook | None) -> Row:
+    rows = (row for row in (book.rows if book else ()) if row.student == student.name)
+    return next(rows, Row(student.name, student.sender, {}, {}))
 
 
 def _of_roster(matched: Matched | None) -> Remarks:
@@ -180,8 +190,10 @@ def _of_roster(matched: Matched | None) -> Remarks:
     }
 
 
-def _sender_json(id: str, late: bool, notes: list[str]) -> dict[str, Any]:
-    return {"id": id or None, "late": late, "notes": notes}
+def _student_json(row: Row) -> dict[str, Any]:
+    sender = row.sender
+    said = {"id": sender.id or None, "late": sender.late, "notes": sender.note_texts}
+    return said | record.as_json(row)
 
 
 def _roster_json(matched: Matched | None) -> dict[str, Any]:

@@ -4,15 +4,24 @@ import csv
 import io
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from typing import NamedTuple
 from xml.etree import ElementTree
 
-from judge.model import Problem, Report, Sender, Verdict
-from judge.names import clipped, count_text, safe
-from judge.report import screen, submission
+from judge.model import Problem, Report, Verdict
+from judge.model.gradebook import Gradebook, Row
+from judge.names import clipped, count_text, safe, score_text
+from judge.report import record, screen, submission
 from judge.report.screen import Cell, Line
 from judge.text import BYTE_ORDER_MARK
 
+UNREAD = "not read"  # in place of a verdict
 _LISTED_CASES = 40
+
+
+class Score(NamedTuple):
+    """A cell of a spreadsheet that is rounded as a mark is. It stays a number, if negative too."""
+
+    value: float | None
 
 
 def passed(report: Report) -> int:
@@ -32,29 +41,46 @@ def passes_by_case(problem: Problem, reports: list[Report]) -> dict[str, int]:
     return {case.name: counts[case.name] for case in problem.cases}
 
 
-def total(reports: list[Report]) -> str:
-    counts = Counter(report.verdict for report in reports)
-    verdicts = ", ".join(f"{counts[verdict]:,} {verdict}" for verdict in Verdict if counts[verdict])
-    return f"{count_text(len(reports), 'student')}: {verdicts}"
+def total(book: Gradebook) -> str:
+    """Counts the verdicts on a lone problem."""
+    id = book.problems.problems[0].id
+
+    def outcome(row: Row) -> str:
+        if row.is_unread(id):
+            return UNREAD
+        return row.reports[id].verdict if id in row.reports else "sent nothing"
+
+    counts = Counter(map(outcome, book.rows))
+    parts = [f"{counts[one]:,} {one}" for one in (*Verdict, UNREAD, "sent nothing") if counts[one]]
+    return f"{count_text(len(book.rows), 'student')}: {', '.join(parts)}"
 
 
-def lines(problem: Problem, reports: list[Report]) -> Iterator[Line]:
-    scored = any(report.score is not None for report in reports)
+def score(book: Gradebook, row: Row, problem: Problem) -> str:
+    """What stands as a student's score for a problem, or "" if there is none to show."""
+    if given := record.standing(book, row, problem):
+        return given
+    if book.shown_score(row) is None:
+        return "" if book.problems.path else record.total(book, row)
+    return submission.score(row.reports[problem.id]) if problem.id in row.reports else ""
+
+
+def has_scores(book: Gradebook) -> bool:
+    """Whether the table of a lone problem needs a column for scores."""
+    return any(score(book, row, book.problems.problems[0]) for row in book.rows)
+
+
+def lines(book: Gradebook) -> Iterator[Line]:
+    """Yields the table of a lone problem."""
+    (problem,), reports, scored = book.problems.problems, book.reports, has_scores(book)
     rows = [screen.heads("student", "", *(["score"] if scored else []), "cases", "first failure")]
-    for report in reports:
-        why = reason(report)
-        figures = [
-            *([submission.score(report)] if scored else []),
-            f"{passed(report)}/{report.total_cases}",
-        ]
-        rows.append(
-            [
-                report.student,
-                screen.verdict(report.verdict),
-                *figures,
-                clipped(why, 70),
-            ]
-        )
+    for row in book.rows:
+        scores = [score(book, row, problem)] if scored else []
+        if report := row.reports.get(problem.id):
+            cases, why = f"{passed(report)}/{report.total_cases}", clipped(reason(report), 70)
+            verdict = UNREAD if row.is_unread(problem.id) else screen.verdict(report.verdict)
+            rows.append([row.student, verdict, *scores, cases, why])
+        else:
+            rows.append([row.student, ("-", "dim"), *scores, "", ""])
     yield from screen.table(rows, right=(2, 3) if scored else (2,))
     yield []
     passes = list(passes_by_case(problem, reports).items())
@@ -67,27 +93,46 @@ def lines(problem: Problem, reports: list[Report]) -> Iterator[Line]:
     ]
     yield from screen.table([screen.heads(title, "passed"), *bars], right=(1,))
     yield []
-    yield [(total(reports), "bold")]
+    yield [(total(book), "bold")]
 
 
-def as_csv(problem: Problem, reports: list[Report]) -> str:
+def as_csv(book: Gradebook) -> str:
+    """Makes the spreadsheet of a lone problem."""
+    (problem,) = book.problems.problems
     groups = [group.name for group in problem.root.groups() if group.points is not None]
     heads = ["student", "submission", "language", "verdict", "score", "passed", "cases"]
     heads += ["cpu_time", "memory", "message", *(f"score {name}" for name in groups)]
-    rows: list[list[object]] = [[*heads, "id", "max_score", "late", "notes"]]
-    for r in reports:
-        scores = {group.name: group.score for group in r.groups}
-        who = (r.student, r.submission, r.language)
-        figures = (r.score, passed(r), r.total_cases, round(r.cpu_time, 3), r.memory)
-        rows.append([*who, r.verdict, *figures, reason(r), *(scores.get(g, 0) for g in groups)])
-        sender = r.sender or Sender()
-        rows[-1] += [
-            sender.id,
-            r.max_score,
-            "late" if sender.late else "",
-            "; ".join(sender.note_texts),
-        ]
-    return csv_text(rows)
+    heads += ["id", "max_score", "late", "notes"]
+    rows = [_csv_cells(book, row, problem, groups) for row in book.rows]
+    return csv_text([[*heads], *([cells.get(head) for head in heads] for cells in rows)])
+
+
+def _csv_cells(book: Gradebook, row: Row, problem: Problem, groups: list[str]) -> dict[str, object]:
+    cells: dict[str, object] = {
+        "student": row.student,
+        "id": row.sender.id,
+        "max_score": Score(problem.root.points),
+        "late": row.lateness,
+        "notes": record.csv_notes(book, row),
+    }
+    if report := row.reports.get(problem.id):
+        cells |= {
+            "submission": report.submission,
+            "language": report.language,
+            "verdict": UNREAD if row.is_unread(problem.id) else report.verdict,
+            "passed": passed(report),
+            "cases": report.total_cases,
+            "cpu_time": round(report.cpu_time, 3),
+            "memory": report.memory,
+            "message": reason(report),
+        }
+        if book.shown_score(row) is not None:
+            scores = {group.name: group.score for group in report.groups}
+            cells |= {f"score {name}": Score(scores.get(name, 0)) for name in groups}
+            cells["score"] = Score(report.score)
+    if record.standing(book, row, problem):
+        cells["score"] = Score(book.points(row, problem))
+    return cells
 
 
 def csv_text(rows: list[list[object]]) -> str:
@@ -98,6 +143,8 @@ def csv_text(rows: list[list[object]]) -> str:
 
 def _cell(value: object) -> object:
     """Puts a quote before any text that a spreadsheet would run as a formula."""
+    if isinstance(value, Score):
+        return score_text(value.value)
     if isinstance(value, float):
         return f"{value:.10g}"
     if not isinstance(value, str):

@@ -5,9 +5,10 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from judge.model import Verdict
-from judge.names import count_text
-from judge.report import grades, screen
+from judge.model import Report, Verdict
+from judge.model.gradebook import Gradebook
+from judge.names import count_text, score_text
+from judge.report import grades, record, screen
 from judge.report.screen import Cell, Line
 from judge.store.history import Entry
 
@@ -27,21 +28,24 @@ def listing(entries: list[Entry]) -> Iterator[Line]:
             entry.student or entry.submission,
         ]
         verdict = screen.verdict(Verdict(entry.verdict))
-        rows.append([*about, verdict, _score(entry.score), screen.seconds(entry.cpu_time)])
+        rows.append([*about, verdict, score_text(entry.score), screen.seconds(entry.cpu_time)])
     return screen.table(rows, right=(0, 5, 6))
 
 
-def changes(results: "list[Rejudged]") -> Iterator[Line]:
+def changes(results: "list[Rejudged]", book: Gradebook | None = None) -> Iterator[Line]:
+    """Shows the results that changed, and where the record in `book` keeps the mark as it was."""
+    settled = _settled(book) if book else {}
     problems = {result.before.problem for result in results}
     rows: list[list[Cell]] = [
         [
             (f"#{before.id}", "dim"),
             before.student or before.submission,
             *([before.problem] if len(problems) > 1 else []),
-            [screen.verdict(Verdict(before.verdict)), f" {_score(before.score)}".rstrip()],
+            [screen.verdict(Verdict(before.verdict)), f" {score_text(before.score)}".rstrip()],
             "→",
-            [screen.verdict(report.verdict), f" {_score(report.score)}".rstrip()],
+            [screen.verdict(report.verdict), f" {score_text(report.score)}".rstrip()],
             [
+                (settled.get(_whose(report), ""), "cyan"),
                 ("under other limits  " if other_limits else "", "yellow"),
                 grades.reason(report)[:70],
             ],
@@ -52,5 +56,19 @@ def changes(results: "list[Rejudged]") -> Iterator[Line]:
     yield [(f"{count_text(len(results), 'source')} judged again, {len(rows):,} changed", "bold")]
 
 
-def _score(score: float | None) -> str:
-    return "" if score is None else f"{score:g}"
+def _settled(book: Gradebook) -> dict[tuple[str, str], str]:
+    """Says of each result that the teacher's record overrules what stands in its place."""
+    found: dict[tuple[str, str], str] = {}
+    for row in book.rows:
+        for problem in book.problems.problems:
+            stands = "excused" if row.record.excused else record.by_hand(row, problem)
+            report = row.reports.get(problem.id)
+            if stands and report:
+                who = "" if report.student == row.student else f"{row.student}: "  # of a group
+                key = _whose(report)
+                found[key] = f"{found.get(key, '')}{who}still {stands}  "
+    return found
+
+
+def _whose(report: Report) -> tuple[str, str]:
+    return report.problem, report.sender and report.sender.id or report.student

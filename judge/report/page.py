@@ -8,8 +8,8 @@ import jinja2
 from markupsafe import Markup
 
 from judge.model import Verdict
-from judge.names import safe, size_text
-from judge.report import screen, submission
+from judge.names import safe, score_text, size_text
+from judge.report import grades, record, screen, submission
 
 MEANINGS = {
     Verdict.AC: "accepted",
@@ -42,5 +42,6 @@ def templates(package: str) -> jinja2.Environment:
         finalize=lambda v: safe(v) if isinstance(v, str) and not isinstance(v, Markup) else v,
     )
     environment.filters |= {"seconds": screen.seconds, "size": size_text, "score": submission.score}
-    environment.filters["meaning"] = MEANINGS.get
+    environment.filters |= {"meaning": MEANINGS.get, "figure": score_text}
+    environment.globals |= {"record": record, "grades": grades}
     return environment

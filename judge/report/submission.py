@@ -4,7 +4,7 @@ import itertools
 from collections.abc import Iterator
 
 from judge.model import CaseResult, Problem, Report, Verdict
-from judge.names import count_text, size_text
+from judge.names import count_text, score_text, size_text
 from judge.report import screen
 from judge.report.screen import Cell, Line, Span
 
@@ -105,7 +105,8 @@ def warnings(text: str) -> Iterator[Line]:
 
 
 def _out_of(earned: float, points: float | None) -> str:
-    return f"{earned:g}" + ("" if points is None else f"/{points:g}")
+    """A score with no maximum is a measure, such as a tour's length, and keeps its digits."""
+    return f"{earned:g}" if points is None else f"{score_text(earned)}/{score_text(points)}"
 
 
 def _rows(report: Report) -> Iterator[list[Cell]]:
