@@ -3,7 +3,7 @@
 import re
 from pathlib import Path
 
-from judge.languages import quirks
+from judge.languages import lexer, quirks
 from judge.languages.sources import Place
 from judge.languages.table import Language
 from judge.model import Problem
@@ -16,6 +16,7 @@ _ASIDE_FILE = (
     r"|Test[A-Z].*|.*[a-z0-9]Tests?"
 )
 _BUILD_SCRIPTS = ("setup.py", "conftest.py", "build.rs")
+_BRACKET_OR_NAME = r"(?P<opening>[({])|(?P<closing>[)}])|\b(?P<name>\w++)(?=\s*+[({=\[:])"
 
 
 def is_aside(file: Place, problem: str) -> bool:
@@ -55,6 +56,66 @@ def candidates(sources: dict[Place, Language], problem: Problem, finder: Finder)
     # A copy is no second candidate, unless it has other neighbours to use.
     distinct = {tuple(map(finder.read, (file, *uses(file)))): file for file in found[::-1]}
     return sorted(distinct.values())
+
+
+def passed_over(
+    found: list[Place], sources: dict[Place, Language], problem: Problem, finder: Finder
+) -> list[Place]:
+    """The files named after the problem that win over these candidates, though they cannot start.
+
+    A t.py that only defines functions is still the answer to t, and echo.py beside it is not. It
+    loses only if it is a part of another program, as when main.py imports it.
+    """
+    names = list(filter(None, (problem.id, problem.own_id)))
+    named = [
+        file
+        for file in sources
+        if any(_same(file.path.stem, name) for name in names)
+        if not is_aside(file, problem.id) and finder.read(file).strip()
+    ]
+    if not named or not set(named).isdisjoint(found):
+        return []
+    main, own = found[0], quirks.of(sources[found[0]])
+    starters = [
+        file
+        for file, language in sources.items()
+        if not is_aside(file, problem.id) and quirks.of(language).starts(finder.text(file))
+    ]
+    parts = _with_uses([*found, *starters], sources, finder)
+    if not parts.isdisjoint(named):
+        return []
+    # Some compilers get every file of the folder, so only the code shows which of them are used.
+    built = set(own.compiled_with(main, [file for file in sources if file != main], finder))
+    rest = _with_uses([main, *built.difference(named)], sources, finder)
+    words = {word for file in rest for word in re.findall(r"\w+", finder.text(file))}
+    for file in built.intersection(named):
+        defined = _top_level_names(lexer.masked(finder.text(file), own.syntax))
+        shares_a_header = not rest.isdisjoint(own.uses(file, main, finder))
+        if shares_a_header or not defined or defined & words:
+            return []
+    return sorted(named)
+
+
+def _with_uses(files: list[Place], sources: dict[Place, Language], finder: Finder) -> set[Place]:
+    """These sources, and all that they use, directly or not."""
+    reached = set()
+    waiting = [(file, file) for file in files]
+    while waiting:
+        file, main = waiting.pop()
+        if file not in reached:
+            reached.add(file)
+            waiting += ((used, main) for used in quirks.of(sources[main]).uses(file, main, finder))
+    return reached
+
+
+def _top_level_names(code: str) -> set[str]:
+    """The names that a source in a language with braces defines, and perhaps a few more."""
+    names, depth = set(), 0
+    for found in re.finditer(_BRACKET_OR_NAME, code):
+        depth += bool(found["opening"]) - bool(found["closing"])
+        if found["name"] and not depth:
+            names.add(found["name"])
+    return names
 
 
 def _used(uses: dict[Place, set[Place]]) -> set[Place]:

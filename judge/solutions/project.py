@@ -41,7 +41,7 @@ class Project:
         """The solution without its `files`. Afterwards, those are what the finder has taken."""
         if not self._sources:
             return self._without_sources()
-        found = self._entry() or main_file.candidates(self._sources, self._problem, self._finder)
+        found = self._entry() or self._candidates()
         main, language, finder = found[0], self._sources[found[0]], self._finder
         finder.roots, finder.warnings = {}, {}  # they were the other candidates'
         # A problem's driver, or a tool's own code, may use any file in ways that we cannot see.
@@ -67,6 +67,13 @@ class Project:
             self._warn_of_tests(main, language)
         keys = tuple(file.key for file in built)
         return Solution(self._name, language.name, main.key, built=keys, data=tuple(data))
+
+    def _candidates(self) -> list[Place]:
+        sources, problem, finder = self._sources, self._problem, self._finder
+        found = main_file.candidates(sources, problem, finder)
+        if self._program.tool:  # a checker's folder may have a module with the problem's name
+            return found
+        return main_file.passed_over(found, sources, problem, finder) or found
 
     def _without_sources(self) -> Solution:
         language = self._languages.choose(self._program, [file.key for file in self._files])

@@ -143,7 +143,10 @@ def test_only_what_is_used_is_kept(ws):
         ({"t.py": "print(1)", "main.py": "import t"}, "main.py"),
         ({"a.py": ADD, "copy of a.py": ADD, "empty.py": ""}, "a.py"),
         ({"a.py": "import b\nprint(1)", "b.py": "import a"}, None),
-        ({"t.c": "int f() { return 1; }", "run.c": "int main() {}", "notes.py": "N = 1"}, "run.c"),
+        (
+            {"t.c": "int f() { return 1; }", "run.c": "int main() { f(); }", "notes.py": "N = 1"},
+            "run.c",
+        ),
         ({"test.py": ADD, "parts.py": "N = 1"}, "test.py"),
         ({"build/a.py": ADD}, "build/a.py"),
         ({"a.py": ADD, "b.c": "int main() {}"}, None),
