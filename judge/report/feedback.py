@@ -5,10 +5,12 @@ from collections.abc import Iterator
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
+from judge.errors import warn
+from judge.languages import settings
 from judge.languages.sources import LIBRARY
 from judge.model import CaseResult, Problem, Report, Verdict
 from judge.model.gradebook import Gradebook, Row
-from judge.report import failure, page, record, screen, submission
+from judge.report import failure, feedback_forms, page, record, screen, submission
 from judge.report.problem import SHOWN, start
 from judge.solutions import notebook
 from judge.workflows.teach.intake.layouts.table import SITES
@@ -34,12 +36,21 @@ def failed_samples(problem: Problem, report: Report) -> list[Sample]:
 
 def pages(book: Gradebook, for_site: bool) -> dict[str, bytes]:
     """Makes each student's feedback. `for_site` names the files as their course site expects."""
-    files = {}
+    languages = settings.load(book.problems.problems[0].workspace).languages
+    files, by_hand = {}, []
     for row, name in zip(book.rows, _file_names(book), strict=True):
         site = SITES.get(row.sender.site) if for_site else None
-        file = (site and site.feedback_file(name, row.sender)) or f"{name}.html"
-        files[file] = screen.plain(_lines(book, row)) if file.endswith(".txt") else _page(book, row)
-    return {name: text.encode(errors="replace") for name, text in files.items()}
+        own_page = _page(book, row).encode(errors="replace")
+        wanted = site.feedback_file(name, row.sender) if site else None
+        fitted = wanted and feedback_forms.fitted(wanted, own_page, _lines(book, row), languages)
+        file, content = fitted or (f"{name}.html", own_page)
+        files[file] = content
+        if site and not fitted:
+            by_hand.append(file)
+    if by_hand:
+        names = ", ".join(by_hand) if len(by_hand) < len(files) else "all of them"
+        warn(f"note: the site cannot take these pages from the zip; attach them by hand: {names}")
+    return files
 
 
 def sources(book: Gradebook) -> dict[str, bytes]:

@@ -6,44 +6,16 @@ import tempfile
 from pathlib import Path
 
 import pytest
+from downloads import BLACKBOARD, MOODLE, mains, read
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from programs import ADD
 
 from judge.errors import UsageError
-from judge.formats import native
-from judge.judging.executor import Executor
-from judge.judging.prepared import PreparedProblem
 from judge.model import Note, NoteKind
-from judge.model.problem_set import ProblemSet
 from judge.report.export import zipped
-from judge.workflows.teach.grading import Grading
 
 MAIN = '#include "add.h"\nint main(void) { return add(); }\n'
-MOODLE = "{}_{}_assignsubmission_file"
-BLACKBOARD = "Week_3_{}_attempt_2027-01-{}-10-00-00"
-
-
-def read(top, files, given="class", problems=("t",), layout=None):
-    for name, content in (files if isinstance(files, dict) else dict.fromkeys(files, ADD)).items():
-        (top / name).parent.mkdir(parents=True, exist_ok=True)
-        (top / name).write_bytes(content if isinstance(content, bytes) else content.encode())
-    (top / "problems").mkdir(exist_ok=True)
-    for name in problems:
-        (top / f"problems/{name}.yaml").touch()
-    loaded = tuple(native.load(top / f"problems/{name}.yaml") for name in problems)
-    paths = [path for pattern in given.split() for path in sorted(top.glob(pattern))]
-    with Executor(1) as executor:
-        prepared = [PreparedProblem(executor, problem) for problem in loaded]
-        return Grading(ProblemSet("hw", loaded), prepared).read(paths, layout)
-
-
-def mains(sent):
-    """Each student's main files, or - where there is none."""
-    return {
-        one.name: " ".join(Path(work.solution.main).name or "-" for work in one.sent.values())
-        for one in sent.students
-    }
 
 
 @pytest.mark.parametrize(
@@ -149,7 +121,7 @@ def test_the_last_attempt_counts_and_the_row_says_so(tmp_path):
     noted = {one.name for one in sent.students if "the last of 2 attempts" in one.sender.note_texts}
     assert noted == {"a_lee", "cy", "ed"}
     assert set(sent.students[2].sent["t"].solution.files) == {"sent/main.c", "sent/add.h"}
-    assert [Path(file).name for file in sent.unused] == [f"{old}_first.py", f"{new}.txt", "cy_1_10_main.c", "a.py"]  # fmt: skip
+    assert [Path(file).name for file in sent.unused] == [f"{old}_first.py", "cy_1_10_main.c", "a.py"]  # fmt: skip
 
 
 def test_a_tar_file_gives_its_plain_files_only(tmp_path):

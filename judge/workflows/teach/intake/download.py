@@ -20,6 +20,8 @@ from judge.text import decode
 _STUDENT_BYTES = 64 * MIB  # what one student's archive may unpack to
 _ARCHIVE_DEPTH = 4  # the class's own, and three of a student's
 _FOLDER_DEPTH = 40
+# Archives that the judge has no reader for. They count as archives that cannot be opened.
+_OTHER_ARCHIVE = re.compile(r"(?i)\.(rar|7z|zipx|sitx?|tbz2?|txz|tar\.(zst|lz|z)|(zip|7z)\.001)$")
 _ATTEMPT = re.compile(r"(?i)(attempt|sub|try)[ _-]?\d+")
 _USES = re.compile(r"(?m)^[ \t]*+(?:from|import|#[ \t]*+include|.*\brequire)\b.*")
 
@@ -38,7 +40,7 @@ class Item(NamedTuple):
 
     @property
     def is_archive(self) -> bool:
-        return archive.stem(self.name) is not None and self.path.is_file()
+        return _archive_stem(self.name) is not None and self.path.is_file()
 
     @property
     def is_container(self) -> bool:
@@ -46,7 +48,7 @@ class Item(NamedTuple):
 
     @property
     def stem(self) -> str:
-        return self.name if self.path.is_dir() else archive.stem(self.name) or self.path.stem
+        return self.name if self.path.is_dir() else _archive_stem(self.name) or self.path.stem
 
 
 class Download:
@@ -100,6 +102,11 @@ class Download:
         else:
             yield key or item.name, item
 
+    def skipped_in(self, item: Item, key: str = "") -> list[str]:
+        """Returns the links and environments below an item, with paths as `files` gives them."""
+        below = (shown for shown in self.skipped if shown.startswith(f"{item.shown}/"))
+        return [f"{key}{shown.removeprefix(item.shown)}".lstrip("/") for shown in below]
+
     def is_source(self, file: Item) -> bool:
         return bool(self._languages.for_file(file.name)) and file.path.is_file()
 
@@ -146,6 +153,8 @@ class Download:
             raise UsageError("nests folders too deep")
         folder = container.path
         if container.is_archive:
+            if archive.stem(container.name) is None:
+                raise UsageError("cannot be unpacked: only zips and tar files can")
             folder = Path(tempfile.mkdtemp(dir=self._scratch), container.stem.strip(".") or "sent")
             folder.mkdir()
             max_bytes = min(container.max_bytes, self._bytes_left)
@@ -162,6 +171,11 @@ class Download:
         max_bytes = container.max_bytes if alone else _STUDENT_BYTES
         archives = container.archives + container.is_archive
         return [Item(f"{container.shown}/{path.name}", path, max_bytes, archives) for path in paths]
+
+
+def _archive_stem(name: str) -> str | None:
+    other = _OTHER_ARCHIVE.search(name)
+    return name[: other.start()] if other else archive.stem(name)
 
 
 def last_attempt(files: dict[str, Item]) -> tuple[dict[str, Item], int]:

@@ -2,9 +2,10 @@
 
 import os
 from abc import ABC, abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from datetime import datetime
 from pathlib import PurePosixPath
+from types import MappingProxyType
 from typing import ClassVar, NamedTuple
 
 from judge.model import Sender
@@ -32,6 +33,13 @@ class Person(NamedTuple):
     place: tuple[str, ...]  # the path that they are named after; its last part is their name
     parts: list[tuple[str, Item]]  # by the student's own name for each; "" for their top folder
     sender: Sender = Sender()
+    # The entries that a course site wrote itself, each with what the student typed into it.
+    forms: Mapping[Item, str] = MappingProxyType({})
+
+    @property
+    def has_blank_forms_only(self) -> bool:
+        """Whether they pressed the site's button, and sent nothing."""
+        return all(self.forms.get(item) == "" for _, item in self.parts)
 
     @classmethod
     def named_after(cls, item: Item) -> "Person":

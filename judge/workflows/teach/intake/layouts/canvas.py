@@ -1,11 +1,13 @@
 """Canvas's downloads: `leeann_USER_FILE_main.c`, where USER and FILE are numbers."""
 
 import re
+from pathlib import PurePosixPath
 
+from judge.files import archive
 from judge.model import Sender
 from judge.workflows.teach.intake.download import Item
 from judge.workflows.teach.intake.layouts.base import Listing, Person, Upload
-from judge.workflows.teach.intake.layouts.site import Site, by_sender
+from judge.workflows.teach.intake.layouts.site import Site, by_sender, text_of_page
 
 _NAME = re.compile(
     r"(?s)(?:(?:(?P<anon_late>LATE)_)?anon_(?P<anon>[A-Za-z0-9]+)"
@@ -51,6 +53,13 @@ class Canvas(Site):
         """One id proves nothing, since a student may call a file hw_1_2_final.py."""
         return len({upload.id for upload in self.uploads(self.recognise(listing))}) > 1
 
+    def typed(self, upload: Upload, own: list[Upload]) -> str | None:
+        """A text entry or a link has a page with no file number. Canvas takes no blank one."""
+        named = _NAME.fullmatch(upload.item.name)
+        if named and not named["file"]:
+            return text_of_page(self.download.text(upload.item)) or upload.item.name
+        return None
+
     def own_name(self, upload: Upload, own: list[Upload]) -> str:
         """Drops the -1 that Canvas adds, unless a problem's name or an include needs it."""
         name, plain = upload.inner, _SENT_AGAIN.sub("", upload.inner)
@@ -63,9 +72,10 @@ class Canvas(Site):
 
     @staticmethod
     def feedback_file(student: str, sender: Sender) -> str | None:
-        """Canvas shows the file under the name of the student's source, so it is plain text."""
+        """Canvas shows the file under the name of the upload that it answers."""
         start = re.match(rf"(.*?{re.escape(sender.id)}_\d+)_", sender.upload)
-        return f"{start[1]}_feedback.txt" if start else None
+        stem = archive.stem(sender.upload) or PurePosixPath(sender.upload).stem
+        return f"{start[1]}_feedback{sender.upload.removeprefix(stem)}" if start else None
 
     def _are_consistent(self, uploads: list[Upload], entries: list[Item]) -> bool:
         """Decides whether Canvas, rather than the students, made these names.

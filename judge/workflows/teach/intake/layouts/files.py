@@ -19,7 +19,8 @@ class LooseFiles(Layout):
     name = "class"
 
     def recognise(self, listing: Listing) -> list[Item]:
-        return [entry for entry in listing.entries if not entry.is_container]
+        whole = set(whole_folders(listing, self.names))
+        return [entry for entry in listing.entries if entry not in whole]
 
     def read(self, listing: Listing, entries: list[Item]) -> list[Found]:
         """Makes a student of each source, and in a class of files of each document too.
@@ -35,11 +36,12 @@ class LooseFiles(Layout):
             any(map(self.download.is_source, files))
             or not any(entry.path.is_dir() for entry in listing.entries)
         )
-        folders = {container.stem for container in listing.containers}
+        folders = {container.stem for container in whole_folders(listing, self.names)}
 
         def is_submission(document: Item) -> bool:
-            is_unowned = _NOBODYS.fullmatch(document.name) or document.stem in folders
-            return is_class_of_files and not is_unowned
+            owner = _owner(document, self.names)
+            is_unowned = _NOBODYS.fullmatch(document.name) or owner in folders
+            return document.is_archive or (is_class_of_files and not is_unowned)
 
         return [*together, *people_of_files(files, self.download, self.names, is_submission)]
 
@@ -63,6 +65,26 @@ class LooseFiles(Layout):
         return people
 
 
+def whole_folders(listing: Listing, names: ProblemNames) -> list[Item]:
+    """Returns the folders and archives, less those that hold one problem, as ann_add.zip does.
+
+    A person's name may have a problem's in it too. So archives are read in this way only where one
+    name comes with two problems, as with ann_add.zip and ann_echo.py.
+    """
+    files = [entry for entry in listing.entries if names.is_set and not entry.path.is_dir()]
+    named = {file: found for file in files if (found := names.within(file.stem)) and found[1]}
+    owners = [owner for _, owner in set(named.values())]
+    if len(set(owners)) == len(owners):
+        return listing.containers
+    return [container for container in listing.containers if container not in named]
+
+
+def _owner(file: Item, names: ProblemNames) -> str:
+    """Returns a file's name, less that of any problem in it."""
+    problem = names.within(file.stem) if names.is_set else None
+    return problem[1] if problem and problem[1] else file.stem
+
+
 def people_of_files(
     files: list[Item],
     download: Download,
@@ -73,15 +95,15 @@ def people_of_files(
 
     A student is named after a source, less any problem's name in it. A second source with that
     name joins them if it starts no program, or solves another problem than they have so far.
-    Otherwise it is another student's, so that no two people are merged. A document joins the
-    student of its name; one that has none is a student by itself if it `is_submission`.
+    Otherwise it is another student's, so that no two people are merged. A document or an
+    archive joins the student of its name, or else is a student by itself if it `is_submission`.
     """
     people: list[Person] = []
     by_name: dict[tuple[Path, str], Person] = {}
     programs_first = sorted(filter(download.is_source, files), key=lambda f: not download.starts(f))
     for file in programs_first:
         problem = names.within(file.stem) if names.is_set else None
-        name = problem[1] if problem and problem[1] else file.stem
+        name = _owner(file, names)
         known = by_name.get((file.path.parent, name))
         solved = [names.within(item.stem) for _, item in known.parts] if known else []
         is_another_problem = problem and None not in solved and problem not in solved
@@ -91,9 +113,10 @@ def people_of_files(
             people.append(Person(place_beside(file, name), [(file.name, file)]))
             by_name[file.path.parent, name] = people[-1]
     for file in (file for file in files if not download.is_source(file)):
-        if known := by_name.get((file.path.parent, file.stem)):
+        name = _owner(file, names)
+        if known := by_name.get((file.path.parent, name)):
             known.parts.append((file.name, file))
         elif is_submission(file):
-            people.append(Person.named_after(file))
-            by_name[file.path.parent, file.stem] = people[-1]
+            people.append(Person(place_beside(file, name), [(file.name, file)]))
+            by_name[file.path.parent, name] = people[-1]
     return people

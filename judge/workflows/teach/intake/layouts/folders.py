@@ -14,8 +14,9 @@ from judge.names import is_litter
 from judge.workflows.teach.intake.contents import Contents, Kind
 from judge.workflows.teach.intake.download import Download, Item
 from judge.workflows.teach.intake.layouts.base import Found, Layout, Listing, Person
+from judge.workflows.teach.intake.layouts.files import whole_folders
 
-_FEW = 5  # programs that one student may well have
+FEW_PROGRAMS = 5  # as many as one student may well have
 
 
 class Wrapper(Layout):
@@ -25,7 +26,9 @@ class Wrapper(Layout):
 
     def recognise(self, listing: Listing) -> list[Item]:
         """Claims the documents beside the folder too, so that they make no students."""
-        folder = None if listing.told else lone_folder(listing, self.download)
+        folder = None if listing.told else _lone_folder(listing, self.download)
+        if folder and self.names.is_set and self.names.exactly(folder.stem):
+            return []  # it is one problem's folder
         if folder and not self.contents.is_plainly_one_student(folder, bool(listing.folder)):
             return listing.entries
         return []
@@ -41,7 +44,8 @@ class StudentFolder(Layout):
 
     def recognise(self, listing: Listing) -> list[Item]:
         """`--layout` has led to the level of the students, so with it every folder is one."""
-        return [one for one in listing.containers if listing.told or self._fits(one, listing)]
+        folders = whole_folders(listing, self.names)
+        return [one for one in folders if listing.told or self._fits(one, listing)]
 
     def read(self, listing: Listing, entries: list[Item]) -> list[Found]:
         text = "its programs are taken for one student's; if not, see --layout"
@@ -69,7 +73,7 @@ class StudentFolder(Layout):
         near = _neighbours(folder, listing, contents)
         if not near.all:
             return False
-        is_small = len(contents.programs(folder)) <= _FEW
+        is_small = len(contents.programs(folder)) <= FEW_PROGRAMS
         if near.are_mostly_students and (
             listing.folder or is_small or _fill_their_folder([folder, *near.all])
         ):
@@ -87,7 +91,8 @@ class ClassFolder(Layout):
     name = "class"
 
     def recognise(self, listing: Listing) -> list[Item]:
-        return [one for one in listing.containers if not listing.told and self._fits(one, listing)]
+        folders = whole_folders(listing, self.names)
+        return [one for one in folders if not listing.told and self._fits(one, listing)]
 
     def read(self, listing: Listing, entries: list[Item]) -> list[Found]:
         return [found for folder in entries for found in self.read_class(folder)]
@@ -109,7 +114,7 @@ class ClassFolder(Layout):
         return not (listing.folder or near.students or contents.has_readme(folder))
 
 
-def lone_folder(listing: Listing, download: Download) -> Item | None:
+def _lone_folder(listing: Listing, download: Download) -> Item | None:
     """Returns the one folder that was given with no source beside it, or is all of an archive."""
     if listing.has_claimed or len(listing.containers) != 1:
         return None

@@ -1,9 +1,12 @@
 """What the downloads of all course sites share: ids, attempts, and a way back for feedback."""
 
+import html
 import itertools
+import re
 from abc import abstractmethod
 from collections import defaultdict
 
+from judge.files import archive
 from judge.model import Note, NoteKind, Sender
 from judge.workflows.teach.intake.download import Item
 from judge.workflows.teach.intake.layouts.base import (
@@ -14,6 +17,9 @@ from judge.workflows.teach.intake.layouts.base import (
     Person,
     Upload,
 )
+
+_HEAD_OR_TAG = re.compile(r"(?is)<head\b.*?(?:</head>|\Z)|<[^<>]*+>")
+_ADDRESS = re.compile(r"""(?i)\b(?:href|src)=["']([^"']++)""")
 
 
 class Site(Layout):
@@ -43,6 +49,13 @@ class Site(Layout):
         order = (next(self._downloads),)
         return [one._replace(attempt=one.attempt or order) for one in self.uploads(entries)]
 
+    def typed(self, upload: Upload, own: list[Upload]) -> str | None:
+        """Returns what the student typed into the site, if the upload is the site's form for that.
+
+        A blank form gives "", and a file that the student made gives None.
+        """
+        return None
+
     def own_name(self, upload: Upload, own: list[Upload]) -> str:
         """Returns the name that the student gave to an upload. `own` is all of their uploads."""
         return upload.inner
@@ -58,27 +71,43 @@ class Site(Layout):
     def feedback_file(student: str, sender: Sender) -> str | None:
         """Returns the path in a zip under which the site takes a student's feedback, if it does.
 
-        `student` is safe to use in a file's name. A path that ends in .txt gets plain text, and
-        any other gets a page.
+        `student` is safe to use in a file's name. The path's extension says what kind of file the
+        student will expect.
         """
         return None
 
     def person(self, own: list[Upload]) -> Person:
-        """Joins the uploads of one id, and keeps the last attempt."""
+        """Joins the uploads of one id, and keeps the last attempt that has anything in it."""
         first, notes = own[0], []
         if others := {upload.name for upload in own} - {first.name}:
             notes.append(Note(NoteKind.OTHER_NAMES, f"also named {', '.join(sorted(others))}"))
+        forms = {u.item: text for u in own if (text := self.typed(u, own)) is not None}
+        filled = [upload for upload in own if forms.get(upload.item) != ""] or own
+        if max(upload.attempt for upload in own) > max(upload.attempt for upload in filled):
+            notes.append(Note(NoteKind.LAST_ATTEMPT, "a later attempt has nothing in it"))
         kept, most_attempts = [], 1
-        for versions in self.versions(own):
+        for versions in self.versions(filled):
             attempts = sorted({upload.attempt for upload in versions})
             kept += [upload for upload in versions if upload.attempt == attempts[-1]]
             most_attempts = max(most_attempts, len(attempts))
         if most_attempts > 1:
             notes.append(Note.last_attempt(most_attempts))
-        main = next((upload for upload in kept if self.download.starts(upload.item)), kept[0])
+        main = max(kept, key=self._fitness_for_feedback)
         late = any(upload.late for upload in kept)
         sender = Sender(self.name, first.id, late, main.item.name, tuple(notes))
-        return Person((first.name,), [(self.own_name(u, own), u.item) for u in kept], sender)
+        parts = [(self.own_name(upload, own), upload.item) for upload in kept]
+        return Person((first.name,), parts, sender, forms)
+
+    def _fitness_for_feedback(self, upload: Upload) -> tuple[bool, bool, bool]:
+        """Feedback answers the program, or else the archive with it, rather than a report."""
+        item, download = upload.item, self.download
+        return download.starts(item), download.is_source(item), archive.stem(item.name) is not None
+
+
+def text_of_page(page: str) -> str:
+    """Returns the words of an HTML page, and the addresses of its links and pictures."""
+    words = html.unescape(_HEAD_OR_TAG.sub("", page))
+    return " ".join([*words.split(), *_ADDRESS.findall(page)])
 
 
 def by_sender(uploads: list[Upload]) -> list[list[Upload]]:
