@@ -25,6 +25,7 @@ _FREE_BYTES = 128 * MIB  # any zip may unpack to this much,
 _RATIO = 200  # and beyond it to so many times its own size
 _DEEPEST = 64  # removing a tree takes a descriptor and a level of recursion for each folder
 _LONGEST_PATH = 3000  # in bytes; the system allows 4,096, with the folder that it goes into
+_ENCRYPTED = 1  # among the flags of a zip's entry
 _DAMAGE = (zipfile.BadZipFile, tarfile.TarError, zlib.error, lzma.LZMAError)
 _SUFFIX = re.compile(r"(?i)\.(zip|tar|tgz|tar\.(gz|bz2|xz))$")
 
@@ -56,6 +57,8 @@ def unpack(
             return _untar(archive, place.resolve(), most, entries)
         with zipfile.ZipFile(archive) as file:
             listed = file.infolist()
+            if any(entry.flag_bits & _ENCRYPTED for entry in listed):
+                raise UsageError("cannot be unpacked: it is encrypted with a password", archive)
             # zipfile yields no more of an entry than its declared size.
             size = sum(entry.file_size for entry in listed)
             _check_size(archive, size, len(listed), most, entries)

@@ -215,6 +215,15 @@ def test_a_lone_problems_folder_places_its_files(tmp_path, given, layout):
     assert mains(read(tmp_path, files, given, SET, layout)) == {"ann": "ann.py -", "bo": "x.py -"}
 
 
+def test_a_dot_is_this_folder_and_not_the_one_above(ws):
+    ws.spec(""), ws.case("sample")
+    ws.files({"week1/ann.py": ADD, "week1/bo.zip": encrypted(), "week2/cy.py": ADD})
+    ws.path /= "week1"
+    students = ws.json("grade", "t", ".", "--list")["students"]
+    assert [one["student"] for one in students] == ["ann", "bo"]
+    assert students[1]["notes"][0].endswith("it is encrypted with a password")
+
+
 @pytest.mark.usefixtures("full_sandbox")
 def test_canvas_gets_feedback_that_opens_under_the_uploads_name(ws):
     ws.spec("points: 10"), ws.case("sample")

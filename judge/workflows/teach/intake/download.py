@@ -74,7 +74,8 @@ class Download:
         for path in paths:
             if not path.exists():
                 raise UsageError("no such file or folder; check the path", path)
-        whole = dict.fromkeys(Path(path.absolute().parent.resolve(), path.name) for path in paths)
+        paths = [path.absolute() for path in paths]  # until then, `.` has no name
+        whole = dict.fromkeys(Path(path.parent.resolve(), path.name) for path in paths)
         whole = dict.fromkeys(path.resolve() if path.name == ".." else path for path in whole)
         return [Item(short_path(p), p) for p in whole if not any(up in whole for up in p.parents)]
 
