@@ -11,9 +11,7 @@ from judge.errors import UsageError, warn
 from judge.files import atomic, figures
 from judge.formats import workspace
 from judge.formats.roster import Columns, Roster
-from judge.marks import filling, matching
-from judge.marks.members import with_roster
-from judge.model import Sender
+from judge.marks import filling, matching, records
 from judge.model.gradebook import Gradebook
 from judge.model.problem_set import ProblemSet
 from judge.report import export, gradebook, grades
@@ -99,13 +97,21 @@ class Exports:
         args = self._args
         return any((args.csv, args.junit, args.html, args.roster, args.feedback, args.sources))
 
-    def match(self, senders: dict[str, Sender]) -> matching.Matched | None:
-        return matching.match(self._roster, senders) if self._roster else None
+    def with_record(self, book: Gradebook) -> records.Applied:
+        """Call it before any judging too, with rows that have no reports: it may refuse."""
+        return records.apply(book, self._roster)
+
+    def match(self, book: Gradebook) -> matching.Matched | None:
+        """Matches the rows. A student who was graded in another batch is not absent."""
+        if not self._roster:
+            return None
+        matched = matching.match(self._roster, {row.student: row.sender for row in book.rows})
+        return matched._replace(absent=matching.match(self._roster, records.everyone(book)).absent)
 
     def write(self, judged: Gradebook) -> Outcome:
-        args, alike = self._args, copies.find(judged)
-        book = with_roster(self._roster, judged) if self._roster else judged
-        matched = self.match({row.student: row.sender for row in book.rows})
+        args, alike, applied = self._args, copies.find(judged), self.with_record(judged)
+        applied.warn()
+        book, matched = applied.book, self.match(applied.book)
         remarks = gradebook.remarks(book, alike, matched)
         as_json = gradebook.as_json(book, alike, matched)
         as_json["kept_marks"] = []
@@ -114,13 +120,13 @@ class Exports:
         if args.csv:
             export.write(args.csv, gradebook.as_csv(book))
         if args.junit:
-            export.write(args.junit, grades.as_junit(book.problems.problems, book.reports))
+            export.write(args.junit, grades.as_junit(book))
         if args.marks:
             filled = self._write_marks(book)
             remarks |= filled.remarks
             as_json["kept_marks"] = filled.kept
         if args.html or args.feedback or args.sources:
-            self._write_pages(judged, book, remarks)
+            self._write_pages(applied.as_sent, book, remarks)
         return Outcome(book, remarks, as_json | {"remarks": remarks})
 
     def _write_marks(self, book: Gradebook) -> filling.Filled:
@@ -146,12 +152,10 @@ class Exports:
 
         args = self._args
         if args.html:
-            text = page.render(
-                "grade.html", book=book, remarks=remarks, say=gradebook, words=grades
-            )
+            text = page.render("grade.html", book=book, remarks=remarks, say=gradebook)
             export.write(args.html, text)
         if self._zip:
-            matched = self.match({row.student: row.sender for row in judged.rows})
+            matched = self.match(judged)
             pages = feedback.pages(judged if matched and matched.groups else book, for_site=True)
             atomic.write(args.feedback, export.zipped(pages))
         elif args.feedback:

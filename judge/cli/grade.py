@@ -6,6 +6,7 @@ from judge.batch.jobs import Where
 from judge.cli import class_exports, loading, options
 from judge.judging.executor import Executor
 from judge.model import Report, Verdict, codec
+from judge.model.gradebook import Gradebook, Row
 from judge.names import count_text
 from judge.report import gradebook, grades, screen
 from judge.report.live import live
@@ -52,7 +53,10 @@ def run(args: Namespace) -> int:
             problems, [prepare(executor, p, progress) for p in problems.problems], progress
         )
         sent = grading.read(args.paths, args.layout)
-        matched = exports.match({student.name: student.sender for student in sent.students})
+        expected = exports.with_record(
+            Gradebook(problems, [Row(one.name, one.sender, {}, {}) for one in sent.students])
+        )
+        matched = exports.match(expected.book)
         where = Where(args.cluster, args.allow_unconfined)
         try:
             graded = None if args.list else grading.run(sent, args.paths, where, args.fresh)
@@ -61,10 +65,11 @@ def run(args: Namespace) -> int:
                 screen.say("The same command goes on from the results that were kept.")
             raise
     if not graded:
+        expected.warn()
         if args.json:
-            screen.show_json(gradebook.listing_json(sent, matched))
+            screen.show_json(gradebook.listing_json(sent, matched, expected.book))
         else:
-            screen.show(gradebook.listing(sent, matched))
+            screen.show(gradebook.listing(sent, matched, expected.book))
         return 0
     book, kept = graded
     if kept:

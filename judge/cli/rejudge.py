@@ -6,7 +6,7 @@ from judge.cli import class_exports, grade, loading, options
 from judge.errors import UsageError
 from judge.judging.executor import Executor
 from judge.model import codec
-from judge.report import gradebook, history, screen
+from judge.report import gradebook, history, record, screen
 from judge.report.live import live
 from judge.workflows.teach import rejudging
 
@@ -29,7 +29,7 @@ def run(args: Namespace) -> int:
     book = rejudging.gradebook(problems, results)
     if exports.are_wanted and not book.rows:
         raise UsageError(f"no student's work is stored for {problems.id}; `grade` comes first")
-    _, remarks, of_class = exports.write(book)
+    shown, remarks, of_class = exports.write(book)
     if args.json:
         rows = [
             codec.encode(one.report) | {"before": one.before._asdict(), "changed": one.changed}
@@ -37,6 +37,6 @@ def run(args: Namespace) -> int:
         ]
         screen.show_json({"results": rows, **of_class})
     else:
-        screen.show(gradebook.sections(remarks) if exports.are_wanted else [])
-        screen.show(history.changes(results))
+        screen.show(gradebook.sections(remarks if exports.are_wanted else record.remarks(shown)))
+        screen.show(history.changes(results, shown))
     return grade.exit_status([result.report for result in results])

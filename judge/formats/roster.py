@@ -11,6 +11,7 @@ from typing import NamedTuple
 from judge.errors import UsageError
 from judge.formats.assignment_titles import names_other_work
 from judge.formats.sheet import Sheet
+from judge.names import mark_text
 from judge.text import fold
 
 _PARTICIPANT = re.compile(r"(\D+?)\s*(\d+)")  # Moodle's `Participant 11`, in any language
@@ -219,7 +220,7 @@ class Roster:
 
     def put(self, line: int, mark: float, comment: str) -> None:
         """Writes a mark and a comment. Any comment that the teacher wrote is kept."""
-        text = f"{mark:.2f}"
+        text = mark_text(mark)
         has_comma = re.fullmatch(r"\d+,\d+", self._maximum_text(line))
         self._sheet.put(line, self._mark_column, text.replace(".", ",") if has_comma else text)
         if (column := self._comment_column()) is not None:

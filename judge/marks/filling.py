@@ -12,6 +12,7 @@ from judge.marks.members import with_roster
 from judge.model import Problem
 from judge.model.gradebook import Gradebook, Row
 from judge.model.problem_set import worth
+from judge.names import score_text
 
 _ABOUT = "About the sheet"
 _NO_MARK = "No mark"
@@ -141,7 +142,7 @@ def _comment(book: Gradebook, row: Row) -> str:
 
 
 def _on_problem(book: Gradebook, row: Row, problem: Problem) -> str:
-    points = f"{round(book.points(row, problem), 2):g}/{worth(problem):g}"
+    points = f"{score_text(book.points(row, problem))}/{score_text(worth(problem))}"
     if problem.id in row.record.scores:
         return f"{problem.id} {points} ({row.record.reason or 'set by the teacher'})"
     if problem.id in book.missing(row):

@@ -18,6 +18,7 @@ from judge.names import natural
 
 class Applied(NamedTuple):
     book: Gradebook
+    as_sent: Gradebook  # with a row for each group, which shows no member's own entry
     unmatched: list[StudentRecord]  # the entries that fit nobody
 
     def warn(self) -> None:
@@ -48,9 +49,9 @@ def apply(judged: Gradebook, roster: Roster | None = None) -> Applied:
     """
     book = with_roster(roster, judged) if roster else judged
     if not book.problems.students:
-        return Applied(book, [])
+        return Applied(book, judged, [])
     members = list(_members(book, roster))
-    groups = match(roster, _senders(judged)).groups if roster else {}
+    groups = match(roster, everyone(judged)).groups if roster else {}
     people: dict[int | str, Person] = {group: Person(group) for group in groups}
     people |= {number: member.person for number, member in enumerate(members)}
     records, unmatched = student_records.assign(book.problems, people)
@@ -69,7 +70,11 @@ def apply(judged: Gradebook, roster: Roster | None = None) -> Applied:
         elif record.key:
             awaited.append(member.row._replace(record=record))
     rows.sort(key=lambda row: natural(row.student))
-    return Applied(book._replace(rows=rows, awaited=tuple(awaited)), unmatched)
+    book = book._replace(rows=rows, awaited=tuple(awaited))
+    entries = {row.student: row.record for row in rows}
+    entries |= {group: records.get(group, StudentRecord()) for group in groups}
+    sent = [row._replace(record=entries.get(row.student, row.record)) for row in judged.rows]
+    return Applied(book, judged._replace(rows=sent), unmatched)
 
 
 def _joined(own: StudentRecord, group: StudentRecord) -> StudentRecord:
@@ -82,7 +87,7 @@ def _joined(own: StudentRecord, group: StudentRecord) -> StudentRecord:
     )
 
 
-def _senders(book: Gradebook) -> dict[str, Sender]:
+def everyone(book: Gradebook) -> dict[str, Sender]:
     """Everyone who has sent work for the set: first this batch, and then the earlier ones."""
     senders = {row.student: row.sender for row in book.rows}
     return senders | {name: one for name, one in book.others.items() if name not in senders}
@@ -90,7 +95,7 @@ def _senders(book: Gradebook) -> dict[str, Sender]:
 
 def _members(book: Gradebook, roster: Roster | None) -> Iterator[_Member]:
     """Yields each person once: first the book's rows, and last those who are only on the roster."""
-    rows, senders = {row.student: row for row in book.rows}, _senders(book)
+    rows, senders = {row.student: row for row in book.rows}, everyone(book)
     if not roster:
         yield from (_Member(_person(name, one.id), rows.get(name)) for name, one in senders.items())
         return

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
+from judge.marks.matching import Matched
 from judge.model import Problem, Sender, Verdict, codec
 from judge.model.gradebook import Gradebook, Row
 from judge.names import count_text, score_text
@@ -10,7 +11,6 @@ from judge.report import grades, record, screen
 from judge.report.screen import Cell, Line
 from judge.workflows.teach.copies import Copies
 from judge.workflows.teach.intake.students import Class, Student
-from judge.workflows.teach.marks import Matched
 
 _LISTED = 10
 Remarks = dict[str, list[str]]  # lines under each heading
@@ -68,7 +68,7 @@ def sections(remarks: Remarks) -> Iterator[Line]:
             yield []
 
 
-def listing(sent: Class, matched: Matched | None, book: Gradebook | None = None) -> Iterator[Line]:
+def listing(sent: Class, matched: Matched | None, book: Gradebook) -> Iterator[Line]:
     """Shows who was matched with which files, for `--list`. `book` has the teacher's record."""
     for student in sent.students:
         sender = student.sender
@@ -80,14 +80,12 @@ def listing(sent: Class, matched: Matched | None, book: Gradebook | None = None)
             rows += [["" if n else problem, cell] for n, cell in enumerate([*work.files, *fault])]
         yield from screen.table(row if len(student.sent) > 1 else row[1:] for row in rows)
     yield []
-    yield from sections(record.remarks(book) if book else {})
+    yield from sections(record.remarks(book))
     yield from sections({**_of_roster(matched), "Part of no solution": sent.unused})
     yield [(f"{count_text(len(sent.students), 'student')}; nothing was judged", "bold")]
 
 
-def listing_json(
-    sent: Class, matched: Matched | None, book: Gradebook | None = None
-) -> dict[str, Any]:
+def listing_json(sent: Class, matched: Matched | None, book: Gradebook) -> dict[str, Any]:
     students = [
         {
             "student": one.name,
@@ -176,8 +174,8 @@ def summary(book: Gradebook) -> str:
     return f"{students}, mean score {score_text(sum(marks) / len(marks))}{whose}"
 
 
-def _row_of(student: Student, book: Gradebook | None) -> Row:
-    rows = (row for row in (book.rows if book else ()) if row.student == student.name)
+def _row_of(student: Student, book: Gradebook) -> Row:
+    rows = (row for row in book.rows if row.student == student.name)
     return next(rows, Row(student.name, student.sender, {}, {}))
 
 

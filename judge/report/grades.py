@@ -3,7 +3,7 @@
 import csv
 import io
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from typing import NamedTuple
 from xml.etree import ElementTree
 
@@ -153,30 +153,34 @@ def _cell(value: object) -> object:
     return "'" + text if text.lstrip().startswith(("=", "+", "-", "@")) else text
 
 
-def as_junit(problems: Iterable[Problem], reports: list[Report]) -> str:
+def as_junit(book: Gradebook) -> str:
     root = ElementTree.Element("testsuites")
-    for problem in problems:
-        _add_suite(root, problem, [report for report in reports if report.problem == problem.id])
+    for problem in book.problems.problems:
+        _add_suite(root, book, problem)
     ElementTree.indent(root)
     return '<?xml version="1.0" encoding="utf-8"?>\n' + ElementTree.tostring(root, "unicode") + "\n"
 
 
-def _add_suite(root: ElementTree.Element, problem: Problem, reports: list[Report]) -> None:
-    def add(parent: ElementTree.Element, tag: str, **values: object) -> ElementTree.Element:
-        return ElementTree.SubElement(parent, tag, {k: safe(str(v)) for k, v in values.items()})
-
-    counts = Counter(report.verdict for report in reports)
-    errors = counts[Verdict.JE]
-    failures = len(reports) - counts[Verdict.AC] - errors
-    suite = add(
-        root, "testsuite", name=problem.id, tests=len(reports), failures=failures, errors=errors
-    )
-    for report in reports:
-        time = f"{sum(case.cpu_time for case in report.cases):.3f}"
-        test = add(suite, "testcase", classname=problem.id, name=report.student, time=time)
-        if report.verdict is not Verdict.AC:
+def _add_suite(root: ElementTree.Element, book: Gradebook, problem: Problem) -> None:
+    """Adds a test for each student. A score by hand is noted, and changes no verdict."""
+    suite = _add(root, "testsuite", name=problem.id)
+    for row in book.rows:
+        report = row.reports.get(problem.id)
+        time = f"{sum(case.cpu_time for case in report.cases) if report else 0:.3f}"
+        test = _add(suite, "testcase", classname=problem.id, name=row.student, time=time)
+        if book.shown_score(row) is None or not report:
+            _add(test, "skipped", message=book.why_no_mark(row) or "nothing was sent")
+        elif report.verdict is not Verdict.AC:
             tag = "error" if report.verdict is Verdict.JE else "failure"
-            detail = add(
-                test, tag, type=report.verdict, message=f"{report.verdict}: {reason(report)}"
-            )
+            message = f"{report.verdict}: {reason(report)}"
+            detail = _add(test, tag, type=report.verdict, message=message)
             detail.text = screen.plain(submission.lines(report))
+        if entry := record.entry(book, row):
+            _add(test, "system-out").text = safe(entry)
+    suite.set("tests", str(len(suite)))
+    for count, tag in (("failures", "failure"), ("errors", "error"), ("skipped", "skipped")):
+        suite.set(count, str(len(suite.findall(f"testcase/{tag}"))))
+
+
+def _add(parent: ElementTree.Element, tag: str, **values: object) -> ElementTree.Element:
+    return ElementTree.SubElement(parent, tag, {k: safe(str(v)) for k, v in values.items()})

@@ -32,9 +32,9 @@ def listing(entries: list[Entry]) -> Iterator[Line]:
     return screen.table(rows, right=(0, 5, 6))
 
 
-def changes(results: "list[Rejudged]", book: Gradebook | None = None) -> Iterator[Line]:
+def changes(results: "list[Rejudged]", book: Gradebook) -> Iterator[Line]:
     """Shows the results that changed, and where the record in `book` keeps the mark as it was."""
-    settled = _settled(book) if book else {}
+    settled = _settled(book)
     problems = {result.before.problem for result in results}
     rows: list[list[Cell]] = [
         [

@@ -1,3 +1,0 @@
-from judge.marks.matching import Matched
-
-__all__ = ["Matched"]
