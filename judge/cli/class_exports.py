@@ -138,8 +138,7 @@ class Exports:
         if home:
             with _marks_of(home) as history:
                 written = stored_marks.last_written(history, book.problems)
-        earlier = filling.Earlier(written)
-        filled = filling.fill(self._roster, book, earlier, self._args.overwrite)
+        filled = filling.fill(self._roster, book, written, self._args.overwrite)
         atomic.write(self._args.marks, filled.content)
         if home:
             with _marks_of(home) as history:

@@ -1,8 +1,6 @@
 """Decides which cells of a sheet get a mark and which are kept, and says what it did."""
 
 from collections import defaultdict
-from collections.abc import Mapping
-from types import MappingProxyType
 from typing import NamedTuple
 
 from judge.errors import UsageError
@@ -20,23 +18,15 @@ _KEPT = "Kept as the sheet has it"
 _CHANGED = "Changed in the sheet"
 
 
-class Earlier(NamedTuple):
-    """What is stored of the marks that the judge has given for this set."""
-
-    written: Mapping[str, float] = MappingProxyType({})  # by `Roster.cell_key`
-    # By student: the score of an attempt that was stored by a release that recorded no marks.
-    scores: Mapping[str, float] = MappingProxyType({})
+Earlier = dict[str, float]  # the marks that the judge last wrote, by `Roster.cell_key`
 
 
 class Filled(NamedTuple):
     content: bytes  # the sheet, with the marks in it
     remarks: dict[str, list[str]]  # for the teacher: lines under each heading
-    written: dict[str, float]  # to be stored, and given back in `Earlier.written`
+    written: Earlier  # to be stored for the next time
     kept: list[str]  # the students whose cell was left alone
     matched: Matched
-
-
-NOTHING_EARLIER = Earlier()
 
 
 def check(roster: Roster, max_score: float | None) -> None:
@@ -47,9 +37,7 @@ def check(roster: Roster, max_score: float | None) -> None:
         roster.maximum(line)
 
 
-def fill(
-    roster: Roster, book: Gradebook, earlier: Earlier = NOTHING_EARLIER, overwrite: bool = False
-) -> Filled:
+def fill(roster: Roster, book: Gradebook, earlier: Earlier, overwrite: bool = False) -> Filled:
     """Puts the marks into the sheet, and lists each cell that is kept or changed.
 
     A cell is filled if it is empty, or holds the mark that the judge last wrote there. Any other
@@ -63,18 +51,19 @@ def fill(
     book = with_roster(roster, book)
     matched = match(roster, {row.student: row.sender for row in book.rows})
     remarks = defaultdict(list, {_ABOUT: roster.caveats()})
+    other_batches = match(roster, dict(book.others), is_required=False)
     written, kept = {}, []
     for row in book.rows:
         if (line := matched.lines.get(row.student)) is None:
             continue
         key, cell = roster.cell_key(line, row.student), roster.mark_text(line)
         maximum = roster.maximum(line) or max_score
-        mark, last = round(book.score(row) / max_score * maximum, 2), earlier.written.get(key)
-        if last is None and row.student in earlier.scores:
-            last = round(earlier.scores[row.student] / max_score * maximum, 2)
+        mark, last = round(book.score(row) / max_score * maximum, 2), earlier.get(key)
+        if last is None and row.student in book.older_scores:
+            last = round(book.older_scores[row.student] / max_score * maximum, 2)
         may_replace = overwrite or bool(row.record.scores)
 
-        if why := book.why_no_mark(row) or _why_incomplete(roster, line, book, row):
+        if why := book.why_no_mark(row) or _why_incomplete(roster, line, book, row, other_batches):
             remarks[_NO_MARK].append(f"{row.student}: {why}")
             if cell:
                 kept.append(row.student)
@@ -129,12 +118,16 @@ def _why_kept(roster: Roster, line: int, last: float | None, may_replace: bool) 
     return f"{cell}, which is not the judge's last mark, and needs --overwrite"
 
 
-def _why_incomplete(roster: Roster, line: int, book: Gradebook, row: Row) -> str | None:
-    """A group's member who has sent some files alone must not get 0 for the group's others."""
-    left = set(book.missing(row)) - row.record.scores.keys()
-    if row.sender.site or not left or not (group := roster.group(line)) or roster.site != "moodle":
-        return None
-    return f"the rest of their work may be with the group {group}; `rejudge` joins the two"
+def _why_incomplete(
+    roster: Roster, line: int, book: Gradebook, row: Row, other_batches: Matched
+) -> str | None:
+    """A member's own files and their group's make one mark, so neither batch alone gives it."""
+    has_gaps = set(book.missing(row)) - row.record.scores.keys()
+    if has_gaps and any(line in members for members in other_batches.groups.values()):
+        return "their group's work was graded apart; `rejudge` joins the two"
+    if roster.group(line) and line in other_batches.lines.values() and row.sender.site:
+        return "their own files were graded apart; `rejudge` joins the two"
+    return None
 
 
 def _comment(book: Gradebook, row: Row) -> str:
@@ -147,4 +140,6 @@ def _on_problem(book: Gradebook, row: Row, problem: Problem) -> str:
         return f"{problem.id} {points} ({row.record.reason or 'set by the teacher'})"
     if problem.id in book.missing(row):
         return f"{problem.id} not sent"
+    if cost := row.deductions.get(problem.id):
+        points += f" ({score_text(cost)} off for lateness)"
     return f"{problem.id} {row.reports[problem.id].verdict} {points}"

@@ -28,7 +28,7 @@ class Matched(NamedTuple):
     doubtful: dict[str, int]  # the line with the sender's id, which names someone else
 
 
-def match(roster: Roster, senders: dict[str, Sender]) -> Matched:
+def match(roster: Roster, senders: dict[str, Sender], is_required: bool = True) -> Matched:
     """Finds each sender's line of the sheet, or their members' lines if they are a group.
 
     If the download and the sheet come from one site, its id finds the line. But both Moodle and
@@ -38,7 +38,7 @@ def match(roster: Roster, senders: dict[str, Sender]) -> Matched:
 
     Other students are matched by name in three passes, each looser than the last: the name as it
     is, its words in any order, and its letters alone. A match must be the only one, for the
-    student and for the line.
+    student and for the line. Raises UsageError if a match `is_required`, and nobody has one.
     """
     ids = {roster.id(line): line for line in roster.lines}
     of_site = [name for name, sender in senders.items() if sender.site == roster.site != ""]
@@ -56,7 +56,7 @@ def match(roster: Roster, senders: dict[str, Sender]) -> Matched:
     if rest_of_others := [name for name in others if name not in lines]:
         groups |= _groups(roster, rest_of_others)
 
-    if not (lines or groups or doubtful):
+    if is_required and not (lines or groups or doubtful):
         example = next(iter(senders), "anyone")
         advice = (
             "give the sheet of this assignment, or name a column with --id-column. "

@@ -11,7 +11,7 @@ from judge.errors import UsageError
 from judge.formats.assignment_titles import names_other_work
 from judge.formats.load import load
 from judge.formats.roster import Columns, Roster
-from judge.marks.filling import Earlier, fill
+from judge.marks.filling import fill
 from judge.marks.members import with_roster
 from judge.model import Note, NoteKind, Report, Sender, Solution, Verdict
 from judge.model.gradebook import Gradebook, Row
@@ -45,9 +45,20 @@ class Teacher:
     def book(self, *rows):
         return Gradebook(ProblemSet.of(self.problem), list(rows))
 
-    def fill(self, sheet, *rows, column="Grade", id_column=None, **how):
+    def fill(
+        self,
+        sheet,
+        *rows,
+        column="Grade",
+        id_column=None,
+        earlier=(),
+        older=(),
+        others=(),
+        overwrite=False,
+    ):
         roster = Roster(Path("in.csv"), Columns(id=id_column), ["t"], sheet.encode())
-        filled = fill(roster, self.book(*rows), **how)
+        book = self.book(*rows)._replace(older_scores=dict(older), others=dict(others))
+        filled = fill(roster, book, dict(earlier), overwrite)
         self.said = "\n".join(f"{h}: {one}" for h, lines in filled.remarks.items() for one in lines)
         self.marks = [row[column] for row in csv.DictReader(io.StringIO(filled.content.decode()))]
         return filled
@@ -65,16 +76,16 @@ def teacher(ws):
         ("", "Yes", {}, {}, "16.00"),
         ("0.00", "Yes", {}, {}, "0.00"),
         ("16.00", "Yes", {}, {}, "16.00 by hand"),
-        ("7", "Yes", {"earlier": Earlier({"moodle 11": 7})}, {}, "16.00"),
-        ('"7,25"', "Yes", {"earlier": Earlier({"moodle 11": 7.25})}, {}, "16.00"),
-        ("7", "Yes", {"earlier": Earlier({"moodle 11": 7.25})}, {}, "7"),
-        ("6.67", "Yes", {"earlier": Earlier({}, {"Ann Lee": 10 / 3})}, {}, "16.00"),
-        ("6.67", "Yes", {"earlier": Earlier({"moodle 11": 1}, {"Ann Lee": 10 / 3})}, {}, "6.67"),
+        ("7", "Yes", {"earlier": {"moodle 11": 7}}, {}, "16.00"),
+        ('"7,25"', "Yes", {"earlier": {"moodle 11": 7.25}}, {}, "16.00"),
+        ("7", "Yes", {"earlier": {"moodle 11": 7.25}}, {}, "7"),
+        ("6.67", "Yes", {"earlier": {}, "older": {"Ann Lee": 10 / 3}}, {}, "16.00"),
+        ("6.67", "Yes", {"earlier": {"moodle 11": 1}, "older": {"Ann Lee": 10 / 3}}, {}, "6.67"),
         ("7", "Yes", {"overwrite": True}, {}, "16.00"),
         ("7", "Yes", {}, {"scores": {"t": 4}}, "8.00"),
         ("EX", "Yes", {"overwrite": True}, {"scores": {"t": 4}}, "EX"),
         ("", "No", {"overwrite": True}, {"scores": {"t": 4}}, ""),
-        ("7", "Yes", {"overwrite": True, "earlier": Earlier({"moodle 11": 7})}, {"excused": True}, "7"),
+        ("7", "Yes", {"overwrite": True, "earlier": {"moodle 11": 7}}, {"excused": True}, "7"),
     ],
 )  # fmt: skip
 def test_whose_mark(teacher, cell, may_change, how, record, expected):
@@ -119,6 +130,14 @@ def test_every_member_gets_the_groups_mark(teacher):
     assert (teacher.marks, filled.matched.absent) == (["2.00", "20.00", "20.00", ""], [("Di Ng", "14")])  # fmt: skip
     teacher.fill(GROUPS, *rows, teacher.row("cy_wu", "", 5, site=""))
     assert teacher.marks == ["2.00", "20.00", "10.00", ""]
+
+
+def test_a_member_and_their_group_graded_apart(teacher):
+    teacher.fill(GROUPS, teacher.row("Red 12", "11", 10), others={"Cy Wu": Sender()})
+    assert (teacher.marks, "Cy Wu: their own" in teacher.said) == (["", "20.00", "", ""], True)
+    nothing = teacher.row("Cy Wu", "", 0, site="")._replace(solutions={})
+    teacher.fill(GROUPS, nothing, others={"Red 12": Sender("moodle", "11")})
+    assert (teacher.marks, "Cy Wu: their group's" in teacher.said) == ([""] * 4, True)
 
 
 def test_an_older_moodle_names_each_member(teacher):
