@@ -28,7 +28,7 @@ _OURS = re.compile(r"\s*\[judge: [^\]]*\]")  # the part of a comment that the ju
 _MARK = re.compile(r"[-+]?(?:\d+[.,]?\d*|[.,]\d+)")
 _GROUP_TITLES = ("Group", "Team", "group_name", "Gruppe", "Groupe", "Grupo", "Gruppo", "Groep")
 # Moodle's "Draft (not submitted)" has this shape in its translations, and no other status does.
-_TRANSLATED_DRAFT = re.compile(r"(?:(?! - )[^(（])+[(（][^)）]+[)）](?= - |$)")
+_TRANSLATED_DRAFT = re.compile(r"(?:(?! - )[^(（])+[(（][^)）]+[)）](?= -|$)")
 _YES = re.compile(
     r"(?i)yes|ja|oui|s[iíì]|sim|da|tak|ano|bai|kyllä|igen|evet|có|да|так|ναι|はい|是|예|نعم"
 )

@@ -110,7 +110,7 @@ def test_unread_work_gets_no_mark_until_the_teacher_gives_one(teacher):
 def test_a_translated_worksheet_tells_locks_drafts_and_groups(teacher):
     sheet = """\
 Tunniste,Nimi,Tila,Ryhmä,Arvosana,Enintään,Voi muuttaa
-Osallistuja 11,Ann Lee,Luonnos (ei palautettu) - 2 h,Blue (b),,"20,00",Kyllä
+Osallistuja 11,Ann Lee,Luonnos (ei palautettu) - ,Blue (b),,"20,00",Kyllä
 Osallistuja 12,Bo Li,Palautettu,Red,,"20,00",Ei
 """
     rows = teacher.row("Blue (b)", "12", 8), teacher.row("Red", "11", 1)
