@@ -6,7 +6,6 @@ from judge.batch.jobs import Where
 from judge.cli import class_exports, loading, options
 from judge.judging.executor import Executor
 from judge.model import Report, Verdict, codec
-from judge.model.gradebook import Gradebook, Row
 from judge.names import count_text
 from judge.report import gradebook, grades, screen
 from judge.report.live import live
@@ -22,7 +21,8 @@ def configure(parser: ArgumentParser) -> None:
     text = "what each PATH holds (default: told by what is in it)"
     add("--layout", type=str.lower, choices=table.CHOICES, help=text)
     class_exports.configure(parser)
-    add("--fresh", action="store_true", help="keep nothing from an interrupted grading")
+    text = "start the set anew: keep no earlier attempt, nor an interrupted grading"
+    add("--fresh", action="store_true", help=text)
     options.add_limits(parser)
     add_runner(parser)
 
@@ -49,33 +49,30 @@ def run(args: Namespace) -> int:
     if not (is_kept or args.list):
         screen.say("note: results are not kept, since no folder here or above holds problems/")
     with Executor(args.jobs) as executor, live(not args.json) as progress:
-        grading = Grading(
-            problems, [prepare(executor, p, progress) for p in problems.problems], progress
-        )
-        sent = grading.read(args.paths, args.layout)
-        expected = exports.with_record(
-            Gradebook(problems, [Row(one.name, one.sender, {}, {}) for one in sent.students])
-        )
+        prepared = [prepare(executor, problem, progress) for problem in problems.problems]
+        grading = Grading(problems, prepared, progress, args.fresh)
+        joined = grading.join(grading.read(args.paths, args.layout))
+        expected = exports.with_record(joined.blank_book(problems))
         matched = exports.match(expected.book)
         where = Where(args.cluster, args.allow_unconfined)
         try:
-            graded = None if args.list else grading.run(sent, args.paths, where, args.fresh)
+            graded = None if args.list else grading.run(joined, args.paths, where)
         except KeyboardInterrupt:
-            if is_kept:
+            if is_kept and args.fresh:
+                screen.say("The set has not started anew: its earlier attempts still count.")
+            elif is_kept:
                 screen.say("The same command goes on from the results that were kept.")
             raise
     if not graded:
         expected.warn()
         if args.json:
-            screen.show_json(gradebook.listing_json(sent, matched, expected.book))
+            screen.show_json(gradebook.listing_json(joined.as_class, matched, expected.book))
         else:
-            screen.show(gradebook.listing(sent, matched, expected.book))
+            screen.show(gradebook.listing(joined.as_class, matched, expected.book))
         return 0
     book, kept = graded
     if kept:
-        screen.say(
-            f"Kept {count_text(kept, 'result')} from the interrupted grading; --fresh would not."
-        )
+        screen.say(f"Kept {count_text(kept, 'result')} from the interrupted grading.")
     shown, remarks, of_class = exports.write(book)
     if args.json:
         passes = {

@@ -19,16 +19,19 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
-    problems = loading.load_set(args.problem, options.limit_flags(args))
-    exports = class_exports.Exports(args, problems)
-    where = Where(args.cluster, args.allow_unconfined)
+    limits = options.limit_flags(args)
+    scope = rejudging.scope(loading.load_set(args.problem, limits))
+    exports = class_exports.Exports(args, scope.problems)
     with Executor(args.jobs) as executor, live(not args.json) as progress:
-        prepared = [prepare(executor, problem, progress) for problem in problems.problems]
-        results = [result for one in prepared for result in rejudging.rejudge(one, where, progress)]
-    problems = problems._replace(problems=tuple(one.problem for one in prepared))
-    book = rejudging.gradebook(problems, results)
-    if exports.are_wanted and not book.rows:
-        raise UsageError(f"no student's work is stored for {problems.id}; `grade` comes first")
+        limited = (problem.with_limits(*limits) for problem in scope.problems.problems)
+        prepared = [prepare(executor, problem, progress) for problem in limited]
+        work = rejudging.Rejudging(scope, prepared, progress)
+        book = work.book
+        if exports.are_wanted and not book.rows:
+            text = f"no student's work is stored for {book.problems.id}"
+            raise UsageError(f"{text}; `grade` comes first")
+        exports.with_record(book)
+        results = work.run(Where(args.cluster, args.allow_unconfined))
     shown, remarks, of_class = exports.write(book)
     if args.json:
         rows = [

@@ -34,7 +34,7 @@ def encode(report: Report) -> dict[str, Any]:
         "limits": report.limits._asdict(),
         "cases": list(map(encode_case, report.cases)),
         "groups": [group._asdict() for group in report.groups],
-        "sender": report.sender and _encode_sender(report.sender),
+        "sender": report.sender and encode_sender(report.sender),
         "close_call": close and close.name,
     }
 
@@ -47,19 +47,26 @@ def encode_case(case: CaseResult) -> dict[str, Any]:
     }
 
 
-def _encode_sender(sender: Sender) -> dict[str, Any]:
-    """`notes` is a list of texts, as programs expect it. Their kinds are in a list beside it."""
-    kinds = [note.kind for note in sender.notes]
-    return {**sender._asdict(), "notes": sender.note_texts, "note_kinds": kinds}
+def encode_sender(sender: Sender) -> dict[str, Any]:
+    """`notes` is a list of texts, as programs expect it. The rest of each is in lists beside it."""
+    return {
+        **sender._asdict(),
+        "notes": sender.note_texts,
+        "note_kinds": [note.kind for note in sender.notes],
+        "note_problems": [note.problems for note in sender.notes],
+    }
 
 
-def _decode_sender(data: Any) -> Sender:
+def decode_sender(data: Any) -> Sender:
     if isinstance(data, dict):
         texts = _value(tuple[str, ...], data.get("notes", []))
         kinds = dict(zip(texts, _value(tuple[str, ...], data.get("note_kinds", [])), strict=False))
         known = {text: kind for text, kind in kinds.items() if kind in list(NoteKind)}
         known = _OLDER_NOTES | known
-        data = data | {"notes": [{"kind": known.get(t, NoteKind.OTHER), "text": t} for t in texts]}
+        notes = [{"kind": known.get(text, NoteKind.OTHER), "text": text} for text in texts]
+        for note, problems in zip(notes, data.get("note_problems", []), strict=False):
+            note["problems"] = problems
+        data = data | {"notes": notes}
     sender: Sender = _record(Sender, data)
     return sender
 
@@ -118,7 +125,7 @@ def _value(kind: Any, data: Any) -> Any:
     if kind in (Verdict, FaultKind, NoteKind):
         return kind(data)
     if kind is Sender:
-        return _decode_sender(data)
+        return decode_sender(data)
     if hasattr(kind, "_fields"):
         return _record(kind, data)
     raise ValueError(f"{data!r:.40} is no {kind.__name__}")

@@ -41,6 +41,7 @@ class ProblemSet(NamedTuple):
     scoreboard: Visibility | None = None  # None: the set does not say, so it is visible
     late: LatePolicy | None = None
     reveal: bool = False  # secret cases are shown once no student's time is left
+    stands_for: Path | None = None  # of a lone problem: a set of only it, whose marks it takes over
 
     @classmethod
     def of(cls, problem: Problem) -> "ProblemSet":

@@ -1,5 +1,7 @@
 """Keeps each judged solution with its report, and finds them again."""
 
+from __future__ import annotations
+
 import contextlib
 import json
 import os
@@ -8,14 +10,16 @@ import threading
 import time
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from judge.errors import UsageError
 from judge.files import cache
 from judge.model import Problem, Report, Solution, codec
-from judge.model.problem_set import ProblemSet
 from judge.store import database, trouble
 from judge.text import valid_unicode
+
+if TYPE_CHECKING:
+    from judge.model.problem_set import ProblemSet
 
 OTHER_CASES = "submit --cases"  # such a result says nothing of the problem's own cases
 SERVED = "serve"  # of a contest, which judges it again by itself
@@ -44,6 +48,19 @@ class Entry(NamedTuple):
     cpu_time: float
     place: str | None  # where the problem lay, from the workspace; format 1 did not say
 
+    @property
+    def has_source(self) -> bool:
+        """Whether it is of any files. A student who sent none for a problem has a result too."""
+        return self.source != digest(Solution(""))
+
+
+class Origin(NamedTuple):
+    """Where a student's result belongs. `store/attempts.py` explains attempts."""
+
+    assignment: str | None = None  # the key of the set or the lone problem
+    grading: str | None = None  # the key under which it is unfinished, until its grading ends
+    attempt: int | None = None  # for a solution that is judged again
+
 
 class Format1Source(NamedTuple):
     """A source as format 1 stored it, which did not record how its files fit together."""
@@ -52,12 +69,23 @@ class Format1Source(NamedTuple):
     files: dict[str, bytes]  # those of a folder start with its name; others lie beside it
 
 
+_NO_ORIGIN = Origin()
 _ENTRIES = f"SELECT {', '.join(Entry._fields)} FROM results"
 _LARGEST_INTEGER = (1 << 63) - 1  # SQLite refuses a larger one
 
 
 def digest(solution: Solution) -> str:
     return cache.digest(*(part for item in sorted(solution.files.items()) for part in item))
+
+
+def problem_assignment(place: str) -> str:
+    """Returns the key of the lone problem in this place."""
+    return _PROBLEM + place
+
+
+def set_place(assignment: str) -> str | None:
+    """Returns the path of a set without its suffix, or None for the key of a lone problem."""
+    return assignment.removeprefix(_SET) if assignment.startswith(_SET) else None
 
 
 class History:
@@ -71,7 +99,7 @@ class History:
         self._workspace, self._path = workspace, database.location(workspace)
         self._connection: sqlite3.Connection | None = None
 
-    def __enter__(self) -> "History":
+    def __enter__(self) -> History:
         return self
 
     def __exit__(self, *_: object) -> None:
@@ -123,9 +151,9 @@ class History:
 
     def assignment(self, problems: ProblemSet) -> str:
         """Returns the key of a set, or of a lone problem. Attempts and marks belong to one."""
-        if not problems.path:
-            return _PROBLEM + self.place(problems.problems[0])
-        path = problems.path.parent.resolve() / problems.path.stem  # whether it is .yaml or .yml
+        if not (file := problems.path or problems.stands_for):
+            return problem_assignment(self.place(problems.problems[0]))
+        path = file.parent.resolve() / file.stem  # whether it is .yaml or .yml
         return _SET + valid_unicode(os.path.relpath(path, self._workspace.resolve()))
 
     def has_problem_at(self, place: str | None) -> bool:
@@ -139,13 +167,12 @@ class History:
         state: str,
         solution: Solution,
         report: Report,
-        grading: str | None = None,
+        origin: Origin = _NO_ORIGIN,
         ended: float | None = None,
     ) -> int:
         """Stores a result with its source, and returns the result's number.
 
-        `state` is the digest of the problem's files. A result of a `grading` counts as unfinished
-        work until `finish` is called. `ended` is when judging ended, by default now.
+        `state` is the digest of the problem's files. `ended` is when judging ended, by default now.
         """
         row = {
             "time": time.time() if ended is None else ended,
@@ -161,7 +188,9 @@ class History:
             "verdict": report.verdict.value,
             "score": report.score,
             "cpu_time": report.cpu_time,
-            "unfinished": grading,
+            "assignment": origin.assignment,
+            "unfinished": origin.grading,
+            "attempt": origin.attempt,
             "report": json.dumps(codec.encode(report)),
         }
         with self.transaction(writing=True) as connection:
@@ -181,18 +210,16 @@ class History:
         rows = self.rows("SELECT name, content FROM sources WHERE digest = ?", digest)
         return {os.fsdecode(name): bytes(content) for name, content in rows}
 
-    def unfinished(self, grading: str) -> dict[tuple[str, str], Report]:
-        """Returns the reports of an interrupted grading, by student and source digest."""
-        query = "SELECT id, source FROM results WHERE unfinished = ? AND verdict != 'JE'"
-        found = {}
-        for number, source in self.rows(query, grading):
+    def unfinished(self, grading: str) -> dict[str, list[tuple[int, Solution, Report]]]:
+        """Returns the results of an interrupted grading with their numbers, by student."""
+        query = "SELECT id FROM results WHERE unfinished = ? AND verdict != 'JE' ORDER BY id DESC"
+        found: dict[str, list[tuple[int, Solution, Report]]] = {}
+        for (number,) in self.rows(query, grading):
             with contextlib.suppress(UsageError):  # what cannot be read is judged again
-                report = self.report(number)
-                found[report.student, source] = report
+                solution, report = self.solution(number), self.report(number)
+                if isinstance(solution, Solution):
+                    found.setdefault(report.student, []).append((number, solution, report))
         return found
-
-    def finish(self, grading: str) -> None:
-        self.rows("UPDATE results SET unfinished = NULL WHERE unfinished = ?", grading)
 
     def entries(
         self,
@@ -228,23 +255,24 @@ class History:
 
     def report(self, number: int) -> Report:
         (text,) = self._result("report", number)
-        with self._reading(number):
+        with self.reading(f"result {number}"):
             return codec.decode(json.loads(text))
 
     def solution(self, number: int) -> Solution | Format1Source:
         source, main, text = self._result("source, main, solution", number)
-        with self._reading(number):
+        with self.reading(f"result {number}"):
             files = self.source(source)
             if text is None:
                 return Format1Source(os.fsdecode(main), files)
             return codec.decode_solution(json.loads(text), files)
 
     @contextlib.contextmanager
-    def _reading(self, number: int) -> Iterator[None]:
+    def reading(self, what: str) -> Iterator[None]:
+        """Turns a failure to decode something stored into a UsageError that names it."""
         try:
             yield
         except (ValueError, TypeError) as error:
-            raise UsageError(f"result {number} is damaged: {error}", self._path) from None
+            raise UsageError(f"{what} is damaged: {error}", self._path) from None
 
     def _result(self, columns: str, number: int) -> Any:
         rows = self.rows(

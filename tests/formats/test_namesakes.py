@@ -96,7 +96,8 @@ def test_results_are_found_under_either_id(days):
     }
     again = verdicts(days.json("rejudge", "cup")["results"])
     assert (again["cy", "day1-a"], again["cy", "day2-a"]) == ("WA", "AC")
-    assert again["ann", "day1-a"] == "AC"
+    assert ("ann", "day1-a") not in again  # she was graded for the problem alone
+    assert verdicts(days.json("rejudge", "day1/a")["results"]) == {("ann", "a"): "AC", ("bo", "a"): "WA"}  # fmt: skip
 
 
 def test_serve(days, full_sandbox):
