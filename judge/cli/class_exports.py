@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 
 from judge.cli import options
 from judge.errors import UsageError, warn
-from judge.files import atomic, figures
-from judge.formats import workspace
+from judge.files import atomic
+from judge.formats import sets, units
 from judge.formats.roster import Columns, Roster
 from judge.marks import filling, matching, records
 from judge.model.gradebook import Gradebook
@@ -32,24 +32,9 @@ def configure(parser: ArgumentParser) -> None:
     add("--mark-column", metavar="TITLE", help="its column for the marks")
     add("--comment-column", metavar="TITLE", help="its column for a comment")
     text = "the maximum to scale the marks to, such as 20 or 7.5"
-    add("--out-of", type=options.typed(_maximum_mark), metavar="N", help=text)
+    add("--out-of", type=options.typed(units.maximum_mark), metavar="N", help=text)
     add("--feedback", type=Path, metavar="DEST", help="a page for each student: a folder or a zip")
     add("--sources", type=Path, metavar="DIR", help="lay the sources out for JPlag or Dolos")
-
-
-def _maximum_mark(text: str) -> float:
-    value = figures.number(text)
-    if not 0.01 <= value <= 1e12:  # marks are written with two decimals
-        raise ValueError(f"{figures.quoted(text)} is out of range; give a maximum such as 7.5")
-    return value
-
-
-def _other_work(problems: ProblemSet) -> list[str]:
-    """The ids of the workspace's other sets and problems."""
-    home = problems.problems[0].workspace
-    ids = [*workspace.ids(home), *(file.stem for file in home.glob("sets/*"))] if home else []
-    own = {problems.id, *(problem.id for problem in problems.problems)}
-    return [id for id in ids if id not in own]
 
 
 class Outcome(NamedTuple):
@@ -87,7 +72,7 @@ class Exports:
         told = Columns(args.id_column, args.mark_column, args.comment_column, args.out_of)
         titles = [problems.id, problems.title]
         self._roster = args.roster and Roster(
-            args.roster, told, titles, None, _other_work(problems)
+            args.roster, told, titles, None, sets.other_work(problems)
         )
         if args.marks:
             filling.check(self._roster, problems.max_score)

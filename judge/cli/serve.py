@@ -1,19 +1,19 @@
 import contextlib
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
-from datetime import datetime
 from typing import TYPE_CHECKING
 
 from judge import extras
 from judge.cli import loading, options
-from judge.errors import UsageError
+from judge.errors import UsageError, warn
 from judge.formats import sets, workspace
 from judge.judging.executor import Executor
 from judge.model.contest import OWNER
+from judge.model.problem_set import ProblemSet
 from judge.names import count_text
 from judge.report import screen
 from judge.report.live import live
-from judge.workflows.contest.clock import Clock
+from judge.workflows.contest.clock import Clock, date_text
 from judge.workflows.contest.contest import running
 
 if TYPE_CHECKING:
@@ -47,6 +47,9 @@ def opened(args: Namespace, clock: Clock) -> Iterator["Server"]:
     extras.require("server", "serve needs its libraries")
     problems = sets.require(args.set) if args.set else None
     home = sets.home_of(problems.path) if problems and problems.path else workspace.require()
+    if problems and args.public and problems.scoreboard == "hidden":
+        text = "--public would show what `scoreboard: hidden` hides; leave one of them out"
+        raise UsageError(text, problems.path)
     for problem in problems.problems if problems else ():
         loading.announce_and_limit(problem)
     with Executor(args.jobs) as executor:
@@ -61,7 +64,16 @@ def opened(args: Namespace, clock: Clock) -> Iterator["Server"]:
             with live(not args.json) as progress:
                 opening = running(executor, home, problems, args.cluster, progress, clock)
                 contest = stack.enter_context(opening)
+            if problems:
+                _note_open_marks(problems)
             yield server.Server(contest, listener, args.public)
+
+
+def _note_open_marks(problems: ProblemSet) -> None:
+    """A set that is scored by points may be a homework, whose marks are seldom meant to be open."""
+    if problems.scoring != "icpc" and not problems.scoreboard:
+        advice = "write `scoreboard: hidden` in the set, or `scoreboard: visible` if you mean it"
+        warn(f"note: every student sees every mark; {advice}")
 
 
 def _announce(args: Namespace, server: "Server") -> None:
@@ -76,11 +88,14 @@ def _announce(args: Namespace, server: "Server") -> None:
     if not contest.is_alone:
         timetable = view.timetable
         moments = {"Start": timetable.start, "Freeze": timetable.freeze, "End": timetable.end}
+        if view.cutoff > timetable.end:  # with late work and the longest extension
+            moments["Cutoff"] = view.cutoff
+        if view.set.reveal:
+            moments["Reveal"] = view.cutoff
         for name, time in moments.items():
             if time < float("inf"):
                 passed = ", which has passed" if time < view.now - 60 else ""
-                when = f"{datetime.fromtimestamp(time).astimezone():%a %Y-%m-%d %H:%M %Z}"
-                lines.append([(f"{name:8}", "dim"), when, passed])
+                lines.append([(f"{name:8}", "dim"), date_text(time), passed])
         lines.append([("Logins  ", "dim"), count_text(len(view.teams), "team")])
         if len(view.teams) == len(contest.ledger.accounts):
             lines.append([f"There is no admin; run `judge accounts {args.set} --admin`."])

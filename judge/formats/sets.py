@@ -199,6 +199,14 @@ def _renamed(problem: Problem, id: str) -> Problem:
     return problem if id == problem.id else problem._replace(id=id, own_id=problem.id)
 
 
+def other_work(problems: ProblemSet) -> list[str]:
+    """The ids of the workspace's other sets and problems."""
+    home = problems.problems[0].workspace
+    ids = [*workspace.ids(home), *(file.stem for file in _files(home))] if home else []
+    own = {problems.id, *(problem.id for problem in problems.problems)}
+    return [id for id in ids if id not in own]
+
+
 def home_of(path: Path) -> Path:
     """The workspace of a set, which keeps its results."""
     return path.parent.parent if path.parent.name == "sets" else workspace.find(path) or path.parent

@@ -91,6 +91,14 @@ def share(text: str) -> float:
     return value / 100
 
 
+def maximum_mark(text: str) -> float:
+    """Reads the maximum that a sheet's marks are scaled to."""
+    value = figures.number(text)
+    if not 0.01 <= value <= 1e12:  # marks are written with two decimals
+        raise ValueError(f"{quoted(text)} is out of range; give a maximum such as 7.5")
+    return value
+
+
 def size(text: str) -> int:
     """Reads a size, in bytes. A bare number is MiB, and a kilobyte is 1,024 bytes."""
     figure, unit = _one_amount(text) or ("", "")

@@ -86,7 +86,3 @@ class Timetable(NamedTuple):
             freeze = min(freeze, ledger.froze)
         thaw = ledger.thaw if ledger.thaw and ledger.thaw >= end else math.inf
         return cls(start, freeze, end, thaw)
-
-    def counts(self, submission: Submission) -> bool:
-        """Tells whether it was sent in time. One that is sent exactly at the end is too late."""
-        return self.start <= submission.time < self.end

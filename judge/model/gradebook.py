@@ -40,10 +40,13 @@ class Row(NamedTuple):
 
     @property
     def lateness(self) -> str:
-        """A site's "late" goes by the class's deadline, and knows of no extension."""
+        """A site's "late" goes by the class's deadline, and knows of no extension.
+
+        Served work is late by the student's own deadline, and then has an entry in `deductions`.
+        """
         if not self.sender.late:
             return ""
-        return "extended" if self.record.extension else "late"
+        return "extended" if self.record.extension and not self.deductions else "late"
 
 
 class Gradebook(NamedTuple):

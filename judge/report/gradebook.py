@@ -16,9 +16,6 @@ _LISTED = 10
 Remarks = dict[str, list[str]]  # lines under each heading
 
 
-figure = score_text
-
-
 def remarks(book: Gradebook, copies: list[Copies], matched: Matched | None) -> Remarks:
     """Collects what the teacher should look into, under a heading for each kind."""
     where = "{}: " if book.problems.path else ""

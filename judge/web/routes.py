@@ -10,12 +10,13 @@ from judge.web.pages import (
     login,
     problems,
     scoreboard,
+    sheet,
     submissions,
 )
 from judge.web.site import Endpoint, Role
 
 STRANGER, VISITOR, TEAM, ADMIN = Role
-_CASE = 32 * MIB
+_CASE, _SHEET = 32 * MIB, 8 * MIB
 _API = "/api/contests/{contest}"
 
 _BOTH = [
@@ -24,9 +25,9 @@ _BOTH = [
     Endpoint("GET", "/problems/{problem}/files/{name:path}", TEAM, problems.attachment),
     Endpoint("POST", "/problems/{problem}/submit", TEAM, problems.submit, is_slow=True),
     Endpoint("POST", "/problems/{problem}/run", ADMIN, problems.run, _CASE, is_slow=True),
-    Endpoint("GET", "/problems/{problem}/cases", ADMIN, cases.listing),
+    Endpoint("GET", "/problems/{problem}/cases", TEAM, cases.listing),  # after the reveal
     Endpoint("POST", "/problems/{problem}/cases", ADMIN, cases.add, _CASE, is_slow=True),
-    Endpoint("GET", "/problems/{problem}/cases/{case:path}", ADMIN, cases.show),
+    Endpoint("GET", "/problems/{problem}/cases/{case:path}", TEAM, cases.show),  # likewise
     Endpoint(
         "POST", "/problems/{problem}/cases/{case:path}", ADMIN, cases.change, _CASE, is_slow=True
     ),
@@ -53,6 +54,9 @@ CONTEST = [
     Endpoint("GET", "/admin", ADMIN, admin.overview),
     Endpoint("POST", "/admin/rejudge", ADMIN, admin.rejudge),
     Endpoint("POST", "/admin/thaw", ADMIN, admin.thaw),
+    Endpoint("GET", "/admin/sheet", ADMIN, sheet.form),
+    Endpoint("POST", "/admin/sheet", ADMIN, sheet.fill, _SHEET, is_slow=True),
+    Endpoint("POST", "/admin/sheet/download", ADMIN, sheet.download),
     Endpoint("GET", "/admin/{download}", ADMIN, admin.download, is_slow=True),
     Endpoint("GET", "/api/", STRANGER, reading.information),
     Endpoint("GET", "/api/contests", VISITOR, reading.contests),

@@ -19,6 +19,7 @@ from judge.web.logins import Logins
 from judge.web.rates import Rate
 from judge.web.turns import Turns
 from judge.workflows.contest.contest import Contest
+from judge.workflows.contest.sheet import FilledSheet
 from judge.workflows.contest.upload import Upload
 from judge.workflows.contest.view import View
 
@@ -43,12 +44,19 @@ class Role(enum.IntEnum):
 class Site:
     def __init__(self, contest: Contest, port: int, public: bool) -> None:
         self.contest, self.logins = contest, Logins(contest, port)
-        self.anonymous = VISITOR if public else None  # the account of those with no login
+        self.is_public = public
         self.submissions = Rate("submissions", contest.clock, burst=10, every=6)
         self.questions = Rate("questions", contest.clock, burst=10, every=30)
         self.feeds = Counter[str]()  # the open ones, by account; for the event loop's thread alone
         self.turns = Turns()
         self.stopping = threading.Event()
+        self.sheets: dict[str, FilledSheet] = {}  # the last that each admin has had filled
+
+    @property
+    def anonymous(self) -> Account | None:
+        """The account of those with no login. Hiding the scoreboard shuts them out at once."""
+        is_open = self.is_public and self.contest.catalog.set.scoreboard != "hidden"
+        return VISITOR if is_open else None
 
 
 @dataclasses.dataclass

@@ -1,4 +1,4 @@
-"""Every route against every role, before the start and during the freeze."""
+"""Every route against every role, before the start, during the freeze, and in a homework."""
 
 import io
 import re
@@ -41,6 +41,9 @@ FROZEN = {  # the status for each of ROLES
     "GET /admin": (LOGIN, 403, 403, 200),
     "POST /admin/rejudge": (FORM, 403, 403, 303),
     "POST /admin/thaw": (FORM, 403, 403, 400),
+    "GET /admin/sheet": (LOGIN, 403, 403, 200),
+    "POST /admin/sheet": (FORM, 403, 403, 400),
+    "POST /admin/sheet/download": (FORM, 403, 403, 400),
     "GET /admin/{download}": (LOGIN, 403, 403, 200),
     "GET /api/": (200, 200, 200, 200),
     "GET /api/contests": (401, 200, 200, 200),
@@ -63,6 +66,18 @@ EARLY = FROZEN | {
     for route, statuses in FROZEN.items()
     if statuses[2] not in (401, 403) and re.search("{(problem|number|id)}", route)
 }
+REVEALED = FROZEN | {
+    "GET /problems/{problem}/cases": (LOGIN, 200, 200, 200),
+    "GET /problems/{problem}/cases/{case:path}": (LOGIN, 200, 200, 200),
+}
+HOMEWORK = """\
+duration: 2h
+scoreboard: hidden
+late: {per_day: 10%, until: 1d}
+reveal: true
+students:
+  ann: {extension: 2d, scores: {t: 0.75}, reason: ANNS-REASON}
+"""
 KINDS = ("problems", "teams", "submissions", "judgements", "clarifications")
 
 
@@ -145,6 +160,34 @@ def test_each_role_gets_its_own_and_no_more(played, started):
             seen = {secret for secret in allowed if re.search(secret, text)}
             assert seen == {secret for secret, roles in allowed.items() if role in roles}, role
             assert role == "admin" or str(ws.path) not in text
+
+
+@pytest.mark.parametrize("is_over", [False, True], ids=["bo-is-done", "revealed"])
+def test_a_hidden_homework_shows_a_student_nothing_of_another(played, is_over):
+    ws, passwords = played
+    write_set(ws, 3600, HOMEWORK)
+    table = REVEALED if is_over else FROZEN
+    allowed = {
+        "7777777": {"admin", "ann", "bo"} if is_over else {"admin"},
+        "7777778": {"admin", "ann", "bo"} if is_over else {"admin"},
+        r"\bann\b": {"admin", "ann"},
+        r"\bbo\b": {"admin", "bo"},
+        r"ANNS-REASON|\b0\.75\b|50:00:00|with your extension": {"admin", "ann"},
+        "ANNS-SOURCE": {"admin", "ann"},
+        r'"judgement_type_id"\s*:|"problem_id"\s*:\s*"t"\s*,\s*"team_id"': {"admin", "ann"},
+        r'"rank":\d|>Rank<': {"admin"},
+        '<textarea name="answer"': {"admin"},
+    }
+    with serving(ws, "cup", passwords=passwords) as server:
+        server.clock.set(server.timetable.end + 3 * 86400 - (0 if is_over else 0.001))
+        for column, role in enumerate(ROLES):
+            statuses, text = walk(server, role)
+            assert statuses == {route: row[column] for route, row in table.items()}, role
+            text = text.replace(f"nobody-{role}", "")
+            seen = {secret for secret in allowed if re.search(secret, text)}
+            assert seen == {secret for secret, roles in allowed.items() if role in roles}, role
+            assert role == "admin" or str(ws.path) not in text
+        assert server.client("bo").get(f"{API}/teams/ann").status_code == 404
 
 
 def test_a_public_scoreboard_gives_a_visitor_no_more_than_a_rival(played):

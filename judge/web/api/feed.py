@@ -13,6 +13,7 @@ from starlette.exceptions import HTTPException
 from starlette.responses import Response, StreamingResponse
 from starlette.types import Receive, Scope, Send
 
+from judge.model.contest import VISITOR
 from judge.web.api import objects
 from judge.web.api.objects import Json, Languages
 from judge.web.api.reading import view_of
@@ -51,11 +52,18 @@ class _Feed(StreamingResponse):
 
 
 async def _stream(visit: Visit) -> AsyncIterator[str]:
-    """Yields changes until the server stops, or the account is removed or given a new password."""
+    """Yields changes until the server stops, or the viewer would no longer be let in."""
     site, contest, viewer = visit.site, visit.contest, visit.view.viewer
     login = contest.ledger.accounts.get(viewer.id)
     old, written = None, 0.0
-    while not site.stopping.is_set() and contest.ledger.accounts.get(viewer.id) == login:
+
+    def is_let_in() -> bool:
+        """An account may be removed or given a new password, and a public scoreboard hidden."""
+        if viewer is VISITOR:
+            return site.anonymous is VISITOR
+        return contest.ledger.accounts.get(viewer.id) == login
+
+    while not site.stopping.is_set() and is_let_in():
         new = contest.view(viewer)
         changes = functools.partial(_lines, old, new, contest.catalog.languages)
         text = await visit.in_turn("the feed's events", changes)

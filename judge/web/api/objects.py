@@ -1,5 +1,6 @@
 """Turns a view of the contest into the API's JSON objects."""
 
+import math
 from collections.abc import Callable, Iterator, Mapping
 from datetime import UTC, datetime
 from typing import Any
@@ -26,9 +27,10 @@ PROPERTIES = {  # for the endpoint `access`
     "judgement-types": "id name penalty solved",
     "languages": "id name entry_point_required extensions",
     "problems": "id label name ordinal time_limit test_data_count max_score",
-    "teams": "id name label",
+    "teams": "id name label record",
     "state": "started frozen ended thawed finalized end_of_updates",
-    "submissions": "id language_id problem_id team_id time contest_time entry_point files",
+    "submissions": "id language_id problem_id team_id time contest_time entry_point files "
+    "days_late",
     "judgements": "id submission_id judgement_type_id score start_time start_contest_time "
     "end_time end_contest_time",
     "clarifications": "id from_team_id to_team_id reply_to_id problem_id text time contest_time",
@@ -38,6 +40,7 @@ PROPERTIES = {  # for the endpoint `access`
 
 
 def contest(view: View) -> Json:
+    """For a team, the contest lasts until that team's own deadline."""
     problems, timetable = view.set, view.timetable
     is_icpc = problems.scoring == "icpc"
     return {
@@ -46,11 +49,11 @@ def contest(view: View) -> Json:
         "formal_name": problems.title or problems.id,
         "shortname": problems.id,  # DOMjudge's client needs it
         "start_time": _abstime(timetable.start),
-        "duration": _reltime(min(timetable.end - timetable.start, _ENDLESS)),
-        "scoreboard_freeze_duration": _reltime(timetable.end - timetable.freeze)
+        "duration": _reltime(min(view.deadline - timetable.start, _ENDLESS)),
+        "scoreboard_freeze_duration": _reltime(view.deadline - timetable.freeze)
         if problems.freeze
         else None,
-        "scoreboard_thaw_time": _abstime(timetable.thaw) if timetable.thaw < float("inf") else None,
+        "scoreboard_thaw_time": _abstime(timetable.thaw) if timetable.thaw < math.inf else None,
         "scoreboard_type": "pass-fail" if is_icpc else "score",
         **({"penalty_time": problems.penalty} if is_icpc else {}),
     }
@@ -59,7 +62,7 @@ def contest(view: View) -> Json:
 def state(view: View) -> Json:
     """`end_of_updates` is always null, because a rejudge can come at any time."""
     timetable = view.timetable
-    times = {"started": timetable.start, "frozen": timetable.freeze, "ended": timetable.end}
+    times = {"started": timetable.start, "frozen": timetable.freeze, "ended": view.deadline}
     times |= {"thawed": timetable.thaw, "finalized": view.finalized}
     passed = {name: _abstime(time) if time <= view.now else None for name, time in times.items()}
     return passed | {"end_of_updates": None}
@@ -75,6 +78,7 @@ def submission(view: View, one: Submission) -> Json:
         **_times(view, one.time),
         "entry_point": None,
         "files": [{"href": href, "filename": "files.zip", "mime": "application/zip"}],
+        **({"days_late": late.days} if (late := view.lateness(one)) else {}),
     }
 
 
@@ -145,7 +149,20 @@ def _problems(view: View, _: Languages) -> Iterator[Json]:
 
 
 def _teams(view: View, _: Languages) -> Iterator[Json]:
-    return ({"id": team.id, "name": team.name, "label": team.id} for team in view.teams)
+    for team in view.teams:
+        record = {"record": _record(view, team.id)} if team.id in view.records else {}
+        yield {"id": team.id, "name": team.name, "label": team.id, **record}
+
+
+def _record(view: View, team: str) -> Json:
+    entry, deadline = view.records[team], view.deadline_of(team)
+    return {
+        "deadline": _abstime(deadline) if deadline < math.inf else None,
+        "extension": _reltime(entry.extension.total_seconds()),
+        "scores": {id: score for id, score in entry.scores.items() if id in view.problems},
+        "reason": entry.reason,
+        "excused": entry.excused,
+    }
 
 
 def _judgements(view: View, _: Languages) -> Iterator[Json]:
@@ -155,7 +172,7 @@ def _judgements(view: View, _: Languages) -> Iterator[Json]:
                 "id": str(judgement.id),
                 "submission_id": str(one.id),
                 "judgement_type_id": _judgement_type(view, judgement),
-                **({"score": max(judgement.score, 0)} if view.set.scoring == "points" else {}),
+                **({"score": max(view.score(one), 0)} if view.set.scoring == "points" else {}),
                 **_times(view, judgement.started, "start_"),
                 **_times(view, judgement.ended, "end_"),
             }

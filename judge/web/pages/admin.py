@@ -1,11 +1,8 @@
 """The jury's page: what needs attention, rejudging, the thaw, and the downloads."""
 
-import contextlib
-
 from starlette.exceptions import HTTPException
 from starlette.responses import Response
 
-from judge.errors import UsageError
 from judge.report import export, feedback, gradebook
 from judge.web.pages.render import attachment, redirect, render
 from judge.web.site import Visit, parse_id
@@ -13,11 +10,13 @@ from judge.workflows.contest import marks
 
 
 def overview(visit: Visit) -> Response:
-    digests, everything = _digests(visit), visit.view.readable
+    digests, everything = marks.current_digests(visit.view, visit.contest), visit.view.readable
     return render(
         visit,
         "admin.html",
         faults=list(visit.contest.catalog.faults.values()),
+        warnings=visit.contest.warnings,
+        is_public_shut=visit.site.is_public and not visit.site.anonymous,
         waiting=[one for one in everything if one.queued],
         failed=[one for one in everything if marks.has_error(one)],
         outdated=[one for one in everything if marks.is_outdated(one, digests)],
@@ -43,7 +42,8 @@ def thaw(visit: Visit) -> Response:
 def download(visit: Visit) -> Response:
     if (name := visit.path_part("download")) not in ("marks.csv", "sources.zip", "feedback.zip"):
         raise HTTPException(404)
-    book = marks.gradebook(visit.view, visit.contest.store, _digests(visit))
+    view = visit.view if name == "sources.zip" else marks.settled_view(visit.contest)
+    book = marks.gradebook(view, visit.contest)
     file = f"{book.problems.id}-{name}"
     if name == "marks.csv":
         return attachment(file, gradebook.as_csv(book).encode(errors="replace"), "text/csv")
@@ -51,12 +51,3 @@ def download(visit: Visit) -> Response:
         feedback.sources(book) if name == "sources.zip" else feedback.pages(book, for_site=False)
     )
     return attachment(file, export.zipped(files), "application/zip")
-
-
-def _digests(visit: Visit) -> dict[str, str]:
-    """Returns the current digest of each problem whose files can be read."""
-    digests = {}
-    for id in visit.view.problems:
-        with contextlib.suppress(UsageError):  # the catalog keeps the cause
-            digests[id] = visit.contest.catalog.reload(id).manifest.digest
-    return digests

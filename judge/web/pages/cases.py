@@ -1,4 +1,7 @@
-"""The pages on which the owner or the jury sees, adds, edits and removes a problem's cases."""
+"""The pages on which the owner or the jury sees, adds, edits and removes a problem's cases.
+
+After the reveal, a team may read them too.
+"""
 
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -32,7 +35,7 @@ class CaseFile(NamedTuple):
 
 
 def listing(visit: Visit, status: int = 200, **values: Any) -> Response:
-    found = problem(visit)
+    found = _with_secrets(visit)
     cases = list(map(described.case_json, found.cases))
     page = {"problem": found, "cases": cases, "done": visit.query("done"), "here": _url(found)}
     return render(visit, "cases.html", status, **page | values)
@@ -51,13 +54,13 @@ def add(visit: Visit) -> Response:
 
 
 def show(visit: Visit, status: int = 200, **values: Any) -> Response:
-    case = _case(visit, found := problem(visit))
+    case = _case(visit, found := _with_secrets(visit))
     files = {"input": case.input, "answer": case.answer}
     if file := files.get(visit.query("download")):
         return FileResponse(file, media_type="application/octet-stream", filename=file.name)
     contents = {name: _case_file(file) for name, file in files.items()}
     page = {"problem": found, "case": case, "contents": contents, "done": visit.query("done")}
-    page["note"] = prompt_note(found, case.input, case.answer)
+    page["note"] = prompt_note(found, case.input, case.answer) if visit.view.viewer.admin else ""
     return render(visit, "case.html", status, **page | values)
 
 
@@ -75,6 +78,13 @@ def change(visit: Visit) -> Response:
     except UsageError as error:
         return show_again(show, visit, error)
     return redirect(f"{_url(found)}/{quote(case.name)}?done=saved")
+
+
+def _with_secrets(visit: Visit) -> Problem:
+    if not visit.view.shows_secrets:
+        when = ", until everyone's time is over" if visit.view.set.reveal else ""
+        raise HTTPException(403, f"that is for the jury alone{when}")
+    return problem(visit)
 
 
 def _url(found: Problem) -> str:

@@ -29,7 +29,7 @@ def listing(visit: Visit) -> Response:
         visit.view = view = contest.view(view.viewer)
         last = {id: contest.store.history.last_own(id) for id in view.problems}
         return render(visit, "workspace.html", last=last, faults=contest.catalog.faults)
-    best = marks.best([one for one in view.own if view.timetable.counts(one) or view.viewer.admin])
+    best = marks.best(view, [one for one in view.own if view.counts(one) or view.viewer.admin])
     return render(visit, "problems.html", best=best, recent=view.own[:_RECENT])
 
 

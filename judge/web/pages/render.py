@@ -17,9 +17,10 @@ from starlette.responses import HTMLResponse, RedirectResponse, Response
 from judge.errors import UsageError, warn
 from judge.model import Verdict
 from judge.names import count_text
-from judge.report import gradebook, page, submission
+from judge.report import page, submission
 from judge.store.history import StoreError
 from judge.web.site import Role, Visit, parse_id
+from judge.workflows.contest.clock import date_text
 
 LAST_READ = "judge-last-read"  # a cookie: the last clarification that this browser has shown
 _ADVICE = {  # for a refusal that comes with nothing but the name of its status
@@ -33,8 +34,8 @@ def templates() -> jinja2.Environment:
     environment = page.templates("judge.web")
     environment.auto_reload = False
     environment.filters |= {"moment": _time_element, "span": _countdown, "sentence": _sentence}
-    environment.filters |= {"figure": gradebook.figure, "summary": submission.summary}
-    environment.filters |= {"counted": count_text}
+    environment.filters |= {"summary": submission.summary}
+    environment.filters |= {"counted": count_text, "date": _date_element, "percent": _percent}
     environment.globals |= {"never": math.inf, "zip": zip, "verdicts": list(Verdict)}
     return environment
 
@@ -107,6 +108,18 @@ def _time_element(time: float) -> Markup:
     moment = datetime.fromtimestamp(int(time)).astimezone()
     text = Markup('<time datetime="{}">{}</time>')
     return text.format(moment.isoformat(), f"{moment:%Y-%m-%d %H:%M %Z}")
+
+
+def _date_element(time: float) -> Markup:
+    """Writes a deadline. Unlike another time, it always keeps its date and its time zone."""
+    moment = datetime.fromtimestamp(int(time)).astimezone()
+    return Markup('<time class="date" datetime="{}">{}</time>').format(
+        moment.isoformat(), date_text(time)
+    )
+
+
+def _percent(share: float) -> str:
+    return f"{100 * share:g}%"
 
 
 def _countdown(seconds: float) -> str:

@@ -14,7 +14,8 @@ def show(visit: Visit) -> Response:
     view, as_teams_see = visit.view, bool(visit.query("frozen"))
     icpc = view.set.scoring == "icpc"
     rows = "".join(
-        f"<tr{' class=own' * (row.team.id == view.viewer.id)}><td>{row.rank}</td>"
+        f"<tr{' class=own' * (row.team.id == view.viewer.id)}>"
+        f"{'' if row.rank is None else f'<td>{row.rank}</td>'}"
         f"{_cells(row._replace(rank=0), icpc)}</tr>"
         for row in view.standings(as_teams_see)
     )

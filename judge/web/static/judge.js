@@ -3,15 +3,22 @@
 
 const all = (selector, within = document) => [...within.querySelectorAll(selector)];
 const sent = new Map(); // each live part's markup, as the server last sent it
+const FULL_DATE = {
+  weekday: "short",
+  year: "numeric",
+  month: "short",
+  day: "numeric",
+  hour: "numeric",
+  minute: "2-digit",
+  timeZoneName: "short",
+};
 
 function decorate(part) {
   for (const time of all("time", part)) {
     const moment = new Date(time.dateTime);
     const isToday = moment.toDateString() === new Date().toDateString();
-    time.textContent = moment.toLocaleString([], {
-      timeStyle: "short",
-      dateStyle: isToday ? undefined : "medium",
-    });
+    const brief = { timeStyle: "short", dateStyle: isToday ? undefined : "medium" };
+    time.textContent = moment.toLocaleString([], time.matches(".date") ? FULL_DATE : brief);
   }
   // A countdown goes by the server's clock, since this machine's may be wrong.
   for (const clock of all("[data-left]", part)) clock.until = Date.now() + 1000 * clock.dataset.left;

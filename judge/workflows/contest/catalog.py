@@ -11,7 +11,7 @@ import os
 import shutil
 import threading
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import NamedTuple
 
@@ -73,6 +73,11 @@ class Catalog:
         self._lock = threading.Lock()
         self._loading: dict[str, threading.Lock] = defaultdict(threading.Lock)
 
+    @property
+    def set_fault(self) -> str:
+        """Why the set's file, as it was last saved, is not in force. It is empty if it is."""
+        return self.faults.get(_THE_SET, "")
+
     def reload(self, id: str, progress: Progress = silent) -> Ready:
         """Returns the problem as its files are now. Raises UsageError if they are wrong."""
         with self._loading[id]:
@@ -118,13 +123,14 @@ class Catalog:
         self.set, self.faults = self.set._replace(problems=tuple(problems)), faults
         self.languages = _installed_languages(self.home)
 
-    def follow_set(self) -> None:
+    def follow_set(self, check_set: Callable[[ProblemSet], object] = lambda _: None) -> None:
         """Takes up the set's file if it has been saved. It is cheap enough to call every second.
 
-        The new set replaces the old one only if all of its problems can be judged. Otherwise the
-        contest goes on as it was. The mistake may lie in a problem and not in the set's file, so
-        a refused set is tried again when one of the likely files changes. It is also tried every
-        30 seconds, because some cures, such as installing a compiler, touch none of those files.
+        The new set replaces the old one only if `check_set` raises no UsageError, and all of its
+        problems can be judged. Otherwise the contest goes on as it was. The mistake may lie in a
+        problem and not in the set's file, so a refused set is tried again when one of the likely
+        files changes. It is also tried every 30 seconds, because some cures, such as installing a
+        compiler, touch none of those files.
         """
         path, refusal = self.set.path, self._refusal
         if not path or self._set_stamp == (stamp := cache.stamp(path)):
@@ -134,7 +140,7 @@ class Catalog:
             return
         problem, ready = None, []
         try:
-            new = sets.read(path)
+            check_set(new := sets.read(path))
             for problem in new.problems:
                 ready.append(self._prepare(problem))
                 self.check(ready[-1].prepared)

@@ -2,6 +2,7 @@
 
 import asyncio
 import time
+from datetime import datetime
 
 
 class Clock:
@@ -26,3 +27,8 @@ class Clock:
     async def sleep(self, seconds: float) -> None:
         """Pauses a task, usually between two rounds of polling."""
         await asyncio.sleep(seconds)
+
+
+def date_text(unix_time: float) -> str:
+    """Writes a moment in full, in this machine's time zone: `Sun 2027-01-10 18:00 CET`."""
+    return f"{datetime.fromtimestamp(unix_time).astimezone():%a %Y-%m-%d %H:%M %Z}"

@@ -26,11 +26,12 @@ from judge.model.problem_set import ProblemSet, earned
 from judge.names import count_text
 from judge.store import database
 from judge.store.contest import ContestStore
-from judge.workflows.contest import upload
+from judge.workflows.contest import records, upload
 from judge.workflows.contest.catalog import Catalog
 from judge.workflows.contest.clock import Clock
 from judge.workflows.contest.judges import Judges
 from judge.workflows.contest.queue import FairQueue
+from judge.workflows.contest.records import RecordKeeper
 from judge.workflows.contest.upload import Upload
 from judge.workflows.contest.view import View
 from judge.workflows.contest.workers import TooCostly, Workers
@@ -66,15 +67,23 @@ class Contest:
         self.live: dict[int, JudgingProgress] = {}
         self.queue = FairQueue(self._judge)
         self._lock = threading.Lock()
+        self._following = threading.Lock()
+        self._records = RecordKeeper(catalog.set, self.ledger.accounts)
+        self.warnings: list[str] = []  # about the set and the accounts, as they are now
+        self._has_revealed = False
         self._problem_ids: set[str] = set()  # the set's, when it was last looked at
         self._warn_of_lost_problems()
+        self._warn_of_records()
         for submission in self.ledger.submissions.values():
             if submission.queued:
                 self.queue.put(submission)
 
     def view(self, viewer: Account) -> View:
         """Returns the contest as this person may see it now."""
-        return View(self.catalog.set, self.ledger, viewer, self.clock.now())
+        problems, ledger = self.catalog.set, self.ledger
+        matched = self._records.current(problems, ledger.accounts)
+        fault = self.catalog.set_fault or matched.fault
+        return View(problems, ledger, viewer, self.clock.now(), matched, fault)
 
     def read_accounts(self) -> None:
         """Reads the accounts again, since `judge accounts` may change them meanwhile."""
@@ -87,14 +96,16 @@ class Contest:
 
         It first records whether the freeze has begun, so that a later end cannot lift that freeze.
         """
-        view = self.view(OWNER)
-        froze = view.timetable.freeze if view.now >= view.timetable.freeze else None
-        if froze != self.ledger.froze:
-            with self._lock:
-                self.store.set_froze(froze)
-                self._change(froze=froze)
-        self.catalog.follow_set()
-        self._warn_of_lost_problems()
+        with self._following:
+            view = self.view(OWNER)
+            froze = view.timetable.freeze if view.now >= view.timetable.freeze else None
+            if froze != self.ledger.froze:
+                with self._lock:
+                    self.store.set_froze(froze)
+                    self._change(froze=froze)
+            self.catalog.follow_set(lambda new: records.match(new, self.ledger.accounts))
+            self._warn_of_lost_problems()
+            self._warn_of_records()
 
     def solution(self, view: View, problem: str, sent: Upload) -> Solution:
         """Reads an upload into a solution. Raises UsageError if it cannot be judged here."""
@@ -171,6 +182,19 @@ class Contest:
         for id, count in Counter(one.problem for one in sent if one.problem not in ids).items():
             lost = count_text(count, "submission")
             warn(f"the set no longer has a problem called {id}, so it leaves out {lost}")
+
+    def _warn_of_records(self) -> None:
+        """Brings `warnings` up to date, and says the new ones on the terminal too."""
+        view = self.view(OWNER)
+        matched = self._records.current(view.set, self.ledger.accounts)
+        found = [*records.without_effect(view.set, matched), *filter(None, [matched.fault])]
+        self._has_revealed |= view.is_revealed
+        if self._has_revealed and view.now < view.cutoff:
+            found.append("the secret cases have been shown already, and now work counts again")
+        for text in found:
+            if text not in self.warnings:
+                warn(text)
+        self.warnings = found
 
     def _read_upload(self, sent: Upload, prepared: PreparedProblem) -> Solution:
         problem, settings, untrusted = prepared.problem, prepared.settings, not self.is_alone

@@ -1,47 +1,55 @@
 """Turns a contest's results into a gradebook."""
 
+import contextlib
 from collections import defaultdict
+from collections.abc import Iterator
 
+from judge.errors import UsageError
 from judge.model import Note, NoteKind, Sender, Verdict
-from judge.model.contest import Submission
+from judge.model.contest import OWNER, Account, Submission
 from judge.model.gradebook import Gradebook, Row
-from judge.names import count_text, natural
+from judge.model.student_record import StudentRecord
+from judge.names import count_text, natural, score_text
 from judge.store.contest import ContestStore
+from judge.workflows.contest.contest import Contest
 from judge.workflows.contest.view import View
 
 
-def gradebook(view: View, store: ContestStore, digests: dict[str, str]) -> Gradebook:
-    """Builds a row for each team, from its best submissions that count.
+def settled_view(contest: Contest) -> View:
+    """Returns the jury's view, by the set's file as it is now.
 
-    `digests` holds each problem's current digest. A row's notes say what makes its marks doubtful,
-    such as a submission that was judged against older cases.
+    Raises UsageError if that file has a mistake. Marks from its last good version could lack the
+    extension or the score that the teacher has just saved.
     """
-    sent = defaultdict(list)
+    contest.read_accounts()
+    contest.follow_set()
+    if (view := contest.view(OWNER)).fault:
+        raise UsageError(f"no marks are given out until this is mended: {view.fault}")
+    return view
+
+
+def gradebook(view: View, contest: Contest) -> Gradebook:
+    """Builds a row for each team, from its best submissions that count."""
+    sent, digests = defaultdict(list), current_digests(view, contest)
     for submission in view.submissions:
         sent[submission.team].append(submission)
-    rows = []
-    for team in sorted(view.teams, key=lambda team: natural(team.name)):
-        counted = [one for one in sent[team.id] if view.timetable.counts(one)]
-        doubts = {
-            "not judged yet": sum(one.queued for one in counted),
-            "on which judging failed": sum(map(has_error, counted)),
-            "judged by older cases": sum(is_outdated(one, digests) for one in counted),
-            "outside the time, not counted": len(sent[team.id]) - len(counted),
-        }
-        texts = (f"{count_text(n, 'submission')} {what}" for what, n in doubts.items() if n)
-        notes = (Note(NoteKind.OTHER, text) for text in texts)
-        row = Row(team.name, Sender(notes=tuple(notes)), {}, {})
-        for problem, one in best(counted).items():
-            row.solutions[problem] = store.solution(one)
-            if one.judgement:
-                row.reports[problem] = store.history.report(one.judgement.id)
-        rows.append(row)
+    teams = sorted(view.teams, key=lambda team: natural(team.name))
+    rows = [_row(view, contest.store, team, sent[team.id], digests) for team in teams]
     return Gradebook(view.set, rows)
 
 
-def best(submissions: list[Submission]) -> dict[str, Submission]:
+def current_digests(view: View, contest: Contest) -> dict[str, str]:
+    """Returns the current digest of each problem whose files can be read."""
+    digests = {}
+    for id in view.problems:
+        with contextlib.suppress(UsageError):  # the catalog keeps the cause
+            digests[id] = contest.catalog.reload(id).manifest.digest
+    return digests
+
+
+def best(view: View, submissions: list[Submission]) -> dict[str, Submission]:
     """Picks the best submission for each problem, by `_merit`."""
-    return {one.problem: one for one in sorted(submissions, key=_merit)}
+    return {one.problem: one for one in sorted(submissions, key=lambda one: _merit(view, one))}
 
 
 def has_error(submission: Submission) -> bool:
@@ -56,8 +64,46 @@ def is_outdated(submission: Submission, digests: dict[str, str]) -> bool:
     return judgement.problem_digest != digests.get(submission.problem, judgement.problem_digest)
 
 
-def _merit(submission: Submission) -> tuple[float, bool, float]:
-    """A higher score is better, then one that compiles, and then a later one."""
+def _row(
+    view: View, store: ContestStore, team: Account, sent: list[Submission], digests: dict[str, str]
+) -> Row:
+    """Its notes say what lateness cost, and what makes its marks doubtful."""
+    counted = [one for one in sent if view.counts(one)]
+    chosen, record = best(view, counted), view.records.get(team.id, StudentRecord())
+    judgements = {id: one.judgement for id, one in chosen.items() if one.judgement}
+    late = [id for id in judgements if view.lateness(chosen[id])]
+    doubts = {
+        "not judged yet": sum(one.queued for one in counted),
+        "on which judging failed": sum(map(has_error, counted)),
+        "judged by older cases": sum(is_outdated(one, digests) for one in counted),
+        "outside the time, not counted": len(sent) - len(counted),
+    }
+    texts = [
+        *_late_notes(view, [one for id, one in chosen.items() if id not in record.scores]),
+        *(f"{count_text(n, 'submission')} {what}" for what, n in doubts.items() if n),
+    ]
+    return Row(
+        student=team.name,
+        sender=Sender(late=bool(late), notes=tuple(Note(NoteKind.OTHER, text) for text in texts)),
+        reports={id: store.history.report(one.id) for id, one in judgements.items()},
+        solutions={id: store.solution(one) for id, one in chosen.items()},
+        record=record,
+        deductions={id: judgements[id].score - view.score(chosen[id]) for id in late},
+        unjudged=frozenset(one.problem for one in counted if one.queued or has_error(one)),
+    )
+
+
+def _late_notes(view: View, submissions: list[Submission]) -> Iterator[str]:
+    for one in submissions:
+        if one.judgement and (late := view.lateness(one)):
+            judged, counted = score_text(one.judgement.score), score_text(view.score(one))
+            cost = f", so {judged} counts as {counted}" if judged != counted else ""
+            yield f"{one.problem} came {count_text(late.days, 'day')} late{cost}"
+
+
+def _merit(view: View, submission: Submission) -> tuple[float, bool, bool, float]:
+    """A higher score after deduction is better, then compiling, then being on time, then later."""
     if not (judgement := submission.judgement):
-        return -1, False, submission.time
-    return judgement.score, judgement.verdict is not Verdict.CE, submission.time
+        return -1, False, False, submission.time
+    compiles, is_on_time = judgement.verdict is not Verdict.CE, not view.lateness(submission)
+    return view.score(submission), compiles, is_on_time, submission.time

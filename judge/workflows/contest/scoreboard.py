@@ -6,6 +6,8 @@ from typing import NamedTuple
 
 from judge.model import Verdict
 from judge.model.contest import Account, Ledger, Submission, Timetable
+from judge.model.deadlines import NO_RECORDS, Deadlines, Records
+from judge.model.problem_set import LatePolicy
 from judge.names import natural
 
 
@@ -17,6 +19,12 @@ class Rules(NamedTuple):
     penalty: int
     timetable: Timetable
     frozen: bool  # what was sent since the freeze is pending
+    late: LatePolicy | None = None
+    records: Records = NO_RECORDS
+
+    @property
+    def deadlines(self) -> Deadlines:
+        return Deadlines(self.timetable, self.late, self.records)
 
 
 class Cell(NamedTuple):
@@ -28,17 +36,32 @@ class Cell(NamedTuple):
     score: float = 0
     minute: int = 0  # of the first AC, or of the best score
     first: bool = False  # no team solved it sooner
+    deduction: float = 0  # what lateness has taken off `score`
+    is_given: bool = False  # `score` is the teacher's
 
 
 class Standing(NamedTuple):
     """One row of the scoreboard."""
 
-    rank: int
+    rank: int | None  # None for the one row that a team sees of a hidden scoreboard
     team: Account
     cells: tuple[Cell, ...]
     score: float  # under ICPC rules, the number solved
     time: int  # in minutes, with the penalties
     last: int  # the minute in which the score last rose
+    excused: bool = False
+
+    def without_reasons(self) -> "Standing":
+        """The row as a rival sees it: the scores, and nothing of lateness or the record."""
+        if not (self.excused or any(cell.deduction or cell.is_given for cell in self.cells)):
+            return self
+        cells = tuple(cell._replace(deduction=0, is_given=False) for cell in self.cells)
+        return self._replace(cells=cells, excused=False)
+
+    def alone(self) -> "Standing":
+        """The row without whatever compares it with other teams."""
+        cells = tuple(cell._replace(first=False) for cell in self.cells)
+        return self._replace(rank=None, cells=cells)
 
 
 @functools.lru_cache(4)
@@ -46,24 +69,30 @@ def standings(ledger: Ledger, rules: Rules) -> tuple[Standing, ...]:
     """Ranks the teams by their submissions that count.
 
     Under ICPC rules the order is by problems solved, then by total time, and then by the time of
-    the last AC. Under points it is by the score alone. Teams that are equal share a rank, and are
-    listed by name. A ledger never changes and is hashed by identity, so the cache computes a
-    scoreboard once for all who ask.
+    the last AC. Under points it is by the score alone, in which the teacher's score for a problem
+    stands in place of the judge's. Teams that are equal share a rank, and are listed by name. A
+    ledger never changes and is hashed by identity, so the cache computes a scoreboard once for all
+    who ask.
     """
     teams = {id: account for id, account in ledger.accounts.items() if not account.admin}
     sent: dict[tuple[str, str], list[Submission]] = defaultdict(list)
     firsts: dict[str, str] = {}
+    deadlines = rules.deadlines
     for one in sorted(ledger.submissions.values(), key=lambda one: one.time):
-        if one.team in teams and rules.timetable.counts(one):
+        if one.team in teams and deadlines.counts(one):
             sent[one.team, one.problem].append(one)
             if _verdict(one, rules) is Verdict.AC:
                 firsts.setdefault(one.problem, one.team)
 
+    def cell(team: str, id: str) -> Cell:
+        own = sent.get((team, id))
+        judges = _cell(own, rules, firsts.get(id) == team) if own else _UNTRIED
+        if rules.icpc or (given := rules.records.of(team).scores.get(id)) is None:
+            return judges
+        return judges._replace(score=given, deduction=0, is_given=True)
+
     def cells(team: str) -> tuple[Cell, ...]:
-        return tuple(
-            _cell(sent[team, id], rules, firsts.get(id) == team) if (team, id) in sent else _UNTRIED
-            for id in rules.problems
-        )
+        return tuple(cell(team, id) for id in rules.problems)
 
     def order(row: Standing) -> tuple[float, ...]:
         return (-row.score, row.time, row.last) if rules.icpc else (-row.score,)
@@ -89,21 +118,26 @@ def _verdict(submission: Submission, rules: Rules) -> Verdict | None:
 def _cell(sent: list[Submission], rules: Rules, first: bool) -> Cell:
     """Sums up one team's submissions to one problem, which come oldest first.
 
-    A CE is not a try. Under ICPC rules, whatever follows the first AC is ignored.
+    A CE is not a try. Under ICPC rules, whatever follows the first AC is ignored. Under points, the
+    score is the best after each submission's deduction.
     """
     judged = pending = minute = 0
-    solved, best = False, 0.0
+    solved, best, deduction = False, 0.0, 0.0
+    deadlines = rules.deadlines
     for one in sent:
         if not (one.judgement and (verdict := _verdict(one, rules))):
             pending += 1
         elif verdict is not Verdict.CE:
             judged += 1
             solved = solved or verdict is Verdict.AC
-            if (score := float(solved) if rules.icpc else one.judgement.score) > best:
+            if (score := float(solved) if rules.icpc else deadlines.score(one)) > best:
                 best, minute = score, int((one.time - rules.timetable.start) // 60)
+                deduction = deadlines.deduction(one)
             if solved and rules.icpc:
                 break
-    return Cell(judged, pending, solved, score=best, minute=minute, first=first)
+    return Cell(
+        judged, pending, solved, score=best, minute=minute, first=first, deduction=deduction
+    )
 
 
 def _unranked(team: Account, cells: tuple[Cell, ...], rules: Rules) -> Standing:
@@ -116,4 +150,5 @@ def _unranked(team: Account, cells: tuple[Cell, ...], rules: Rules) -> Standing:
         score=round(sum(cell.score for cell in scored), 6),
         time=sum(cell.minute + rules.penalty * (cell.judged - 1) for cell in scored),
         last=max((cell.minute for cell in scored), default=0),
+        excused=rules.records.of(team.id).excused,
     )

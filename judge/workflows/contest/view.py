@@ -2,46 +2,126 @@
 
 Every page, the API and its feed read the contest through a view, so the rules of secrecy are
 applied here and nowhere else. An admin sees everything. Anyone else sees no problem before the
-start, no other team's source or questions, no text of a secret case, no JE, and no verdict of what
-another team sent during the freeze.
+start, no other team's source, questions or entry in the teacher's record, no text of a secret case
+before the reveal, no JE, and no verdict of what another team sent during the freeze. Where the
+scoreboard is hidden, they do not even see that another team exists.
 """
 
 import dataclasses
 import functools
 import math
+from typing import NamedTuple
 
 from judge.model import CaseResult, Problem, Report, Verdict
 from judge.model.contest import Account, Clarification, Ledger, Submission, Timetable
+from judge.model.deadlines import NO_RECORDS, Deadlines, Records
 from judge.model.problem_set import ProblemSet
+from judge.model.student_record import StudentRecord
 from judge.workflows.contest import scoreboard
 from judge.workflows.contest.scoreboard import Rules, Standing
+
+
+class Lateness(NamedTuple):
+    days: int  # begun since the team's own deadline
+    share: float  # of the score, which that costs
 
 
 class View:
     """A snapshot: it does not change when the contest does, or when time passes."""
 
-    def __init__(self, problems: ProblemSet, ledger: Ledger, viewer: Account, now: float) -> None:
+    def __init__(
+        self,
+        problems: ProblemSet,
+        ledger: Ledger,
+        viewer: Account,
+        now: float,
+        records: Records = NO_RECORDS,
+        fault: str = "",
+    ) -> None:
+        """`fault` says why the set or the record is not as the teacher last saved it."""
         self._set, self._ledger, self.viewer, self.now = problems, ledger, viewer, now
+        self._records, self._fault = records, fault
         self.timetable = timetable = Timetable.of(problems, ledger)
-        self.started, self.ended = now >= timetable.start, now >= timetable.end
+        self._deadlines = Deadlines(timetable, problems.late, records)
+        self.deadline = self._deadlines.deadline(viewer.id)  # the viewer's own
+        self.started, self.ended = now >= timetable.start, now >= self.deadline
         self.frozen = timetable.freeze <= now < timetable.thaw
-        self.hides_results = self.frozen and not viewer.admin
-        self.set = problems if self.started or viewer.admin else problems._replace(problems=())
-        self.problems: dict[str, Problem] = {problem.id: problem for problem in self.set.problems}
+        self.hides_others = problems.scoreboard == "hidden" and not viewer.admin
+        self.hides_results = self.frozen and not (viewer.admin or self.hides_others)
+        shown = problems.problems if self.started or viewer.admin else ()
+        self.set = problems if viewer.admin else problems._replace(problems=shown, students=())
+        self.problems: dict[str, Problem] = {problem.id: problem for problem in shown}
 
     @property
     def teams(self) -> list[Account]:
-        return [account for account in self._ledger.accounts.values() if not account.admin]
+        return [account for id, account in self._ledger.accounts.items() if self.is_team(id)]
 
     def name(self, account: str) -> str:
         return found.name if (found := self._ledger.accounts.get(account)) else account
 
     def is_team(self, account: str) -> bool:
+        """Tells whether this is a team that the viewer may know of."""
+        if self.hides_others and account != self.viewer.id:
+            return False
         return account in self._ledger.accounts and not self._ledger.accounts[account].admin
 
     @functools.cached_property
+    def records(self) -> dict[str, StudentRecord]:
+        """The entries of the teacher's record that the viewer may read, by team."""
+        entries = self._records.by_team.items()
+        return {team: entry for team, entry in entries if self._may_read_entry(team)}
+
+    def deadline_of(self, team: str) -> float:
+        """A team's deadline. A rival is told the set's."""
+        return self._deadlines.deadline(team if team in self.records else "")
+
+    def cutoff_of(self, team: str) -> float:
+        """When a team's work stops counting. A rival is told the time for one with no extension."""
+        return self._deadlines.cutoff(team if team in self.records else "")
+
+    @functools.cached_property
+    def cutoff(self) -> float:
+        """When the viewer's work stops counting. For an admin, that is when everyone's does."""
+        return self._deadlines.last_cutoff if self.viewer.admin else self.cutoff_of(self.viewer.id)
+
+    @property
+    def lateness_now(self) -> Lateness | None:
+        """How late the viewer's work would be if it were sent now."""
+        return self._lateness(self.viewer.id, self.now)
+
+    def lateness(self, one: Submission) -> Lateness | None:
+        """How late a submission is, if it counts as late work. A rival is not told."""
+        return self._lateness(one.team, one.time)
+
+    def counts(self, one: Submission) -> bool:
+        return self._deadlines.counts(one)
+
+    def score(self, one: Submission) -> float:
+        """What a submission earns, after any deduction for lateness. An admin's is never late."""
+        if one.judgement and not self.is_team(one.team):
+            return one.judgement.score
+        return self._deadlines.score(one)
+
+    @property
+    def fault(self) -> str:
+        """For an admin, why the set or the record is not as it was last saved."""
+        return self._fault if self.viewer.admin else ""
+
+    @functools.cached_property
+    def is_revealed(self) -> bool:
+        """Whether the teams see the secret cases.
+
+        They do not while there is a fault, since the edit that was refused may be an extension.
+        """
+        return self._set.reveal and not self._fault and self.now >= self._deadlines.last_cutoff
+
+    @property
+    def shows_secrets(self) -> bool:
+        return self.viewer.admin or self.is_revealed
+
+    @functools.cached_property
     def submissions(self) -> list[Submission]:
-        """All teams' submissions. The viewer may know of them, but not read every one."""
+        """The teams' submissions that the viewer may know of. It may not read every one."""
         return [
             self._masked(one)
             for one in self._ledger.submissions.values()
@@ -68,6 +148,10 @@ class View:
         """Returns the report without what is secret from the viewer."""
         if self.viewer.admin:
             return whole
+        if self.is_revealed:
+            cases = tuple(map(_without_jurys_errors, whole.cases))
+            report = whole.for_outsider()._replace(cases=cases)
+            return report if report.verdict is Verdict.CE else report.summarised()
         problem = self.problems.get(whole.problem)
         if not problem or problem.interactor:  # an older judge's result does not say so
             whole = whole._replace(cases=tuple(c._replace(interactive=True) for c in whole.cases))
@@ -77,7 +161,8 @@ class View:
         """Returns what the viewer may see of the cases judged so far."""
         if self.viewer.admin:
             return list(whole)
-        return [case.for_outsider() for case in whole if case.verdict is not Verdict.JE]
+        judged = (case for case in whole if case.verdict is not Verdict.JE)
+        return [case if self.is_revealed else case.for_outsider() for case in judged]
 
     @functools.cached_property
     def clarifications(self) -> list[Clarification]:
@@ -105,33 +190,51 @@ class View:
             penalty=self.set.penalty,
             timetable=self.timetable,
             frozen=self.frozen if as_teams_see else self.hides_results,
+            late=self.set.late,
+            records=self._records,
         )
-        return scoreboard.standings(self._ledger, rules)
+        rows = scoreboard.standings(self._ledger, rules)
+        if self.hides_others:
+            return tuple(row.alone() for row in rows if row.team.id == self.viewer.id)
+        if self.viewer.admin or not (self.set.late or self._records.by_team):
+            return rows
+        return tuple(r if r.team.id == self.viewer.id else r.without_reasons() for r in rows)
 
     @functools.cached_property
     def finalized(self) -> float:
         """When the results became final, or infinity if they are not final yet.
 
-        That is when the last submission that counts got its verdict, or the end if that is later.
+        That is when the last submission that counts got its verdict, or when the last team's time
+        ran out if that is later. Only the teams that the viewer may know of are taken into account.
         """
-        if not self.ended:
+        over = self.cutoff if self.hides_others else self._deadlines.last_cutoff
+        if self.now < over:
             return math.inf
         sent = self._ledger.submissions.values()
-        counted = (one for one in sent if self.timetable.counts(one) and self.is_team(one.team))
-        return max([self.timetable.end, *map(_final_verdict_time, counted)])
+        counted = (one for one in sent if self.counts(one) and self.is_team(one.team))
+        return max([over, *map(_final_verdict_time, counted)])
 
     def has_same_setup(self, earlier: "View") -> bool:
         """Tells whether only submissions and clarifications can differ between the two."""
         same = self._set is earlier._set and self._ledger.accounts is earlier._ledger.accounts
         phases = [(view.timetable, view.started, view.frozen) for view in (self, earlier)]
-        return same and phases[0] == phases[1]
+        return same and self._records is earlier._records and phases[0] == phases[1]
 
     def changed_since(self, other: "View") -> "View":
         """Returns this view with only the submissions that are new or differ in `other`."""
         ours, theirs = self._ledger, other._ledger.submissions
         new = {n: one for n, one in ours.submissions.items() if theirs.get(n) is not one}
         ledger = dataclasses.replace(ours, submissions=new)
-        return View(self._set, ledger, self.viewer, self.now)
+        return View(self._set, ledger, self.viewer, self.now, self._records, self._fault)
+
+    def _may_read_entry(self, team: str) -> bool:
+        return self.viewer.admin or team == self.viewer.id
+
+    def _lateness(self, team: str, time: float) -> Lateness | None:
+        days = self._deadlines.days_late(team, time)
+        if not (days and self.is_team(team) and self._may_read_entry(team)):
+            return None
+        return Lateness(days, self._deadlines.share_lost(team, time))
 
     def _may_read(self, one: Submission) -> bool:
         return self.viewer.admin or (one.team == self.viewer.id and one.problem in self.problems)
@@ -150,6 +253,10 @@ class View:
         return (
             one._replace(judgement=one.judgement._replace(error="")) if one.judgement.error else one
         )
+
+
+def _without_jurys_errors(case: CaseResult) -> CaseResult:
+    return case.for_outsider() if case.verdict is Verdict.JE else case
 
 
 def _final_verdict_time(submission: Submission) -> float:
