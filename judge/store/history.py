@@ -78,11 +78,6 @@ def digest(solution: Solution) -> str:
     return cache.digest(*(part for item in sorted(solution.files.items()) for part in item))
 
 
-def problem_assignment(place: str) -> str:
-    """Returns the key of the lone problem in this place."""
-    return _PROBLEM + place
-
-
 def set_place(assignment: str) -> str | None:
     """Returns the path of a set without its suffix, or None for the key of a lone problem."""
     return assignment.removeprefix(_SET) if assignment.startswith(_SET) else None
@@ -152,11 +147,11 @@ class History:
     def assignment(self, problems: ProblemSet) -> str:
         """Returns the key of a set, or of a lone problem. Attempts and marks belong to one."""
         if not (file := problems.path or problems.stands_for):
-            return problem_assignment(self.place(problems.problems[0]))
+            return _PROBLEM + self.place(problems.problems[0])
         path = file.parent.resolve() / file.stem  # whether it is .yaml or .yml
         return _SET + valid_unicode(os.path.relpath(path, self._workspace.resolve()))
 
-    def has_problem_at(self, place: str | None) -> bool:
+    def has_file_at(self, place: str | None) -> bool:
         endings = ("", ".yaml", ".yml")
         return any(os.path.exists(self._workspace / f"{place}{end}") for end in endings)
 

@@ -98,7 +98,7 @@ def test_its_attempts_count_for_every_set_until_that_starts_anew(term):
     term.files({"m/Bo Li_13_assignsubmission_file/t.py": "print(5)"})
     term.json("grade", "resit", "m")
     done = term.run("rejudge", "resit", "--csv", "/dev/stdout")
-    assert "did not record the set of 2 attempts" in done.stderr
+    assert "did not record the set of 2 solutions" in done.stderr
     assert ("Ann Lée,11,,3," in done.stdout, "Bo Li (13),13,,3," in done.stdout) == (True, True)
     term.json("grade", "resit", "m", "--fresh")
     assert marks(term.json("rejudge", "resit")) == [("Bo Li", "13", 3, False)]

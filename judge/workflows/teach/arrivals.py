@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
+from pathlib import Path
 from typing import NamedTuple
 
 from judge.errors import UsageError, warn
@@ -79,22 +80,30 @@ def _enter_with_names(
     directory, claimed = _Directory(roll.members), dict[Member, str]()
     in_download = {tidy(one.name) for one in students}
     for student in students:
-        fits = directory.named(student.name)
-        if not fits:
-            fits = directory.spelled_otherwise(student.name)
+        name = _given_name(student)
+        if not (fits := directory.named(student.name) or directory.named(name)):
+            fits = directory.spelled_otherwise(name)
             fits = [one for one in fits if one.id or tidy(one.name) not in in_download]
         if len(fits) > 1:
             choices = " or ".join(sorted((roll.names()[one] for one in fits), key=natural))
-            text = f"the files of {student.name} may be those of {choices}"
+            text = f"the files of {name} may be those of {choices}"
             raise UsageError(f"{text}; give their folder or file one of these names, in full")
         member = fits[0] if fits else roll.enter(None, student.name, student.sender)
         if (other := claimed.setdefault(member, student.name)) != student.name:
             text = f"the files of {other} and of {student.name} would both be {member.name}'s"
-            raise UsageError(f"{text}; put them in one folder, or rename one")
+            raise UsageError(f"{text}; give one folder with both, or rename one")
         notes = student.sender.notes
-        if member not in directory.named(student.name) and fits:
-            notes += (Note(NoteKind.OTHER_NAMES, f"also named {student.name}"),)
+        if fits and member not in directory.named(name):
+            notes += (Note(NoteKind.OTHER_NAMES, f"also named {name}"),)
         _add(member, student._replace(sender=student.sender._replace(notes=notes)), own)
+
+
+def _given_name(student: Student) -> str:
+    """A lone file that is named after its problem, as in Ann Lee/add.py, goes by its folder."""
+    files = _files([student])
+    if len(files) == 1 and fold(student.name) in map(fold, student.sent):
+        return Path(files.pop()).parent.name or student.name
+    return student.name
 
 
 class _Directory:

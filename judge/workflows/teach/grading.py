@@ -65,7 +65,7 @@ class Grading:
             warn(f"earlier attempts are left out: {error}")
         joined = arrivals.join(Roll() if self._fresh else self._rolls.current, sent)
         kept = (work for one in joined.students for work in one.kept.values())
-        roll.warn_of_unknown_sets(kept, self._problems.id)
+        roll.warn_of_unknown_sets(kept)
         return joined
 
     def run(self, joined: Arrivals, paths: list[Path], where: Where) -> Graded:
@@ -175,15 +175,23 @@ class Grading:
             warn(f"note: {self._problems.id} starts anew, and {text}")
 
     def _warn_of_sets(self) -> None:
-        """A teacher who grades one problem of a set may well mean the set."""
-        problem = self._problems.problems[0]
-        if self._problems.path or not problem.workspace:
+        """Points out earlier attempts that the teacher may wrongly expect to be kept.
+
+        Those are a set's, if only its problem is graded now, or if the set may have been renamed.
+        """
+        problems, problem = self._problems, self._problems.problems[0]
+        if not problem.workspace or (problems.path and self._rolls.current.members):
             return
         with History(problem.workspace) as history:
-            keys = roll.assignments_with_attempts(history, problem)
-        if sets := [Path(place).name for key in keys if (place := set_place(key))]:
-            text = f"this counts for {problem.id} alone, and not for the set {' or '.join(sets)}"
-            warn(f"note: {text}; for that, give `grade` the set")
+            places = filter(None, map(set_place, roll.assignments_with_attempts(history, problem)))
+            for place in places:
+                text = f"note: this does not count for the set {Path(place).name}"
+                if not history.has_file_at(place):
+                    warn(
+                        f"{text}, whose file is gone; if you have renamed it, give it its old name"
+                    )
+                elif not problems.path:
+                    warn(f"{text}, but for {problem.id} alone; for that, give `grade` the set")
 
 
 def _fill(rows: list[Row], id: str, job: Job, report: Report) -> None:

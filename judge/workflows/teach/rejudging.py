@@ -66,7 +66,7 @@ def scope(problems: ProblemSet) -> Scope:
         return Scope(problems, problems)
     with History(home) as history:
         keys = roll.assignments_with_attempts(history, problem)
-        if not keys or history.assignment(problems) in keys:
+        if not keys or not all(map(set_place, keys)):
             return Scope(problems, problems)
         files = [_set_file(home, place) for key in keys if (place := set_place(key))]
         if len(files) > 1:
@@ -105,7 +105,7 @@ class Rejudging:
         if not any(self._due.values()):
             raise _nothing_stored(problems)
         counting = (work for member in rolls.current.members for work in member.work.values())
-        roll.warn_of_unknown_sets(counting, problems.id)
+        roll.warn_of_unknown_sets(counting)
         rows.sort(key=lambda row: natural(row.student))
         older = rolls.older_scores(problems, {row.student: row.sender for row in rows})
         self.book = Gradebook(problems, rows, older_scores=older)

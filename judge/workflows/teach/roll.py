@@ -17,7 +17,7 @@ from judge.model.problem_set import ProblemSet
 from judge.names import count_text
 from judge.store import attempts
 from judge.store.attempts import Attempt
-from judge.store.history import Entry, History, problem_assignment
+from judge.store.history import Entry, History, set_place
 from judge.text import tidy
 from judge.workflows.teach import stored
 
@@ -197,11 +197,11 @@ def assignments_with_attempts(history: History, problem: Problem) -> list[str]:
     )
 
 
-def warn_of_unknown_sets(work: Iterable[Work], name: str) -> None:
+def warn_of_unknown_sets(work: Iterable[Work]) -> None:
     if count := sum(one.attempt.assignment is None for one in work):
         warn(
-            f"note: an older judge did not record the set of {count_text(count, 'attempt')}, so "
-            f"each counts wherever its problem is used; `grade {name} --fresh` leaves them out"
+            f"note: an older judge did not record the set of {count_text(count, 'solution')}, so "
+            "each counts wherever its problem is used, until the whole class is graded with --fresh"
         )
 
 
@@ -214,14 +214,14 @@ def _read_store(
     has its problem. It says nothing of the other problems.
     """
     keys = {history.assignment(assignment)}
-    if not assignment.path:  # it may have moved
-        keys |= {problem_assignment(e.place) for own in found.values() for e in own if e.place}
     links = attempts.links(history)
     by_attempt: dict[int, dict[str, list[Entry]]] = defaultdict(lambda: defaultdict(list))
     for id, entries in found.items():
         for entry in entries:
             if link := links.get(entry.id):
                 by_attempt[link.attempt][id].append(entry)
+                if link.assignment and not (assignment.path or set_place(link.assignment)):
+                    keys.add(link.assignment)  # a lone problem's key changes when it moves
     first, listed = attempts.first_that_counts(history, keys), []
     for attempt in attempts.listed(history, keys):
         results = by_attempt[attempt.id]

@@ -16,7 +16,7 @@ def results(history: History, problem: Problem, state: str = "") -> list[Entry]:
     """
     named = [e for e in _named(history, problem) if e.command not in (OTHER_CASES, SERVED)]
     alike = {entry.place for entry in named if entry.state == state}
-    moved = {place for place in alike if not history.has_problem_at(place)}
+    moved = {place for place in alike if not history.has_file_at(place)}
     places = {history.place(problem), None, *moved}
     return [entry for entry in named if entry.place in places]
 

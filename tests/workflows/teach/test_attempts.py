@@ -114,7 +114,7 @@ def test_a_file_sent_again_keeps_the_others_and_leaves_the_class_alone(hw):
         assert [float(row["Grade"]) for row in csv.DictReader(sheet)] == [10, 4]
         assert feedback.namelist() == [f"{ANN}_/feedback.html"]
     hw.write("cases/echo/1.ans", "ho\n")
-    done = hw.run("grade", "hw", "mail/ann lee")
+    done = hw.run("grade", "hw", "mail/ann lee/t.py")
     assert ("6/10" in done.stdout, "its result has changed" in done.stderr) == (True, True)
 
 
@@ -127,9 +127,21 @@ def test_a_problem_takes_its_own_attempts_or_those_of_its_one_set(hw):
     assert "t was graded in the set hw" in hw.refused("rejudge", "resit")
     hw.json("grade", "resit", "b")
     assert "several sets: hw, resit" in hw.refused("rejudge", "t")
-    assert "not for the set hw or resit" in hw.run("grade", "t", hw.write("cy.py", ADD)).stderr
+    assert "not count for the set hw" in hw.run("grade", "t", hw.write("cy.py", ADD)).stderr
     assert scores(hw.json("rejudge", "t")) == {"cy": 6}
     assert scores(hw.json("rejudge", "hw")) == {"Ann Lee": 0, "Bo Li": 3}
+    (hw.path / "sets/hw.yaml").rename(hw.path / "sets/week3.yaml")
+    assert "hw, whose file is gone" in hw.run("grade", "week3", "b", "--list").stderr
+
+
+def test_a_lone_problem_keeps_its_attempts_when_it_moves(ws):
+    case = {"data/secret/1.in": "2 3\n", "data/secret/1.ans": "5\n"}
+    ws.files({"problem.yaml": "limits: {time_limit: 9}"} | case, "one/p")
+    ws.json("grade", "one/p", ws.write("ann.py", ADD))
+    (ws.path / "one").rename(ws.path / "two")
+    assert scores(ws.json("rejudge", "two/p")) == {"ann": 1}
+    ws.write("two/p/data/secret/1.ans", "6\n")
+    assert scores(ws.json("rejudge", "two/p")) == {"ann": 0}
 
 
 def test_an_interrupted_grading_counts_only_once_it_is_finished(hw):
