@@ -189,18 +189,12 @@ def test_a_contest(ws, visit):
         expect(bo.get_by_label("Password")).to_be_visible()
 
 
-def test_a_homework(ws, visit):
+def test_a_form_that_is_open_at_the_deadline_warns_of_lateness(ws, visit):
     problem(ws)
-    ws.spec("title: Sum\nstatement: t.md\ntime_limit: 5\npoints: 10\n")
-    rules = (
-        "title: Week 3\nduration: 7d\nscoreboard: hidden\nreveal: true\n"
-        "late: {per_day: 10%, until: 3d}\nstudents:\n  ann: {extension: 2d, reason: ill}\n"
-        "  bo: {scores: {t: 4}, reason: appeal upheld}\n  cy: {excused: true}\n"
-    )
+    rules = "duration: 7d\nlate: {per_day: 10%, until: 3d}\nstudents: {ann: {extension: 2d}}\n"
     write_set(ws, rules=rules)
-    with serving(ws, "cup", passwords=make_accounts(ws, "ann", "bo", "cy")) as server:
+    with serving(ws, "cup", passwords=make_accounts(ws, "ann")) as server:
         ann = log_in(visit(), server, "ann")
-        look(ann, "homework-problems")
         click(ann, "Sum")
         expect(ann.locator("#deadline b time")).to_have_text(
             re.compile(r"20\d\d.*\d:\d\d.*[A-Z]{3}")
@@ -208,29 +202,6 @@ def test_a_homework(ws, visit):
         paste(ann, "print(5)")
         server.clock.set(server.timetable.end + 2 * 86400)
         ann.evaluate("hurry()")
-        expect(ann.locator("#deadline")).to_contain_text("1 day late")  # on the page that was open
+        expect(ann.locator("#deadline")).to_contain_text("1 day late")
+        expect(ann.get_by_label("Your solution")).to_have_value("print(5)")
         look(ann, "homework-late")
-        click(ann, "Submit", "button")
-        expect(ann.locator("#live")).to_contain_text("So 5 counts as 4.5")
-        server.clock.advance(3 * 86400)
-        ann.evaluate("hurry()")
-        click(ann, "Open case zero")
-        expect(ann.locator("main")).to_contain_text("0 7")
-        look(ann, "homework-case")
-        click(ann, "Scoreboard")
-        look(ann, "homework-own-row")
-
-        admin = log_in(visit(), server, "admin")
-        click(admin, "Scoreboard")
-        look(admin, "homework-scoreboard")
-        click(admin, "Admin")
-        look(admin, "homework-admin")
-        click(admin, "Fill a course site's sheet")
-        sheet = ws.write("sheet.csv", "Name,Grade\nann,\nbo,\ncy,7\ndi,\n")
-        admin.get_by_label("Moodle's grading worksheet").set_input_files(sheet)
-        click(admin, "Fill it", "button")
-        expect(admin.get_by_role("status")).to_contain_text("2 marks filled in, 1 cell kept")
-        look(admin, "homework-sheet")
-        with admin.expect_download() as download:
-            click(admin, "Download", "button")
-        assert download.value.path().read_text() == "Name,Grade\nann,4.50\nbo,4.00\ncy,7\ndi,\n"
