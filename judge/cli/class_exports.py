@@ -69,6 +69,8 @@ class Exports:
             raise UsageError("--marks fills in the site's own sheet; give that with --roster F")
         if args.overwrite and not args.marks:
             raise UsageError("--overwrite is for the marks in a sheet; give --roster F --marks F")
+        if problems.late:
+            warn("note: `late` holds only in `serve`, so nothing is deducted here")
         told = Columns(args.id_column, args.mark_column, args.comment_column, args.out_of)
         titles = [problems.id, problems.title]
         self._roster = args.roster and Roster(

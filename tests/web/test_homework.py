@@ -219,6 +219,12 @@ def test_rules_that_cannot_hold_are_refused(ws, rules, cause):
         sets.read(ws.write("sets/cup.yaml", f"problems: [t]\n{rules}\n"))
 
 
+def test_grade_says_that_it_deducts_nothing(ws, logins):
+    write_set(ws, rules=LATE)
+    ws.write("class/ann/t.py", ADD)
+    assert "nothing is deducted" in ws.run("grade", "cup", "class", "--list").stderr
+
+
 def canvas(*marks):
     people = [
         '"Lee, Ann",1,ann',
