@@ -9,7 +9,8 @@ from judge.judging.events import Progress, silent
 from judge.judging.executor import Executor
 from judge.judging.prepared import PreparedProblem
 from judge.judging.submission import Options
-from judge.model import Problem, Report, Sender, Solution
+from judge.judging.variants import Variant
+from judge.model import Problem, Report, Sender, Solution, Verdict
 
 
 class Job(NamedTuple):
@@ -22,6 +23,7 @@ class Job(NamedTuple):
     sender: Sender | None = None
     every_case: bool = True  # go on after a failure
     for_outsider: bool = True  # as in Options; False for the workspace's owner
+    debug_cases: frozenset[str] = frozenset()  # if any, only these are judged, with the debug build
 
     def signed(self, report: Report) -> Report:
         """Returns the report with the student and the submission filled in."""
@@ -62,6 +64,13 @@ def judge(
     failure and the samples keep theirs.
     """
     options = Options(job.every_case, jobs, for_outsider=job.for_outsider)
+    if job.debug_cases:
+        chosen = [case for case in prepared.problem.cases if case.name in job.debug_cases]
+        prepared = prepared.using(prepared.problem.only(chosen))
+        # A TLE costs the checks' whole allowance, so the first is the last.
+        options = options._replace(
+            variant=Variant.DEBUG, give_up=lambda case: case.verdict is Verdict.TLE
+        )
     try:
         report = prepared.judge(job.solution, options, progress)
     except Unsupported as error:  # a compiler that this machine lacks is no fault of a student

@@ -9,6 +9,7 @@ from judge.model import Report, Verdict, codec
 from judge.names import count_text
 from judge.report import gradebook, grades, screen
 from judge.report.live import live
+from judge.workflows.teach import checks
 from judge.workflows.teach.grading import Grading
 from judge.workflows.teach.intake.layouts import table
 
@@ -31,6 +32,8 @@ def add_runner(parser: ArgumentParser) -> None:
     parser.add_argument("--cluster", metavar="ADDRESS", help="a Dask scheduler, or `local`")
     text = "go on though this machine's sandbox is not full"
     parser.add_argument("--allow-unconfined", action="store_true", help=text)
+    text = "also run each solution with its language's checks on; no score changes"
+    parser.add_argument("--debug", action="store_true", help=text)
     options.add_jobs(parser)
     options.add_json(parser)
 
@@ -63,6 +66,8 @@ def run(args: Namespace) -> int:
             elif is_kept:
                 screen.say("The same command goes on from the results that were kept.")
             raise
+        if graded and args.debug:
+            graded = graded._replace(book=checks.run(graded.book, prepared, where, progress))
     if not graded:
         expected.warn()
         if args.json:

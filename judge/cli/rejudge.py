@@ -6,9 +6,9 @@ from judge.cli import class_exports, grade, loading, options
 from judge.errors import UsageError
 from judge.judging.executor import Executor
 from judge.model import codec
-from judge.report import gradebook, history, record, screen
+from judge.report import findings, gradebook, history, record, screen
 from judge.report.live import live
-from judge.workflows.teach import rejudging
+from judge.workflows.teach import checks, rejudging
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -31,7 +31,10 @@ def run(args: Namespace) -> int:
             text = f"no student's work is stored for {book.problems.id}"
             raise UsageError(f"{text}; `grade` comes first")
         exports.with_record(book)
-        results = work.run(Where(args.cluster, args.allow_unconfined))
+        where = Where(args.cluster, args.allow_unconfined)
+        results = work.run(where)
+        if args.debug:
+            book = checks.run(book, prepared, where, progress)
     shown, remarks, of_class = exports.write(book)
     if args.json:
         rows = [
@@ -40,6 +43,8 @@ def run(args: Namespace) -> int:
         ]
         screen.show_json({"results": rows, **of_class})
     else:
-        screen.show(gradebook.sections(remarks if exports.are_wanted else record.remarks(shown)))
+        if not exports.are_wanted:
+            remarks = record.remarks(shown) | findings.remarks(shown)
+        screen.show(gradebook.sections(remarks))
         screen.show(history.changes(results, shown))
     return grade.exit_status([result.report for result in results])

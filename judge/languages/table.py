@@ -75,6 +75,12 @@ class Language(NamedTuple):
         """Whether its debug build has a sanitizer."""
         return any(flag.startswith("-fsanitize=") for flag in self.debug_build)
 
+    @property
+    def has_checks(self) -> bool:
+        """Whether its debug build does more than define LOCAL, as `-DLOCAL` or `-tags LOCAL` do."""
+        flags = " ".join((*self.debug_build, *self.debug_run))
+        return bool(re.sub(r"(-\S+ (?!-))?\S*LOCAL\S*", "", flags).strip())
+
     def owns(self, file: str) -> bool:
         suffix = Path(file).suffix
         return suffix in self.extensions or suffix.lower() in self.extensions

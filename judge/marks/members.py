@@ -40,6 +40,7 @@ def _with_own_work(book: Gradebook, member: Row, own: Row) -> Row:
     joined = member._replace(
         reports=member.reports | {id: own.reports[id] for id in sent},
         solutions=member.solutions | {id: own.solutions[id] for id in sent},
+        checks={id: one for id, one in member.checks.items() if id not in sent} | {**own.checks},
     )
     return _sent_by(joined, member.student, _noted(member.sender, *own.sender.notes, note))
 

@@ -6,6 +6,7 @@ from types import MappingProxyType
 from typing import NamedTuple
 
 from judge.model import Problem, Report, Sender, Solution
+from judge.model.checked import Checked
 from judge.model.problem_set import ProblemSet, earned
 from judge.model.student_record import StudentRecord
 
@@ -27,6 +28,7 @@ class Row(NamedTuple):
     record: StudentRecord = StudentRecord()
     deductions: Mapping[str, float] = MappingProxyType({})  # by problem: what lateness cost
     unjudged: frozenset[str] = frozenset()  # the problems for which served work awaits a verdict
+    checks: Mapping[str, Checked] = MappingProxyType({})  # by problem: what `--debug` found
 
     def is_unread(self, problem: str) -> bool:
         """Whether work for this problem was sent, and none of it could be judged."""
@@ -56,6 +58,7 @@ class Gradebook(NamedTuple):
     others: Mapping[str, Sender] = MappingProxyType({})  # graded earlier, and not in this batch
     older_scores: Mapping[str, float] = MappingProxyType({})  # from before marks were recorded
     awaited: tuple[Row, ...] = ()  # students with an entry in the record, and no work or mark yet
+    is_checked: bool = False  # whether the solutions were run with the checks on too
 
     @property
     def reports(self) -> list[Report]:

@@ -10,7 +10,7 @@ from judge.languages import settings
 from judge.languages.sources import LIBRARY
 from judge.model import CaseResult, Problem, Report, Verdict
 from judge.model.gradebook import Gradebook, Row
-from judge.report import failure, feedback_forms, page, record, screen, submission
+from judge.report import failure, feedback_forms, findings, page, record, screen, submission
 from judge.report.problem import SHOWN, start
 from judge.solutions import notebook
 from judge.workflows.teach.intake.layouts.table import SITES
@@ -114,6 +114,8 @@ def _lines(book: Gradebook, row: Row) -> Iterator[screen.Line]:
         yield from submission.lines(report)
         for sample in samples:
             yield from _sample_lines(problem, sample, is_explained=sample.result is report.failure)
+        if found := findings.for_student(row, problem.id):
+            yield from ([], [findings.HEADING], *([f"  {text}"] for text in found))
 
 
 def _sample_lines(problem: Problem, sample: Sample, is_explained: bool) -> Iterator[screen.Line]:

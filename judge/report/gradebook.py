@@ -7,7 +7,7 @@ from judge.marks.matching import Matched
 from judge.model import Problem, Sender, Verdict, codec
 from judge.model.gradebook import Gradebook, Row
 from judge.names import count_text, score_text
-from judge.report import grades, record, screen
+from judge.report import findings, grades, record, screen
 from judge.report.screen import Cell, Line
 from judge.workflows.teach.copies import Copies
 from judge.workflows.teach.intake.students import Class, Student
@@ -24,6 +24,7 @@ def remarks(book: Gradebook, copies: list[Copies], matched: Matched | None) -> R
         **record.remarks(book),
         "Notes": [f"{student}: {'; '.join(texts)}" for student, texts in notes if texts],
         "Wrong only for a line that is not taken for a prompt": list(_refused_prompts(book)),
+        **findings.remarks(book),
         "Equal but for white space and comments": [
             where.format(one.problem) + ", ".join(one.students) for one in copies
         ],
@@ -126,7 +127,7 @@ def as_csv(book: Gradebook) -> str:
     problems = book.problems.problems
     heads = ["student", "id", "late", "score", "max_score", "missing", "notes"]
     heads += [f"{what} {problem.id}" for problem in problems for what in ("score", "verdict")]
-    rows: list[list[object]] = [[*heads]]
+    rows: list[list[object]] = [[*heads, *["faults"] * book.is_checked]]
     for row in book.rows:
         missing = book.missing(row)
         cells: list[object] = [row.student, row.sender.id, row.lateness]
@@ -136,7 +137,7 @@ def as_csv(book: Gradebook) -> str:
             report = book.judged(row, problem)
             verdict = grades.UNREAD if row.is_unread(problem.id) else report and report.verdict
             cells += [grades.Score(book.shown_points(row, problem)), verdict]
-        rows.append(cells)
+        rows.append([*cells, *[findings.as_cell(row)] * book.is_checked])
     return grades.csv_text(rows)
 
 
@@ -188,7 +189,7 @@ def _of_roster(matched: Matched | None) -> Remarks:
 def _student_json(row: Row) -> dict[str, Any]:
     sender = row.sender
     said = {"id": sender.id or None, "late": sender.late, "notes": sender.note_texts}
-    return said | record.as_json(row)
+    return said | record.as_json(row) | findings.as_json(row)
 
 
 def _roster_json(matched: Matched | None) -> dict[str, Any]:

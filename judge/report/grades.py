@@ -10,7 +10,7 @@ from xml.etree import ElementTree
 from judge.model import Problem, Report, Verdict
 from judge.model.gradebook import Gradebook, Row
 from judge.names import clipped, count_text, safe, score_text
-from judge.report import record, screen, submission
+from judge.report import findings, record, screen, submission
 from judge.report.screen import Cell, Line
 from judge.text import BYTE_ORDER_MARK
 
@@ -102,7 +102,7 @@ def as_csv(book: Gradebook) -> str:
     groups = [group.name for group in problem.root.groups() if group.points is not None]
     heads = ["student", "submission", "language", "verdict", "score", "passed", "cases"]
     heads += ["cpu_time", "memory", "message", *(f"score {name}" for name in groups)]
-    heads += ["id", "max_score", "late", "notes"]
+    heads += ["id", "max_score", "late", "notes", *["faults"] * book.is_checked]
     rows = [_csv_cells(book, row, problem, groups) for row in book.rows]
     return csv_text([[*heads], *([cells.get(head) for head in heads] for cells in rows)])
 
@@ -114,6 +114,7 @@ def _csv_cells(book: Gradebook, row: Row, problem: Problem, groups: list[str]) -
         "max_score": Score(problem.root.points),
         "late": row.lateness,
         "notes": record.csv_notes(book, row),
+        "faults": findings.as_cell(row),
     }
     if report := row.reports.get(problem.id):
         cells |= {
@@ -175,8 +176,9 @@ def _add_suite(root: ElementTree.Element, book: Gradebook, problem: Problem) -> 
             message = f"{report.verdict}: {reason(report)}"
             detail = _add(test, tag, type=report.verdict, message=message)
             detail.text = screen.plain(submission.lines(report))
-        if entry := record.entry(book, row):
-            _add(test, "system-out").text = safe(entry)
+        said = (record.entry(book, row), *findings.for_teacher(row, problem.id))
+        if any(said):
+            _add(test, "system-out").text = safe("\n".join(filter(None, said)))
     suite.set("tests", str(len(suite)))
     for count, tag in (("failures", "failure"), ("errors", "error"), ("skipped", "skipped")):
         suite.set(count, str(len(suite.findall(f"testcase/{tag}"))))

@@ -9,7 +9,7 @@ from markupsafe import Markup
 
 from judge.model import Verdict
 from judge.names import safe, score_text, size_text
-from judge.report import grades, record, screen, submission
+from judge.report import findings, grades, record, screen, submission
 
 MEANINGS = {
     Verdict.AC: "accepted",
@@ -43,5 +43,5 @@ def templates(package: str) -> jinja2.Environment:
     )
     environment.filters |= {"seconds": screen.seconds, "size": size_text, "score": submission.score}
     environment.filters |= {"meaning": MEANINGS.get, "figure": score_text}
-    environment.globals |= {"record": record, "grades": grades}
+    environment.globals |= {"record": record, "grades": grades, "findings": findings}
     return environment
