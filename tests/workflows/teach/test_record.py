@@ -145,7 +145,10 @@ def test_a_score_reaches_the_right_line_of_a_plain_roster(ws):
     problems = homework(ws, "  bo2: {scores: {t: 4}}")
     roster = roster_of(ws, "Name,Login,Mark\nAnn,ann,\nBo,bo1,\nBo,bo2,\n")
     book = records.apply(book_of(problems, ("ann", ""), site=""), roster).book
-    assert filling.fill(roster, book).content.decode().split()[2:] == ["Bo,bo1,", "Bo,bo2,4.00"]
+    assert filling.fill(roster, book, filling.Earlier()).content.decode().split()[2:] == [
+        "Bo,bo1,",
+        "Bo,bo2,4.00",
+    ]
 
 
 def test_a_groups_entry_holds_for_its_members_unless_their_own_differs(ws):
