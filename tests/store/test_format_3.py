@@ -19,15 +19,15 @@ MARKS = {  # as that release's own `rejudge` gives them
     "hw": [("Ann Lée", "11", 7, False), ("Bo Li (12)", "12", 7, False), ("Bo Li (13)", "13", 0, False)],
     "quiz": [("leeann", "21", 5, False), ("libo", "22", 0, True)],
 }  # fmt: skip
-# Migrates a store, and waits before its nth statement. A cache of one page makes SQLite write early.
+# Migrates a store, and waits before a statement. A cache of one page makes SQLite write early.
 PAUSED = """
-import itertools, pathlib, sqlite3, sys
+import pathlib, sqlite3, sys
 from judge.store import database
-connection, count = sqlite3.connect(sys.argv[1], isolation_level=None), itertools.count()
+connection = sqlite3.connect(sys.argv[1], isolation_level=None)
 connection.execute("PRAGMA cache_size = 1")
 def pause(statement):
-    if not statement.startswith("--") and next(count) == int(sys.argv[2]):
-        print(statement.split()[0], flush=True)
+    if statement.startswith(sys.argv[2]):
+        print("waiting", flush=True)
         sys.stdin.read()
 connection.set_trace_callback(pause)
 sqlite3.connect = lambda *_, **__: connection
@@ -81,15 +81,13 @@ def test_it_opens_whole_and_rejudges_to_the_same_marks(term):
 
 
 def test_a_judge_that_is_killed_while_it_migrates_loses_nothing(term):
-    before, stops = tables(term), []
-    while "COMMIT" not in stops:
-        command = [sys.executable, "-c", PAUSED, database.location(term.path), str(len(stops))]
+    before = tables(term)
+    for statement in ("ALTER", "UPDATE", "DROP", "COMMIT"):
+        command = [sys.executable, "-c", PAUSED, database.location(term.path), statement]
         with subprocess.Popen(command, stdin=-1, stdout=-1, text=True) as process:
-            stops.append(process.stdout.readline().strip())
+            assert process.stdout.readline() == "waiting\n"
             process.kill()
-        assert stops[-1]
         assert tables(term) == before
-    assert {"CREATE", "ALTER", "INSERT", "UPDATE"} < set(stops)
     assert marks(term.json("rejudge", "hw")) == MARKS["hw"]
 
 

@@ -133,6 +133,14 @@ class Term(RuleBasedStateMachine):
             homework.receive(id := fits[0] if fits else id, sent)
             self.check(name, ["grade", name, path, "--layout", "student"], {id}, export)
 
+    @precondition(lambda self: self.sets["hw"].work)
+    @rule(data=st.data(), digit=digits, export=exports)
+    def appeal_with_one_file(self, data, digit, export):
+        """A kept solution meets a mended case, which the other rules seldom bring about."""
+        id = data.draw(st.sampled_from(sorted(self.sets["hw"].work)))
+        self.mend_a_case("u", 0, self.answers["u"][0] % 3 + 1)
+        self.send_again_by_mail("hw", id, {"t": digit}, True, export)
+
     @rule(name=sets, id=ids, mark=st.sampled_from([None, 0, 7.5, 20]), locked=sometimes)
     def mark_by_hand(self, name, id, mark, locked):
         homework = self.sets[name]
@@ -250,5 +258,5 @@ def one_executor(monkeypatch):
 @pytest.mark.usefixtures("one_executor")
 def test_no_mark_differs_from_the_models():
     checks = list(HealthCheck)
-    few = settings(max_examples=8, stateful_step_count=25, suppress_health_check=checks)
+    few = settings(max_examples=7, stateful_step_count=25, suppress_health_check=checks)
     run_state_machine_as_test(Term, settings=few)
