@@ -70,7 +70,8 @@ class Sheet:
 
 
 def _rows(text: str, separator: str) -> list[list[str]]:
-    csv.field_size_limit(len(text) + 1)  # a student's online text is one cell
+    # A student's online text is one cell. The limit is the whole process's, so it is never lowered.
+    csv.field_size_limit(max(len(text) + 1, csv.field_size_limit()))
     try:
         lines = io.StringIO(text, newline="")
         spaced = len(separator) > 1

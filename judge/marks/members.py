@@ -37,12 +37,20 @@ def _with_own_work(book: Gradebook, member: Row, own: Row) -> Row:
     """What a member has sent alone, as by mail, counts for them in place of the group's."""
     sent = [id for id in own.reports if id not in book.missing(own)]
     note = Note(NoteKind.OTHER, f"their own work counts for {', '.join(sent) or 'no problem'}")
+    deductions = {id: cost for id, cost in member.deductions.items() if id not in sent}
+    deductions |= own.deductions
     joined = member._replace(
+        deductions=deductions,
+        unjudged=member.unjudged.difference(sent) | own.unjudged,
         reports=member.reports | {id: own.reports[id] for id in sent},
         solutions=member.solutions | {id: own.solutions[id] for id in sent},
         checks={id: one for id, one in member.checks.items() if id not in sent} | {**own.checks},
     )
-    return _sent_by(joined, member.student, _noted(member.sender, *own.sender.notes, note))
+    sender = member.sender
+    if member.deductions or own.deductions:  # served work is late problem by problem
+        notes = (one for one in sender.notes if not set(one.problems).intersection(sent))
+        sender = sender._replace(late=bool(deductions), notes=tuple(notes))
+    return _sent_by(joined, member.student, _noted(sender, *own.sender.notes, note))
 
 
 def _with_status(roster: Roster, line: int, row: Row) -> Row:

@@ -90,6 +90,7 @@ def test_late_days_count_from_each_students_own_deadline(ws, logins):
         assert scores(admin) == {"bo": 5, "ann": 0, "team-3": 0}
         sources = zipfile.ZipFile(io.BytesIO(admin.get("/admin/sources.zip").content))
         assert sources.read("t/bo/a.py") == HALF.encode()
+        assert "late −10" in ann.get("/scoreboard").text  # three days take all of it
 
 
 def test_the_record_holds_at_once_outlasts_a_rejudge_and_is_private(ws, logins):
@@ -284,3 +285,54 @@ def test_the_sheet_is_filled_by_the_rules_of_grade(ws, logins):
         page = offer(canvas("", "", "", "", ""))
         assert marks(page)[:2] == ["20.00", ""]
         assert "bo: not all of their work has been judged" in page.text
+
+
+MOODLE = """Identifier,Full name,Status,Group,Grade,Maximum Grade
+Participant 11,ann,,Red,,20.00
+Participant 12,bo,,Red,,20.00
+Participant 13,Cy Wu,,Red,,20.00
+"""
+
+
+def filled(admin):
+    """The words of the page, and the marks in the sheet."""
+    page = admin.form("/admin/sheet", files={"sheet": ("grades.csv", MOODLE)})
+    digest = re.search(r'name="digest" value="(\w+)"', page.text)[1]
+    sheet = table(admin.form("/admin/sheet/download", digest=digest))
+    return words(page), [row["Grade"] for row in sheet]
+
+
+def test_a_members_own_work_has_its_own_lateness_and_not_the_groups(ws, logins):
+    ws.write("problems/u.yaml", "points: 10\n")
+    ws.files({"1.in": "2 3\n", "1.ans": "5\n"}, under="cases/u")
+    write_set(ws, rules=LATE, problems="t, u")
+    logins |= make_accounts(ws, "Red")
+    with serving(ws, "cup", passwords=logins) as server:
+        ann, bo, red, admin = map(server.client, ("ann", "bo", "Red", "admin"))
+        ann.verdict(ann.submit(ADD))
+        assert filled(admin)[1] == ["10.00", "", ""]  # she may skip a problem
+        server.clock.set(server.timetable.end)
+        red.verdict(red.submit(ADD))
+        server.clock.advance(DAY)
+        bo.verdict(bo.submit(ADD))
+        said, marks = filled(admin)
+        assert marks == ["10.00", "8.00", "9.00"]
+        assert "ann: in the group Red" in said
+
+
+@pytest.mark.parametrize("before", ["", "points: 10\n"])
+def test_a_score_out_of_older_points_makes_no_mark(ws, logins, before):
+    ws.spec(f"time_limit: 10\n{before}")
+    write_set(ws, rules=LATE)
+    with serving(ws, "cup", passwords=logins) as server:
+        ann, admin = map(server.client, ("ann", "admin"))
+        server.clock.set(server.timetable.end)
+        ann.verdict(ann.submit(ADD))
+        ws.spec("time_limit: 10\npoints: 5\n")
+        row = table(admin.get("/admin/marks.csv"))[0]
+        assert (row["max_score"], float(row["score"]) >= 0) == ("5", True)
+        said, marks = filled(admin)
+        assert (marks[0], "the points of t have changed" in said) == ("", True)
+        admin.form("/admin/rejudge", problem="t")
+        wait_until(lambda: admin.api("/judgements")[0]["id"] == "2")
+        assert filled(admin)[1][0] == "18.00"

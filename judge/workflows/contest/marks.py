@@ -8,6 +8,7 @@ from judge.errors import UsageError
 from judge.model import Note, NoteKind, Sender, Verdict
 from judge.model.contest import OWNER, Account, Submission
 from judge.model.gradebook import Gradebook, Row
+from judge.model.problem_set import earned
 from judge.model.student_record import StudentRecord
 from judge.names import count_text, natural, score_text
 from judge.store.contest import ContestStore
@@ -16,13 +17,14 @@ from judge.workflows.contest.view import View
 
 
 def settled_view(contest: Contest) -> View:
-    """Returns the jury's view, by the set's file as it is now.
+    """Returns the jury's view, by the files of the set and its problems as they are now.
 
-    Raises UsageError if that file has a mistake. Marks from its last good version could lack the
+    Raises UsageError if the set has a mistake. Marks from its last good version could lack the
     extension or the score that the teacher has just saved.
     """
     contest.read_accounts()
     contest.follow_set()
+    current_digests(contest.view(OWNER), contest)  # which reads the problems again
     if (view := contest.view(OWNER)).fault:
         raise UsageError(f"no marks are given out until this is mended: {view.fault}")
     return view
@@ -67,11 +69,18 @@ def is_outdated(submission: Submission, digests: dict[str, str]) -> bool:
 def _row(
     view: View, store: ContestStore, team: Account, sent: list[Submission], digests: dict[str, str]
 ) -> Row:
-    """Its notes say what lateness cost, and what makes its marks doubtful."""
+    """Its notes say what lateness cost, and what makes its marks doubtful.
+
+    A score from before its problem's `points` changed is out of another maximum. It cannot make a
+    mark, so that problem awaits a verdict, like one whose work is in the queue.
+    """
     counted = [one for one in sent if view.counts(one)]
     chosen, record = best(view, counted), view.records.get(team.id, StudentRecord())
     judgements = {id: one.judgement for id, one in chosen.items() if one.judgement}
-    late = [id for id in judgements if view.lateness(chosen[id])]
+    reports = {id: store.history.report(one.id) for id, one in judgements.items()}
+    late = {id: lateness for id in judgements if (lateness := view.lateness(chosen[id]))}
+    rescaled = [id for id, one in reports.items() if one.max_score != view.problems[id].root.points]
+    waiting = [one.problem for one in counted if one.queued or has_error(one)]
     doubts = {
         "not judged yet": sum(one.queued for one in counted),
         "on which judging failed": sum(map(has_error, counted)),
@@ -79,26 +88,32 @@ def _row(
         "outside the time, not counted": len(sent) - len(counted),
     }
     texts = [
-        *_late_notes(view, [one for id, one in chosen.items() if id not in record.scores]),
+        *(f"the points of {id} have changed, so it needs a rejudge" for id in rescaled),
         *(f"{count_text(n, 'submission')} {what}" for what, n in doubts.items() if n),
     ]
+    notes = [
+        *_late_notes(view, [one for id, one in chosen.items() if id not in record.scores]),
+        *(Note(NoteKind.OTHER, text) for text in texts),
+    ]
+    scores = {id: max(earned(view.problems[id], reports[id]), 0) for id in late}
     return Row(
         student=team.name,
-        sender=Sender(late=bool(late), notes=tuple(Note(NoteKind.OTHER, text) for text in texts)),
-        reports={id: store.history.report(one.id) for id, one in judgements.items()},
+        sender=Sender(late=bool(late), notes=tuple(notes)),
+        reports=reports,
         solutions={id: store.solution(one) for id, one in chosen.items()},
         record=record,
-        deductions={id: judgements[id].score - view.score(chosen[id]) for id in late},
-        unjudged=frozenset(one.problem for one in counted if one.queued or has_error(one)),
+        deductions={id: round(scores[id] * late[id].share, 9) for id in late},
+        unjudged=frozenset(waiting + rescaled),
     )
 
 
-def _late_notes(view: View, submissions: list[Submission]) -> Iterator[str]:
+def _late_notes(view: View, submissions: list[Submission]) -> Iterator[Note]:
     for one in submissions:
         if one.judgement and (late := view.lateness(one)):
             judged, counted = score_text(one.judgement.score), score_text(view.score(one))
             cost = f", so {judged} counts as {counted}" if judged != counted else ""
-            yield f"{one.problem} came {count_text(late.days, 'day')} late{cost}"
+            text = f"{one.problem} came {count_text(late.days, 'day')} late{cost}"
+            yield Note(NoteKind.OTHER, text, (one.problem,))
 
 
 def _merit(view: View, submission: Submission) -> tuple[float, bool, bool, float]:

@@ -133,6 +133,8 @@ def _cell(sent: list[Submission], rules: Rules, first: bool) -> Cell:
             if (score := float(solved) if rules.icpc else deadlines.score(one)) > best:
                 best, minute = score, int((one.time - rules.timetable.start) // 60)
                 deduction = deadlines.deduction(one)
+            elif not best:  # lateness may have taken all of it
+                deduction = max(deduction, deadlines.deduction(one))
             if solved and rules.icpc:
                 break
     return Cell(
