@@ -92,11 +92,13 @@ class Exports:
         """Matches the rows. A student who was graded in another batch is not absent."""
         if not self._roster:
             return None
-        matched = matching.match(self._roster, {row.student: row.sender for row in book.rows})
+        senders = {row.student: row.sender for row in book.rows}
+        matching.check_new_names(self._roster, senders, dict(book.others))
+        matched = matching.match(self._roster, senders)
         return matched._replace(absent=matching.match(self._roster, records.everyone(book)).absent)
 
     def write(self, judged: Gradebook) -> Outcome:
-        args, alike, applied = self._args, copies.find(judged), self.with_record(judged)
+        args, alike, applied = self._args, self._copies(judged), self.with_record(judged)
         applied.warn()
         book, matched = applied.book, self.match(applied.book)
         remarks = gradebook.remarks(book, alike, matched)
@@ -115,6 +117,14 @@ class Exports:
         if args.html or args.feedback or args.sources:
             self._write_pages(applied.as_sent, book, remarks)
         return Outcome(book, remarks, as_json | {"remarks": remarks})
+
+    def _copies(self, judged: Gradebook) -> list[copies.Copies]:
+        """Leaves out equal solutions that are all one group's."""
+        found = copies.find(judged)
+        if not self._roster:
+            return found
+        groups = matching.groups_of_copies(self._roster, records.everyone(judged))
+        return [one for one in found if len({groups.get(name, name) for name in one.students}) > 1]
 
     def _write_marks(self, book: Gradebook) -> filling.Filled:
         """The sheet is written before its marks are stored.
@@ -144,10 +154,25 @@ class Exports:
             matched = self.match(judged)
             pages = feedback.pages(judged if matched and matched.groups else book, for_site=True)
             atomic.write(args.feedback, export.zipped(pages))
+            if matched and self._roster.site == "moodle":
+                _warn_of_group_numbers(self._roster, judged, matched)
         elif args.feedback:
             export.write_folder(args.feedback, feedback.pages(book, for_site=False))
         if args.sources:
             export.write_folder(args.sources, feedback.sources(judged))
+
+
+def _warn_of_group_numbers(roster: Roster, judged: Gradebook, matched: matching.Matched) -> None:
+    """Moodle reads a folder's number as a group's or, if older, a student's. No name suits both."""
+    students = {roster.id(line): roster.name(line) for line in roster.lines}
+    groups = {*matched.groups, *matched.doubtful}
+    if astray := [
+        f"{row.student}'s to {students[row.sender.id]}"
+        for row in judged.rows
+        if row.student in groups and row.sender.id in students
+    ]:
+        text = f"an older Moodle gives a group's feedback to one student: {', '.join(astray)}"
+        warn(f"note: {text}; check the names that Moodle lists before you confirm the upload")
 
 
 @contextlib.contextmanager

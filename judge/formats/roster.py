@@ -26,6 +26,8 @@ _COMMENTS = re.compile(r"(?i)feedback|comment|komment|coment|opmerking|koment|к
 _IDENTITY = re.compile(r"(?i)nam|nom|student|user|login|mail|\bid\b|ident|number")
 _OURS = re.compile(r"\s*\[judge: [^\]]*\]")  # the part of a comment that the judge wrote
 _MARK = re.compile(r"[-+]?(?:\d+[.,]?\d*|[.,]\d+)")
+# What Blackboard puts into the cell of work that awaits a mark, before any earlier attempt's mark.
+_UNMARKED = re.compile(r"(?i)(?:Needs (?:Grading|Marking)|In Progress) ?(?:\((.*)\))?")
 _GROUP_TITLES = ("Group", "Team", "group_name", "Gruppe", "Groupe", "Grupo", "Gruppo", "Groep")
 # Moodle's "Draft (not submitted)" has this shape in its translations, and no other status does.
 _TRANSLATED_DRAFT = re.compile(r"(?:(?! - )[^(（])+[(（][^)）]+[)）](?= -|$)")
@@ -197,7 +199,10 @@ class Roster:
         return f"{title}: {student}"
 
     def mark_text(self, line: int) -> str:
-        return self._sheet.cell(line, self._mark_column)
+        """Returns what a student's cell holds. Blackboard's "Needs Grading" counts as nothing."""
+        cell = self._sheet.cell(line, self._mark_column)
+        found = _UNMARKED.fullmatch(cell)
+        return (found[1] or "") if found else cell
 
     def mark(self, line: int) -> float | None:
         """Returns the number in a student's cell, or None if that is empty or holds text."""

@@ -70,6 +70,30 @@ def match(roster: Roster, senders: dict[str, Sender], is_required: bool = True) 
     return Matched(lines, absent, strangers, groups, renamed, doubtful)
 
 
+def check_new_names(roster: Roster, senders: dict[str, Sender], others: dict[str, Sender]) -> None:
+    """Raises UsageError if the sheet shows a new name to be that of a site's earlier student.
+
+    Canvas's leeann may have the login alee. Files under that name would start a second student,
+    whose mark, for these files alone, would go into the same cell.
+    """
+    from_site = {name: sender for name, sender in others.items() if sender.site}
+    earlier = match(roster, from_site, is_required=False).lines
+    taken = {line: name for name, line in earlier.items()}
+    for name, line in match(roster, senders, is_required=False).lines.items():
+        if line in taken and not senders[name].site:
+            text = f"by the sheet, {name} is the student who was graded as {taken[line]}"
+            raise UsageError(f"{text}; give their folder or file that name, to join the two")
+
+
+def groups_of_copies(roster: Roster, senders: dict[str, Sender]) -> dict[str, str]:
+    """Returns the group of each name that is an older Moodle's copy, as `Team Red-Ann Lee` is."""
+    return {
+        name: group
+        for name, line in match(roster, senders, is_required=False).lines.items()
+        if (group := roster.group(line)) and fold(name).startswith(fold(group + roster.name(line)))
+    }
+
+
 def _other_lines(roster: Roster, lines: Iterable[int]) -> list[int]:
     taken = set(lines)
     return [line for line in roster.lines if line not in taken]
@@ -105,14 +129,31 @@ def _confirmed(roster: Roster, by_id: dict[str, int]) -> tuple[dict[str, int], l
         return by_id, []
     sure, renamed = [], []
     for name, line in by_id.items():
-        own, listed = set(_words(name)) - {roster.id(line)}, _words(roster.name(line))
-        shared = [word for word in listed if word in _letters(name)]  # Canvas joins the words
-        if own <= set(listed) or shared == listed or roster.is_anonymous(line, name):
+        bare = re.sub(rf"\b{re.escape(roster.id(line))}\b", "", name)  # as in `Bo Li (12)`
+        if _is_same_name(bare, roster.name(line)) or roster.is_anonymous(line, name):
             sure.append(name)
-        elif any(word.isalpha() and len(word) > 2 for word in shared):
+        elif any(w.isalpha() and len(w) > 2 for w in _shared_words(bare, roster.name(line))):
             renamed.append(name)
     renamed = renamed if sure else []
     return {name: by_id[name] for name in (*sure, *renamed)}, renamed
+
+
+def _is_same_name(name: str, listed: str) -> bool:
+    """Whether a download's name is the sheet's, though either may have more words than the other.
+
+    Canvas joins the words. A file's name may also have lost each letter that is not ASCII.
+    """
+    shared = _shared_words(name, listed)
+    return (
+        set(_words(name)) <= set(_words(listed))
+        or shared == _words(listed)
+        or (len(shared) > 1 and "".join(shared) == _letters(name))
+        or fold(name) == fold(listed.encode("ascii", "ignore").decode())
+    )
+
+
+def _shared_words(name: str, listed: str) -> list[str]:
+    return [word for word in _words(listed) if word in _letters(name)]
 
 
 def _by_name(

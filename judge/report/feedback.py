@@ -37,6 +37,8 @@ def failed_samples(problem: Problem, report: Report) -> list[Sample]:
 def pages(book: Gradebook, for_site: bool) -> dict[str, bytes]:
     """Makes each student's feedback. `for_site` names the files as their course site expects."""
     languages = settings.load(book.problems.problems[0].workspace).languages
+    senders = [*(row.sender for row in book.rows), *book.others.values()]
+    is_for_upload = for_site and any(sender.site for sender in senders)
     files, by_hand = {}, []
     for row, name in zip(book.rows, _file_names(book), strict=True):
         site = SITES.get(row.sender.site) if for_site else None
@@ -45,7 +47,7 @@ def pages(book: Gradebook, for_site: bool) -> dict[str, bytes]:
         fitted = wanted and feedback_forms.fitted(wanted, own_page, _lines(book, row), languages)
         file, content = fitted or (f"{name}.html", own_page)
         files[file] = content
-        if site and not fitted:
+        if is_for_upload and not fitted:
             by_hand.append(file)
     if by_hand:
         names = ", ".join(by_hand) if len(by_hand) < len(files) else "all of them"

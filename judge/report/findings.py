@@ -1,5 +1,6 @@
 """What `--debug` found in a class's solutions: for the teacher, and for each student."""
 
+import re
 from collections.abc import Iterable, Iterator
 from typing import Any
 
@@ -11,6 +12,7 @@ from judge.names import clipped, count_text
 HEADING = "Found with the checks on, which changes no score"
 _WARNINGS = 3  # listed for each solution; the page and the JSON have them all
 _NAMES = 5  # listed for each reason why solutions were not checked
+_NO_STATEMENT = re.compile(r"\d+ +\||warning: \d+ warnings? emitted")  # rustc's quotes and count
 _OTHER_OUTPUT = "a wrong output; suspect a variable that is never set, or code under LOCAL"
 
 
@@ -101,6 +103,7 @@ def _warnings(text: str) -> Iterator[str]:
     """Leaves out the lines that only quote the source, or say where the next message is from."""
     lines = (line for line in dict.fromkeys(text.splitlines()) if line[:1].strip())
     stated = [line for line in lines if not line.endswith((":", ",")) and "note:" not in line]
+    stated = [line for line in stated if not _NO_STATEMENT.match(line)]
     yield from (clipped(line, 200) for line in stated[:_WARNINGS])
     if len(stated) > _WARNINGS:
         yield f"… and {len(stated) - _WARNINGS:,} more, which --html and --json show"

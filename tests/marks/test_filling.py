@@ -211,3 +211,50 @@ def test_a_groups_appeal(ws):
     assert ws.json("rejudge", "t", "--roster", "b.csv", "--marks", "c.csv")["kept_marks"] == ["Cy Wu"]  # fmt: skip
     marks = [row["Grade"] for row in csv.DictReader((ws.path / "c.csv").read_text().splitlines())]
     assert marks == ["20.00", "0.00", "15.00", ""]
+
+
+@pytest.mark.parametrize(
+    ("cell", "expected"),
+    [("Needs Grading", "16.00"), ("In Progress", "16.00"), ("Needs Grading(7.00)", "Needs Grading(7.00)")],
+)  # fmt: skip
+def test_blackboards_status_is_no_mark(teacher, cell, expected):
+    title = "t [Total Pts: 20 Score] |7"
+    sheet = f"Last Name,First Name,Username,{title}\nLee,Ann,alee,{cell}\n"
+    teacher.fill(sheet, teacher.row("alee", "alee", 8, "blackboard"), column=title)
+    assert teacher.marks == [expected]
+
+
+@pytest.mark.parametrize(
+    ("name", "listed", "mark"),
+    [
+        ("leeann", "Lee, Ann Marie", "20.00"),
+        ("leeannmarie", "Lée, Ann", "20.00"),
+        ("libo (11)", "Li, Bo Wen", "20.00"),
+        ("mllerjrg", "Müller, Jörg", "20.00"),
+        ("teamlee", "Lee, Ann Marie", ""),
+    ],
+)
+def test_canvass_folded_names(teacher, name, listed, mark):
+    row = teacher.row(name, "11", 10, "canvas")
+    teacher.fill(f'{CANVAS}"{listed}",11,A,\n', row, column="t (77)")
+    assert teacher.marks[1] == mark
+
+
+@pytest.mark.usefixtures("full_sandbox")
+def test_an_older_moodles_group_and_mail(ws):
+    ws.spec("points: 10"), ws.case("1")
+    names = "Red 12-Bo Li_12", "Red 12-Cy Wu_13"
+    ws.files({f"m/{name}_assignsubmission_file/t.py": ADD for name in names} | {"in.csv": GROUPS})
+    assert ws.json("grade", "t", "m", "--roster", "in.csv")["copies"] == []
+    ws.files({"mail/Bo Li.py": ADD, "late/Di Ng.py": ADD})
+    assert "was graded as Red 12-Bo Li" in ws.refused("grade", "t", "mail", "--roster", "in.csv")
+    done = ws.run("grade", "t", "late", "--roster", "in.csv", "--feedback", "f.zip")
+    assert "attach them by hand" in done.stderr
+
+
+@pytest.mark.usefixtures("full_sandbox")
+def test_a_groups_feedback_may_reach_the_student_with_its_number(ws):
+    ws.spec("points: 10"), ws.case("1")
+    ws.files({"m/Red 12_11_assignsubmission_file/t.py": ADD, "in.csv": GROUPS})
+    done = ws.run("grade", "t", "m", "--roster", "in.csv", "--feedback", "f.zip")
+    assert "Red 12's to Ann Lee" in done.stderr

@@ -7,6 +7,7 @@ from programs import ADD, needs
 
 from judge.languages import settings
 from judge.model import CaseResult, Fault, Limits, Report, Verdict
+from judge.report import findings
 from judge.workflows.teach import checks
 
 LUCKY = """\
@@ -68,3 +69,9 @@ def test_defining_local_is_no_check():
     languages = settings.load(None).languages
     names = ("c", "rust", "java", "php", "go", "python")
     assert [name for name in names if not languages.named(name).has_checks] == ["go", "python"]
+
+
+def test_rusts_quoted_source_is_no_warning():
+    said = "warning: unused variable: `k`\n --> t.rs:2:9\n  |\n2 |     let k = 1;\n\n"
+    listed = findings._warnings(f"{said}warning: 1 warning emitted\n")
+    assert list(listed) == ["warning: unused variable: `k`"]
