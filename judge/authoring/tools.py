@@ -1,17 +1,22 @@
 """Runs a setter's programs: the validators, the generator and the reference solution."""
 
+import functools
+import threading
 from pathlib import Path
 
 from judge.cases import descriptions
-from judge.errors import UsageError
+from judge.errors import UsageError, short_path, warn
 from judge.inputs.description import Description
 from judge.inputs.tally import Tally
 from judge.judging import casefiles
+from judge.judging.executable import Executable
 from judge.judging.prepared import PreparedProblem
-from judge.model import Case, Recipe, Verdict, case_names
+from judge.model import Case, Program, Recipe, Verdict, case_names
 from judge.sandbox.blob import Blob
+from judge.solutions.reference import how_to_get_one, reference_of
 
 _REASON_BYTES = 1000
+_MOST_SAMPLES, _SECONDS_FOR_A_SAMPLE = 10, 1.0  # when a reference is tried on the samples
 
 
 class Refused(UsageError):
@@ -27,6 +32,12 @@ class ProblemTools:
 
     def __init__(self, prepared: PreparedProblem) -> None:
         self._prepared, self._problem = prepared, prepared.problem
+        self._vetting, self._is_vetted = threading.Lock(), False
+
+    @functools.cached_property
+    def reference(self) -> Program | None:
+        """The spec's reference, or else the brute force. Raises UsageError if there are two."""
+        return reference_of(self._problem, self._prepared.settings)
 
     def case(self, name: str) -> Case:
         return self._problem.new_case(name, Path(f"{name}.in"))
@@ -65,24 +76,63 @@ class ProblemTools:
             raise Refused(f"the generator failed: `{call}` {run.ending}\n{run.stderr}".strip())
         return Blob.filled(casefiles.cleaned(run.output, built.name))
 
-    def answer(self, given: Blob, case: Case) -> Blob:
+    def answer(self, given: Blob, case: Case, seconds: float = 0) -> Blob:
         """Runs the reference on an input, and returns its output or the interactor's record of it.
 
-        The reference may take as long as any of the setter's programs, even if that is over the
-        time limit. An interactive problem with no checker needs no answer, and gets an empty one.
+        Unless `seconds` says otherwise, the reference may take as long as any of the setter's
+        programs, even if that is over the time limit. An interactive problem with no checker needs
+        no answer, and gets an empty one.
         """
         problem = self._problem
-        if problem.interactor and not (problem.authoring.reference and problem.checkers):
+        if problem.interactor and not (problem.checkers and self.reference):
             return Blob.of()
+        if not self.reference:
+            text = "names no `reference` solution to write the answer"
+            raise UsageError(f"{text}; give the answer, or {how_to_get_one(problem)}", problem.path)
+        built = self._prepared.tool(self.reference, "reference")
         if not problem.authoring.reference:
-            text = "names no `reference` solution to write the answer; add one, or give the answer"
-            raise UsageError(text, problem.path)
-        built = self._prepared.tool(problem.authoring.reference, "reference")
-        time = max(case.limits.time, problem.tool_limits.time)
-        case = case._replace(limits=case.limits._replace(time=time))
-        result, output, _ = self._prepared.run(built, case, given, timed=False)
+            self._vet_brute_force(self.reference, built, case)
+        time = seconds or max(case.limits.time, problem.tool_limits.time)
+        result, output, _ = self._prepared.run(built, _with_time(case, time), given, timed=False)
         if result.verdict is not Verdict.AC:
             text = f"the reference {built.name} gets {result.verdict}: {result.message}"
             kind = TooSlow if result.verdict in (Verdict.TLE, Verdict.MLE) else Refused
             raise kind(f"{text}\n{result.stderr[-_REASON_BYTES:]}".strip())
         return output
+
+    def wrong_sample(self, built: Executable, without: str = "") -> str:
+        """Says on which sample a reference gives a wrong answer, or returns "".
+
+        A brute force need not cope with a large sample, so a crash counts for nothing, and the
+        first sample that takes it long ends the check. The case called `without` is left out.
+        """
+        problem = self._problem
+        samples = [case for case in problem.cases if case.sample and case.name != without]
+        for case in [case for case in samples if case.answer][:_MOST_SAMPLES]:
+            given = casefiles.read_input(case.input, problem.windows_text)
+            answer = casefiles.read_answer(case.answer, problem.windows_text)
+            hurried = _with_time(case, _SECONDS_FOR_A_SAMPLE)
+            result = self._prepared.run(built, hurried, given, answer, timed=False).result
+            if result.verdict is Verdict.WA:
+                reason = result.message.partition("\n")[0]
+                return f"is itself wrong on the sample {case.name}: {reason}"
+            if result.verdict is Verdict.TLE:
+                break
+        return ""
+
+    def _vet_brute_force(self, brute: Program, built: Executable, case: Case) -> None:
+        """Nobody has vouched for a file that is the reference by its name, so the samples must."""
+        with self._vetting:
+            if self._is_vetted:
+                return
+            if wrong := self.wrong_sample(built, without=case.name):
+                text = f"the brute force {wrong}\nIts answers cannot be trusted, so mend it first."
+                if not self._problem.checkers:
+                    text += " If several answers are right, the problem needs a `checker`."
+                raise UsageError(text, brute.path)
+            warn(f"note: the reference is {short_path(brute.path)}")
+            self._is_vetted = True
+
+
+def _with_time(case: Case, seconds: float) -> Case:
+    return case._replace(limits=case.limits._replace(time=seconds))

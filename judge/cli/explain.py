@@ -5,6 +5,7 @@ from judge.cli import loading, options
 from judge.errors import UsageError, warn
 from judge.model import Program
 from judge.report import explanation, screen
+from judge.solutions.reference import reference_of
 from judge.workflows.solve.explain import keep
 from judge.workflows.solve.explain.explain import explain
 
@@ -40,6 +41,8 @@ def run(args: Namespace) -> int:
     if args.save:
         CaseSet(problem).check_can_save_finds()
     with options.judging(args, problem) as (prepared, progress):
+        if args.save:
+            reference_of(problem, prepared.settings)  # objects before the search, not after it
         found = explain(prepared, target.program, args.budget, progress, args.size, args.debug)
         saved = keep.save(prepared, found.worst, progress) if args.save and found.worst else None
     if args.save and not saved:

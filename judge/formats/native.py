@@ -78,7 +78,11 @@ class SpecKeys(Section):
         Nested(InputKeys),
         "[A description of the input](#inputs). It validates, generates and shrinks.",
     )
-    reference = Key(ExistingPath(), "The solution that writes the answers of new cases.")
+    reference = Key(
+        ExistingPath(),
+        "The solution that writes the answers of new cases.",
+        otherwise="[a file `brute.*`](cases.md#the-reference) in `submissions/ID/`",
+    )
     validator = Key(
         ToolProgram(),
         "Reads an input on standard input. Exit status 0 or 42 means valid; otherwise what it "
@@ -130,7 +134,7 @@ def schema_text() -> str:
 def load(path: Path) -> Problem:
     spec = SpecKeys(document.read(path))
     workspace = path.parent.parent if path.parent.name == "problems" else path.parent
-    folder = workspace / "cases" / path.stem
+    folder, solutions = workspace / "cases" / path.stem, workspace / "submissions" / path.stem
     limits = Limits(spec.time_limit, spec.memory_limit, spec.output_limit)
     comparison = spec.checker if isinstance(spec.checker, Comparison) else Comparison()
     pairs, notes = casefolder.scan(folder)
@@ -165,7 +169,7 @@ def load(path: Path) -> Problem:
             generator=spec.generator,
             recipes=to_generate,
             expectations=tuple(
-                submissions.read(spec.submissions, workspace / "submissions" / path.stem, root)
+                submissions.read(spec.submissions, solutions, root, bool(spec.reference))
             ),
             case_folder=folder,
             samples=spec.samples,

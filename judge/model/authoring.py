@@ -41,6 +41,7 @@ class Expectation(NamedTuple):
     otherwise: tuple["Expectation", ...] = ()  # other ways to satisfy the jury, tried in turn
     unpaid: tuple[str, ...] = ()  # patterns for cases that it may fail, and still earn every point
     groups: tuple[tuple[str, tuple[Verdict, ...]], ...] = ()  # the verdicts that each may have
+    is_brute_force: bool = False  # it is called `brute.*`, and the spec names no reference
 
 
 class Recipe(NamedTuple):

@@ -75,11 +75,14 @@ def _take(file: Path, reason: str, left: dict[Path, str]) -> Path:
 
 
 def _roles(problem: Problem) -> dict[Path, str]:
-    """The programs that the spec names as something other than an attempt at the problem."""
+    """The programs that are known to be something other than an attempt at the problem."""
     authoring = problem.authoring
     programs: dict[str, Sequence[Program | None]] = {
         _FAILING: [one.program for one in authoring.expectations if Verdict.AC not in one.verdicts],
-        _REFERENCE: [authoring.reference],
+        _REFERENCE: [
+            authoring.reference,
+            *(one.program for one in authoring.expectations if one.is_brute_force),
+        ],
         "a generator": [authoring.generator, *(one.generator for one in authoring.recipes)],
         "the validator": [tool.program for tool in authoring.validators],
         "the checker or the interactor": [tool.program for tool in problem.referees],

@@ -52,17 +52,23 @@ class SubmissionKeys(Section):
         return stated or {None: None}
 
 
-def read(entries: Mapping[str, SubmissionKeys], folder: Path, root: Group) -> Iterator[Expectation]:
+def read(
+    entries: Mapping[str, SubmissionKeys], folder: Path, root: Group, has_reference: bool
+) -> Iterator[Expectation]:
     """Yields what is expected of each listed or unlisted solution, once for each language.
 
     An entry that does not fit the problem fails `verify`, and does not stop other commands.
+    With no reference, a file called `brute.*` stands in for one, unless it is listed as wrong. It
+    may be too slow.
     """
     files = {prefix + name for _, prefix, name in casefolder.files_below(folder)}
     unlisted = {file for file in files if file.partition("/")[0] not in entries}
     for name in sorted(unlisted | set(entries), key=natural):
         path = folder / name
+        is_brute = not has_reference and name.lower().startswith("brute.") and "/" not in name
         if name not in entries:
-            yield Expectation(name, Program(path))
+            allowed = (Verdict.AC, Verdict.TLE) if is_brute else (Verdict.AC,)
+            yield Expectation(name, Program(path), allowed, is_brute_force=is_brute)
             continue
         entry = entries[name]
         faults = list(_faults(entry, root))
@@ -79,6 +85,7 @@ def read(entries: Mapping[str, SubmissionKeys], folder: Path, root: Group) -> It
                 needs=entry.needs,
                 fault="\n".join(faults),
                 groups=tuple(entry.groups.items()),
+                is_brute_force=is_brute and verdicts != (Verdict.WA,),
             )
 
 

@@ -17,6 +17,7 @@ from judge.model import MIB, case_names
 from judge.names import count_text, size_text
 from judge.sandbox.blob import Blob
 from judge.search.sources import DescriptionSource, Inputs, TooLargeToMake
+from judge.solutions.reference import how_to_get_one
 from judge.workflows.author.origins import Origins
 from judge.workflows.author.outcomes import BY_HAND, Outcome, Status
 
@@ -51,8 +52,8 @@ class Edges:
         if not self._tools.description():
             text = "describes no input to find the edges of; add `input` with `format` and `where`"
             raise UsageError(text, problem.path)
-        if not (problem.authoring.reference or problem.interactor):
-            text = "names no solution to write the answers; add `reference: FILE`"
+        if not (problem.interactor or self._tools.reference):
+            text = f"names no solution to write the answers; {how_to_get_one(problem)}"
             raise UsageError(text, problem.path)
         self._origins = Origins(prepared)
 

@@ -4,6 +4,7 @@ from judge.files import cache
 from judge.judging.prepared import PreparedProblem
 from judge.model import Program, Recipe, case_names
 from judge.solutions import gather
+from judge.solutions.reference import reference_of
 
 
 class Origins:
@@ -17,9 +18,11 @@ class Origins:
         self._generators = {program: self._digests(program) for program in generators}
         groups = prepared.problem.root.groups()
         self._args = {one.name: [[*one.validator_args]] for one in groups if one.validator_args}
-        self._others = self._digests(
-            authoring.reference, *(tool.program for tool in authoring.validators)
-        )
+        # A brute force that is added to an interactive problem leaves its cases as they are.
+        reference = authoring.reference
+        if not prepared.problem.interactor:
+            reference = reference_of(prepared.problem, prepared.settings)
+        self._others = self._digests(reference, *(tool.program for tool in authoring.validators))
 
     def of_recipe(self, recipe: Recipe) -> str:
         sources = self._generators[recipe.generator] + self._others + self._rules(recipe.name)

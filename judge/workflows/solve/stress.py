@@ -14,6 +14,7 @@ from judge.search.shrink.failures import ShrunkFailure, shrink_failure
 from judge.search.sources import Inputs
 from judge.search.stress import Rounds, Stress, StressResult
 from judge.search.variations import Variations
+from judge.solutions.reference import reference_of
 
 
 class Plan(NamedTuple):
@@ -38,7 +39,7 @@ def stress(
     problem, inputs = prepared.problem, Inputs(prepared, plan.group, "stress")
     if not (source := inputs.random_source):
         raise no_inputs_error(problem)
-    if not (problem.authoring.reference or problem.interactor):
+    if not (reference_of(problem, prepared.settings) or problem.interactor):
         text = "no reference solution is known; name one with --reference, or in the spec"
         raise UsageError(text, problem.path)
     solution = prepared.gather(program)
@@ -46,7 +47,7 @@ def stress(
     prepared.build_referees()
     oracle = Oracle(prepared, inputs.case)
 
-    references = [prepared.gather(one) for one in [problem.authoring.reference] if one]
+    references = [prepared.gather(one) for one in [oracle.reference] if one]
     constants = constants_of(prepared, solution, *references)
     variations = Variations(problem, inputs, constants, plan.rounds.max_size)
     search = Stress(built, oracle, inputs, source, variations, plan.rounds)

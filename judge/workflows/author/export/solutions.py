@@ -81,7 +81,7 @@ def _folder(
     if first.needs:
         raise UsageError(f"it needs {', '.join(first.needs)}, which a package cannot ask for")
     is_open = Verdict.AC in verdicts and len(verdicts) > 1
-    if is_open and not (first.groups or first.rules):
+    if is_open and not (first.groups or first.rules or first.is_brute_force):
         raise UsageError("it may pass or fail, and a package has no folder for that")
     outcome = verify_one(prepared, first, progress, filing.every_case)
     if isinstance(outcome, Skipped):

@@ -49,13 +49,11 @@ class KillerSearch:
         group: str,
         progress: Progress,
     ) -> None:
-        """With no reference, `program` is taken."""
+        """`program` gives the answers that no reference does, or that take a brute force long."""
         problem = prepared.problem
-        problem = problem.with_authoring(reference=problem.authoring.reference or program)
-        self._prepared = prepared = prepared.using(problem)
-        self._progress = progress
+        self._prepared, self._progress = prepared, progress
         self._inputs = Inputs(prepared, group, "mutant")
-        self._oracle = Oracle(prepared, self._inputs.case)
+        self._oracle = Oracle(prepared, self._inputs.case, stand_in=program)
         original = prepared.gather(program)
         self._original = prepared.build(original)
         constants = constants_of(prepared, original)

@@ -16,9 +16,10 @@ from judge.judging.executable import Executable
 from judge.judging.executor import Ticket
 from judge.judging.prepared import PreparedProblem
 from judge.judging.submission import Options
-from judge.languages import quirks
+from judge.languages import quirks, settings
 from judge.languages.sources import is_notebook
 from judge.model import Case, Problem, Program, Verdict
+from judge.solutions.reference import reference_of
 from judge.workflows.author.mutation import mutants
 from judge.workflows.author.mutation.killers import Killer, KillerSearch
 from judge.workflows.author.mutation.mutants import Mutant
@@ -49,9 +50,13 @@ class _Fate(Enum):
 
 
 def right_solution(problem: Problem) -> Program:
-    """Returns the reference, or else the first solution that is expected to get AC."""
+    """Returns the spec's reference, or else the first solution that is expected to get AC.
+
+    A brute force comes last, since it need not pass the cases in time.
+    """
     accepted = (e.program for e in problem.authoring.expectations if e.verdicts == (Verdict.AC,))
-    if not (program := problem.authoring.reference or next(accepted, None)):
+    program = problem.authoring.reference or next(accepted, None)
+    if not (program := program or reference_of(problem, settings.load(problem.workspace))):
         raise UsageError("has no right solution to mutate; name a FILE", problem.path)
     return program
 

@@ -22,13 +22,13 @@ class Saved(NamedTuple):
 
 def save(prepared: PreparedProblem, trial: Trial, progress: Progress) -> Saved:
     problem, given = prepared.problem, trial.given.data
-    cases = CaseSet(problem)
-    if not (problem.authoring.reference or problem.interactor):
+    cases, tools = CaseSet(problem), ProblemTools(prepared)
+    if not (problem.interactor or tools.reference):
         why = "the spec names no `reference` to write its answer"
         return Saved(cases.keep_outside(_STEM, given), why)
     progress(Stage("getting the reference's answer"))
     try:
-        answer = casefiles.clean(ProblemTools(prepared).answer(given, trial.case), _STEM)
+        answer = casefiles.clean(tools.answer(given, trial.case), _STEM)
     except (UsageError, JudgingError) as error:  # A broken reference must not lose the find.
         return Saved(cases.keep_outside(_STEM, given), str(error).partition("\n")[0].rstrip(":."))
     if not answer.size and needs_answer(problem):
