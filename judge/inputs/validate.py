@@ -35,6 +35,8 @@ class Reading(NamedTuple):
 
     alternatives: list[int]  # The one that was taken at each line that has several.
     open_count: int  # How often a `*:` repeats.
+    # For the repeat that ended last: how many lines come before each round, and then its own end.
+    round_starts: Sequence[int] = ()
 
 
 class _Column(NamedTuple):
@@ -61,6 +63,7 @@ class _InputReader:
         self._taken = 0  # How many lines have been read.
         self._alternatives: list[int] = []
         self._open_count = 0
+        self._round_starts: Sequence[int] = ()
         self._has_index = INDEX in description.used and INDEX not in self._domains
 
     def whole(self) -> Reading:
@@ -73,7 +76,7 @@ class _InputReader:
             raise Invalid(text, self._taken) from None
         if self._taken < len(self._lines):
             raise Invalid("the input should have ended before this line", self._taken + 1)
-        return Reading(self._alternatives, self._open_count)
+        return Reading(self._alternatives, self._open_count, self._round_starts)
 
     def _invalid(self, text: str, rule: Rule, line: int = 0) -> Invalid:
         return Invalid(text, line or max(self._taken, 1), rule)
@@ -106,7 +109,9 @@ class _InputReader:
 
     def _repeat(self, repeat: Repeat, values: Values, count: int, end: int | None = None) -> int:
         """Reads `count` rounds, but stops at line `end` if given. Returns how many it read."""
+        starts: Sequence[int] = range(self._taken, self._taken + count + 1)  # as for a table
         if (columns := self._table(repeat, values, count)) is None:
+            starts = [self._taken]
             columns = {
                 field.name: _Column([], [])
                 for field in repeat.columns
@@ -122,10 +127,12 @@ class _InputReader:
                 if self._has_index:
                     values[INDEX] = done + 1
                 self._block(repeat.body, values, columns)
+                starts.append(self._taken)
                 if before == self._taken or (before > len(self._lines) + 1 and not self._has_index):
                     break  # This round read nothing, and so will all the later ones.
             if self._has_index:
                 values[INDEX] = outer
+        self._round_starts = starts
         for name, column in columns.items():
             self._check_order(name, column, values)
         for points in repeat.points:

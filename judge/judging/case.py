@@ -187,6 +187,8 @@ class CaseRun(NamedTuple):
         program, folder = self.program, sandbox.folder
         ruling, fault, kind = faults.diagnose(program, run, ruling, folder)
         message = ruling.message
+        if ruling.overflow:
+            message += f"\n{ruling.overflow.advice(program.language)}"
         if ruling.verdict is Verdict.RE and (caveat := machine.caveat(sandbox, self.spec)):
             message += f"; {caveat}"
         if printed and ruling.verdict in (Verdict.WA, Verdict.RE, Verdict.TLE):

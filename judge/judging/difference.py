@@ -21,7 +21,7 @@ def compare(output: Blob, answer: Blob, how: Comparison, start: int = 0) -> Ruli
     judged = Blob.filled(output.chunks(start)) if start else output
     if not (spots := first_difference(judged, answer, how)):
         return _ACCEPTED
-    from judge.judging import hints  # only a wrong answer needs it
+    from judge.judging import hints, overflow  # only a wrong answer needs them
 
     ours, theirs = spots
     # Of two long tokens that start alike, show the part where they differ.
@@ -30,17 +30,19 @@ def compare(output: Blob, answer: Blob, how: Comparison, start: int = 0) -> Ruli
     got, expected = _token(ours, skip), _token(theirs, skip)
     line, output_lines = _context(output, start + ours.offset + skip)
     answer_line, answer_lines = _context(answer, theirs.offset + skip)
+    wrapped = overflow.between(ours.token or b"", theirs.token or b"")
 
     if got is None:
         ended = "the output ends" if output.size else "printed nothing"
         message = f"line {answer_line}: expected {_quoted(expected)}, but {ended}"
     else:
         message = f"line {line}: expected {_quoted(expected)}, got {_quoted(got)}"
-        message += _remark(ours.token or b"", theirs.token or b"", how)
+        remark = _remark(ours.token or b"", theirs.token or b"", how)
+        message += wrapped.remark if wrapped else remark
     if hint := hints.for_comparison(judged, answer, how, ours.token or b"", theirs.token or b""):
         message += f"\n{hint}"
     found = Difference(line, answer_line, got, expected, output_lines, answer_lines)
-    return Ruling(Verdict.WA, message, difference=found)
+    return Ruling(Verdict.WA, message, difference=found, overflow=wrapped)
 
 
 def _remark(got: bytes, expected: bytes, how: Comparison) -> str:

@@ -2,7 +2,7 @@
 
 import re
 import signal
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from judge.errors import JudgingError
 from judge.judging.executable import idle_limit
@@ -13,6 +13,11 @@ from judge.sandbox.blob import Blob
 from judge.sandbox.launcher.wire import MAX_TASKS
 from judge.sandbox.spec import RunResult, Stop
 from judge.text import decode_output
+
+if TYPE_CHECKING:
+    from judge.judging.overflow import Overflow
+else:  # only a wrong answer needs it, and its field needs no quotes; see judge.model
+    Overflow = object
 
 _SIGNAL_CAUSES = {
     "SIGSEGV": "it used memory that is not its own: a bad index or pointer",
@@ -51,6 +56,7 @@ class Ruling(NamedTuple):
     next_pass: NextPass | None = None
     refused_prompt: bool = False  # as in CaseResult
     signal: int | None = None  # as in CaseResult
+    overflow: Overflow | None = None  # that would explain the `difference`
 
 
 def failure(run: RunResult, limits: Limits, language: Language) -> Ruling | None:

@@ -8,7 +8,7 @@ from judge.model.authoring import Authoring, Expectation, InputText, Recipe, Rul
 from judge.model.fault_kind import FaultKind
 from judge.model.problem import Case, CheckerPoints, Comparison, Group, Problem, Scoring, Timing
 from judge.model.program import Program, Solution, Tool
-from judge.model.report import CaseResult, Difference, Fault, GroupResult, Report
+from judge.model.report import CaseResult, Difference, FailedTest, Fault, GroupResult, Report
 from judge.model.sender import Note, NoteKind, Sender
 from judge.model.verdict import GRACE, MIB, SCORE_SLACK, TOOL_LIMITS, Limits, Verdict
 
@@ -20,6 +20,7 @@ __all__ = [
     "Comparison",
     "Difference",
     "Expectation",
+    "FailedTest",
     "Fault",
     "FaultKind",
     "GRACE",

@@ -44,6 +44,7 @@ def encode_case(case: CaseResult) -> dict[str, Any]:
         **case._asdict(),
         "difference": case.difference and case.difference._asdict(),
         "fault": case.fault and case.fault._asdict(),
+        "test": case.test and case.test._asdict(),
     }
 
 

@@ -34,6 +34,20 @@ class Fault(NamedTuple):
     source: str = ""  # the text of that line
 
 
+class FailedTest(NamedTuple):
+    """The first test that fails, within a case whose input holds many."""
+
+    number: int  # from 1
+    input: str  # a whole input that holds only this test; of a very long one, the start
+    total: int = 0  # how many tests the case holds
+    line: int = 0  # of the case's input, at which the test starts
+    verdict: Verdict = Verdict.WA  # not the case's, if a later test then crashes
+    answer: str = ""  # the start of this test's part of the answer
+    output: str = ""  # and of the output
+    passes_alone: bool = False  # it fails only after the tests before it
+    is_cut: bool = False  # `input` is only the start
+
+
 class CaseResult(NamedTuple):
     """The verdict and the figures of one run on one case."""
 
@@ -58,6 +72,7 @@ class CaseResult(NamedTuple):
     interactive: bool = False
     refused_prompt: bool = False  # it is WA only because a line was not taken for a prompt
     signal: int | None = None  # of an RE, the number of the signal that the program died of
+    test: FailedTest | None = None  # only ever looked for on behalf of the problem's owner
 
     def for_outsider(self) -> "CaseResult":
         """What a student or a team may see.

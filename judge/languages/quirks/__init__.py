@@ -202,6 +202,17 @@ class Quirks(ABC):
         """The ways in which a debug build of this solution is not what its user expects."""
         return []
 
+    @property
+    def overflow_advice(self) -> tuple[str, str]:
+        """What to do about an overflow: if 64 bits would hold the answer, and if they would not.
+
+        A class attribute will do.
+        """
+        return (
+            "Use 64-bit integers, for the steps on the way too.",
+            "Use integers of more than 64 bits, or take any modulus after each step.",
+        )
+
     def remark_on_token(self, printed: str) -> str:
         """A sentence on what a wrong token in the output of a debug build gives away, or ""."""
         return ""

@@ -26,6 +26,10 @@ _MAIN = r"\bstatic\s(?:\s++|[\w<>.]){1,80}?\bMain\s*+\("
 
 class CSharp(Quirks):
     syntax = SYNTAX
+    overflow_advice = (
+        "Use `long`, and widen before you multiply: `(long)a * b`.",
+        "Use `BigInteger`, or take any modulus after each step.",
+    )
 
     def starts(self, text: str) -> bool:
         return bool(re.search(_MAIN, self.masked(text)))

@@ -13,6 +13,10 @@ SYNTAX = Syntax((SLASHES, BLOCK, Form("string", "`", "`"), DOUBLE, SINGLE))
 
 class Go(Quirks):
     syntax = SYNTAX
+    overflow_advice = (
+        "Use `int64` in place of `int32`, and convert before you multiply.",
+        "Use `math/big`, or take any modulus after each step.",
+    )
 
     def starts(self, text: str) -> bool:
         return bool(re.search(r"\bfunc\s++main\s*+\(", self.masked(text)))

@@ -22,6 +22,10 @@ _IMPORT = r"\bimport\s+(?:qualified\s+)?([A-Z][\w.']*)"
 
 class Haskell(Quirks):
     syntax = SYNTAX
+    overflow_advice = (
+        "Use `Int` or `Integer` in place of `Int32`.",
+        "Use `Integer` in place of `Int`, or take any modulus after each step.",
+    )
 
     def uses(self, file: Place, main: Place, tree: SourceTree) -> Iterator[Place]:
         roots = (*tree.folders_above(main), *tree.libraries)

@@ -32,6 +32,10 @@ _IMPORT = rf"\b(?:require\s*+\(|import\s*+\(?|from)\s*+({STRING})"
 
 class JavaScript(Quirks):
     syntax = SYNTAX
+    overflow_advice = (
+        "Bit operators and `Int32Array` keep only 32 bits; use `BigInt`.",
+        "Use `BigInt`, and not `BigInt64Array`, which keeps only 64 bits.",
+    )
 
     def uses(self, file: Place, main: Place, tree: SourceTree) -> Iterator[Place]:
         text = tree.text(file)

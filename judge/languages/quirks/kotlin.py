@@ -30,6 +30,10 @@ _LANDMARK = (
 
 class Kotlin(Quirks):
     syntax = SYNTAX
+    overflow_advice = (
+        "Use `Long`, and widen before you multiply: `a.toLong() * b`.",
+        "Use `BigInteger`, or take any modulus after each step.",
+    )
 
     def starts(self, text: str) -> bool:
         return bool(_owners(self.masked(text)))

@@ -32,6 +32,10 @@ _STANDARD = ("system", "objpas", "sysutils", "math", "classes", "strutils", "str
 
 class Pascal(Quirks):
     syntax = SYNTAX
+    overflow_advice = (
+        "Use `int64` in place of `integer` and `longint`.",
+        "`int64` is too small: use long arithmetic, or take any modulus after each step.",
+    )
 
     def uses(self, file: Place, main: Place, tree: SourceTree) -> Iterator[Place]:
         text, roots = tree.text(file), (main.folder, *tree.libraries)

@@ -53,6 +53,10 @@ _REQUIRE = r"""\brequire_relative[\s(]*+['"]([^'"\n]+)['"]"""
 
 class Ruby(Quirks):
     syntax = SYNTAX
+    overflow_advice = (
+        "Ruby's integers do not overflow, so look for a mask or a `pack` of 32 bits.",
+        "Ruby's integers do not overflow, so look for a mask or a `pack` of 64 bits.",
+    )
 
     def uses(self, file: Place, main: Place, tree: SourceTree) -> Iterator[Place]:
         if "require_relative" not in (text := tree.text(file)):

@@ -28,6 +28,10 @@ _LANDMARK = (
 
 class Rust(Quirks):
     syntax = SYNTAX
+    overflow_advice = (
+        "Use `i64`: an integer whose type is not given is an `i32`.",
+        "Use `i128`, or take any modulus after each step.",
+    )
 
     def uses(self, file: Place, main: Place, tree: SourceTree) -> Iterator[Place]:
         text = tree.text(file)

@@ -30,6 +30,11 @@ _PORTABLE = {".c": "cc -O2 -o {0} {0}.c -lm", ".cpp": "c++ -O2 -std=gnu++20 -o {
 
 
 class C(Quirks):
+    overflow_advice = (
+        "Use `long long`, and widen first: `1LL * a * b`, `1LL << k`. --debug may show the line.",
+        "Use `__int128`, or take any modulus after each step. --debug may show the line.",
+    )
+
     @property
     def syntax(self) -> Syntax:
         from judge.languages.quirks.c.syntax import SYNTAX

@@ -27,6 +27,10 @@ _LONGEST_NAME = 255
 
 class Java(Quirks):
     syntax = SYNTAX
+    overflow_advice = (
+        "Use `long`, and widen before you multiply: `(long) a * b`.",
+        "Use `BigInteger`, or take any modulus after each step.",
+    )
 
     def starts(self, text: str) -> bool:
         return bool(classes(text).mains)

@@ -26,6 +26,11 @@ _FLAGS_THAT_A_FORK_KEEPS = ("-B", "-u", "-O", "-S", "-s", "-E")
 
 
 class Python(Quirks):
+    overflow_advice = (
+        "Python's `int` does not overflow, so look for a mask, or for numpy's `int32`.",
+        "Python's `int` does not overflow, but numpy's integers do; convert them with `int()`.",
+    )
+
     @property
     def syntax(self) -> Syntax:
         from judge.languages.quirks.python.syntax import SYNTAX
