@@ -1,14 +1,17 @@
-"""Starts a new problem."""
+"""Starts a new problem, or a problem's checker or interactor."""
 
+import os
 import re
 from pathlib import Path
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from judge.authoring.templates import start_solutions
-from judge.errors import UsageError
+from judge.errors import UsageError, short_path
 from judge.files import atomic
 from judge.formats import native, workspace
+from judge.model import Comparison, Problem
 
+_ID = r"\w[\w.-]{0,99}"
 INPUT_EXAMPLE = """\
 # Describe the input, and the judge can check, generate and shrink it:
 # input:
@@ -25,7 +28,7 @@ title: "{id}"
 statement: {id}/statement.md
 time_limit: 2s
 memory_limit: 256MiB
-checker: tokens # or exact, lines, {{tolerance: 1e-6}}, {{program: {id}/check.cpp}}
+checker: tokens # or exact, lines, unordered-lines, unordered-tokens, {{tolerance: 1e-6}}
 
 # reference: ../submissions/{id}/solution.py # writes the answers of new cases
 
@@ -36,16 +39,21 @@ checker: tokens # or exact, lines, {{tolerance: 1e-6}}, {{program: {id}/check.cp
 """
 _STATEMENT = "# {id}\n\nSay what to compute.\n\n## Input\n\n## Output\n"
 
+Referee = Literal["checker", "interactor"]
+_STARTERS = {"checker": ("check.py", "function"), "interactor": ("interact.py", "kattis")}
+
 
 class Started(NamedTuple):
     spec: Path
     folder: Path  # submissions/ID/
     solutions: list[Path]
+    program: Path | None = None  # the checker or the interactor that was written
+    is_new: bool = True  # False if the problem was there already
 
 
 def new_problem(problem: str) -> Started:
     """Write a spec and a statement, in the workspace or else in a new one here."""
-    if not re.fullmatch(r"\w[\w.-]{0,99}", problem):
+    if not re.fullmatch(_ID, problem):
         raise UsageError(f"{problem!r} cannot be an id; use letters, digits, - and _")
     home = workspace.find() or Path.cwd()
     (home / "problems").mkdir(exist_ok=True)
@@ -63,3 +71,48 @@ def new_problem(problem: str) -> Started:
     spec = home / "problems" / f"{problem}.yaml"
     atomic.create(spec, _SPEC.format(id=problem, input=INPUT_EXAMPLE).encode())
     return Started(spec, home / "submissions" / problem, start_solutions(home, problem))
+
+
+def new_referee(problem: str, role: Referee) -> Started:
+    """Writes a checker or an interactor and names it in the spec, which it makes if need be."""
+    from judge.files import yaml_edit
+
+    home = workspace.find() or Path.cwd()
+    name, protocol = _STARTERS[role]
+    program = home / "problems" / problem / name
+    entry = f"{role}: {{program: {problem}/{name}, protocol: {protocol}}}"
+    started = None
+    if (home / "problems").is_dir() and workspace.specs(home, problem):
+        spec = workspace.spec(home, problem)
+        if obstacle := _obstacle(native.load(spec), role):
+            raise UsageError(f"{obstacle}; nothing was written", spec)
+        started = Started(spec, home / "submissions" / problem, [], is_new=False)
+        if not re.fullmatch(_ID, problem):  # a spec made by hand may have any name
+            quoted = f"{problem}/{name}".replace("'", "''")
+            entry = f"{role}: {{program: '{quoted}', protocol: {protocol}}}"
+    if os.path.lexists(program):
+        advice = f"move it away or, to use it, put `{entry}` in the spec"
+        raise UsageError(f"exists, and is never overwritten; {advice}", program)
+    started = started or new_problem(problem)
+    program.parent.mkdir(exist_ok=True)
+    atomic.create(program, (Path(__file__).with_name("starters") / f"{name}.txt").read_bytes())
+    try:
+        yaml_edit.set_key(started.spec, entry)
+    except (UsageError, OSError):
+        program.unlink()
+        raise
+    return started._replace(program=program)
+
+
+def _obstacle(problem: Problem, role: Referee) -> str:
+    """Names what the spec has that a new checker or interactor would replace or not go with."""
+    if problem.interactor:
+        return f"has an interactor already: edit {short_path(problem.interactor.program.path)}"
+    if problem.checkers:
+        path = short_path(problem.checkers[0].program.path)
+        return f"has a checker already: edit {path}, or take `checker` out of the spec first"
+    if problem.comparison != Comparison():
+        return f"the new {role} would replace its `checker`; take that key out first"
+    if role == "interactor" and any(problem.file_io):
+        return "has `files`, which cannot go with an interactor"
+    return ""

@@ -16,7 +16,7 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, NamedTuple
 
 from judge.errors import Cancelled
-from judge.judging import difference, machine, rules
+from judge.judging import built_in, machine, rules
 from judge.judging.executable import Executable
 from judge.judging.rules import NextPass, Ruling
 from judge.model import Case, CaseResult, Fault, FaultKind, Verdict
@@ -231,7 +231,7 @@ class CaseRun(NamedTuple):
     def _compare(self, slot: Slot, output: Blob, answer: Blob, start: int = 0) -> Ruling:
         """Judges the output from the offset `start` on."""
         if not self.checkers:
-            return difference.compare(output, answer, self.case.comparison, start)
+            return built_in.compare(output, answer, self.case.comparison, start)
         if start:
             output = Blob.filled(output.chunks(start))
         for checker in self.checkers:

@@ -73,7 +73,7 @@ class PreparedProblem:
         private = (problem.workspace, problem.path, problem.authoring.case_folder, cache.root())
         hidden = [str(path) for path in (*private, executor.pool.scratch.path) if path]
         self._builder = Builder(executor.pool, hidden, self.languages, problem.include)
-        self._tools: dict[Program, Executable] = {}
+        self._tools: dict[tuple[Program, bool], Executable] = {}
         self._tools_lock = threading.Lock()
         # Copies made by `using` share these, so a case has the same verdict when judged alone.
         self._answer_lines = functools.cache(functools.partial(_answer_lines, problem))
@@ -207,24 +207,32 @@ class PreparedProblem:
     def build_referees(self) -> None:
         """Builds the checkers and the interactor. Raises JudgingError if one does not compile."""
         for tool in self.problem.referees:
-            self.tool(tool.program, "interactor" if tool is self.problem.interactor else "checker")
+            self._referee(tool, "interactor" if tool is self.problem.interactor else "checker")
 
-    def tool(self, program: Program, role: Role) -> Executable:
-        """Returns the build of one of the problem's own programs, and makes it on first use."""
-        from judge.judging import tools
+    def tool(self, program: Program, role: Role, is_function: bool = False) -> Executable:
+        """Returns the build of one of the problem's own programs, and makes it on first use.
+
+        `is_function` is for a checker under `protocol: function`.
+        """
+        from judge.judging import function_checker, tools
 
         with self._tools_lock:
-            if program not in self._tools:
+            if (program, is_function) not in self._tools:
                 language = "python" if program.is_checktestdata else program.language
                 solution = self.gather(program._replace(language=language))
                 for line in solution.warnings.splitlines():
                     warn(f"note: the {role} {solution.name}: {line}")
+                if is_function:
+                    solution = function_checker.with_caller(solution)
                 try:
                     included = role == "reference"  # the one tool that is also a solution
-                    self._tools[program] = self.build(solution, included=included)
+                    built = self.build(solution, included=included)
                 except CompileError as error:
                     raise tools.build_error(program, role, error) from None
-            return self._tools[program]
+                if is_function:
+                    built = function_checker.started_by_caller(built)
+                self._tools[program, is_function] = built
+            return self._tools[program, is_function]
 
     def run_tool(
         self,
@@ -334,7 +342,8 @@ class PreparedProblem:
     def _referee(self, tool: Tool, role: Role) -> Referee:
         from judge.judging.protocols import Referee
 
-        return Referee(self.tool(tool.program, role), tool.protocol, role, self.problem.tool_limits)
+        built = self.tool(tool.program, role, tool.protocol == "function")
+        return Referee(built, tool.protocol, role, self.problem.tool_limits)
 
     def _grade(self, group: Group, marks: list[Mark]) -> Mark:
         """Asks a Kattis grader for a group's verdict and score."""

@@ -4,7 +4,8 @@ A testlib program gets the paths of the input, the output and the answer. It giv
 its exit status, and its message on standard error. A Kattis program gets the paths of the input,
 the answer and a feedback folder, and reads the output from standard input. It exits with 42 to
 accept or 43 to reject, and leaves its message and any score in that folder. Any other ending is a
-failure of the program itself, which is JE.
+failure of the program itself, which is JE. A function is called by a Kattis program of the judge's
+own; see `function_checker`.
 """
 
 import functools
@@ -14,7 +15,7 @@ import re
 from pathlib import Path
 from typing import NamedTuple
 
-from judge.judging import machine, rules, untimed
+from judge.judging import function_checker, machine, rules, untimed
 from judge.judging.executable import Executable
 from judge.judging.rules import NextPass, Ruling
 from judge.model import Case, Limits, Verdict
@@ -60,7 +61,7 @@ class Referee(NamedTuple):
         folder = sandbox.folder
         given.save(folder / "input")
         answer.save(folder / "answer")
-        if self.protocol == "kattis":
+        if self.protocol != "testlib":
             (folder / "feedback").mkdir()
             for name, file in self.feedback:
                 (folder / "feedback" / name).parent.mkdir(parents=True, exist_ok=True)
@@ -68,7 +69,9 @@ class Referee(NamedTuple):
             names = ("input", "answer", "feedback/")
         else:
             names = ("input", "output", "answer")
-        spec = self.executable.spec(self.limits, [*(f"{folder}/{name}" for name in names), *args])
+        first = [function_checker.path(self.executable)] if self.protocol == "function" else []
+        paths = (f"{folder}/{name}" for name in names)
+        spec = self.executable.spec(self.limits, [*first, *paths, *args])
         return spec._replace(idle=self.limits.time)
 
     def check(
@@ -110,14 +113,30 @@ class Referee(NamedTuple):
                 raise ValueError(failure.message if failure else rules.ending(run))
             if self.protocol == "kattis":
                 return _kattis(run, said, folder / "feedback")
+            if self.protocol == "function":
+                return self._function(run, folder / "feedback")
             if run.status and rules.stderr_matches(
                 language.crashed, run
             ):  # which may look like a rejection
                 raise ValueError("it crashed")
             return _testlib(run, said)
         except ValueError as error:
+            said = f"It printed:\n{said}" if said and self.protocol == "function" else said
             text = f"the {self.role} {self.executable.name} failed: {error}\n{said}"
             return Ruling(Verdict.JE, text.strip())
+
+    def _function(self, run: RunResult, feedback: Path) -> Ruling:
+        """Reads the result of a function. What it printed is no part of a rejection's reason."""
+
+        def read(name: str) -> str:
+            file = Blob.left_by_run(feedback / name)
+            return self.executable.tidy(file.read(0, _MESSAGE_BYTES)) if file else ""
+
+        if run.status == 42:
+            return Ruling(Verdict.AC)
+        if run.status == 43 and (reason := read("judgemessage.txt")):
+            return Ruling(Verdict.WA, reason)
+        raise ValueError(read("judgeerror.txt") or f"it {rules.ending(run)}")
 
 
 def _accepts(ruling: Ruling) -> bool:

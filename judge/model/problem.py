@@ -10,7 +10,11 @@ from judge.model.authoring import Authoring
 from judge.model.program import Program, Tool
 from judge.model.verdict import TOOL_LIMITS, Limits
 
-ComparisonMode = Literal["tokens", "lines", "spaces", "exact"]
+ComparisonMode = Literal[
+    "tokens", "lines", "spaces", "exact", "unordered-lines", "unordered-tokens"
+]
+# The modes that take any order, and what each may reorder.
+UNORDERED = {"unordered-lines": "line", "unordered-tokens": "token"}
 
 
 class Comparison(NamedTuple):

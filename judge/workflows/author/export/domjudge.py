@@ -76,7 +76,7 @@ def _notes(problem: Problem, programs: Programs, dest: Path) -> list[str]:
 def _validator(problem: Problem, programs: Programs) -> Files:
     """One that speaks Kattis's protocol is copied, if DOMjudge can build it and needs no more."""
     if not problem.referees:
-        return programs.line_comparer(_VALIDATOR)
+        return programs.comparer(_VALIDATOR)
     first, *others = problem.referees
     if first.protocol == "kattis" and not (others or programs.give_points):
         main, sources = programs.sources(first.program)

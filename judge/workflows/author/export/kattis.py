@@ -55,7 +55,7 @@ def _output_validator(problem: Problem, programs: Programs, legacy: bool) -> Fil
     """The checker or interactor, wrapped in a script unless it speaks Kattis's protocol already."""
     folder = "output_validators/checker" if legacy else "output_validator"
     if not problem.referees:
-        return programs.line_comparer(folder)
+        return programs.comparer(folder)
     first, *others = problem.referees
     if first.protocol == "kattis" and not (others or programs.scores):
         return {f"{folder}/{key}": text for key, text in programs.sources(first.program)[1].items()}

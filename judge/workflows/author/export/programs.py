@@ -8,10 +8,13 @@ from typing import NamedTuple
 
 from judge import names
 from judge.errors import Unsupported
+from judge.judging.function_checker import CALLER
 from judge.judging.prepared import PreparedProblem
 from judge.judging.protocols import ASKS_FOR_GROUP
+from judge.judging.standalone import unordered
 from judge.languages import quirks
 from judge.model import CheckerPoints, Program, Tool
+from judge.model.problem import UNORDERED
 from judge.solutions import one_file
 from judge.text import without_mark
 from judge.workflows.author.export.data import Files, Subtask, plain_name
@@ -40,7 +43,9 @@ class Wrapper(NamedTuple):
 class Programs:
     def __init__(self, prepared: PreparedProblem) -> None:
         self._prepared, self._problem = prepared, prepared.problem
-        self._texts = [self._main_text(tool.program) for tool in self._problem.referees]
+        # A function can neither give points nor ask for the group, whatever its text holds.
+        programs = (tool.program for tool in self._problem.referees if tool.protocol != "function")
+        self._texts = [self._main_text(program) for program in programs]
         self.give_points = any(re.search(_GIVES_POINTS, text) for text in self._texts)
         self.scores = self.give_points and self._problem.scored
         self.ask_for_group = any(re.search(ASKS_FOR_GROUP, text) for text in self._texts)
@@ -75,10 +80,14 @@ class Programs:
             files |= self._wrapped(folder, {"validator": tool}, script)
         return files
 
-    def line_comparer(self, folder: str) -> Files:
-        """A validator for the one comparison that the format's default validator lacks."""
-        is_needed = self._problem.comparison.mode == "lines"
-        return {f"{folder}/lines.py": _LINES.encode()} if is_needed else {}
+    def comparer(self, folder: str) -> Files:
+        """A validator for a built-in checker that the format's default validator cannot match."""
+        mode = self._problem.comparison.mode
+        if mode in UNORDERED:
+            source = Path(unordered.__file__).read_text("utf-8")
+            script = f"#!/usr/bin/env python3\n{source}\n\nsys.exit(main({UNORDERED[mode]!r}))\n"
+            return {f"{folder}/unordered.py": script.encode()}
+        return {f"{folder}/lines.py": _LINES.encode()} if mode == "lines" else {}
 
     def translator(self, folder: str, wrapper: Wrapper) -> Files:
         """The checker and the interactor, behind scripts that speak the package's protocol."""
@@ -109,6 +118,9 @@ class Programs:
                 raise Unsupported(f"{text}, with no data files", tool.program.path)
             files[f"{folder}/{name}"] = sources[main]
             build_command, command = commands
+            if tool.protocol == "function":
+                files[f"{folder}/{CALLER.name}"] = CALLER.read_bytes()
+                command = f'python3 "$here/{CALLER.name}" "$here/{name}"'
             build += [build_command] if build_command else []
             functions.append(f'{role}() {{ {command} "$@"; }}')
         run = ["#!/bin/sh", 'here=$(dirname "$0")', *functions, script]
@@ -143,7 +155,7 @@ class Programs:
 
 def _step(role: str, tool: Tool, interactive: bool) -> str:
     """The lines of `run` that call one program."""
-    if tool.protocol == "kattis":
+    if tool.protocol in ("kattis", "function"):
         recorded = ' < "$output"' if interactive and role == "checker" else ""
         return f'{role} "$input" "$answer" "$feedback"{recorded}\nkattis_ending $?'
     saving = "" if interactive else 'cat > "$output"\n'
