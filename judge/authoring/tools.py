@@ -22,6 +22,11 @@ _MOST_SAMPLES, _SECONDS_FOR_A_SAMPLE = 10, 1.0  # when a reference is tried on t
 class Refused(UsageError):
     """An input that is not valid, or that one of the setter's programs failed on."""
 
+    @property
+    def reason(self) -> str:
+        """The first line, to go within a sentence."""
+        return self.text.partition("\n")[0].rstrip(":.")
+
 
 class TooSlow(Refused):
     """The reference ran out of time or memory."""

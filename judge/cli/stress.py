@@ -9,13 +9,15 @@ from judge.model import Problem, Program, Tool, Verdict
 from judge.report import failure, screen
 from judge.report import stress as report
 from judge.search.stress import Rounds
-from judge.workflows.solve.stress import Plan, stress
+from judge.workflows.solve.selection import select
+from judge.workflows.solve.stress import Plan, save, stress, stress_cases
 
 
 def configure(parser: ArgumentParser) -> None:
     options.add_file(parser)
     options.add_generator(parser)
     add, plan, rounds = parser.add_argument, Plan(), Rounds()
+    add("--case", metavar="NAME", help="shrink this case, which the solution already fails")
     add("--reference", type=Path, metavar="F", help="a solution that is right")
     add("--validator", type=Path, metavar="F", help="exits 0 or 42 on a valid input")
     add("--runs", type=options.count, default=rounds.runs, metavar="N", help="default: %(default)s")
@@ -48,28 +50,30 @@ def run(args: Namespace) -> int:
     cases = CaseSet(problem)
     if args.save:
         cases.check_can_save_finds(args.group)
-    group = cases.folder_for_find(args.group) if args.save or args.group else ""
+    chosen = select(problem, [args.case]) if args.case is not None else []
+    # A case is judged under the rules of its own group.
+    group = cases.folder_for_find(args.group) if args.group or (args.save and not chosen) else ""
     rounds = Rounds(args.runs, args.seed, args.max_size)
     plan = Plan(rounds, args.shrink_time, group, options.variant(args))
     try:
         with options.judging(args, problem, args.jobs) as (prepared, progress):
             progress(Stage(f"building {target.program.path.name}"))
-            find = stress(prepared, target.program, plan, progress)
+            if chosen:
+                find = stress_cases(prepared, target.program, chosen, plan, progress)
+            else:
+                find = stress(prepared, target.program, plan, progress)
     except CompileError as error:
         if args.json:
             screen.show_json(report.compile_error_as_json(str(error)))
         else:
             screen.show([*failure.excerpt(str(error), 40, ""), [screen.verdict(Verdict.CE)]])
         return 1
-    saved = None
-    if args.save and find.shrunk:
-        found = find.shrunk.failure
-        saved = cases.save_find("stress", found.given, found.answer, args.group)
+    saved = save(cases, find, args.group) if args.save else None
     if args.json:
         screen.show_json(report.as_json(find, saved))
     else:
         screen.show(report.lines(find, saved))
-    return int(bool(find.shrunk))
+    return options.exit_status([find.shrunk.failure.result.verdict]) if find.shrunk else 0
 
 
 def _with_flags(problem: Problem, args: Namespace) -> Problem:

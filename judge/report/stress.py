@@ -12,6 +12,7 @@ from judge.report import failure, screen
 from judge.report.screen import Line
 from judge.sandbox.blob import Blob
 from judge.search.changes import Change
+from judge.search.oracle import Checks
 from judge.search.shrink.failures import Hindrance
 from judge.search.stress import Counterexample, StressResult
 from judge.workflows.solve.stress import Find
@@ -22,6 +23,11 @@ _HINDRANCES = {
     Hindrance.UNKNOWN_FORMAT: (
         "The input's format could not be learnt; describe it as `input` to shrink it."
     ),
+    Hindrance.NO_REFERENCE: "It is not shrunk, since a smaller input needs an answer.",
+    Hindrance.SLOW_REFERENCE: (
+        "It is not shrunk: the reference cannot answer it, and no part that it answers was seen "
+        "to fail."
+    ),
 }
 _CHANGES = {
     Change.NUMBER: "a number from the sources",
@@ -31,37 +37,89 @@ _CHANGES = {
     Change.NUDGE: "a number changed",
     Change.LETTER: "a word changed",
 }
+_UNCHECKED = {
+    Checks.RUN: (
+        "No output was checked: with no reference, only crashes and broken limits are found."
+    ),
+    Checks.CHECKER: (
+        "With no reference, the checker judged each output with an empty answer. Whatever needs "
+        "the jury's answer, such as whether an output is the best one, was not checked."
+    ),
+}
 _HOW_TO_REPEAT = "The same command finds it again, until you edit the programs or the cases."
 _UNVALIDATED = "Unvalidated: with no validator, check that the statement allows this input."
 
 
 def lines(find: Find, saved: Path | None) -> Iterator[Line]:
-    search, shrunk = find.search, find.shrunk
-    if not (shrunk and (found := search.counterexample)):
-        yield from _what_was_tried(search)
+    if not (shrunk := find.shrunk):
+        yield from _cases_passed(find.cases) if find.cases else _what_was_tried(find.search)
+        yield from _gaps(find)
+        if find.advice:
+            yield [("`judge explain` tries the largest inputs against the limits.", "dim")]
         return
-    given, answer, output, result = shrunk.failure
-    summary = f"Run {search.runs:,} fails ({_origin(found)})."
-    if given.size < (original := found.failure.given.size):
-        summary += f" Shrunk from {size_text(original)} to {size_text(given.size)}."
-    yield [summary]
-    if found.variation:
+    given, answer, output, result, why_no_answer = shrunk.failure
+    found = find.search.counterexample
+    yield from _summary(find, given.size)
+    if found and found.variation:
         yield [(_HOW_TO_REPEAT, "dim")]
     if shrunk.hindrance:
-        yield [(_HINDRANCES[shrunk.hindrance], "yellow")]
-    if not find.validated:
+        yield from screen.prose([(_HINDRANCES[shrunk.hindrance], "yellow")])
+    if not find.validated and (found or given.size < find.case_size):
         yield [(_UNVALIDATED, "yellow")]
-    for title, blob in (("Input", given), ("Answer", answer), ("Output", output)):
-        yield from failure.section(title, _start(blob))
+    yield from _gaps(find)
+    yield from failure.section("Input", _start(given))
+    if not why_no_answer:
+        yield from failure.section("Answer", _start(answer))
+    yield from failure.section("Output", _start(output))
     yield from failure.fault(result)
     yield from failure.aftermath(result)
-    if not find.validated and shrunk.uncut.content() != given.content():
+    if found and not find.validated and shrunk.uncut.content() != given.content():
         yield from failure.section(
             "The generator's own smallest failing input", _start(shrunk.uncut)
         )
     yield []
-    yield [f"Saved as {short_path(saved)}"] if saved else [("--save adds it as a case", "dim")]
+    if found or saved or given.size < find.case_size:
+        yield from _saving(saved, why_no_answer)
     yield [screen.verdict(result.verdict), "  ", result.message.partition("\n")[0]]
+
+
+def _summary(find: Find, size: int) -> Iterator[Line]:
+    summary, original = "", find.case_size
+    if find.cases:
+        summary = f"Case {find.cases[0]} fails."
+    if found := find.search.counterexample:
+        if find.cases:
+            text = "The reference can answer no part of it that fails, so other inputs were tried."
+            yield from screen.prose([f"{summary} {text} Their fault may be another."])
+        summary = f"Run {find.search.runs:,} fails ({_origin(found)})."
+        original = found.failure.given.size
+    if size < original:
+        summary += f" Shrunk from {size_text(original)} to {size_text(size)}."
+    yield [summary]
+
+
+def _gaps(find: Find) -> Iterator[Line]:
+    """Says what went unchecked for want of a reference, and how to get one."""
+    if find.checks in _UNCHECKED:
+        yield from screen.prose([(_UNCHECKED[find.checks], "yellow")])
+    if find.advice:
+        yield from screen.prose([(f"For a reference, {find.advice}.", "dim")])
+
+
+def _saving(saved: Path | None, why_no_answer: str) -> Iterator[Line]:
+    if not why_no_answer:
+        text = f"Saved as {short_path(saved)}" if saved else "--save adds it as a case"
+        yield [text] if saved else [(text, "dim")]
+    elif saved:
+        text = f"The input is in {short_path(saved)}, and is no case: {why_no_answer}."
+        yield from screen.prose([(text, "yellow")])
+    else:
+        yield from screen.prose([(f"--save keeps it outside the cases: {why_no_answer}.", "dim")])
+
+
+def _cases_passed(names: tuple[str, ...]) -> Iterator[Line]:
+    which = f"case {names[0]}" if len(names) == 1 else f"all {len(names):,} cases"
+    yield [("No failure", "bold green"), f": it passes {which}, so there is nothing to shrink"]
 
 
 def _what_was_tried(search: StressResult) -> Iterator[Line]:
@@ -96,22 +154,26 @@ def _kind_of_origin(found: Counterexample) -> str:
 
 def as_json(find: Find, saved: Path | None) -> dict[str, Any]:
     origin, shrunk = find.search.counterexample, find.shrunk
-    found = shrunk.failure if shrunk else None
+    found, is_generated = shrunk.failure if shrunk else None, origin and not find.validated
     return {
         "found": bool(found),
         "runs": find.search.runs,
         "seed": origin.seed if origin else None,
         "size": origin.size if origin else None,
-        "origin": _kind_of_origin(origin) if origin else None,
+        "origin": _kind_of_origin(origin) if origin else "case" if found else None,
+        "case": find.cases[0] if find.cases and found else None,
+        "checked": find.checks,
+        "unchecked": _UNCHECKED.get(find.checks),
         "exhaustive": bool(find.search.all_inputs),
         "verdict": found and found.result.verdict,
         "message": found.result.message if found else "",
         "input": found and _whole(found.given),
-        "answer": found and _whole(found.answer),
+        "answer": _whole(found.answer) if found and not found.why_no_answer else None,
+        "why_no_answer": (found and found.why_no_answer) or None,
         "output": found and _whole(found.output),
         "fault": found and found.result.fault and found.result.fault._asdict(),
         "validated": find.validated,
-        "generated_input": _whole(shrunk.uncut) if shrunk and not find.validated else None,
+        "generated_input": _whole(shrunk.uncut) if shrunk and is_generated else None,
         "saved": saved,
     }
 

@@ -166,7 +166,7 @@ class Stress:
             if not self._is_valid(given):
                 return None
             try:
-                failure = self._failure_on(given, run)
+                failure = self._failure_or_crash_on(given, run)
             except Refused:
                 raise _EnumerationFailed from None
             if failure:
@@ -242,11 +242,20 @@ class Stress:
     def _failure_on(self, given: Blob, run: int) -> Failure | None:
         return self._oracle.failure(self._built, given, warm=run % _COLD_EVERY > 0)
 
+    def _failure_or_crash_on(self, given: Blob, run: int) -> Failure | None:
+        """Where the reference is too slow, a crash or a broken limit is a failure all the same."""
+        try:
+            return self._failure_on(given, run)
+        except TooSlow as error:
+            if crash := self._oracle.without_reference(error.reason).failure(self._built, given):
+                return crash
+            raise
+
     def _judge_trusted(self, given: Blob, run: int) -> Failure | None:
         """Validates the first inputs, to catch a broken generator, and any input that fails."""
         if run < _VALIDATED_RUNS:
             self._inputs.validate(given)
-        if failure := self._failure_on(given, run):
+        if failure := self._failure_or_crash_on(given, run):
             self._inputs.validate(given)
         return failure
 
@@ -271,7 +280,7 @@ class Stress:
     def _judge_filtered(self, given: Blob, run: int) -> Failure | None:
         """If the reference fails, shows the input: the user has no generator to make it with."""
         try:
-            return self._failure_on(given, run)
+            return self._failure_or_crash_on(given, run)
         except Refused as error:
             start = text.decode(given.read(0, _SHOWN_BYTES))
             raise type(error)(f"{error}\nIts input starts:\n{start.rstrip()}") from None

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from judge.authoring.tools import Refused
 from judge.errors import JudgingError
+from judge.inputs.description import Description
 from judge.judging.events import Progress, Step, silent
 from judge.judging.executable import Executable
 from judge.sandbox.blob import Blob
@@ -28,6 +29,8 @@ class Hindrance(Enum):
 
     OUT_OF_TIME = auto()
     UNKNOWN_FORMAT = auto()
+    NO_REFERENCE = auto()
+    SLOW_REFERENCE = auto()
 
 
 class ShrunkFailure(NamedTuple):
@@ -43,8 +46,9 @@ def shrink_failure(
     oracle: Oracle,
     *,
     seconds: float,
-    seed: int,
-    size: int,
+    seed: int = 1,
+    size: int = 1,
+    guessed: Description | None = None,
     progress: Progress = silent,
 ) -> ShrunkFailure:
     """Returns the smallest input found on which `built` gets the same verdict as in `failure`.
@@ -54,6 +58,7 @@ def shrink_failure(
 
     Without a description, the generator is asked for examples from `seed` on, with sizes up to
     `size`. The smallest of them that fails is the better start, and all of them show the format.
+    That is left out if the caller has `guessed` a description.
     """
     deadline, best = time.monotonic() + seconds, failure
 
@@ -77,6 +82,13 @@ def shrink_failure(
     if source := inputs.described:
         data = failure.given.content()
         shrunk = shrink(source.description, data, still_fails_in_time, deadline, wide=source.wide)
+        return ShrunkFailure(
+            best, failure.given, None if shrunk.finished else Hindrance.OUT_OF_TIME
+        )
+
+    if guessed:
+        data, cut_text = failure.given.content(), inputs.can_validate
+        shrunk = shrink(guessed, data, still_fails_in_time, deadline, False, cut_text=cut_text)
         return ShrunkFailure(
             best, failure.given, None if shrunk.finished else Hindrance.OUT_OF_TIME
         )
