@@ -11,7 +11,7 @@ from judge.inputs.tally import Tally
 from judge.judging import casefiles
 from judge.judging.executable import Executable
 from judge.judging.prepared import PreparedProblem
-from judge.model import Case, Program, Recipe, Verdict, case_names
+from judge.model import Case, CaseResult, Program, Recipe, Verdict, case_names
 from judge.sandbox.blob import Blob
 from judge.solutions.reference import how_to_get_one, reference_of
 
@@ -114,16 +114,20 @@ class ProblemTools:
         problem = self._problem
         samples = [case for case in problem.cases if case.sample and case.name != without]
         for case in [case for case in samples if case.answer][:_MOST_SAMPLES]:
-            given = casefiles.read_input(case.input, problem.windows_text)
-            answer = casefiles.read_answer(case.answer, problem.windows_text)
-            hurried = _with_time(case, _SECONDS_FOR_A_SAMPLE)
-            result = self._prepared.run(built, hurried, given, answer, timed=False).result
+            result = self.try_on_case(built, case, _SECONDS_FOR_A_SAMPLE)
             if result.verdict is Verdict.WA:
                 reason = result.message.partition("\n")[0]
                 return f"is itself wrong on the sample {case.name}: {reason}"
             if result.verdict is Verdict.TLE:
                 break
         return ""
+
+    def try_on_case(self, built: Executable, case: Case, seconds: float) -> CaseResult:
+        """Judges a reference by a case's own answer, with this much time."""
+        given = casefiles.read_input(case.input, self._problem.windows_text)
+        answer = casefiles.read_answer(case.answer, self._problem.windows_text)
+        hurried = _with_time(case, seconds)
+        return self._prepared.run(built, hurried, given, answer, timed=False).result
 
     def _vet_brute_force(self, brute: Program, built: Executable, case: Case) -> None:
         """Nobody has vouched for a file that is the reference by its name, so the samples must."""

@@ -165,6 +165,15 @@ class PreparedProblem:
         run = self._case_run(built, case, given, answer, cap, verbose, console)
         return attempts.run_series(self.executor, [run], ticket, timed)[0]
 
+    def checkers_accept(self, case: Case, given: Blob, output: Blob, answer: Blob) -> bool:
+        """Whether every checker program accepts an output that no run has made."""
+        checkers = [self._referee(tool, "checker") for tool in self.problem.checkers]
+        with self.executor.pool.slot() as slot:
+            return all(
+                one.check(slot, given, output, answer, one.arguments(case)).verdict is Verdict.AC
+                for one in checkers
+            )
+
     def judge(
         self, solution: Solution, options: Options = DEFAULTS, progress: Progress = silent
     ) -> Report:

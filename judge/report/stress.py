@@ -25,8 +25,8 @@ _HINDRANCES = {
     ),
     Hindrance.NO_REFERENCE: "It is not shrunk, since a smaller input needs an answer.",
     Hindrance.SLOW_REFERENCE: (
-        "It is not shrunk: the reference cannot answer it, and no part that it answers was seen "
-        "to fail."
+        "It is not shrunk: the reference cannot answer it, and none of the parts that were tried "
+        "within --shrink-time fails."
     ),
 }
 _CHANGES = {
@@ -73,6 +73,10 @@ def lines(find: Find, saved: Path | None) -> Iterator[Line]:
     yield from failure.section("Output", _start(output))
     yield from failure.fault(result)
     yield from failure.aftermath(result)
+    if hints := result.message.partition("\n")[2]:
+        yield []
+        for hint in failure.excerpt(hints, indent=""):
+            yield from screen.prose(hint)
     if found and not find.validated and shrunk.uncut.content() != given.content():
         yield from failure.section(
             "The generator's own smallest failing input", _start(shrunk.uncut)

@@ -42,12 +42,16 @@ class Oracle:
     checks = Checks.ALL
 
     def __init__(
-        self, prepared: PreparedProblem, case: Case, stand_in: Program | None = None, seconds: float = 0
+        self,
+        prepared: PreparedProblem,
+        case: Case,
+        stand_in: Program | None = None,
+        seconds: float = 0,
     ) -> None:
         """`case` has no files. It gives the limits and the rules to judge under.
 
         A `stand_in` is a solution that is taken to be right. If no reference is named, it answers
-        whatever no brute force answers quickly. `seconds` is the reference's time, if not the usual.
+        whatever no brute force answers quickly. `seconds` replaces the reference's usual time.
         """
         self._prepared, self._tools, self._case = prepared, ProblemTools(prepared), case
         self.reference = self._tools.reference
@@ -129,6 +133,6 @@ def _checker_needs_no_answer(prepared: PreparedProblem) -> bool:
     def accepts(case: Case) -> bool:
         given = casefiles.read_input(case.input, problem.windows_text)
         output = casefiles.read_answer(case.answer, problem.windows_text)
-        return prepared.check(case, given, output, Blob.of())[0] is Verdict.AC
+        return prepared.checkers_accept(case, given, output, Blob.of())
 
     return bool(problem.checkers and problem.cases) and all(map(accepts, problem.cases))

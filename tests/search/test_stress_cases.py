@@ -34,24 +34,19 @@ def add_big_case(ws, tests):
 )
 def test_a_case_of_many_tests_shrinks_to_those_that_fail(ws, spec, fault, smallest):
     ws.spec(spec)
-    add_big_case(ws, [[number, 9999][: 1 + number % 2] for number in range(1, 1001)])
+    add_big_case(ws, [[number, 9999][: 1 + number % 2] for number in range(700, 1001)])
     ws.solution(maxima(), "brute.c")
     find = ws.json("stress", ws.solution(maxima(fault), "a.c"), "--case", "big", "--save")
     assert (find["input"].split(), find["origin"]) == (smallest.split(), "case")
     assert (ws.path / "cases/t/stress-1.ans").read_text() == find["answer"]
 
 
-def test_a_test_that_is_too_long_for_the_brute_force_is_cut_too(ws, monkeypatch, capsys):
-    from judge.cli import main
-    from judge.workflows.solve import stress
-
-    monkeypatch.setattr(stress, "_BRUTE_FORCE_SECONDS", 0.05)
-    monkeypatch.chdir(ws.path)
-    ws.spec(TESTS)
+def test_a_test_that_is_too_long_for_the_brute_force_is_cut_too(ws):
+    ws.spec(TESTS + "time_limit: 10\ntime_factors: {c: 0.05}")  # The brute force gets 50 ms.
     add_big_case(ws, [[1] * 500, range(700, 1200), [2] * 500])
     ws.solution(maxima(copes="n < 20"), "brute.c")
-    assert main.main(["stress", str(ws.solution(maxima("has"), "a.c")), "--case", "big"]) == 1
-    assert "Input\n  1\n  1\n  777\n" in capsys.readouterr().out
+    find = ws.json("stress", ws.solution(maxima("has"), "a.c"), "--case", "big")
+    assert (find["input"], find["origin"]) == ("1\n1\n777\n", "case")
 
 
 def test_a_case_that_passes_or_that_the_brute_force_fails_blames_nobody(ws):

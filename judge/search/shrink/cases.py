@@ -1,20 +1,20 @@
 """Shrinks the input of a case that a solution fails."""
 
-import contextlib
 import time
 
 from judge.authoring.tools import Refused, TooSlow
 from judge.errors import JudgingError
+from judge.inputs.inference.guess import from_samples
 from judge.judging.events import Progress, Step
 from judge.judging.executable import Executable
 from judge.sandbox.blob import Blob
 from judge.search.oracle import Failure, Oracle
-from judge.search.shrink import learning
 from judge.search.shrink.excerpts import find_failing_excerpt
 from judge.search.shrink.failures import Hindrance, ShrunkFailure, shrink_failure
 from judge.search.sources import Inputs
 
 _SHORT = 1000  # bytes; the shrinker needs no head start on such an input
+_SHARE_OF_TIME = 0.25  # for the excerpts, if the shrinker could do without one
 
 
 def shrink_case(
@@ -27,7 +27,7 @@ def shrink_case(
     seconds: float,
     progress: Progress,
 ) -> ShrunkFailure:
-    """Looks for an excerpt that fails, for up to half of the time, and shrinks that.
+    """Looks for an excerpt that fails, and shrinks that.
 
     `answers_whole` says whether the oracle can judge the whole input. If it cannot, and no excerpt
     fails, the case is left as it is. With no description, one is guessed from the case itself and
@@ -35,8 +35,8 @@ def shrink_case(
     """
     started, data, best = time.monotonic(), failure.given.content(), failure
     guessed = None
-    if not inputs.described and (structure := learning.learn([data, *inputs.cases.examples()])):
-        guessed = structure.description
+    if not inputs.described and (guess := from_samples([data, *inputs.cases.examples()])):
+        guessed = guess.description
     description = inputs.described.description if inputs.described else guessed
 
     def fails(excerpt: bytes) -> bool:
@@ -45,7 +45,7 @@ def shrink_case(
         given = Blob.of(excerpt)
         try:
             inputs.run_validators(given)
-            found = oracle.failure(built, given)
+            found = oracle.failure(built, given, warm=True)
         except TooSlow:
             raise
         except (Refused, JudgingError):
@@ -55,13 +55,13 @@ def shrink_case(
         return best is found
 
     if description and (len(data) > _SHORT or not answers_whole):
-        find_failing_excerpt(description, data, _suspected(failure), fails, started + seconds / 2)
+        deadline = started + seconds * (_SHARE_OF_TIME if answers_whole else 1)
+        find_failing_excerpt(description, data, _suspected(failure), fails, deadline)
     if best is failure and not answers_whole:
         hindrance = Hindrance.SLOW_REFERENCE if description else Hindrance.UNKNOWN_FORMAT
         return ShrunkFailure(failure, failure.given, hindrance)
-    left = started + seconds - time.monotonic()
     return shrink_failure(
-        best, built, inputs, oracle, seconds=left, guessed=guessed, progress=progress
+        best, built, inputs, oracle, seconds=seconds, guessed=guessed, progress=progress
     )
 
 

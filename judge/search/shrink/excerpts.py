@@ -5,11 +5,13 @@ brute force may be too slow for all of them. This search works from the bottom u
 keeps a stretch of the items that the outermost sizes count: some of the tests, or some of an array.
 
 The first excerpt is the one item at which the failure is suspected. Later ones lie to the left and
-the right by turns, and overlap a little, since a test may fail only after the one before it. Each
-is twice as long as the last, until the reference is too slow for one. From then on they are
-shorter. If one item alone is too slow, the search goes on within that item.
+the right by turns, and overlap a little, since a test may fail only after the one before it. A
+brute force's time grows faster than its input, so the search goes quickest with excerpts that cost
+about twice what starting the programs does. They are doubled or halved to stay near that. If one
+item alone is too slow, the search goes on within that item.
 """
 
+import math
 import time
 from collections import Counter
 from collections.abc import Callable
@@ -19,6 +21,8 @@ from judge.inputs.cells import Cell, Parts, Series
 from judge.inputs.description import Description, Invalid
 from judge.inputs.roles import Roles
 from judge.inputs.validate import validate
+
+_CHEAP_SECONDS = 0.05
 
 
 def find_failing_excerpt(
@@ -33,28 +37,32 @@ def find_failing_excerpt(
     `suspected` is the share of the items that come before the first one to try.
     """
     excerpts = _Excerpts(description, data)
-    count, width, grows, goes_left = excerpts.count, 1, True, True
+    count, width, widest, goes_left = excerpts.count, 1, excerpts.count, True
+    quickest = math.inf  # seconds for an excerpt
     left = right = min(int(suspected * count) + 1, count)  # The items between these were tried.
     while right - left < count and time.monotonic() < deadline:
         goes_left = left > 0 and (goes_left or right == count)
-        overlap = min(width // 4, right - left)
+        overlap = min(width // 8 + (width > 1), right - left)
         if goes_left:
             start, end = max(left - width, 0), left + overlap
         else:
             start, end = right - overlap, min(right + width, count)
+        started, is_dear = time.monotonic(), False
         if excerpt := excerpts.of(start, end):
             try:
                 if fails(excerpt):
                     return True
             except TooSlow:
-                grows = False
+                widest = max(width // 4, 1)
                 if width > 1:
-                    width = max(width // 4, 1)
+                    width = widest
                     continue
                 if find_failing_excerpt(description, excerpt, 0, fails, deadline):
                     return True
+            quickest = min(quickest, took := time.monotonic() - started)
+            is_dear = took > max(3 * quickest, _CHEAP_SECONDS)
         left, right, goes_left = min(left, start), max(right, end), not goes_left
-        width *= 2 if grows else 1
+        width = max(width // 2, 1) if is_dear else min(width * 2, widest)
     return False
 
 
@@ -64,7 +72,9 @@ class _Excerpts:
     def __init__(self, description: Description, data: bytes) -> None:
         self._description, self._length = description, len(data.rstrip())
         self._parts = Parts(description, data, validate(description, data))
-        self._values = [cell.value for cell in self._parts.cells]
+        # Making an excerpt cuts words, and renumbers a permutation.
+        changing = (one for one in self._parts.cells if one.domain.letters or one.domain.complete)
+        self._values = {cell: cell.value for cell in changing}
         sizes, uses = Roles(description).sizes, Counter(cell.name for cell in self._parts.cells)
         self._counts = {
             cell: cell.value
@@ -80,7 +90,7 @@ class _Excerpts:
 
         They are counted by the largest size. Each other size keeps as many, from a like place.
         """
-        for cell, value in zip(self._parts.cells, self._values, strict=True):
+        for cell, value in self._values.items():
             cell.value = value
         for size, count in self._counts.items():
             size.value = kept = min(count, max(end - start, size.ends[0]))

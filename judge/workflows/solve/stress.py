@@ -11,7 +11,6 @@ from judge.judging.events import Progress, Stage, Step, silent
 from judge.judging.prepared import PreparedProblem
 from judge.judging.variants import Variant
 from judge.model import Case, Program, Verdict, case_names
-from judge.sandbox.blob import Blob
 from judge.search.constants import constants_of
 from judge.search.draft import no_inputs_error
 from judge.search.oracle import Checks, Failure, Oracle, oracle_for
@@ -24,6 +23,7 @@ from judge.solutions.reference import how_to_get_one
 
 _STEM = "stress"
 _BRUTE_FORCE_SECONDS = 1.0  # on a case, or on a part of one
+_RUNS_AFTER_A_CASE = 200  # of random inputs, if no part of the case could be shown to fail
 
 
 class Plan(NamedTuple):
@@ -53,7 +53,7 @@ def stress(
     if not inputs.random_source:
         raise no_inputs_error(prepared.problem)
     session = _Session(prepared, program, plan, progress)
-    return session.search(inputs, oracle_for(prepared, inputs.case))
+    return session.search(inputs, oracle_for(prepared, inputs.case), plan.rounds)
 
 
 def stress_cases(
@@ -109,8 +109,8 @@ class _Session:
         if self._problem.authoring.reference and (wrong := self._tools.wrong_sample(built)):
             warn(f"note: the reference {built.name} {wrong}")
 
-    def search(self, inputs: Inputs, oracle: Oracle) -> Find:
-        prepared, rounds, source = self._prepared, self._plan.rounds, inputs.random_source
+    def search(self, inputs: Inputs, oracle: Oracle, rounds: Rounds) -> Find:
+        prepared, source = self._prepared, inputs.random_source
         assert source
         references = [prepared.gather(self._reference)] if self._reference else []
         constants = constants_of(prepared, self._solution, *references)
@@ -159,7 +159,7 @@ class _Session:
             whole = ShrunkFailure(failure, failure.given, Hindrance.NO_REFERENCE)
             return self._find(one_run, whole, inputs, oracle)._replace(checks=Checks.ALL)
         self._progress(Stage("shrinking it"))
-        why_no_answer = self._why_no_answer(oracle, case, failure)
+        why_no_answer = self._why_no_answer(case, seconds)
         # A crash or a broken limit shows with no answer.
         needs_no_reference = bool(why_no_answer) and not is_wrong_answer
         shrunk = shrink_case(
@@ -172,25 +172,25 @@ class _Session:
             progress=self._progress,
         )
         is_stuck = shrunk.hindrance is Hindrance.SLOW_REFERENCE
-        if is_stuck and inputs.random_source and (other := self.search(inputs, oracle)).shrunk:
-            return other
+        if is_stuck and inputs.random_source:
+            few = self._plan.rounds._replace(runs=min(self._plan.rounds.runs, _RUNS_AFTER_A_CASE))
+            if (other := self.search(inputs, oracle, few)).shrunk:
+                return other
         shrunk = shrunk._replace(failure=oracle.answered(shrunk.failure))
         return self._find(one_run, shrunk, inputs, oracle)
 
-    def _why_no_answer(self, oracle: Oracle, case: Case, failure: Failure) -> str:
+    def _why_no_answer(self, case: Case, seconds: float) -> str:
         """Says why the reference cannot answer the whole case. Stops if it answers wrongly."""
         if not self._reference or self._problem.interactor:
             return ""
-        try:
-            output = oracle.answer(failure.given)
-        except Refused as error:
-            return error.reason
-        verdict, message = self._prepared.check(case, failure.given, output, failure.answer)
-        if verdict is Verdict.WA:
-            reason = message.partition("\n")[0]
+        built = self._prepared.tool(self._reference, "reference")
+        result = self._tools.try_on_case(built, case, seconds)
+        reason = result.message.partition("\n")[0]
+        if result.verdict is Verdict.WA:
             text = f"the reference is itself wrong on the case {case.name}: {reason}"
             raise UsageError(f"{text}\nMend it, or the case's answer.", self._reference.path)
-        return ""
+        is_answered = result.verdict is Verdict.AC
+        return "" if is_answered else f"the reference {built.name} gets {result.verdict}: {reason}"
 
     def _find(
         self, result: StressResult, shrunk: ShrunkFailure | None, inputs: Inputs, oracle: Oracle
