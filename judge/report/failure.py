@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 
 from judge.errors import short_path
-from judge.model import CaseResult, Difference, Problem, Report, Verdict
+from judge.model import CaseResult, Difference, FailedTest, Problem, Report, Verdict
 from judge.names import clipped, size_text
 from judge.report import screen
 from judge.report.screen import Cell, Line
@@ -36,14 +36,49 @@ def case_explanation(
     for line in excerpt(rest, indent="") if rest else ():
         yield from screen.prose(line, indent="  ")
     yield from fault(case)
-    if case.difference:
+    # A test's own answer and output show the difference, unless they are too long.
+    if case.difference and not (case.test and is_short(case.test)):
         yield []
         yield from _side_by_side(case.difference)
-    if case.verdict is not Verdict.AC:
+    if case.test:
+        yield from _test(case, case.test, problem)
+    elif case.verdict is not Verdict.AC:
         yield from _input(case, problem)
-    if verbose or not case.difference:
+    if verbose or not (case.difference or case.test):
         yield from _output(case, verbose)
     yield from aftermath(case, verbose)
+
+
+def about_test(case: CaseResult, test: FailedTest) -> str:
+    """Says which test of the case fails first, for a terminal or a page."""
+    text = f"Test {test.number} of {test.total} is the first that fails."
+    if test.verdict is not case.verdict:
+        text += " Its output is wrong; the crash comes in a later test."
+    if test.passes_alone:
+        text += " It passes alone, so look for state that is not cleared between tests."
+    return text
+
+
+def _test(case: CaseResult, test: FailedTest, problem: Problem | None) -> Iterator[Line]:
+    yield []
+    yield from screen.prose([(about_test(case, test), "bold")])
+    yield from section("Input, with only that test", test.input)
+    if test.verdict is Verdict.WA:
+        yield from section("Its answer", test.answer)
+    if test.verdict is Verdict.WA or test.output:
+        yield from section("Its output", test.output)
+    for known in problem.cases if problem else ():
+        if known.name == case.name:
+            yield []
+            yield [(f"It starts on line {test.line} of ", "dim"), short_path(known.input)]
+
+
+def is_short(test: FailedTest) -> bool:
+    """Whether its answer and output can be compared at a glance."""
+    texts = [text.splitlines() for text in (test.answer, test.output)]
+    return all(
+        len(lines) <= _SHOWN_LINES and all(len(line) <= 80 for line in lines) for lines in texts
+    )
 
 
 def _input(case: CaseResult, problem: Problem | None) -> Iterator[Line]:

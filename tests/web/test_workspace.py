@@ -19,3 +19,16 @@ def test_the_last_verdict_is_the_owners_newest_and_links_to_its_result(ws, full_
         assert [page.status_code for page in pages] == [200, 404, 404, 404, 404]
         assert "There is no such page" in owner.get("/problems/other").text
         assert "only takes a form" in owner.get("/problems/t/submit").text
+
+
+def test_the_page_shows_only_the_test_that_fails(ws, monkeypatch):
+    monkeypatch.setattr("judge.search.failing_test.search.SECONDS", 60)
+    ws.case("1", "3\n1 2\n30 40\n555 6\n", "3\n70\n561\n")
+    source = "for _ in range(int(input())): print(sum(map(int, input().split())) % 50)"
+    with serving(ws) as server:
+        owner = server.owner()
+        number = owner.submit(source)
+        assert owner.verdict(number) == "WA"
+        page = owner.get(f"/submissions/{number}").text
+    assert "Test 2 of 3 is the first that fails" in page
+    assert "30 40" in page and "555 6" not in page

@@ -17,7 +17,7 @@ from starlette.responses import HTMLResponse, RedirectResponse, Response
 from judge.errors import UsageError, warn
 from judge.model import Verdict
 from judge.names import count_text
-from judge.report import page, submission
+from judge.report import failure, page, submission
 from judge.store.history import StoreError
 from judge.web.site import Role, Visit, parse_id
 from judge.workflows.contest.clock import date_text
@@ -34,7 +34,8 @@ def templates() -> jinja2.Environment:
     environment = page.templates("judge.web")
     environment.auto_reload = False
     environment.filters |= {"moment": _time_element, "span": _countdown, "sentence": _sentence}
-    environment.filters |= {"summary": submission.summary}
+    environment.filters |= {"summary": submission.summary, "about_test": failure.about_test}
+    environment.tests |= {"short": failure.is_short}
     environment.filters |= {"counted": count_text, "date": _date_element, "percent": _percent}
     environment.globals |= {"never": math.inf, "zip": zip, "verdicts": list(Verdict)}
     return environment

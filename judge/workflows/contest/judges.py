@@ -11,6 +11,7 @@ from judge.judging import machine
 from judge.judging.events import Progress
 from judge.judging.executor import Executor
 from judge.model import Group, Problem, Report
+from judge.search.failing_test.search import with_failed_test
 from judge.workflows.contest.catalog import Catalog, Ready
 
 _TRIES = 3
@@ -49,6 +50,8 @@ class Judges:
                 ready = self._catalog.reload(id)
                 digest = ready.manifest.digest
                 report = self._report(ready, job, progress, all_cores)
+                if not job.for_outsider:  # the workspace is served alone
+                    report = with_failed_test(ready.prepared, job.solution, report)
                 if self._catalog.is_current(ready):
                     return Judged(ready.prepared.problem, digest, report)
             message = "the problem's files keep changing; rejudge once they are saved"

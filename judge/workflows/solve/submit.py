@@ -2,11 +2,11 @@
 
 from collections.abc import Callable
 
-from judge.judging.events import Progress, silent
+from judge.judging.events import Progress, Stage, silent
 from judge.judging.manifest import Manifest
 from judge.judging.prepared import PreparedProblem
 from judge.judging.submission import DEFAULTS, Options
-from judge.model import Case, Program, Report
+from judge.model import Case, Program, Report, Solution
 from judge.store.history import OTHER_CASES
 from judge.store.recorder import Recorder
 
@@ -26,7 +26,8 @@ def submit(
     prepared.executor.prestart()  # a launcher starts while the files are read
     solution = prepared.gather(program)
     state = Manifest(prepared.problem, prepared.settings).digest
-    show(report := prepared.judge(solution, options, progress))
+    report = prepared.judge(solution, options, progress)
+    show(report := _with_failed_test(prepared, solution, report, progress))
     if report.debug:  # its verdict and times are not the solution's own
         return report
     with Recorder(prepared.problem, "submit" if own_cases else OTHER_CASES, state) as recorder:
@@ -42,6 +43,18 @@ def try_cases(
     progress: Progress = silent,
 ) -> Report:
     """Judges only some of the cases. That earns no score, and is not recorded."""
-    problem = prepared.problem
-    report = prepared.using(problem.only(cases)).judge(prepared.gather(program), options, progress)
+    problem, solution = prepared.problem, prepared.gather(program)
+    report = prepared.using(problem.only(cases)).judge(solution, options, progress)
+    report = _with_failed_test(prepared, solution, report, progress)
     return report._replace(score=None, total_cases=len(problem.cases))
+
+
+def _with_failed_test(
+    prepared: PreparedProblem, solution: Solution, report: Report, progress: Progress
+) -> Report:
+    if not report.failure:
+        return report
+    from judge.search.failing_test.search import with_failed_test  # an AC must not wait for it
+
+    progress(Stage("looking for the test that fails"))
+    return with_failed_test(prepared, solution, report)
