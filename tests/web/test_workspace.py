@@ -2,7 +2,7 @@
 
 import re
 
-from programs import ADD
+from programs import ADD, wait_until
 from serving import serving
 
 
@@ -27,8 +27,10 @@ def test_the_page_shows_only_the_test_that_fails(ws, monkeypatch):
     source = "for _ in range(int(input())): print(sum(map(int, input().split())) % 50)"
     with serving(ws) as server:
         owner = server.owner()
-        number = owner.submit(source)
-        assert owner.verdict(number) == "WA"
-        page = owner.get(f"/submissions/{number}").text
+        address = owner.form("/problems/t/submit", code=source, language="python").headers[
+            "location"
+        ]
+        wait_until(lambda: "Wrong answer" in owner.get(address).text)
+        page = owner.get(address).text
     assert "Test 2 of 3 is the first that fails" in page
     assert "30 40" in page and "555 6" not in page

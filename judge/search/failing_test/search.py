@@ -16,6 +16,7 @@ The whole search has a deadline, and whatever goes wrong in it leaves the report
 import contextlib
 import functools
 import threading
+import time
 from collections.abc import Callable, Iterable, Iterator
 
 from judge.authoring.tools import ProblemTools
@@ -32,7 +33,7 @@ from judge.search.failing_test.answers import Division, Labels, divisions
 from judge.search.failing_test.runs import PartRunner, ReferenceFailed, Run, Uncertain
 from judge.text import decode_output
 
-SECONDS = 2.0  # for all the runs together
+SECONDS = 2.0  # for cutting the input and for all the runs; a build is cached, and is not counted
 _MOST_BYTES = 4 << 20  # of an input or an answer; reading more would take up the time
 _KEPT_INPUT, _KEPT_OUTPUT = 256 << 10, 4 << 10  # bytes
 _WITNESSES = 4  # other tests that are run alone, if there is no reference
@@ -53,8 +54,6 @@ def with_failed_test(prepared: PreparedProblem, solution: Solution, report: Repo
     if problem.interactor or problem.passes > 1 or problem.ignore_prompts:
         return report
     case = next(case for case in problem.cases if case.name == result.name)
-    if case.comparison.mode == "regex":  # its answer is not an output
-        return report
     with contextlib.suppress(JudgeError, Cancelled, Uncertain, OSError, MemoryError):
         variant = Variant.DEBUG if report.debug else Variant.NORMAL
         named = result._replace(test=_find(prepared, solution, variant, case, result))
@@ -65,18 +64,16 @@ def with_failed_test(prepared: PreparedProblem, solution: Solution, report: Repo
 def _find(
     prepared: PreparedProblem, solution: Solution, variant: Variant, case: Case, result: CaseResult
 ) -> FailedTest | None:
-    problem = prepared.problem
-    if (
-        not case.answer
-        or max(path.stat().st_size for path in (case.input, case.answer)) > _MOST_BYTES
-    ):
+    problem, start = prepared.problem, time.thread_time()
+    if any(path and path.stat().st_size > _MOST_BYTES for path in (case.input, case.answer)):
         return None
     answer = casefiles.read_answer(case.answer, problem.windows_text).content()
     if b"\n" not in answer.strip() or not (tests := _tests(problem, case)) or tests.total < 2:
         return None
+    left = SECONDS - (time.thread_time() - start)
     built = prepared.build(solution, variant)
     reference = _reference(prepared, solution)
-    timer = threading.Timer(SECONDS, prepared.executor.cancel, [ticket := Ticket()])
+    timer = threading.Timer(left, prepared.executor.cancel, [ticket := Ticket()])
     timer.start()
     try:
         search = _TestSearch(prepared, case, result, tests, answer, ticket, built, reference)
@@ -150,19 +147,27 @@ class _TestSearch:
                 else:
                     _require(division.fits(own, [index]))
                 return test
-        prints_it_alone = alone.result.verdict is Verdict.WA
-        if prints_it_alone:
+        self._check_without_reference(division, part, index, alone)
+        return test
+
+    def _check_without_reference(
+        self, division: Division, part: Callable[[int], bytes], index: int, alone: Run
+    ) -> None:
+        """Requires that the solution treats the tests as independent, and is right in that."""
+        is_wrong_alone = alone.result.verdict is Verdict.WA
+        if is_wrong_alone:
             self._check_independence(self._solution_on, index)
-        passed = 1 if index else 0  # the first test has passed already
+        has_passed = index > 0  # the first test, alone
         for other in self._witnesses(index, part):
             witness = self._runner.judge(self._built, [other], part(other))
-            passed += witness.passes
-            # A later test may fail in the same way. That says nothing, if it has the right looks.
-            is_alike = other > index and witness.result.verdict is alone.result.verdict
-            has_looks = not prints_it_alone or division.fits(witness.output, [other])
-            _require(witness.passes or (is_alike and has_looks))
-        _require(prints_it_alone or passed > 0)
-        return test
+            has_passed |= witness.passes
+            # A later test may fail too, as long as that says nothing against the division.
+            if witness.result.verdict is Verdict.RE:
+                _require(other > index and self._result.verdict is Verdict.RE)
+            elif not witness.passes:
+                _require(other > index and is_wrong_alone)
+                _require(division.fits(witness.output, [other]))
+        _require(is_wrong_alone or has_passed)
 
     def _by_reference(self) -> FailedTest:
         test, _, _ = self._first_failure(self._written_answer)
