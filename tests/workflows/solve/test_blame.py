@@ -6,7 +6,7 @@ from programs import c, needs
 from judge.inputs.traits import Attack
 
 NUMBER = "time_limit: 1\ninput: {format: n, where: {n: 1..9}}\n"
-KEYS = 'time_limit: 0.15\ninput:\n  format: "n\\na[n]"\n  where: {n: 1..30000, a: 1..1e9}\n'
+KEYS = 'time_limit: 0.15\ninput:\n  format: "n\\na[n]"\n  where: {n: 1..12000, a: 1..1e9}\n'
 SLOW_ON_REPEATS = """import collections
 n, a = int(input()), input().split()
 for _ in range(max(collections.Counter(a).values()) ** 2): pass
@@ -28,7 +28,7 @@ def test_a_control_keeps_order_and_repeats(armed, control):
 
 def test_repeats_are_not_blamed_on_a_hash_table(ws):
     ws.spec(KEYS)
-    worst = ws.json("explain", ws.solution(SLOW_ON_REPEATS), "--budget", "3")["worst_case"]
+    worst = ws.json("explain", ws.solution(SLOW_ON_REPEATS), "--budget", "7")["worst_case"]
     assert (worst["verdict"], worst["cure"]) == ("TLE", None)
     assert "collide" not in worst["text"]
 

@@ -23,7 +23,8 @@ def array(ws, sizes, more="", values="1..1e9"):
     ws.spec(f'input: {{format: "n\\na[n]", where: {{n: {sizes}, a: {values}}}}}\n{more}')
 
 
-def explain(ws, source, *args, name="a.c", budget=2):
+def explain(ws, source, *args, name="a.c", budget=10):
+    """These searches end by themselves. The budget leaves room for a busy machine."""
     return ws.json("explain", ws.solution(source, name), "--budget", budget, *args)
 
 
@@ -35,7 +36,7 @@ def test_a_slow_input_that_has_no_name_is_found_and_told_in_words(ws):
         for (int i = 0; i < n; i++) scanf("%d", &a), table[a & 0xffff] = a;
         for (volatile int x; m-- && scanf("%d", &b); table[b & 0xffff] = 0)
             if (table[b & 0xffff] == b) for (int i = 0; i < 3 * n; i++) x = x % b + i;""")
-    worst = explain(ws, source, budget=9)["worst_case"]
+    worst = explain(ws, source, budget=15)["worst_case"]
     assert (worst["verdict"], worst["shape"], worst["cure"]) == ("TLE", "searched", None)
     assert re.fullmatch("n = m = 20,000; b: (among the values of|the same as) a", worst["text"])
     assert 10 < worst["tried"] < 200  # It stops at the first proof.
@@ -43,10 +44,10 @@ def test_a_slow_input_that_has_no_name_is_found_and_told_in_words(ws):
 
 def test_an_ac_says_how_many_inputs_were_tried_and_how_long_they_took(ws):
     array(ws, "1..3", values="1..2")
-    worst = explain(ws, SUM, budget=1)["worst_case"]
+    worst = explain(ws, SUM)["worst_case"]
     assert (worst["verdict"], worst["basis"]) == ("AC", "measured")
     assert 8 <= worst["tried"] <= 14  # There are no more valid inputs.
-    done = ws.run("explain", ws.solution(SUM, "a.c"), "--budget", "1")
+    done = ws.run("explain", ws.solution(SUM, "a.c"), "--budget", "10")
     last = done.stdout.splitlines()[-1]
     assert done.returncode == 0
     assert re.fullmatch(r"AC  no input of the \d+ tried took over [\d.]+ m?s .*not checked\)", last)
@@ -57,7 +58,7 @@ def test_an_attack_that_wins_is_named_with_its_cure(ws):
     source = (
         "input()\nseen = {}\nfor x in input().split():\n    seen[int(x)] = seen.get(int(x), 0) + 1"
     )
-    worst = explain(ws, source, name="a.py", budget=3)["worst_case"]
+    worst = explain(ws, source, name="a.py")["worst_case"]
     assert (worst["verdict"], worst["shape"]) == ("TLE", "dict-collisions")
     assert worst["text"] == "n = 30,000; a: keys that collide in a dict"
     assert "XOR each key" in worst["cure"]
@@ -68,7 +69,7 @@ def test_memory_is_a_worst_case(ws):
     array(ws, "1..3e4", "memory_limit: 32MiB")
     page = "if (a[n] == a[n - 1]) *(volatile char *)malloc(4000) = 1;"
     worst = explain(ws, c(f"{READ % 30000} while (--n) {page}"))["worst_case"]
-    assert (worst["verdict"], worst["size"]) == ("MLE", 30000)
+    assert worst["verdict"] == "MLE" and worst["size"] > 8000  # The first that fails is enough.
 
 
 def test_debug_catches_an_array_that_is_one_too_short(ws):

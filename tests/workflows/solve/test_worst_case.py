@@ -103,9 +103,9 @@ def test_each_group_has_its_own_sizes_and_limits(ws):
 
 @needs("gcc")
 def test_a_shape_that_the_validator_refuses_is_skipped(ws):
-    ws.spec(ARRAY % 100 + "validator: v.c\n")
+    ws.spec(ARRAY.replace("1..1e9", "1..2") % 4 + "validator: v.c\n")
     ws.write("problems/v.c", c(f'{C_READ} if ({ALL_EQUAL}) return puts("all equal"), 1;'))
-    found = explain(ws, c(f"{C_READ} return {ALL_EQUAL};"), "--budget", "2", name="a.c")
+    found = explain(ws, c(f"{C_READ} return {ALL_EQUAL};"), "--budget", "6", name="a.c")
     assert (found["worst_case"]["verdict"], found["worst_case"]["basis"]) == ("AC", "measured")
     assert any(note.startswith("Skipped") and "lowest" in note for note in found["notes"])
 

@@ -25,6 +25,7 @@ from judge.workflows.solve.explain.worst import Outcome
 # Shares of the budget. Growth gets twice its share where there is no search.
 _JUDGING, _GROWTH, _PROFILE, _ALTERNATIVES = 0.48, 0.16, 0.06, 0.1
 _LEAST_SEARCH, _AFTER_SEARCH = 0.4, 0.25
+_LEAST_SAMPLING = 0.5  # seconds; in less, an interpreter may only have started
 _WRONG = (Verdict.RE, Verdict.WA)  # These get the debug build, and no timing.
 
 
@@ -136,10 +137,11 @@ def explain(
     else:
         return found
     progress(Stage("sampling its lines"))
+    sampling = max(_PROFILE * budget, _LEAST_SAMPLING)
     deadline = max(end, time.monotonic() + _ALTERNATIVES * budget)
     with ThreadPoolExecutor(1) as beside:  # Shares of the samples are the same on a busy machine.
         own = Blob.filled(given.chunks())  # Two runs cannot read one file, which has one position.
-        hot = beside.submit(profile, prepared, solution, case, own, _PROFILE * budget)
+        hot = beside.submit(profile, prepared, solution, case, own, sampling)
         others = tuple(_alternatives(prepared, program, found, deadline, progress))
     return found._replace(growth=grows, profile=hot.result(), alternatives=others)
 
