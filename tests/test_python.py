@@ -53,6 +53,7 @@ def test_submit_imports_no_heavy_library(ws):
     done = python(ws, "-X", "importtime", "-m", "judge", "submit", ws.solution(ADD))
     imported = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
     assert "argparse" in imported
+    assert not imported & {"judge.search.failing_test", "judge.judging.overflow"}
     assert not imported & {
         "yaml",
         "dask",
