@@ -39,4 +39,4 @@ def run(args: Namespace) -> int:
         screen.show_json(mutation.as_json(done, saved))
     else:
         screen.show(mutation.lines(done, saved))
-    return int(bool(done.needed or (done.survivors and done.searched is None)))
+    return int(bool(done.needed or done.unjudged or (done.survivors and done.searched is None)))

@@ -1,9 +1,11 @@
 """What `mutate` must know of a language: its tree-sitter grammar, and what the nodes there are."""
 
-from collections.abc import Iterable
+import importlib
+import re
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from tree_sitter import Node
+from tree_sitter import Language, Node, Parser
 
 from judge.text import decode
 
@@ -17,6 +19,13 @@ class Edit(NamedTuple):
     dropped: Node | None = None  # the part that is gone, if the edit only drops something
 
 
+class Definition(NamedTuple):
+    """Code that has no effect unless other code mentions one of its names."""
+
+    node: Node
+    names: tuple[str, ...]
+
+
 class Mutations:
     """The defaults suit a language whose syntax is like C's. The tuples hold types of nodes."""
 
@@ -28,6 +37,23 @@ class Mutations:
     left_alone: tuple[str, ...] = ("assert_statement",)  # nothing inside these is changed
     constant_conditions = ("(false)", "(true)")
     empty_statement = ";"
+    reflection: frozenset[str] = frozenset()  # words with which code can reach what it never names
+
+    def parse(self, source: bytes) -> Node:
+        grammar = Language(importlib.import_module(self.grammar).language())
+        return Parser(grammar).parse(source).root_node
+
+    def definitions(self, nodes: list[Node]) -> Iterable[Definition]:
+        """The definitions among all the nodes of a source. Those that are unused are not mutated.
+
+        Leave out whatever can run without being named: the entry point, an operator, an override,
+        or a method that a library calls. It then counts as part of the code around it.
+        """
+        return ()
+
+    def pastes_names(self, text: str) -> bool:
+        """Whether this code can make a name by joining words, as a macro can."""
+        return False
 
     def own_edits(self, node: Node) -> Iterable[Edit]:
         """The mistakes that only this language can make at a node."""
@@ -36,3 +62,30 @@ class Mutations:
 
 def text_of(node: Node) -> str:
     return decode(node.text or b"")
+
+
+def field_text(node: Node, field: str) -> str:
+    child = node.child_by_field_name(field)
+    return text_of(child) if child else ""
+
+
+def words_in(nodes: Iterable[Node]) -> set[str]:
+    return {word for node in nodes for word in re.findall(r"\w+", text_of(node))}
+
+
+def descendants(node: Node, closed: tuple[str, ...] = ()) -> Iterator[Node]:
+    """A node and all below it, in the order of the text. The `closed` types are not entered."""
+    waiting = [node]
+    while waiting:
+        yield (node := waiting.pop())
+        if node.type not in closed:
+            waiting += reversed(node.children)
+
+
+def ancestors(node: Node) -> Iterator[Node]:
+    while node.parent:
+        yield (node := node.parent)
+
+
+def holds(node: Node, *types: str) -> bool:
+    return any(part.type in types for part in descendants(node))

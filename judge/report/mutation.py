@@ -13,6 +13,7 @@ from judge.workflows.author.mutation.killers import Killer
 from judge.workflows.author.mutation.mutate import Mutation
 
 _SHOWN_BYTES = 200
+_SHOWN_NAMES = 8
 
 
 def as_json(done: Mutation, saved: list[Path]) -> dict[str, Any]:
@@ -25,7 +26,12 @@ def as_json(done: Mutation, saved: list[Path]) -> dict[str, Any]:
         for mutant, killer in done.survivors
     ]
     counts = {"mutants": done.killed + len(survivors), "killed": done.killed}
-    return counts | {"survivors": survivors, "unjudged": done.unjudged, "saved": saved}
+    return counts | {
+        "survivors": survivors,
+        "unjudged": done.unjudged,
+        "left_out": done.left_out._asdict(),
+        "saved": saved,
+    }
 
 
 def lines(done: Mutation, saved: list[Path]) -> Iterator[Line]:
@@ -47,6 +53,10 @@ def lines(done: Mutation, saved: list[Path]) -> Iterator[Line]:
         yield from (*screen.table([(f"line {m.line}", "dim"), m.change] for m in unkilled), [])
     for path in saved:
         yield [f"Saved {short_path(path)}"]
+    if done.left_out.mutants:
+        count, names = count_text(done.left_out.mutants, "mutant"), done.left_out.names
+        more = f" and {len(names) - _SHOWN_NAMES:,} more" if len(names) > _SHOWN_NAMES else ""
+        yield [f"Left out {count} of unused code: {', '.join(names[:_SHOWN_NAMES])}{more}"]
     if done.unjudged:
         yield [(f"{count_text(done.unjudged, 'more mutant')} not judged; raise --budget", "yellow")]
     total = count_text(done.killed + len(done.survivors), "mutant")

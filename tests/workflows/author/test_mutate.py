@@ -1,9 +1,12 @@
+import re
+
 import pytest
 from programs import c, needs
 
 from judge.languages import quirks
 from judge.languages.table import Languages
 from judge.workflows.author.mutation.mutants import mutants
+from judge.workflows.author.mutation.unused import unused_definitions
 
 # The rule for leap years, with a short cycle: an equivalent mutant is run on every valid input.
 LEAP = "y = int(input())\nprint(y % 2 == 0 and (y % 4 != 0 or y % 8 == 0))\n"
@@ -72,3 +75,118 @@ def test_only_a_right_solution_is_mutated(ws):
     assert "gets WA" in ws.refused("mutate", "t", ws.write("a.py", "print(4)"))
     done = ws.run("mutate", "t", ws.write("a.py", "print(max(5, 1))"))
     assert (done.returncode, "would look for cases" in done.stdout) == (1, True)
+
+
+# In these sources, the names of exactly the unused definitions start with `no` or `No`.
+CPP_TEMPLATE = """#include <bits/stdc++.h>
+#define rep(i, n) for (int i = 0; i < (n); i++)
+#define no_macro(x) no_helper(x)
+#define CALL(x) step_##x()
+#define START main
+using no_alias = long long;
+const int NoMod = 1e9 + 7;
+int no_helper(int x) { return x + 1; }
+template <class T> T no_even(T n) { rep(i, n) n--; return no_odd(n - 1); }
+int no_odd(int n) { return no_even(n - 1); }
+struct NoTree { int f() { return no_helper(1); } bool operator<(NoTree o) { return 1; } };
+int by_operator() { return 1; }
+int by_macro() { return 1; }
+int step_one() { return by_macro(); }
+int by_start() { return 1; }
+struct Start { Start() { by_start(); } } start;
+struct Bag {
+  int *begin() { return 0; }
+  int *end() { return 0; }
+  int no_method() { return 2; }
+  int outside();
+  bool operator<(const Bag &o) const { return by_operator(); }
+};
+int Bag::outside() { return 3; }
+template <> struct std::hash<Bag> { size_t operator()(Bag b) const { return 4; } };
+struct Buffer : std::streambuf { int overflow(int c) { return c + 1; } };
+__attribute__((constructor)) void early() { puts("1"); }
+bool callback(int a, int b) { return a < b; }
+int START() {
+  Bag bag; Buffer buffer; // no_helper(1)
+  rep(i, 3) { CALL(one); }
+  std::sort(bag.begin(), bag.end(), callback);
+}
+"""
+C_TEMPLATE = """int no_gcd(int a, int b);
+typedef struct { int a[100]; } NoStack;
+typedef enum { RED } Colour;
+static int compare(const void *a, const void *b) { return RED; }
+int main(void) { qsort(0, 0, 4, compare); }
+int no_gcd(int a, int b) { return b ? no_gcd(b, a % b) : a; }
+"""
+JAVA_TEMPLATE = """public class Main implements Runnable {
+  static final int NoMod = 1000000007;
+  static int noGcd(int a, int b) { return new NoTree().size(); }
+  static class NoTree { int size() { return 1; } }
+  static class Base { public int compareTo(Pair o) { return 1; } }
+  static class Pair extends Base implements Comparable<Pair> {}
+  static class Reader { int noLong() { return 1; } public String toString() { return "" + 1; } }
+  static int key(int x) { return x; }
+  public void run() { new Pair(); new Reader(); sort(Main::key); }
+  public static void main(String[] args) {
+    new Thread(new Main()) { public void interrupt() { int x = 1; } }.start();
+  }
+}
+"""
+PYTHON_TEMPLATE = """NoMod = 10**9 + 7
+no_ints = lambda: no_helper(1)
+def no_helper(n): return no_helper(n - 1) + eval("1")
+class NoTree:
+    @staticmethod
+    def make(): return 1
+def by_operator(): return 1
+def by_default(): return 1
+def by_format(): return 1
+def keeps(x=by_default()): pass
+@atexit.register
+def at_end(): print(f"{by_format()}")
+class Mixin:
+    def run(self): return 1
+class Worker(Mixin, Thread):
+    def join(self): return 1
+class Output:
+    def write(self, text): return 1
+    def __lt__(self, other): return by_operator()
+    def no_method(self): return 1
+def main():
+    def no_inner(): return 1
+    sys.stdout = Output()  # no_helper
+Thread(target=main).start()
+"""
+
+
+def unused(language, source, *others):
+    mutations = quirks.of(Languages()[language]).mutations()
+    return {one.names[0] for one in unused_definitions(source.encode(), mutations, others)}
+
+
+@pytest.mark.parametrize(
+    ("language", "source"),
+    [("cpp", CPP_TEMPLATE), ("c", C_TEMPLATE), ("java", JAVA_TEMPLATE), ("python", PYTHON_TEMPLATE)],
+    ids=["cpp", "c", "java", "python"],
+)  # fmt: skip
+def test_what_is_unused_and_what_is_reached_without_its_name(language, source):
+    assert unused(language, source) == set(re.findall(r"\b[Nn]o[_A-Z]\w+", source))
+
+
+def test_reflection_or_another_file_may_reach_a_function():
+    source = "def step_1(): return 1\n"
+    assert unused("python", source) == {"step_1"}
+    assert unused("python", source + "globals()['step_' + input()]()") == set()
+    assert unused("python", source, b"from main import step_1") == set()
+
+
+def test_unused_code_is_left_out_and_unjudged_mutants_fail_the_run(ws):
+    ws.case()
+    file = ws.write("a.py", "def twice(n):\n    return n * 2\nprint(5)\n")
+    done = ws.json("mutate", "t", file)
+    assert (done["mutants"], done["killed"]) == (2, 2)
+    assert done["left_out"] == {"mutants": 2, "names": ["twice"]}
+    hurried = ws.run("mutate", "t", file, "--budget", "0.001")
+    assert hurried.returncode == 1
+    assert "Left out 2 mutants of unused code: twice\n2 more mutants not judged" in hurried.stdout

@@ -1,10 +1,12 @@
 """The mistakes that `mutate` puts into C and C++."""
 
-from collections.abc import Iterator
+import re
+from collections.abc import Iterable, Iterator
 
 from tree_sitter import Node
 
-from judge.languages.mutations import Edit, Mutations, text_of
+from judge.languages.mutations import Definition, Edit, Mutations, text_of
+from judge.languages.quirks.c.definitions import CDefinitions
 
 
 class CMutations(Mutations):
@@ -13,6 +15,13 @@ class CMutations(Mutations):
     number_types = ("sized_type_specifier", "primitive_type")
     left_alone = ("preproc_include",)
     constant_conditions = ("(0)", "(1)")  # C may lack `false`
+    reflection = frozenset({"dlsym"})
+
+    def definitions(self, nodes: list[Node]) -> Iterable[Definition]:
+        return CDefinitions(nodes)
+
+    def pastes_names(self, text: str) -> bool:
+        return bool(re.search(r"\w\s*##\s*\w", text))
 
     def own_edits(self, node: Node) -> Iterator[Edit]:
         if node.type == "preproc_def" and "long long" in text_of(node):

@@ -4,16 +4,15 @@ The mistakes that any language allows are here. A language's `Mutations` names i
 and adds its own.
 """
 
-import importlib
 import itertools
 import re
 from collections import defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from tree_sitter import Language, Node, Parser
+from tree_sitter import Node
 
-from judge.languages.mutations import Edit, Mutations, text_of
+from judge.languages.mutations import Edit, Mutations, descendants, text_of
 from judge.names import clipped
 from judge.text import decode
 
@@ -33,12 +32,13 @@ class Mutant(NamedTuple):
     line: int
     change: str
     source: bytes
+    offset: int  # of the change, in bytes
 
 
 def mutants(source: bytes, language: Mutations) -> list[Mutant]:
     """All mutants of a source. The kinds take turns, so that the first few are a fair sample."""
     by_kind = defaultdict(list)
-    for node in _nodes(source, language):
+    for node in descendants(language.parse(source), closed=language.left_alone):
         for edit in _edits(node, language):
             by_kind[edit.kind].append(edit)
     made: dict[bytes, Mutant] = {}
@@ -50,19 +50,9 @@ def mutants(source: bytes, language: Mutations) -> list[Mutant]:
             old, new = _in_context(node, old), _in_context(node, new)
         old, new = (clipped(" ".join(text.split()), 40) for text in (old, new))
         change = f"`{old}` dropped" if edit.dropped else f"`{old}` → `{new}`"
-        made.setdefault(
-            changed, Mutant(source.count(b"\n", 0, node.start_byte) + 1, change, changed)
-        )
+        line = source.count(b"\n", 0, node.start_byte) + 1
+        made.setdefault(changed, Mutant(line, change, changed, node.start_byte))
     return [mutant for mutant in made.values() if mutant.source != source]
-
-
-def _nodes(source: bytes, language: Mutations) -> Iterator[Node]:
-    grammar = Language(importlib.import_module(language.grammar).language())
-    waiting = [Parser(grammar).parse(source).root_node]
-    while waiting:
-        yield (node := waiting.pop())
-        if node.type not in language.left_alone:
-            waiting += reversed(node.children)
 
 
 def _in_context(node: Node, text: str) -> str:

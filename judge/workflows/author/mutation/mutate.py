@@ -23,6 +23,7 @@ from judge.solutions.reference import reference_of
 from judge.workflows.author.mutation import mutants
 from judge.workflows.author.mutation.killers import Killer, KillerSearch
 from judge.workflows.author.mutation.mutants import Mutant
+from judge.workflows.author.mutation.unused import unused_definitions
 
 _JUDGING, _SEARCHING = 0.5, 0.85  # Each stage is over by this share of the budget.
 _SLOWDOWN = 5  # A mutant that takes this many times the original's time is put aside at first.
@@ -33,6 +34,13 @@ class Survivor(NamedTuple):
     killer: Killer | None  # None if none was found, so the mutant may be equivalent
 
 
+class LeftOut(NamedTuple):
+    """The mutants of code that nothing uses. They are not judged, since all would survive."""
+
+    mutants: int
+    names: list[str]  # of the functions, classes, macros and constants that they are in
+
+
 class Mutation(NamedTuple):
     file: str
     killed: int
@@ -40,6 +48,7 @@ class Mutation(NamedTuple):
     needed: list[Killer]  # the fewest killers that kill every survivor that has one
     unjudged: int  # how many mutants there was no time for
     searched: int | None  # how many inputs were tried; None if the problem cannot make any
+    left_out: LeftOut
 
 
 class _Fate(Enum):
@@ -95,7 +104,7 @@ class Mutator:
             raise UsageError(f"{text}: {report.message}", self._program.path)
         self._times = {case.name: case.cpu_time for case in report.cases}
         search = KillerSearch(prepared, self._program, group, self._progress)
-        everyone = mutants.mutants(self._source, self._mutations)
+        everyone, left_out = self._mutants_in_use()
 
         def with_fate(*fates: _Fate | None) -> list[Mutant]:
             return [mutant for mutant in everyone if self._fates.get(mutant) in fates]
@@ -117,7 +126,24 @@ class Mutator:
             needed=search.fewest(),
             unjudged=len(with_fate(None, _Fate.SLOW)),
             searched=search.tried,
+            left_out=left_out,
         )
+
+    def _mutants_in_use(self) -> tuple[list[Mutant], LeftOut]:
+        solution = self._solution
+        others = (
+            text
+            for name, text in solution.files.items()
+            if name != solution.main and name not in solution.data
+        )
+        kept = every = mutants.mutants(self._source, self._mutations)
+        names = []
+        for node, own_names in unused_definitions(self._source, self._mutations, others):
+            outside = [one for one in kept if not node.start_byte <= one.offset < node.end_byte]
+            if len(outside) < len(kept):
+                names.append(own_names[0])
+            kept = outside
+        return kept, LeftOut(len(every) - len(kept), list(dict.fromkeys(names)))
 
     def _judge_all(self, stage: str, todo: list[Mutant], deadline: float, *, hurry: bool) -> None:
         """With `hurry`, a mutant that is much slower than the original is put aside as SLOW."""
