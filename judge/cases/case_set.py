@@ -132,6 +132,15 @@ class CaseSet:
         with self._folder.locked():
             self._folder.write(case.name, given, answer if needs_answer else None)
 
+    def lacks_answer(self, name: str) -> bool:
+        return self._folder.lacks_answer(name)
+
+    def add_answer(self, case: Case, answer: Blob) -> bool:
+        """Returns whether it was written: an answer that has appeared meanwhile is kept."""
+        self._check_own(case.input.parent)
+        with self._folder.locked():
+            return self._folder.add_answer(case.name, answer)
+
     def remove(self, case: Case) -> Removed:
         """Of a file that is a link, only the link goes."""
         self._check_own(case.input.parent)
@@ -144,7 +153,7 @@ class CaseSet:
     def batch(self) -> Iterator["Batch"]:
         """For adding many cases. It holds the lock throughout, so two imports double nothing."""
         with self._folder.locked():
-            yield Batch(self._folder, self._placement, self.inputs())
+            yield Batch(self._folder, self._placement, self.inputs(), not self._problem.interactor)
 
     # Inputs that the judge finds
 
@@ -248,14 +257,25 @@ class CaseSet:
 class Batch:
     """Adds many cases under one lock. `CaseSet.batch` makes it."""
 
-    def __init__(self, folder: CaseFolder, placement: Placement, inputs: InputIndex) -> None:
+    def __init__(
+        self, folder: CaseFolder, placement: Placement, inputs: InputIndex, needs_answers: bool
+    ) -> None:
         self._folder, self._placement, self._inputs = folder, placement, inputs
+        self._needs_answers = needs_answers
 
     def duplicate_of(self, name: str, given: Blob) -> Pair | None:
         """A case with this input. If failing `name` costs points, only its own group counts."""
         group = self._placement.costly_group(name)
         twins = self._inputs.same_as(given)
         return next((twin for twin in twins if case_names.is_below(twin.name, group)), None)
+
+    def lacks_answer(self, case: Pair) -> bool:
+        """Whether a case needs an answer, and lies where the judge may write one."""
+        is_own = case.input.parent.resolve().is_relative_to(self._folder.path.resolve())
+        return self._needs_answers and is_own and self._folder.lacks_answer(case.name)
+
+    def add_answer(self, case: Pair, answer: Blob) -> None:
+        self._folder.add_answer(case.name, answer)
 
     def add(self, name: str, given: Blob, answer: Blob) -> str:
         """Returns the case's name, which has a number added if `name` was taken."""

@@ -8,6 +8,7 @@ from judge.errors import UsageError
 from judge.inputs import shapes
 from judge.inputs.description import Description, DescriptionError, Invalid, Rule
 from judge.inputs.notation import describe
+from judge.inputs.strict import check_strictly
 from judge.inputs.tally import Tally
 from judge.inputs.validate import validate
 from judge.model import Problem, case_names
@@ -29,9 +30,12 @@ def description(problem: Problem, folder: str = "") -> Description | None:
 
 def broken_rule(problem: Problem, folder: str, given: Blob, tally: Tally | None = None) -> str:
     """What the description has against an input; "" if nothing. It fills in the `tally`."""
+    text = problem.authoring.input
     try:
-        if described := description(problem, folder):
-            validate(described, given.content(), tally)
+        if text and (described := description(problem, folder)):
+            reading = validate(described, data := given.content(), tally)
+            if text.strict:
+                check_strictly(described, data, reading)
     except Invalid as invalid:
         return str(invalid)
     return ""

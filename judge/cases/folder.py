@@ -86,6 +86,16 @@ class CaseFolder:
         contents = dict.fromkeys(answers or [new_answer], answer) if answer else {}
         self._write(contents | dict.fromkeys(inputs or [new_input], given))
 
+    def lacks_answer(self, name: str) -> bool:
+        files = self.files(name)
+        return bool(files) and all(casefolder.is_input(file.name) for file in files)
+
+    def add_answer(self, name: str, answer: Blob) -> bool:
+        """Writes an answer beside an input that has none. Returns whether it did."""
+        if is_needed := self.lacks_answer(name):
+            self._write({self.new_pair(name)[1]: answer})
+        return is_needed
+
     def remove(self, name: str) -> list[Path]:
         """Returns the files that were removed. The input goes first, and with it the case."""
         files = self.files(name)

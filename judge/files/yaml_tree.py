@@ -18,6 +18,9 @@ _LIKELY_MISTAKES = (
     (rb"(?m)(^ *|:)\xc2\xa0", "it holds no-break spaces, as web pages do; type plain ones"),
     (rb": *\[[^\]\n]*\]\{", 'put the pattern of a word in quotes: "[a-z]{1..n}"'),
     (rb'\}" +(distinct|sorted)', "put distinct or sorted inside the quotes"),
+    (rb": +\{\} +\w", 'put arguments that start with {} in quotes: "{} 1000"'),
+    (rb"[{,] *[\w/-]*\{\d+\.\.\d+\}", "within braces, put a name that has a range in quotes"),
+    (rb"(?m)^ *\{\d+\.\.\d+\}\S+:", "put a name that starts with a range in quotes"),
     (rb"(?m)^```", "remove the ``` lines"),
 )
 

@@ -70,6 +70,28 @@ def pair_up(top: Path) -> tuple[list[Pair], list[str]]:
     return sorted(pairs, key=lambda pair: natural(pair.name)), sorted(left, key=natural)
 
 
+def lone_inputs(left: list[str], are_all: bool) -> dict[str, str]:
+    """Gives a case's name to each input among the files that `pair_up` has `left`.
+
+    A file is an input if its path says so, or if its name is a number, as in Polygon. If these
+    files `are_all` that there is, and none says so, each numbered text file is one: test1.txt.
+    """
+    usable = [file for file in left if not _NO_CASE.fullmatch(file)]
+    unmarked = [file for file in usable if not (_read(file).is_marked or _WORD.search(file))]
+    names = {file: file for file in unmarked if os.path.basename(file).isdigit()}
+    for file in usable:
+        reading, words = _read(file), _parts(file)[1::2]
+        if reading.is_marked and reading.is_input:
+            names[file] = reading.case
+        elif not reading.is_marked and words and all(map(_is_input, words)):
+            names[file] = _shared_name(file, "")
+    if are_all and not names:
+        numbered = (file for file in unmarked if re.search(r"\d[^./]*(\.txt)?$", file))
+        names = {file: file.removesuffix(".txt") for file in numbered}
+    shared = common_prefix(list(names.values()) or [""]).rpartition("/")[0]
+    return {file: names[file][len(shared) :].lstrip("/") for file in left if file in names}
+
+
 def looks_like_case(file: str) -> bool:
     return bool(_WORD.search(file)) and not _NO_CASE.fullmatch(file)
 

@@ -44,6 +44,8 @@ def check_cases(problem: Problem) -> None:
     for case in cases:
         if case.answer is None and not problem.interactor:
             text = f"has no answer; save one as {case.input.stem}.ans beside it, or remove it"
+            if folder and problem.workspace and folder == problem.workspace / "cases" / problem.id:
+                text += f"; `judge case generate {problem.id}` gets it from the reference"
             raise UsageError(text, case.input)
 
 

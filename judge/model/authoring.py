@@ -64,6 +64,7 @@ class InputText(NamedTuple):
     where: tuple[Entry, ...]
     groups: Mapping[str, tuple[Entry, ...]]  # each group's own `where`
     listed: tuple[str, ...] = ()  # every group that the spec lists, with a `where` or without
+    strict: bool = False  # whether an input's white space must be exact
 
 
 class Authoring(NamedTuple):

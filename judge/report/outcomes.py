@@ -9,6 +9,7 @@ from judge.workflows.author.outcomes import Outcome, Status
 _STYLES = {
     Status.MADE: "green",
     Status.IMPORTED: "green",
+    Status.ANSWERED: "green",
     Status.UNCHANGED: "dim",
     Status.DUPLICATE: "dim",
 }

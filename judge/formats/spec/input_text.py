@@ -11,6 +11,7 @@ from typing import Any
 from judge.errors import UsageError
 from judge.files.document import Value
 from judge.formats.keys import Key, Kind, Schema, Section
+from judge.formats.kinds import Flag
 from judge.model import InputText
 from judge.model.authoring import Entry
 
@@ -67,6 +68,11 @@ class InputKeys(Section):
         "`tree n`.",
         default=(),
     )
+    strict = Key(
+        Flag(),
+        "Whether an input's [white space must be exact](inputs.md#white-space).",
+        default=False,
+    )
 
     def missing(self, key: Key[Any]) -> UsageError:
         return self.error(key, "input needs a `format`, with a line for each line of the input")
@@ -74,4 +80,4 @@ class InputKeys(Section):
     def with_groups(self, wheres: Mapping[str, tuple[Entry, ...] | None]) -> InputText:
         """`wheres` has every group of the spec, with None for one that has no `where`."""
         own = {name: where for name, where in wheres.items() if where is not None}
-        return InputText(*self.format, self.where, own, tuple(wheres))
+        return InputText(*self.format, self.where, own, tuple(wheres), self.strict)

@@ -1,4 +1,4 @@
-"""Makes the cases that a spec lists under `generate`."""
+"""Makes the cases that a spec lists under `generate`, and the answers that inputs lack."""
 
 import contextlib
 import time
@@ -11,6 +11,7 @@ from judge.judging import casefiles
 from judge.judging.events import Progress, Stage, Step, silent
 from judge.judging.prepared import PreparedProblem
 from judge.model import Recipe
+from judge.workflows.author.answers import write_answers
 from judge.workflows.author.origins import Origins
 from judge.workflows.author.outcomes import BY_HAND, Outcome, Status
 
@@ -33,12 +34,26 @@ class Generation:
         self._origins = Origins(prepared)
 
     def run(self, progress: Progress = silent) -> list[Outcome]:
-        recipes = self._problem.authoring.recipes
-        if not recipes:
+        problem = self._problem
+        bare = [] if problem.interactor else [case for case in problem.cases if not case.answer]
+        if not (problem.authoring.recipes or bare):
             text = "lists no cases to make; add `generate: {NAME: SEED SIZE}`"
             if self._problem.authoring.input:
                 text += ", or give --edges to make them from its `input`"
             raise UsageError(text, self._problem.path)
+        done = {outcome.name: outcome for outcome in self._follow_recipes(progress)}
+        refused = {name for name in done if done[name].status == Status.REFUSED}
+        bare = [one for one in bare if self._cases.lacks_answer(one.name)]
+        todo = [one for one in bare if one.name not in refused]
+        for outcome in write_answers(self._prepared, self._tools, todo, progress):
+            if (earlier := done.get(outcome.name)) and outcome.status == Status.ANSWERED:
+                message = f"{earlier.message}; its missing answer was written".lstrip("; ")
+                outcome = earlier._replace(message=message)
+            done[outcome.name] = outcome
+        return list(done.values())
+
+    def _follow_recipes(self, progress: Progress) -> list[Outcome]:
+        recipes = self._problem.authoring.recipes
         stale = [recipe for recipe in recipes if not self._is_current(recipe)]
         done: dict[str, Outcome] = {}
         if stale or self._generated.has_journal:

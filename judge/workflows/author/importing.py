@@ -17,6 +17,7 @@ from judge.judging.events import Progress, Stage, Step, silent
 from judge.judging.prepared import PreparedProblem
 from judge.model import Case, Comparison, case_names
 from judge.sandbox.blob import Blob
+from judge.solutions.reference import how_to_get_one
 from judge.workflows.author.outcomes import Outcome, Status
 
 
@@ -44,11 +45,15 @@ def import_cases(
         saved = cph.tests(top, source, prepared.problem)
         candidates = [*(_Candidate(*pair) for pair in pairs), *_from_cph(saved)]
         left = [name for name in left if not name.endswith(".prob")]
+        lone = layouts.lone_inputs(left, are_all=not candidates)
+        if lone and (prepared.problem.interactor or tools.reference):
+            candidates += (_Candidate(name, top / file, None) for file, name in lone.items())
+            left = [file for file in left if file not in lone]
+        how = f"give a reference: {how_to_get_one(prepared.problem)}"
         if not candidates:
-            files = f"; it holds {', '.join(left[:10])}" if left else ""
-            raise UsageError(
-                f"no input in it pairs with an answer, as 1.in with 1.out{files}", source
-            )
+            text = "no input in it pairs with an answer, as 1.in with 1.out"
+            text += f"; it holds {', '.join(left[:10])}" if left else ""
+            raise UsageError(text + (f"\nFor inputs alone, {how}." if lone else ""), source)
         progress(Stage("importing", len(candidates)))
         outcomes = []
         with cases.batch() as batch:
@@ -57,24 +62,37 @@ def import_cases(
                 outcomes.append(_bring(candidate, cases.planned(name), batch, tools))
                 progress(Step(candidate.name))
     cases.point_out_costless(one.name for one in outcomes if one.status == Status.IMPORTED)
-    return outcomes + [Outcome(name, Status.UNPAIRED, "no file pairs with it") for name in left]
+    for name in left:
+        text = "no file pairs with it" + (f"; {how}" if name in lone else "")
+        outcomes.append(Outcome(name, Status.UNPAIRED, text))
+    return outcomes
 
 
 def _bring(candidate: _Candidate, case: Case, batch: Batch, tools: ProblemTools) -> Outcome:
-    """Validates one case and adds it, unless the problem has its input already."""
+    """Validates one case and adds it, unless the problem has its input already.
+
+    If it has that input with no answer, the answer alone is added.
+    """
     try:
         given, answer = _read(candidate.given), _read(candidate.answer)
-        if twin := batch.duplicate_of(case.name, given):
-            differs = candidate.answer and first_difference(
-                answer, _read(twin.answer), Comparison()
+        twin = batch.duplicate_of(case.name, given)
+        if twin and not batch.lacks_answer(twin):
+            differs = (
+                candidate.answer
+                and twin.answer
+                and first_difference(answer, _read(twin.answer), Comparison())
             )
             note = ", with another answer" if differs else ""
             return Outcome(case.name, Status.DUPLICATE, f"of {twin.name}{note}")
+        case = tools.case(twin.name) if twin else case
         tools.validate(given, case)
         if candidate.answer is None:
-            answer = tools.answer(given, case)
+            answer = casefiles.clean(tools.answer(given, case), case.name)
     except UsageError as error:
         return Outcome(case.name, Status.REFUSED, str(error))
+    if twin:
+        batch.add_answer(twin, answer)
+        return Outcome(twin.name, Status.ANSWERED)
     return Outcome(batch.add(case.name, given, answer), Status.IMPORTED)
 
 

@@ -38,6 +38,7 @@ class Origins:
         if not (text := self._described):
             return args
         where = text.where + text.groups.get(group, ())
+        args = [*args, ["strict"]] if text.strict else args
         return [[text.format, *(f"{key}: {rule}" for key, rule, _ in where)], *args]
 
     def _digests(self, *programs: Program | None) -> list[list[str]]:

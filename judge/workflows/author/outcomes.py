@@ -11,6 +11,7 @@ class Status(StrEnum):
     UNCHANGED = "unchanged"
     KEPT = "kept"  # the owner's own case of that name stays
     IMPORTED = "imported"
+    ANSWERED = "answered"  # its input was there, and now it has an answer
     DUPLICATE = "duplicate"  # another case has the same input
     REFUSED = "refused"  # the input is not valid, or one of the setter's programs failed on it
     SKIPPED = "skipped"  # an edge case that cannot be made, which is no fault of the spec

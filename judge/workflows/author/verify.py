@@ -12,8 +12,11 @@ from judge.authoring.tools import ProblemTools, Refused
 from judge.cases import descriptions
 from judge.errors import JudgeError, JudgingError, Unsupported, UsageError, warn
 from judge.formats import load, sets, workspace
+from judge.inputs.description import Invalid
+from judge.inputs.strict import check_strictly
 from judge.inputs.tally import Tally
 from judge.inputs.unreached import Unreached, unreached
+from judge.inputs.validate import validate
 from judge.judging import casefiles, prompt_notes
 from judge.judging.events import Progress, Stage, Step, silent
 from judge.judging.executor import Executor
@@ -54,6 +57,7 @@ class Unusable(NamedTuple):
 class CheckedInputs(NamedTuple):
     faults: list[str]
     tallies: list[tuple[str, Tally]]  # of each valid case of a described problem, with its group
+    untidy: list[str]  # what `strict` would say against valid cases, if the spec lacks it
 
 
 Finding = Begun | Verified | Skipped | Ended | Unusable
@@ -102,7 +106,10 @@ class Verification:
         _point_out_prompts(prepared.problem)
         solutions = list(whole_solutions(problem, prepared.settings))
         _build_ahead(prepared, solutions, self._progress)
-        checked = check_inputs(prepared, self._progress)
+        checked = check_inputs(prepared, self._progress, as_saved=True)
+        if checked.untidy:
+            advice = "`strict: true` under `input` would refuse that"
+            warn(f"note: {first_of(checked.untidy, 'input')}; {advice}")
         faults = [*problem.authoring.faults, *checked.faults]
         prepared, done = missing.derive(prepared, self._progress)
         self.faults += faults
@@ -130,10 +137,15 @@ def _point_out_prompts(problem: Problem) -> None:
         given = casefiles.read_input(case.input, problem.windows_text)
         answer = casefiles.read_answer(case.answer, problem.windows_text)
         if note := prompt_notes.on_answer(problem, given, answer):
-            notes.append(UsageError(note, case.answer))
+            notes.append(str(UsageError(note, case.answer)))
     if notes:
-        more = f" (and {count_text(len(notes) - 1, 'other answer')})" if len(notes) > 1 else ""
-        warn(f"note: {notes[0]}{more}")
+        warn(f"note: {first_of(notes, 'answer')}")
+
+
+def first_of(notes: list[str], noun: str) -> str:
+    """The first of several notes of one kind, and how many others there are."""
+    more = f" (and {count_text(len(notes) - 1, f'other {noun}')})" if len(notes) > 1 else ""
+    return notes[0] + more
 
 
 def _build_ahead(
@@ -160,11 +172,16 @@ def _expand(name: str) -> list[str | Path | Problem]:
     return [*sets.read(path).problems]
 
 
-def check_inputs(prepared: PreparedProblem, progress: Progress = silent) -> CheckedInputs:
+def check_inputs(
+    prepared: PreparedProblem, progress: Progress = silent, *, as_saved: bool = False
+) -> CheckedInputs:
     """What the description and the validators say against the problem's own cases.
 
     A package's validator that does not compile is a fault too, since the inputs go unchecked. One
     in a language that this machine lacks is no fault of the package, and gets a note.
+
+    A solution and a package get an input without Windows' line endings. With `as_saved`, the white
+    space is checked in the file itself.
     """
     problem, validators, unbuilt = prepared.problem, [], []
     for tool in problem.authoring.validators:
@@ -180,19 +197,38 @@ def check_inputs(prepared: PreparedProblem, progress: Progress = silent) -> Chec
                 unbuilt.append(str(error).strip())
     tools = ProblemTools(prepared.using(problem.with_authoring(validators=tuple(validators))))
 
-    def check(case: Case) -> str | tuple[str, Tally] | None:
+    is_strict = bool(problem.authoring.input and problem.authoring.input.strict)
+
+    def check(case: Case) -> CheckedInputs:
         described = tools.description(group := case_names.group_of(case.name))
-        tally = Tally(described) if described else None
+        given = casefiles.read_input(case.input, problem.windows_text)
+        found = CheckedInputs([], [], [])
         try:
-            tools.validate(casefiles.read_input(case.input, problem.windows_text), case, tally)
+            if described:
+                reading = validate(described, given.content(), tally := Tally(described))
+            tools.run_validators(given, case)
+        except Invalid as invalid:
+            found.faults.append(
+                str(UsageError(f"the input is not as described: {invalid}", case.input))
+            )
         except Refused as error:
-            return str(UsageError(error.text, case.input))
-        finally:
-            progress(Step())
-        return (group, tally) if tally else None
+            found.faults.append(str(UsageError(error.text, case.input)))
+        if described and not found.faults:
+            found.tallies.append((group, tally))
+            try:
+                data = case.input.read_bytes() if as_saved else given.content()
+                check_strictly(described, data, reading)
+            except Invalid as invalid:
+                notes = found.faults if is_strict else found.untidy
+                notes.append(str(UsageError(str(invalid), case.input)))
+        progress(Step())
+        return found
 
     cases = problem.cases if validators or problem.authoring.input else []
     progress(Stage("validating the inputs", len(cases)))
     results = list(prepared.executor.map(check, cases))
-    faults = [result for result in results if isinstance(result, str)]
-    return CheckedInputs(unbuilt + faults, [one for one in results if isinstance(one, tuple)])
+    return CheckedInputs(
+        unbuilt + [fault for one in results for fault in one.faults],
+        [tally for one in results for tally in one.tallies],
+        [note for one in results for note in one.untidy],
+    )

@@ -109,8 +109,8 @@ def test_the_description_stands_alone(ws):
     )
     ws.json("export", "u", "out")
     command = ["pypy3", "-I", ws.path / "out/input_validators/description.py"]
-    runs = (subprocess.run(command, input=given) for given in (b"2\n2 1\ncc\n", b"2\n1 1\nab\n"))
-    assert [run.returncode for run in runs] == [42, 43]
+    inputs = (b"2\n2 1\ncc\n", b"2\n1 1\nab\n", b"2\n2 1 \ncc\n")
+    assert [subprocess.run(command, input=given).returncode for given in inputs] == [42, 43, 43]
 
 
 def test_what_cannot_be_said_is_named_or_refused(ws):

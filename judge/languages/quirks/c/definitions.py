@@ -125,11 +125,13 @@ def _class_around(node: Node) -> Node | None:
 def _is_inert(node: Node) -> bool:
     """Whether a type does nothing until it is named.
 
-    An enum gives names of its own, and an inline static member is initialised in any case.
+    An enum gives names of its own, as does a struct within a struct of C's, which has no methods.
+    An inline static member is initialised in any case.
     """
     members = (part for part in descendants(node) if part.type == "field_declaration")
     starts = any({"static", "inline"} <= set(map(text_of, one.children)) for one in members)
-    return not (starts or holds(node, "enumerator"))
+    nests = sum(map(_is_class, descendants(node))) > 1 and not holds(node, "function_definition")
+    return not (starts or nests or holds(node, "enumerator"))
 
 
 def _is_constant(node: Node, names: list[Node]) -> bool:

@@ -16,7 +16,7 @@ from judge.model import MIB, Comparison, Problem
 from judge.workflows.author.export import domjudge, kattis, settings
 from judge.workflows.author.export.data import Files
 from judge.workflows.author.export.programs import Programs
-from judge.workflows.author.verify import check_inputs
+from judge.workflows.author.verify import check_inputs, first_of
 
 
 class Format(StrEnum):
@@ -34,10 +34,16 @@ def export(
     """
     problem = prepared.problem
     _check(problem, dest)
-    if faults := check_inputs(prepared, progress).faults:
+    faults, _, untidy = check_inputs(prepared, progress)
+    if faults:
         raise UsageError(f"{faults[0]}\nA package holds only valid inputs; see `judge verify`.")
     prepared.build_referees()
     notes = _notes(problem, Programs(prepared))
+    if (text := problem.authoring.input) and not untidy:
+        prepared = prepared.using(problem.with_authoring(input=text._replace(strict=True)))
+    elif untidy and format is not Format.DOMJUDGE:
+        reason = first_of(untidy, "input")
+        notes.append(f"the validator allows any white space, or it would refuse a case: {reason}")
     if format is Format.DOMJUDGE:
         files = domjudge.files(prepared, dest, notes, progress)
     else:

@@ -136,7 +136,9 @@ class Programs:
         groups = {
             one.folder: text.groups[one.group] for one in subtasks if one.group in text.groups
         }
-        rules = repr({"format": text.format, "where": text.where, "groups": groups})
+        rules = repr(
+            {"format": text.format, "where": text.where, "groups": groups, "strict": text.strict}
+        )
         with self._prepared.executor.temporary_folder() as top:
             (top / "judge/inputs").mkdir(parents=True)
             (top / "judge/__init__.py").touch()
@@ -178,6 +180,7 @@ def template(name: str, **values: str) -> str:
 def _for_python_39(module: str) -> str:
     """A real judge's PyPy may be older than the Python that the judge needs."""
     module = re.sub(r"(?m)^(\w+) = \w+ \| \w+", r"\1 = object", module)
+    module = re.sub(r"(?m)^(\w+ = list)\[.* \| .*\]$", r"\1", module)
     module = re.sub(r", strict=(True|False)", "", module)
     return re.sub(r'(?s)\A(""".*?"""\n)', r"\1from __future__ import annotations\n", module)
 
