@@ -13,7 +13,8 @@ from judge.model import Comparison, Problem
 
 _ID = r"\w[\w.-]{0,99}"
 INPUT_EXAMPLE = """\
-# Describe the input, and the judge can check, generate and shrink it:
+# Describe the input, and the judge can check, generate and shrink it.
+# `judge describe` guesses this from the samples and the statement:
 # input:
 #   format: |
 #     n

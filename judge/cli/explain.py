@@ -36,7 +36,7 @@ def run(args: Namespace) -> int:
         problem = problem.with_authoring(generator=Program(args.generator, tool=True))
     if (args.save or args.debug) and not (problem.authoring.input or args.size):
         flag = "--save" if args.save else "--debug"
-        advice = "describe the `input` in the spec, or give --size N for a generator"
+        advice = "run `judge describe` to describe the `input`, or give --size N for a generator"
         raise UsageError(f"{flag} needs a way to make the largest inputs; {advice}", problem.path)
     if args.save:
         CaseSet(problem).check_can_save_finds()

@@ -17,6 +17,7 @@ GROUPS = {
     "Solving": {
         "submit": "judge a solution",
         "run": "run a solution on any input",
+        "describe": "guess a description of the input, and write it into the spec",
         "explain": "say why a solution is slow, or crashes",
         "stress": "find a small input on which a solution fails",
         "bundle": "print a solution with its library inside, as one file",

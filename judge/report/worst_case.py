@@ -15,7 +15,7 @@ from judge.workflows.solve.explain.trials import Trial
 from judge.workflows.solve.explain.worst import Outcome
 
 _TINY_CASE = 64 << 10  # bytes
-_ADVICE = "Describe the input under `input:` in the spec, or give --generator F with --size N."
+_ADVICE = "Run `judge describe` to describe the input, or give --generator F with --size N."
 
 
 def lines(found: Explanation) -> Iterator[Line]:

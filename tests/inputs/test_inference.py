@@ -38,7 +38,7 @@ def pasted(guess):
         (["2 5/..#../#...."], "n m/n: s"),
         (["2 4/0110/1011"], "n m/n: s"),
         (["2 5/1 2 3 4 5/9 8 7 6 5"], "n m/n: a[m]"),
-        (["5 4/9 8 7 60 5/2 3/1 2 50/2 5/1 4 7"], "n q/a[n]/q: 1 x y | 2 x"),
+        (["5 4/9 8 7 60 5/2 3/1 2 50/2 5/1 4 7"], "n q/a[n]/q: 1 i x | 2 i"),
         (["5/push 4/pop/push 17/push 3/pop"], 'q/q: "pop" | "push" x'),
         (["3/2 10 20/1 30/4 7 8 9 50"], "n/n: k a[k]"),
         (["10 20/30 41/15 6/7 80", "40 50/16 70"], "*: x y"),
@@ -70,6 +70,11 @@ def test_the_format_of_samples(samples, format):
         ("5/0 2/3 0/3 4/1 3", "u v", "tree 0..n-1"),
         ("4 5/1 2/2 3/4 1/3 4/1 3", "u v", "graph n"),
         ("5 4/9 8 7 60 5/1 5/2 2/3 4/2 5", "r", "l..n"),
+        ("5 2/9 8 7 60 5/1 3/2 4", "l", "1..n"),
+        ("5 2/9 8 7 60 5/1 3/2 4", "r", "l..n"),
+        ("5 2/9 8 7 60 5/3 1/2 4", "r", None),
+        ("5 3/9 8 7 60 5", "k", "1..n"),
+        ("5 6/9 8 7 60 5", "k", "1..100"),
         ("5/hello", "s", "[a-z]{n}"),
         ("4/]-\\^", "s", r"[\-\\\]^]{n}"),
         ("7/0.25", "b", "0.00..1.00"),
@@ -108,6 +113,13 @@ def test_a_word_is_bounded_by_another_on_as_much_evidence_as_a_number(rows, leng
         for i in range(rows)
     ]
     assert draft("/".join([str(rows), *lines])).where["w"] == f"[a-z]{{{length}}}"
+
+
+@pytest.mark.parametrize("names", [2, 5, 6])
+def test_two_columns_of_words_whose_first_words_recur(names):
+    firsts = ["ann", "bob", "cy", "dee", "eve", "flo"][:names]
+    lines = [f"{firsts[i % names]} {'mnopqrstuvwxyz'[i % 7 :][: 5 + i % 3]}" for i in range(14)]
+    assert draft("/".join(["14", *lines])).format == "n\nn: s w\n"
 
 
 def test_one_input_that_lacks_a_property_is_enough_to_drop_it():

@@ -156,6 +156,7 @@ def test_with_only_samples_a_draft_is_offered_that_can_be_pasted(ws):
     ws.files({"sample.in": "\ufeff3\r\n5 1 9\r\n", "sample.ans": "15\n"}, "cases/t")
     source = ws.solution("input()\nprint(sum(set(map(int, input().split()))))")
     message = ws.refused("stress", source)
+    assert "`judge describe t`" in message
     assert "only guesses" in message and "distinct" not in message
     ws.spec("reference: t/right.py\n" + message[message.index("input:\n") :])
     assert ws.json("stress", source)["input"] == "2\n1 1\n"

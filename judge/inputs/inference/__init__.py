@@ -11,6 +11,8 @@ so a new form is a new function and a new row.
 | What would a contestant call it? | `naming.ROLES` |
 
 The first two stages give the format. Where several formats fit, the cheapest in `costs` wins. The
-third stage gives the rules, and `writing` puts the result into the notation. Whatever the stages
-find, a guess is only returned once it has accepted every example.
+third stage gives the rules, to which `relations` adds the usual ones, and `writing` puts the result
+into the notation. A problem's `statement`, if there is one, proposes layouts, names the variables,
+and makes `claims` that take the place of guesses. Whatever the stages find, a guess is only
+returned once it has accepted every example.
 """

@@ -70,6 +70,12 @@ def _integers(column: Column, tokens: list[str], different: set[str]) -> Column 
     return column._replace(bits=costs.VARIABLE + costs.numbers(tokens))
 
 
+def as_words(column: Column) -> Column:
+    """Types a column that is known to hold words, even if they look like numbers."""
+    tokens = column.all_tokens()
+    return _words(column, tokens, set(tokens))
+
+
 def _words(column: Column, tokens: list[str], different: set[str]) -> Column:
     letters = _word_length(column)
     bits = costs.VARIABLE + costs.words(tokens, is_length_known=bool(letters))

@@ -18,6 +18,7 @@ ALTERNATIVE = 6
 
 # The counts that are tried, as (plus, times), the likeliest first: n, n-1, n+1 and 2*n.
 COUNTS = {(0, 1): 2, (-1, 1): 5, (1, 1): 11, (0, 2): 13}
+_RARE_COUNT = 16  # Any other, which only a statement can propose.
 _CONSTANT_COUNT = 12
 _NO_COUNT = 36  # Lines that run to the end fit any input, so they are the last resort.
 
@@ -26,6 +27,7 @@ _TABLE_OF_ONE_ROW = 4
 UNUSED_HEADER = 7  # The first line counts nothing, though other lines follow.
 USED_COUNT = -1  # A variable counts something.
 SENTINEL = -20  # The last line only marks the end of the input.
+AS_STATED = 8  # The reward for each point by which a format agrees with the statement.
 
 _LETTER = 3.3
 _FRACTION = 7  # The digits after a decimal point.
@@ -36,7 +38,7 @@ _NUMBER_AMONG_WORDS = 12
 def count(term: Term | None) -> float:
     if not term:
         return _NO_COUNT
-    return COUNTS[term.plus, term.times] if term.variable else _CONSTANT_COUNT
+    return COUNTS.get((term.plus, term.times), _RARE_COUNT) if term.variable else _CONSTANT_COUNT
 
 
 def repeat(repeat: Repeat, is_one_row: bool) -> float:

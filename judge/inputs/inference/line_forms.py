@@ -1,16 +1,24 @@
 """Finds what each line of a layout holds: an array, single values, or one of several alternatives.
 
 Each recogniser in `FORMS` looks at all the rows of one format line, and yields every reading of its
-form that fits them. The cheapest reading wins, and of equally cheap ones the first.
+form that fits them. The cheapest reading wins, and of equally cheap ones the first. Where a
+statement says what a line holds, and that fits, it wins over them all.
 """
 
 import math
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 from judge.inputs.inference import costs
-from judge.inputs.inference.columns import Column, Earlier, extended, nearest_first, typed
+from judge.inputs.inference.columns import (
+    Column,
+    Earlier,
+    as_words,
+    extended,
+    nearest_first,
+    typed,
+)
 from judge.inputs.inference.layout import (
     Cursor,
     Input,
@@ -45,6 +53,20 @@ class Reading(NamedTuple):
     bits: float
 
 
+class Expected(NamedTuple):
+    """What a statement says of one format line."""
+
+    width: int = 0  # How many values and arrays it holds; 0 if that is not known.
+    length: Term | None = None  # That of the array which ends it.
+    words: frozenset[int] = frozenset()  # The positions of its words.
+    has_keywords: bool = False
+
+
+Expectations = Mapping[int, Expected]  # By format line.
+_NO_STATEMENT: Expectations = {}
+_NOTHING_EXPECTED = Expected()
+
+
 class Format(NamedTuple):
     """A layout, with the cheapest reading of each of its lines."""
 
@@ -64,15 +86,34 @@ class Format(NamedTuple):
         return {term.variable for term in terms if term and term.variable}
 
 
-def read(layout: Layout, inputs: list[Input]) -> Format:
+def read(layout: Layout, inputs: list[Input], expected: Expectations = _NO_STATEMENT) -> Format:
     """Reads whole inputs along a layout. Raises Mismatch."""
     rows: Rows = {}
     if any(follow(layout, Cursor(lines, 0, {}), rows).left > 0 for lines in inputs):
         raise Mismatch
-    return fit(layout, rows)
+    return fit(layout, rows, expected=expected)
 
 
-def fit(layout: Layout, rows: Rows, earlier: Earlier = (), table: Repeat | None = None) -> Format:
+def is_as_expected(format: Format, expected: Expectations) -> bool:
+    """Whether the statement gave every line, so that none was chosen by its cost."""
+    return all(
+        expected[line].has_keywords
+        if others
+        else len(first.columns) == expected[line].width
+        and (
+            first.columns[-1].length == expected[line].length or first.columns[-1].variable.is_word
+        )
+        for line, (first, *others) in format.lines.items()
+    )
+
+
+def fit(
+    layout: Layout,
+    rows: Rows,
+    earlier: Earlier = (),
+    table: Repeat | None = None,
+    expected: Expectations = _NO_STATEMENT,
+) -> Format:
     """Chooses a form for each line. `table` is the repeat whose only line this is, if any.
 
     Raises Mismatch.
@@ -81,11 +122,14 @@ def fit(layout: Layout, rows: Rows, earlier: Earlier = (), table: Repeat | None 
     bits = 0.0
     for item in layout:
         if isinstance(item, Repeat):
-            body = _fit_repeat(item, rows, earlier)
+            body = _fit_repeat(item, rows, earlier, expected)
             lines |= body.lines
             bits += body.bits
             continue
-        if not (rows.get(item) and (reading := _cheapest(_Line(rows[item], earlier, table)))):
+        if not rows.get(item):
+            raise Mismatch
+        line = _Line(rows[item], earlier, table, expected=expected.get(item, _NOTHING_EXPECTED))
+        if not (reading := _as_expected(line) or _cheapest(line)):
             raise Mismatch
         lines[item] = reading.alternatives
         bits += costs.LINE + reading.bits
@@ -94,11 +138,11 @@ def fit(layout: Layout, rows: Rows, earlier: Earlier = (), table: Repeat | None 
     return Format(layout, lines, earlier, bits)
 
 
-def _fit_repeat(repeat: Repeat, rows: Rows, earlier: Earlier) -> Format:
+def _fit_repeat(repeat: Repeat, rows: Rows, earlier: Earlier, expected: Expectations) -> Format:
     line = repeat.only_line
     if line is None and repeat.times:  # The number of tests bounds nothing within a test.
         earlier = tuple(variable for variable in earlier if variable != repeat.times.variable)
-    body = fit(repeat.body, rows, earlier, None if line is None else repeat)
+    body = fit(repeat.body, rows, earlier, None if line is None else repeat, expected)
     is_one_row = line is not None and len(rows[line]) == 1
     return body._replace(bits=body.bits + costs.repeat(repeat, is_one_row))
 
@@ -113,8 +157,14 @@ class _Line:
     """The rows of one format line, or those of them that start with one `keyword`."""
 
     def __init__(
-        self, rows: list[Row], earlier: Earlier, table: Repeat | None, keyword: str = ""
+        self,
+        rows: list[Row],
+        earlier: Earlier,
+        table: Repeat | None,
+        keyword: str = "",
+        expected: Expected = _NOTHING_EXPECTED,
     ) -> None:
+        self.expected = expected
         self.rows, self.earlier, self.table, self.keyword = rows, earlier, table, keyword
         widths = {len(row.tokens) for row in rows}
         self.start = 1 if keyword else 0  # Where its values begin.
@@ -130,7 +180,8 @@ class _Line:
 
     def column(self, at: int, earlier: Earlier, length: Term | None) -> Column:
         variable = Variable(self.rows[0].line, at, self.keyword)
-        return typed(Column(variable, self.rows, earlier, length))
+        column = Column(variable, self.rows, earlier, length)
+        return as_words(column) if at in self.expected.words else typed(column)
 
     def reading(self, columns: list[Column], extra_bits: float = 0) -> Reading:
         bits = sum(column.bits for column in columns) + extra_bits
@@ -140,6 +191,19 @@ class _Line:
 def _cheapest(line: _Line) -> Reading | None:
     readings = (reading for recognise in FORMS for reading in recognise(line))
     return min(readings, key=lambda reading: reading.bits, default=None)
+
+
+def _as_expected(line: _Line) -> Reading | None:
+    width, length, _, has_keywords = line.expected
+    if has_keywords:
+        return next(_alternatives(line), None)
+    if not length:
+        return line.reading(line.scalars(width)) if width and width == line.width else None
+    at = width - 1
+    if line.narrowest < at or any(length.at(row) != len(row.tokens) - at for row in line.rows):
+        return None
+    before = line.scalars(at)
+    return line.reading([*before, line.column(at, extended(line.earlier, before), length)])
 
 
 def _array(line: _Line) -> Iterator[Reading]:
@@ -180,14 +244,19 @@ def _alternatives(line: _Line) -> Iterator[Reading]:
     for row in line.rows:
         groups.setdefault(row.tokens[0] if row.tokens else "", []).append(row)
     if (bits := _keyword_bits(set(groups), line.rows)) is None:
-        return
+        if not (line.expected.has_keywords and all(len(keyword) == 1 for keyword in groups)):
+            return
+        bits = 0
     alternatives = []
     for keyword, rows in sorted(groups.items()):
         if not (reading := _cheapest(_Line(rows, line.earlier, line.table, keyword))):
             return
         alternatives += reading.alternatives
         bits += costs.ALTERNATIVE + reading.bits
-    if any(one.columns for one in alternatives):
+    # If a word always follows, the first tokens are more likely names that recur than commands.
+    are_word_pairs = line.width == 2 and not any(map(str.isdigit, groups))
+    are_word_pairs &= all(c.variable.is_word for one in alternatives for c in one.columns)
+    if any(one.columns for one in alternatives) and not are_word_pairs:
         yield Reading(alternatives, bits)
 
 

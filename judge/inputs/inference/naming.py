@@ -82,8 +82,11 @@ ROLES: tuple[tuple[Callable[[_Unnamed], object], str], ...] = (
 def name_for(
     column: Column, line: Alternative, structure: Structure, taken: Collection[str]
 ) -> str:
-    """Returns the first free name of the variable's role, or else a numbered one such as x2."""
     unnamed = _Unnamed(column, line, structure, taken)
-    names = next(names for fits, names in ROLES if fits(unnamed)).split()
+    return first_free(next(names for fits, names in ROLES if fits(unnamed)).split(), taken)
+
+
+def first_free(names: list[str], taken: Collection[str]) -> str:
+    """Returns the first of the names that is free, or else a numbered one such as x2."""
     numbered = (f"{names[0]}{number}" for number in itertools.count(2))
     return next(name for name in itertools.chain(names, numbered) if name not in taken)

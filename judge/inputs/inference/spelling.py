@@ -1,8 +1,11 @@
 """Spells ranges and sets of letters in the notation, either as they were seen or widened."""
 
 import math
+import re
 import string
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
+from decimal import Context, Decimal
+from fractions import Fraction
 
 _CLASSES = {"a-z": string.ascii_lowercase, "A-Z": string.ascii_uppercase, "0-9": string.digits}
 
@@ -14,6 +17,12 @@ def round_range(low: int, high: int) -> tuple[str, str]:
     power = max(len(str(max(high, -low, 1) - 1)), 2)
     top = f"1e{power}" if power > 3 else str(10**power)
     return (f"-{top}" if low < 0 else str(min(low, 1))), top
+
+
+def round_size(high: int) -> str:
+    """Rounds a large size up to one figure. Cases that large tend to reach the real bound."""
+    unit = 10 ** (len(str(high)) - 1)
+    return with_short_numbers(str(-(-high // unit) * unit))
 
 
 def decimal_range(tokens: Collection[str], widen: bool) -> str:
@@ -35,7 +44,7 @@ def letter_class(words: Collection[str], widen: bool) -> str:
     text: they have many different letters, or their lower-case letters seldom recur. A few letters
     that recur, as in a grid or a binary string, stay as they are.
     """
-    classes, text = "", "".join(words)
+    classes, text = [], "".join(words)
     seen = set(text)
     is_varied = len(seen) >= 6
     for name, members in _CLASSES.items():
@@ -44,9 +53,47 @@ def letter_class(words: Collection[str], widen: bool) -> str:
         is_free_text = len(used) >= 5 or (len(used) > 1 and (is_varied or seldom_recur))
         if len(used) == len(members) or (widen and is_free_text):
             seen -= used
-            classes += name
-    return f"[{classes}{''.join(map(_escaped, sorted(seen)))}]"
+            classes.append(name)
+    return class_of(classes, seen)
+
+
+def class_of(classes: Iterable[str], letters: Iterable[str]) -> str:
+    return f"[{''.join(classes)}{''.join(map(_escaped, sorted(letters)))}]"
 
 
 def _escaped(letter: str) -> str:
     return f"\\{letter}" if letter in "\\]-" else letter
+
+
+def letters_of(classes: Iterable[str]) -> set[str]:
+    """`classes` holds names such as `a-z`."""
+    return {letter for name in classes for letter in _CLASSES[name]}
+
+
+def plus(expression: str, amount: int) -> str:
+    """Adds to an expression, and folds the amount into a number that ends it."""
+    if found := re.fullmatch(r"(-?[0-9]+)|(.*?[^-+*/^(e])([-+][0-9]+)", expression):
+        if found[1]:
+            return str(int(found[1]) + amount)
+        expression, amount = found[2], int(found[3]) + amount
+    return f"{expression}{amount:+}" if amount else expression
+
+
+def with_short_numbers(expression: str) -> str:
+    """Writes both `2*10^5` and `200000` as `2e5`."""
+
+    def short(found: re.Match[str]) -> str:
+        number = Decimal(found[3] or f"{found[1] or 1}e{found[2]}")
+        _, digits, zeros = number.normalize(Context(prec=len(found[0]))).as_tuple()
+        if int(zeros) < 4 or len(digits) > 3:
+            return f"{number:f}"
+        return f"{number.normalize():e}".replace("+", "")
+
+    power = r"(?:(?<!/)([0-9]+(?:\.[0-9]+)?)\*)?10\^([0-9]{1,2})(?![0-9^])"
+    return re.sub(rf"(?<![\w.^{{])(?:{power}|([0-9]+)(?![\w.^]))", short, expression)
+
+
+def decimal(value: Fraction, digits: int) -> str:
+    """Spells a value with at least that many decimal places."""
+    exact = Decimal(value.numerator) / value.denominator
+    return f"{exact:.{max(digits, -int(exact.as_tuple().exponent))}f}"

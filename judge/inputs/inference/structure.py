@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from judge.inputs.inference import relations
 from judge.inputs.inference.columns import Type
 from judge.inputs.inference.graph_properties import Graph, graph_of
 from judge.inputs.inference.layout import Term, Variable, repeats
@@ -23,6 +24,8 @@ class Structure:
             else properties_of(column, self.tables.get(column.variable.line), source)
             for column in format.columns
         }
+        if source is Source.SAMPLES:
+            relations.add_usual(format, self.tables, self.properties)
         self.graphs = dict(self._graphs())
         self.node_counts = {graph.nodes for graph in self.graphs.values()}
         # The variables that say how large an input is.

@@ -1,0 +1,40 @@
+import yaml
+
+STATEMENT = r"""## Input
+The first line has an integer $N$ ($1 \le N \le 10^5$). The second line has $N$ integers $h_i$.
+"""
+
+
+def test_the_guess_joins_the_spec_once_and_accepts_even_the_largest_case(ws):
+    spec = b"\xef\xbb\xbf# my note\r\ntime_limit:   2 # slow"
+    path = ws.write("problems/t.yaml", spec)
+    ws.case("sample", "3\r\n5 1 9\r\n")
+    ws.case("big", "20000\n" + "-70000 " * 20000 + "\n")
+    assert "n: 1..2e4 # guess" in ws.run("describe", "t").stdout
+    written = path.read_bytes()
+    assert written.startswith(spec + b"\r\n") and b"a: -1e5..1e5 # guess\r\n" in written
+    again = ws.json("describe", "t")
+    assert (again["written"], again["cases"], path.read_bytes()) == (False, 2, written)
+
+
+def test_names_and_bounds_come_from_the_statement(ws):
+    ws.case("sample", "3\n5 1 9\n")
+    found = ws.json("describe", "t", "--statement", ws.write("t.md", STATEMENT))
+    assert (found["format"], found["where"]) == ("N\nh[N]\n", {"N": "1..1e5", "h": "1..100"})
+    assert (list(found["guesses"]), found["format_is_guessed"]) == (["h"], False)
+    assert (ws.path / "problems/t.yaml").read_text().endswith(found["yaml"])
+
+
+def test_a_package_is_left_alone_and_the_output_can_be_pasted(ws):
+    files = {"problem.yaml": "name: P\n", "problem_statement/problem.md": STATEMENT}
+    package = ws.files(files | {"data/secret/1.in": "2\n4 7\n", "data/secret/1.ans": "1\n"}, "p")
+    assert yaml.safe_load(ws.run("describe", package).stdout)["input"]["where"]["N"] == "1..1e5"
+    assert (package / "problem.yaml").read_text() == "name: P\n"
+
+
+def test_with_nothing_to_go_on_the_spec_stays_as_it_is(ws):
+    assert "judge case add t" in ws.refused("describe", "t")
+    ws.case("1", "a b c\n")
+    ws.case("2", "one two\nthree\n4 five 6 seven\n" * 9)
+    assert "no format was found" in ws.refused("describe", "t")
+    assert (ws.path / "problems/t.yaml").read_text() == ""
