@@ -49,8 +49,8 @@ _CLASSES = {
     "0-9": r"\bdigits\b",
 }
 _GRAPH_WORDS = {
-    "connected": r"\b(?:is|are|be|a|an|simple|undirected|weighted|simple and),? connected\b(?! (?:by|to|with"
-    r"|comp|if))|(?:reach|travel|get)\b.*\b(?:any|every) (?:other|pair|two)",
+    "connected": r"\b(?:is|are|be|a|an|simple|undirected|weighted|simple and),? connected\b"
+    r"(?! (?:by|to|with|comp|if))|(?:reach|travel|get)\b.*\b(?:any|every) (?:other|pair|two)",
     "simple": r"\bsimple\b[\w ,]{0,30}\bgraph|graph is simple|\b(?:no|not|without|neither)\b"
     r"(?=.*\bloops?\b).*\b(?:multi|parallel|duplicate|repeated)"
     r"|at most one (?:edge|road|bridge|street|flight)"
