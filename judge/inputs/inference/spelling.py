@@ -19,8 +19,8 @@ def round_range(low: int, high: int) -> tuple[str, str]:
     return (f"-{top}" if low < 0 else str(min(low, 1))), top
 
 
-def round_size(high: int) -> str:
-    """Rounds a large size up to one figure. Cases that large tend to reach the real bound."""
+def rounded_up(high: int) -> str:
+    """Rounds up to one figure."""
     unit = 10 ** (len(str(high)) - 1)
     return with_short_numbers(str(-(-high // unit) * unit))
 

@@ -25,7 +25,8 @@ from judge.inputs.inference.structure import Structure
 
 WHOLE = "all of it"
 
-_LARGE_SIZE = 1000
+# Cases with a size this large, or this many values, tend to come near the real bound.
+_LARGE_SIZE = _MANY_VALUES = 1000
 _MOST_CHOICES = 8  # In a rule such as "YES|NO".
 
 
@@ -272,7 +273,9 @@ class _DescriptionWriter:
         if found.low > 1 and column.variable in self._structure.node_counts:
             low = "2"
         if is_size:
-            return low, spelling.round_size(found.high) if found.high >= _LARGE_SIZE else high
+            return low, spelling.rounded_up(found.high) if found.high >= _LARGE_SIZE else high
+        if found.low >= 0 and len(column.all_tokens()) >= _MANY_VALUES:
+            high = spelling.rounded_up(found.high)
         return (
             self._term(found.at_least) if found.at_least else low,
             self._term(found.at_most) if found.at_most else high,
