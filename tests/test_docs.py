@@ -1,5 +1,6 @@
 """Runs the examples of each page, in order, in a copy of the bundled problems."""
 
+import http.client
 import itertools
 import re
 import shutil
@@ -27,6 +28,7 @@ VARYING = {
     r"\b\d+ ms\b|\b\d+\.\d+ ?s\b": "TIME",
     r'(_time": )[\d.]+': r"\1TIME",
     r"\b\d\d?(\.\d)? MiB|\b[\d.]+ KiB": "MEMORY",
+    r"127\.0\.0\.1:\d+(?=\. Click)": "ADDRESS",
     r"\b(\w{4}-){2}\w{4}\b": "PASSWORD",
     r"\b\d+\.\d(×| times)": "RATIO",
     r"[▏▎▍▌▋▊▉█·]+": "",
@@ -55,10 +57,31 @@ def test_figures_that_do_not_depend_on_timing_are_compared():
     assert lasting("a.py (2 s, 256 MiB)\n\nscore 7.5/10") == ["a.py (2 s, 256 MiB)", "score 7.5/10"]
 
 
+def on_screen(command, folder, sent):
+    """Runs a command, and returns all that it prints. `judge listen` gets the problem `sent`."""
+    listens = command.startswith("judge listen")
+    command = f"exec {command} --port 0" if listens else command
+    streams = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
+    with subprocess.Popen(command, shell=True, cwd=folder, text=True, **streams) as process:
+        try:
+            first = process.stdout.readline()
+            if listens:
+                browser = http.client.HTTPConnection(re.search(r"127[\d.]+:\d+", first)[0])
+                browser.request("POST", "/", sent, {"Content-Type": "application/json"})
+                assert browser.getresponse().status == 200
+                browser.close()
+            printed = first + process.stdout.read()
+            assert process.wait() in (0, 1), printed
+        finally:
+            process.kill()
+    return printed
+
+
 @needs("gcc")
 @pytest.mark.usefixtures("full_sandbox")
 @each_page
 def test_examples(page, tmp_path):
+    sent = None
     for part in ("problems", "cases", "submissions"):
         shutil.copytree(CHECKOUT / part, tmp_path / part)
     for kind, mark, text in BLOCK.findall(page.read_text()):
@@ -70,6 +93,8 @@ def test_examples(page, tmp_path):
             problem = native.load(tmp_path / "problems/example.yaml")
             assert problem.title or descriptions.description(problem) or problem.scored
             (tmp_path / "problems/example.yaml").unlink()
+        elif mark == "sent":
+            sent = text
         elif mark == "run":
             subprocess.run([sys.executable, "-c", text], cwd=tmp_path, check=True)
         elif kind == "console" and mark != "slow":
@@ -77,11 +102,7 @@ def test_examples(page, tmp_path):
                 command, _, shown = example.partition("\n")
                 # By default `explain` goes on for 30 s, which only refines the figures that vary.
                 command = command.replace("judge explain", "judge explain --budget 4")
-                done = subprocess.run(
-                    command, shell=True, cwd=tmp_path, capture_output=True, text=True
-                )
-                assert (done.returncode in (0, 1), done.stderr) == (True, ""), command
-                assert lasting(done.stdout) == lasting(shown), command
+                assert lasting(on_screen(command, tmp_path, sent)) == lasting(shown), command
 
 
 @each_page

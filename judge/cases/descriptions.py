@@ -79,3 +79,8 @@ def _read(
         group: describe(format, rules, line, [Rule(*entry, group) for entry in own])
         for group, own in (("", ()), *groups)
     }
+
+
+def has_guesses(problem: Problem) -> bool:
+    """Whether the spec still has a part of its description that `judge describe` marked."""
+    return bool(problem.authoring.input) and b" # guess" in problem.path.read_bytes()

@@ -46,6 +46,11 @@ _UNCHECKED = {
         "the jury's answer, such as whether an output is the best one, was not checked."
     ),
 }
+_GUESSED_BOUNDS = (
+    "The description has guesses, and a fault may lie beyond them: put the statement's bounds "
+    "into the spec."
+)
+_GUESSED_RULES = "The description has guesses: check that the statement allows this input."
 _HOW_TO_REPEAT = "The same command finds it again, until you edit the programs or the cases."
 _UNVALIDATED = "Unvalidated: with no validator, check that the statement allows this input."
 
@@ -54,6 +59,8 @@ def lines(find: Find, saved: Path | None) -> Iterator[Line]:
     if not (shrunk := find.shrunk):
         yield from _cases_passed(find.cases) if find.cases else _what_was_tried(find.search)
         yield from _gaps(find)
+        if find.is_guessed:
+            yield from screen.prose([(_GUESSED_BOUNDS, "yellow")])
         if find.advice:
             yield [("`judge explain` tries the largest inputs against the limits.", "dim")]
         return
@@ -66,6 +73,8 @@ def lines(find: Find, saved: Path | None) -> Iterator[Line]:
         yield from screen.prose([(_HINDRANCES[shrunk.hindrance], "yellow")])
     if not find.validated and (found or given.size < find.case_size):
         yield [(_UNVALIDATED, "yellow")]
+    if find.is_guessed:
+        yield [(_GUESSED_RULES, "yellow")]
     yield from _gaps(find)
     yield from failure.section("Input", _start(given))
     if not why_no_answer:

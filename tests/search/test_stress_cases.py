@@ -61,7 +61,7 @@ def test_a_case_that_passes_or_that_the_brute_force_fails_blames_nobody(ws):
 
 
 def test_with_no_reference_a_crash_is_found_and_kept_outside_the_cases(ws):
-    ws.spec(PAIR)
+    ws.spec(PAIR.replace("\n", " # guess\n"))
     source = ws.solution(c('int a, b; scanf("%d %d", &a, &b); if (!b) abort();'), "a.c")
     find = ws.json("stress", source, "--save")
     assert (find["verdict"], find["input"], find["answer"]) == ("RE", "0 0\n", None)
@@ -69,6 +69,7 @@ def test_with_no_reference_a_crash_is_found_and_kept_outside_the_cases(ws):
     assert not (ws.path / "cases").exists()
     done = ws.run("stress", ws.solution(c(""), "a.c"), "--runs", "3")
     assert (done.returncode, "No output was checked" in done.stdout) == (0, True)
+    assert "The description has guesses" in done.stdout
 
 
 def test_a_crash_counts_where_the_reference_breaks_a_limit(ws):

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from judge.authoring.tools import ProblemTools, Refused
 from judge.cases.case_set import CaseSet
+from judge.cases.descriptions import has_guesses
 from judge.errors import JudgingError, UsageError, warn
 from judge.judging import casefiles
 from judge.judging.events import Progress, Stage, Step, silent
@@ -43,6 +44,7 @@ class Find(NamedTuple):
     advice: str = ""  # how to get a reference, if there is none
     cases: tuple[str, ...] = ()  # the case that fails or, with no failure, those that pass
     case_size: int = 0  # in bytes, of the case that fails
+    is_guessed: bool = False  # whether parts of the description are marked as guesses
 
 
 def stress(
@@ -196,4 +198,5 @@ class _Session:
         self, result: StressResult, shrunk: ShrunkFailure | None, inputs: Inputs, oracle: Oracle
     ) -> Find:
         advice = "" if oracle.checks is Checks.ALL else how_to_get_one(self._problem)
-        return Find(result, shrunk, bool(shrunk) and inputs.can_validate, oracle.checks, advice)
+        validated, is_guessed = bool(shrunk) and inputs.can_validate, has_guesses(self._problem)
+        return Find(result, shrunk, validated, oracle.checks, advice, is_guessed=is_guessed)
