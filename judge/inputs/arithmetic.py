@@ -1,4 +1,4 @@
-"""Parses the arithmetic in ranges and counts. It is never run as Python.
+"""The arithmetic in ranges, counts and conditions, as `read_arithmetic` builds it.
 
 An expression is compiled into two functions. `value` evaluates it once its variables are known.
 `span` uses interval arithmetic to bound it while some of them are known only to lie in a range.
@@ -11,30 +11,30 @@ a stand-in back among the values, as `2^n / 2^k` can, raises OverflowError.
 
 from __future__ import annotations
 
+import contextlib
 import functools
 import math
 import operator
-import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
 from typing import Any, NamedTuple
 
-from judge.inputs import numerals
+from judge.inputs import lookups, numerals, primes
 from judge.inputs.numerals import MOST_DIGITS
-from judge.names import clipped
 
 Number = int | Fraction
 Span = tuple[Number, Number]  # A lower and an upper bound, both included.
 Values = dict[str, Any]  # Each name's Number. For `Expression.span`, it may be a Span.
 
-_TOKEN = re.compile(r"[0-9][0-9_]*(?:\.[0-9]+)?(?:[eE][-+]?[0-9]+)?|\w+|\*\*|\S")
-_MOST_TOKENS = 100
+COMPARISONS = ("<", "<=", "=", "!=", ">=", ">")
+TESTS = (*COMPARISONS, "and", "or", "prime")  # The signs of what is true or false.
+_VARIABLE = "variable"  # The sign of a name that stands alone.
 _MOST_TERMS = 1000  # They are counted with every square and cube written out.
 _VALUE_BITS = math.ceil(MOST_DIGITS * math.log2(10))
 _EXACT_BITS = 2 * _VALUE_BITS
 _STAND_IN = 1 << (_EXACT_BITS + 1000)
-_TOO_LONG = "the arithmetic is too long; shorten it"
-_TOO_LARGE = f'a number may have {MOST_DIGITS:,} digits; a longer one is a word: "[0-9]{{1..1e6}}"'
+TOO_LONG = "the arithmetic is too long; shorten it"
+TOO_LARGE = f'a number may have {MOST_DIGITS:,} digits; a longer one is a word: "[0-9]{{1..1e6}}"'
 
 
 class Expression(NamedTuple):
@@ -47,26 +47,16 @@ class Expression(NamedTuple):
     digits: int = 0  # The decimal places of its longest literal.
     terms: int = 1
     powers: tuple[Callable[[Values], int], ...] = ()  # Each gives the digits of one power in it.
+    sign: str = ""  # Its outermost operation, if it has one.
+    operands: tuple[Any, ...] = ()  # The expressions that this operation takes.
 
-
-def parse(text: str) -> Expression:
-    """Raises ValueError, with a message that says how to correct the text."""
-    tokens = _TOKEN.findall(text.replace("−", "-").replace("×", "*").replace("·", "*"))
-    if len(tokens) > _MOST_TOKENS:
-        raise ValueError(_TOO_LONG)
-    parser = _Parser(tokens)
-    found = parser.sum()
-    if parser.next:
-        advice = "write * to multiply" if re.match(r"[\w(]", parser.next) else "remove it"
-        raise ValueError(
-            f"{clipped(parser.next, 20)} is out of place in `{text.strip()}`; {advice}"
-        )
-    return found._replace(text=text.strip())
+    def is_just(self, name: str) -> bool:
+        return self.sign == _VARIABLE and name in self.names
 
 
 def constant(number: Number, digits: int = 0) -> Expression:
     if max(abs(number.numerator), number.denominator).bit_length() * 0.3 > MOST_DIGITS:
-        raise ValueError(_TOO_LARGE)
+        raise ValueError(TOO_LARGE)
     return Expression("", frozenset(), lambda _: number, lambda _: (number, number), digits)
 
 
@@ -75,19 +65,78 @@ def variable(name: str) -> Expression:
         known = values[name]
         return known if type(known) is tuple else (known, known)
 
-    return Expression(name, frozenset([name]), operator.itemgetter(name), span)
+    return Expression(name, frozenset([name]), operator.itemgetter(name), span, sign=_VARIABLE)
+
+
+def lookup(name: str, subscripts: Sequence[Expression]) -> Expression:
+    """Compiles `a[i]` or `g[j][i]`. Its `names` hold the key under which `lookups` keeps them."""
+    if any(one.digits or not (one.names or one.value({}) > 0) for one in subscripts):
+        raise ValueError(f"the places in {name} are whole numbers, and count from 1")
+    key, places = lookups.key_of(name, len(subscripts)), [one.value for one in subscripts]
+
+    def value(values: Values) -> Number:
+        found: Number = lookups.item(key, [place(values) for place in places], values)
+        return found
+
+    def span(values: Values) -> Span:
+        kept: lookups.Kept | Span = values.get(key, (0, 0))
+        if isinstance(kept, tuple):
+            return kept
+        spans = [one.span(values) for one in subscripts]
+        with contextlib.suppress(lookups.Missing):
+            if all(low == high for low, high in spans):
+                found = lookups.item(key, [low for low, _ in spans], values)
+                return found, found
+        return kept.summary()[:2]
+
+    names = frozenset([key]).union(*(one.names for one in subscripts))
+    terms = 1 + sum(one.terms for one in subscripts)
+    return Expression("", names, value, span, 0, terms, sign=key, operands=tuple(subscripts))
+
+
+def sum_of(name: str) -> Expression:
+    """Compiles `sum(a)`, the sum of an earlier array or column."""
+    key = lookups.key_of(name)
+
+    def span(values: Values) -> Span:
+        if isinstance(kept := values.get(key, (0, 0)), tuple):
+            return product_span(kept, values.get(lookups.length_key(key), (0, _STAND_IN)))
+        return kept.summary()[2], kept.summary()[2]
+
+    return Expression("", frozenset([key]), lambda values: values[key].summary()[2], span)
+
+
+def primality(number: Expression) -> Expression:
+    def holds(found: Number) -> int:
+        return int(found == int(found) and primes.is_prime(int(found)))
+
+    def span(values: Values) -> Span:
+        low, high = number.span(values)
+        with contextlib.suppress(OverflowError):
+            if low == high:
+                return holds(low), holds(low)
+        return 0, int(high >= 2)
+
+    def value(values: Values) -> int:
+        return holds(number.value(values))
+
+    return Expression("", number.names, value, span, 0, number.terms, (), "prime", (number,))
 
 
 def combined(sign: str, left: Expression, right: Expression) -> Expression:
-    """Applies one of + - * / min max to two expressions. Two constants are folded into one."""
-    apply, digits = _OPERATIONS[sign], max(left.digits, right.digits)
+    """Applies one of `_OPERATIONS` to two expressions. Two constants are folded into one.
+
+    A comparison, an `and` and an `or` are 1 if they hold, and otherwise 0.
+    """
+    apply, digits = _OPERATIONS[sign], 0 if sign in TESTS else max(left.digits, right.digits)
+    if sign in ("/", "%") and not (right.names or right.value({})):
+        raise ValueError("it divides by zero")
     if not (names := left.names | right.names):
-        if sign == "/" and not right.value({}):
-            raise ValueError("it divides by zero")
         return constant(apply(left.value({}), right.value({})), digits)
     if (terms := left.terms + right.terms) > _MOST_TERMS:
-        raise ValueError(_TOO_LONG)
-    first, second, can_shrink = left.value, right.value, sign in ("+", "-", "/")
+        raise ValueError(TOO_LONG)
+    first, second = left.value, right.value
+    can_shrink, is_both = sign in ("+", "-", "/", "%", "gcd"), sign == "and"
 
     def value(values: Values) -> Number:
         operand = first(values)
@@ -96,16 +145,49 @@ def combined(sign: str, left: Expression, right: Expression) -> Expression:
             raise OverflowError
         return result
 
-    def span(values: Values) -> Span:
-        low, high = others = right.span(values)
-        if sign == "/":  # A quotient is largest where the divisor is nearest to zero.
-            divisors = [n for n in (low, high, -1, 1) if n and low <= n <= high] or [1]
-        corners = [
-            apply(a, b) for a in left.span(values) for b in (divisors if sign == "/" else others)
-        ]
-        return min(corners), max(corners)
+    def lazy_value(values: Values) -> int:
+        """The right side may have a meaning only where the left does not settle the matter."""
+        return int(bool(second(values))) if bool(first(values)) == is_both else int(not is_both)
 
-    return Expression("", names, value, span, digits, terms, left.powers + right.powers)
+    def span(values: Values) -> Span:
+        return _span(sign, left.span(values), right.span(values))
+
+    compiled = lazy_value if sign in ("and", "or") else value
+    powers = left.powers + right.powers
+    return Expression("", names, compiled, span, digits, terms, powers, sign, (left, right))
+
+
+def product_span(left: Span, right: Span) -> Span:
+    return _span("*", left, right)
+
+
+def _span(sign: str, left: Span, right: Span) -> Span:
+    """Bounds the result of an operation. It is exact if each operand is one number."""
+    apply, (least, most), (low, high) = _OPERATIONS[sign], left, right
+    if least == most and low == high and (low or sign not in ("/", "%")):
+        return (result := apply(least, low)), result
+    if sign in ("=", "!="):
+        return (0, 1) if least <= high and low <= most else (int(sign == "!="),) * 2
+    if sign == "gcd":
+        return 0, max(most, -least, high, -low)
+    if sign == "%" and not (low == high != 0 and least // low == most // low):
+        return min(low, 0), max(high if least < 0 else min(high, most), 0)
+    operands: Sequence[Number] = left
+    others: Sequence[Number] = right
+    if sign in ("and", "or"):
+        operands, others = ([*one, 0] if one[0] < 0 < one[1] else one for one in (left, right))
+    elif sign == "/":  # A quotient is largest where the divisor is nearest to zero.
+        others = [n for n in (low, high, -1, 1) if n and low <= n <= high] or [1]
+    corners = [apply(a, b) for a in operands for b in others]
+    return min(corners), max(corners)
+
+
+def lookups_in(expression: Expression) -> Iterator[Expression]:
+    """Yields each part such as `a[i]`. Its `sign` is its key, and its `operands` its subscripts."""
+    if expression.sign.endswith(lookups.SUBSCRIPT):
+        yield expression
+    for operand in expression.operands:
+        yield from lookups_in(operand)
 
 
 def within_limit(end: int) -> int:
@@ -133,86 +215,20 @@ _OPERATIONS: dict[str, Callable[[Any, Any], Any]] = {
     "/": operator.floordiv,
     "min": min,
     "max": max,
+    "%": operator.mod,
+    "gcd": lambda left, right: math.gcd(int(left), int(right)),
+    "<": lambda left, right: int(left < right),
+    "<=": lambda left, right: int(left <= right),
+    "=": lambda left, right: int(left == right),
+    "!=": lambda left, right: int(left != right),
+    ">=": lambda left, right: int(left >= right),
+    ">": lambda left, right: int(left > right),
+    "and": lambda left, right: int(bool(left and right)),
+    "or": lambda left, right: int(bool(left or right)),
 }
 
 
-class _Parser:
-    """A recursive-descent parser. From the loosest, its levels are sum, product, sign and atom."""
-
-    def __init__(self, tokens: list[str]) -> None:
-        self._tokens = tokens[::-1]
-
-    @property
-    def next(self) -> str:
-        return self._tokens[-1] if self._tokens else ""
-
-    def _take(self, *wanted: str) -> str:
-        return self._tokens.pop() if self.next in wanted else ""
-
-    def sum(self) -> Expression:
-        found = self._product()
-        while sign := self._take("+", "-"):
-            found = combined(sign, found, self._product())
-        return found
-
-    def _product(self) -> Expression:
-        found = self._signed()
-        while sign := self._take("*", "/"):
-            found = combined(sign, found, self._signed())
-        return found
-
-    def _signed(self) -> Expression:
-        if sign := self._take("-", "+"):
-            return combined(sign, constant(0), self._signed())
-        base = self._atom()
-        return _power(base, self._signed()) if self._take("^", "**") else base
-
-    def _atom(self) -> Expression:
-        if not self.next:
-            raise ValueError("a number or a name is missing")
-        token = self._tokens.pop()
-        if token == "(":
-            return self._closed(self.sum())
-        if token[0] in "0123456789":
-            return _number(token)
-        if not token.isidentifier():
-            text = f"{clipped(token, 20)} is no number or name"
-            raise ValueError(f"{text}; arithmetic has + - * / ^, min, max and len")
-        if not self._take("("):
-            return variable(token)
-        if token == "len":  # In `Values`, a word already stands for its length.
-            return self._closed(self._atom())
-        if token not in ("min", "max"):
-            raise ValueError(
-                f"{token}(…) is not known; there are min, max and len, and * multiplies"
-            )
-        found = self.sum()
-        while self._take(","):
-            found = combined(token, found, self.sum())
-        return self._closed(found)
-
-    def _closed(self, found: Expression) -> Expression:
-        if not self._take(")"):
-            raise ValueError("a ( is not closed")
-        return found
-
-
-def _number(token: str) -> Expression:
-    """Reads a literal exactly. `2.5e5` is an integer, but `1.00` is a decimal with two places."""
-    mantissa, _, exponent = token.lower().replace("_", "").partition("e")
-    whole, _, part = mantissa.partition(".")
-    is_long = len(whole + part) > MOST_DIGITS + 1 or len(exponent) > 7
-    if is_long or abs(power := int(exponent or 0)) > MOST_DIGITS:
-        raise ValueError(_TOO_LARGE)
-    number = numerals.parse((whole + part).encode()) * Fraction(10) ** (power - len(part))
-    digits = max(len(part) - power, 0)
-    is_whole = number.denominator == 1
-    return constant(
-        number.numerator if is_whole else number, 0 if is_whole and exponent else digits
-    )
-
-
-def _power(base: Expression, exponent: Expression) -> Expression:
+def power(base: Expression, exponent: Expression) -> Expression:
     """Compiles a power of a constant, such as 2^k, or a square or cube, such as n^2."""
     if base.names or base.digits or exponent.digits:
         times = 0 if exponent.names else exponent.value({})
@@ -246,4 +262,6 @@ def _power(base: Expression, exponent: Expression) -> Expression:
         low, high = exponent.span(values)
         return raised(low), raised(high)
 
-    return Expression("", exponent.names, value, span, 0, exponent.terms, (digits,))
+    return Expression(
+        "", exponent.names, value, span, 0, exponent.terms, (digits,), "^", (exponent,)
+    )

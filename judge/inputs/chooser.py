@@ -19,7 +19,7 @@ from collections.abc import Sequence
 from random import Random
 from typing import Any
 
-from judge.inputs import graph_rules, graphs, sequences, special_numbers, words
+from judge.inputs import conditions, graph_rules, graphs, sequences, special_numbers, words
 from judge.inputs.arithmetic import Values
 from judge.inputs.description import Description, Domain, Graph, Value
 from judge.inputs.feasibility import Stuck
@@ -81,6 +81,7 @@ class ValueChooser:
         self._rows: Counter[str] = Counter()  # How many words each variable has had.
         self._drawn: Counter[str] = Counter()  # How many numbers each variable has had.
         self._missed: Counter[Trait] = Counter()  # How many values did not follow each choice.
+        self._overruled: set[Trait] = set()  # A condition or a total has changed their values.
         self.tests: Tests = self._option(Kind.TESTS)
         self._form: Form = self._option(Kind.FORM)
         self._levels = Levels(description, roles, reach, rng, self.tests, self._form)
@@ -88,7 +89,19 @@ class ValueChooser:
     def unmet(self) -> set[Trait]:
         """Returns the traits whose choice most of a variable's values could not follow."""
         counts = self._drawn + self._rows
-        return {trait for trait, missed in self._missed.items() if 2 * missed > counts[trait.name]}
+        mostly = {
+            trait for trait, missed in self._missed.items() if 2 * missed > counts[trait.name]
+        }
+        return mostly | self._overruled
+
+    def note_moved(self, name: str, keeps_order: bool) -> None:
+        """Notes that a value was changed after it was picked, so its pattern is not claimed."""
+        if self._domains[name].letters:
+            self._overruled.add(Trait(Kind.WORDS, name))
+        else:
+            self._overruled.add(Trait(self._roles.kind_of(name), name))
+            if name in self._roles.columns and not keeps_order:
+                self._overruled.add(Trait(Kind.ORDER, name))
 
     def _option(self, kind: Kind, name: str = "") -> Any:
         """Returns the option of a trait, and remembers it.
@@ -136,6 +149,15 @@ class ValueChooser:
             self._latest_numbers[name] = (number,)
         return number
 
+    def range_of_sizes(
+        self, name: str, low: int, high: int, count: int, values: Values
+    ) -> tuple[int, int]:
+        """Picks the part of its range for an array of sizes. In a largest input, all are alike."""
+        top = self._levels.size(name, self._option(Kind.SIZE, name), low, high, values)
+        room = count - 1 if self._domains[name].distinct else 0
+        top = min(max(top, low + room), high)
+        return max(low, top - room) if self._reach.full else low, top
+
     def numbers(
         self, name: str, low: int, high: int, count: int, distinct: bool = False
     ) -> list[int]:
@@ -171,9 +193,10 @@ class ValueChooser:
         if count > 1 and can_arrange:
             found = sequences.arranged(order, found)
         self._drawn[name] += count
+        kept = Order.REVERSED if domain.descending else Order.SORTED
         if missed:
             self._missed[Trait(Kind.NUMBERS, name)] += missed
-        if not can_arrange or (domain.sorted and order is not Order.SORTED):
+        if not can_arrange or (domain.sorted and order is not kept):
             self._missed[Trait(Kind.ORDER, name)] += count
         self._latest_numbers[name] = found
         return found
@@ -266,6 +289,8 @@ class ValueChooser:
                 pattern = Words.RANDOM
                 self._missed[Trait(Kind.WORDS, name)] += 1
             found = words.word(self.rng, pattern, letters, length, row)
+        if letters.brackets and pattern is not Words.RANDOM:
+            self.note_moved(name, keeps_order=False)
         self._rows[name] += 1
         self._latest_words[name] = (found,)
         return found
@@ -296,7 +321,8 @@ class ValueChooser:
         found = graphs.numbered(self.rng, graph, self._option(Kind.NUMBERING), found, nodes)
         # Rules such as `v: u+1..n` say which end of an edge comes first.
         first, second = graph.ends
-        if first in self._domains[second].names:
-            is_rising = first in self._domains[second].low.names
+        if first in (domain := self._domains[second]).names:
+            signs = [one[0] for one in map(conditions.comparison, domain.conditions) if one]
+            is_rising = first in domain.low.names or ">" in signs or ">=" in signs
             return [(u, v) if (u < v) == is_rising else (v, u) for u, v in found]
         return found

@@ -2,8 +2,8 @@
 
 The format is a tree. A `Repeat` holds lines and further repeats, a `Line` holds one or more
 alternatives, and an alternative is a sequence of `Field`s. The rules on a single variable are
-merged into its `Domain`. A rule on several values (a `Graph`, `Points` or a `Sum`) is attached to
-the repeat or the field at which it is checked.
+merged into its `Domain`. A rule on several values (a `Graph`, `Points`, a `Sum` or a `Total`) is
+attached to the repeat or the field at which it is checked.
 
 Arithmetic may use only values that come earlier in the input. That invariant lets every reader and
 writer go through an input once, from start to end, with one dictionary of the values so far.
@@ -19,6 +19,8 @@ from typing import NamedTuple
 
 from judge.inputs import numerals
 from judge.inputs.arithmetic import Expression, Number, Values, within_limit
+from judge.inputs.joined import Joined
+from judge.inputs.lookups import Missing
 
 INDEX = "index"  # The position in an array, or else in a repeat, from 1.
 LINES = "lines"  # How often a `*:` repeats.
@@ -66,6 +68,26 @@ class Letters(NamedTuple):
     middle: str
     before: tuple[str, ...] = ()  # The letters that each position may have.
     after: tuple[str, ...] = ()
+    brackets: str = ""  # If the word is balanced, each opening letter and then its closing one.
+
+
+class Condition(NamedTuple):
+    """A test that each value of a variable must pass, such as `n % 2 = 0`."""
+
+    rule: Rule
+    name: str  # The variable, which is the last one of those in the test to be read.
+    test: Expression
+    # The keys of the arrays that the test looks back into while they are still being read. It holds
+    # wherever it would need a value that is not there, as `a > a[index-1]` does for the first.
+    unfinished: frozenset[str] = frozenset()
+
+    def holds(self, values: Values) -> bool:
+        try:
+            return bool(self.test.value(values))
+        except Missing as missing:
+            if missing.key in self.unfinished:
+                return True
+            raise
 
 
 class Domain(NamedTuple):
@@ -80,16 +102,23 @@ class Domain(NamedTuple):
     high: Expression
     digits: int = 0  # Its decimal places.
     letters: Letters | None = None
-    choices: tuple[str, ...] = ()  # The words that it may be, sorted.
+    choices: tuple[str, ...] | Joined = ()  # The words that it may be. A tuple is sorted.
     distinct: bool = False
     sorted: bool = False
     complete: bool = False  # Every value of the range occurs, as in a permutation.
     excepted: tuple[Expression, ...] = ()
     parents: bool = False  # The values are the parents of a tree's nodes, except the root.
+    descending: bool = False  # If it is sorted, it is sorted from the highest.
+    conditions: tuple[Condition, ...] = ()
 
     @property
     def is_word(self) -> bool:
         return bool(self.letters or self.choices)
+
+    @property
+    def listed(self) -> tuple[str, ...]:
+        """Its choices, if the rule lists them one by one."""
+        return self.choices if isinstance(self.choices, tuple) else ()
 
     @property
     def is_joint(self) -> bool:
@@ -103,8 +132,13 @@ class Domain(NamedTuple):
 
     @property
     def names(self) -> frozenset[str]:
-        """The variables that it uses anywhere."""
-        return self.end_names.union(*(one.names for one in self.excepted))
+        """The other variables that it uses anywhere."""
+        return self.end_names.union(*(one.names for one in self.excepted), self.condition_names)
+
+    @property
+    def condition_names(self) -> frozenset[str]:
+        """The other variables that its conditions use."""
+        return frozenset().union(*(one.test.names - {one.name} for one in self.conditions))
 
     def ends(self, values: Values) -> tuple[int, int]:
         """Evaluates its two ends, in the units of a Value."""
@@ -172,7 +206,7 @@ class Points(NamedTuple):
 
 
 class Sum(NamedTuple):
-    """The rule that a total over the input has a maximum.
+    """The rule that a total over the input has a maximum, which the sizes in it must share.
 
     While an input is read or written, `values[key]` holds how much of that maximum is left.
     """
@@ -189,6 +223,38 @@ class Sum(NamedTuple):
 _rule_text = functools.lru_cache(maxsize=64)(Rule.__str__)  # A key is needed for every value added.
 
 
+class Total(NamedTuple):
+    """The rule that a sum or a count over one array, word or repeat lies in a range.
+
+    Unlike a `Sum`, it may fall as well as rise, so it is checked only when that part of the input
+    ends. Until then, `values[key]` holds how far it has come.
+    """
+
+    rule: Rule
+    key: str
+    of: Expression  # What each value adds. If `symbols` is set, it only names the variable.
+    least: Expression | None
+    most: Expression | None
+    symbols: frozenset[str] = frozenset()  # The letters, or the choices, that it counts.
+    counted: str = ""  # For a count, what it counts, as that was written.
+    restarts: frozenset[str] = frozenset()  # The names with each value of which it starts anew.
+
+    @property
+    def bound_names(self) -> frozenset[str]:
+        return frozenset().union(*(end.names for end in (self.least, self.most) if end))
+
+    def amount(self, value: Value, domain: Domain, values: Values) -> Number:
+        """Returns what one value adds. `values` must hold that value already."""
+        if not self.symbols:
+            return self.of.value(values)
+        return sum(map(str(value).count, self.symbols)) if domain.letters else value in self.symbols
+
+    def nearest(self, number: Number, values: Values) -> Number:
+        """Returns the total within its range that is nearest to a number."""
+        number = min(number, self.most.value(values)) if self.most else number
+        return max(number, self.least.value(values)) if self.least else number
+
+
 class Field(NamedTuple):
     """A single value or an array. A field with no name is a `literal`, such as "add"."""
 
@@ -199,9 +265,19 @@ class Field(NamedTuple):
     opens: tuple[Sum, ...] = ()  # The sums whose maximum is known once this value is.
     # If set, this field is not in the input. It is the length of the next array, as in `w[1..50]`.
     unwritten: Rule | None = None
+    totals: tuple[Total, ...] = ()  # Those that its values add to.
+    checks: tuple[Total, ...] = ()  # Those of them that start and end with it.
+    kept: tuple[str, ...] = ()  # The keys under which its values are looked up; see `lookups`.
+
+    @property
+    def starts(self) -> tuple[str, ...]:
+        """The keys that begin anew with it."""
+        return self.kept[:1] if self.length else ()
 
 
 class Line(NamedTuple):
+    """A line of the input. An empty line has one alternative, with no fields."""
+
     alternatives: tuple[tuple[Field, ...], ...]
     text: str
     line: int
@@ -217,12 +293,22 @@ class Repeat(NamedTuple):
     to_end: bool = False
     graphs: tuple[Graph, ...] = ()
     points: tuple[Points, ...] = ()
+    counter: str = ""  # The name of the round's number, as the i of `n as i:`.
+    totals: tuple[Total, ...] = ()  # Those that run on from round to round.
+    checks: tuple[Total, ...] = ()  # Those of them that start and end with it.
+    starts: tuple[str, ...] = ()  # The keys that begin anew with it; see `lookups`.
 
     @property
     def columns(self) -> list[Field]:
         """The single values of its own lines. Over all the rounds, each forms a column."""
         lines = (item for item in self.body if isinstance(item, Line))
         return [field for field in fields(list(lines)) if not field.length]
+
+    @property
+    def full_columns(self) -> list[Field]:
+        """Those of its `columns` that are in every round, and not only in one alternative."""
+        lines = [one for one in self.body if isinstance(one, Line) and len(one.alternatives) == 1]
+        return [field for field in fields(lines) if not field.length]
 
     @property
     def row(self) -> tuple[Field, ...] | None:
@@ -244,7 +330,7 @@ class Description(NamedTuple):
     items: tuple[Item, ...]
     domains: dict[str, Domain]
     sums: tuple[Sum, ...]
-    used: frozenset[str]  # The variables that some arithmetic uses.
+    used: frozenset[str]  # The variables, and the keys of arrays, that some arithmetic uses.
     base: Description | None = None  # The problem's own description, if this one is a group's.
 
 

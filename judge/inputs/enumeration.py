@@ -3,7 +3,8 @@
 Writing an input is a series of choices: a number, a length, a letter, an alternative. The choices
 turn like the wheels of an odometer, and the input is written anew for each setting, because a
 wheel's range may depend on those before it. Only the ranges are heeded on the way. Rules such as
-`distinct`, `tree` and `sum` are left to validation, which drops the inputs that break them.
+`distinct`, `tree`, `sum` or a condition are left to validation, which drops the inputs that
+break them.
 
 Each wheel starts at its highest value. So the first input is usually the one with the most choices,
 and a description that allows far too many is given up at once. To give up is always safe; a list
@@ -14,6 +15,7 @@ import contextlib
 from collections.abc import Iterator, Sequence
 from typing import TypeVar
 
+from judge.inputs import lookups
 from judge.inputs.arithmetic import Expression, Values
 from judge.inputs.description import INDEX, Description, Field, Invalid, Item, Line, Value
 from judge.inputs.validate import validate
@@ -98,31 +100,35 @@ class _Writer:
                 words = [word for field in fields for word in self._words(field, values)]
                 yield from () if item.unwritten else [" ".join(words).rstrip()]
             else:
-                for inner in self._rounds(item.times, values):
+                for inner in self._rounds(item.times, item.starts, values, item.counter):
                     yield from self.lines(item.body, inner)
 
-    def _rounds(self, times: Expression, values: Values) -> Iterator[Values]:
+    def _rounds(
+        self, times: Expression, starts: Sequence[str], values: Values, counter: str = ""
+    ) -> Iterator[Values]:
         """Yields the values that each round of a repeat, or each member of an array, can see."""
         if (count := int(times.value(values))) < 0:
             raise _DeadEnd
         if count > self._longest:
             raise _TooMany
+        lookups.begin(starts, values)
         for index in range(1, count + 1):
-            yield dict(values) if INDEX in self._domains else values | {INDEX: index}
+            yield values | dict.fromkeys({INDEX, counter} - self._domains.keys(), index)
 
     def _words(self, field: Field, values: Values) -> list[str]:
         if not field.name:
             return [field.literal]
         if field.length:
-            return [self._word(field.name, inner) for inner in self._rounds(field.length, values)]
-        word = self._word(field.name, values)
+            members = self._rounds(field.length, field.starts, values)
+            return [self._word(field, inner) for inner in members]
+        word = self._word(field, values)
         return [] if field.unwritten else [word]
 
-    def _word(self, name: str, values: Values) -> str:
-        domain, odometer = self._domains[name], self._odometer
+    def _word(self, field: Field, values: Values) -> str:
+        domain, odometer = self._domains[field.name], self._odometer
         value: Value
         if domain.choices:
-            value = odometer.one_of(domain.choices)
+            value = domain.choices[odometer.number(*domain.ends(values)) - 1]
         elif letters := domain.letters:
             if (length := odometer.number(*domain.ends(values))) > self._longest:
                 raise _TooMany
@@ -130,5 +136,7 @@ class _Writer:
             value = "".join(map(odometer.one_of, letters.before + middle + letters.after))
         else:
             value = odometer.number(*domain.ends(values))
-        values[name] = domain.number(value)
+        values[field.name] = domain.number(value)
+        if field.kept:
+            lookups.keep(field.name, (values[field.name],), values)
         return domain.text(value)

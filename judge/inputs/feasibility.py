@@ -2,8 +2,9 @@
 
 This is an interval check: it may accept an impossible prefix, but never rejects a possible one. It
 goes through the rest of the format once, and gives each variable the span of all the values that it
-might take. It fails if a range is empty, if a count cannot be met (ten distinct values in 1..9), or
-if even the smallest continuation exceeds an allowance.
+might take. It fails if a range is empty, if a count cannot be met (ten distinct values in 1..9), if
+a condition or a total is out of reach, or if even the smallest continuation exceeds an allowance.
+It passes over a condition that looks back into an unfinished array.
 
 An allowance is an amount that the input uses up: what is left of a `sum` rule, or of the budget of
 values that a generated input may hold. Allowances are kept in `Values` beside the variables, under
@@ -13,7 +14,8 @@ keys that no variable can have.
 import math
 from collections.abc import Callable, Sequence
 
-from judge.inputs.arithmetic import Number, Span, Values
+from judge.inputs import conditions, lookups
+from judge.inputs.arithmetic import Number, Span, Values, product_span
 from judge.inputs.description import (
     INDEX,
     Description,
@@ -24,6 +26,8 @@ from judge.inputs.description import (
     Line,
     Repeat,
     Rule,
+    Total,
+    fields,
 )
 
 BUDGET = "<values>"  # The key of the allowance of values that the input may still hold.
@@ -94,20 +98,20 @@ def narrowed(low: int, high: int, possible: Callable[[int, int], bool]) -> tuple
 class IntervalCheck:
     """The interval check for one description.
 
-    Its methods change `values`: they record the span of each variable that they pass, and subtract
-    the least that it can use from each allowance. They raise Stuck if no input can go on from
-    there.
+    Its methods change `values`: they record the span of each variable that they pass, and of what
+    it adds to each total, and subtract the least that it can use from each allowance. They raise
+    Stuck if no input can go on from there.
     """
 
     def __init__(self, description: Description) -> None:
         self._domains = description.domains
-        self._keys = [BUDGET, *(total.key for total in description.sums)]
+        self._keys = [BUDGET, *dict.fromkeys(total.key for total in description.sums)]
         self.tops: dict[str, Number] = {}  # The highest upper bound that each variable has had.
         self.too_long: set[str] = set()  # Their rules allow more digits than a number may have.
 
-    def rest(self, fields: Sequence[Field], items: Sequence[Item], values: Values) -> None:
-        """Checks the remaining `fields` of a line, and then the `items` that follow the line."""
-        for field in fields:
+    def rest(self, line: Sequence[Field], items: Sequence[Item], values: Values) -> None:
+        """Checks the remaining fields of a `line`, and then the `items` that follow the line."""
+        for field in line:
             if field.name:
                 self._field(field, values)
         for item in items:
@@ -118,15 +122,17 @@ class IntervalCheck:
             else:
                 self._alternatives(item, values)
 
-    def needs(self, fields: Sequence[Field], items: Sequence[Item], values: Values) -> Values:
+    def needs(self, line: Sequence[Field], items: Sequence[Item], values: Values) -> Values:
         """Returns the least that the rest uses of each allowance. It leaves `values` unchanged."""
-        self.rest(fields, items, after := dict(values))
+        self.rest(line, items, after := dict(values))
         return {key: values[key] - after[key] for key in self._keys if key in values}
 
     def take(self, field: Field, span: Span, values: Values, count: int = 1) -> None:
         """Records that a field has `count` values within a span."""
         domain = self._domains[field.name]
         values[field.name] = span
+        for key in field.kept:
+            values[key], values[lookups.length_key(key)] = span, (count, count)
         self.tops[field.name] = max(self.tops.get(field.name, span[1]), span[1])
         cost = 1 + (span[0] // LETTERS_PER_VALUE if domain.letters else 0)
         self._spend(BUDGET, count * cost, values, domain.rule)
@@ -155,37 +161,84 @@ class IntervalCheck:
         fewest = domain.high.span(values)[0] - domain.low.span(values)[1] + 1
         excepted = {int(one.value({})) for one in domain.excepted if not one.names}
         choices = high - low + 1 - sum(low <= one * 10**domain.digits <= high for one in excepted)
+        if domain.conditions and domain.distinct:
+            choices = min(choices, conditions.most_values(conditions.on_its_own(domain), low, high))
         most = choices if domain.distinct or not choices else math.inf
         return (int(fewest) if domain.complete else 0), most
 
     def _field(self, field: Field, values: Values) -> None:
         domain, count, own = self._domains[field.name], 1, values
+        counts: Span = (1, 1)
         if field.length:
             fewest, most = field.length.span(values)
             own = {**values, INDEX: (1, max(most, 1))} if INDEX not in self._domains else values
             least, capacity = self._possible_counts(domain, own)
             if (count := int(max(least, fewest, 0))) > min(capacity, most):
                 raise Stuck.on(domain.rule)
+            counts = count, most if capacity >= most else int(capacity)
         elif not self._possible_counts(domain, values)[1]:
             raise Stuck.on(domain.rule)
         ends = domain.low.span(own)[0], domain.high.span(own)[1]
         low, high = domain.clamped(*ends)
         if (low, high) != domain.scaled(*ends):
             self.too_long.add(field.name)
+        if domain.conditions and (
+            left := conditions.candidates(conditions.on_its_own(domain), {}, low, high)
+        ):
+            low, high = left[0], left[-1]
         self.take(field, (domain.number(low), domain.number(max(low, high))), values, count)
+        if field.starts:
+            values[lookups.length_key(field.kept[0])] = counts
+        if domain.conditions or field.totals:
+            self._conditions_and_totals(
+                field, counts, {**own, field.name: values[field.name]}, values
+            )
+
+    def _conditions_and_totals(
+        self, field: Field, counts: Span, own: Values, values: Values
+    ) -> None:
+        """`own` has the spans that the rules of each of the field's values see."""
+        domain = self._domains[field.name]
+        for condition in domain.conditions if counts[0] else ():
+            if not (condition.unfinished or condition.test.span(own)[1]):
+                raise Stuck.on(condition.rule)
+        for total in field.totals:
+            each = total.of.span(own)
+            if total.symbols:
+                can_avoid = not (domain.letters and set(domain.letters.middle) <= total.symbols)
+                can_avoid = can_avoid or any(domain.letters[1:3] if domain.letters else ())
+                each = 0 if can_avoid else each[0], each[1] if domain.letters else 1
+            values[total.key] = self._added(total, each, counts, [field] if field.length else [])
+        _check_totals(field.checks, values)
+
+    def _added(self, total: Total, each: Span, counts: Span, columns: Sequence[Field]) -> Span:
+        """Bounds what some rounds add to a total. Distinct values cannot all be at one end."""
+        least, most = product_span(each, counts)
+        for field in columns:
+            domain = self._domains[field.name]
+            is_whole = not (domain.digits or domain.is_word)
+            if domain.distinct and is_whole and total.of.is_just(field.name) and each[0] >= 0:
+                fewest, largest = counts[0], min(counts[1], each[1] - each[0] + 1)
+                least += fewest * (fewest - 1) // 2
+                most = largest * each[1] - largest * (largest - 1) // 2
+        return least, most
 
     def _alternatives(self, line: Line, values: Values) -> None:
         """A line with alternatives is possible if one of them is, and uses the least of any."""
-        needs, errors = [], []
-        for fields in line.alternatives:
+        afters, errors = [], []
+        for alternative in line.alternatives:
             try:
-                needs.append(self.needs(fields, (), values))
+                self.rest(alternative, (), after := dict(values))
+                afters.append(after)
             except Stuck as stuck:
                 errors.append(stuck)
-        if not needs:
+        if not afters:
             raise errors[0]
-        for key in needs[0]:
-            values[key] -= min(need[key] for need in needs)
+        for key in values.keys() & self._keys:
+            values[key] = max(after[key] for after in afters)
+        for key in {total.key for field in fields([line]) for total in field.totals}:
+            ends = [end for after in afters for end in after.get(key, (0,))]
+            values[key] = min(ends), max(ends)
 
     def _repeat(self, repeat: Repeat, values: Values) -> None:
         """Checks one round, which stands for all of them, and then the number of rounds.
@@ -196,6 +249,8 @@ class IntervalCheck:
         fewest, most = repeat.times.span(values)
         culprit = Rule(repeat.times.text, "…", repeat.line)
         inner = {**values, INDEX: (1, max(most, 1))} if INDEX not in self._domains else dict(values)
+        if repeat.counter:
+            inner[repeat.counter] = 1, max(most, 1)
         limits = [(culprit, 0, math.inf)]
         for graph in repeat.graphs:
             (first, _), (low, high) = graph.low.span(values), graph.high.span(values)
@@ -222,3 +277,26 @@ class IntervalCheck:
         for key in self._keys:
             if key in values:
                 self._spend(key, fewest * (values[key] - inner[key]), values, culprit)
+        for start in repeat.starts:  # The tables round this one see its values too.
+            values.update({key: span for key, span in inner.items() if key.startswith(start)})
+            values[lookups.length_key(start)] = fewest, most
+        for total in repeat.totals:
+            each = inner.get(total.key, (0, 0))
+            values[total.key] = self._added(total, each, (fewest, most), repeat.full_columns)
+        _check_totals(repeat.checks, values)
+
+
+def _check_totals(totals: Sequence[Total], values: Values) -> None:
+    """Each total must be within reach, and counts of different letters must fit in side by side."""
+    taken: dict[frozenset[str], tuple[frozenset[str], Number]] = {}
+    for total in totals:
+        lowest, highest = values[total.key]
+        least = total.least.span(values)[0] if total.least else lowest
+        most = total.most.span(values)[1] if total.most else highest
+        if max(lowest, least) > min(highest, most):
+            raise Stuck.on(total.rule)
+        symbols, needed = taken.get(total.of.names, (frozenset(), 0))
+        if total.symbols and not total.symbols & symbols:
+            taken[total.of.names] = symbols | total.symbols, (needed := needed + max(least, 0))
+            if needed > highest:
+                raise Stuck.on(total.rule)

@@ -8,6 +8,7 @@ from judge.inputs import numerals
 from judge.inputs.arithmetic import Values
 from judge.inputs.description import Domain, Letters
 from judge.inputs.feasibility import LETTERS_PER_VALUE
+from judge.inputs.joined import Joined
 
 MOST_BYTES = 128 << 20
 # Writing a number and reading it back takes time that grows as the square of its length. To bound
@@ -31,7 +32,9 @@ class Meter:
 
     def numbers(self, domain: Domain, low: int, high: int, count: int = 1) -> None:
         """Counts values between two ends, as if each were as long as the longest."""
-        if domain.choices:
+        if isinstance(domain.choices, Joined):
+            width = domain.choices.longest
+        elif domain.choices:
             width = max(len(word.encode()) for word in domain.choices)
         else:
             width = max(numerals.digits(max(high, -low)), domain.digits + 1)

@@ -133,7 +133,8 @@ def _of_values(description: Description, roles: Roles) -> Iterator[Shape]:
 def may_be_factored(description: Description, name: str) -> bool:
     """Whether a variable is a plain integer. One whose range has names is usually a position."""
     domain = description.domains[name]
-    return not (domain.end_names or domain.digits or domain.is_word or domain.complete)
+    is_tied = domain.end_names or domain.conditions or domain.complete
+    return not (is_tied or domain.digits or domain.is_word)
 
 
 def _of_scalars(roles: Roles) -> Iterator[Shape]:

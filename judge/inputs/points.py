@@ -20,6 +20,7 @@ def spread(
     drawn: Mapping[str, list[Value]],
     count: int,
     values: Values,
+    counter: str,
 ) -> dict[str, list[Value]]:
     """Returns a column for each of the names, such that no point occurs twice.
 
@@ -45,11 +46,15 @@ def spread(
             values[name] = domain.number(point[-1])
             if any(values[name] == one.value(values) for one in domain.excepted):
                 return None
+            if not all(one.holds(values) for one in domain.conditions):
+                return None
         return tuple(point)
 
     for index in range(count):
         if has_index:
             values[INDEX] = index + 1
+        if counter:
+            values[counter] = index + 1
         point, failed = near(index, 0), 0
         while point is None or point in found:
             if (failed := failed + 1) > tries:

@@ -7,12 +7,15 @@ shrinker can then treat it like any other size.
 
 import re
 
-from judge.inputs import arithmetic
+from judge.inputs import arithmetic, read_arithmetic
 from judge.inputs.description import LINES, DescriptionError, Field, Item, Line, Repeat, Rule
 from judge.names import clipped
 
 _QUOTED = r""""[^"]*"|'[^']*'|“[^”]*”"""
-_TOKEN = re.compile(rf"{_QUOTED}|[^\s|\[]+(?:\s*\[[^\]]*\]?)*[^\s|]*|\S")
+_INSIDE = r"(?:[^\[\]]|\[(?:[^\[\]]|\[[^\[\]]*\])*\])*"  # An array's length, as in `a[k[p[i]]]`.
+_TOKEN = re.compile(rf"{_QUOTED}|[^\s|\[]+(?:\s*\[{_INSIDE}\]?)*[^\s|]*|\S")
+_COUNTER = re.compile(r"(.*[\w)\]]|\*)\s+as\s+(\w+)")
+_EMPTY = ('""', "''", "“”")
 _COUNT = re.compile(r"""([^:"'“]*):(.*)""")
 _MOST_LINES, _MOST_DEPTH = 200, 8
 
@@ -68,12 +71,14 @@ def _items(
     """Parses one line of the format and, if it starts a repeat, the body of that repeat."""
     if not (found := _COUNT.fullmatch(text)):
         return (_line(text, number),)
-    count, rest = found[1].strip(), found[2].strip()
+    count, counter, rest = found[1].strip(), "", found[2].strip()
+    if (named := _COUNTER.fullmatch(count)) and named[2].isidentifier():
+        count, counter = named.groups()
     if depth == _MOST_DEPTH:
         raise ValueError(f"repeats nest more than {_MOST_DEPTH} deep; flatten them")
     if count == "*" and depth:
         raise ValueError("`*:` runs to the end of the input, so it cannot repeat; give it a count")
-    times = arithmetic.parse(LINES if count == "*" else count)
+    times = read_arithmetic.parse(LINES if count == "*" else count)
     if rest:
         body = _items(rest, number, rows, indent, depth + 1)
     elif rows and rows[-1][0] > indent:
@@ -81,12 +86,14 @@ def _items(
     else:
         raise ValueError(f"`{text}` repeats nothing; put a line after the colon, or indent a block")
     if count != "*":
-        return (Repeat(times, body, number),)
-    counter = Line(((Field(LINES),),), LINES, number, unwritten=True)
-    return counter, Repeat(times, body, number, to_end=True)
+        return (Repeat(times, body, number, counter=counter),)
+    how_often = Line(((Field(LINES),),), LINES, number, unwritten=True)
+    return how_often, Repeat(times, body, number, to_end=True, counter=counter)
 
 
 def _line(text: str, number: int) -> Line:
+    if text in _EMPTY:
+        return Line(((),), text, number)
     alternatives: list[list[Field]] = [[]]
     for token in _TOKEN.findall(text):
         if token == "|":
@@ -104,8 +111,8 @@ def _line(text: str, number: int) -> Line:
 
 def _free_array(token: str, number: int) -> list[Field]:
     """Parses `w[0..5]` into an unwritten length and an array. Any other token gives nothing."""
-    found = re.fullmatch(r"(\w+)\s*\[([^\[\]]*\.\.[^\[\]]*)\]", token)
-    if not (found and found[1].isidentifier()):
+    found = re.fullmatch(rf"(\w+)\s*\[({_INSIDE})\]", token)
+    if not (found and found[1].isidentifier() and ".." in found[2]):
         return []
     length = Field(token, unwritten=Rule(token, found[2], number))
     return [length, Field(found[1], arithmetic.variable(token))]
@@ -114,14 +121,16 @@ def _free_array(token: str, number: int) -> list[Field]:
 def _field(token: str) -> Field:
     if re.fullmatch(r"-?[0-9]+(\.[0-9]+)?", token):
         return Field(literal=token)
+    if token in _EMPTY:
+        raise ValueError(f"{token} is an empty line, so it stands alone; give it a line of its own")
     if re.fullmatch(_QUOTED, token):
         if len(token[1:-1].split()) != 1:
             raise ValueError(f"{token} must be one word; quote each word by itself")
         return Field(literal=token[1:-1].strip())
     if token.isidentifier():
         return Field(token)
-    if (found := re.fullmatch(r"(\w+)\s*\[([^\[\]]*)\]", token)) and found[1].isidentifier():
-        return Field(found[1], arithmetic.parse(found[2]))
+    if (found := re.fullmatch(rf"(\w+)\s*\[({_INSIDE})\]", token)) and found[1].isidentifier():
+        return Field(found[1], read_arithmetic.parse(found[2]))
     if grid := re.fullmatch(r"(\w+)\[([^\[\]]*)\]\[([^\[\]]*)\]", token):
         raise ValueError(f"write {token} as lines: `{grid[2]}: {grid[1]}[{grid[3]}]`")
     if "," in token:

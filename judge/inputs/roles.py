@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from judge.inputs import feasibility
 from judge.inputs.description import INDEX, Description, Graph, Item, Repeat, fields, repeats
+from judge.inputs.lookups import name_of
 from judge.inputs.traits import Kind
 
 _MOST_POSITIONS = 10**7  # A solution keeps no array that is longer.
@@ -31,7 +32,10 @@ class Roles:
         counts = [r.times for r in repeats(items)] + [f.length for f in fields(items) if f.length]
         counts += [domain.high for domain in domains.values() if domain.letters]
         counts += [graph.high for graph, _ in self.graphs]
-        self.sizes = {name for count in counts for name in count.names if name in domains}
+        self.sizes = {name_of(name) for count in counts for name in count.names} & domains.keys()
+        for total in (total for field in fields(items) for total in field.totals):
+            if total.least and not total.counted and total.of.names & self.sizes:
+                self.sizes |= total.least.names & domains.keys()  # As the m of `sum k: m..m`.
 
         outer = [repeat.times for repeat in repeats(items) if self.holds_tests(repeat)]
         others = {name for count in counts if count not in outer for name in count.names}
@@ -97,7 +101,7 @@ class Roles:
     def holds_tests(self, repeat: Repeat) -> bool:
         """Whether each round is a whole test: it has its own size, or a word that a sum limits."""
         return any(
-            (field.name in self.sizes and not field.unwritten)
+            (field.name in self.sizes and not (field.unwritten or field.kept))
             or (field.adds_to and self._description.domains[field.name].letters)
             for field in fields(repeat.body)
         )

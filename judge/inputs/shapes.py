@@ -18,9 +18,11 @@ from judge.inputs.captions import caption
 from judge.inputs.chooser import ValueChooser
 from judge.inputs.description import Description, DescriptionError, Invalid
 from judge.inputs.feasibility import BUDGET, OverBudget, Stuck
+from judge.inputs.fitting import Pace
 from judge.inputs.generate import Writer
 from judge.inputs.graphs import Numbering
 from judge.inputs.levels import Reach
+from judge.inputs.lookups import Missing
 from judge.inputs.meter import MOST_BYTES, Full
 from judge.inputs.roles import Roles
 from judge.inputs.traits import NUMBERING, Kind, Shape, Tests
@@ -74,7 +76,7 @@ def sample(description: Description, seed: int, size: int, wide: bool = True) ->
             dict.fromkeys(roles.lengths, most), False, near=2 + size, wide=wide or attempt > 9
         )
         try:
-            return _attempt(description, roles, None, reach, 40 + 10 * most, rng)[0]
+            return _attempt(description, roles, None, reach, 40 + 10 * most, rng, attempt)[0]
         except Full:
             raise TooLarge(_OVER_BYTES, description) from None
         except Stuck as stuck:
@@ -142,7 +144,7 @@ def _largest(description: Description, shape: Shape, part: Fraction, budget: int
         if attempt == 3 and roles.graphs:  # the nodes may have rules that only their order meets
             shape = shape.with_choices({NUMBERING: Numbering.IN_ORDER})
         try:
-            data, writer = _attempt(description, roles, shape, reach, budget, rng)
+            data, writer = _attempt(description, roles, shape, reach, budget, rng, attempt)
         except OverBudget:
             obstacle = _OVER_VALUES if budget == MOST_VALUES else _OVER_BYTES
             continue
@@ -170,10 +172,11 @@ def _attempt(
     reach: Reach,
     budget: int,
     rng: Random,
+    attempt: int = 0,
 ) -> tuple[bytes, Writer]:
     """An input with at most `budget` values beyond the least that it needs.
 
-    With no shape, its traits are random.
+    With no shape, its traits are random. Successive attempts take each `Pace` in turn.
     """
     values: Values = feasibility.allowances(description)
     needs = feasibility.IntervalCheck(description).needs((), description.items, values)
@@ -181,11 +184,14 @@ def _attempt(
         raise TooLarge(f"the smallest input has over {4 * MOST_VALUES:,} values", description)
     values = {key: max(needs[key], math.ceil(most * reach.share)) for key, most in values.items()}
     values[BUDGET] = needs[BUDGET] + budget
-    writer = Writer(description, roles, ValueChooser(description, roles, shape, reach, rng))
+    chooser = ValueChooser(description, roles, shape, reach, rng)
+    writer = Writer(description, roles, chooser, list(Pace)[attempt % len(Pace)])
     try:
         writer.block(description.items, values, {})
     except ZeroDivisionError:
         raise Stuck("a rule that divides by zero", description.items[0].line) from None
+    except Missing as missing:
+        raise Stuck(f"a rule for which {missing}", description.items[0].line) from None
     except OverflowError:
         text = "a rule whose numbers are too large to work out"
         raise Stuck(text, description.items[0].line) from None

@@ -5,7 +5,8 @@ import itertools
 import math
 from enum import Enum
 
-_WITNESSES = (2, 3, 5, 7, 11, 13, 17, 19, 23, 29, 31, 37, 41)
+from judge.inputs.primes import is_prime
+
 _LARGEST = 1 << 130  # Larger primes are slow to find, and no program factors them.
 _SIEVED = 1 << 16  # The primes that a sieve uses. Beyond its square, each survivor needs a test.
 _MOST_TESTED = 256  # primes that a pool holds, if each needs a test
@@ -42,18 +43,6 @@ def pool(kind: Special, low: int, high: int, count: int) -> list[int]:
             step = {Special.ALL_ONES: -1, Special.POWER_OF_TWO: 0, Special.PAST_POWER: 1}[kind]
             found = [(1 << ((high - step).bit_length() - 1)) + step]
     return [number for number in found if number >= low]
-
-
-def is_prime(number: int) -> bool:
-    """The Miller-Rabin test. With these witnesses it is exact below 3e24."""
-    if number < 2 or any(number % witness == 0 for witness in _WITNESSES):
-        return number in _WITNESSES
-    twos = ((number - 1) & (1 - number)).bit_length() - 1
-    for witness in _WITNESSES:
-        power = pow(witness, (number - 1) >> twos, number)
-        if power != 1 and all(pow(power, 1 << step, number) != number - 1 for step in range(twos)):
-            return False
-    return True
 
 
 @functools.lru_cache(maxsize=64)

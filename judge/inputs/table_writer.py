@@ -28,13 +28,21 @@ class TableWriter:
         self._domains, self._chooser = description.domains, chooser
 
     def can_write(self, repeat: Repeat) -> bool:
-        """It cannot look ahead, so no tied value may have another tied to it, or a joint rule."""
+        """It cannot look ahead, so no tied value may have another tied to it, or a joint rule.
+
+        A condition must be one that a whole column can be made to meet as it is drawn.
+        """
         if not tables.is_table(repeat, self._domains):
             return False
         own = {field.name: self._domains[field.name] for field in repeat.columns}
         ends = {name for graph in repeat.graphs for name in graph.ends}
         ends |= {name for points in repeat.points for name in points.names}
         tied = {name for name, domain in own.items() if domain.end_names & {*own, INDEX}} - ends
+        for name, domain in own.items():
+            looks_back = any(one.unfinished for one in domain.conditions)
+            is_tied = name in tied or domain.condition_names & {*own, INDEX} or domain.excepted
+            if domain.conditions and name not in ends and (looks_back or is_tied or domain.is_word):
+                return False
         return not any(
             domain.end_names & tied or (domain.is_joint and (name in tied or domain.excepted))
             for name, domain in own.items()

@@ -15,7 +15,8 @@ from typing import Any
 
 from judge.inputs import tokens
 from judge.inputs.arithmetic import Expression, Values
-from judge.inputs.description import INDEX, Domain, Field, Line, Repeat, Value
+from judge.inputs.description import INDEX, Condition, Domain, Field, Line, Repeat, Value
+from judge.inputs.lookups import name_of
 
 Columns = dict[str, Sequence[Any]]  # By name, a value for each row. It may hold INDEX.
 
@@ -26,7 +27,7 @@ def is_table(repeat: Repeat, domains: Mapping[str, Domain]) -> bool:
     if len(repeat.body) > 1 or not isinstance(line, Line):
         return False
     fields = [field for one in line.alternatives for field in one if field.name]
-    if any(field.length or field.unwritten or field.adds_to or field.opens for field in fields):
+    if repeat.counter or not line.alternatives[0] or not all(map(_is_simple, fields)):
         return False
     own = {field.name for field in fields}
     if len(line.alternatives) > 1 and (
@@ -37,9 +38,15 @@ def is_table(repeat: Repeat, domains: Mapping[str, Domain]) -> bool:
     return all(can_be_tied(domain, domains) for domain in tied)
 
 
+def _is_simple(field: Field) -> bool:
+    """Whether it is a single value that nothing outside its own row needs."""
+    is_needed = field.adds_to or field.opens or field.totals or field.kept
+    return not (field.length or field.unwritten or is_needed)
+
+
 def can_be_tied(domain: Domain, domains: Mapping[str, Domain]) -> bool:
     """Whether a variable and all that its rule uses are integers, which need no scaling."""
-    used = [domain, *(domains[name] for name in domain.names if name in domains)]
+    used = [domain, *(domains[name] for name in map(name_of, domain.names) if name in domains)]
     parts = (domain.low, domain.high, *domain.excepted)
     is_plain = not any(one.digits or one.is_word for one in used)
     return is_plain and not any(part.digits or part.powers for part in parts)
@@ -50,8 +57,8 @@ def by_row(expression: Expression, values: Values, columns: Columns, count: int)
     names = [name for name in expression.names if name in columns]
     if not names:
         return [expression.value(values)] * count
-    if expression.text in names:
-        return columns[expression.text]
+    if expression.is_just(names[0]):
+        return columns[names[0]]
     row, found, value = dict(values), [], expression.value
     for cells in zip(*(columns[name] for name in names)):  # noqa: B905  (for Python 3.9)
         row.update(zip(names, cells))  # noqa: B905
@@ -107,20 +114,32 @@ def column(
     cells: list[bytes], domain: Domain, values: Values, columns: Columns
 ) -> Sequence[Value] | None:
     """Reads the values of one variable. `columns` holds those that its rule may be tied to."""
-    if domain.is_word:
-        return tokens.all_words(cells, domain, values)
+    if any(one.unfinished or domain.is_word for one in domain.conditions):
+        return None
+    try:
+        if domain.is_word:
+            return tokens.all_words(cells, domain, values)
+        return _integers(cells, domain, values, columns)
+    except ArithmeticError:  # An earlier row may be at fault, and must be named first.
+        return None
+
+
+def _integers(
+    cells: list[bytes], domain: Domain, values: Values, columns: Columns
+) -> list[int] | None:
     if domain.digits or (numbers := tokens.all_integers(cells)) is None:
         return None
 
     def holds(compare: Any, expression: Expression) -> bool:
         return all(map(compare, numbers, by_row(expression, values, columns, len(numbers))))
 
-    try:
-        if domain.end_names & columns.keys():
-            fits = holds(operator.ge, domain.low) and holds(operator.le, domain.high)
-        else:
-            low, high = domain.ends(values)
-            fits = low <= min(numbers) and max(numbers) <= high
-        return numbers if fits and all(holds(operator.ne, one) for one in domain.excepted) else None
-    except ArithmeticError:  # An earlier row may be at fault, and must be named first.
-        return None
+    def passes(condition: Condition) -> bool:
+        return all(by_row(condition.test, values, {**columns, condition.name: numbers}, len(cells)))
+
+    if domain.end_names & columns.keys():
+        fits = holds(operator.ge, domain.low) and holds(operator.le, domain.high)
+    else:
+        low, high = domain.ends(values)
+        fits = low <= min(numbers) and max(numbers) <= high
+    fits = fits and all(holds(operator.ne, one) for one in domain.excepted)
+    return numbers if fits and all(map(passes, domain.conditions)) else None

@@ -72,7 +72,7 @@ class Tally:
                 self._widen(name, number, number)
             if name in watched:
                 self._approach(name, number, number, values)
-            if type(value) is str and self._domains[name].choices:
+            if type(value) is str and self._domains[name].listed:
                 self.words.add((name, value))
         for field in fields:
             for total in field.adds_to:
@@ -83,7 +83,7 @@ class Tally:
     def array(self, name: str, found: Sequence[Value], values: Values) -> None:
         """Notes an array that is not empty, and whose values were read one by one."""
         domain = self._domains[name]
-        if domain.choices:
+        if domain.listed:
             self.words.update((name, word) for word in set(found))
         numbers = list(map(domain.number, found))
         if INDEX in self._domains or INDEX not in domain.end_names:

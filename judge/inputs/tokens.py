@@ -5,8 +5,8 @@ import operator
 import re
 from collections.abc import Sequence
 
-from judge.inputs import numerals
-from judge.inputs.arithmetic import Values
+from judge.inputs import brackets, numerals
+from judge.inputs.arithmetic import Number, Values
 from judge.inputs.description import Domain, Letters, Value
 from judge.names import clipped, count_text
 from judge.text import decode_output
@@ -25,7 +25,8 @@ def one(token: bytes, domain: Domain, values: Values) -> Value:
     """Reads one token. Raises ValueError, whose text follows the name, as in `is 7, …`."""
     if domain.choices:
         if (word := decode_output(token)) not in domain.choices:
-            raise ValueError(f"is {shown(token)}, which is none of the words")
+            kind = "none of the words" if type(domain.choices) is tuple else "not of that form"
+            raise ValueError(f"is {shown(token)}, which is {kind}")
         return word
     low, high = domain.ends(values)
     if domain.letters:
@@ -66,7 +67,9 @@ def all_words(tokens: list[bytes], domain: Domain, values: Values) -> list[str] 
         return None
     found = decode_output(b" ".join(tokens)).split(" ")
     if not domain.letters:
-        return found if set(found) <= set(domain.choices) else None
+        return found if all(word in domain.choices for word in set(found)) else None
+    if domain.letters.brackets:
+        return None
     low, high = domain.ends(values)
     fits = low <= min(map(len, found)) and max(map(len, found)) <= high
     return found if fits and all(map(_pattern(domain.letters).fullmatch, found)) else None
@@ -80,11 +83,19 @@ def out_of_order(column: Sequence[Value], domain: Domain) -> tuple[str, int] | N
             if value in seen:
                 return f"holds {shown(domain.text(value))} twice, but is to be distinct", index
             seen.add(value)
-    if domain.sorted and any(falls := list(map(operator.gt, column, column[1:]))):
-        index = falls.index(True) + 1
+    is_wrong, order = (operator.lt, "descending") if domain.descending else (operator.gt, "sorted")
+    if domain.sorted and any(wrong := list(map(is_wrong, column, column[1:]))):
+        index = wrong.index(True) + 1
         before, after = (shown(domain.text(value)) for value in column[index - 1 : index + 1])
-        return f"has {after} after {before}, but is to be sorted", index
+        return f"has {after} after {before}, but is to be {order}", index
     return None
+
+
+def shown_total(number: Number, domain: Domain) -> str:
+    """Writes a sum or a count of a variable's values, with its decimal places if it needs them."""
+    if number == int(number):
+        return _shown_end(int(number), domain._replace(digits=0))
+    return _shown_end(domain.scaled(number, number)[1], domain)
 
 
 def _shown_number(text: str) -> str:
@@ -123,6 +134,8 @@ def _word(token: bytes, letters: Letters, low: int, high: int) -> str:
         places = zip(word, letters.before + middle + letters.after, strict=True)
         index = next(i for i, (letter, known) in enumerate(places) if letter not in known)
         raise ValueError(f"has {word[index]!r} as its letter {index + 1:,}")
+    if letters.brackets and (fault := brackets.fault(word, letters.brackets)):
+        raise ValueError(f"is not balanced: {fault}")
     return word
 
 

@@ -9,7 +9,8 @@ from typing import Literal, NamedTuple
 from judge.inputs import feasibility, numerals, witness
 from judge.inputs.arithmetic import Number, Values
 from judge.inputs.description import Description, Field, Line, Sum, fields, repeats, walk
-from judge.inputs.notation import ANY_LINES
+from judge.inputs.lookups import name_of
+from judge.inputs.read_where import ANY_LINES
 from judge.inputs.tally import Approach, End, Tally
 
 _VAST = 10**numerals.SHORT
@@ -60,7 +61,7 @@ class _Bounds:
         counts += [field.length for field in fields(items) if field.length]
         counts += [domain.high for domain in domains.values() if domain.letters]
         self._sizes = {name for name, domain in domains.items() if domain.letters}
-        self._sizes.update(*(count.names for count in counts))
+        self._sizes.update(name_of(name) for count in counts for name in count.names)
 
     def unreached(self) -> Iterator[Unreached]:
         first: dict[str, Field] = {}
@@ -79,7 +80,7 @@ class _Bounds:
     def _of_variable(self, field: Field) -> Iterator[Unreached]:
         name, domain = field.name, self._description.domains[field.name]
         if domain.choices:
-            unused = (word for word in domain.choices if (name, word) not in self._tally.words)
+            unused = (word for word in domain.listed if (name, word) not in self._tally.words)
             yield from (Unreached(f"{name} = {w}", "unused") for w in unused if not self._base)
             return
         if name in self._nodes or domain.parents or domain.complete or domain.rule == ANY_LINES:

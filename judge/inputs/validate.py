@@ -2,16 +2,16 @@
 
 The input is read once, along the format. Each value is checked as it is read, against the values
 before it. A rule on a whole array or column, such as `distinct` or `tree`, is checked when that
-array or repeat ends. Lines past the end of the input read as empty, since an empty array or word
-may come last. Of a line's alternatives, the first that fits is taken, and that choice is never
-undone.
+array or repeat ends, and so is a `Total`. Lines past the end of the input read as empty, since an
+empty array or word may come last. Of a line's alternatives, the first that fits is taken, and that
+choice is never undone.
 """
 
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from judge.inputs import feasibility, graph_rules, numerals, tables, tokens
-from judge.inputs.arithmetic import Span, Values
+from judge.inputs import feasibility, graph_rules, lookups, numerals, tables, tokens
+from judge.inputs.arithmetic import Number, Span, Values
 from judge.inputs.description import (
     INDEX,
     LINES,
@@ -24,10 +24,13 @@ from judge.inputs.description import (
     Points,
     Repeat,
     Rule,
+    Total,
     Value,
 )
 from judge.inputs.tally import Tally
 from judge.names import count_text
+
+_MOST_IDLE_ROUNDS = 10**6  # A repeat is over once so many rounds in a row have read nothing.
 
 
 class Reading(NamedTuple):
@@ -37,6 +40,7 @@ class Reading(NamedTuple):
     open_count: int  # How often a `*:` repeats.
     # For the repeat that ended last: how many lines come before each round, and then its own end.
     round_starts: Sequence[int] = ()
+    line_count: int = 0  # How many lines were read, with any empty ones that the format ends in.
 
 
 class _Column(NamedTuple):
@@ -74,9 +78,11 @@ class _InputReader:
         except OverflowError:
             text = "with these values, a rule has numbers too large to work out; simplify it"
             raise Invalid(text, self._taken) from None
+        except lookups.Missing as missing:
+            raise Invalid(f"{missing}, but a count needs it", max(self._taken, 1)) from None
         if self._taken < len(self._lines):
             raise Invalid("the input should have ended before this line", self._taken + 1)
-        return Reading(self._alternatives, self._open_count, self._round_starts)
+        return Reading(self._alternatives, self._open_count, self._round_starts, self._taken)
 
     def _invalid(self, text: str, rule: Rule, line: int = 0) -> Invalid:
         return Invalid(text, line or max(self._taken, 1), rule)
@@ -87,7 +93,10 @@ class _InputReader:
                 if not item.unwritten:
                     self._line(item, values, columns)
             elif item.to_end:
-                self._to_end(item, values, len(self._lines) - len(items[index + 1 :]))
+                after = list(items[index + 1 :])
+                while after and isinstance(after[-1], Line) and not after[-1].alternatives[0]:
+                    after.pop()  # The input's last empty lines were stripped.
+                self._to_end(item, values, len(self._lines) - len(after))
             else:
                 self._repeat(item, values, self._count(item.times.value(values), item.times.text))
 
@@ -109,30 +118,16 @@ class _InputReader:
 
     def _repeat(self, repeat: Repeat, values: Values, count: int, end: int | None = None) -> int:
         """Reads `count` rounds, but stops at line `end` if given. Returns how many it read."""
-        starts: Sequence[int] = range(self._taken, self._taken + count + 1)  # as for a table
+        self._round_starts = range(self._taken, self._taken + count + 1)  # as for a table
+        self._begin(repeat, values)
         if (columns := self._table(repeat, values, count)) is None:
-            starts = [self._taken]
             columns = {
                 field.name: _Column([], [])
                 for field in repeat.columns
                 if self._domains[field.name].is_joint
             } | {name: _Column([], []) for graph in repeat.graphs for name in graph.ends}
             columns |= {name: _Column([], []) for one in repeat.points for name in one.names}
-            outer = values.get(INDEX)
-            for done in range(count):
-                if end is not None and self._taken >= end:
-                    count = done
-                    break
-                before = self._taken
-                if self._has_index:
-                    values[INDEX] = done + 1
-                self._block(repeat.body, values, columns)
-                starts.append(self._taken)
-                if before == self._taken or (before > len(self._lines) + 1 and not self._has_index):
-                    break  # This round read nothing, and so will all the later ones.
-            if self._has_index:
-                values[INDEX] = outer
-        self._round_starts = starts
+            count = self._rounds(repeat, values, columns, count, end)
         for name, column in columns.items():
             self._check_order(name, column, values)
         for points in repeat.points:
@@ -143,7 +138,61 @@ class _InputReader:
             low, high = int(graph.low.value(values)), int(graph.high.value(values))
             if found := graph_rules.fault(graph, edges, low, high):
                 raise self._invalid(found[0], graph.rule, second.lines[found[1]] if edges else 0)
+        self._check_totals(repeat.checks, values)
         return count
+
+    def _rounds(
+        self,
+        repeat: Repeat,
+        values: Values,
+        columns: dict[str, _Column],
+        count: int,
+        end: int | None,
+    ) -> int:
+        """Reads the rounds one by one, and returns how many there were.
+
+        A round that reads nothing, or only what lies past the end, is idle. If the rounds are all
+        alike, the later ones will be idle too, and are skipped: there may be 1e18 of them.
+        """
+        outer, idle, starts = values.get(INDEX), 0, [self._taken]
+        are_alike = not (self._has_index or repeat.counter or repeat.starts or repeat.totals)
+        for done in range(count):
+            if end is not None and self._taken >= end:
+                count = done
+                break
+            before = self._taken
+            if self._has_index:
+                values[INDEX] = done + 1
+            if repeat.counter:
+                values[repeat.counter] = done + 1
+            self._block(repeat.body, values, columns)
+            starts.append(self._taken)
+            idle = idle + 1 if before == self._taken or before > len(self._lines) + 1 else 0
+            if idle and (are_alike or idle > _MOST_IDLE_ROUNDS):
+                self._taken += (count - done - 1) * (self._taken - before)
+                break
+        if self._has_index:
+            values[INDEX] = outer
+        self._round_starts = starts
+        return count
+
+    def _begin(self, part: Repeat | Field, values: Values) -> None:
+        lookups.begin(part.starts, values)
+        for total in part.checks:
+            values[total.key] = 0
+
+    def _check_totals(self, totals: Sequence[Total], values: Values) -> None:
+        for total in totals:
+            if (found := values[total.key]) != (bound := total.nearest(found, values)):
+                raise self._invalid(self._total_fault(total, found, bound), total.rule)
+
+    def _total_fault(self, total: Total, found: Number, bound: Number) -> str:
+        widest = max((self._domains[name] for name in total.of.names), key=lambda one: one.digits)
+        shown, limit = (tokens.shown_total(number, widest) for number in (found, bound))
+        subject = (
+            f"the count of {total.counted}" if total.counted else f"the sum of {total.of.text}"
+        )
+        return f"{subject} is {shown}, which is {'more' if found > bound else 'less'} than {limit}"
 
     def _table(self, repeat: Repeat, values: Values, count: int) -> dict[str, _Column] | None:
         """Reads a repeated line at once, if it can. If it returns None, it has read nothing."""
@@ -236,6 +285,8 @@ class _InputReader:
         if self._taken > len(self._lines):
             return Invalid(f"the input ends where `{line.text}` should come", len(self._lines) + 1)
         found = f"`{tokens.shown(b' '.join(words[:41]))}`" if words else "an empty line"
+        if not line.alternatives[0]:
+            return Invalid(f"{found} stands where an empty line should come", self._taken)
         return Invalid(f"{found} is not `{line.text}`: {text}", self._taken)
 
     def _fields(
@@ -273,7 +324,11 @@ class _InputReader:
                     if not (field is fields[-1] and domain.letters and domain.ends(values)[0] <= 0):
                         raise self._mismatch(line, words, f"{field.name} is missing")
                     words = [*words, b""]  # The line ends with an empty word.
+                if field.checks:
+                    self._begin(field, values)
                 read.append((field.name, self._value(field, domain, words[at], values)))
+                if field.checks:
+                    self._check_totals(field.checks, values)
                 at += 1
         if at < len(words):
             raise self._mismatch(
@@ -297,11 +352,14 @@ class _InputReader:
         is_plain = not (is_tied or domain.is_word)
         found: list[Value] = []
         span: Any = None
+        self._begin(field, values)
         can_be_whole = not is_tied or tables.can_be_tied(domain, self._domains)
-        if can_be_whole and not field.adds_to and (is_plain or not self._tally):
+        if can_be_whole and not (field.adds_to or field.totals) and (is_plain or not self._tally):
             places: tables.Columns = {INDEX: range(1, len(words) + 1)} if is_tied else {}
             found = list(tables.column(words, domain, values, places) or ())
             span = (min(found), max(found)) if found and self._tally else None
+            if field.kept:
+                lookups.keep(field.name, map(domain.number, found), values)
         for index, word in enumerate(() if found else words, 1):
             if self._has_index:
                 values[INDEX] = index
@@ -309,17 +367,30 @@ class _InputReader:
         if self._has_index:
             values[INDEX] = outer
         self._check_order(field.name, _Column(found, []), values)
+        self._check_totals(field.checks, values)
         return found, span
 
     def _value(
         self, field: Field, domain: Domain, word: bytes, values: Values, index: int = 0
     ) -> Value:
+        rule = domain.rule
         try:
             value = tokens.one(word, domain, values)
-        except ValueError as error:
+            values[field.name] = domain.number(value)
+            for condition in domain.conditions:
+                rule = condition.rule
+                if not condition.holds(values):
+                    raise ValueError(f"is {tokens.shown(word)}, but is to be {condition.test.text}")
+        except (ValueError, lookups.Missing) as error:
             name = f"value {index:,} of {field.name}" if index else field.name
-            raise self._invalid(f"{name} {error}", domain.rule) from None
-        values[field.name] = domain.number(value)
+            text = (
+                str(error) if isinstance(error, ValueError) else f"cannot be checked, since {error}"
+            )
+            raise self._invalid(f"{name} {text}", rule) from None
+        if field.kept:
+            lookups.keep(field.name, (values[field.name],), values)
+        for running in field.totals:
+            values[running.key] += running.amount(value, domain, values)
         for total in field.adds_to:
             key = total.key
             values[key] -= total.of.value(values)

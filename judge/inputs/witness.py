@@ -11,9 +11,21 @@ what to add: a bound that it cannot vouch for is not asked for.
 
 from collections.abc import Callable, Mapping, Sequence
 
-from judge.inputs import feasibility
+from judge.inputs import feasibility, lookups
 from judge.inputs.arithmetic import Expression, Number, Span, Values
-from judge.inputs.description import INDEX, Description, Field, Item, Line, Repeat, Rule, Sum, walk
+from judge.inputs.description import (
+    INDEX,
+    Description,
+    Field,
+    Item,
+    Line,
+    Repeat,
+    Rule,
+    Sum,
+    fields,
+    repeats,
+    walk,
+)
 from judge.inputs.feasibility import ENDLESS, IntervalCheck, Stuck
 
 Box = Mapping[str, tuple[int, int]]  # The ranges that variables are held to, in units of a Value.
@@ -29,7 +41,13 @@ class Search:
         """`field` is the very object that the description holds. The sum `lifted` need not hold."""
         self._description, self._lifted = description, lifted
         self._items = _requiring(description.items, field)
-        self._matter = description.used.union(*(total.of.names for total in description.sums))
+        self._conditions = [c for domain in description.domains.values() for c in domain.conditions]
+        added = [total.of for one in fields(description.items) for total in one.totals]
+        added += [total.of for total in description.sums]
+        used = description.used.union(*(one.names for one in added))
+        self._matter = {*map(lookups.name_of, used), *(one.name for one in self._conditions)}
+        counters = {INDEX, *(repeat.counter for repeat in repeats(description.items))}
+        self._positions = dict.fromkeys(counters, (1, ENDLESS))
         self._checks_left = _MOST_CHECKS_IN_ALL
 
     def exists(self, box: Box, goal: Goal = lambda _: True) -> bool:
@@ -39,13 +57,18 @@ class Search:
             if not stack or not self._checks_left:
                 break
             self._checks_left -= 1
-            spans = self._spans(box := stack.pop())
-            if spans is None or not goal({INDEX: (1, ENDLESS)} | spans):
+            found = self._spans(box := stack.pop())
+            if found is None or not goal(spans := self._positions | found):
                 continue
-            wide = (name for name, (low, high) in spans.items() if low < high)
-            if not (name := next((n for n in wide if n in self._matter or n in box), "")):
-                return True
-            stack += ({**box, name: part} for part in _parts(*domains[name].scaled(*spans[name])))
+            wide = (name for name, (low, high) in found.items() if low < high and name in domains)
+            if name := next((n for n in wide if n in self._matter or n in box), ""):
+                stack += (
+                    {**box, name: part} for part in _parts(*domains[name].scaled(*spans[name]))
+                )
+            elif all(
+                c.test.span(spans)[0] for c in self._conditions if c.test.names <= spans.keys()
+            ):
+                return True  # The conditions hold wherever in its array or repeat a value stands.
         return False
 
     def _spans(self, box: Box) -> Values | None:
@@ -65,7 +88,7 @@ class _BoxedCheck(IntervalCheck):
         self._box, self._lifted = box, lifted and lifted.key
         self.spans: Values = {}
         lines = (item for item in walk(description.items) if isinstance(item, Line))
-        ends = (one[-1] for line in lines for one in line.alternatives)
+        ends = (one[-1] for line in lines for one in line.alternatives if one)
         self._last = {field.name for field in ends if not field.length}  # These words may be empty.
 
     def take(self, field: Field, span: Span, values: Values, count: int = 1) -> None:
@@ -77,7 +100,7 @@ class _BoxedCheck(IntervalCheck):
         excepted = (one.span(values) for one in domain.excepted if INDEX not in one.names)
         if count and (span[0] > span[1] or (span[0] == span[1] and span in excepted)):
             raise Stuck.on(domain.rule)
-        self.spans[field.name] = span
+        self.spans |= dict.fromkeys((field.name, *field.kept), span)
         super().take(field, span, values, count)
 
     def _spend(self, key: str, amount: Number, values: Values, rule: Rule) -> None:
@@ -105,8 +128,8 @@ def _requiring(items: Sequence[Item], field: Field) -> tuple[Item, ...]:
         if isinstance(item, Repeat):
             return item._replace(times=_at_least_one(item.times), body=_requiring(item.body, field))
         filled = field._replace(length=field.length and _at_least_one(field.length))
-        [fields] = (one for one in item.alternatives if any(other is field for other in one))
-        return item._replace(alternatives=(tuple(filled if f is field else f for f in fields),))
+        [own] = (one for one in item.alternatives if any(other is field for other in one))
+        return item._replace(alternatives=(tuple(filled if f is field else f for f in own),))
 
     return tuple(map(rewritten, items))
 

@@ -7,6 +7,7 @@ a maze. The second is its foil.
 from enum import Enum
 from random import Random
 
+from judge.inputs import brackets
 from judge.inputs.description import Letters
 
 _TAIL = 6  # The random letters after a common prefix. They are enough to tell the words apart.
@@ -37,7 +38,12 @@ class Words(Enum):
 def word(rng: Random, pattern: Words, letters: Letters, length: int, row: int = 0) -> str:
     """`row` counts the words of this variable so far, for the patterns that fill a grid."""
     if not (letters.before or letters.after):
-        return _letters(rng, pattern, letters.middle, length, row) if length else ""
+        found = _letters(rng, pattern, letters.middle, length, row) if length else ""
+        return (
+            brackets.balanced(found, letters.brackets, letters.middle)
+            if letters.brackets
+            else found
+        )
 
     def fixed(places: tuple[str, ...]) -> str:
         if pattern in (Words.FIRST, Words.LAST):

@@ -6,6 +6,7 @@ Refusing everything would meet that, so each test also counts how its examples c
 import contextlib
 import math
 from collections import Counter
+from random import Random
 
 import pytest
 from hypothesis import given, settings
@@ -13,7 +14,10 @@ from hypothesis import strategies as st
 
 from judge.inputs import named_shapes, shapes
 from judge.inputs.description import DescriptionError, Invalid, Rule
+from judge.inputs.enumeration import every_input
 from judge.inputs.notation import describe
+from judge.inputs.tally import Tally
+from judge.inputs.unreached import unreached
 from judge.inputs.validate import validate
 from judge.search.shrink.shrinker import shrink
 
@@ -65,12 +69,12 @@ GRAPH = st.builds(
 )
 LINES = ["a[n]", "a[n-m] b", "m: a b", "n-1: a b", "*: a b", "n: a | 1 a b", "m:\n a\n b[a]"]
 LINES += ["n:\n m: a b", "a b", "*:\n a\n a: b", "n: b a[m]", "a[m]\nb[n]"]
-PIECES = [*'nmab12 :[]{}|*\n"-.()/^,#e', "..", "  ", "tree ", "sum ", "min("]
+PIECES = [*'nmab12 :[]{}|*\n"-.()/^,#e', "..", "  ", "tree ", "sum ", "min(", *"%<=", " and "]
 NOISE = joined(*PIECES, most=12)
 FIRST_RULE_LINE = 1000
 
 
-def inputs_of(format, where):
+def inputs_of(format, where, thorough=False):
     """Returns valid inputs of every kind, or none if the description is refused."""
     rules = [Rule(*rule, line) for line, rule in enumerate(where.items(), FIRST_RULE_LINE)]
     try:
@@ -94,7 +98,10 @@ def inputs_of(format, where):
         shrink(description, samples[-1], lambda d: sum(d) % 2, math.inf, afresh=False).data
     )
     for data in inputs:
-        validate(description, data)
+        validate(description, data, tally := Tally(description))
+    if thorough:
+        unreached({"": description}, [("", tally)])
+        assert set(inputs) <= set(every_input(description, 20, 9) or inputs)
     return inputs
 
 
@@ -124,6 +131,35 @@ def test_any_description_is_refused_or_makes_valid_inputs():
     assert worked.total() >= 30 and len(worked) >= 8 and refused.total() >= 30
 
 
+TERMS = ("1", "2", "n", "m", "index", "i", "n%2", "1<<m", "k[1]", "k[index]", "k[i]", "sum(k)")
+TESTS = ("a % 3 = {}", "a != {}", "a > {} or a = 1", "gcd(a, {}) = 1", "a >= a[index-1] - {}")
+ON_A = ("1..9", "-5..5", "0..30 distinct", "0.0..2.0", "[ab]{1..4}", "X|Y", "joined x 1..3")
+ON_A += ("1..30 odd", "2..50 prime", "0..9 descending", "[()]{0..6} balanced", "0..{}", "{}..40")
+TOTALS = ("sum a", "sum a per a", "sum a per i", "sum a*n", "sum k", "sum a in i", "count 1 in a")
+TOTALS += ('count "a" in a', 'count "X" in a per n', "count m in a per i")
+BLOCKS = ("n as i: a", "n as i: a[m]", "n as i: a[k[i]]", 'n as i:\n ""\n m: a', "* as i: a")
+BLOCKS += ("n as i: 1 a | 2", "n as i: a\nm: a", "n as i:\n (k[i] > 1): a", "n as i: a[0..k[i]]")
+
+
+def test_any_look_up_condition_or_total_is_refused_or_makes_valid_inputs():
+    rng, worked, refused = Random(0), Counter(), 0
+    for _ in range(70):
+        block, term = rng.choice(BLOCKS), rng.choice(TERMS)
+        rule = rng.choice(ON_A).replace("{}", rng.choice(TERMS))
+        where = {"n m": rng.choice(("0..3", "1..4")), "k": rng.choice(("0..3", "1..5")), "a": rule}
+        if rng.random() < 0.4:
+            where["a"] += " and " + rng.choice(TESTS).format(rng.choice(TERMS))
+        if rng.random() < 0.5:
+            where[rng.choice(TOTALS)] = rng.choice((f"{term}..{term}", f"0..{term}", "1..9", term))
+        if rng.random() < 0.2:
+            where["a in i"] = rng.choice(("1..20", "even", "a != 2"))
+        where |= {"lines": "0..4"} if "*" in block else {}
+        inputs = inputs_of(f"n m\n{rng.choice(('k[n]', 'n: k'))}\n{block}", where, thorough=True)
+        worked[block] += bool(inputs)
+        refused += not inputs
+    assert min(worked.values()) >= 1 and worked.total() >= 25 and refused >= 20
+
+
 def with_typo(*texts):
     """One of the texts, with up to two characters at some place replaced by noise."""
 
@@ -142,7 +178,18 @@ TEXT = NOISE | st.text()
     ("formats", "key", "rules"),
     [
         (TEXT | with_typo("n", "2: n # a", '"x" n | 1 n'), "n", st.just("1..3")),
-        (st.just("n\na[n]"), "a", TEXT | with_typo("1..min(n, 2) sorted", "[ab]{1..n}", "a|b")),
+        (
+            st.just("n\na[n]"),
+            "a",
+            TEXT
+            | with_typo(
+                "1..min(n, 2) sorted",
+                "[ab]{1..n}",
+                "a|b",
+                "1..9 odd and a > a[index-1]",
+                "joined a|b 1..9",
+            ),
+        ),
         (st.just("n\nn: a b"), "a b", TEXT | with_typo("graph n directed", "-1..n+2")),
     ],
     ids=["format", "array", "pair"],

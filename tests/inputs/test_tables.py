@@ -17,14 +17,19 @@ RULES = (
     *("1..9 except 5", "1..n except index", "1..index", "index..2*n", "permutation n"),
     *("[ab]{1..3}", "[a-cé]{0..2}", "[1-9][0-9]{0..2}", "[a-z]{1..4} distinct", "[ab]{index}"),
     *("YES|NO", "-0.5..0.5 except 0", "1..9 except n/(n-3)"),
+    *("0..99 even", "1..99 prime distinct", "-9..99 descending", "1..n%4+1", "joined x|y 1..12"),
+    *("[()]{1..6} balanced", "[ab]{1..5} odd"),
 )
 RULES_AFTER_A = (
     *("a..a+9", "-9..a", "0..9 except a", "a..99 except a except a+1", "0..9/a", "a..a*a+n"),
     *("[ab]{1..a+1}", "a..999 distinct", "a..999 sorted", "0.0..a", "1..2^min(a,9)", "a-index..a"),
+    *("0..9 and b != a", "0..99 and b % 3 = index % 3", "0..9 and b != b[index-1]"),
+    *("0..9 and (b > a or b = 0)", "a[index]..999", "0..a[1]", "0..9 and b >= a[index]"),
 )
 FORMATS = (
     *("n;n: a b", "n;n: a b;c", 'n;n: a "to" b', "n;*: a b", "n;a[n];b[n]", "n;2:;  n: a b"),
     *("n;n: 1 a | 2 a b", 'n;n: "add" a b | "pop"', "n;n: a | a b", "n;n: 1 a b | 1 a"),
+    *("n;a[n];n: b", "n;n: a;b[n]", "n;n as i: a b", 'n;a[n];2: "";n: b'),
 )
 ODD_TOKENS = (
     *(b"", b"0", b"-0", b"00", b"07", b"-07", b"+1", b"-", b"1-", b"1_0", b"1.0", b"1e1", b"1 1"),
@@ -40,6 +45,7 @@ def descriptions(count):
     for _ in range(count):
         format = rng.choice(FORMATS)
         where = f"n: 2..9; a: {rng.choice(RULES)}; b: {rng.choice(RULES + RULES_AFTER_A * 2)}"
+        where += rng.choice(("", "", "", "", "", "; sum b: 9..30", "; count 1 in b: 0..1"))
         drawn.append((format, where + "; c: 1..9" * format.endswith(";c")))
     for format, where in (*KINDS.values(), *drawn):
         try:
@@ -86,7 +92,7 @@ def test_columns_accept_and_refuse_what_single_values_do_in_the_same_words(monke
         seen["by columns"] += (found := column(*args)) is not None
         return found
 
-    for text, description, inputs in descriptions(90):
+    for text, description, inputs in descriptions(140):
         inputs += [damaged(rng, data) for data in inputs * 8]
         with monkeypatch.context() as patch:
             patch.setattr(tables, "column", counted)
@@ -103,7 +109,7 @@ def test_columns_can_write_whatever_single_values_can(monkeypatch):
     """`largest` validates what it wrote, and gives None if that was never valid."""
     tables_written, lines = [], TableWriter.lines
     monkeypatch.setattr(TableWriter, "lines", lambda *all: tables_written.append(1) or lines(*all))
-    for text, description, _ in descriptions(60):
+    for text, description, _ in descriptions(100):
         for shape in () if "*:" in text else (named_shapes.RANDOM, named_shapes.LOWEST):
             monkeypatch.setattr(generate, "LEAST_ROWS", 1)
             if not shapes.largest(description, shape):

@@ -16,6 +16,7 @@ from collections.abc import Callable, Iterator
 from judge.inputs import shapes
 from judge.inputs.cells import Cell, Parts, Series, rank
 from judge.inputs.description import Description, DescriptionError, Invalid
+from judge.inputs.joined import Joined
 from judge.inputs.roles import Roles
 from judge.inputs.validate import validate
 from judge.search.shrink import structure_cuts
@@ -115,6 +116,8 @@ class StructurePasses:
                 self._lower_numbers([place])
             elif cell.domain.letters:
                 self._fill_word(place, min(cell.domain.letters.middle))
+            elif isinstance(cell.domain.choices, Joined):
+                self._lower_parts(place, cell.domain.choices)
             else:
                 any(self._try_value([place], choice) for choice in cell.domain.choices)
 
@@ -160,6 +163,19 @@ class StructurePasses:
                 filled = word[:start] + letter * size + word[start + size :]
                 self._try_value([place], filled[:length])
             size //= 2
+
+    def _lower_parts(self, place: int, words: Joined) -> None:
+        """Moves each part of a joined word towards its first option."""
+        setting = words.setting(str(self._cells[place].value)) or []
+
+        def try_option(part: int, option: int) -> bool:
+            word = words.word([*setting[:part], option, *setting[part + 1 :]])
+            if is_kept := self._try_value([place], word):
+                setting[part] = option
+            return is_kept
+
+        for part, option in enumerate(list(setting)):
+            lower_number(option, 0, functools.partial(try_option, part))
 
     def _lower_numbers(self, places: list[int]) -> None:
         first = self._cells[places[0]]
