@@ -82,6 +82,7 @@ class ValueChooser:
         self._drawn: Counter[str] = Counter()  # How many numbers each variable has had.
         self._missed: Counter[Trait] = Counter()  # How many values did not follow each choice.
         self._overruled: set[Trait] = set()  # A condition or a total has changed their values.
+        self.largest: dict[str, int] = {}  # The largest value of each scalar, size and word length.
         self.tests: Tests = self._option(Kind.TESTS)
         self._form: Form = self._option(Kind.FORM)
         self._levels = Levels(description, roles, reach, rng, self.tests, self._form)
@@ -102,6 +103,16 @@ class ValueChooser:
             self._overruled.add(Trait(self._roles.kind_of(name), name))
             if name in self._roles.columns and not keeps_order:
                 self._overruled.add(Trait(Kind.ORDER, name))
+
+    def note_size(self, name: str, size: int) -> None:
+        self.largest[name] = max(self.largest.get(name, size), size)
+
+    def as_value(self, name: str, number: int) -> Value:
+        """Turns a chosen number into a value. For a word, it is a length or a choice's place."""
+        domain = self._domains[name]
+        if domain.letters:
+            return self.word(name, number)
+        return domain.choices[number - 1] if domain.choices else number
 
     def _option(self, kind: Kind, name: str = "") -> Any:
         """Returns the option of a trait, and remembers it.

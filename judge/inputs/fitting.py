@@ -12,6 +12,7 @@ and goes only its share of the way to the other end.
 from dataclasses import dataclass
 from dataclasses import field as default
 from enum import Enum, auto
+from typing import cast
 
 from judge.inputs import conditions, lookups, quotas
 from judge.inputs.arithmetic import Values
@@ -81,17 +82,29 @@ class Fitter:
         self.quotas.add(field, found, values)
         return found
 
+    def summing_up(self, field: Field, column: list[Value], values: Values) -> list[Value]:
+        """Fits a whole array at once, if its one rule beyond a range and an order is a sum."""
+        (total,), domain = field.totals, self._domains[field.name]
+        found = self.quotas.whole(total, domain, cast("list[int]", column), domain.ends(values))
+        if found != column:
+            self._chooser.note_moved(field.name, keeps_order=False)
+            self._chooser.meter.numbers(domain, min(found), max(found), len(found))
+        return list(found)
+
     def _number(
         self, field: Field, wanted: int, ends: tuple[int, int], values: Values, also: Test | None
     ) -> int:
         name, domain = field.name, self._domains[field.name]
         column = self._columns.get(name) or _Column(1)
-        numbers = conditions.candidates(domain, values, *ends)
         test = conditions.test_of(name, domain, values)
+        is_paced = self._pace is not Pace.FREE and name in self._paced
+        if not (is_paced or also or domain.is_joint or field.totals) and test(wanted, wanted):
+            return wanted  # Most values need no move.
+        numbers = conditions.candidates(domain, values, *ends)
         if domain.is_joint and not domain.letters:
             numbers, test = _in_order(domain, column, numbers, test)
         test = conditions.both(test, also) if also else test
-        if self._pace is not Pace.FREE and name in self._paced:
+        if is_paced:
             wanted = self._paced_value(numbers, test, column.left)
         if (found := conditions.nearest(wanted, numbers, test)) is None:
             raise Stuck.on(domain.conditions[-1].rule if domain.conditions else domain.rule)

@@ -47,6 +47,8 @@ class Joined:
         )
 
     def __getitem__(self, number: int) -> str:
+        if not 0 <= number < self.size:
+            raise IndexError(number)
         setting = []
         for size in reversed(self._sizes):
             number, option = divmod(number, size)

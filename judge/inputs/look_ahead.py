@@ -18,6 +18,9 @@ class Rest(NamedTuple):
     items: Sequence[Item] = ()
 
 
+NOTHING = Rest()
+
+
 class LookAhead:
     """Its methods leave `values` unchanged, and raise Stuck if no input can go on from there."""
 
@@ -27,6 +30,7 @@ class LookAhead:
         # That is safe because the description keeps all its parts alive.
         self._narrowed: dict[tuple[object, ...], tuple[int, int]] = {}
         self._possible: dict[tuple[object, ...], list[int]] = {}
+        self.held_back = False  # Whether the budget kept some size below its maximum.
 
     def alternatives(self, line: Line, values: Values) -> list[int]:
         """Returns the places of those of a line's alternatives that the values so far allow."""
@@ -93,11 +97,10 @@ class LookAhead:
             self._narrowed[key] = feasibility.narrowed(low, high, possible)
         return self._narrowed[key]
 
-    def is_held_back(
+    def note_held_back(
         self, field: Field, rest: Rest, values: Values, top: int, count: int = 1
-    ) -> bool:
-        """Whether a size that reached `top` could have been larger with no budget."""
-        high = self._domains[field.name].ends(values)[1]
-        return top < high and self.test(field, rest, values | {BUDGET: ENDLESS}, count)(
-            top + 1, high
-        )
+    ) -> None:
+        """Notes whether a size that reached `top` could have been larger with no budget."""
+        if not self.held_back and top < (high := self._domains[field.name].ends(values)[1]):
+            possible = self.test(field, rest, values | {BUDGET: ENDLESS}, count)
+            self.held_back = possible(top + 1, high)

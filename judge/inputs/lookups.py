@@ -23,9 +23,11 @@ class Missing(ArithmeticError):
     """A subscript is outside what has been read of an array."""
 
     def __init__(self, key: str, subscripts: Sequence[int | Fraction]) -> None:
-        place = "".join(f"[{numerals.shown(int(one), '')}]" for one in subscripts)
-        super().__init__(f"there is no {name_of(key)}{place}")
-        self.key = key
+        self.key, self._subscripts = key, subscripts
+
+    def __str__(self) -> str:
+        place = "".join(f"[{numerals.shown(int(one), '')}]" for one in self._subscripts)
+        return f"there is no {name_of(self.key)}{place}"
 
 
 class Kept:

@@ -60,6 +60,15 @@ class Quotas:
             found.append(int(total.amount(value, domain, own) * unit))
         return found
 
+    def whole(self, total: Total, domain: Domain, column: list[int], ends: Window) -> list[int]:
+        """Scales all the values of an array to the window of their own sum, and adds them."""
+        low, high = self.wanted(total)
+        found = _rescaled_in_order(
+            self._rng, column, ends, min(max(sum(column), low), high), domain
+        )
+        self._added[total.key] += sum(found)
+        return found
+
     def rounds(
         self,
         totals: Sequence[Total],
@@ -103,7 +112,7 @@ class Quotas:
             amounts = self._amounts(total, name, drawn[name], values)
             target, domain = min(max(sum(amounts), low), high), self._domains[name]
             least, most = min(least, *amounts), max(most, *amounts)
-            if domain.is_joint and total.of.is_just(name) and not domain.is_word:
+            if total.of.is_just(name) and not domain.is_word:
                 lows = highs = _rescaled_in_order(rng, amounts, (least, most), target, domain)
             else:
                 lows = highs = _rescaled(rng, amounts, (least, most), target)
@@ -139,11 +148,13 @@ def _rescaled(rng: Random, amounts: list[int], ends: Window, target: int) -> lis
 def _rescaled_in_order(
     rng: Random, amounts: list[int], ends: Window, target: int, domain: Domain
 ) -> list[int]:
-    """Rescales the values of a column that must stay sorted or distinct.
+    """Rescales the values of a column, and keeps them sorted or distinct if they must be.
 
     Distinct values, each less its rank, are merely sorted. So those are scaled, and the ranks are
     added again.
     """
+    if not domain.is_joint:
+        return _rescaled(rng, amounts, ends, target)
     count, gap = len(amounts), int(domain.distinct)
     order = sorted(range(count), key=amounts.__getitem__)
     packed = [amounts[place] - gap * rank for rank, place in enumerate(order)]

@@ -8,8 +8,8 @@ and just as many lines as the format reads. `validate` itself refuses `007`, `+7
 
 import re
 
-from judge.inputs.cells import Parts
 from judge.inputs.description import Description, Invalid
+from judge.inputs.joined import Joined
 from judge.inputs.validate import Reading
 from judge.text import BYTE_ORDER_MARK
 
@@ -24,7 +24,6 @@ _FAULTS = (
     (b"\n ", "starts with a space"),
     (b"  ", "has two spaces in a row"),
 )
-_SMALL = 20_000  # bytes; a larger input is too slow to take apart, unless it ends in an empty line
 _MINUS_ZERO = re.compile(rb"\s-0(\.0+)?\s")
 
 
@@ -38,12 +37,10 @@ def check_strictly(description: Description, data: bytes, reading: Reading) -> N
     ended = data.count(b"\n")
     if not text.endswith(b"\n"):
         faults.append((ended + 1, "has no line feed at its end"))
-    if len(data) < _SMALL or text.endswith(b"\n\n"):
-        wanted = Parts(description, data, reading).text().count(b"\n")
-        if ended > wanted:
-            faults.append((wanted + 1, "is an empty line after the end of the input"))
-        elif ended < wanted:
-            faults.append((ended + 1, "is missing; the format has an empty line there"))
+    if ended > reading.line_count:
+        faults.append((reading.line_count + 1, "is an empty line after the end of the input"))
+    elif ended < reading.line_count:
+        faults.append((ended + 1, "is missing; the format has an empty line there"))
     if faults:
         line, fault = min(faults, key=lambda one: one[0])
         raise Invalid(f"it {fault}", line)
@@ -52,8 +49,9 @@ def check_strictly(description: Description, data: bytes, reading: Reading) -> N
 def _has_decimals_only(description: Description) -> bool:
     """Whether a token such as `-0.0` in a valid input must be a decimal, and cannot be a word."""
     domains = description.domains.values()
-    spellings = [word for one in domains for word in one.choices]
+    spellings = [word for one in domains for word in one.listed]
     for letters in (one.letters for one in domains if one.letters):
         spellings.append("".join((*letters.before, letters.middle, *letters.after)))
     is_word = any("-" in letters and "0" in letters for letters in spellings)
+    is_word = is_word or any(isinstance(one.choices, Joined) for one in domains)
     return any(one.digits for one in domains) and not is_word

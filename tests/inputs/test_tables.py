@@ -80,7 +80,9 @@ def outcome(description, data):
         reading = validate(description, data)
     except Invalid as error:
         return str(error)
-    assert validate(description, data, tally) == reading
+    tallied = validate(description, data, tally)
+    reading, again = (one._replace(round_starts=[*one.round_starts]) for one in (reading, tallied))
+    assert again == reading
     gaps = {end: near.gap for end, near in tally.nearest.items()}
     return reading, tally.extremes, gaps, tally.words, tally.alternatives
 

@@ -8,7 +8,7 @@ import re
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 
-from judge.inputs import arithmetic
+from judge.inputs import read_arithmetic
 from judge.inputs.inference import spelling
 from judge.inputs.inference.claims import Aspect, Claim
 from judge.inputs.inference.columns import Column, Type
@@ -44,7 +44,7 @@ def translated(expression: str, match: Match, visible: Sequence[Variable]) -> st
         text = re.sub(SYMBOL, lambda found: place(found[0], False), text)
         text = re.sub(r"(?<!\w)\((\{\d+\}|\d+)\)", r"\1", text)
         text = re.sub(_BRACKETED_NUMERATOR, r"\1", text)
-        arithmetic.parse(re.sub(r"\{\d+\}", "x", text))
+        read_arithmetic.parse(re.sub(r"\{\d+\}", "x", text))
     except (ValueError, ArithmeticError):
         return None
     return spelling.with_short_numbers(text).replace(",", ", ")
@@ -164,5 +164,5 @@ class Bounds:
         if "{" in text or "index" in text:
             return None
         digits = max(len(token.partition(".")[2]) for token in self._column.all_tokens())
-        value = arithmetic.parse(text).value({}) + Fraction(units, 10**digits)
+        value = read_arithmetic.parse(text).value({}) + Fraction(units, 10**digits)
         return spelling.decimal(Fraction(value), digits)

@@ -10,7 +10,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from judge.inputs import arithmetic
+from judge.inputs import read_arithmetic
 from judge.inputs.inference.columns import Column, Type
 from judge.inputs.inference.layout import Layout, Repeat, Term, Variable, repeats
 from judge.inputs.inference.line_forms import Alternative, Expected, Format
@@ -153,7 +153,7 @@ def _term(expression: str, places: dict[str, Variable]) -> Term | None:
         return None
     text = re.sub(SYMBOL, "x", re.sub(r"(?<=[0-9])@", "*@", expression))
     try:
-        at_0, at_1, at_2 = (int(arithmetic.parse(text).value({"x": x})) for x in range(3))
+        at_0, at_1, at_2 = (int(read_arithmetic.parse(text).value({"x": x})) for x in range(3))
     except (ValueError, ArithmeticError, KeyError):
         return None
     if not symbols:
