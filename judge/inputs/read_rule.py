@@ -41,9 +41,9 @@ def split(text: str, names: Container[str]) -> tuple[str, str]:
         start = re.split(r"\sand\s", _outside_brackets(text))[0]
         if _COMPARISON.search(start) or re.match(r"prime\(|\(\)\s*or\s", start):
             return "", text
-    for found in re.finditer(r"\s+and(\s+|$)", text) if "and" not in names else ():
+    for found in re.finditer(r"\s+and(?:\s+|$)", text) if "and" not in names else ():
         if "(" not in _outside_brackets(_PIECE.sub("", text[: found.start()])).replace("()", ""):
-            if not found[1]:
+            if found.end() == len(text):
                 raise ValueError("a condition is missing after `and`")
             return text[: found.start()], text[found.end() :]
     return text, ""

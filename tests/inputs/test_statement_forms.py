@@ -255,6 +255,7 @@ def test_empty_lines_at_the_end_may_be_left_out():
         (ARRAY, "n: 1..9; a: 1..9 and a < a[index+1]", "not read yet"),
         (ARRAY, "n: 1..9; a: 1..9 and a[index] > a[index-1]", "write a alone"),
         (ARRAY, "n: 1..9; a: 1..9 and a+1", "compares a name"),
+        (ARRAY, "n: 1..9; a: 1..9 and ", "a condition is missing"),
         (ARRAY, "n: 1..9; a: 1..9 and even", "with no `and`"),
         (ARRAY, "n: 1..9; a: 1..9 evn", "did you mean even"),
         (ARRAY, "n: 1..9; a: 0.0..1.0 odd", "only a whole number"),
