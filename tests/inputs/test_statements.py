@@ -205,6 +205,35 @@ def test_ways_to_state_a_range(text, sample, where):
     assert rules(guess(f"# Input\nThe only line contains {text}.", sample)) == where
 
 
+@pytest.mark.parametrize(
+    ("text", "sample", "rule"),
+    [
+        ("$n$ ($2 \\le n \\le 50$; $n$ is even).", "4", "n: 2..50 even"),
+        ("a prime number $p$ ($2 \\le p \\le 99$).", "7", "p: 2..99 prime"),
+        (
+            "$n$. The second line has $9 \\ge a_1 \\ge a_2 \\ge \\dots \\ge a_n \\ge 0$.",
+            *("2/5 1", "a: 0..9 descending"),
+        ),
+        (
+            "$n$. The second line has $n$ integers $a_i$ ($1 \\le a_i \\le 9$). "
+            "The third line has $n$ integers $b_i$ ($a_i \\le b_i \\le 9$).",
+            *("2/5 1/6 1", "b: a[index]..9"),
+        ),
+        (
+            "$h$ and $w$. Then come $h$ lines of $w$ characters, with exactly one `S`.",
+            *("2 3/..S/#..", 'count "S" in s per h: 1'),
+        ),
+    ],
+)
+def test_guarantees_beyond_a_range(text, sample, rule):
+    assert rule in rules(guess(f"# Input\nThe first line contains {text}", sample))
+
+
+def test_a_test_may_start_with_an_empty_line():
+    found = guess(CODEFORCES, "2//2 2/5 1//3 1/7 8 9")
+    assert (found.format, found.where["k"]) == ('t\nt:\n  ""\n  n k\n  a[n]\n', "1..n")
+
+
 def test_what_is_merely_allowed_is_not_claimed():
     statement = CODEFORCES.replace("distinct integers", "not necessarily distinct integers")
     assert guess(statement, "1/2 2/5 1").where["a"] == "-1e9..1e9"

@@ -24,7 +24,6 @@ class _Unnamed:
         self.is_size = variable in structure.sizes
         self.is_in_table = variable.line in structure.tables
         self.is_array = bool(column.length)
-        self.is_empty_line = column.length == Term(None)
         self.is_alone = len(line.columns) == 1 and not line.keyword
         self.input_has_sizes = bool(structure.sizes)
 
@@ -60,7 +59,6 @@ class _Unnamed:
 ROLES: tuple[tuple[Callable[[_Unnamed], object], str], ...] = (
     (lambda it: it.is_node and it.variable.column == 0, "u"),
     (lambda it: it.is_node, "v"),
-    (lambda it: it.is_empty_line, "blank"),
     (lambda it: it.variable.is_word, "s w z"),
     (lambda it: it.is_list() and it.properties.is_permutation, "p a b c d"),
     (lambda it: it.is_list(), "a b c d e f"),

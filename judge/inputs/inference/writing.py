@@ -95,9 +95,11 @@ class _DescriptionWriter:
     def _fields(self, line: Alternative) -> str:
         fields = [_literal(line.keyword)] if line.keyword else []
         for column in line.columns:
+            if column.length == Term(None):  # It is empty in every input.
+                continue
             name = self._declare(column, line)
             fields.append(f"{name}[{self._term(column.length)}]" if column.length else name)
-        return " ".join(fields)
+        return " ".join(fields) or '""'
 
     def _declare(self, column: Column, line: Alternative) -> str:
         """Names a variable and adds its rule. Alternatives share a name if its rule is the same."""
