@@ -123,6 +123,12 @@ def test_the_queries_of_one_test_are_not_tests(ws, has_reference):
     assert found(ws, seen.format(10), given, answer, brute=brute) is None
 
 
+def test_rows_that_tie_are_not_tests(ws):
+    records = "m = 0\nfor _ in range(int(input())):\n x = int(input().split()[1]); print(x {} m); m = max(m, x)"
+    given, answer = "5\n1 3\n2 1\n3 5\n4 5\n5 2\n", "True\nFalse\nTrue\nTrue\nFalse\n"
+    assert found(ws, records.format(">"), given, answer, brute=records.format(">=")) is None
+
+
 def test_grade_does_not_look_for_it(ws, full_sandbox):
     ws.case("sample", arrays(), "".join(f"{max(a)}\n" for a in TESTS))
     ws.write("class/ann.py", each("print(a[0])"))

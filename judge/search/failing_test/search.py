@@ -37,6 +37,7 @@ SECONDS = 2.0  # for cutting the input and for all the runs; a build is cached, 
 _MOST_BYTES = 4 << 20  # of an input or an answer; reading more would take up the time
 _KEPT_INPUT, _KEPT_OUTPUT = 256 << 10, 4 << 10  # bytes
 _WITNESSES = 4  # other tests that are run alone, if there is no reference
+_REACH, _COMPANY_BYTES = 4, 1000  # tests on each side that the reference gets too, and their size
 _ORDERED = ("tokens", "lines", "spaces", "exact")  # comparisons that go from start to end
 
 Answers = Callable[[int], bytes]  # the answer to the first so many tests
@@ -141,7 +142,7 @@ class _TestSearch:
         _require(test.verdict is Verdict.RE or division.fits(run.output, range(test.number)))
         if self._reference:
             with contextlib.suppress(ReferenceFailed):
-                own = self._check_independence(self._reference_on, index)
+                own = self._check_independence(self._reference_on, index, self._company(index))
                 if self._has_one_answer:
                     _require(self._runner.same(own, part(index)))
                 else:
@@ -156,7 +157,7 @@ class _TestSearch:
         """Requires that the solution treats the tests as independent, and is right in that."""
         is_wrong_alone = alone.result.verdict is Verdict.WA
         if is_wrong_alone:
-            self._check_independence(self._solution_on, index)
+            self._check_independence(self._solution_on, index, [_neighbour(index)])
         has_passed = index > 0  # the first test, alone
         for other in self._witnesses(index, part):
             witness = self._runner.judge(self._built, [other], part(other))
@@ -171,7 +172,8 @@ class _TestSearch:
 
     def _by_reference(self) -> FailedTest:
         test, _, _ = self._first_failure(self._written_answer)
-        self._check_independence(self._reference_on, test.number - 1)
+        index = test.number - 1
+        self._check_independence(self._reference_on, index, self._company(index))
         if not self._has_one_answer:  # then nothing has shown yet that the reference is right
             assert self._reference
             everything = range(self._tests.total)
@@ -249,15 +251,25 @@ class _TestSearch:
             return abs(ours.line - theirs.line) <= 2
         return (ours.line, ours.got) == (theirs.line, theirs.got)
 
-    def _check_independence(self, output_on: Callable[[list[int]], bytes], index: int) -> bytes:
-        """Requires the same output for a test before and after its neighbour, and returns it.
+    def _check_independence(
+        self, output_on: Callable[[list[int]], bytes], index: int, company: list[int]
+    ) -> bytes:
+        """Requires the same output for a test before and after some others, and returns it.
 
         A running total, a maximum so far or "seen before" would differ somewhere.
         """
-        other = index - 1 if index else 1
-        own, others = output_on([index]), output_on([other])
-        _require(self._runner.same(output_on([index, other, index]), own + others + own))
+        own, others = output_on([index]), output_on(company)
+        _require(self._runner.same(output_on([index, *company, index]), own + others + own))
         return own
+
+    def _company(self, index: int) -> list[int]:
+        """The tests around one, but only its neighbour where more might slow a brute force.
+
+        The neighbour alone proves little: many a fault shows on a tie with the row before.
+        """
+        around = range(max(index - _REACH, 0), min(index + _REACH + 1, self._tests.total))
+        others = [other for other in around if other != index]
+        return others if len(self._tests.only(others)) <= _COMPANY_BYTES else [_neighbour(index)]
 
     def _witnesses(self, index: int, part: Callable[[int], bytes]) -> Iterator[int]:
         """Picks tests whose answers differ, since YES and NO need not both stand alone."""
@@ -286,6 +298,10 @@ def _first(holds: Callable[[int], bool], last: int, likely: list[int]) -> int:
         middle = next((one for one in left if low < one < high), (low + high) // 2)
         low, high = (low, middle) if holds(middle) else (middle, high)
     return high
+
+
+def _neighbour(index: int) -> int:
+    return index - 1 if index else 1
 
 
 def _after(start: bytes, text: bytes) -> bytes | None:
