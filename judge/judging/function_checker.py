@@ -9,7 +9,7 @@ import posixpath
 from pathlib import Path
 
 from judge.judging.executable import Executable
-from judge.model import Solution
+from judge.model import Case, Solution
 
 CALLER = Path(__file__).with_name("standalone") / "call_check.py"
 _CALLER_IN_BUILD = "_call_check_.py"
@@ -25,6 +25,11 @@ def started_by_caller(built: Executable) -> Executable:
     caller = posixpath.join(posixpath.dirname(built.main), _CALLER_IN_BUILD)
     values = dict(built.values) | {"main": caller, "checker": built.main}
     return built._replace(values=tuple(values.items()))
+
+
+def without_answer(case: Case) -> Case:
+    """The same rules, but a malformed output is WA though there is no answer to try instead."""
+    return case._replace(checker_args=(*case.checker_args, "--no-answer"))
 
 
 def path(built: Executable) -> str:

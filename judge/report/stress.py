@@ -46,6 +46,7 @@ _UNCHECKED = {
         "the jury's answer, such as whether an output is the best one, was not checked."
     ),
 }
+_MAY_NEED_ANSWER = "If the checker needs the answer to this input, its rejection may be mistaken."
 _GUESSED_BOUNDS = (
     "The description has guesses, and a fault may lie beyond them: put the statement's bounds "
     "into the spec."
@@ -75,6 +76,8 @@ def lines(find: Find, saved: Path | None) -> Iterator[Line]:
         yield [(_UNVALIDATED, "yellow")]
     if find.is_guessed:
         yield [(_GUESSED_RULES, "yellow")]
+    if why_no_answer and result.verdict is Verdict.WA and find.checks is Checks.CHECKER:
+        yield [(_MAY_NEED_ANSWER, "yellow")]
     yield from _gaps(find)
     yield from failure.section("Input", _start(given))
     if not why_no_answer:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from judge.authoring.tools import ProblemTools, Refused, TooSlow
 from judge.errors import JudgingError
-from judge.judging import casefiles
+from judge.judging import casefiles, function_checker
 from judge.judging.executable import Executable
 from judge.judging.prepared import PreparedProblem
 from judge.model import Case, CaseResult, Program, Verdict
@@ -102,11 +102,13 @@ class _AnswerlessOracle(Oracle):
     """Finds crashes and broken limits and, if it `uses_checker`, the outputs that that rejects."""
 
     def __init__(self, prepared: PreparedProblem, case: Case, why: str, uses_checker: bool) -> None:
+        if any(checker.protocol == "function" for checker in prepared.problem.checkers):
+            case = function_checker.without_answer(case)
         super().__init__(prepared, case)
         self._why, self.checks = why, Checks.CHECKER if uses_checker else Checks.RUN
 
     def failure(self, built: Executable, given: Blob, warm: bool = False) -> Failure | None:
-        """A JE of the checker's is a failure too: with no answer, a malformed output causes one."""
+        """A JE of the checker's is a failure too, since a malformed output may have caused it."""
         run, case = self._prepared.run, self._case
         answer = Blob.of() if self.checks is Checks.CHECKER else None
         result, output, _ = run(built, case, given, answer, timed=not warm)

@@ -92,3 +92,17 @@ def test_a_checker_is_used_only_if_it_needs_no_answer(ws, reads, checked):
     ws.case("1", "2 3\n", "2\n")
     find = ws.json("stress", ws.solution(c('puts("2");'), "a.c"), "--runs", "5")
     assert (find["checked"], find["found"]) == (checked, checked == "checker")
+
+
+def test_with_no_reference_an_output_that_a_function_cannot_read_is_wrong(ws):
+    ws.write("check.py", "def check(input, output, answer):\n    assert int(output) >= 0\n")
+    ws.spec(PAIR + "checker: {program: ../check.py, protocol: function}")
+    ws.case("1", "2 3\n", "2\n")
+    done = ws.run("stress", ws.solution('print("two")'), "--shrink-time", "0.1")
+    assert (done.returncode, "WA  the output is malformed" in done.stdout) == (1, True)
+    assert "its rejection may be mistaken" in done.stdout
+
+
+def test_a_case_with_no_answer_is_not_failed(ws):
+    ws.write("cases/t/1.in", "2 3\n")
+    assert "has no answer" in ws.refused("stress", ws.solution("print(5)"), "--case", "1")

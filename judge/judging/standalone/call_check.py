@@ -5,6 +5,9 @@ An exception of a kind that reading a malformed output raises is a rejection too
 checker raises the same kinds, so the function is then tried on the jury's answer, and must accept
 that. Everything else is the checker's own failure, and is described in judgeerror.txt.
 
+A further argument, --no-answer, says that the input has no answer to try, and that the caller has
+seen the checker accept the jury's answers to other inputs.
+
 Anyone may be shown why a sample was rejected. So a rejection never quotes the checker's source,
 or what it printed.
 """
@@ -33,12 +36,14 @@ class _Checker:
         with open(path, "rb") as file:  # `optimize` keeps the asserts, even under python -O
             self._code = compile(file.read(), path, "exec", dont_inherit=True, optimize=0)
 
-    def rejection(self, given: str, output: str, answer: str) -> str:
+    def rejection(self, given: str, output: str, answer: str, has_answer: bool) -> str:
         """Returns the reason to reject the output, or "" to accept it. Raises _Failure."""
         try:
             return self._call(given, output, answer)
         except _MALFORMED as error:
             reason, failure = f"the output is malformed: {self._brief(error)}", self._full(error)
+        if not has_answer:
+            return reason
         try:
             refusal = self._call(given, answer, answer)
         except _MALFORMED as error:
@@ -122,13 +127,14 @@ def _report(feedback: str, name: str, text: str) -> None:
 def main() -> int:
     path, input_path, answer_path, feedback = map(os.path.abspath, sys.argv[1:5])
     with open(input_path, "rb") as input_file, open(answer_path, "rb") as answer_file:
-        texts = [_text(file.read()) for file in (input_file, sys.stdin.buffer, answer_file)]
+        files = (input_file, sys.stdin.buffer, answer_file)
+        given, output, answer = (_text(file.read()) for file in files)
     if isinstance(sys.stdout, io.TextIOWrapper):  # a print must not fail, whatever the locale
         sys.stdout.reconfigure(errors="backslashreplace")
     if hasattr(sys, "set_int_max_str_digits"):
         sys.set_int_max_str_digits(_MOST_DIGITS)
     try:
-        reason = _Checker(path).rejection(*texts)
+        reason = _Checker(path).rejection(given, output, answer, "--no-answer" not in sys.argv[5:])
     except _Failure as failure:
         _report(feedback, "judgeerror.txt", str(failure))
         return _FAILED

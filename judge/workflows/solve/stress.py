@@ -10,6 +10,7 @@ from judge.errors import JudgingError, UsageError, warn
 from judge.judging import casefiles
 from judge.judging.events import Progress, Stage, Step, silent
 from judge.judging.prepared import PreparedProblem
+from judge.judging.submission import check_cases
 from judge.judging.variants import Variant
 from judge.model import Case, Program, Verdict, case_names
 from judge.search.constants import constants_of
@@ -139,6 +140,7 @@ class _Session:
 
     def failure_on(self, case: Case) -> Failure | None:
         """Judges the solution on a case, by the case's own answer."""
+        check_cases(self._problem.only([case]))
         given = CaseSource(self._problem).read(case)
         answer = casefiles.read_answer(case.answer, self._problem.windows_text)
         result, output, _ = self._prepared.run(self._built, case, given, answer)
