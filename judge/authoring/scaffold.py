@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 from judge.authoring.templates import start_solutions
 from judge.errors import UsageError, short_path
 from judge.files import atomic
-from judge.formats import native, workspace
+from judge.formats import native, short_ids, workspace
 from judge.model import Comparison, Problem
 
 _ID = r"\w[\w.-]{0,99}"
@@ -91,6 +91,9 @@ def new_referee(problem: str, role: Referee) -> Started:
         if not re.fullmatch(_ID, problem):  # a spec made by hand may have any name
             quoted = f"{problem}/{name}".replace("'", "''")
             entry = f"{role}: {{program: '{quoted}', protocol: {protocol}}}"
+    elif (home / "problems").is_dir() and (longer := short_ids.matches_by_word(home, problem)):
+        advice = f"type the whole id or, for a new problem, run `judge new {problem}` first"
+        raise UsageError(f"{problem} may be short for {' or '.join(longer[:3])}; {advice}")
     if os.path.lexists(program):
         advice = f"move it away or, to use it, put `{entry}` in the spec"
         raise UsageError(f"exists, and is never overwritten; {advice}", program)

@@ -3,6 +3,7 @@
 import functools
 import threading
 from pathlib import Path
+from typing import NamedTuple
 
 from judge.cases import descriptions
 from judge.errors import UsageError, short_path, warn
@@ -16,7 +17,8 @@ from judge.sandbox.blob import Blob
 from judge.solutions.reference import how_to_get_one, reference_of
 
 _REASON_BYTES = 1000
-_MOST_SAMPLES, _SECONDS_FOR_A_SAMPLE = 10, 1.0  # when a reference is tried on the samples
+# A reference is tried on this many samples, and on as many other cases of up to `_SHORT` bytes.
+_MOST_TRIED, _SHORT, _SECONDS_FOR_A_CASE = 10, 1000, 1.0
 
 
 class Refused(UsageError):
@@ -30,6 +32,18 @@ class Refused(UsageError):
 
 class TooSlow(Refused):
     """The reference ran out of time or memory."""
+
+
+class WrongCase(NamedTuple):
+    """A case whose answer a reference does not give."""
+
+    case: Case
+    reason: str
+
+    def __str__(self) -> str:
+        if self.case.sample:
+            return f"is itself wrong on the sample {self.case.name}: {self.reason}"
+        return f"gets WA on the case {self.case.name}, so it or that answer is wrong: {self.reason}"
 
 
 class ProblemTools:
@@ -54,6 +68,9 @@ class ProblemTools:
         """Raises Refused if the description or a validator objects to the input."""
         group = case_names.group_of(case.name)
         if reason := descriptions.broken_rule(self._problem, group, given, tally):
+            if descriptions.has_guesses(self._problem):
+                spec = short_path(self._problem.path)
+                reason += f"\nIf the statement allows this input, correct the guesses in {spec}."
             raise Refused(f"the input is not as described: {reason}")
         self.run_validators(given, case)
 
@@ -105,22 +122,24 @@ class ProblemTools:
             raise kind(f"{text}\n{result.stderr[-_REASON_BYTES:]}".strip())
         return output
 
-    def wrong_sample(self, built: Executable, without: str = "") -> str:
-        """Says on which sample a reference gives a wrong answer, or returns "".
+    def wrong_case(self, built: Executable, without: str = "") -> WrongCase | None:
+        """Finds a sample, or else a short case, on which a reference gives a wrong answer.
 
-        A brute force need not cope with a large sample, so a crash counts for nothing, and the
-        first sample that takes it long ends the check. The case called `without` is left out.
+        A brute force need not cope with every case, so a crash counts for nothing, and the first
+        case that takes it long ends the check. The case called `without` is left out.
         """
-        problem = self._problem
-        samples = [case for case in problem.cases if case.sample and case.name != without]
-        for case in [case for case in samples if case.answer][:_MOST_SAMPLES]:
-            result = self.try_on_case(built, case, _SECONDS_FOR_A_SAMPLE)
+        cases = [case for case in self._problem.cases if case.answer and case.name != without]
+        samples = [case for case in cases if case.sample]
+        sizes = {case.name: case.input.stat().st_size for case in cases if case.input.is_file()}
+        short = [one for one in cases if not one.sample and 0 < sizes.get(one.name, 0) <= _SHORT]
+        short.sort(key=lambda case: sizes[case.name])
+        for case in samples[:_MOST_TRIED] + short[:_MOST_TRIED]:
+            result = self.try_on_case(built, case, _SECONDS_FOR_A_CASE)
             if result.verdict is Verdict.WA:
-                reason = result.message.partition("\n")[0]
-                return f"is itself wrong on the sample {case.name}: {reason}"
+                return WrongCase(case, result.message.partition("\n")[0])
             if result.verdict is Verdict.TLE:
                 break
-        return ""
+        return None
 
     def try_on_case(self, built: Executable, case: Case, seconds: float) -> CaseResult:
         """Judges a reference by a case's own answer, with this much time."""
@@ -130,16 +149,22 @@ class ProblemTools:
         return self._prepared.run(built, hurried, given, answer, timed=False).result
 
     def _vet_brute_force(self, brute: Program, built: Executable, case: Case) -> None:
-        """Nobody has vouched for a file that is the reference by its name, so the samples must."""
+        """Nobody has vouched for a file that is the reference by its name, so the cases must.
+
+        Only a sample stops it. Another case may have its answer from this very file, before a fix.
+        """
         with self._vetting:
             if self._is_vetted:
                 return
-            if wrong := self.wrong_sample(built, without=case.name):
+            wrong = self.wrong_case(built, without=case.name)
+            if wrong and wrong.case.sample:
                 text = f"the brute force {wrong}\nIts answers cannot be trusted, so mend it first."
                 if not self._problem.checkers:
                     text += " If several answers are right, the problem needs a `checker`."
                 raise UsageError(text, brute.path)
             warn(f"note: the reference is {short_path(brute.path)}")
+            if wrong:
+                warn(f"note: the brute force {wrong}")
             self._is_vetted = True
 
 

@@ -2,6 +2,7 @@
 
 import contextlib
 import functools
+import re
 from collections.abc import Iterator
 
 from judge.errors import UsageError
@@ -14,6 +15,8 @@ from judge.inputs.validate import validate
 from judge.model import Problem, case_names
 from judge.model.authoring import Entry
 from judge.sandbox.blob import Blob
+
+_GUESS = re.compile(rb"(?m)^[ \t]*[^#\s].* # guess(:|[ \t\r]*$)")  # on a line that is no comment
 
 
 def description(problem: Problem, folder: str = "") -> Description | None:
@@ -83,4 +86,4 @@ def _read(
 
 def has_guesses(problem: Problem) -> bool:
     """Whether the spec still has a part of its description that `judge describe` marked."""
-    return bool(problem.authoring.input) and b" # guess" in problem.path.read_bytes()
+    return bool(problem.authoring.input and _GUESS.search(problem.path.read_bytes()))

@@ -4,11 +4,14 @@ from argparse import ArgumentParser, Namespace
 
 from judge.authoring.scaffold import new_problem, new_referee
 from judge.cli import options
+from judge.errors import UsageError
+from judge.formats import workspace
 from judge.report import problem, screen
 
 
 def configure(parser: ArgumentParser) -> None:
-    parser.add_argument("problem", metavar="ID", help="a short name, such as two-sum")
+    text = "a short name, such as two-sum; in submissions/ID/, the flags below need none"
+    parser.add_argument("problem", nargs="?", metavar="ID", help=text)
     roles = parser.add_mutually_exclusive_group()
     for role, name in (("checker", "a checker"), ("interactor", "an interactor")):
         text = f"write {name} to edit; the problem may exist already"
@@ -17,10 +20,13 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
-    new = new_referee(args.problem, args.role) if args.role else new_problem(args.problem)
+    name = workspace.current() if args.problem is None and args.role else args.problem
+    if name is None:
+        raise UsageError("the problem's ID is required, as in `judge new two-sum`")
+    new = new_referee(name, args.role) if args.role else new_problem(name)
     if args.json:
         paths = {"spec": new.spec, "folder": new.folder, "solutions": new.solutions}
-        screen.show_json({"problem": args.problem, **paths, "program": new.program})
+        screen.show_json({"problem": name, **paths, "program": new.program})
         return 0
     if new.program:
         named = f", and made it the {args.role} in {os.path.relpath(new.spec)}."

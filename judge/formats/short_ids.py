@@ -16,6 +16,12 @@ def matches(home: Path, start: str) -> list[str]:
     return [name for name in workspace.ids(home) if start and _fits(name, re.escape(start))]
 
 
+def matches_by_word(home: Path, start: str) -> list[str]:
+    """The ids that start with this word, or with it and a digit: c1-trees for `c`, not coins."""
+    pattern = rf"{re.escape(start)}((?<!\d)\d)?\b"
+    return [name for name in matches(home, start) if _fits(name, pattern)]
+
+
 def complete(home: Path, start: str, *, pick: bool, near: str | None = None) -> str | None:
     """The one id that starts so, or None if none does. Raises UsageError if several do.
 
@@ -49,7 +55,7 @@ def _best(home: Path, start: str, found: list[str]) -> tuple[list[str], str]:
     An id whose first word is what was typed comes first: `c` means c-trees or c1-trees rather than
     coins. Among those, the problems of the round that was received last are taken.
     """
-    found = [name for name in found if _fits(name, rf"{re.escape(start)}((?<!\d)\d)?\b")] or found
+    found = matches_by_word(home, start) or found
     if len(found) == 1:
         return found, "the closest match"
     received = [(round_id, name) for round_id, name in _received(home) if name in found]

@@ -46,6 +46,7 @@ class FailedTest(NamedTuple):
     output: str = ""  # and of the output
     passes_alone: bool = False  # it fails only after the tests before it
     is_cut: bool = False  # `input` is only the start
+    may_be_a_row: bool = False  # it is one line, and no reference showed that it stands alone
 
 
 class CaseResult(NamedTuple):

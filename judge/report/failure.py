@@ -56,6 +56,8 @@ def about_test(case: CaseResult, test: FailedTest) -> str:
         text += " Its output is wrong; the crash comes in a later test."
     if test.passes_alone:
         text += " It passes alone, so look for state that is not cleared between tests."
+    if test.may_be_a_row:
+        text += " That holds only if no line's answer depends on the other lines."
     return text
 
 

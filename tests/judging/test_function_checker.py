@@ -183,3 +183,19 @@ def test_an_exported_package_gives_the_same_verdicts(executor, ws, spec, verdict
         for output, verdict in verdicts.items():
             status = subprocess.run([*command, *case, f"{top}/"], input=output).returncode
             assert status == {"AC": 42, "WA": 43, "JE": 1}[verdict], format
+
+
+def test_a_starter_makes_no_second_problem_of_a_short_id(ws, monkeypatch):
+    ws.write("problems/b-trees.yaml", ""), ws.write("submissions/b-trees/a.py", "")
+    assert "b may be short for b-trees" in ws.refused("new", "b", "--checker")
+    assert not (ws.path / "problems/b.yaml").exists()
+    assert "ID is required" in ws.refused("new", "--checker")
+    monkeypatch.setattr(ws, "path", ws.path / "submissions/b-trees")
+    assert ws.json("new", "--checker")["program"].endswith("problems/b-trees/check.py")
+
+
+def test_an_assert_that_brackets_make_always_true_accepts_nothing(executor, ws):
+    ws.write("problems/t/check.py", DEF + "assert(output == answer, 'differs')")
+    ws.spec(SPEC), ws.case()
+    report = judged(executor, ws, "print(0)", "problems/t.yaml")
+    assert report.verdict == "JE" and "line 2: assertion is always true" in report.failure.message

@@ -133,3 +133,16 @@ def test_grade_does_not_look_for_it(ws, full_sandbox):
     ws.case("sample", arrays(), "".join(f"{max(a)}\n" for a in TESTS))
     ws.write("class/ann.py", each("print(a[0])"))
     assert '"test": null' in ws.run("grade", "t", "class", "--json").stdout
+
+
+def test_a_guessed_bound_that_is_too_narrow_does_not_hide_the_test(ws):
+    spec = ARRAYS.replace("t: 1..1e4", "t: 1..2").rstrip() + " # guess\n"
+    answer = "".join(f"{max(a)}\n" for a in TESTS)
+    assert found(ws, each("print(a[0])"), arrays(), answer, spec)["number"] == 2
+
+
+def test_rows_that_the_solution_wrongly_takes_one_by_one_are_not_called_tests_in_silence(ws):
+    echo = "for _ in range(int(input())): print(input())"  # in place of the maximum so far
+    assert found(ws, echo, "4\n1\n5\n2\n1\n", "1\n5\n5\n5\n") is None
+    text = shown(searched(ws, echo, "3\n1\n5\n2\n", "1\n5\n5\n"))
+    assert "only if no line's answer depends on the other lines" in text

@@ -18,6 +18,7 @@ import io
 import os
 import sys
 import types
+import warnings
 
 _ACCEPTED, _REJECTED, _FAILED = 42, 43, 1
 _MALFORMED = (ValueError, LookupError, TypeError, StopIteration)
@@ -33,8 +34,13 @@ class _Failure(Exception):
 class _Checker:
     def __init__(self, path: str) -> None:
         self._path, self._name = path, os.path.basename(path)
-        with open(path, "rb") as file:  # `optimize` keeps the asserts, even under python -O
-            self._code = compile(file.read(), path, "exec", dont_inherit=True, optimize=0)
+        # `assert (x, "why")` would accept every output.
+        warnings.filterwarnings("error", "assertion is always true", SyntaxWarning)
+        try:
+            with open(path, "rb") as file:  # `optimize` keeps the asserts, even under python -O
+                self._code = compile(file.read(), path, "exec", dont_inherit=True, optimize=0)
+        except SyntaxError as error:
+            raise _Failure(f"{self._name}, line {error.lineno}: {error.msg}") from None
 
     def rejection(self, given: str, output: str, answer: str, has_answer: bool) -> str:
         """Returns the reason to reject the output, or "" to accept it. Raises _Failure."""

@@ -8,7 +8,9 @@ Otherwise the reference writes it.
 Three things must then hold. The run on k tests fails at the same place as the run on all. The test
 fails alone as it did there, or else passes alone. And the "tests" are independent, and not the rows
 or the queries of one test: the reference must answer one in the same way in other company. With no
-reference the solution has to show that, by passing other tests alone.
+reference the solution has to show that, by passing other tests alone, and equal tests must have
+equal answers. That cannot tell tests from rows whose bearing on each other the solution ignores, so
+a test of one line is then named with that caveat.
 
 The whole search has a deadline, and whatever goes wrong in it leaves the report as it was.
 """
@@ -37,6 +39,7 @@ SECONDS = 2.0  # for cutting the input and for all the runs; a build is cached, 
 _MOST_BYTES = 4 << 20  # of an input or an answer; reading more would take up the time
 _KEPT_INPUT, _KEPT_OUTPUT = 256 << 10, 4 << 10  # bytes
 _WITNESSES = 4  # other tests that are run alone, if there is no reference
+_MOST_COMPARED = 10_000  # tests among which equal ones are looked for, in that case too
 _REACH, _COMPANY_BYTES = 4, 1000  # tests on each side that the reference gets too, and their size
 _ORDERED = ("tokens", "lines", "spaces", "exact")  # comparisons that go from start to end
 
@@ -88,7 +91,9 @@ def _tests(problem: Problem, case: Case) -> split.Tests | None:
         return casefiles.read_input(case.input, problem.windows_text).content()
 
     if description := descriptions.description(problem, case_names.group_of(case.name)):
-        return split.as_described(description, read(case))
+        tests = split.as_described(description, read(case))
+        if tests or not descriptions.has_guesses(problem):  # a guessed bound may be too narrow
+            return tests
     small = (one for one in problem.cases if one.input.stat().st_size <= split.SMALL_INPUT)
     return split.as_guessed(read(case), map(read, small))
 
@@ -149,12 +154,15 @@ class _TestSearch:
                     _require(division.fits(own, [index]))
                 return test
         self._check_without_reference(division, part, index, alone)
-        return test
+        is_one_line = len(self._tests.own_lines(index)) == 1 and not self._labels.pattern
+        return test._replace(may_be_a_row=is_one_line and test.verdict is Verdict.WA)
 
     def _check_without_reference(
         self, division: Division, part: Callable[[int], bytes], index: int, alone: Run
     ) -> None:
         """Requires that the solution treats the tests as independent, and is right in that."""
+        if self._has_one_answer:
+            self._check_equal_tests(part)
         is_wrong_alone = alone.result.verdict is Verdict.WA
         if is_wrong_alone:
             self._check_independence(self._solution_on, index, [_neighbour(index)])
@@ -169,6 +177,14 @@ class _TestSearch:
                 _require(other > index and is_wrong_alone)
                 _require(division.fits(witness.output, [other]))
         _require(is_wrong_alone or has_passed)
+
+    def _check_equal_tests(self, part: Callable[[int], bytes]) -> None:
+        """Requires that equal tests have equal answers, as equal rows of one test need not."""
+        answers: dict[bytes, bytes] = {}
+        for index in range(min(self._tests.total, _MOST_COMPARED)):
+            answer = self._labels.renumbered(part(index))
+            first = answers.setdefault(b"\n".join(self._tests.own_lines(index)), answer)
+            _require(first == answer or self._runner.same(first, answer))
 
     def _by_reference(self) -> FailedTest:
         test, _, _ = self._first_failure(self._written_answer)

@@ -3,6 +3,7 @@
 from pathlib import Path
 from typing import NamedTuple
 
+from judge.cases.descriptions import has_guesses
 from judge.errors import UsageError, short_path, warn
 from judge.files import yaml_edit
 from judge.inputs.description import Invalid
@@ -27,7 +28,7 @@ class Described(NamedTuple):
 
 
 def describe(problem: Problem) -> Described:
-    """Writes the guess into the spec, unless that has an `input` or is a package's."""
+    """Writes the guess into the spec, unless that is a package's or has an `input` to keep."""
     cases = [case for case in problem.cases if case.input.is_file()]
     if not cases:
         advice = f"add a sample with `judge case add {problem.id}`"
@@ -38,11 +39,25 @@ def describe(problem: Problem) -> Described:
     why_not_written = ""
     if not problem.authoring.case_folder:
         why_not_written = "it is a package"
-    elif problem.authoring.input:
+    elif problem.authoring.input and not (reader and _improves_draft(problem, cases, guess)):
         why_not_written = "it has an `input` already; remove that to get this one"
     else:
         yaml_edit.set_key(problem.path, f"{_HEADING}\n{guess.yaml()}")
     return Described(guess, len(cases), statement, why_not_written)
+
+
+def _improves_draft(problem: Problem, cases: list[Case], guess: Guess) -> bool:
+    """Whether the spec has just what the cases alone suggest, unedited, and the guess says more."""
+    text = problem.authoring.input
+    if not text or text.strict or text.groups or not has_guesses(problem):
+        return False
+    try:
+        draft = _accepting_all(problem, cases, None)
+    except UsageError:
+        return False
+    where = {name: rule for name, rule, _ in text.where}
+    is_draft = (text.format.strip(), where) == (draft.format.strip(), draft.where)
+    return is_draft and (guess.format, guess.where) != (draft.format, draft.where)
 
 
 def _readable_statement(problem: Problem) -> Path | None:

@@ -109,7 +109,7 @@ class _Session:
         built = self._prepared.tool(self._reference, "reference")
         if self._reference.path.resolve() == program.path.resolve():
             warn(f"note: {built.name} is the reference too, so it is compared with itself")
-        if self._problem.authoring.reference and (wrong := self._tools.wrong_sample(built)):
+        if self._problem.authoring.reference and (wrong := self._tools.wrong_case(built)):
             warn(f"note: the reference {built.name} {wrong}")
 
     def search(self, inputs: Inputs, oracle: Oracle, rounds: Rounds) -> Find:

@@ -49,3 +49,9 @@ def test_verify_allows_it_a_tle_unless_the_spec_names_a_reference(ws):
     ws.write("right.py", RIGHT)
     ws.spec("{time_limit: 0.05, reference: ../right.py}")
     assert ws.run("verify", "t").returncode == 1
+
+
+def test_one_that_is_wrong_on_another_short_case_gets_a_note(ws):
+    ws.solution(WRONG_ON_ZERO, "brute.py"), ws.case("zero", "0 7\n", "7\n")
+    done = ws.run("case", "add", "t", "--input", "4 4")
+    assert done.returncode == 0 and "the brute force gets WA on the case zero" in done.stderr

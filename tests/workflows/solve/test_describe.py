@@ -38,3 +38,22 @@ def test_with_nothing_to_go_on_the_spec_stays_as_it_is(ws):
     ws.case("2", "one two\nthree\n4 five 6 seven\n" * 9)
     assert "no format was found" in ws.refused("describe", "t")
     assert (ws.path / "problems/t.yaml").read_text() == ""
+
+
+def test_a_statement_replaces_an_earlier_guess_unless_that_was_edited(ws):
+    ws.case("sample", "3\n5 1 9\n"), ws.run("describe", "t")
+    spec, command = ws.path / "problems/t.yaml", ("describe", "t", "--statement", "t.md")
+    draft = spec.read_text()
+    ws.write("t.md", STATEMENT), spec.write_text(draft.replace("a: 1..100", "a: 1..999"))
+    assert not ws.json(*command)["written"]
+    spec.write_text(draft)
+    assert ws.json(*command)["written"]
+    assert yaml.safe_load(spec.read_text())["input"]["where"]["N"] == "1..1e5"
+
+
+def test_an_input_that_breaks_a_guess_is_told_so(ws):
+    add = ("case", "add", "t", "--input", "500", "--answer", "1")
+    ws.spec("input:\n  format: n\n  where:\n    n: 1..100 # guess\n")
+    assert "correct the guesses in problems/t.yaml" in ws.refused(*add)
+    ws.spec("# n: 1..9 # guess\ninput: {format: n, where: {n: 1..100}} # guessing game\n")
+    assert "guess" not in ws.refused(*add)
