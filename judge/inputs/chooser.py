@@ -333,7 +333,7 @@ class ValueChooser:
         # Rules such as `v: u+1..n` say which end of an edge comes first.
         first, second = graph.ends
         if first in (domain := self._domains[second]).names:
-            signs = [one[0] for one in map(conditions.comparison, domain.conditions) if one]
+            signs = [conditions.sign_of(one) for one in domain.conditions]
             is_rising = first in domain.low.names or ">" in signs or ">=" in signs
             return [(u, v) if (u < v) == is_rising else (v, u) for u, v in found]
         return found

@@ -1,8 +1,8 @@
 """Finds the values that meet a variable's conditions.
 
 A condition may be any arithmetic, so this is a search. Two kinds are solved outright: a comparison
-of the variable with something else cuts its range, and `x % k = r` gives the range a step. The rest
-is branch and bound. Interval arithmetic rules out whole stretches of what is left, and a short
+such as `x < y` or `abs(x - y) <= k` cuts the range, and `x % k = r` gives the range a step. The
+rest is branch and bound. Interval arithmetic rules out whole stretches of what is left, and a short
 stretch is tried value by value. The search gives up after a fixed number of stretches, so it may
 miss a rare value, such as a large divisor.
 
@@ -13,9 +13,9 @@ from __future__ import annotations
 
 import contextlib
 import functools
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 
-from judge.inputs.arithmetic import Expression, Values
+from judge.inputs.arithmetic import Expression, Number, Values
 from judge.inputs.description import Condition, Domain
 
 # Whether some number between two ends, both included, may do. It is exact if the ends are equal.
@@ -26,14 +26,44 @@ _SHORT_STRETCH, _MOST_STRETCHES = 16, 500
 _MOST_COUNTED = 10_000
 
 
-def comparison(condition: Condition) -> tuple[str, Expression] | None:
-    """Returns the sign and the other side, if the variable stands alone on one side."""
+def _sides(condition: Condition) -> tuple[Expression, str, Expression] | None:
+    """Turns a comparison so that the variable is on its left, if only one side has it."""
     if (sign := condition.test.sign) in _MIRRORED:
         left, right = condition.test.operands
-        for own, other, turned in ((left, right, sign), (right, left, _MIRRORED[sign])):
-            if own.is_just(condition.name) and condition.name not in other.names:
-                return turned, other
+        for own, turned, other in ((left, sign, right), (right, _MIRRORED[sign], left)):
+            if condition.name not in other.names:
+                return own, turned, other
     return None
+
+
+def sign_of(condition: Condition) -> str:
+    """Returns the sign that follows the variable, if it stands alone on one side, or else ""."""
+    sides = _sides(condition)
+    return sides[1] if sides and sides[0].is_just(condition.name) else ""
+
+
+def _bounds(
+    name: str, side: Expression, sign: str, bound: Number, values: Values
+) -> Iterator[tuple[str, Number]]:
+    """Yields the bounds on a variable that follow from comparing `side` with `bound`.
+
+    Terms that are added or subtracted go over to the other side. An upper bound on a `max` holds
+    for each of its operands, and `abs` is compiled as a `max`. Anything else yields nothing.
+    """
+    if side.is_just(name):
+        yield sign, bound
+    elif side.sign == "max" and sign in ("<", "<=", "="):
+        for operand in (one for one in side.operands if name in one.names):
+            yield from _bounds(name, operand, "<" if sign == "<" else "<=", bound, values)
+    elif side.sign in ("+", "-"):
+        left, right = side.operands
+        if name not in right.names:
+            term = right.value(values) if side.sign == "+" else -right.value(values)
+            yield from _bounds(name, left, sign, bound - term, values)
+        elif name not in left.names and side.sign == "+":
+            yield from _bounds(name, right, sign, bound - left.value(values), values)
+        elif name not in left.names:
+            yield from _bounds(name, right, _MIRRORED[sign], left.value(values) - bound, values)
 
 
 def _step(condition: Condition, values: Values) -> tuple[int, int]:
@@ -50,12 +80,16 @@ def candidates(domain: Domain, values: Values, low: int, high: int) -> range:
     step, remainder = 1, 0
     for condition in domain.conditions:
         with contextlib.suppress(ArithmeticError):  # It may look back at a value that is not there.
-            if solved := comparison(condition):
-                sign, bound = solved[0], solved[1].value(values)
+            if not (sides := _sides(condition)):
+                continue
+            own, sign, other = sides
+            # They are listed first, since none holds if a look back fails for a later one.
+            bounds = list(_bounds(condition.name, own, sign, other.value(values), values))
+            for sign, bound in bounds:
                 above, below = domain.scaled(bound, bound)
                 low = max(low, {">": below + 1, ">=": above, "=": above}.get(sign, low))
                 high = min(high, {"<": above - 1, "<=": below, "=": below}.get(sign, high))
-            elif not domain.digits:
+            if not domain.digits:
                 step, remainder = max((step, remainder), _step(condition, values))
     return range(low + (remainder - low) % step, high + 1, step)
 

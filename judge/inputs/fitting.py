@@ -34,7 +34,16 @@ class _Column:
 
     left: int  # How many values are still to come.
     last: int | None = None
-    taken: set[int] = default(default_factory=set)
+    # For each value that is taken, a higher one such that all those between are taken too.
+    taken: dict[int, int] = default(default_factory=dict)
+
+    def free_from(self, number: int) -> int:
+        """Returns the lowest free value from `number` on. Like union-find, it halves its path."""
+        while number in self.taken:
+            after = self.taken[number]
+            self.taken[number] = self.taken.get(after, after)
+            number = self.taken[number]
+        return number
 
 
 class Fitter:
@@ -113,7 +122,7 @@ class Fitter:
             found, test = self._share(total, name, found, numbers, test, values)
         column.left, column.last = column.left - 1, found
         if domain.distinct:
-            column.taken.add(found)
+            column.taken[found] = found + 1
         return found
 
     def _paced_value(self, numbers: range, test: Test, left: int) -> int:
@@ -178,4 +187,5 @@ def _in_order(domain: Domain, column: _Column, numbers: range, test: Test) -> tu
     if domain.sorted and (last := column.last) is not None:
         ends = (numbers.start, last) if domain.descending else (last, numbers.stop)
         numbers = conditions.between(numbers, *ends)
-    return numbers, conditions.both(lambda low, high: low < high or low not in column.taken, test)
+    numbers = conditions.between(numbers, column.free_from(numbers.start), numbers.stop)
+    return numbers, conditions.both(lambda low, high: column.free_from(low) <= high, test)

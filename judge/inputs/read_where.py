@@ -9,6 +9,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from judge.inputs import arithmetic, read_rule, read_total
 from judge.inputs.arithmetic import Expression
 from judge.inputs.description import (
+    INDEX,
     LINES,
     Condition,
     DescriptionError,
@@ -142,7 +143,7 @@ class Where:
             for test in read_rule.read_tests(text, place.names):
                 used = [p.field.name for p in places if p.field.name in test.names & together]
                 if not used:
-                    advice = f"write {written[-1]} alone for the value that is being checked"
+                    advice = _own_name_advice(written[-1], text)
                     raise ValueError(f"each part of a condition must use its own name; {advice}")
                 if used[-1] == name:
                     conditions = (*domain.conditions, Condition(rule, name, test))
@@ -219,3 +220,13 @@ def _merged_graphs(first: Graph, second: Graph) -> Graph:
         raise ValueError(f"its nodes are not those of {first.rule}; limit their count by itself")
     words = ("simple", "connected", "acyclic", "directed", "tree")
     return second._replace(**{word: True for word in words if getattr(first, word)})  # type: ignore[arg-type]
+
+
+def _own_name_advice(name: str, condition: str) -> str:
+    """Says how to write a condition that uses a whole array, where it must use one value."""
+    if re.search(rf"\bsum\s*\(\s*{re.escape(name)}\b", condition):
+        return f"a total is a rule of its own, as in `sum {name}: 9..9`"
+    advice = f"write {name} alone for the value that is being checked"
+    if re.search(rf"\b{re.escape(name)}\[(?!{INDEX}\])\w+\](?!\[)", condition):
+        advice += f", and a rule on one place as in `({INDEX} != 1 or {name} = 0)`"
+    return advice

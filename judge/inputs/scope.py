@@ -15,6 +15,8 @@ from judge.inputs.description import INDEX, Domain, Field, Repeat
 from judge.inputs.places import Place, Places
 from judge.names import hint
 
+_USUAL_INDICES = ("i", "j")  # What statements call a position, as in b[i] ≥ a[i].
+
 
 class Scope:
     """One block of a format, as far as it has been walked. It notes in `used` what is used."""
@@ -60,6 +62,8 @@ class Scope:
             elif name == INDEX and not self._places.of(name):
                 if not has_index:
                     raise ValueError("only an array or a repeated line has an index")
+            elif name in _USUAL_INDICES and has_index and name not in self._places.names:
+                raise ValueError(f"the format has no {name}; the position is called {INDEX}")
             else:
                 self._check_value(name)
             self._used.add(name)

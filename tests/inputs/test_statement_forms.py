@@ -13,7 +13,7 @@ from random import Random
 import pytest
 from descriptions import ARRAY, described
 
-from judge.inputs import named_shapes, shapes
+from judge.inputs import conditions, named_shapes, shapes
 from judge.inputs.description import DescriptionError, Invalid, Rule
 from judge.inputs.enumeration import every_input
 from judge.inputs.notation import describe
@@ -227,6 +227,45 @@ def test_a_broken_rule_is_named_with_its_line(name, data, line, words):
     assert (caught.value.line, words in caught.value.text) == (line, True), caught.value
 
 
+@pytest.mark.parametrize(
+    "condition",
+    [
+        "abs(x - y) <= 2",
+        "3 > abs(y - x)",
+        "x + y = 9",
+        "y - x >= 2",
+        "1 + x - y < 0",
+        "max(x, 1) < y",
+    ],
+)
+def test_a_sum_or_a_distance_is_solved_with_no_search(condition):
+    domain = described("y x", f"y: 5; x: -20..20 and {condition}").domains["x"]
+    passes = conditions.test_of("x", domain, {"y": 5})
+    wanted = [x for x in range(-20, 21) if passes(x, x)]
+    assert list(conditions.candidates(domain, {"y": 5}, -20, 20)) == wanted
+
+
+@pytest.mark.parametrize(
+    ("format", "where"),
+    [
+        ("a[400];b[400]", "a: permutation 400; b: permutation 400 and b != a[index]"),
+        ("a[400]", "a: 1..1e9 and abs(a - a[index-1]) <= 1"),
+    ],
+)
+def test_a_long_array_needs_few_tries_for_each_value(format, where, monkeypatch):
+    tries, both, test_of = itertools.count(), conditions.both, conditions.test_of
+
+    def counted(test):
+        return lambda low, high: next(tries) >= 0 and test(low, high)
+
+    monkeypatch.setattr(conditions, "both", lambda *tests: counted(both(*tests)))
+    monkeypatch.setattr(conditions, "test_of", lambda *given: counted(test_of(*given)))
+    description = described(format, where)
+    made = [s for s in named_shapes.applicable(description) if s.name in ("random", "sorted")]
+    assert [bool(shapes.largest(description, shape)) for shape in made] == [True, True]
+    assert next(tries) < 20 * 2 * 400
+
+
 def test_a_look_up_past_the_end_is_not_passed_over():
     with pytest.raises(Invalid, match=r"line 2: value 3 of b .* there is no a\[3\]"):
         validate(described("a[2];b[3]", "a: 1..9; b: 1..9 and b > a[index]"), b"1 1\n2 2 2")
@@ -247,6 +286,9 @@ def test_empty_lines_at_the_end_may_be_left_out():
     ("format", "where", "words"),
     [
         ("n;a[n];b[n]", "n a: 1..9; b: a..9", "as in a[index]"),
+        ("n;a[n];b[n]", "n a: 1..9; b: a[i]..9", "the position is called index"),
+        (ARRAY, "n: 1..9; a: 1..9 and sum(a) = 9", "as in `sum a: 9..9`"),
+        (ARRAY, "n: 1..9; a: 1..9 and a[n] = 1", "a rule on one place"),
         ("n;a[n];b[n]", "n b: 1..9; a: b[index]..9", "b is not known yet"),
         ("n;a[n];b", "n a: 1..9; b: a[0]..9", "count from 1"),
         ("n;n: a[n];b", "n a: 1..9; b: a[1]..9", "a takes 2 subscripts here"),
