@@ -3,9 +3,15 @@ import re
 import pytest
 from programs import c, needs
 
+from judge.formats.load import load
+from judge.judging.executor import Executor
+from judge.judging.prepared import PreparedProblem
 from judge.languages import quirks
 from judge.languages.table import Languages
+from judge.model import Program
+from judge.workflows.author.mutation.killers import KillerSearch
 from judge.workflows.author.mutation.mutants import mutants
+from judge.workflows.author.mutation.mutate import Mutator
 from judge.workflows.author.mutation.unused import unused_definitions
 
 # The rule for leap years, with a short cycle: an equivalent mutant is run on every valid input.
@@ -190,3 +196,15 @@ def test_unused_code_is_left_out_and_unjudged_mutants_fail_the_run(ws):
     hurried = ws.run("mutate", "t", file, "--budget", "0.001")
     assert hurried.returncode == 1
     assert "Left out 2 mutants of unused code: twice\n2 more mutants not judged" in hurried.stdout
+
+
+def test_a_survivor_that_no_input_was_tried_on_is_not_called_equivalent(ws, monkeypatch):
+    ws.spec("input: {format: n, where: {n: 0..9}}")
+    ws.case(given="0\n", answer="0\n")
+    file = ws.write("a.py", "print(int(input()) * 2)\n")
+    search = KillerSearch.run
+    monkeypatch.setattr(KillerSearch, "run", lambda self, alive, _: search(self, alive, 0))
+    with Executor(1) as executor:
+        prepared = PreparedProblem(executor, load(ws.path / "problems/t.yaml"))
+        done = Mutator(prepared, Program(file)).run(60)
+    assert (done.killed, done.survivors, done.unjudged) == (0, [], 2)

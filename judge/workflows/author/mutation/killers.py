@@ -59,7 +59,7 @@ class KillerSearch:
         constants = constants_of(prepared, original)
         self._variations = Variations(problem, self._inputs, constants, _MAX_SIZE)
         self._max_size = _MAX_SIZE  # the largest size that can be made, as far as is known
-        self._survivors: dict[Mutant, Executable] = {}  # all that `run` has been given
+        self._survivors: dict[Mutant, Executable] = {}  # all that have been searched for
         self._kills: dict[Killer, set[Mutant]] = {}
         self.killers: dict[Mutant, Killer] = {}  # the first that was found for each
         self.tried = 0 if self._inputs.random_source else None  # None: no inputs can be made
@@ -88,6 +88,13 @@ class KillerSearch:
                     if mutant not in self.killers:
                         self._keep(mutant, failure, seed, (deadline - time.monotonic()) / 6)
         self.tried = max(self.tried or 0, tried)
+        if not tried and time.monotonic() >= deadline:
+            for mutant in alive.keys() - self.killers.keys():
+                del self._survivors[mutant]
+
+    def has_searched_for(self, mutant: Mutant) -> bool:
+        """False if time ran out before any input was tried on it. A later `run` takes it again."""
+        return mutant in self._survivors
 
     def fewest(self) -> list[Killer]:
         """Returns few killers that together kill every mutant that any of them kills.

@@ -46,7 +46,7 @@ class Mutation(NamedTuple):
     killed: int
     survivors: list[Survivor]
     needed: list[Killer]  # the fewest killers that kill every survivor that has one
-    unjudged: int  # how many mutants there was no time for
+    unjudged: int  # how many mutants there was no time to judge, or to try any new input on
     searched: int | None  # how many inputs were tried; None if the problem cannot make any
     left_out: LeftOut
 
@@ -118,13 +118,14 @@ class Mutator:
         self._judge_all("judging the rest", with_fate(None), start + budget, hurry=True)
         self._judge_all("judging slow mutants", with_fate(_Fate.SLOW), start + budget, hurry=False)
         search.run(survivors(), start + budget)
-        found = [Survivor(mutant, search.killers.get(mutant)) for mutant in survivors()]
+        searched = filter(search.has_searched_for, survivors())
+        found = [Survivor(mutant, search.killers.get(mutant)) for mutant in searched]
         return Mutation(
             file=Path(self._solution.main).name,
             killed=len(with_fate(_Fate.KILLED)),
             survivors=sorted(found, key=lambda one: one.mutant.line),
             needed=search.fewest(),
-            unjudged=len(with_fate(None, _Fate.SLOW)),
+            unjudged=len(with_fate(None, _Fate.SLOW, _Fate.SURVIVED)) - len(found),
             searched=search.tried,
             left_out=left_out,
         )
