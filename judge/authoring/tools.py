@@ -8,7 +8,6 @@ from typing import NamedTuple
 from judge.cases import descriptions
 from judge.errors import UsageError, short_path, warn
 from judge.inputs.description import Description
-from judge.inputs.tally import Tally
 from judge.judging import casefiles
 from judge.judging.executable import Executable
 from judge.judging.prepared import PreparedProblem
@@ -64,10 +63,10 @@ class ProblemTools:
     def description(self, group: str = "") -> Description | None:
         return descriptions.description(self._problem, group)
 
-    def validate(self, given: Blob, case: Case, tally: Tally | None = None) -> None:
+    def validate(self, given: Blob, case: Case) -> None:
         """Raises Refused if the description or a validator objects to the input."""
         group = case_names.group_of(case.name)
-        if reason := descriptions.broken_rule(self._problem, group, given, tally):
+        if reason := descriptions.broken_rule(self._problem, group, given):
             if descriptions.has_guesses(self._problem):
                 spec = short_path(self._problem.path)
                 reason += f"\nIf the statement allows this input, correct the guesses in {spec}."

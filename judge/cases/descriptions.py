@@ -10,7 +10,6 @@ from judge.inputs import shapes
 from judge.inputs.description import Description, DescriptionError, Invalid, Rule
 from judge.inputs.notation import describe
 from judge.inputs.strict import check_strictly
-from judge.inputs.tally import Tally
 from judge.inputs.validate import validate
 from judge.model import Problem, case_names
 from judge.model.authoring import Entry
@@ -31,12 +30,12 @@ def description(problem: Problem, folder: str = "") -> Description | None:
     return found.get(case_names.group_of_folder(folder), found[""])
 
 
-def broken_rule(problem: Problem, folder: str, given: Blob, tally: Tally | None = None) -> str:
-    """What the description has against an input; "" if nothing. It fills in the `tally`."""
+def broken_rule(problem: Problem, folder: str, given: Blob) -> str:
+    """What the description has against an input; "" if nothing."""
     text = problem.authoring.input
     try:
         if text and (described := description(problem, folder)):
-            reading = validate(described, data := given.content(), tally)
+            reading = validate(described, data := given.content())
             if text.strict:
                 check_strictly(described, data, reading)
     except Invalid as invalid:
