@@ -229,6 +229,46 @@ def test_guarantees_beyond_a_range(text, sample, rule):
     assert rule in rules(guess(f"# Input\nThe first line contains {text}", sample))
 
 
+@pytest.mark.parametrize(
+    ("text", "sample", "where"),
+    [
+        (
+            r"a word $w$ of letters `\texttt{a}'-`\texttt{z}' ($1 \le |w| \le 9$).",
+            "ox",
+            "w: [a-z]{1..9}",
+        ),
+        (r"a word $w$ of lowercase letters ($2 \le |w| \le 9$).", "ox", "w: [a-z]{2..9}"),
+        (r"a word $w$. It is either ``\texttt{up}'' or ``\texttt{down}''.", "up", "w: up|down"),
+        (r"a real $p$ ($0 \le p \le 5$, with at most $3$ decimals).", "0.5", "p: 0.000..5.000"),
+        (r"an integer $c$ ($c = 0$ for red, and $c = 1$ for blue).", "0", "c: 0..1"),
+        (r"integers $n$, $m$ ($1 \le n \le 9$, $0 \le m \le 3 n$).", "2 1", "n: 1..9; m: 0..3*n"),
+        (
+            r"two integers $a$ and $a'$ ($1 \le a \le 5$, $0 \le a' \le 7$).",
+            *("2 1", "a: 1..5; aprime: 0..7"),
+        ),
+        (
+            r"$n$ ($1 \le n \le 9$). The next line has $2 n + 1$ integers $h_i$ ($0 \le h_i \le 7$).",
+            *("1/4 4 4", "n: 1..9; h: 0..7"),
+        ),
+        (
+            r"$n$ ($1 \le n \le 9$). The next $n$ lines describe the set $P$. The $i$'th line has two "
+            r"integers $x$, $y$ ($0 \le x, y \le 7$). All wells are at different positions.",
+            *("1/4 5", "n: 1..9; x: 0..7; y: 0..7; x y: distinct"),
+        ),
+    ],
+)
+def test_ways_to_write_in_tex(text, sample, where):
+    found = guess(rf"\section*{{Input}} The first line contains {text}", sample, suffix=".tex")
+    assert rules(found) == where
+    assert "#" not in found.yaml()
+
+
+def test_a_count_that_no_rule_says_is_listed_and_a_permission_is_not():
+    more = "Exactly two of the values are odd. The values are not necessarily unique."
+    found = guess(CODEFORCES.replace("**Output**", f"{more}\n# Output"), "1/2 2/5 1")
+    assert found.unread == ("Exactly two of the values are odd.",)
+
+
 def test_a_test_may_start_with_an_empty_line():
     found = guess(CODEFORCES, "2//2 2/5 1//3 1/7 8 9")
     assert (found.format, found.where["k"]) == ('t\nt:\n  ""\n  n k\n  a[n]\n', "1..n")

@@ -10,7 +10,9 @@ from judge.inputs.inference.layout import Variable
 class Aspect(enum.Enum):
     LOW = enum.auto()  # Of a number, or of the length of a word.
     HIGH = enum.auto()
+    PLACES = enum.auto()  # How many digits a decimal may have after its point.
     LETTERS = enum.auto()
+    CHOICE = enum.auto()  # The words that a word may be, as `YES|NO`.
     WORD = enum.auto()  # One that follows a range, such as `distinct`.
     EXCEPT = enum.auto()
     PERMUTATION = enum.auto()

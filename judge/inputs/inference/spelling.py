@@ -37,6 +37,11 @@ def decimal_range(tokens: Collection[str], widen: bool) -> str:
     return "..".join(f"{whole}.{part.ljust(digits, '0')}" for whole, _, part in parts)
 
 
+def with_places(rule: str, places: int) -> str:
+    """Pads each decimal in a range with zeros, up to that many decimal places."""
+    return re.sub(r"(?<=[0-9]\.)[0-9]+", lambda digits: digits[0].ljust(places, "0"), rule)
+
+
 def letter_class(words: Collection[str], widen: bool) -> str:
     """Spells the letters of some words, such as `[a-z]` or `[#.]`.
 

@@ -175,8 +175,9 @@ class _DescriptionWriter:
         own = column.variable
         tokens, found = column.all_tokens(), self._structure.properties[own]
         if column.type is Type.DECIMAL:
-            self._guessed_parts.append("the decimal places")
-            return self._range(own, *spelling.decimal_range(tokens, self._widen).split(".."))
+            return self._decimal_rule(own, tokens)
+        if choice := self._texts(own, Aspect.CHOICE):
+            return choice[0]
         if not (tokens or self._claims(own, Aspect.HIGH)):
             return "0"  # The array is empty in every input.
         if stated := self._texts(own, Aspect.PERMUTATION):
@@ -196,6 +197,14 @@ class _DescriptionWriter:
         ends = self._range(own, *self._guessed_ends(column, found))
         rule = " except ".join((ends, *others, *self._texts(own, Aspect.EXCEPT)))
         return " ".join((rule, *order, *guessed))
+
+    def _decimal_rule(self, own: Variable, tokens: list[str]) -> str:
+        """The notation takes the number of decimal places from how the ends are spelt."""
+        places = self._texts(own, Aspect.PLACES)
+        if not places:
+            self._guessed_parts.append("the decimal places")
+        rule = self._range(own, *spelling.decimal_range(tokens, self._widen).split(".."))
+        return spelling.with_places(rule, int(places[0])) if places else rule
 
     def _word_rule(self, column: Column, found: Properties, tokens: list[str]) -> str:
         """Writes a choice among a few words, a very long number, or letters with a length."""

@@ -7,6 +7,7 @@
 | `outline` | Lists the lines that the statement gives the input, and the symbols on each |
 | `matching` | Proposes layouts from the outline, and gives each variable of a format its symbol |
 | `comparisons`, `bounds` | Read inequalities, and turn them into the ends of ranges |
+| `subject` | Finds the sentences that are about one variable |
 | `phrases` | Reads the other guarantees: sums, letters, orders, trees and graphs |
 
 This is pattern matching on prose, so it can be wrong. Each finding is therefore only a `Claim`,

@@ -51,6 +51,11 @@ def read(sentence: str) -> Iterator[Comparison]:
     text = re.sub(r"(?i)\b(?:if|when|unless|whether)\b[^,(]*", "", text)
     text = re.sub(rf"\b(?:sum|total)(?: of)? +{EXPRESSION}(?: *<=? *{EXPRESSION})?", "", text)
     text = re.sub(rf"\bor +{_CHAIN.pattern}", "", text)
+    for symbol, numbers in _listed_values(text).items():
+        text = re.sub(rf"{re.escape(symbol)} *= *[0-9]+", "", text)
+        if max(numbers) - min(numbers) < len(numbers):
+            yield Comparison(str(min(numbers)), "<=", symbol, sentence, sentence)
+            yield Comparison(symbol, "<=", str(max(numbers)), sentence, sentence)
     for chain in _CHAIN.finditer(text):
         for left, sign, right in _neighbours(chain[0]):
             if sign == "=" or sign.startswith(">"):
@@ -70,6 +75,14 @@ def read(sentence: str) -> Iterator[Comparison]:
 
 def without_chains(text: str) -> str:
     return _CHAIN.sub(" ", text)
+
+
+def _listed_values(text: str) -> dict[str, set[int]]:
+    """Finds symbols that are given several values, as in "c = 0 for red and c = 1 for blue"."""
+    values: dict[str, set[int]] = {}
+    for symbol, number in re.findall(rf"({SYMBOL}) *= *([0-9]{{1,9}})\b", text):
+        values.setdefault(symbol, set()).add(int(number))
+    return {symbol: numbers for symbol, numbers in values.items() if len(numbers) > 1}
 
 
 def _neighbours(chain: str) -> Iterator[tuple[str, str, str]]:

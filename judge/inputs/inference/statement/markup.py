@@ -47,7 +47,9 @@ _TEX = (
     (r"\\begin\{(Input|Output|Constraints|Interaction)\}", r"\n# \1\n"),
     (r"\\(?:begin|end)\{(?:verbatim|lstlisting|alltt)\}", "\n```\n"),
     (r"\\(?:begin|end)\{[^{}]*\}", "\n\n"),
+    (rf"\\footnote{_GROUP}", r" (\1)"),
     (r"\\verb(.)(.*?)\1", r"`\2`"),
+    (rf"``?(\\texttt{_GROUP})''?", r"\1"),  # The typewriter font quotes it already.
     (r"``|''", '"'),
     (r"(?<!\\)~|\\\\", " "),
 )
@@ -75,7 +77,7 @@ _AFTER_SIGNS = (
     (r"\\(?=[A-Za-z])", " "),
     (r"(?<![\w.])[0-9]{1,3}(?:(?:,|'| +)[0-9]{3})+(?![0-9])", lambda m: re.sub(r"\D", "", m[0])),
     # An ordinal, such as the i-th or the (i+1)-st, names no value.
-    (r"\$?(?:\([^()$]*\)|\b[a-z])\$?(?:-|\$?\^\{* ?)(?:th|st)\b\}*\$?|\$[a-z]\$th\b", None),
+    (r"\$?(?:\([^()$]*\)|\b[a-z])\$?(?:-|\$?\^\{* ?)(?:th|st)\b\}*\$?|\$[a-z]\$'?th\b", None),
     (r"sum *_(?:\{[^{}]*\}|\w)(?:\^(?:\{[^{}]*\}|\w))?", "sum "),
 )
 
@@ -160,6 +162,10 @@ def _mathematics(text: str) -> str:
         index = re.sub(r"[\s{}\[\]]", "", index)
         return f"@{name}[{index}]" if index else f"@{name}"
 
+    text = re.sub(r"(?<![\w'`])([A-Za-z])'(?![A-Za-z])", r"\1prime", text)
+    # A space is no break in `2 n - 1` or `m <= 2 n`, though it is in the query `2 x`.
+    text = re.sub(r"(?<![\w^])([2-9]) +(?=[A-Za-z] *[-+] *[0-9])", r"\1", text)
+    text = re.sub(r"([<>]=? *[0-9]+) +(?=[A-Za-z]\b)", r"\1", text)
     symbol = rf"([A-Za-z]+)(?:\s*_\s*(?:{_GROUP}|([0-9]+|[A-Za-z]))|((?:\[\w\])+))?"
     text = re.sub(rf"`[^`\n]*`|\b[0-9.]+e[0-9]+\b|{symbol}", marked, text)
     text = re.sub(r"\^\s*\{\s*(@?\w+)\s*\}", r"^\1", text)

@@ -51,6 +51,7 @@ class Line:
     sentences: list[str] = dataclasses.field(default_factory=list)
     has_keywords: bool = False  # It is one of several kinds of query.
     wanted: int = 0  # How many more values it is said to have.
+    is_counted: bool = False  # A phrase such as "two integers" gave its values.
 
 
 def read(statement: Sections) -> list[Line]:
@@ -162,12 +163,20 @@ def _from_prose(sentences: list[str], has_queries: bool) -> list[Line]:
             line.sentences.append(sentence)
             if has_queries and line.times and _QUERY.search(clause):
                 line.values, line.wanted, line.has_keywords = [], 0, True
+            if line.times and not line.is_counted and _tells_of_each_line(clause):
+                line.values = []  # They were only mentioned, as f is in "n lines describe f".
             if line.wanted or not (line.values or line.has_keywords):
                 _Clause(clause, lines).add_values()
     for line in lines:
         line.values += [Value()] * line.wanted
     # "The input consists of t lines" and the like may come before the line that gives t.
     return [line for line in lines if line.values or (line.times and line is not lines[0])]
+
+
+def _tells_of_each_line(clause: str) -> bool:
+    """Whether it is like "Each such line contains two integers"."""
+    each = _EACH_LINE.search(clause)
+    return bool(each and _COUNTED.search(clause, each.end()))
 
 
 def _clauses(sentence: str) -> list[str]:
@@ -226,6 +235,7 @@ class _Clause:
                 self._add(symbol, is_word=bool(re.search(as_word, self._prose)))
                 line.wanted = max(line.wanted - 1, 0)
             return
+        line.is_counted = True
         for phrase in phrases:
             is_joined = re.search(r"(?:and|by|then|,) *$", self._prose[: phrase.start()])
             last = line.values[-1] if line.values else Value()

@@ -1,8 +1,6 @@
 """Reads all that a statement claims of a format's variables.
 
-Each recogniser in `_RECOGNISERS` looks at one variable and the sentences about it. A sentence is
-about a variable if it has its symbol. One with no symbol of a list or a word, such as "All of them
-are distinct", is about the line that the statement was telling of.
+Each recogniser in `_RECOGNISERS` looks at one `Subject`: a variable, and the sentences about it.
 """
 
 import re
@@ -10,23 +8,27 @@ from collections.abc import Iterator
 
 from judge.inputs.inference import spelling
 from judge.inputs.inference.claims import Aspect, Claim
-from judge.inputs.inference.columns import Column, Type
-from judge.inputs.inference.layout import Term, Variable
+from judge.inputs.inference.columns import Type
+from judge.inputs.inference.layout import Term
 from judge.inputs.inference.statement import bounds, sections
 from judge.inputs.inference.statement.comparisons import AT_MOST, EXPRESSION, SYMBOLS, Comparison
 from judge.inputs.inference.statement.markup import SYMBOL
 from judge.inputs.inference.statement.matching import Match, StatementReader
 from judge.inputs.inference.statement.outline import ADJECTIVES, base
+from judge.inputs.inference.statement.subject import Subject, states
 from judge.inputs.inference.structure import Structure
 
-_DOUBT = r"(?i)\bnot necessar|\bnot guaranteed|\b(?:may|might|can|could)\b(?! assume| be assumed)"
 _DISTINCT = (
     r"(?i:\b(?:distinct|unique|(?:pairwise|all|are) different|no two\b.*\b(?:same|equal|coincide)"
     r"|no \w+ (?:appears|occurs) (?:twice|more than once)))"
 )
 _DISTINCT_POINTS = (
     rf"(?i)^(?=.*(?:point|pair\b|pairs|position|location|coordinate|cell|\[i\] *\))).*?{_DISTINCT}"
-    r"|\[i\] *\) *!= *\("
+    r"|\[i\] *\) *!= *\(|\ball\b.* (?:at|in|have) different (?:point|position|location|coordinate)"
+)
+_PROMISE = (
+    r"(?i)guarantee|\bassume|\b(?:always|never)\b|\bthere (?:is|are) (?:no|exactly|at)"
+    r"|\b(?:exactly|at least|at most|between) (?:one\b|two\b|[0-9])"
 )
 # The word of a rule, the sign between neighbours, and the same in prose.
 _ORDERS = (
@@ -63,7 +65,7 @@ _GRAPH_WORDS = {
 def claims(reader: StatementReader, match: Match, structure: Structure) -> tuple[Claim, ...]:
     found: list[Claim] = []
     for column in structure.format.columns:
-        subject = _Subject(reader, match, structure, column)
+        subject = Subject(reader, match, structure, column)
         in_words = list(_bounds_in_words(subject))
         found += bounds.Bounds(reader, match, column, in_words, subject.parallel_arrays()).claims()
         subject.claims = found
@@ -74,87 +76,17 @@ def claims(reader: StatementReader, match: Match, structure: Structure) -> tuple
 
 def promises(reader: StatementReader) -> list[str]:
     """Quotes all that restricts the input, so that what was not understood can be shown."""
-    promise = r"(?i)guarantee|\bassume|\b(?:always|never)\b|\bthere (?:is|are) (?:no|exactly|at)"
     chains = [one.quote for one in reader.comparisons if not re.search(r"@[ij]\b", one.quote)]
     compared = {one.sentence for one in reader.comparisons}
-    told = [one for one in reader.sections.input if re.search(promise, one)]
+    told = [one for one in reader.sections.input if re.search(_PROMISE, one)]
     is_trivial = re.compile(r"(?i)(?:is an|are|are all) integers?\W*$|:$").search
     listed = [one for one in reader.sections.constraints if not is_trivial(one)]
     in_words = [one for one in told + listed if one not in compared]
-    distinct = [one for one in reader.sentences if re.search(_DISTINCT, one)]
+    distinct = [one for one in reader.sentences if states(_DISTINCT, one)]
     return list(dict.fromkeys(chains + in_words + distinct))
 
 
-class _Subject:
-    """A variable, with the sentences about it."""
-
-    def __init__(
-        self, reader: StatementReader, match: Match, structure: Structure, column: Column
-    ) -> None:
-        self.reader, self.match, self.structure, self.column = reader, match, structure, column
-        self.variable = own = column.variable
-        self.claims: list[Claim] = []  # Those made so far, of any variable.
-        self.table = structure.tables.get(own.line)
-        self.is_list = bool(column.length or self.table)
-        columns = structure.format.columns
-        self.neighbours = [
-            other
-            for other in columns
-            if (other.variable.line, other.variable.keyword) == (own.line, own.keyword)
-        ]
-        line = match.lines.get(own.line)
-        self.of_its_line = line.sentences if line else []
-        rivals = [
-            other.variable
-            for other in columns
-            if other.variable.is_word == own.is_word
-            and (own.is_word or other.variable not in structure.format.counters())
-            and (own.is_word or other.length or other.variable.line in structure.tables)
-        ]
-        is_only_one = {rival.line for rival in rivals} == {own.line}
-        of_other_lines = {
-            s for one in match.lines.values() if one is not line for s in one.sentences
-        }
-
-        def is_about(sentence: str) -> bool:
-            symbols = re.findall(SYMBOL, sections.with_short_sequences(sentence))
-            named = {v for v in (own, *rivals) if any(match.is_called(v, s) for s in symbols)}
-            if sentence in of_other_lines and sentence not in self.of_its_line:
-                return is_only_one and own.is_word
-            return own in named if named else is_only_one or sentence in self.of_its_line
-
-        self.sentences = list(filter(is_about, reader.sentences))
-        self.story = list(filter(is_about, reader.sections.story))
-
-    def parallel_arrays(self) -> list[Variable]:
-        """Returns the arrays of numbers on earlier lines that have its own length."""
-        return [
-            other.variable
-            for other in self.structure.format.columns
-            if other.length and other.length == self.column.length
-            if other.variable.line < self.variable.line and other.type is Type.INTEGER
-            if other.variable.line not in self.structure.tables
-        ]
-
-    def said(self, pattern: str, sentences: list[str] | None = None) -> str:
-        """Returns the first sentence that states something, and does not merely allow it."""
-        for sentence in self.sentences if sentences is None else sentences:
-            found = re.search(pattern, sentence)
-            if found and not re.search(_DOUBT, sentence[: found.end()]):
-                return sentence
-        return ""
-
-    def claim(self, aspect: Aspect, text: str, sentence: str) -> Claim:
-        return Claim(self.variable, aspect, text, sentence, self.column.earlier)
-
-    def written(self, term: Term | None) -> str:
-        """A term as a claim's text; "" if it does not stand for an earlier value."""
-        if not (term and term.variable in self.column.earlier and term.times == 1):
-            return ""
-        return spelling.plus(f"{{{self.column.earlier.index(term.variable)}}}", term.plus)
-
-
-def _bounds_in_words(it: _Subject) -> Iterator[Comparison]:
+def _bounds_in_words(it: Subject) -> Iterator[Comparison]:
     """Reads "a string of length n", "at most 20 letters" and "integers between 1 and 100"."""
     between = rf"(?:between|from|at least) ({EXPRESSION}) +(?:and|to)(?: at most)? ({EXPRESSION})"
     if it.variable.is_word:
@@ -181,7 +113,7 @@ def _bounds_in_words(it: _Subject) -> Iterator[Comparison]:
                 return
 
 
-def _sign(it: _Subject) -> Iterator[Claim]:
+def _sign(it: Subject) -> Iterator[Claim]:
     has_low = any(one.variable == it.variable and one.aspect is Aspect.LOW for one in it.claims)
     for word, low in (("non-?negative", "0"), ("positive", "1")):
         sentence = it.said(rf"\b{word} (?:integer|number)")
@@ -190,7 +122,7 @@ def _sign(it: _Subject) -> Iterator[Claim]:
             return
 
 
-def _letters(it: _Subject) -> Iterator[Claim]:
+def _letters(it: Subject) -> Iterator[Claim]:
     """Gathers classes and quoted characters. Unless they cover the examples, some were missed."""
     if not it.variable.is_word:
         return
@@ -205,7 +137,7 @@ def _letters(it: _Subject) -> Iterator[Claim]:
             if not classes and re.search(r"(?i)(?:english|latin) (?:letters|alphabet)", sentence):
                 classes = {"a-z": sentence, "A-Z": sentence}
             quoted = re.findall(r"(?<!\w)[`'\"“‘]+([!-~])[`'\"”’]+(?!\w)", sentence)
-            item = r"@?[A-Z0-9.#*()](?:'?s)?(?![\w\[])"
+            item = r"@?[A-Z0-9.#*()](?:'?s)?(?![\w\[]| *[<>]=)"
             listing = rf"(?:of|characters|letters|either) ({item}(?:[ ,]+(?:(?:and|or) )?{item})+)"
             for found in re.findall(listing, sentence):
                 quoted += re.findall(r"[A-Z0-9#*()]|\.(?!$)", found)
@@ -221,7 +153,30 @@ def _letters(it: _Subject) -> Iterator[Claim]:
             return
 
 
-def _kind_of_number(it: _Subject) -> Iterator[Claim]:
+def _choice(it: Subject) -> Iterator[Claim]:
+    """Reads "either `left`, `right` or `stop`"."""
+    word = r"[`'\"“‘]+([A-Za-z]\w+)[`'\"”’]+"
+    for sentence in it.sentences if it.variable.is_word else ():
+        words = dict.fromkeys(re.findall(word, sentence))
+        is_listing = states(r"\b(?:either|one of|is)\b.*\b(?:or|and)\b", sentence)
+        is_open = re.search(r"(?i)example|e\.g\.|such as|\blike\b|\bif\b", sentence)
+        if (
+            is_listing
+            and not is_open
+            and len(words) > 1
+            and words.keys() >= {*it.column.all_tokens()}
+        ):
+            yield it.claim(Aspect.CHOICE, "|".join(words), sentence)
+
+
+def _decimal_places(it: Subject) -> Iterator[Claim]:
+    pattern = r"\b([1-9][0-9]?) +(?:decimal (?:places|digits)|decimals|digits after the)"
+    for sentence in it.sentences if it.column.type is Type.DECIMAL else ():
+        if found := re.search(pattern, sentence):
+            yield it.claim(Aspect.PLACES, found[1], sentence)
+
+
+def _kind_of_number(it: Subject) -> Iterator[Claim]:
     for word in ("even", "odd", "prime") if it.column.type is Type.INTEGER else ():
         before = rf"\b{word} (?:positive )?(?:integer|number)s? +({SYMBOLS})"
         for sentence in it.sentences:
@@ -234,7 +189,7 @@ def _kind_of_number(it: _Subject) -> Iterator[Claim]:
                 yield it.claim(Aspect.WORD, word, sentence)
 
 
-def _counted_letters(it: _Subject) -> Iterator[Claim]:
+def _counted_letters(it: Subject) -> Iterator[Claim]:
     """Reads "exactly one `S`". In a file of many tests, the count restarts with each grid."""
     rows = it.table.times.variable if it.table and it.table.times else None
     if not (it.variable.is_word and rows):
@@ -246,7 +201,7 @@ def _counted_letters(it: _Subject) -> Iterator[Claim]:
             yield Claim(it.variable, Aspect.RULE, rule, sentence, (it.variable, rows))
 
 
-def _order(it: _Subject) -> Iterator[Claim]:
+def _order(it: Subject) -> Iterator[Claim]:
     if not it.is_list or it.variable.keyword or it.variable in it.structure.format.counters():
         return
     name = base(it.match.values[it.variable].symbol) if it.variable in it.match.values else ""
@@ -287,7 +242,7 @@ def _steps(sentence: str, name: str) -> Iterator[str]:
         yield from re.findall(rf"{name}\[i(?:-1)?\] *([<>]=?) *{name}\[i(?:\+1)?\]", sentence)
 
 
-def _permutation(it: _Subject) -> Iterator[Claim]:
+def _permutation(it: Subject) -> Iterator[Claim]:
     count = it.column.length or (it.table.times if it.table and len(it.neighbours) == 1 else None)
     if it.column.type is not Type.INTEGER or not (size := it.written(count)):
         return
@@ -301,7 +256,7 @@ def _permutation(it: _Subject) -> Iterator[Claim]:
         yield it.claim(Aspect.PERMUTATION, text, sentence)
 
 
-def _pairs(it: _Subject) -> Iterator[Claim]:
+def _pairs(it: Subject) -> Iterator[Claim]:
     """Reads a tree, a graph or distinct points, in the first two columns of a table."""
     pair = it.neighbours[:2]
     are_numbers = all(one.type is Type.INTEGER and not one.length for one in pair)
@@ -346,7 +301,11 @@ def _pairs(it: _Subject) -> Iterator[Claim]:
             yield Claim(v, Aspect.RULE, "{0} {1}: distinct", sentence, (u, v))
 
 
-_RECOGNISERS = (_sign, _kind_of_number, _letters, _counted_letters, _order, _permutation, _pairs)
+_RECOGNISERS = (
+    *(_sign, _kind_of_number, _decimal_places),
+    *(_choice, _letters, _counted_letters),
+    *(_order, _permutation, _pairs),
+)
 
 
 def _sums(reader: StatementReader, match: Match, structure: Structure) -> Iterator[Claim]:
