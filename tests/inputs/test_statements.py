@@ -263,6 +263,16 @@ def test_ways_to_write_in_tex(text, sample, where):
     assert "#" not in found.yaml()
 
 
+@pytest.mark.parametrize(
+    ("count", "sample", "format"),
+    [("n", "3/100/250/999", "n\nn: h\n"), ("2(n-1)", "2/7/8", "n\n2*n-2: h\n")],
+)
+def test_stated_lines_win_over_a_coincidence_in_the_sample(count, sample, format):
+    lines = f"The next ${count}$ lines each have an integer $h$ ($1 \\le h \\le 999$)."
+    found = guess(f"# Input\nThe first line has an integer $n$. {lines}", sample)
+    assert (found.format, found.where["h"]) == (format, "1..999")
+
+
 def test_a_count_that_no_rule_says_is_listed_and_a_permission_is_not():
     more = "Exactly two of the values are odd. The values are not necessarily unique."
     found = guess(CODEFORCES.replace("**Output**", f"{more}\n# Output"), "1/2 2/5 1")

@@ -62,10 +62,14 @@ def _decimals(column: Column, tokens: list[str], different: set[str]) -> Column 
 
 def _integers(column: Column, tokens: list[str], different: set[str]) -> Column | None:
     """Digits whose count an earlier value gives, as in a grid of 0 and 1, are left to be words."""
-    if not all(map(INTEGER.fullmatch, different)):
-        return None
     may_be_words = max(map(len, different), default=0) >= 3 and all(map(str.isdigit, different))
-    if may_be_words and _word_length(column):
+    return None if may_be_words and _word_length(column) else as_integers(column)
+
+
+def as_integers(column: Column) -> Column | None:
+    """Types a column that is said to hold integers, even if they look like the rows of a grid."""
+    tokens = column.all_tokens()
+    if not all(map(INTEGER.fullmatch, set(tokens))):
         return None
     return column._replace(bits=costs.VARIABLE + costs.numbers(tokens))
 

@@ -14,6 +14,7 @@ from judge.inputs.inference import costs
 from judge.inputs.inference.columns import (
     Column,
     Earlier,
+    as_integers,
     as_words,
     extended,
     nearest_first,
@@ -60,6 +61,7 @@ class Expected(NamedTuple):
     length: Term | None = None  # That of the array which ends it.
     words: frozenset[int] = frozenset()  # The positions of its words.
     has_keywords: bool = False
+    integers: frozenset[int] = frozenset()  # The positions of its integers.
 
 
 Expectations = Mapping[int, Expected]  # By format line.
@@ -181,6 +183,8 @@ class _Line:
     def column(self, at: int, earlier: Earlier, length: Term | None) -> Column:
         variable = Variable(self.rows[0].line, at, self.keyword)
         column = Column(variable, self.rows, earlier, length)
+        if at in self.expected.integers and (integers := as_integers(column)):
+            return integers
         return as_words(column) if at in self.expected.words else typed(column)
 
     def reading(self, columns: list[Column], extra_bits: float = 0) -> Reading:
@@ -194,7 +198,7 @@ def _cheapest(line: _Line) -> Reading | None:
 
 
 def _as_expected(line: _Line) -> Reading | None:
-    width, length, _, has_keywords = line.expected
+    width, length, _, has_keywords, _ = line.expected
     if has_keywords:
         return next(_alternatives(line), None)
     if not length:

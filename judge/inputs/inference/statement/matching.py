@@ -67,7 +67,10 @@ class StatementReader:
             own = {base(v.symbol): Variable(number, at) for at, v in enumerate(line.values)}
             length = _term(line.values[-1].length, places | own) if line.values else None
             words = frozenset(at for at, value in enumerate(line.values) if value.is_word)
-            expected[number] = Expected(len(line.values), length, words, line.has_keywords)
+            integers = frozenset(at for at, value in enumerate(line.values) if value.is_integer)
+            expected[number] = Expected(
+                len(line.values), length, words, line.has_keywords, integers
+            )
             if not times:
                 places |= {name: one for name, one in own.items() if name not in places}
         if len(items) > 1 and expected[0].width == 1:
@@ -151,7 +154,7 @@ def _term(expression: str, places: dict[str, Variable]) -> Term | None:
     symbols = set(re.findall(SYMBOL, expression))
     if len(symbols) > 1 or not all(base(symbol) in places for symbol in symbols):
         return None
-    text = re.sub(SYMBOL, "x", re.sub(r"(?<=[0-9])@", "*@", expression))
+    text = re.sub(SYMBOL, "x", re.sub(r"(?<=[0-9])(?=[@(])", "*", expression))
     try:
         at_0, at_1, at_2 = (int(read_arithmetic.parse(text).value({"x": x})) for x in range(3))
     except (ValueError, ArithmeticError, KeyError):

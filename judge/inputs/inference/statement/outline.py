@@ -42,6 +42,7 @@ class Value(NamedTuple):
     length: str = ""  # An expression, if it is an array.
     is_word: bool = False
     first_index: int = 1
+    is_integer: bool = False  # The statement calls it one.
 
 
 @dataclasses.dataclass
@@ -241,7 +242,10 @@ class _Clause:
             last = line.values[-1] if line.values else Value()
             # Otherwise it says more of the last value, as in "a string of n characters".
             if is_joined or not (last.length or last.is_word):
+                first = len(line.values)
                 self._add_phrase(phrase)
+                if phrase[3] == "integer":
+                    line.values[first:] = [v._replace(is_integer=True) for v in line.values[first:]]
         for symbol in [one for one in self._new if one in self._introduced and not line.wanted]:
             self._add(symbol)
 
