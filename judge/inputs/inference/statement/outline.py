@@ -31,6 +31,7 @@ _LINE = re.compile(
 )
 _EACH_LINE = re.compile(r"(?i)\b(?:each|every|ith)\b[\w ]{0,25}\b(?:line|row|which|them|these)")
 _QUERY = re.compile(rf"(?<![\w@\]*^/.])(?<![-+<=>*] )([0-9])((?: +{SYMBOL})+)(?! *[<>=(])")
+_BOUNDS = r"\((?:[^()]|\([^()]*\))*<"  # The start of brackets that hold an inequality.
 _SOME = "?"  # The count of lines that repeat, if the statement does not name it.
 _PLACEHOLDER = re.compile(r"(?i)@(query|case|test|testcase|op|operation|event)\b")
 
@@ -190,7 +191,7 @@ def _clauses(sentence: str) -> list[str]:
 def _started_line(clause: str, lines: list[Line]) -> Line | None:
     last = lines[-1] if lines else None
     known = {base(value.symbol) for line in lines for value in line.values}
-    opening = re.split(r"\b(?:where|indicating|denoting|representing)\b|\(.*<", clause)[0]
+    opening = re.split(rf"\b(?:where|indicating|denoting|representing)\b|{_BOUNDS}", clause)[0]
     many, one = _LINES.search(opening), _LINE.search(opening)
     if many and not (one and one.start() < many.start()):
         is_announced = last and last.times == many[1] and not last.values
