@@ -44,7 +44,7 @@ def test_tiny_cases_earn_no_bare_ac(ws):
     ws.case("sample", "2\n2 1\n", "1\n")
     out = ws.run("explain", ws.solution(PAIRS), "--budget", "3").stdout
     assert out.endswith("AC  on 1 case; the worst case is not known\n")
-    assert "`input:`" in out and "--size N" in out
+    assert "`judge describe`" in out and "--size N" in out
 
 
 def test_size_gives_a_generator_its_worst_case(ws):
