@@ -23,6 +23,7 @@ from judge.formats.kinds import (
 )
 from judge.formats.spec import groups, recipes, submissions
 from judge.formats.spec.checker import Checker, ToolKeys, wide_tolerances
+from judge.formats.spec.drivers import Drivers, LanguageNames
 from judge.formats.spec.groups import GroupKeys
 from judge.formats.spec.input_text import InputKeys
 from judge.formats.spec.named_files import FileKeys
@@ -51,6 +52,18 @@ class SpecKeys(Section):
         "Multiplies the time limit for a language, as in `{python: 3}`. "
         "`python` and `pypy` are two languages.",
         default={},
+    )
+    languages = Key(
+        LanguageNames(),
+        "[The languages allowed](exercises.md#languages), as in `[c, cpp]`. Any other is CE.",
+        default=(),
+        otherwise="those of `driver`, or else all",
+    )
+    driver = Key(
+        Drivers(),
+        "For each language, [a program that calls the submission](exercises.md#a-function-to-write)"
+        ", as in `{c: add/main.c, python: add/main.py}`.",
+        default=(),
     )
     checker = Key(
         Checker(),
@@ -160,6 +173,8 @@ def load(path: Path) -> Problem:
         workspace=workspace,
         file_io=spec.files.names(interactive=bool(spec.interactor)) if spec.files else ("", ""),
         ignore_prompts=spec.prompts == "ignore",
+        drivers=spec.driver,
+        languages=spec.languages,
         notes=tuple(notes),
         authoring=Authoring(
             shares_points=spec.points is not None,

@@ -11,6 +11,7 @@ from judge.files.document import Value
 from judge.formats import load, namesakes, student_records, units, workspace
 from judge.formats.keys import Key, Section
 from judge.formats.kinds import MINUTES, SPAN, Choice, Flag, ListOf, MappingOf, Nested, Parsed, Text
+from judge.formats.spec.drivers import LanguageNames
 from judge.formats.student_records import StudentKeys
 from judge.model import Problem
 from judge.model.problem_set import ICPC_PENALTY, LatePolicy, ProblemSet, SetScoring, Visibility
@@ -44,6 +45,12 @@ class SetKeys(Section):
         ListOf(Text()),
         "Ids, or paths from the set's folder. They are labelled A, B, C.",
         required=True,
+    )
+    languages = Key(
+        LanguageNames(),
+        "[The languages allowed](exercises.md#languages) in all of its problems, as in `[c, cpp]`.",
+        default=(),
+        otherwise="each problem's own",
     )
     start = Key(
         Parsed(units.moment, {"type": "string"}),
@@ -118,7 +125,7 @@ def require(name: str) -> ProblemSet:
 
 def read(path: Path) -> ProblemSet:
     keys = SetKeys(document.read(path))
-    problems = _problems(keys)
+    problems = [problem._replace(set_languages=keys.languages) for problem in _problems(keys)]
     problems = list(map(_renamed, problems, namesakes.distinct_ids(problems)))
     found = ProblemSet(
         id=path.stem,

@@ -7,7 +7,7 @@ reason no field's whole type is in quotes: NamedTuple would call compile(), whos
 from judge.model.authoring import Authoring, Expectation, InputText, Recipe, Rule
 from judge.model.fault_kind import FaultKind
 from judge.model.problem import Case, CheckerPoints, Comparison, Group, Problem, Scoring, Timing
-from judge.model.program import Program, Solution, Tool
+from judge.model.program import Driver, Program, Solution, Tool
 from judge.model.report import CaseResult, Difference, FailedTest, Fault, GroupResult, Report
 from judge.model.sender import Note, NoteKind, Sender
 from judge.model.verdict import GRACE, MIB, SCORE_SLACK, TOOL_LIMITS, Limits, Verdict
@@ -19,6 +19,7 @@ __all__ = [
     "CheckerPoints",
     "Comparison",
     "Difference",
+    "Driver",
     "Expectation",
     "FailedTest",
     "Fault",

@@ -7,7 +7,7 @@ from typing import Any, Literal, NamedTuple
 
 from judge.model import case_names
 from judge.model.authoring import Authoring
-from judge.model.program import Program, Tool
+from judge.model.program import Driver, Program, Tool
 from judge.model.verdict import TOOL_LIMITS, Limits
 
 ComparisonMode = Literal[
@@ -150,6 +150,9 @@ class Problem(NamedTuple):
     ignore_prompts: bool = False
     passes: int = 1  # how often the checker may have a case run
     own_id: str = ""  # if a set renamed it, to tell it from a namesake: `a` for `day1-a`
+    drivers: tuple[Driver, ...] = ()
+    languages: tuple[str, ...] = ()  # those allowed; with none, those of `drivers`, or else all
+    set_languages: tuple[str, ...] = ()  # those that its set allows, if the set says
 
     @property
     def cases(self) -> list[Case]:
@@ -189,6 +192,8 @@ class Problem(NamedTuple):
         if self.ignore_prompts:  # what counts as a prompt depends on which cases are samples
             whole += ("prompts", *(case.name for case in self.cases if case.sample))
         whole += ("pass",) * (self.passes - 1)
+        if self.languages or self.set_languages:
+            whole += ("languages", sorted(self.languages), sorted(self.set_languages))
         return list(map(of_case, self.cases)), groups, tools, dict(self.time_factors), whole
 
     def new_case(self, name: str, input: Path, answer: Path | None = None) -> Case:

@@ -32,6 +32,16 @@ class Tool(NamedTuple):
     protocol: ToolProtocol
 
 
+class Driver(NamedTuple):
+    """A problem's program that calls the submission, which then only defines functions."""
+
+    language: str  # as the spec names it; it also serves that language's dialects
+    path: Path  # the source that starts the program
+    # The files that go with it, under their own names; those in its language are compiled too.
+    # With None, they are what it includes or imports, and the headers beside it.
+    files: tuple[Path, ...] | None = None
+
+
 class Solution(NamedTuple):
     """A program's sources, apart from any file system: what is built, stored and sent."""
 
