@@ -21,7 +21,7 @@ from judge.formats.kinds import (
     Text,
     ToolProgram,
 )
-from judge.formats.spec import groups, recipes, submissions
+from judge.formats.spec import groups, material, recipes, submissions
 from judge.formats.spec.checker import Checker, ToolKeys, wide_tolerances
 from judge.formats.spec.drivers import Drivers, LanguageNames
 from judge.formats.spec.groups import GroupKeys
@@ -80,6 +80,23 @@ class SpecKeys(Section):
         "[Named files](#named-files) that a solution reads and writes, "
         "as in `{input: add.in, output: add.out}`.",
         otherwise="the standard streams",
+    )
+    data = Key(
+        material.GivenFiles(),
+        "[Files or folders](exercises.md#data-files) that each run finds in its working folder, "
+        "under their own names.",
+        default=(),
+    )
+    attachments = Key(
+        material.GivenFiles(),
+        "[Files or folders](exercises.md#attachments) for students and teams to download.",
+        default=(),
+    )
+    hints = Key(
+        material.Hints(),
+        "[Advice](exercises.md#hints) for anyone who fails a case, secret or not, "
+        "as in `{negative-*: Try a negative number.}`.",
+        default=(),
     )
     prompts = Key(
         Choice(("keep", "ignore")),
@@ -156,10 +173,11 @@ def load(path: Path) -> Problem:
     notes += groups.misnamed(root, spec.groups)
     names = [pair.name for pair in pairs] + [recipe.name for recipe in to_generate]
     notes += samples.unmatched(spec.source(SpecKeys.samples), names)
+    notes += samples.unmatched(spec.source(SpecKeys.hints), names)
     root = samples.marked_and_first(root, spec.samples)
     notes += samples.published_edges(root, spec.samples, folder)
     notes += wide_tolerances(spec.source(SpecKeys.checker))
-    return Problem(
+    problem = Problem(
         id=path.stem,
         path=path,
         root=root,
@@ -175,7 +193,8 @@ def load(path: Path) -> Problem:
         ignore_prompts=spec.prompts == "ignore",
         drivers=spec.driver,
         languages=spec.languages,
-        notes=tuple(notes),
+        data=spec.data,
+        hints=spec.hints,
         authoring=Authoring(
             shares_points=spec.points is not None,
             statement=spec.statement,
@@ -189,8 +208,13 @@ def load(path: Path) -> Problem:
             case_folder=folder,
             samples=spec.samples,
             input=_input_text(spec),
+            attachments=spec.attachments,
         ),
     )
+    material.check_data_names(problem, spec.source(SpecKeys.data))
+    for files, key in ((spec.data, SpecKeys.data), (spec.attachments, SpecKeys.attachments)):
+        notes += material.secrets_given_away(problem, files, spec.source(key))
+    return problem._replace(notes=tuple(notes))
 
 
 def _with_points(spec: SpecKeys, root: Group) -> Group:

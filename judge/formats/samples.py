@@ -57,13 +57,23 @@ def _samples_first(parent: Group) -> Group:
 
 
 def unmatched(listed: Value, names: list[str]) -> Iterator[str]:
-    """Yields a note on each pattern of `samples` that covers none of these cases."""
-    for item in listed.items():
-        if not any(case_names.covers(item.text(), name) for name in names):
-            advice = hint(item.text(), names)
-            if len(advice) > 200:
-                advice = "`judge case list` gives their names"
-            yield str(item.error(f"samples names {item.text()}, which matches no case; {advice}"))
+    """Yields a note on each pattern that covers none of these cases.
+
+    The patterns are the items of a list, such as `samples`, or the keys of a mapping.
+    """
+    items = ((item.text(), item) for item in listed.items())
+    for pattern, item in listed.mapping().items() if listed.is_mapping else items:
+        if not any(case_names.covers(pattern, name) for name in names):
+            advice = _nearest(pattern, names)
+            yield str(item.error(f"{listed.key} names {pattern}, which matches no case; {advice}"))
+
+
+def _nearest(pattern: str, names: list[str]) -> str:
+    for folder, stem in map(case_names.split, names):
+        if case_names.covers(pattern, stem):
+            return f"did you mean {case_names.join(folder, pattern)}?"
+    advice = hint(pattern, names)
+    return advice if len(advice) <= 200 else "`judge case list` gives their names"
 
 
 def published_edges(root: Group, listed: SamplePatterns, folder: Path) -> Iterator[str]:

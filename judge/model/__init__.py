@@ -6,7 +6,17 @@ reason no field's whole type is in quotes: NamedTuple would call compile(), whos
 
 from judge.model.authoring import Authoring, Expectation, InputText, Recipe, Rule
 from judge.model.fault_kind import FaultKind
-from judge.model.problem import Case, CheckerPoints, Comparison, Group, Problem, Scoring, Timing
+from judge.model.given_file import GivenFile
+from judge.model.problem import (
+    Case,
+    CheckerPoints,
+    Comparison,
+    Group,
+    Hint,
+    Problem,
+    Scoring,
+    Timing,
+)
 from judge.model.program import Driver, Program, Solution, Tool
 from judge.model.report import CaseResult, Difference, FailedTest, Fault, GroupResult, Report
 from judge.model.sender import Note, NoteKind, Sender
@@ -25,8 +35,10 @@ __all__ = [
     "Fault",
     "FaultKind",
     "GRACE",
+    "GivenFile",
     "Group",
     "GroupResult",
+    "Hint",
     "InputText",
     "Limits",
     "MIB",

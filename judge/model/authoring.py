@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from judge.model.case_names import SamplePatterns
+from judge.model.given_file import GivenFile
 from judge.model.program import Program, Tool
 from judge.model.verdict import Verdict
 
@@ -81,3 +82,5 @@ class Authoring(NamedTuple):
     faults: tuple[str, ...] = ()  # what the problem lacks, so that `verify` fails
     input: InputText | None = None
     shares_points: bool = False  # the problem's own `points` are shared among all of its cases
+    attachments: tuple[GivenFile, ...] = ()  # for students and teams to download
+    interactions: tuple[GivenFile, ...] = ()  # dialogues to show as samples, by the case's name

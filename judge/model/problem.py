@@ -7,6 +7,7 @@ from typing import Any, Literal, NamedTuple
 
 from judge.model import case_names
 from judge.model.authoring import Authoring
+from judge.model.given_file import GivenFile
 from judge.model.program import Driver, Program, Tool
 from judge.model.verdict import TOOL_LIMITS, Limits
 
@@ -122,6 +123,13 @@ class Timing(NamedTuple):
     resolution: float
 
 
+class Hint(NamedTuple):
+    """Advice for anyone who fails one of some cases, even a secret one."""
+
+    pattern: str  # as `case_names.covers` reads it
+    text: str
+
+
 class Problem(NamedTuple):
     """What it takes to judge a submission; the rest is under `authoring`."""
 
@@ -150,6 +158,8 @@ class Problem(NamedTuple):
     ignore_prompts: bool = False
     passes: int = 1  # how often the checker may have a case run
     own_id: str = ""  # if a set renamed it, to tell it from a namesake: `a` for `day1-a`
+    data: tuple[GivenFile, ...] = ()  # each run of a solution finds them in its folder
+    hints: tuple[Hint, ...] = ()
     drivers: tuple[Driver, ...] = ()
     languages: tuple[str, ...] = ()  # those allowed; with none, those of `drivers`, or else all
     set_languages: tuple[str, ...] = ()  # those that its set allows, if the set says
@@ -203,6 +213,15 @@ class Problem(NamedTuple):
         groups = (one for one in self.root.members if isinstance(one, Group) and one.limits)
         group = next((group for group in groups if group.name == wanted), None)
         return (group.own(case) if group else case)._replace(checker_args=self.checker_args)
+
+    def files_for(self, case: Case) -> tuple[GivenFile, ...]:
+        """What a run on a case finds in its folder. The case's own folder stands for all of it."""
+        return (*self.data, GivenFile(".", case.files)) if case.files else self.data
+
+    def hint_for(self, case_name: str) -> str | None:
+        """The text of every hint that fits a case, in the spec's order, each on its own lines."""
+        texts = (hint.text for hint in self.hints if case_names.covers(hint.pattern, case_name))
+        return "\n".join(dict.fromkeys(texts)) or None
 
     def with_authoring(self, **changes: Any) -> "Problem":
         return self._replace(authoring=self.authoring._replace(**changes))

@@ -1,6 +1,6 @@
 """The result of judging a submission."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
 from judge.model.fault_kind import FaultKind
@@ -10,7 +10,7 @@ from judge.model.verdict import GRACE, Limits, Verdict
 # The fields of a CaseResult that anyone may see, even of a secret case.
 _PUBLIC = (
     *("name", "verdict", "score", "sample"),
-    *("cpu_time", "wall_time", "memory", "time_limit", "stopped", "fault_kind"),
+    *("cpu_time", "wall_time", "memory", "time_limit", "stopped", "fault_kind", "hint"),
 )
 
 
@@ -74,6 +74,13 @@ class CaseResult(NamedTuple):
     refused_prompt: bool = False  # it is WA only because a line was not taken for a prompt
     signal: int | None = None  # of an RE, the number of the signal that the program died of
     test: FailedTest | None = None  # only ever looked for on behalf of the problem's owner
+    hint: str | None = None  # the owner's advice for anyone who fails this case
+
+    def with_hint(self, hint_for: Callable[[str], str | None]) -> "CaseResult":
+        """Gives a failure its case's hint. A JE is no failure of the solution's, and gets none."""
+        if self.verdict in (Verdict.AC, Verdict.JE):
+            return self
+        return self._replace(hint=hint_for(self.name))
 
     def for_outsider(self) -> "CaseResult":
         """What a student or a team may see.
@@ -180,6 +187,15 @@ class Report(NamedTuple):
         """The first sample that the solution fails, which is the case to explain to an outsider."""
         failed = (case for case in self.cases if case.verdict not in (Verdict.AC, Verdict.JE))
         return next((case for case in failed if case.sample), None)
+
+    @property
+    def hints(self) -> dict[str, list[str]]:
+        """Each hint that the failed cases have, once, with the names of those cases."""
+        found: dict[str, list[str]] = {}
+        for case in self.cases:
+            if case.hint:
+                found.setdefault(case.hint, []).append(case.name)
+        return found
 
     @property
     def cpu_time(self) -> float:

@@ -9,7 +9,7 @@ from judge.errors import Unsupported, UsageError
 from judge.files import document
 from judge.files.document import Fields, Value
 from judge.formats import units
-from judge.formats.kattis import domjudge, programs
+from judge.formats.kattis import domjudge, handouts, programs
 from judge.formats.kattis.data import DataReader, comparison, wide_tolerances
 from judge.formats.kattis.programs import Constants
 from judge.formats.kattis.submissions import Goal, expectations
@@ -75,6 +75,8 @@ def load(top: Path) -> Problem:
     input_validators, notes = _input_validators(top, constants)
     statements = sorted(top.glob("*statement/problem*.*"), key=_statement_rank)
     statements += [*top.glob("problem.pdf"), *top.glob("problem.txt")]  # where DOMjudge has it
+    attachments = handouts.attachments(top, data.notes)
+    interactions = handouts.interactions(top, data.notes)
     return Problem(
         id=top.name,
         path=top,
@@ -103,6 +105,8 @@ def load(top: Path) -> Problem:
                 expectations(top / "submissions", legacy, constants, _goal(spec, root))
             ),
             faults=tuple(data.faults),
+            attachments=attachments,
+            interactions=interactions,
         ),
     )
 
