@@ -82,7 +82,8 @@ class ProblemTools:
             is_ctd = tool.program.is_checktestdata  # which takes no arguments
             args = [] if is_ctd else [*args, *case.args]
             accepts = (42,) if tool.protocol == "kattis" and not is_ctd else (0, 42)
-            run = self._prepared.run_tool(built, args, given, files=case.files, successes=accepts)
+            files = self._problem.files_for(case)
+            run = self._prepared.run_tool(built, args, given, files=files, successes=accepts)
             if run.status not in accepts:
                 said = run.stderr or built.tidy(run.output.read(0, _REASON_BYTES))
                 reason = said.strip() or run.ending
@@ -91,7 +92,8 @@ class ProblemTools:
     def generate(self, recipe: Recipe) -> Blob:
         """Runs a generator with the recipe's arguments, and returns the input that it makes."""
         built = self._prepared.tool(recipe.generator, "generator")
-        run = self._prepared.run_tool(built, recipe.args, output_file=recipe.file)
+        data = self._problem.data
+        run = self._prepared.run_tool(built, recipe.args, files=data, output_file=recipe.file)
         if run.status:
             call = " ".join((built.name, *recipe.args))
             raise Refused(f"the generator failed: `{call}` {run.ending}\n{run.stderr}".strip())

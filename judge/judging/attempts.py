@@ -2,7 +2,7 @@
 
 A series is several runs of one program that go to a launcher in one request, which saves a round
 trip for each. They share one `RunSpec` and one folder, so only cases with the same limits and
-arguments, and with no files of their own, can form one.
+arguments, and with no files to be copied in, can form one.
 
 Jobs that run at the same time slow each other a little, and share a disk. So a run that failed
 beside another is repeated with the launchers to itself, if it missed its time limit narrowly or
@@ -29,7 +29,7 @@ def take_series(executor: Executor, runs: Iterator[CaseRun]) -> list[CaseRun]:
     """Takes the first of these runs, and those after it that can form a series with it."""
     taken = [first := next(runs)]
     has_descriptors = rlimits.hard(resource.RLIMIT_NOFILE) > _DESCRIPTORS * executor.jobs
-    has_files = any(first.file_io) or first.program.data or first.case.files
+    has_files = any(first.file_io) or first.program.data or first.files
     if shortcuts.enabled() and has_descriptors and not (has_files or first.interactor):
         while taken[-1].given.size <= _SMALL_INPUT and (run := next(runs, None)):
             if _launch_settings(run) != _launch_settings(first):
@@ -39,7 +39,7 @@ def take_series(executor: Executor, runs: Iterator[CaseRun]) -> list[CaseRun]:
 
 
 def _launch_settings(run: CaseRun) -> tuple[object, ...]:
-    return run.case.limits, run.case.args, run.case.files
+    return run.case.limits, run.case.args, run.files
 
 
 def run_series(

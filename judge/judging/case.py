@@ -19,7 +19,7 @@ from judge.errors import Cancelled
 from judge.judging import built_in, machine, rules
 from judge.judging.executable import Executable
 from judge.judging.rules import NextPass, Ruling
-from judge.model import Case, CaseResult, Fault, FaultKind, Verdict
+from judge.model import Case, CaseResult, Fault, FaultKind, GivenFile, Verdict
 from judge.sandbox.blob import Blob
 from judge.sandbox.client import Sandbox
 from judge.sandbox.pool import Slot
@@ -59,6 +59,7 @@ class CaseRun(NamedTuple):
     answer_lines: Callable[[], "AnswerLines"]  # to tell a prompt from a wrong answer
     checkers: list[Referee]
     interactor: Referee | None
+    files: tuple[GivenFile, ...]  # to copy into the run's folder
     file_io: tuple[str, str]  # the names of the input and output files; "" for a standard stream
     stdin_too: bool  # the input is on standard input as well as in its file
     cap: float  # the CPU time up to which the run may go on past its limit
@@ -166,7 +167,7 @@ class CaseRun(NamedTuple):
         if self.ran:
             return *self.ran, self.ran[1]
         input_file, output_file = self.file_io
-        has_files = self.program.copy_files_in(sandbox, self.case.files, always=bool(input_file))
+        has_files = self.program.copy_files_in(sandbox, self.files, always=bool(input_file))
         if input_file:
             self.given.save(sandbox.folder / input_file)
         stdin = Blob.of() if input_file and not self.stdin_too else self.given
@@ -193,7 +194,11 @@ class CaseRun(NamedTuple):
             message += f"; {caveat}"
         if printed and ruling.verdict in (Verdict.WA, Verdict.RE, Verdict.TLE):
             read = self.given.was_read or not self.given.size
-            if hint := hints.for_files(program, self.file_io, folder, read, printed.size > 0):
+            data = [file.name for file in self.files]
+            hint = hints.for_data(data, run.stderr) or hints.for_files(
+                program, self.file_io, data, folder, read, printed.size > 0
+            )
+            if hint:
                 message += f"\n{hint}"
         return ruling._replace(message=message), fault, kind
 
@@ -255,7 +260,7 @@ class CaseRun(NamedTuple):
         answer = self.answer or Blob.of()
         interactor_spec = interactor.prepare(slot.helper, self.given, answer, case.checker_args)
         accepts = (42,) if interactor.protocol == "kattis" else (0, 7)
-        has_files = program.copy_files_in(slot.main, case.files)
+        has_files = program.copy_files_in(slot.main, self.files)
         run, interactor_run, dialogue = converse(slot, spec, has_files, interactor_spec, accepts)
         if slot.ticket.cancelled:
             raise Cancelled

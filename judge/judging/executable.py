@@ -11,7 +11,7 @@ from typing import NamedTuple
 from judge.languages import placeholders
 from judge.languages.sources import LIBRARY
 from judge.languages.table import Language
-from judge.model import GRACE, MIB, Limits
+from judge.model import GRACE, MIB, GivenFile, Limits
 from judge.sandbox.client import Sandbox
 from judge.sandbox.spec import RunSpec
 from judge.text import decode
@@ -42,9 +42,12 @@ class Executable(NamedTuple):
         return dict(self.values)["main"]
 
     def copy_files_in(
-        self, sandbox: Sandbox, files: Path | None = None, always: bool = False
+        self, sandbox: Sandbox, files: tuple[GivenFile, ...] = (), always: bool = False
     ) -> bool:
-        """Puts its data and a case's files in the next run's folder. Returns whether it did."""
+        """Puts its own data, and then `files`, in the next run's folder. Returns whether it did.
+
+        They are copies, so no run can change what the next one finds.
+        """
         if not (self.data or files or always):
             return False
         folder = sandbox.next_folder()
@@ -52,8 +55,12 @@ class Executable(NamedTuple):
             if not (source := self.folder / self.home / name).is_symlink() and source.is_file():
                 (folder / name).parent.mkdir(parents=True, exist_ok=True)
                 shutil.copy(source, folder / name)
-        if files and files.exists():  # an empty one does not travel to a cluster
-            shutil.copytree(files, folder, dirs_exist_ok=True)
+        for name, path in files:
+            if name != ".":
+                (folder / name).parent.mkdir(parents=True, exist_ok=True)
+                shutil.copyfile(path, folder / name)
+            elif path.exists():  # an empty folder does not travel to a cluster
+                shutil.copytree(path, folder, dirs_exist_ok=True)
         return True
 
     def with_command(self, *words: str) -> "Executable":

@@ -10,10 +10,12 @@ from judge.judging.executable import Executable
 from judge.languages import quirks
 from judge.model import Comparison
 from judge.sandbox.blob import Blob
+from judge.text import decode
 
 _TOLERANCES = ("1e-9", "1e-6", "1e-4", "1e-2")
 _DATA_FILE = rb"[\w-]{1,60}\.(?:in|inp|txt|dat)"
 _OUTPUT_FILES = (".out", ".txt", ".ans", ".dat", ".sol")
+_NOT_FOUND = r"No such file|FileNotFound|NoSuchFile|ENOENT"
 _SEARCHED = 1 << 20  # bytes of a program
 
 
@@ -35,15 +37,32 @@ def for_comparison(output: Blob, answer: Blob, how: Comparison, got: bytes, expe
     return ""
 
 
+def for_data(data: list[str], stderr: bytes) -> str:
+    """Says where a data file is, if the program has complained that it could not find it."""
+    complaints = [line for line in decode(stderr).splitlines() if re.search(_NOT_FOUND, line)]
+    for name in data:
+        named = rf"(?<![\w.-]){re.escape(Path(name).name)}(?![\w.-])"
+        if name != "." and any(re.search(named, line, re.IGNORECASE) for line in complaints):
+            return f'The data is in the working folder: open it as "{name}", with no other path.'
+    return ""
+
+
 def for_files(
-    program: Executable, file_io: tuple[str, str], folder: Path, read: bool, printed: bool
+    program: Executable,
+    file_io: tuple[str, str],
+    data: list[str],
+    folder: Path,
+    read: bool,
+    printed: bool,
 ) -> str:
     """Suggests a `files` key, or points to the one that the program does not follow.
 
-    `folder` is what the run left. `read` and `printed` say whether it used the standard streams.
+    `data` names the files that the run was given, and `folder` is what it left. `read` and
+    `printed` say whether it used the standard streams.
     """
     input_file, output_file = file_io
-    made = sorted(n for n in os.listdir(folder) if n.endswith(_OUTPUT_FILES) and n != input_file)
+    given = {input_file, *data}
+    made = sorted(n for n in os.listdir(folder) if n.endswith(_OUTPUT_FILES) and n not in given)
     if input_file and not read and os.fsencode(Path(input_file).stem) not in _text(program):
         return f"It does not seem to open {input_file}, where the problem's `files` puts the input."
     if output_file and not (folder / output_file).exists():
@@ -52,7 +71,7 @@ def for_files(
             return f"It wrote to {place}, but the problem's `files` takes {output_file}."
         return f"It wrote no {output_file}, which the problem's `files` takes as its output."
     wanted = {}
-    if not (input_file or read) and (name := _input_name(program)):
+    if not (input_file or read) and (name := _input_name(program)) and name not in data:
         wanted["input"] = name
     if not (output_file or printed) and made:
         wanted["output"] = made[0]

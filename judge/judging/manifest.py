@@ -53,6 +53,8 @@ def _labelled(
             yield "answer", os.fspath(case.answer)
         if case.files:
             yield from _below(case.name, case.files)
+    for name, path in problem.data:
+        yield f"data:{name}", os.fspath(path)
     if problem.include:
         yield from _below("include", problem.include)
     graders = {group.scoring.grader for group in (problem.root, *problem.root.groups())}

@@ -10,7 +10,6 @@ from __future__ import annotations
 import functools
 import threading
 from collections.abc import Iterable
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 from judge.errors import Cancelled, CompileError, JudgingError, UsageError, warn
@@ -34,6 +33,7 @@ from judge.languages.toolchain import Toolchain
 from judge.model import (
     Case,
     CaseResult,
+    GivenFile,
     Group,
     Limits,
     Problem,
@@ -249,14 +249,14 @@ class PreparedProblem:
         args: Iterable[str] = (),
         stdin: Blob | None = None,
         *,
-        files: Path | None = None,
+        files: tuple[GivenFile, ...] = (),
         output_file: str | None = None,
         successes: tuple[int, ...] = (0,),
     ) -> ToolRun:
         """Runs a tool, such as a validator or a generator, under the limits for tools.
 
-        The content of the folder `files` is copied into the run's folder. `successes` lists the
-        exit statuses that are trusted from a warm interpreter; see `untimed`.
+        The `files` are copied into the run's folder. `successes` lists the exit statuses
+        that are trusted from a warm interpreter; see `untimed`.
         """
         from judge.judging import tools, untimed
 
@@ -280,7 +280,7 @@ class PreparedProblem:
         def run(test: Executable, given: bytes) -> ToolRun:
             with self.executor.pool.slot(ticket) as slot:
                 limits = selftest.LIMITS
-                return tools.run(slot, slot.helper, test, limits, (), Blob.of(given), None, None)
+                return tools.run(slot, slot.helper, test, limits, (), Blob.of(given), (), None)
 
         if selftest.is_suspect(walk.cases):
             language = self.languages.named(solution.language)
@@ -306,7 +306,8 @@ class PreparedProblem:
 
         try:
             runs = attempts.take_series(self.executor, map(case_run, cases))
-            return [attempt.result for attempt in attempts.run_series(self.executor, runs, ticket)]
+            made = attempts.run_series(self.executor, runs, ticket)
+            return [attempt.result.with_hint(self.problem.hint_for) for attempt in made]
         except (UsageError, JudgingError, OSError, MemoryError) as error:
             if ticket.cancelled:
                 raise Cancelled from None
@@ -339,6 +340,7 @@ class PreparedProblem:
             answer_lines=self._answer_lines,
             checkers=[self._referee(tool, "checker") for tool in problem.checkers if answer],
             interactor=problem.interactor and self._referee(problem.interactor, "interactor"),
+            files=problem.files_for(case),
             file_io=problem.file_io,
             stdin_too=problem.stdin_too,
             cap=cap,

@@ -2,14 +2,13 @@
 
 import math
 from collections.abc import Iterable
-from pathlib import Path
 from typing import Literal, NamedTuple
 
 from judge.errors import CompileError, JudgeError, JudgingError, UsageError
 from judge.judging import machine, rules
 from judge.judging.executable import Executable
 from judge.judging.scoring import Mark
-from judge.model import Group, Limits, Program, Verdict
+from judge.model import GivenFile, Group, Limits, Program, Verdict
 from judge.sandbox.blob import Blob
 from judge.sandbox.client import Sandbox
 from judge.sandbox.pool import Slot
@@ -37,7 +36,7 @@ def run(
     limits: Limits,
     args: Iterable[str],
     stdin: Blob,
-    files: Path | None,
+    files: tuple[GivenFile, ...],
     output_file: str | None,
 ) -> ToolRun:
     """Runs a tool once. Raises JudgingError if it failed because of the machine."""

@@ -114,10 +114,11 @@ class Project:
         finder = self._finder
         code = b"\n".join(map(finder.read, finder.taken.values()))
         names = set(re.findall(_QUOTED_NAME, code))
+        given = {*self._problem.file_io, *(file.name.split("/")[-1] for file in self._problem.data)}
         for file in self._files:
             if file.key in finder.taken or language.owns(file.key) or not file.path.suffix:
                 continue
-            if os.fsencode(file.path.name) in names and file.path.name not in self._problem.file_io:
+            if os.fsencode(file.path.name) in names and file.path.name not in given:
                 finder.leave_out(file)
 
     def _warn_of_tests(self, main: Place, language: Language) -> None:

@@ -10,7 +10,7 @@ from judge.authoring import missing
 from judge.authoring.solutions import Skipped, Verified, verify_one
 from judge.authoring.tools import ProblemTools, Refused
 from judge.cases import descriptions
-from judge.errors import JudgeError, JudgingError, Unsupported, UsageError, warn
+from judge.errors import JudgeError, JudgingError, Unsupported, UsageError, short_path, warn
 from judge.formats import load, sets, workspace
 from judge.inputs.description import Invalid
 from judge.inputs.strict import check_strictly
@@ -25,6 +25,7 @@ from judge.judging.submission import check_cases
 from judge.model import Case, Expectation, Problem, Verdict, case_names
 from judge.names import count_text
 from judge.solutions.parts import whole_solutions
+from judge.text import BYTE_ORDER_MARK, is_utf16
 
 # Precompiling a header takes as long as it saves on four builds, so it pays from five C++ files.
 _WORTH_A_HEADER = 5
@@ -104,6 +105,7 @@ class Verification:
                 raise UsageError(expectation.fault)
         prepared = missing.with_tests(PreparedProblem(self._executor, problem), self._progress)
         _point_out_prompts(prepared.problem)
+        _point_out_windows_data(problem)
         solutions = list(whole_solutions(problem, prepared.settings))
         _build_ahead(prepared, solutions, self._progress)
         checked = check_inputs(prepared, self._progress, as_saved=True)
@@ -121,6 +123,21 @@ class Verification:
         missed = _unreached(problem, checked.tallies)
         self.unreached += [(problem.id, one) for one in missed]
         yield Ended(prepared.problem, self.outcomes[first:], missed)
+
+
+def _point_out_windows_data(problem: Problem) -> None:
+    """Data may be binary, so it is not cleaned as a case is."""
+    for _, path in problem.data:
+        with path.open("rb") as file:
+            start = file.read(4096)
+        found = {
+            "is UTF-16": is_utf16(start),
+            "starts with a byte-order mark": start.startswith(BYTE_ORDER_MARK),
+            "has CRLF line ends": b"\r\n" in start and b"\0" not in start,
+        }
+        if marks := " and ".join(mark for mark, is_there in found.items() if is_there):
+            text = f"{short_path(path)} {marks}, and a run gets it as it is"
+            warn(f"note: {text}; unless that is meant, save it as plain UTF-8 with LF")
 
 
 def _unreached(problem: Problem, tallies: list[tuple[str, Tally]]) -> list[Unreached]:

@@ -20,6 +20,7 @@ class Watch:
     def __init__(self, program: Program, problem: Problem) -> None:
         # The manifest has the files that count today. Below these, new ones may turn up.
         tops = [program.path, problem.path, problem.authoring.case_folder]
+        tops += {path.parent for name, path in problem.data if "/" in name}
         self._paths = [Path(os.path.abspath(path)) for path in tops if path]
         self._files = list(settings.places(problem.workspace))
         with contextlib.suppress(UsageError):  # the next save may mend judge.yaml

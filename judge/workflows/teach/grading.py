@@ -14,7 +14,7 @@ from judge.judging.events import Progress, Stage, Step, silent
 from judge.judging.manifest import Manifest
 from judge.judging.prepared import PreparedProblem
 from judge.judging.submission import check_cases
-from judge.model import Report
+from judge.model import Problem, Report
 from judge.model.gradebook import Gradebook, Row
 from judge.model.problem_set import ProblemSet
 from judge.names import count_text
@@ -109,7 +109,7 @@ class Grading:
                 for result, solution, report in unfinished.get(student.name, []):
                     if (solution, report.submission) == (job.solution, job.submission):
                         self._numbers[number, id] = result
-                        _fill(rows, id, job, report)
+                        _fill(rows, id, job, _with_todays_hints(report, prepared.problem))
                         self._progress(Step())
                         taken_over += 1
                         break
@@ -135,7 +135,7 @@ class Grading:
                 row, solution = rows[number], stored.solution(history, work.last, prepared)
                 job = Job(number, row.student, work.last.submission, solution, row.sender)
                 if report := _still_valid(history, work, self._state(id)):
-                    _fill(rows, id, job, report._replace(problem=id))
+                    _fill(rows, id, job, _with_todays_hints(report, problem)._replace(problem=id))
                     self._progress(Step())
                 else:
                     jobs.append(job)
@@ -196,6 +196,11 @@ class Grading:
 
 def _fill(rows: list[Row], id: str, job: Job, report: Report) -> None:
     rows[job.number].solutions[id], rows[job.number].reports[id] = job.solution, job.signed(report)
+
+
+def _with_todays_hints(stored: Report, problem: Problem) -> Report:
+    """A hint changes no verdict, so a result that is still valid may have an outdated one."""
+    return stored._replace(cases=tuple(case.with_hint(problem.hint_for) for case in stored.cases))
 
 
 def _still_valid(history: History, work: Work, state: str) -> Report | None:
