@@ -24,6 +24,7 @@ from judge.sandbox import access
 from judge.sandbox.blob import Blob
 from judge.sandbox.pool import Pool, Ticket
 from judge.solutions.staging import stage
+from judge.text import decode
 
 if TYPE_CHECKING:
     from judge.languages.shortcut import Shortcut
@@ -125,7 +126,7 @@ class Builder:
                     fill(Path(aside))
             folder = cache.folder("build", key, fill)
         except BuildFailed as error:  # a warning may be the cause
-            text = "\n".join((str(error), *staged.warnings))
+            text = "\n".join((*_slips(draft, staged, error), str(error), *staged.warnings))
             raise BuildFailed(text, error.status, error.said, error.names_a_line) from None
         warnings = "\n".join((*staged.warnings, draft.tidy(_diagnostics(folder)))).strip()
         return draft._replace(folder=folder, readable=(*readable, str(folder)), warnings=warnings)
@@ -203,6 +204,16 @@ class Builder:
         if failure and (failure.verdict is not Verdict.RE or result.stopped or not message):
             message = f"the compiler failed: {failure.message}\n{message}".strip()
         raise BuildFailed(message, result.status, said, compiler.names_a_line(said, files))
+
+
+def _slips(draft: Executable, staged: Staged, failure: BuildFailed) -> list[str]:
+    """Plain sentences on what the compiler or the linker said, where the language has any."""
+    from judge.languages import slips
+
+    own = quirks.of(draft.language)
+    files = slips.sources(own, ((name, staged.files[name]) for name in staged.own))
+    sentences = own.explain_failed_build(decode(failure.said), files)
+    return [draft.tidy(sentence.encode(errors="replace")) for sentence in sentences]
 
 
 def _with_roots(language: Language, staged: Staged) -> Language:

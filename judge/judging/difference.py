@@ -12,6 +12,7 @@ _WIDTH = 60  # bytes shown of a token or a line
 _WINDOW = 4096  # bytes read on each side of a difference
 _AROUND = 2  # lines shown on each side of it
 _INVISIBLE = "\xa0|\u200b|\ufeff".encode()
+_PUNCTUATION = b".,:;!?"
 _ACCEPTED = Ruling(Verdict.AC)
 _NAMES = {"\n": "a line break", " ": "a space", "\r": "a carriage return", "\t": "a tab"}
 
@@ -53,10 +54,14 @@ def _remark(got: bytes, expected: bytes, how: Comparison) -> str:
         return " (only the letter case differs)"
     if re.search(_INVISIBLE, got + expected):
         return " (one holds a no-break or invisible space, as text from a web page does)"
-    if (distance := tolerance.error(got, expected)) is None:
+    if got.rstrip(_PUNCTUATION) == expected.rstrip(_PUNCTUATION) != b"":
+        return " (only the punctuation differs)"
+    if (distance := tolerance.gap(got, expected)) is None:
         return ""
     integers = tolerance.both_integers(got, expected)
     if how.absolute is None and how.relative is None:
+        if not (distance or integers):
+            return " (the value agrees, but is written in another way)"
         return "" if integers else f" (off by {distance:.2g}, and the checker has no tolerance)"
     if integers and how.exact_integers:
         return " (two integers get no tolerance)"

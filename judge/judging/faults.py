@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from judge.judging.executable import Executable
 from judge.judging.rules import Ruling, ending
-from judge.languages import quirks
+from judge.languages import quirks, slips
 from judge.model import Fault, FaultKind, Verdict
 from judge.names import clipped
 from judge.sandbox.spec import RunResult, Stop
@@ -39,6 +39,9 @@ def diagnose(program: Executable, run: RunResult, ruling: Ruling, folder: Path) 
     own = quirks.of(program.language)
     said = decode(run.stderr).replace(f"{program.folder}/", "")
     said = "\n".join(map(_shortened, said.split("\n")))
+    if sentence := _why_never_started(program, run, said):
+        message = f"{ruling.message}\n{sentence}"
+        return Diagnosis(ruling._replace(message=message), kind=FaultKind.NO_MAIN)
     if program.debug and run.status and (check := own.read_failed_check(folder, said)):
         places = list(_own(program, check.frames))
         if check.kind is FaultKind.RECURSION:  # the call that repeats, not the last step
@@ -56,6 +59,25 @@ def diagnose(program: Executable, run: RunResult, ruling: Ruling, folder: Path) 
     cause = crash.cause or ending(run)
     fault = _fault(program, cause, next(_own(program, crash.frames), None))
     return Diagnosis(ruling, fault, crash.kind or classify(cause))
+
+
+def _why_never_started(program: Executable, run: RunResult, said: str) -> str:
+    """A sentence for a run that printed nothing because its `main` was never reached, or ""."""
+    own = quirks.of(program.language)
+    if run.written or program.main not in program.sources:
+        return ""
+    # Unless the runtime says that it found no `main`, the run must have ended without a word.
+    if (run.status or said) and not (own.main_not_found and re.search(own.main_not_found, said)):
+        return ""
+    names = dict.fromkeys((program.main, *program.sources))
+    files = slips.sources(own, ((name, _copy(program, name)) for name in names))
+    return program.tidy(own.explain_silent_run(said, files).encode(errors="replace"))
+
+
+def _copy(program: Executable, name: str) -> bytes:
+    """The build's copy of a source."""
+    copy = program.folder / name
+    return copy.read_bytes() if copy.is_file() and not copy.is_symlink() else b""
 
 
 def _remark(program: Executable, run: RunResult, ruling: Ruling) -> str:
@@ -100,7 +122,6 @@ def _fault(program: Executable, cause: str, place: _Place | None) -> Fault:
     if place is None:
         return Fault(None, text)
     name, line = place
-    copy = program.folder / name
-    lines = copy.read_bytes().splitlines() if copy.is_file() and not copy.is_symlink() else []
+    lines = _copy(program, name).splitlines()
     source = decode(b"".join(lines[line - 1 : line])).strip()
     return Fault(line, text, file=program.tidy(name.encode()), source=clipped(source, _LONGEST))

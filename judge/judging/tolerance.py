@@ -23,6 +23,11 @@ def error(got: bytes, expected: bytes) -> float | None:
     return distance if math.isfinite(distance) else None
 
 
+def gap(got: bytes, expected: bytes) -> float | None:
+    """As `error`, for advice. There `5.` is the end of a sentence, and no matter of tolerance."""
+    return None if got.endswith(b".") or expected.endswith(b".") else error(got, expected)
+
+
 def is_close(got: bytes, expected: bytes, how: Comparison) -> bool:
     """Whether a number is within either tolerance. The relative one scales with the answer."""
     if how.exact_integers and both_integers(got, expected):

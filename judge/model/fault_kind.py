@@ -20,6 +20,7 @@ class FaultKind(StrEnum):
     BAD_VALUE = "bad-value"
     WRONG_TYPE = "wrong-type"
     UNDEFINED_BEHAVIOUR = "undefined-behaviour"
+    NO_MAIN = "no-main"
     OTHER = "other"
 
     @property
@@ -42,5 +43,6 @@ _DESCRIPTIONS = {
     FaultKind.BAD_VALUE: "a value of the wrong form, such as a word where a number was to be read",
     FaultKind.WRONG_TYPE: "a value of the wrong type",
     FaultKind.UNDEFINED_BEHAVIOUR: "undefined behaviour",
+    FaultKind.NO_MAIN: "a `main` that is missing, wrongly declared or never called",
     FaultKind.OTHER: "an uncaught exception, or another crash",
 }

@@ -18,6 +18,7 @@ from __future__ import annotations
 import functools
 import importlib
 import os
+import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable
 from pathlib import Path, PurePosixPath
@@ -33,6 +34,7 @@ if TYPE_CHECKING:
     from judge.languages.mutations import Mutations
     from judge.languages.sampling import Sampler, WorkCounter
     from judge.languages.shortcut import Shortcut, ShortcutRequest
+    from judge.languages.slips import Source
     from judge.languages.syntax import Syntax
 
 
@@ -235,6 +237,31 @@ class Quirks(ABC):
         return False
 
     # Explaining a failure. A program can print anything, so none of these decides a verdict.
+
+    main_form = ""  # how `main` is written, to follow "It needs"
+    main_not_found = ""  # a pattern for the words in which the compiler or the runtime misses it
+
+    def undefined_names(self, said: str) -> list[str]:
+        """The functions and variables that a failed build's linker found no definition of."""
+        return []
+
+    def explain_failed_build(self, said: str, files: list[Source]) -> list[str]:
+        """Plain sentences to put before a compiler's message. `files` are the solution's own."""
+        return list(filter(None, [self._explain_missing_main(said, files)]))
+
+    def explain_silent_run(self, stderr: str, files: list[Source]) -> str:
+        """A sentence on why a run that printed nothing never reached its `main`, or "".
+
+        `files` are the solution's own, and the program starts from the first of them.
+        """
+        return self._explain_missing_main(stderr, files)
+
+    def _explain_missing_main(self, said: str, files: list[Source]) -> str:
+        from judge.languages import slips
+
+        if not (self.main_not_found and re.search(self.main_not_found, said)):
+            return ""
+        return slips.missing_main(self.main_form, files)
 
     def read_crash(self, stderr: str) -> Crash | None:
         """The uncaught exception that a run reported. By default the table's patterns find it."""

@@ -30,6 +30,8 @@ class CSharp(Quirks):
         "Use `long`, and widen before you multiply: `(long)a * b`.",
         "Use `BigInteger`, or take any modulus after each step.",
     )
+    main_form = "`static void Main() { ... }`, in a class"
+    main_not_found = "error CS5001"
 
     def starts(self, text: str) -> bool:
         return bool(re.search(_MAIN, self.masked(text)))

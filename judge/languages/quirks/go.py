@@ -17,6 +17,8 @@ class Go(Quirks):
         "Use `int64` in place of `int32`, and convert before you multiply.",
         "Use `math/big`, or take any modulus after each step.",
     )
+    main_form = "`func main() { ... }`"
+    main_not_found = "function main is undeclared in the main package"
 
     def starts(self, text: str) -> bool:
         return bool(re.search(r"\bfunc\s++main\s*+\(", self.masked(text)))

@@ -26,6 +26,8 @@ class Haskell(Quirks):
         "Use `Int` or `Integer` in place of `Int32`.",
         "Use `Integer` in place of `Int`, or take any modulus after each step.",
     )
+    main_form = "`main = do ...`"
+    main_not_found = "The IO action .main. is not defined"
 
     def uses(self, file: Place, main: Place, tree: SourceTree) -> Iterator[Place]:
         roots = (*tree.folders_above(main), *tree.libraries)

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from judge.languages import STRING
+from judge.languages import STRING, slips
 from judge.languages.quirks import Quirks
 from judge.languages.sources import Place, SourceTree
 from judge.languages.syntax import BLOCK, DOUBLE, ESCAPE, SHEBANG, SINGLE, SLASHES, Form, Syntax
@@ -52,6 +52,9 @@ class JavaScript(Quirks):
         code = self.masked(text)
         exports = re.search(r"\bexports?\b", code)
         return "(" in code and (not exports or bool(re.search(r"\b(console|process)\b", code)))
+
+    def explain_silent_run(self, stderr: str, files: list[slips.Source]) -> str:
+        return slips.uncalled_main(files[0], "function")
 
 
 def _resolve(name: str, file: Place, tree: SourceTree) -> Place | None:

@@ -34,6 +34,8 @@ class Kotlin(Quirks):
         "Use `Long`, and widen before you multiply: `a.toLong() * b`.",
         "Use `BigInteger`, or take any modulus after each step.",
     )
+    main_form = "`fun main() { ... }`, outside any class"
+    main_not_found = r"(?m)^Error: (?:Could not find or load main class|Main method )"
 
     def starts(self, text: str) -> bool:
         return bool(_owners(self.masked(text)))

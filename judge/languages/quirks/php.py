@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from judge.languages import slips
 from judge.languages.quirks import Quirks
 from judge.languages.sources import Draft, Place, SourceTree
 from judge.languages.syntax import BLOCK, ESCAPE, LONG_DOUBLE, LONG_SINGLE, Form, Syntax
@@ -43,6 +44,9 @@ class Php(Quirks):
             cause = f"{draft.saved_as} has no <?php, so PHP prints it as text"
             warnings.append(f"{cause}; start it with <?php")
         return start, main_class
+
+    def explain_silent_run(self, stderr: str, files: list[slips.Source]) -> str:
+        return slips.uncalled_main(files[0], "function", "main();")
 
 
 QUIRKS = Php

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from judge.languages import slips
 from judge.languages.quirks import Quirks
 from judge.languages.sources import Place, SourceTree
 from judge.languages.syntax import ESCAPE, HASH, LONG_SINGLE, Form, Syntax
@@ -66,6 +67,9 @@ class Ruby(Quirks):
         for name in re.findall(_REQUIRE, self.masked(text, strings=False)):
             if found := tree.file(file.folder, name.removesuffix(".rb") + ".rb", (".rb",)):
                 yield found
+
+    def explain_silent_run(self, stderr: str, files: list[slips.Source]) -> str:
+        return slips.uncalled_main(files[0], "def", "main")
 
 
 QUIRKS = Ruby

@@ -32,6 +32,8 @@ class Rust(Quirks):
         "Use `i64`: an integer whose type is not given is an `i32`.",
         "Use `i128`, or take any modulus after each step.",
     )
+    main_form = "`fn main() { ... }`"
+    main_not_found = r"error\[E0601\]"
 
     def uses(self, file: Place, main: Place, tree: SourceTree) -> Iterator[Place]:
         text = tree.text(file)

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from judge.languages.crashes import Crash
     from judge.languages.mutations import Mutations
     from judge.languages.shortcut import Shortcut, ShortcutRequest
+    from judge.languages.slips import Source
     from judge.languages.syntax import Syntax
 
 _MAIN = r"(?<![\w.>:])main\s*+\([^(){};]*+\)[^{};]*+(?P<body>\{)?"
@@ -34,6 +35,7 @@ class C(Quirks):
         "Use `long long`, and widen first: `1LL * a * b`, `1LL << k`. --debug may show the line.",
         "Use `__int128`, or take any modulus after each step. --debug may show the line.",
     )
+    main_form = "`int main() { ... }`"
 
     @property
     def syntax(self) -> Syntax:
@@ -55,6 +57,14 @@ class C(Quirks):
         from judge.languages.quirks.c import includes
 
         return includes.compiled_with(main, sources, tree, self)
+
+    def as_compiled(self, name: str, source: bytes, warnings: list[str]) -> bytes:
+        """A C++ compiler refuses `void main` by itself, in plain words."""
+        if self.bundle_suffix() != ".c" or not re.search(rb"void\s+main\b", source):
+            return source
+        from judge.languages.quirks.c import void_main
+
+        return void_main.as_int_main(name, source, self.language.build, warnings)
 
     def build_command(self, staged: Staged, flags: Iterable[str] = ()) -> list[str]:
         # With -I., a user's file could hide a standard header. `search_flags` finds it without.
@@ -94,6 +104,20 @@ class C(Quirks):
             cause = "--debug defines LOCAL, so its freopen takes the place of the case's streams"
             warnings.append(f"{cause}; put that under `#ifndef ONLINE_JUDGE`")
         return warnings
+
+    def undefined_names(self, said: str) -> list[str]:
+        from judge.languages.quirks.c import linking
+
+        return linking.undefined_names(said)
+
+    def explain_failed_build(self, said: str, files: list[Source]) -> list[str]:
+        from judge.languages import slips
+        from judge.languages.quirks.c import linking
+
+        if not (names := self.undefined_names(said)):
+            return []
+        no_main = [slips.missing_main(self.main_form, files)] if "main" in names else []
+        return [*no_main, *linking.sentences([name for name in names if name != "main"], files)]
 
     def string_constants(self, main: str) -> tuple[str, bytes]:
         """The binary, since it lacks the strings that an `#ifdef` left out."""

@@ -20,6 +20,7 @@ from judge.text import decode
 if TYPE_CHECKING:
     from judge.languages.mutations import Mutations
     from judge.languages.shortcut import Shortcut, ShortcutRequest
+    from judge.languages.slips import Source
 
 _LONGEST_PATH = 900  # leaves room for the build's own folder, on any system
 _LONGEST_NAME = 255
@@ -31,6 +32,8 @@ class Java(Quirks):
         "Use `long`, and widen before you multiply: `(long) a * b`.",
         "Use `BigInteger`, or take any modulus after each step.",
     )
+    main_form = "`public static void main(String[] args)`, in a class"
+    main_not_found = r"(?m)^Error: (?:Could not find or load main class|Main method )"
 
     def starts(self, text: str) -> bool:
         return bool(classes(text).mains)
@@ -51,6 +54,12 @@ class Java(Quirks):
     def search_flags(self, staged: Staged) -> list[str]:
         is_needed = staged.roots and "-sourcepath" not in self.language.build
         return ["-sourcepath", staged.home or "."] if is_needed else []
+
+    def explain_silent_run(self, stderr: str, files: list[Source]) -> str:
+        from judge.languages.quirks.java import starting
+
+        is_missed = re.search(self.main_not_found, stderr)
+        return starting.why_not(self.main_form, files) if is_missed else ""
 
     def mutations(self) -> Mutations:
         from judge.languages.quirks.java.mutations import JavaMutations

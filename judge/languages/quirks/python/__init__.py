@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from judge.inputs.traits import Attack
     from judge.languages.attacks import Target
     from judge.languages.mutations import Mutations
+    from judge.languages.slips import Source
     from judge.languages.syntax import Syntax
 
 _DECLARED_ENCODING = (
@@ -86,6 +87,11 @@ class Python(Quirks):
         is_plain = main == "{build}/{main}" and command[:1] == [language.command]
         hides_a_module = any(_is_standard(path.name) for path in build.rglob("*"))
         return is_plain and has_plain_flags and not hides_a_module
+
+    def explain_silent_run(self, stderr: str, files: list[Source]) -> str:
+        from judge.languages.quirks.python import starting
+
+        return starting.why_not(files[0])
 
     def attacks(self, target: Target) -> list[Attack]:
         from judge.languages.quirks.python import collisions
