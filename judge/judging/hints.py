@@ -24,7 +24,7 @@ def for_comparison(output: Blob, answer: Blob, how: Comparison, got: bytes, expe
     laxer: dict[str, Comparison] = {}
     if got.lower() == expected.lower():
         laxer["{ignore_case: true}"] = how._replace(ignore_case=True)
-    elif tolerance.error(got, expected) is not None:
+    elif tolerance.gap(got, expected) is not None:
         if how.absolute is None and how.relative is None:
             for size in _TOLERANCES:
                 near = how._replace(absolute=float(size), relative=float(size))

@@ -150,3 +150,17 @@ def test_why_python_did_nothing(rest, said):
 
 def test_a_crash_is_not_blamed_on_an_uncalled_main(judged):
     assert judged("a.py", "def main(): pass\n1 / 0").failure.fault_kind == "division-by-zero"
+
+
+@pytest.mark.parametrize(
+    ("output", "answer", "ending"),
+    [
+        (b"Total 5", b"Total 5.", "got '5' (only the punctuation differs)"),
+        (b"Yes!", b"Yes", "got 'Yes!' (only the punctuation differs)"),
+        (b"Total 6.", b"Total 5.", "got '6.'"),
+        (b"-5", b"5", "got '-5'"),
+        (b"5", b"5.0", "another way)\nIf the statement allows this output, put `checker: {tolerance: 1e-9}` in the spec."),
+    ],
+)  # fmt: skip
+def test_punctuation_is_no_matter_of_tolerance(output, answer, ending):
+    assert built_in.compare(Blob.of(output), Blob.of(answer), Comparison()).message.endswith(ending)
