@@ -45,7 +45,8 @@ def as_int_main(name: str, source: bytes, build: tuple[str, ...], warnings: list
         f"{name}:{line}: write `int main`, not `void main`, whose exit status is left to chance. "
         "It was built as `int main` here; another judge may give it RE."
     )
-    parts, done = [], 0
+    parts: list[str] = []
+    done = 0
     for start, end, replacement in edits:
         parts += text[done:start], replacement
         done = end

@@ -13,7 +13,7 @@ _LONGEST = 200  # characters of the parameters that are read
 
 def why_not(form: str, files: list[Source]) -> str:
     """Returns "" if there is a `main` with nothing wrong, since the cause then lies elsewhere."""
-    sentences = []
+    sentences: list[str] = []
     for file, found in slips.find(_MAIN, files):
         words, parameters = found["before"].split(), found["parameters"][:_LONGEST]
         faults = [f"is not `{word}`" for word in ("public", "static", "void") if word not in words]
