@@ -35,6 +35,14 @@ _TESTLIB_RESULTS = {  # by exit status: how testlib.h starts the line of its res
     _TESTLIB_POINTS: r"points [-+]?[\d.]\S*",
     8: "unexpected eof ",
 }
+_CMS_MESSAGES = {
+    "translate:success": "",
+    "translate:partial": "partially correct",
+    "translate:wrong": "wrong answer",
+}
+_CMS_WORDS = (
+    r"(?i)translate:|(partially )?correct|wrong answer|judge failure|\w+ violation|output is"
+)
 
 
 class Referee(NamedTuple):
@@ -61,7 +69,9 @@ class Referee(NamedTuple):
         folder = sandbox.folder
         given.save(folder / "input")
         answer.save(folder / "answer")
-        if self.protocol != "testlib":
+        if self.protocol == "cms":
+            names = ("input", "answer", "output")
+        elif self.protocol != "testlib":
             (folder / "feedback").mkdir()
             for name, file in self.feedback:
                 (folder / "feedback" / name).parent.mkdir(parents=True, exist_ok=True)
@@ -94,7 +104,7 @@ class Referee(NamedTuple):
         args: tuple[str, ...],
     ) -> Ruling:
         spec = self.prepare(sandbox, given, answer, args)
-        if self.protocol == "testlib":
+        if self.protocol in ("testlib", "cms"):
             output.save(sandbox.folder / "output")
             output = Blob.of()
         result, said = slot.run(sandbox, spec, output, has_files=True)
@@ -119,6 +129,10 @@ class Referee(NamedTuple):
                 language.crashed, run
             ):  # which may look like a rejection
                 raise ValueError("it crashed")
+            if self.protocol == "cms":
+                return _cms(run, said, stdout)
+            if not run.status and _speaks_cms(stdout, said):
+                raise ValueError("it answers as a checker for CMS does; write protocol: cms")
             return _testlib(run, said)
         except ValueError as error:
             said = f"It printed:\n{said}" if said and self.protocol == "function" else said
@@ -176,6 +190,24 @@ def _result_line(start: str, printed: str) -> re.Match[str] | None:
     """Finds the last line with this start or, failing that, the last such text within a line."""
     found = [*re.finditer(f"(?m)^{start}", printed)] or [*re.finditer(start, printed)]
     return found[-1] if found else None
+
+
+def _cms(run: RunResult, said: str, stdout: bytes) -> Ruling:
+    """Reads a CMS result: the share of the case's points, as the first line of standard output."""
+    if run.status:
+        raise ValueError(f"it {rules.ending(run)}, not 0")
+    if said.startswith("Judge Failure"):  # how the IOI's testlib.h reports `_fail`
+        raise ValueError("it reported a failure of its own")
+    share = _number(decode_output(stdout).partition("\n")[0].strip(), 0, 1)
+    said = _CMS_MESSAGES.get(said, said) if run.stderr else ""
+    if not share:
+        return Ruling(Verdict.WA, said or "rejected, with no reason given")
+    return Ruling(Verdict.AC, said, fraction=None if share == 1 else share)
+
+
+def _speaks_cms(stdout: bytes, said: str) -> bool:
+    """A checker for CMS always ends with status 0, so as a testlib one it would accept anything."""
+    return bool(re.fullmatch(rb"[01](\.\d*)?\s*", stdout) and re.match(_CMS_WORDS, said))
 
 
 def _kattis(run: RunResult, said: str, feedback: Path) -> Ruling:

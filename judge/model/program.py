@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Literal, NamedTuple
 
-ToolProtocol = Literal["testlib", "kattis", "function", "native"]
+ToolProtocol = Literal["testlib", "kattis", "cms", "function", "native"]
 
 
 class Program(NamedTuple):

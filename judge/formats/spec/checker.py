@@ -50,8 +50,8 @@ class ToolKeys(Section):
         ToolProgram(), "A source file, or a folder of them, in any language.", required=True
     )
     protocol = Key(
-        Choice[ToolProtocol](("testlib", "kattis", "function")),
-        "How it is called, and how it answers: `testlib`, `kattis` or, for a checker, "
+        Choice[ToolProtocol](("testlib", "kattis", "cms", "function")),
+        "How it is called, and how it answers: `testlib`, `kattis` or, for a checker, `cms` or "
         "[`function`](#a-checker-function).",
         default="testlib",
     )
@@ -67,6 +67,8 @@ class ToolKeys(Section):
         if is_function and self.whole.key == "interactor":
             text = "only a checker can be a function; `judge new ID --interactor` starts a program"
             raise self.error(ToolKeys.protocol, text)
+        if self.protocol == "cms" and self.whole.key == "interactor":
+            raise self.error(ToolKeys.protocol, "only a checker can speak cms, not an interactor")
         if is_function and not is_python:
             text = f"protocol: function takes one .py file, which {path.name} is not"
             raise self.error(ToolKeys.program, text)

@@ -47,6 +47,7 @@ class Programs:
         programs = (tool.program for tool in self._problem.referees if tool.protocol != "function")
         self._texts = [self._main_text(program) for program in programs]
         self.give_points = any(re.search(_GIVES_POINTS, text) for text in self._texts)
+        self.give_points |= any(tool.protocol == "cms" for tool in self._problem.checkers)
         self.scores = self.give_points and self._problem.scored
         self.ask_for_group = any(re.search(ASKS_FOR_GROUP, text) for text in self._texts)
 
@@ -161,6 +162,9 @@ def _step(role: str, tool: Tool, interactive: bool) -> str:
         recorded = ' < "$output"' if interactive and role == "checker" else ""
         return f'{role} "$input" "$answer" "$feedback"{recorded}\nkattis_ending $?'
     saving = "" if interactive else 'cat > "$output"\n'
+    if tool.protocol == "cms":
+        call = f'{role} "$input" "$answer" "$output" 2> "$message"'
+        return f"{saving}share=$({call})\ncms_ending $?"
     own = ' "$@"' if role == "checker" else ""
     return f'{saving}{role} "$input" "$output" "$answer"{own} 2> "$message"\ntestlib_ending $?'
 

@@ -25,6 +25,13 @@ kattis_ending() {
   [ "$1" = 42 ] || exit "$1"
 }
 
+cms_ending() {
+  if [ "$1" != 0 ] || grep -q '^Judge Failure' "$message"; then exit 1; fi
+  share=$(printf '%s\n' "$share" | awk 'NR == 1 && $1 == $1 + 0 && $1 >= 0 && $1 <= 1 { print $1 }')
+  [ -n "$share" ] || exit 1
+  if awk -v share="$share" 'BEGIN { exit share + 0 != 0 }'; then exit 43; fi
+}
+
 earned() {
   awk -v points="$points" -v share="$share" -v most="$most" -v percent=@percent@ 'BEGIN {
     earned = points == "" ? share * most : percent ? points * most / 100 : points + 0
