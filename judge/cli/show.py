@@ -1,7 +1,7 @@
 from argparse import ArgumentParser, Namespace
 
 from judge.cli import loading, options
-from judge.report import problem, screen
+from judge.report import material, problem, screen
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -13,7 +13,8 @@ def run(args: Namespace) -> int:
     found = loading.load_problem(args.problem, pick=True)
     if args.json:
         texts = {"statement": problem.statement(found), "samples": problem.samples(found)}
-        screen.show_json(problem.as_json(found) | texts | {"input": problem.input_json(found)})
+        described = {"input": problem.input_json(found)}
+        screen.show_json(problem.as_json(found) | texts | described | material.as_json(found))
     else:
         problem.show(found)
     return 0

@@ -49,6 +49,19 @@ def case_explanation(
     yield from aftermath(case, verbose)
 
 
+def hints(report: Report) -> Iterator[Line]:
+    """Shows the hints of all the cases that failed."""
+    for text, cases in report.hints.items():
+        yield from ([], [(hint_title(cases), "bold")])
+        for line in screen.block(text, indent=""):
+            yield from screen.prose(line, indent="  ")
+
+
+def hint_title(cases: list[str]) -> str:
+    others = f" and {len(cases) - 1:,} more" if cases[1:] else ""
+    return f"Hint for case {cases[0]}{others}"
+
+
 def about_test(case: CaseResult, test: FailedTest) -> str:
     """Says which test of the case fails first, for a terminal or a page."""
     text = f"Test {test.number} of {test.total} is the first that fails."

@@ -10,16 +10,30 @@ from judge.languages import settings
 from judge.languages.sources import LIBRARY
 from judge.model import CaseResult, Problem, Report, Verdict
 from judge.model.gradebook import Gradebook, Row
-from judge.report import failure, feedback_forms, findings, page, record, screen, submission
+from judge.names import size_text
+from judge.report import (
+    failure,
+    feedback_forms,
+    findings,
+    material,
+    page,
+    record,
+    screen,
+    submission,
+)
+from judge.report.material import Enclosure
 from judge.report.problem import SHOWN, start
 from judge.solutions import notebook
 from judge.workflows.teach.intake.layouts.table import SITES
+
+Enclosed = dict[str, list[Enclosure]]  # by the problem's id
 
 
 class Sample(NamedTuple):
     result: CaseResult
     input: str
     answer: str
+    interaction: str  # the problem's own example of this sample's dialogue, if it has one
 
 
 def failed_samples(problem: Problem, report: Report) -> list[Sample]:
@@ -27,8 +41,9 @@ def failed_samples(problem: Problem, report: Report) -> list[Sample]:
         return "" if problem.interactor else start(problem, path)  # the interactor's secret
 
     samples = {case.name: case for case in problem.cases if case.sample}
+    interactions = material.interactions(problem)
     return [
-        Sample(result, text(case.input), text(case.answer))
+        Sample(result, text(case.input), text(case.answer), interactions.get(case.name, ""))
         for result in report.cases
         if result.verdict not in (Verdict.AC, Verdict.JE) and (case := samples.get(result.name))
     ]
@@ -39,12 +54,20 @@ def pages(book: Gradebook, for_site: bool) -> dict[str, bytes]:
     languages = settings.load(book.problems.problems[0].workspace).languages
     senders = [*(row.sender for row in book.rows), *book.others.values()]
     is_for_upload = for_site and any(sender.site for sender in senders)
+    enclosed = {problem.id: material.enclosures(problem) for problem in book.problems.problems}
+    attachments = {
+        f"attachments/{id}/{one.name}": one.content
+        for id, own in enclosed.items()
+        for one in own
+        if one.content is not None
+    }
     files, by_hand = {}, []
     for row, name in zip(book.rows, _file_names(book), strict=True):
         site = SITES.get(row.sender.site) if for_site else None
-        own_page = _page(book, row).encode(errors="replace")
+        own_page = _page(book, row, enclosed).encode(errors="replace")
+        lines = _lines(book, row, enclosed)
         wanted = site.feedback_file(name, row.sender) if site else None
-        fitted = wanted and feedback_forms.fitted(wanted, own_page, _lines(book, row), languages)
+        fitted = wanted and feedback_forms.fitted(wanted, own_page, attachments, lines, languages)
         file, content = fitted or (f"{name}.html", own_page)
         files[file] = content
         if is_for_upload and not fitted:
@@ -52,7 +75,21 @@ def pages(book: Gradebook, for_site: bool) -> dict[str, bytes]:
     if by_hand:
         names = ", ".join(by_hand) if len(by_hand) < len(files) else "all of them"
         warn(f"note: the site cannot take these pages from the zip; attach them by hand: {names}")
+    _warn_of_attachments(enclosed, as_text=any(map(feedback_forms.is_plain_text, files)))
     return files
+
+
+def _warn_of_attachments(enclosed: Enclosed, as_text: bool) -> None:
+    """Names those that some student does not get. `as_text` says that some feedback is text."""
+    for id, own in enclosed.items():
+        for one in own:
+            if one.content is None:
+                why = f"feedback holds {size_text(material.ENCLOSED_BYTES)} for each problem"
+            elif as_text and one.text is None:
+                why = "feedback that is plain text holds only short texts"
+            else:
+                continue
+            warn(f"note: give students {id}'s attachment {one.name} in another way: {why}")
 
 
 def sources(book: Gradebook) -> dict[str, bytes]:
@@ -89,7 +126,7 @@ def _notes(book: Gradebook, row: Row) -> list[str]:
     return list(filter(None, (record.entry(book, row), *record.notes(book, row, for_student=True))))
 
 
-def _page(book: Gradebook, row: Row) -> str:
+def _page(book: Gradebook, row: Row, enclosed: Enclosed) -> str:
     return page.render(
         "feedback.html",
         title=book.problems.title or book.problems.id,
@@ -100,15 +137,17 @@ def _page(book: Gradebook, row: Row) -> str:
         notes=_notes(book, row),
         missing=book.missing(row),
         results=_results(book, row),
+        enclosed=enclosed,
     )
 
 
-def _lines(book: Gradebook, row: Row) -> Iterator[screen.Line]:
+def _lines(book: Gradebook, row: Row, enclosed: Enclosed) -> Iterator[screen.Line]:
     yield [f"{book.problems.title or book.problems.id}: {record.total(book, row)}"]
     yield from ([note] for note in _notes(book, row))
     for problem, report, samples in _results(book, row):
         if row.is_unread(problem.id):
             yield from ([], [f"{problem.id}: nothing was judged: {report.message}"])
+            yield from material.quoted(enclosed[problem.id])
             continue
         if record.standing(book, row, problem) or book.shown_score(row) is None:
             report = report._replace(score=None)  # the judge's score is not the one that stands
@@ -118,6 +157,7 @@ def _lines(book: Gradebook, row: Row) -> Iterator[screen.Line]:
             yield from _sample_lines(problem, sample, is_explained=sample.result is report.failure)
         if found := findings.for_student(row, problem.id):
             yield from ([], [findings.HEADING], *([f"  {text}"] for text in found))
+        yield from material.quoted(enclosed[problem.id])
 
 
 def _sample_lines(problem: Problem, sample: Sample, is_explained: bool) -> Iterator[screen.Line]:
@@ -133,6 +173,9 @@ def _sample_lines(problem: Problem, sample: Sample, is_explained: bool) -> Itera
             yield from failure.section(title, text, SHOWN)
     if not is_explained:
         yield from failure.aftermath(result)
+    if sample.interaction:
+        title = f"The statement's interaction ({material.DIALOGUE_KEY})"
+        yield from failure.section(title, sample.interaction, SHOWN)
 
 
 def _file_names(book: Gradebook) -> list[str]:

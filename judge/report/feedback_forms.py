@@ -21,20 +21,25 @@ _TEXT = ("", ".txt", ".md", ".h", ".hpp")  # besides the sources
 
 
 def fitted(
-    name: str, page: bytes, lines: Iterable[screen.Line], languages: Languages
+    name: str,
+    page: bytes,
+    attachments: dict[str, bytes],
+    lines: Iterable[screen.Line],
+    languages: Languages,
 ) -> tuple[str, bytes] | None:
     """Returns a file of the kind that `name` says, or None for a kind such as a picture or a PDF.
 
-    Plain text is named .txt, so that the site does not take it for a program.
+    Plain text is named .txt, so that the site does not take it for a program. An archive holds
+    the `attachments` beside the page.
     """
     path = PurePosixPath(name)
-    suffix = path.suffix.lower()
+    suffix, files = path.suffix.lower(), {_PAGE: page} | attachments
     if suffix in (".html", ".htm"):
         return name, page
     if suffix in (".zip", ".jar"):
-        return name, zipped({_PAGE: page})
+        return name, zipped(files)
     if archive.stem(name) is not None:
-        return name, _tar(page, {".tar": "", ".tgz": "gz"}.get(suffix, suffix[1:]))
+        return name, _tar(files, {".tar": "", ".tgz": "gz"}.get(suffix, suffix[1:]))
     if is_notebook(name):
         return name, _notebook(screen.plain(lines))
     if suffix in _TEXT or languages.for_file(name):
@@ -42,11 +47,18 @@ def fitted(
     return None
 
 
-def _tar(page: bytes, compression: str) -> bytes:
-    data, entry = io.BytesIO(), tarfile.TarInfo(_PAGE)
-    entry.size = len(page)
+def is_plain_text(name: str) -> bool:
+    """Whether a file that `fitted` has made holds the lines, and not the page."""
+    return name.endswith(".txt") or is_notebook(name)
+
+
+def _tar(files: dict[str, bytes], compression: str) -> bytes:
+    data = io.BytesIO()
     with tarfile.open(fileobj=data, mode=f"w:{compression}") as file:  # type: ignore[call-overload]
-        file.addfile(entry, io.BytesIO(page))
+        for name, content in files.items():
+            entry = tarfile.TarInfo(name)
+            entry.size = len(content)
+            file.addfile(entry, io.BytesIO(content))
     return data.getvalue()
 
 

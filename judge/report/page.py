@@ -9,7 +9,7 @@ from markupsafe import Markup
 
 from judge.model import Verdict
 from judge.names import safe, score_text, size_text
-from judge.report import findings, grades, record, screen, submission
+from judge.report import failure, findings, grades, material, record, screen, submission
 
 MEANINGS = {
     Verdict.AC: "accepted",
@@ -43,5 +43,7 @@ def templates(package: str) -> jinja2.Environment:
     )
     environment.filters |= {"seconds": screen.seconds, "size": size_text, "score": submission.score}
     environment.filters |= {"meaning": MEANINGS.get, "figure": score_text}
+    environment.filters |= {"hint_title": failure.hint_title}
     environment.globals |= {"record": record, "grades": grades, "findings": findings}
+    environment.globals |= {"dialogue_key": material.DIALOGUE_KEY}
     return environment

@@ -9,7 +9,7 @@ from judge.errors import short_path
 from judge.judging import casefiles
 from judge.model import Case, InputText, Problem
 from judge.names import count_text, size_text
-from judge.report import failure, screen
+from judge.report import failure, material, screen
 from judge.report.screen import Cell, Line
 from judge.text import decode_output, read_text
 
@@ -134,6 +134,8 @@ def show(problem: Problem) -> None:
     ]
     files = zip(("input", "output"), problem.file_io, strict=True)
     facts[2:2] = [[(side, "dim"), f"the file {name}"] for side, name in files if name]
+    if problem.data:
+        facts.insert(-2, [("data", "dim"), ", ".join(material.data_names(problem))])
     for group in problem.root.groups():
         parts = [count_text(len(list(group.cases())), "case")]
         parts += [] if group.points is None else [f"{group.points:g} points"]
@@ -159,6 +161,7 @@ def show(problem: Problem) -> None:
     for sample in samples(problem):
         screen.show(failure.section(f"Input of {sample['name']}", sample["input"]))
         screen.show(list(failure.section("Answer", sample["answer"]))[1:])
+    screen.show(material.lines(problem))
 
 
 def _description(described: InputText) -> Iterator[Line]:

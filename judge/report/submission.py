@@ -52,6 +52,7 @@ def _details(report: Report, problem: Problem | None, verbose: bool) -> Iterator
     if report.verdict is not Verdict.AC:
         yield []
         yield from failure.explanation(report, problem, verbose)
+        yield from failure.hints(report)
 
 
 def heading(report: Report) -> Line:

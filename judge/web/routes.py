@@ -22,7 +22,8 @@ _API = "/api/contests/{contest}"
 _BOTH = [
     Endpoint("GET", "/", TEAM, problems.listing),
     Endpoint("GET", "/problems/{problem}", TEAM, problems.show),
-    Endpoint("GET", "/problems/{problem}/files/{name:path}", TEAM, problems.attachment),
+    Endpoint("GET", "/problems/{problem}/files/{name:path}", TEAM, problems.statement_file),
+    Endpoint("GET", "/problems/{problem}/attachments/{name:path}", TEAM, problems.attachment),
     Endpoint("POST", "/problems/{problem}/submit", TEAM, problems.submit, is_slow=True),
     Endpoint("POST", "/problems/{problem}/run", ADMIN, problems.run, _CASE, is_slow=True),
     Endpoint("GET", "/problems/{problem}/cases", TEAM, cases.listing),  # after the reveal

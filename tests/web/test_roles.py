@@ -23,6 +23,7 @@ FROZEN = {  # the status for each of ROLES
     "GET /": (LOGIN, 200, 200, 200),
     "GET /problems/{problem}": (LOGIN, 200, 200, 200),
     "GET /problems/{problem}/files/{name:path}": (LOGIN, 200, 200, 200),
+    "GET /problems/{problem}/attachments/{name:path}": (LOGIN, 200, 200, 200),
     "POST /problems/{problem}/submit": (FORM, 400, 400, 400),
     "POST /problems/{problem}/run": (FORM, 403, 403, 400),
     "GET /problems/{problem}/cases": (LOGIN, 403, 403, 200),
@@ -87,7 +88,7 @@ def stored(tmp_path_factory, full_sandbox):
     ws.files(
         {"t.md": "THE-STATEMENT ![](map.png)", "map.png": "png", "other.png": "png"}, "problems"
     )
-    ws.spec("title: THE-TITLE\nstatement: t.md\n")
+    ws.spec("title: THE-TITLE\nstatement: t.md\nattachments: map.png\n")
     ws.case("sample")
     ws.case("hidden", "7777777 1\n", "7777778\n")
     write_set(ws, rules=RULES)

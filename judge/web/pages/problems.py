@@ -10,6 +10,7 @@ from judge.errors import CompileError, UsageError
 from judge.formats import workspace
 from judge.judging import casefiles
 from judge.model import Problem, Solution
+from judge.report import material
 from judge.report import problem as described
 from judge.text import decode
 from judge.web import statement
@@ -58,6 +59,9 @@ def show(visit: Visit, status: int = 200, **values: Any) -> Response:
         "statement": statement.of(found).html,
         "samples": described.public_samples(found)
         or (described.samples(found) if visit.contest.is_alone else []),
+        "interactions": material.interactions(found),
+        "attachments": material.downloads(found),
+        "data": material.data_names(found),
         "languages": visit.contest.catalog.languages,
         "language": visit.field("language") or (view.own[0].language if view.own else ""),
         "recent": [one for one in view.own if one.problem == found.id][:_RECENT],
@@ -67,10 +71,20 @@ def show(visit: Visit, status: int = 200, **values: Any) -> Response:
     return render(visit, "problem.html", status, **page | values)
 
 
-def attachment(visit: Visit) -> Response:
+def statement_file(visit: Visit) -> Response:
     if not (file := statement.of(problem(visit)).files.get(visit.path_part("name"))):
         raise HTTPException(404)
     return FileResponse(file)
+
+
+def attachment(visit: Visit) -> Response:
+    """Sends it to be saved, whatever its kind, so that a page or a script among them never runs."""
+    name = visit.path_part("name")
+    file = dict(problem(visit).authoring.attachments).get(name)
+    if not (file and file.is_file()):
+        raise HTTPException(404)
+    own_name = name.rpartition("/")[2]
+    return FileResponse(file, media_type="application/octet-stream", filename=own_name)
 
 
 def submit(visit: Visit) -> Response:

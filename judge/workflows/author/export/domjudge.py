@@ -66,6 +66,8 @@ def _notes(problem: Problem, programs: Programs, dest: Path) -> list[str]:
             "the points are left out, since DOMjudge 9 has none: only a solution that is right "
             "on every case counts. --format kattis keeps them"
         )
+    if problem.hints:
+        notes.append("the hints are left out, since DOMjudge shows none")
     if programs.scores:
         notes.append("a case that earns only a part of its points is a wrong answer there")
     if dest.suffix != ".zip" or not re.fullmatch(r"[A-Za-z0-9_-]+", dest.stem):

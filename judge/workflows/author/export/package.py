@@ -13,7 +13,7 @@ from judge.judging.events import Progress, silent
 from judge.judging.prepared import PreparedProblem
 from judge.judging.submission import check_cases
 from judge.model import MIB, Comparison, Problem
-from judge.workflows.author.export import domjudge, kattis, settings
+from judge.workflows.author.export import domjudge, kattis, material, settings
 from judge.workflows.author.export.data import Files
 from judge.workflows.author.export.programs import Programs
 from judge.workflows.author.verify import check_inputs, first_of
@@ -34,6 +34,7 @@ def export(
     """
     problem = prepared.problem
     _check(problem, dest)
+    material.check_data(problem, has_case_files=format is Format.KATTIS_2025)
     faults, _, untidy = check_inputs(prepared, progress)
     if faults:
         raise UsageError(f"{faults[0]}\nA package holds only valid inputs; see `judge verify`.")
@@ -48,6 +49,7 @@ def export(
         files = domjudge.files(prepared, dest, notes, progress)
     else:
         files = kattis.files(prepared, dest, format is Format.KATTIS, notes, progress)
+    files |= material.attachments(problem, notes)
     _write(files, dest, problem.windows_text, in_folder=format is Format.KATTIS_2025)
     return notes
 
