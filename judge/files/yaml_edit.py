@@ -5,6 +5,7 @@ written only if it means what the old file did, apart from that key.
 """
 
 import contextlib
+import json
 import re
 import textwrap
 from pathlib import Path
@@ -68,12 +69,18 @@ def _edited(text: str, entry: str) -> str:
 def _within_braces(
     text: str, root: yaml.Node, old: tuple[yaml.Node, yaml.Node] | None, entry: str, line_end: str
 ) -> str:
-    """Edits a file such as `{time_limit: 2}`. The entry takes one line, below all its comments."""
-    meaning = yaml.load(entry, yaml.BaseLoader)
-    line = yaml.safe_dump(
-        meaning, default_flow_style=True, default_style='"', sort_keys=False, width=1 << 30
-    ).strip()[1:-1]
-    comments = "".join(f"{one}{line_end}" for one in entry.splitlines() if one.startswith("#"))
+    """Edits a file such as `{time_limit: 2}`.
+
+    A comment that ends a line of the entry stays with its value, and the others go to the top.
+    """
+    lines = entry.splitlines()
+    parsed = yaml.compose(entry, yaml.BaseLoader)
+    assert parsed
+    ((key, value),) = parsed.value
+    line = line_end.join(_flow_lines(key, value, lines, comma=""))
+    line += line_end if "#" in lines[key.start_mark.line] else ""
+    whole_lines = (one for one in map(str.lstrip, lines) if one.startswith("#"))
+    comments = "".join(f"{one}{line_end}" for one in whole_lines)
     if old:
         start, stop = old[0].start_mark.index, old[1].end_mark.index
         comments += f"# {' '.join(text[start:stop].split())}{line_end}"
@@ -81,6 +88,18 @@ def _within_braces(
         start = stop = text.index("{", root.start_mark.index) + 1
         line += ", " if root.value else ""
     return comments + text[:start] + line + text[stop:]
+
+
+def _flow_lines(key: yaml.Node, value: yaml.Node, source: list[str], comma: str = ",") -> list[str]:
+    """Writes a key and its value as they must stand within braces, with a line for each key."""
+    name = json.dumps(key.value, ensure_ascii=False)
+    if isinstance(value, yaml.MappingNode):
+        inner = (line for left, right in value.value for line in _flow_lines(left, right, source))
+        return [f"{name}: {{", *(f"  {line}" for line in inner), f"}}{comma}"]
+    text = json.dumps(yaml.load(yaml.serialize(value), yaml.BaseLoader), ensure_ascii=False)
+    mark = value.end_mark if value.end_mark.line == value.start_mark.line else value.start_mark
+    _, sign, comment = source[mark.line][mark.column :].partition(" #")
+    return [f"{name}: {text}{comma}{sign}{comment}"]
 
 
 def _last_index(node: yaml.Node) -> int:

@@ -17,8 +17,8 @@ ENTRY = "# why\nb:\n  c: 2"
         ("b: 1 # old\na: 1\n", "# b: 1 # old\n# why\nb:\n  c: 2\na: 1\n"),
         ("b:\na: 1\n", "# b:\n# why\nb:\n  c: 2\na: 1\n"),
         ("b:\n  x: 1\n# of a\na: 1\n", "# b:\n#   x: 1\n# why\nb:\n  c: 2\n# of a\na: 1\n"),
-        ("{a: 1} # note\n", '# why\n{"b": {"c": "2"}, a: 1} # note\n'),
-        ("{a: 1, b: 3}\n", '# why\n# b: 3\n{a: 1, "b": {"c": "2"}}\n'),
+        ("{a: 1} # note\n", '# why\n{"b": {\n  "c": "2",\n}, a: 1} # note\n'),
+        ("{a: 1, b: 3}\n", '# why\n# b: 3\n{a: 1, "b": {\n  "c": "2",\n}}\n'),
     ],
 )
 @pytest.mark.parametrize(

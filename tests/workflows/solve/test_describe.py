@@ -51,6 +51,17 @@ def test_a_statement_replaces_an_earlier_guess_unless_that_was_edited(ws):
     assert yaml.safe_load(spec.read_text())["input"]["where"]["N"] == "1..1e5"
 
 
+def test_a_spec_in_braces_keeps_the_marks_on_its_guesses(ws):
+    spec = ws.write("problems/t.yaml", "{time_limit: 2}\n")
+    ws.case("sample", "3\n5 1 9\n"), ws.run("describe", "t")
+    assert '"a": "1..100", # guess\n' in spec.read_text()
+    assert '"format": "n\\na[n]\\n", # guess\n' in spec.read_text()
+    statement = ws.write("t.md", f"{STATEMENT} It is guaranteed that an answer exists.")
+    assert ws.json("describe", "t", "--statement", statement)["written"]
+    assert "# Not described: It is guaranteed" in spec.read_text()
+    assert yaml.safe_load(spec.read_text())["input"]["where"]["N"] == "1..1e5"
+
+
 def test_an_input_that_breaks_a_guess_is_told_so(ws):
     add = ("case", "add", "t", "--input", "500", "--answer", "1")
     ws.spec("input:\n  format: n\n  where:\n    n: 1..100 # guess\n")
