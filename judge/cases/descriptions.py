@@ -4,12 +4,15 @@ import contextlib
 import functools
 import re
 from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
 
 from judge.errors import UsageError
 from judge.inputs import shapes
 from judge.inputs.description import Description, DescriptionError, Invalid, Rule
 from judge.inputs.notation import describe
 from judge.inputs.strict import check_strictly
+from judge.inputs.tally import Tally
 from judge.inputs.validate import validate
 from judge.model import Problem, case_names
 from judge.model.authoring import Entry
@@ -30,17 +33,36 @@ def description(problem: Problem, folder: str = "") -> Description | None:
     return found.get(case_names.group_of_folder(folder), found[""])
 
 
+class Examined(NamedTuple):
+    """What a description has against an input. Each text is empty if there is nothing."""
+
+    broken_rule: str = ""
+    untidy: str = ""  # what `strict` would say against a valid input, if the spec lacks that key
+
+
+def examine(
+    problem: Problem,
+    folder: str,
+    given: Blob,
+    tally: Tally | None = None,
+    as_saved: Path | None = None,
+) -> Examined:
+    """Validates an input, and then checks its white space: in the file `as_saved`, if given."""
+    text, reading = problem.authoring.input, None
+    if not (text and (described := description(problem, folder))):
+        return Examined()
+    try:
+        reading = validate(described, data := given.content(), tally)
+        check_strictly(described, as_saved.read_bytes() if as_saved else data, reading)
+    except Invalid as invalid:
+        is_only_untidy = reading and not text.strict
+        return Examined(untidy=str(invalid)) if is_only_untidy else Examined(str(invalid))
+    return Examined()
+
+
 def broken_rule(problem: Problem, folder: str, given: Blob) -> str:
     """What the description has against an input; "" if nothing."""
-    text = problem.authoring.input
-    try:
-        if text and (described := description(problem, folder)):
-            reading = validate(described, data := given.content())
-            if text.strict:
-                check_strictly(described, data, reading)
-    except Invalid as invalid:
-        return str(invalid)
-    return ""
+    return examine(problem, folder, given).broken_rule
 
 
 def check(problem: Problem) -> None:

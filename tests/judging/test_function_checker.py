@@ -199,3 +199,18 @@ def test_an_assert_that_brackets_make_always_true_accepts_nothing(executor, ws):
     ws.spec(SPEC), ws.case()
     report = judged(executor, ws, "print(0)", "problems/t.yaml")
     assert report.verdict == "JE" and "line 2: assertion is always true" in report.failure.message
+
+
+@pytest.mark.parametrize(
+    ("body", "accepted"),
+    [
+        ("if output == answer: return True", "an empty output"),
+        ("if not answer or int(output) == int(answer): return True", "an output of wrong numbers"),
+        ("return input == '0\\n' or output == answer", None),  # One case may allow anything.
+    ],
+)
+def test_verify_points_out_a_checker_that_accepts_anything(ws, body, accepted):
+    ws.spec(SPEC), ws.write("problems/t/check.py", DEF + body), ws.solution("print(input())")
+    ws.case("1", "0\n", "0\n"), ws.case("2", "12\n", "12\n"), ws.case("3", "\n", "")
+    notes = [line for line in ws.run("verify", "t").stderr.splitlines() if "accepts" in line]
+    assert [f"accepts {accepted}" in note for note in notes] == [True] * bool(accepted)

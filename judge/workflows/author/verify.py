@@ -12,11 +12,8 @@ from judge.authoring.tools import ProblemTools, Refused
 from judge.cases import descriptions
 from judge.errors import JudgeError, JudgingError, Unsupported, UsageError, short_path, warn
 from judge.formats import load, sets, workspace
-from judge.inputs.description import Invalid
-from judge.inputs.strict import check_strictly
 from judge.inputs.tally import Tally
 from judge.inputs.unreached import Unreached, unreached
-from judge.inputs.validate import validate
 from judge.judging import casefiles, prompt_notes
 from judge.judging.events import Progress, Stage, Step, silent
 from judge.judging.executor import Executor
@@ -26,6 +23,7 @@ from judge.model import Case, Expectation, Problem, Verdict, case_names
 from judge.names import count_text
 from judge.solutions.parts import whole_solutions
 from judge.text import BYTE_ORDER_MARK, is_utf16
+from judge.workflows.author.lax_checker import point_out_lax_checker
 
 # Precompiling a header takes as long as it saves on four builds, so it pays from five C++ files.
 _WORTH_A_HEADER = 5
@@ -105,6 +103,7 @@ class Verification:
                 raise UsageError(expectation.fault)
         prepared = missing.with_tests(PreparedProblem(self._executor, problem), self._progress)
         _point_out_prompts(prepared.problem)
+        point_out_lax_checker(prepared)
         _point_out_windows_data(problem)
         solutions = list(whole_solutions(problem, prepared.settings))
         _build_ahead(prepared, solutions, self._progress)
@@ -214,30 +213,21 @@ def check_inputs(
                 unbuilt.append(str(error).strip())
     tools = ProblemTools(prepared.using(problem.with_authoring(validators=tuple(validators))))
 
-    is_strict = bool(problem.authoring.input and problem.authoring.input.strict)
-
     def check(case: Case) -> CheckedInputs:
         described = tools.description(group := case_names.group_of(case.name))
         given = casefiles.read_input(case.input, problem.windows_text)
+        tally, saved = Tally(described) if described else None, case.input if as_saved else None
+        broken, untidy = descriptions.examine(problem, group, given, tally, saved)
         found = CheckedInputs([], [], [])
         try:
-            if described:
-                reading = validate(described, given.content(), tally := Tally(described))
+            if broken:
+                raise Refused(f"the input is not as described: {broken}")
             tools.run_validators(given, case)
-        except Invalid as invalid:
-            found.faults.append(
-                str(UsageError(f"the input is not as described: {invalid}", case.input))
-            )
         except Refused as error:
             found.faults.append(str(UsageError(error.text, case.input)))
-        if described and not found.faults:
-            found.tallies.append((group, tally))
-            try:
-                data = case.input.read_bytes() if as_saved else given.content()
-                check_strictly(described, data, reading)
-            except Invalid as invalid:
-                notes = found.faults if is_strict else found.untidy
-                notes.append(str(UsageError(str(invalid), case.input)))
+        else:
+            found.tallies.extend([(group, tally)] if tally else [])
+            found.untidy.extend([str(UsageError(untidy, case.input))] if untidy else [])
         progress(Step())
         return found
 
