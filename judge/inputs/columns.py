@@ -10,11 +10,13 @@ from judge.inputs import conditions, lookups, points
 from judge.inputs.arithmetic import Values
 from judge.inputs.chooser import ValueChooser
 from judge.inputs.description import INDEX, Description, Domain, Field, Repeat, Value
-from judge.inputs.feasibility import Stuck
+from judge.inputs.feasibility import GaveUp, Stuck
 from judge.inputs.fitting import Fitter
 from judge.inputs.look_ahead import NOTHING, LookAhead, Rest
 from judge.inputs.roles import Roles, defined
 from judge.inputs.table_writer import is_excepted, texts
+
+_LONG_COLUMN = 10_000  # values; to move so many to their conditions is a long search
 
 
 class ColumnDrawer:
@@ -100,7 +102,8 @@ class ColumnDrawer:
     def _meeting_conditions(self, name: str, numbers: list[int], values: Values) -> list[int]:
         domain = self._domains[name]
         if (moved := conditions.moved(name, domain, numbers, values)) is None:
-            raise Stuck.on(domain.conditions[-1].rule)
+            failure = GaveUp if len(numbers) > _LONG_COLUMN else Stuck
+            raise failure.on(domain.conditions[-1].rule)
         if moved != numbers:
             self._chooser.note_moved(name, keeps_order=True)
             self._meter.numbers(domain, min(moved), max(moved), len(moved))

@@ -15,6 +15,7 @@ import contextlib
 import functools
 from collections.abc import Callable, Collection, Iterator, Sequence
 
+from judge.inputs import primes
 from judge.inputs.arithmetic import Expression, Number, Values
 from judge.inputs.description import Condition, Domain
 
@@ -216,6 +217,12 @@ def most_values(domain: Domain, low: int, high: int) -> int:
     """Bounds from above how many values of a range meet the conditions of `on_its_own`."""
     if not (numbers := candidates(domain, {}, low, high)):
         return 0
+    is_prime = any(
+        one.test.sign == "prime" and one.test.operands[0].is_just(one.name)
+        for one in domain.conditions
+    )
+    if is_prime and numbers[_MOST_COUNTED:] and high < primes.MOST_SIEVED and not domain.digits:
+        return primes.count_among(between(numbers, 0, high))
     if numbers[_MOST_COUNTED:] or not domain.conditions or max(high, -low) >> 64:
         return numbers.index(numbers[-1]) + 1
     test = test_of(domain.conditions[0].name, domain, {})

@@ -45,8 +45,9 @@ class DescriptionError(LineError):
 class Invalid(LineError):
     """An input breaks a rule. Its line is a line of that input."""
 
-    def __init__(self, text: str, line: int, rule: Rule | None = None) -> None:
-        super().__init__(f"{text}; the rule is {rule}" if rule else text, line)
+    def __init__(self, text: str, line: int, rule: Rule | None = None, advice: str = "") -> None:
+        text = f"{text}; the rule is {rule}" if rule else text
+        super().__init__(f"{text}. {advice}" if advice else text, line)
         self.rule = rule
 
 
@@ -187,6 +188,7 @@ class Graph(NamedTuple):
     acyclic: bool = False
     directed: bool = False
     tree: bool = False
+    advice: str = ""  # For any message that blames the rule.
 
     def edge_counts(self, fewest: int, most: int) -> tuple[int, float]:
         """Returns the fewest and the most edges that it can have, on `fewest` to `most` nodes."""

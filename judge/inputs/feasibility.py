@@ -53,6 +53,10 @@ class OverBudget(Stuck):
     """The rules could be met, but only with more values than the budget has left."""
 
 
+class GaveUp(Stuck):
+    """A long search for values has failed, and another attempt would only take as long."""
+
+
 def allowances(description: Description) -> Values:
     """Returns the allowances at the start of an input."""
     sums = {s.key: s.most.value({}) for s in description.sums if not s.most.names}

@@ -19,7 +19,11 @@ from judge.inputs.arithmetic import Values
 from judge.inputs.chooser import ValueChooser
 from judge.inputs.conditions import Test
 from judge.inputs.description import Description, Domain, Field, Total, Value
-from judge.inputs.feasibility import Stuck
+from judge.inputs.feasibility import GaveUp, Stuck
+
+# The search for shares of totals has a store of steps, which each share that it hits tops up. The
+# store runs out only where most shares are missed, as those of `sum a*b: s..s` are.
+_STORE_OF_STEPS, _STEPS_PER_HIT = 50_000, 100
 
 
 class Pace(Enum):
@@ -51,6 +55,7 @@ class Fitter:
         self._domains, self._chooser, self._pace = description.domains, chooser, pace
         self.quotas = quotas.Quotas(description.domains, chooser.rng)
         self._columns: dict[str, _Column] = {}
+        self._steps, self._most_steps = 0, _STORE_OF_STEPS
         self._paced: set[str] = set()
         self._steered: set[str] = set()  # Their order is kept here, as they cannot be drawn whole.
         for name, domain in self._domains.items():
@@ -140,8 +145,11 @@ class Fitter:
         It also returns the test with which a later total leaves that share as it is.
         """
         domain, tried = self._domains[name], dict(values)
+        if self._steps > self._most_steps:
+            raise GaveUp.on(total.rule)
 
         def adds(low: int, high: int) -> quotas.Window:
+            self._steps += 1
             tried[name] = domain.number(low), domain.number(high)
             return self.quotas.scaled(total, total.of.span(tried))
 
@@ -162,11 +170,14 @@ class Fitter:
                     return found, within(found, found)
             return value, within(least, most)
         lowest, highest = adds(numbers[0], numbers[-1])
+        is_in_reach = least <= highest and lowest <= most
         least, most, slack = min(least, highest), max(most, lowest), 0
         while (
             found := conditions.nearest(value, numbers, within(least - slack, most + slack))
         ) is None:
             slack = 4 * slack + 1  # It ends, since the value itself passes once this is wide.
+        if is_in_reach and not slack:
+            self._most_steps = min(self._most_steps + _STEPS_PER_HIT, self._steps + _STORE_OF_STEPS)
         return found, within(least - slack, most + slack)
 
     def _recounted(self, field: Field, word: str) -> str:

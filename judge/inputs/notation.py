@@ -19,6 +19,7 @@ from judge.inputs.description import (
     DescriptionError,
     Domain,
     Field,
+    Graph,
     Item,
     Line,
     Points,
@@ -26,6 +27,7 @@ from judge.inputs.description import (
     Rule,
     Total,
     fields,
+    repeats,
 )
 from judge.inputs.read_format import read_format
 from judge.inputs.read_where import Where, blaming
@@ -76,7 +78,13 @@ class _DescriptionBuilder:
             if rule not in self._placed:
                 raise DescriptionError(f"{rule}: its values must come after its limit", rule.line)
         found = Description(items, self._domains, tuple(where.sums), frozenset(self._used))
-        feasibility.check(found)
+        try:
+            feasibility.check(found)
+        except DescriptionError as error:
+            for graph in (graph for repeat in repeats(items) for graph in repeat.graphs):
+                if graph.advice and str(graph.rule) in error.text:
+                    raise DescriptionError(f"{error.text}. {graph.advice}", error.line) from None
+            raise
         return found
 
     def _require_place(self, rule: Rule, text: str) -> None:
@@ -92,7 +100,9 @@ class _DescriptionBuilder:
     def _repeat(self, repeat: Repeat, scope: Scope) -> Repeat:
         self._check_count(repeat.times, scope, repeat.line)
         columns = {field.name for field in repeat.full_columns}
-        graphs = tuple(graph for names, graph in self._where.graphs.items() if names <= columns)
+        graphs = tuple(
+            self._advised(g) for ends, g in self._where.graphs.items() if ends <= columns
+        )
         for graph in graphs:
             with blaming(graph.rule):
                 scope.use(graph.low.names | graph.high.names, has_index=False)
@@ -109,6 +119,15 @@ class _DescriptionBuilder:
             checks=tuple(total for total, is_checked in totals.items() if is_checked),
             starts=self._starts(repeat),
         )
+
+    def _advised(self, graph: Graph) -> Graph:
+        """A graph's rule that holds in several repeats may have been meant for only one."""
+        columns = ({f.name for f in one.full_columns} for one in repeats(self._where.places.items))
+        if sum(names >= {*graph.ends} for names in columns) < 2:
+            return graph
+        ends = " ".join(name.rpartition(".")[2] for name in graph.ends)
+        advice = f"name that block, as in `m as edge: {ends}`, and write `{ends} in edge`"
+        return graph._replace(advice=f"It holds wherever {ends} stand; for one block, {advice}")
 
     def _kept(self, name: str) -> tuple[str, ...]:
         """Returns a variable's keys: for one subscript, for two, and up to the most that it has."""

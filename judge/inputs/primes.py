@@ -1,8 +1,10 @@
-"""Tests whether a number is prime."""
+"""Tests whether a number is prime, and counts the primes in a range."""
 
+import functools
 import math
 
 _LARGEST = 10**100  # A larger number is too slow to test, and a prime is too slow to find.
+MOST_SIEVED = 1 << 24
 _WITNESSES = (2, 3, 5, 7, 11, 13, 17, 19, 23, 29, 31, 37, 41)
 _PRODUCT = math.prod(_WITNESSES)
 _FOUR_WILL_DO = 3_215_031_751  # The least number that the first four witnesses take for a prime.
@@ -20,3 +22,19 @@ def is_prime(number: int) -> bool:
         if power != 1 and all(pow(power, 1 << step, number) != number - 1 for step in range(twos)):
             return False
     return True
+
+
+def count_among(numbers: range) -> int:
+    """Counts the primes among some rising numbers, which must be from 0 to `MOST_SIEVED`."""
+    return _sieve(numbers.stop.bit_length())[numbers.start : numbers.stop : numbers.step].count(1)
+
+
+@functools.cache
+def _sieve(bits: int) -> bytearray:
+    """The sieve of Eratosthenes, with a 1 for each prime that has at most so many bits."""
+    size = 2 + (1 << bits)
+    sieve = bytearray(b"\0\0".ljust(size, b"\1"))
+    for number in range(math.isqrt(size) + 1):
+        if sieve[number]:
+            sieve[number * number :: number] = bytes(len(range(number * number, size, number)))
+    return sieve

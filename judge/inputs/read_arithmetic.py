@@ -70,10 +70,18 @@ class _Parser:
         return found
 
     def _both(self) -> Expression:
-        found = self._comparison()
+        found = self._negation()
         while self._take("and"):
-            found = combined("and", found, self._comparison())
+            found = combined("and", found, self._negation())
         return found
+
+    def _negation(self) -> Expression:
+        """`not` may be a name too, so it negates only where an operand follows it."""
+        start = self._at
+        if self._take("not") and re.match(r"[\w(]", self.next) and self.next not in ("and", "or"):
+            return self._since(start, combined("=", self._negation(), constant(0)))
+        self._at = start
+        return self._comparison()
 
     def _comparison(self) -> Expression:
         """A chain such as `a < b < c` holds if each of its comparisons does."""

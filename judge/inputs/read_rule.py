@@ -39,7 +39,7 @@ def split(text: str, names: Container[str]) -> tuple[str, str]:
         return text, ""
     if not (is_word or ".." in text or _is_joined(text, names)):
         start = re.split(r"\sand\s", _outside_brackets(text))[0]
-        if _COMPARISON.search(start) or re.match(r"prime\(|\(\)\s*or\s", start):
+        if _COMPARISON.search(start) or re.match(r"(not\s+)?prime\(|not\s*\(|\(\)\s*or\s", start):
             return "", text
     for found in re.finditer(r"\s+and(?:\s+|$)", text) if "and" not in names else ():
         if "(" not in _outside_brackets(_PIECE.sub("", text[: found.start()])).replace("()", ""):
@@ -165,6 +165,8 @@ def _last_words(text: str, known: tuple[str, ...], names: Names) -> tuple[str, s
             break
         words.add(parts.pop().rstrip(","))
     if "|" not in text and follows_a_whole_rule(r"[\w)}\"]$") and parts[-1].isalpha():
+        if parts[-1] == "not":
+            raise ValueError("`not` belongs in a condition, as in `a: 1..9 and not prime(a)`")
         raise ValueError(f"{parts[-1]} is not known here; {hint(parts[-1], known)}")
     return " ".join(parts).rstrip(","), words
 

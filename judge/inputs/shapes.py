@@ -17,7 +17,7 @@ from judge.inputs.arithmetic import Values
 from judge.inputs.captions import caption
 from judge.inputs.chooser import ValueChooser
 from judge.inputs.description import Description, DescriptionError, Invalid
-from judge.inputs.feasibility import BUDGET, OverBudget, Stuck
+from judge.inputs.feasibility import BUDGET, GaveUp, OverBudget, Stuck
 from judge.inputs.fitting import Pace
 from judge.inputs.generate import Writer
 from judge.inputs.graphs import Numbering
@@ -41,7 +41,11 @@ _OVER_BYTES = f"the judge makes an input of {size_text(MOST_BYTES)} at most, les
 _OVER_DIGITS = f"the judge makes a number of {numerals.MOST_DIGITS:,} digits at most"
 
 
-class TooLarge(DescriptionError):
+class NotMade(DescriptionError):
+    """The input that was asked for cannot be made, though others may be."""
+
+
+class TooLarge(NotMade):
     """The input that was asked for is beyond the bounds on generation."""
 
     def __init__(self, why: str, description: Description) -> None:
@@ -103,8 +107,8 @@ def smallest(description: Description) -> bytes:
         return sample(description, 0, 1, wide=False)
 
 
-def largest(description: Description, shape: Shape, share: float = 1.0) -> Made | None:
-    """None if the rules forbid the shape. `share` scales the large sizes down. Raises TooLarge."""
+def largest(description: Description, shape: Shape, share: float = 1.0) -> Made:
+    """`share` scales the large sizes down. Raises NotMade, which names the rule or the bound."""
     budget, part = MOST_VALUES, Fraction(share)
     for _ in range(_MOST_CUTS):
         try:
@@ -114,11 +118,11 @@ def largest(description: Description, shape: Shape, share: float = 1.0) -> Made 
                 break
             budget = max(min(full.fitting - _least_values(description), budget // 2), 0)
             continue
-        if budget == MOST_VALUES:
-            return made
-        if made:
-            return made._replace(cut=_OVER_BYTES)
-        break
+        except NotMade:
+            if budget == MOST_VALUES:
+                raise
+            break
+        return made if budget == MOST_VALUES else made._replace(cut=_OVER_BYTES)
     raise TooLarge(_OVER_BYTES, description)
 
 
@@ -129,8 +133,8 @@ def _least_values(description: Description) -> int:
     return int(needs[BUDGET])
 
 
-def _largest(description: Description, shape: Shape, part: Fraction, budget: int) -> Made | None:
-    """Within one budget of values. Raises Full."""
+def _largest(description: Description, shape: Shape, part: Fraction, budget: int) -> Made:
+    """Within one budget of values. Raises Full or NotMade."""
     roles = Roles(description)
     leading = roles.leading()
     top = roles.tops.get(leading[0], 0) if leading else 0
@@ -139,7 +143,7 @@ def _largest(description: Description, shape: Shape, part: Fraction, budget: int
     capped = [*scaled, *(sorted(roles.tests) if tests is not Tests.ONE else ())]
     caps = {name: max(math.floor(roles.tops.get(name, 0) * part), 1) for name in capped}
     reach, rng = Reach(caps, full=True, near=100, share=part), Random(shape.name)
-    obstacle, asked = "", shape
+    obstacle, rule, asked = "", "the rules", shape
     for attempt in range(4):
         if attempt == 3 and roles.graphs:  # the nodes may have rules that only their order meets
             shape = shape.with_choices({NUMBERING: Numbering.IN_ORDER})
@@ -148,8 +152,11 @@ def _largest(description: Description, shape: Shape, part: Fraction, budget: int
         except OverBudget:
             obstacle = _OVER_VALUES if budget == MOST_VALUES else _OVER_BYTES
             continue
-        except (Stuck, Invalid):
+        except (Stuck, Invalid) as error:
             obstacle = obstacle or (_OVER_DIGITS if roles.too_long else "")
+            rule = error.args[0] if isinstance(error, Stuck) else str(error.rule or rule)
+            if isinstance(error, GaveUp):
+                break
             continue
         name = max(scaled, key=lambda name: writer.largest.get(name, 0), default="")
         if tests is Tests.MANY and roles.tests:
@@ -162,7 +169,8 @@ def _largest(description: Description, shape: Shape, part: Fraction, budget: int
         return Made(data, size, name, text, cut)
     if obstacle:
         raise TooLarge(obstacle, description)
-    return None
+    text = f"no large input was found that meets {rule}; lower its size, or write a generator"
+    raise NotMade(text, description.items[0].line)
 
 
 def _attempt(

@@ -35,6 +35,8 @@ class TableWriter:
         if not tables.is_table(repeat, self._domains):
             return False
         own = {field.name: self._domains[field.name] for field in repeat.columns}
+        if not repeat.row and any(domain.distinct for domain in own.values()):
+            return False
         ends = {name for graph in repeat.graphs for name in graph.ends}
         ends |= {name for points in repeat.points for name in points.names}
         tied = {name for name, domain in own.items() if domain.end_names & {*own, INDEX}} - ends

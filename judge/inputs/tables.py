@@ -30,9 +30,10 @@ def is_table(repeat: Repeat, domains: Mapping[str, Domain]) -> bool:
     if repeat.counter or not line.alternatives[0] or not all(map(_is_simple, fields)):
         return False
     own = {field.name for field in fields}
-    if len(line.alternatives) > 1 and (
-        repeat.graphs or repeat.points or any(domains[name].is_joint for name in own)
-    ):
+    is_ordered = any(
+        one.sorted or one.parents or one.complete for one in map(domains.__getitem__, own)
+    )
+    if len(line.alternatives) > 1 and (repeat.graphs or repeat.points or is_ordered):
         return False
     tied = [domains[name] for name in own if domains[name].names & {*own, INDEX}]
     return all(can_be_tied(domain, domains) for domain in tied)
@@ -69,7 +70,10 @@ def by_row(expression: Expression, values: Values, columns: Columns, count: int)
 def read(
     line: Line, rows: list[bytes], domains: Mapping[str, Domain], values: Values
 ) -> tuple[Columns, list[int]] | None:
-    """Returns the columns, and the alternative that each row takes if the line has several."""
+    """Returns the columns, and the alternative that each row takes if the line has several.
+
+    In that case a column has the values of one alternative after another, and not row by row.
+    """
     split = list(map(bytes.split, rows))
     if len(line.alternatives) == 1:
         found = _rows(line.alternatives[0], split, range(1, len(rows) + 1), domains, values)
@@ -80,12 +84,16 @@ def read(
     taken = [numbers.get(words[0], -1) for words in split]
     if -1 in taken:
         return None
+    columns: Columns = {}
     for number, fields in enumerate(line.alternatives):
         places = [place for place, one in enumerate(taken, 1) if one == number]
         own = [split[place - 1] for place in places]
-        if own and _rows(fields, own, places, domains, values) is None:
+        if (found := _rows(fields, own, places, domains, values) if own else {}) is None:
             return None
-    return {}, taken
+        columns.update({name: [*columns.get(name, ()), *more] for name, more in found.items()})
+    if any(tokens.out_of_order(cells, domains[name]) for name, cells in columns.items()):
+        return None
+    return columns, taken
 
 
 def _rows(

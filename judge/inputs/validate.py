@@ -137,7 +137,8 @@ class _InputReader:
             edges: graph_rules.Edges = list(zip(first.values, second.values, strict=True))  # type: ignore[arg-type]
             low, high = int(graph.low.value(values)), int(graph.high.value(values))
             if found := graph_rules.fault(graph, edges, low, high):
-                raise self._invalid(found[0], graph.rule, second.lines[found[1]] if edges else 0)
+                line = second.lines[found[1]] if edges else max(self._taken, 1)
+                raise Invalid(found[0], line, graph.rule, graph.advice)
         self._check_totals(repeat.checks, values)
         return count
 
@@ -201,7 +202,7 @@ class _InputReader:
             return None
         assert isinstance(line, Line)
         own = {field.name for field in repeat.columns}
-        if self._tally and not (repeat.row and all(self._is_plain(name, own) for name in own)):
+        if self._tally and not all(self._is_plain(name, own) for name in own):
             return None
         if line.unwritten or not (found := tables.read(line, rows, self._domains, values)):
             return None
@@ -209,9 +210,11 @@ class _InputReader:
         lines = range(self._taken + 1, self._taken + count + 1)
         self._taken += count
         self._alternatives += taken
-        for name, column in columns.items() if self._tally else ():
-            assert self._tally
-            self._tally.column(name, (min(column), max(column)), values)
+        if self._tally:
+            for name, column in columns.items():
+                self._tally.column(name, (min(column), max(column)), values)
+            for number in set(taken):
+                self._tally.alternative(line, number)
         return {name: _Column(list(column), lines) for name, column in columns.items()}
 
     def _is_plain(self, name: str, beside: set[str]) -> bool:

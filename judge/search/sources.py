@@ -106,18 +106,16 @@ class DescriptionSource(RandomSource):
         with located(self._problem):
             return named_shapes.applicable(self.description)
 
-    def largest(self, shape: Shape, share: float = 1.0) -> SizedInput | None:
-        """Returns the largest input of a shape, or None if the rules forbid the shape.
+    def largest(self, shape: Shape, share: float = 1.0) -> SizedInput:
+        """Returns the largest input of a shape. Raises Refused, with the reason, if none is made.
 
-        `share` scales its sizes down. Raises TooLargeToMake.
+        `share` scales its sizes down.
         """
         with located(self._problem):
             try:
                 made = shapes.largest(self.description, shape, share)
-            except shapes.TooLarge as error:
-                raise TooLargeToMake(error.text) from None
-        if not made:
-            return None
+            except shapes.NotMade as error:
+                raise Refused(error.text) from None
         unit = made.size_name or "size"
         return SizedInput(Blob.of(made.data), made.size, unit, made.text, made.cut)
 

@@ -91,9 +91,8 @@ def inputs_of(format, where, thorough=False):
         with pytest.raises(Invalid):
             validate(description, data + b"\0\n")
     for shape in named_shapes.applicable(description)[:: 1 if len(samples[-1]) < 999 else 99]:
-        with contextlib.suppress(shapes.TooLarge):
-            if made := shapes.largest(description, shape, 1e-19):
-                inputs.append(made.data)
+        with contextlib.suppress(shapes.NotMade):
+            inputs.append(shapes.largest(description, shape, 1e-19).data)
     inputs.append(
         shrink(description, samples[-1], lambda d: sum(d) % 2, math.inf, afresh=False).data
     )

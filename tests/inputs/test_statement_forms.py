@@ -154,7 +154,9 @@ def test_a_form_is_made_in_every_shape_and_shrinks(name):
     samples = [shapes.sample(description, seed, 1 + seed // 2) for seed in range(16)]
     largest = [shapes.largest(description, shape) for shape in named_shapes.applicable(description)]
     searched = rng.sample(ShapeSpace(description, Hints()).starts(), 4)
-    largest += filter(None, (shapes.largest(description, shape) for shape in searched))
+    for shape in searched:
+        with contextlib.suppress(shapes.NotMade):
+            largest.append(shapes.largest(description, shape))
     assert all(largest) and len(set(samples)) > 8
     inputs = [*samples, *(made.data for made in largest)]
 
@@ -397,3 +399,55 @@ def test_a_caption_does_not_claim_a_pattern_that_a_rule_has_changed():
 def test_the_one_start_of_a_grid_is_anywhere():
     description = described("2: row", 'row: [.S]{2}; count "S" in row: 1')
     assert len({shapes.sample(description, seed, 2) for seed in range(40)}) == 4
+
+
+@pytest.mark.parametrize(
+    ("rule", "allowed"),
+    [("not prime(a)", "14689"), ("not (a < 3 or a > 4)", "34"), ("not a = 1 and a < 4", "23")],
+)
+def test_not_turns_a_test_round(rule, allowed):
+    for description in (
+        describe("a", {"a": f"1..9 and {rule}"}),
+        describe("a", {"a": "1..9"}, on_top=[Rule("a", rule)]),
+    ):
+        made = {shapes.sample(description, seed, 9).decode().strip() for seed in range(60)}
+        assert made == set(allowed)
+
+
+def test_not_is_still_a_name_and_is_no_word_of_a_range():
+    validate(described("not a", "not: 1..9; a: 1..9 and not < a"), b"1 2\n")
+    with pytest.raises(DescriptionError, match=r"and not prime\(a\)"):
+        described("a", "a: 1..9 not prime")
+
+
+def test_a_tree_in_two_blocks_suggests_naming_one():
+    format = "n q;n-1: u v;q: u v"
+    with pytest.raises(DescriptionError, match="`u v in edge`"):
+        described(format, "n: 5..9; q: 1..3; u v: tree n")
+    with pytest.raises(Invalid, match="line 5: .*`u v in edge`"):
+        validate(described(format, "n q: 2..9; u v: tree n"), b"3 2\n1 2\n2 3\n1 3\n1 3\n")
+    with pytest.raises(Invalid, match="`u v: tree n`$"):
+        validate(described("n;n-1: u v", "n: 2..9; u v: tree n"), b"3\n1 2\n1 2\n")
+
+
+def test_there_are_only_so_many_distinct_primes():
+    description = described(ARRAY, "n: 1..1e5; a: -5..3e4 prime distinct")
+    assert shapes.largest(description, named_shapes.RANDOM).size == 3245
+    with pytest.raises(DescriptionError, match="no input was found"):
+        described(ARRAY, "n: 78499; a: 2..1e6 prime distinct")
+    assert described(ARRAY, "n: 78498; a: 2..1e6 prime distinct")
+
+
+@pytest.mark.parametrize(
+    ("format", "where", "rule"),
+    [
+        ("n s;n: a b", "n: 1..1e5; s: 1e8..1e9; a b: 1..1e4; sum a*b: s..s", "sum a*b"),
+        (ARRAY, "n: 1..2e4; a: 1..2e4 distinct and a % 3 != 0", "a: 1..2e4"),
+    ],
+)
+def test_a_long_search_that_fails_is_made_once_and_names_its_rule(monkeypatch, format, where, rule):
+    attempts, attempt = [], shapes._attempt
+    monkeypatch.setattr(shapes, "_attempt", lambda *given: attempts.append(1) or attempt(*given))
+    with pytest.raises(shapes.NotMade, match=re.escape(f"was found that meets `{rule}")):
+        shapes.largest(described(format, where), named_shapes.RANDOM)
+    assert len(attempts) == 1

@@ -108,13 +108,26 @@ def test_columns_accept_and_refuse_what_single_values_do_in_the_same_words(monke
 
 
 def test_columns_can_write_whatever_single_values_can(monkeypatch):
-    """`largest` validates what it wrote, and gives None if that was never valid."""
+    """`largest` validates what it wrote, and raises NotMade if that was never valid."""
     tables_written, lines = [], TableWriter.lines
     monkeypatch.setattr(TableWriter, "lines", lambda *all: tables_written.append(1) or lines(*all))
     for text, description, _ in descriptions(100):
         for shape in () if "*:" in text else (named_shapes.RANDOM, named_shapes.LOWEST):
             monkeypatch.setattr(generate, "LEAST_ROWS", 1)
-            if not shapes.largest(description, shape):
+            try:
+                shapes.largest(description, shape)
+            except shapes.NotMade:
                 monkeypatch.setattr(generate, "LEAST_ROWS", 1000)
-                assert not shapes.largest(description, shape), (text, shape.name)
+                with pytest.raises(shapes.NotMade):
+                    shapes.largest(description, shape)
     assert len(tables_written) > 30
+
+
+def test_queries_with_a_distinct_value_are_read_by_columns():
+    description = described("q;q: 1 e | 2 e x", "q: 1..9; e: 1..9 distinct; x: 1..9")
+    (line,) = (repeat := description.items[1]).body
+    assert tables.is_table(repeat, description.domains)
+    found = tables.read(line, [b"1 4", b"2 5 9", b"1 6"], description.domains, {})
+    assert found == ({"e": [4, 6, 5], "x": [9]}, [0, 1, 0])
+    with pytest.raises(Invalid, match="line 4: e holds 5 twice"):
+        validate(description, b"3\n1 4\n2 5 9\n1 5\n")

@@ -16,7 +16,7 @@ from judge.judging.prepared import PreparedProblem
 from judge.model import MIB, case_names
 from judge.names import count_text, size_text
 from judge.sandbox.blob import Blob
-from judge.search.sources import DescriptionSource, Inputs, TooLargeToMake
+from judge.search.sources import DescriptionSource, Inputs
 from judge.solutions.reference import how_to_get_one
 from judge.workflows.author.origins import Origins
 from judge.workflows.author.outcomes import BY_HAND, Outcome, Status
@@ -125,10 +125,8 @@ class Edges:
             else:
                 try:
                     made = described.largest(shape)
-                except TooLargeToMake as error:
+                except Refused as error:
                     yield Outcome(name, Status.SKIPPED, error.text)
-                    continue
-                if not made:
                     continue
                 given = made.data
                 text = f"{made.text}, cut short: {made.cut}" if made.cut else made.text

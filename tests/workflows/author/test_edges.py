@@ -239,3 +239,14 @@ def test_the_example_in_a_new_spec_works_once_uncommented(ws):
     spec = ws.path / "problems/u.yaml"
     spec.write_text(re.sub(r"(?m)^# (?=input:|  )", "", spec.read_text()))
     assert "`a: 1..1e9`" in ws.refused("case", "add", "u", "--input", "1\n0", "--answer", "0")
+
+
+def test_a_shape_that_cannot_be_made_is_named_with_its_rule(ws):
+    where = """{s: "[().]{0..400} balanced", 'count "(" in s': 0..40}"""
+    ws.spec(f"reference: ../ref.py\ninput: {{format: s, where: {where}}}")
+    ws.write("ref.py", "print(1)")
+    cases = {one["name"]: one for one in ws.json("case", "generate", "t", "--edges")["cases"]}
+    assert cases["edge-random"]["status"] == "skipped"
+    assert "no large input was found that meets" in cases["edge-random"]["message"]
+    notes = ws.json("explain", ws.solution("print(1)"), "--budget", "1")["notes"]
+    assert any(re.match("Skipped random.*no large input was found", note) for note in notes)

@@ -208,9 +208,9 @@ def _largest(described: DescriptionSource, shape: Shape) -> list[Blob]:
     """Returns the largest input of a shape, if there is one. Says so if it is not made in full."""
     try:
         made = described.largest(shape)
-    except TooLargeToMake as error:
+    except Refused as error:
         warn(f"note: the shape {shape.name} was not tried; {error}")
         return []
-    if made and made.cut:
+    if made.cut:
         warn(f"note: the largest input of the shape {shape.name} was cut short: {made.cut}")
-    return [made.data] if made else []
+    return [made.data]

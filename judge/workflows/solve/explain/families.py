@@ -26,8 +26,8 @@ class Family:
 
     key: object
     name: str = field(compare=False)
-    # Takes a share of the largest size. None: the rules forbid the shape. Raises Refused.
-    make: Callable[[float], SizedInput | None] = field(compare=False)
+    # Takes a share of the largest size. Raises Refused.
+    make: Callable[[float], SizedInput] = field(compare=False)
     shape: Shape | None = field(compare=False, default=None)
     weight: int = field(compare=False, default=1)  # see `ShapeSpace.weight`
 
@@ -90,13 +90,12 @@ class _Described(Scope):
         make = functools.partial(self._make, shape)
         return Family(shape.choices, shape.name, make, shape, self._space.weight(shape))
 
-    def _make(self, shape: Shape, share: float) -> SizedInput | None:
+    def _make(self, shape: Shape, share: float) -> SizedInput:
         try:
             given = self._source.largest(shape, share)
         except UsageError as error:  # The other shapes may still be of use.
             raise Refused(error.text) from None
-        if given:
-            self._inputs.run_validators(given.data)
+        self._inputs.run_validators(given.data)
         return given
 
 
