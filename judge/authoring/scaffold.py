@@ -29,7 +29,7 @@ title: "{id}"
 statement: {id}/statement.md
 time_limit: 2s
 memory_limit: 256MiB
-checker: tokens # or exact, lines, unordered-lines, unordered-tokens, {{tolerance: 1e-6}}
+checker: tokens # or exact, lines, unordered-lines, unordered-tokens, regex, {{tolerance: 1e-6}}
 
 # reference: ../submissions/{id}/solution.py # writes the answers of new cases
 

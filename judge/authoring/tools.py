@@ -104,7 +104,7 @@ class ProblemTools:
 
         Unless `seconds` says otherwise, the reference may take as long as any of the setter's
         programs, even if that is over the time limit. An interactive problem with no checker needs
-        no answer, and gets an empty one.
+        no answer, and gets an empty one. Under `checker: regex` the output is escaped.
         """
         problem = self._problem
         if problem.interactor and not (problem.checkers and self.reference):
@@ -121,6 +121,10 @@ class ProblemTools:
             text = f"the reference {built.name} gets {result.verdict}: {result.message}"
             kind = TooSlow if result.verdict in (Verdict.TLE, Verdict.MLE) else Refused
             raise kind(f"{text}\n{result.stderr[-_REASON_BYTES:]}".strip())
+        if problem.has_patterns:
+            from judge.judging import regex_checker
+
+            return regex_checker.escaped(output)
         return output
 
     def wrong_case(self, built: Executable, without: str = "") -> WrongCase | None:

@@ -73,6 +73,10 @@ class CaseSet:
         self._folder.check_free(whole)
         return whole
 
+    def new_answer_file(self, name: str) -> Path:
+        """Where the answer of a new case will be written."""
+        return self._folder.new_pair(name)[1]
+
     def files(self, name: str) -> list[Path]:
         """The files that are there now under a case's name, with the input first."""
         return self._folder.files(name)

@@ -11,7 +11,7 @@ from judge.report import failure, screen
 from judge.report.live import live
 from judge.sandbox.blob import Blob
 from judge.text import decode_output
-from judge.workflows.author.cases import add_case, prompt_note
+from judge.workflows.author.cases import add_case, answer_note, check_patterns
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -32,12 +32,14 @@ def run(args: Namespace) -> int:
     problem_name, case_name = _problem_and_case(args.problem, args.name)
     problem = loading.load_problem(problem_name)
     answer = given.from_flags(args.answer, args.answer_file)
+    if args.answer_file:
+        check_patterns(problem, answer, args.answer_file)
     text = given.from_flags(args.input, args.input_file) or given.standard_input()
     with Executor(1) as executor, live(not args.json) as progress:
         prepared = PreparedProblem(executor, problem)
         progress(Stage("adding the case"))
         added = add_case(prepared, case_name, args.group, text, answer)
-    if note := prompt_note(problem, added.input, added.answer):
+    if note := answer_note(problem, added.input, added.answer):
         screen.say(f"note: {note}")
     if args.json:
         screen.show_json({"problem": problem.id, **added._asdict()})

@@ -18,7 +18,7 @@ from judge.judging.executor import Executor
 from judge.judging.prepared import PreparedProblem
 from judge.model import Case, Problem
 from judge.report import screen
-from judge.workflows.author.cases import prompt_note
+from judge.workflows.author.cases import answer_note, pattern_fault
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -35,7 +35,9 @@ def run(args: Namespace) -> int:
     before = {file: _digest(file) for file in files}
     _edit(files, args.json)
     changed = [file for file in files if _digest(file) != before[file]]
+    answer = next((file for file in changed if not casefolder.is_input(file.name)), None)
     objection = _objection(problem, case) if case.input in changed else ""
+    objection = objection or pattern_fault(problem, answer)
     if args.json:
         facts = {"name": case.name, "changed": changed, "message": objection}
         screen.show_json({"problem": problem.id, **facts})
@@ -46,8 +48,7 @@ def run(args: Namespace) -> int:
         screen.say("note: the answer is still that of the old input")
     if changed and cases.is_generated(case):
         screen.say("note: it now counts as made by hand, so `judge case generate` keeps it")
-    answer = next((file for file in changed if not casefolder.is_input(file.name)), None)
-    if note := prompt_note(problem, case.input, answer):
+    if note := answer_note(problem, case.input, answer):
         screen.say(f"note: {note}")
     if objection:
         screen.say(f"Your edit is kept, but {objection}")

@@ -167,6 +167,9 @@ def load(path: Path) -> Problem:
     folder, solutions = workspace / "cases" / path.stem, workspace / "submissions" / path.stem
     limits = Limits(spec.time_limit, spec.memory_limit, spec.output_limit)
     comparison = spec.checker if isinstance(spec.checker, Comparison) else Comparison()
+    if comparison.mode == "regex" and spec.prompts == "ignore":
+        text = "checker: regex already passes over all that no pattern matches; take `prompts` out"
+        raise spec.error(SpecKeys.prompts, text)
     pairs, notes = casefolder.scan(folder)
     root = _with_points(spec, groups.arranged(spec.groups, pairs, limits, comparison))
     to_generate = tuple(recipes.read(spec.generate, spec.generator))

@@ -1,5 +1,7 @@
 """Judges an output with the built-in checker that a case names."""
 
+from pathlib import Path
+
 from judge.judging import difference
 from judge.judging.compare import first_difference
 from judge.judging.rules import Ruling
@@ -10,8 +12,14 @@ from judge.sandbox.blob import Blob
 _KEPT_IN_MEMORY = 4 << 20  # bytes of the scratch file
 
 
-def compare(output: Blob, answer: Blob, how: Comparison, start: int = 0) -> Ruling:
-    """Judges the output from the offset `start` on."""
+def compare(
+    output: Blob, answer: Blob, how: Comparison, start: int = 0, file: Path | None = None
+) -> Ruling:
+    """Judges the output from the offset `start` on. `file` is the answer's, for an error in it."""
+    if how.mode == "regex":
+        from judge.judging import regex_checker
+
+        return regex_checker.check(output, answer, file)  # it never gets a `start`
     if how.mode in UNORDERED:
         return _in_any_order(output, answer, UNORDERED[how.mode], start)
     return difference.compare(output, answer, how, start)

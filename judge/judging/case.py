@@ -223,6 +223,8 @@ class CaseRun(NamedTuple):
         """Whether `prompts: ignore` would mend this WA."""
         if self.ignore_prompts or self.interactor or self.console or not self.answer:
             return False
+        if self.case.comparison.mode == "regex":  # which does not go with `prompts: ignore`
+            return False
         from judge.judging import prompts
 
         if prompts.asks(self.program):
@@ -236,7 +238,7 @@ class CaseRun(NamedTuple):
     def _compare(self, slot: Slot, output: Blob, answer: Blob, start: int = 0) -> Ruling:
         """Judges the output from the offset `start` on."""
         if not self.checkers:
-            return built_in.compare(output, answer, self.case.comparison, start)
+            return built_in.compare(output, answer, self.case.comparison, start, self.case.answer)
         if start:
             output = Blob.filled(output.chunks(start))
         for checker in self.checkers:

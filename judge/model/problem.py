@@ -12,7 +12,7 @@ from judge.model.program import Driver, Program, Tool
 from judge.model.verdict import TOOL_LIMITS, Limits
 
 ComparisonMode = Literal[
-    "tokens", "lines", "spaces", "exact", "unordered-lines", "unordered-tokens"
+    "tokens", "lines", "spaces", "exact", "unordered-lines", "unordered-tokens", "regex"
 ]
 # The modes that take any order, and what each may reorder.
 UNORDERED = {"unordered-lines": "line", "unordered-tokens": "token"}
@@ -205,6 +205,11 @@ class Problem(NamedTuple):
         if self.languages or self.set_languages:
             whole += ("languages", sorted(self.languages), sorted(self.set_languages))
         return list(map(of_case, self.cases)), groups, tools, dict(self.time_factors), whole
+
+    @property
+    def has_patterns(self) -> bool:
+        """Whether the lines of its answers are regular expressions."""
+        return self.comparison.mode == "regex" and not self.referees
 
     def new_case(self, name: str, input: Path, answer: Path | None = None) -> Case:
         """Makes a case under the problem's rules, and those of the group that its name is in."""

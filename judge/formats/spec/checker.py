@@ -23,6 +23,8 @@ BUILT_IN: dict[ComparisonMode, str] = {
     "unordered-lines": "The same lines, each as often, in any order. Within a line the tokens keep "
     "their order. Empty lines do not count.",
     "unordered-tokens": "The same tokens, each as often, in any order and on any lines.",
+    "regex": "Each line of the answer is a regular expression, and the output holds a match of "
+    "each, in that order.",
 }
 
 
@@ -106,6 +108,11 @@ def _refuse_word_in_mapping(checker: Value) -> None:
     """Explains an attempt such as {type: unordered-lines, tolerance: 1e-6}, whatever its key."""
     for key, value in checker.mapping().items():
         word = value.text() if value.is_text and key not in BUILT_IN else key
+        if word == "regex" and key != "program":
+            raise value.error(
+                "write checker: regex, with nothing else. For any letter case, start a pattern "
+                r"with (?i); in place of a tolerance, leave digits open, as in 3\.14\d*"
+            )
         if word in BUILT_IN and word != "tokens" and key != "program":
             raise value.error(
                 f"write checker: {word}, with nothing else. A tolerance and ignore_case go only "

@@ -55,7 +55,7 @@ def with_failed_test(prepared: PreparedProblem, solution: Solution, report: Repo
     problem, result = prepared.problem, report.failure
     if not result or result.verdict not in (Verdict.WA, Verdict.RE):
         return report
-    if problem.interactor or problem.passes > 1 or problem.ignore_prompts:
+    if problem.interactor or problem.passes > 1 or problem.ignore_prompts or problem.has_patterns:
         return report
     case = next(case for case in problem.cases if case.name == result.name)
     with contextlib.suppress(JudgeError, Cancelled, Uncertain, OSError, MemoryError):

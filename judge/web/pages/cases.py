@@ -21,7 +21,7 @@ from judge.text import decode_output
 from judge.web.pages.problems import problem
 from judge.web.pages.render import redirect, render, show_again
 from judge.web.site import Visit
-from judge.workflows.author.cases import add_case, prompt_note, replace_case
+from judge.workflows.author.cases import add_case, answer_note, replace_case
 
 _EDITABLE = 64 << 10
 
@@ -60,7 +60,7 @@ def show(visit: Visit, status: int = 200, **values: Any) -> Response:
         return FileResponse(file, media_type="application/octet-stream", filename=file.name)
     contents = {name: _case_file(file) for name, file in files.items()}
     page = {"problem": found, "case": case, "contents": contents, "done": visit.query("done")}
-    page["note"] = prompt_note(found, case.input, case.answer) if visit.view.viewer.admin else ""
+    page["note"] = answer_note(found, case.input, case.answer) if visit.view.viewer.admin else ""
     return render(visit, "case.html", status, **page | values)
 
 

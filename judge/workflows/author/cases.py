@@ -5,7 +5,7 @@ from pathlib import Path
 from judge.authoring.tools import ProblemTools
 from judge.cases.case_set import Added, CaseSet
 from judge.errors import short_path
-from judge.judging import casefiles, prompt_notes
+from judge.judging import casefiles, prompt_notes, regex_checker
 from judge.judging.prepared import PreparedProblem
 from judge.model import Case, Problem
 from judge.sandbox.blob import Blob
@@ -17,22 +17,44 @@ def add_case(
     """Adds a case. With no name it takes the next number, and with no answer the reference's."""
     cases = CaseSet(prepared.problem)
     planned = cases.planned(cases.new_name(name, group))
+    check_patterns(prepared.problem, answer, cases.new_answer_file(planned.name))
     return cases.add(name, group, given, _checked_answer(prepared, planned, given, answer))
 
 
 def replace_case(prepared: PreparedProblem, case: Case, given: Blob, answer: Blob | None) -> None:
     """Rewrites both files of a case. With no answer it takes the reference's."""
     cases = CaseSet(prepared.problem)
-    cases.editable_files(case)  # objects before any program is run
+    files = cases.editable_files(case)  # objects before any program is run
+    check_patterns(prepared.problem, answer, files[-1])
     cases.replace(case, given, _checked_answer(prepared, case, given, answer))
 
 
-def prompt_note(problem: Problem, given: Path, answer: Path | None) -> str:
-    """What to tell the owner if a case's answer seems to hold a prompt; otherwise ""."""
-    if not (problem.ignore_prompts and answer and answer.exists() and given.exists()):
+def check_patterns(problem: Problem, answer: Blob | None, file: Path | str) -> None:
+    """Under `checker: regex`, raises UsageError for a line that is no regular expression."""
+    if problem.has_patterns and answer and (error := regex_checker.bad_pattern(answer, file)):
+        raise error
+
+
+def pattern_fault(problem: Problem, answer: Path | None) -> str:
+    """As `check_patterns`, for an answer that is saved. Returns the error's text, or ""."""
+    if not (problem.has_patterns and answer and answer.exists()):
         return ""
-    blobs = (casefiles.read_answer(file, problem.windows_text) for file in (given, answer))
-    note = prompt_notes.on_answer(problem, *blobs)
+    saved = casefiles.read_answer(answer, problem.windows_text)
+    return str(regex_checker.bad_pattern(saved, answer) or "")
+
+
+def answer_note(problem: Problem, given: Path, answer: Path | None) -> str:
+    """What to tell the owner if an answer seems to hold a prompt or a lax pattern; otherwise ""."""
+    is_special = problem.ignore_prompts or problem.has_patterns
+    if not (is_special and answer and answer.exists() and given.exists()):
+        return ""
+    saved = casefiles.read_answer(answer, problem.windows_text)
+    if problem.has_patterns:
+        note = regex_checker.note_on_answer(saved)
+    else:
+        note = prompt_notes.on_answer(
+            problem, casefiles.read_answer(given, problem.windows_text), saved
+        )
     return note and f"{short_path(answer)}: {note}"
 
 

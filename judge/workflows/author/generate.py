@@ -2,6 +2,7 @@
 
 import contextlib
 import time
+from collections.abc import Iterable
 
 from judge.authoring.tools import ProblemTools, Refused
 from judge.cases.case_set import CaseSet
@@ -12,6 +13,7 @@ from judge.judging.events import Progress, Stage, Step, silent
 from judge.judging.prepared import PreparedProblem
 from judge.model import Recipe
 from judge.workflows.author.answers import write_answers
+from judge.workflows.author.cases import answer_note
 from judge.workflows.author.origins import Origins
 from judge.workflows.author.outcomes import BY_HAND, Outcome, Status
 
@@ -50,7 +52,17 @@ class Generation:
                 message = f"{earlier.message}; its missing answer was written".lstrip("; ")
                 outcome = earlier._replace(message=message)
             done[outcome.name] = outcome
+        self._point_out_lax_patterns(done.values())
         return list(done.values())
+
+    def _point_out_lax_patterns(self, outcomes: Iterable[Outcome]) -> None:
+        """One note is enough, since the reference writes all its answers alike."""
+        for one in outcomes if self._problem.has_patterns else ():
+            if one.status in (Status.MADE, Status.ANSWERED):
+                given, *_, answer = self._cases.files(one.name)
+                if note := answer_note(self._problem, given, answer):
+                    warn(f"note: {note}")
+                    return
 
     def _follow_recipes(self, progress: Progress) -> list[Outcome]:
         recipes = self._problem.authoring.recipes

@@ -15,9 +15,10 @@ from judge.judging import casefiles
 from judge.judging.compare import first_difference
 from judge.judging.events import Progress, Stage, Step, silent
 from judge.judging.prepared import PreparedProblem
-from judge.model import Case, Comparison, case_names
+from judge.model import Case, Comparison, Problem, case_names
 from judge.sandbox.blob import Blob
 from judge.solutions.reference import how_to_get_one
+from judge.workflows.author.cases import check_patterns
 from judge.workflows.author.outcomes import Outcome, Status
 
 
@@ -59,7 +60,9 @@ def import_cases(
         with cases.batch() as batch:
             for candidate in candidates:
                 name = case_names.join(folder_named(group), _plain_name(candidate.name))
-                outcomes.append(_bring(candidate, cases.planned(name), batch, tools))
+                outcomes.append(
+                    _bring(prepared.problem, candidate, cases.planned(name), batch, tools)
+                )
                 progress(Step(candidate.name))
     cases.point_out_costless(one.name for one in outcomes if one.status == Status.IMPORTED)
     for name in left:
@@ -68,7 +71,9 @@ def import_cases(
     return outcomes
 
 
-def _bring(candidate: _Candidate, case: Case, batch: Batch, tools: ProblemTools) -> Outcome:
+def _bring(
+    problem: Problem, candidate: _Candidate, case: Case, batch: Batch, tools: ProblemTools
+) -> Outcome:
     """Validates one case and adds it, unless the problem has its input already.
 
     If it has that input with no answer, the answer alone is added.
@@ -86,6 +91,8 @@ def _bring(candidate: _Candidate, case: Case, batch: Batch, tools: ProblemTools)
             return Outcome(case.name, Status.DUPLICATE, f"of {twin.name}{note}")
         case = tools.case(twin.name) if twin else case
         tools.validate(given, case)
+        file = candidate.answer if isinstance(candidate.answer, Path) else candidate.name
+        check_patterns(problem, answer, file)
         if candidate.answer is None:
             answer = casefiles.clean(tools.answer(given, case), case.name)
     except UsageError as error:

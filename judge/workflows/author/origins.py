@@ -23,6 +23,8 @@ class Origins:
         if not prepared.problem.interactor:
             reference = reference_of(prepared.problem, prepared.settings)
         self._others = self._digests(reference, *(tool.program for tool in authoring.validators))
+        if prepared.problem.has_patterns:  # its answers are written in another way
+            self._others.append(["regex"])
 
     def of_recipe(self, recipe: Recipe) -> str:
         sources = self._generators[recipe.generator] + self._others + self._rules(recipe.name)

@@ -13,6 +13,7 @@ from judge.judging.events import Progress, silent
 from judge.judging.prepared import PreparedProblem
 from judge.judging.submission import check_cases
 from judge.model import MIB, Comparison, Problem
+from judge.workflows.author.cases import pattern_fault
 from judge.workflows.author.export import domjudge, kattis, material, settings
 from judge.workflows.author.export.data import Files
 from judge.workflows.author.export.programs import Programs
@@ -64,6 +65,9 @@ def _check(problem: Problem, dest: Path) -> None:
         )
     descriptions.check(problem)
     check_cases(problem)
+    for case in problem.cases:
+        if fault := pattern_fault(problem, case.answer):
+            raise UsageError(fault)
     how = problem.comparison
     if any(problem.file_io):
         raise Unsupported("a package has no `files`; use the standard streams", problem.path)
@@ -86,6 +90,11 @@ def _notes(problem: Problem, programs: Programs) -> list[str]:
         notes.append("time_factors is left out: a package has one time limit")
     if has_tolerance:
         notes.append("the package's tolerance also holds between two integers")
+    if problem.has_patterns:
+        notes.append(
+            "the answers are patterns: another judge shows a sample's as they are, and a tool that "
+            "tries an answer as an output may object"
+        )
     if programs.give_points and not problem.scored:
         notes.append("the checker's points are left out, since the problem has none")
     if authoring.recipes or authoring.generator:

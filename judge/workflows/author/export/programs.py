@@ -11,7 +11,7 @@ from judge.errors import Unsupported
 from judge.judging.function_checker import CALLER
 from judge.judging.prepared import PreparedProblem
 from judge.judging.protocols import ASKS_FOR_GROUP
-from judge.judging.standalone import unordered
+from judge.judging.standalone import patterns, unordered
 from judge.languages import quirks
 from judge.model import CheckerPoints, Program, Tool
 from judge.model.problem import UNORDERED
@@ -84,6 +84,9 @@ class Programs:
     def comparer(self, folder: str) -> Files:
         """A validator for a built-in checker that the format's default validator cannot match."""
         mode = self._problem.comparison.mode
+        if mode == "regex":
+            script = f"#!/usr/bin/env python3\n{Path(patterns.__file__).read_text('utf-8')}"
+            return {f"{folder}/patterns.py": script.encode()}
         if mode in UNORDERED:
             source = Path(unordered.__file__).read_text("utf-8")
             script = f"#!/usr/bin/env python3\n{source}\n\nsys.exit(main({UNORDERED[mode]!r}))\n"
