@@ -168,8 +168,9 @@ def _sample_lines(problem: Problem, sample: Sample, is_explained: bool) -> Itera
         yield from screen.prose([result.message.partition("\n")[0]])
         yield from failure.fault(result)
     if not problem.interactor:
+        expected = "Patterns to match, in order" if problem.has_patterns else "Expected"
         parts = sample.input, sample.answer, result.stdout or ""
-        for title, text in zip(("Input", "Expected", "Your output"), parts, strict=True):
+        for title, text in zip(("Input", expected, "Your output"), parts, strict=True):
             yield from failure.section(title, text, SHOWN)
     if not is_explained:
         yield from failure.aftermath(result)

@@ -21,6 +21,17 @@ def test_the_last_verdict_is_the_owners_newest_and_links_to_its_result(ws, full_
         assert "only takes a form" in owner.get("/problems/t/submit").text
 
 
+def test_the_case_editor_names_a_bad_pattern(ws):
+    ws.spec("checker: regex")
+    ws.case("sample", "1\n", "ok\n")
+    with serving(ws) as server:
+        owner = server.owner()
+        page = owner.form("/problems/t/cases/sample", input="1", answer="ok\r\n(").text
+        assert "Patterns that the output must match" in owner.get("/problems/t").text
+    assert "cases/t/sample.ans:2: " in page
+    assert (ws.path / "cases/t/sample.ans").read_text() == "ok\n"
+
+
 def test_the_page_shows_only_the_test_that_fails(ws, monkeypatch):
     monkeypatch.setattr("judge.search.failing_test.search.SECONDS", 60)
     ws.case("1", "3\n1 2\n30 40\n555 6\n", "3\n70\n561\n")
