@@ -115,8 +115,11 @@ def _serve() -> None:
         with contextlib.suppress(ValueError, OSError):  # a lower limit holds, or there is none
             resource.setrlimit(resource.RLIMIT_AS, (size, most_memory))
 
-    while sys.stdin.buffer.peek(1):  # type: ignore[attr-defined]
-        output, answer, seconds = pickle.load(sys.stdin.buffer)
+    while True:
+        try:
+            output, answer, seconds = pickle.load(sys.stdin.buffer)
+        except EOFError:
+            return
         limit_memory(_MEMORY + 10 * len(output) + 100 * len(answer))
         finding = _search(_text(output), patterns(answer), seconds, send)
         limit_memory(most_memory)
