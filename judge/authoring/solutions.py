@@ -52,6 +52,7 @@ def verify_one(
     """
     if reason := why_not(prepared, expectation):
         return Skipped(prepared.problem.id, expectation.name, expectation.program.language, reason)
+    prepared = prepared.for_jury(expectation.program)
     reports: dict[tuple[Program, bool], Report] = {}
     outcomes, problem = [], prepared.problem
     named = (group for group in problem.root.groups() if group.name in dict(expectation.groups))

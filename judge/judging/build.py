@@ -28,6 +28,7 @@ from judge.text import decode
 
 if TYPE_CHECKING:
     from judge.languages.shortcut import Shortcut
+    from judge.solutions.drivers import Drivers, DriverSources
 
 COMPILER_LIMITS = Limits(time=30, memory=2048 * MIB, output=512 * MIB)
 _MESSAGE_BYTES = 16 << 10
@@ -36,8 +37,14 @@ _DATE = 10**9  # of every source: `#pragma once` knows a header by its content a
 
 class Builder:
     def __init__(
-        self, pool: Pool, hidden: list[str], languages: Languages, include: Path | None
+        self,
+        pool: Pool,
+        hidden: list[str],
+        languages: Languages,
+        include: Path | None,
+        drivers: "Drivers | None" = None,
     ) -> None:
+        self._drivers = drivers
         self._pool, self._hidden, self._languages, self._include = pool, hidden, languages, include
         self._toolchains: dict[tuple[str, ...], tuple[toolchain.Toolchain, tuple[str, ...]]] = {}
 
@@ -52,7 +59,7 @@ class Builder:
     ) -> Executable:
         """Raises CompileError, or Unsupported where the language is not installed.
 
-        `included` adds the problem's own files to it. `anew` compiles it even if it is cached.
+        `included` adds the problem's driver and files. `anew` compiles it even if it is cached.
         """
         language, instruments = adapt(self._languages.named(solution.language), variant)
         dropped: list[str] = []
@@ -74,6 +81,9 @@ class Builder:
             return built._replace(warnings=f"{note}\n{built.warnings}".strip())
         return built
 
+    def driver(self, language: str) -> "DriverSources | None":
+        return self._drivers.of(self._languages.named(language)) if self._drivers else None
+
     def _build(
         self,
         solution: Solution,
@@ -90,7 +100,8 @@ class Builder:
             found = toolchain.find(language)
             self._toolchains[identity] = found, access.readable(found.readable, self._hidden)
         tools, readable = self._toolchains[identity]
-        staged = stage(solution, language, self._include if included else None)
+        driver = self.driver(solution.language) if included else None
+        staged = stage(solution, language, self._include if included else None, driver)
         staged.files.update(instruments)
         if variant is Variant.DEBUG:
             notes = variants.debug_warnings(language, staged)
@@ -114,6 +125,8 @@ class Builder:
             renamed=staged.renamed,
             sources=staged.own,
             debug=variant is Variant.DEBUG,
+            own_main=staged.own_main,
+            driver=driver,
         )
         toolchain_key = (language.build, language.env, language.readable, tools.stamp)
         content = (part for name in sorted(staged.files) for part in (name, staged.files[name]))
@@ -127,7 +140,9 @@ class Builder:
             folder = cache.folder("build", key, fill)
         except BuildFailed as error:  # a warning may be the cause
             text = "\n".join((*_slips(draft, staged, error), str(error), *staged.warnings))
-            raise BuildFailed(text, error.status, error.said, error.names_a_line) from None
+            failure = BuildFailed(text, error.status, error.said, error.names_a_line)
+            failure.shown, failure.driver_files = str(error), staged.driver
+            raise failure from None
         warnings = "\n".join((*staged.warnings, draft.tidy(_diagnostics(folder)))).strip()
         return draft._replace(folder=folder, readable=(*readable, str(folder)), warnings=warnings)
 
@@ -148,6 +163,13 @@ class Builder:
 
         own, run = quirks.of(draft.language), functools.partial(self._run, draft, ticket)
         read = compiler.outside_files(draft.language, own.may_read_unlisted)
+        for name in staged.checked:
+            run(
+                [word.replace("{main}", name) for word in own.build_command(staged)],
+                staged.files,
+                out,
+                (),
+            )
         headers = None
         if shortcuts.enabled():
             request = ShortcutRequest(draft.name, staged, toolchain_key, read, run, precompile)
@@ -212,7 +234,9 @@ def _slips(draft: Executable, staged: Staged, failure: BuildFailed) -> list[str]
 
     own = quirks.of(draft.language)
     files = slips.sources(own, ((name, staged.files[name]) for name in staged.own))
-    sentences = own.explain_failed_build(decode(failure.said), files)
+    said, driver = decode(failure.said), draft.driver
+    misfits = driver.driving.explain(said, driver.side, files) if driver else []
+    sentences = misfits or own.explain_failed_build(said, files)
     return [draft.tidy(sentence.encode(errors="replace")) for sentence in sentences]
 
 

@@ -6,7 +6,7 @@ import re
 import shutil
 from collections.abc import Iterable
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from judge.languages import placeholders
 from judge.languages.sources import LIBRARY
@@ -15,6 +15,11 @@ from judge.model import GRACE, MIB, GivenFile, Limits
 from judge.sandbox.client import Sandbox
 from judge.sandbox.spec import RunSpec
 from judge.text import decode
+
+if TYPE_CHECKING:
+    from judge.solutions.drivers import DriverSources
+else:  # so that its field needs no quotes; see judge.model
+    DriverSources = object
 
 _STACK = 1024 * MIB  # enough for a debug build
 
@@ -36,6 +41,8 @@ class Executable(NamedTuple):
     renamed: tuple[tuple[str, str], ...] = ()
     sources: tuple[str, ...] = ()  # the user's own, in `folder`
     debug: bool = False
+    own_main: str = ""  # as in Staged
+    driver: DriverSources | None = None  # what starts it, if it is a function
 
     @property
     def main(self) -> str:

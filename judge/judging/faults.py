@@ -32,13 +32,27 @@ class Diagnosis(NamedTuple):
 
 def diagnose(program: Executable, run: RunResult, ruling: Ruling, folder: Path) -> Diagnosis:
     """Finds the fault behind a ruling, if there is one. `folder` is where the run took place."""
+    found = _diagnose(program, run, ruling, folder)
+    if not program.driver or ruling.verdict is Verdict.JE:
+        return found
+    from judge.judging import driver_faults
+
+    sentences = driver_faults.on_run(program, ruling.verdict, _stderr(program, run), found.fault)
+    message = "\n".join((found.ruling.message, *sentences))
+    return found._replace(ruling=found.ruling._replace(message=message))
+
+
+def _stderr(program: Executable, run: RunResult) -> str:
+    said = decode(run.stderr).replace(f"{program.folder}/", "")
+    return "\n".join(map(_shortened, said.split("\n")))
+
+
+def _diagnose(program: Executable, run: RunResult, ruling: Ruling, folder: Path) -> Diagnosis:
     if program.debug and (remark := _remark(program, run, ruling)):
         ruling = ruling._replace(message=f"{ruling.message}\n{remark}")
     if ruling.verdict not in (Verdict.RE, Verdict.WA) or run.stopped:
         return Diagnosis(ruling)
-    own = quirks.of(program.language)
-    said = decode(run.stderr).replace(f"{program.folder}/", "")
-    said = "\n".join(map(_shortened, said.split("\n")))
+    own, said = quirks.of(program.language), _stderr(program, run)
     if sentence := _why_never_started(program, run, said):
         message = f"{ruling.message}\n{sentence}"
         return Diagnosis(ruling._replace(message=message), kind=FaultKind.NO_MAIN)

@@ -55,6 +55,10 @@ def _labelled(
             yield from _below(case.name, case.files)
     for name, path in problem.data:
         yield f"data:{name}", os.fspath(path)
+    if problem.drivers:
+        from judge.solutions.drivers import Drivers
+
+        yield from ((label, os.fspath(path)) for label, path in Drivers(problem, settings).files())
     if problem.include:
         yield from _below("include", problem.include)
     graders = {group.scoring.grader for group in (problem.root, *problem.root.groups())}

@@ -53,6 +53,7 @@ if TYPE_CHECKING:
     from judge.judging.prompt_rule import AnswerLines
     from judge.judging.protocols import Referee
     from judge.judging.tools import Role, ToolRun
+    from judge.solutions.drivers import Drivers
 
 
 class PreparedProblem:
@@ -72,7 +73,17 @@ class PreparedProblem:
         self._factors = self._time_factors()
         private = (problem.workspace, problem.path, problem.authoring.case_folder, cache.root())
         hidden = [str(path) for path in (*private, executor.pool.scratch.path) if path]
-        self._builder = Builder(executor.pool, hidden, self.languages, problem.include)
+        self.allowed = list(self.languages.values())  # the languages that a submission may be in
+        self.drivers: Drivers | None = None
+        if problem.limits_languages:
+            from judge.languages import allowed
+            from judge.solutions import drivers
+
+            self.allowed = allowed.languages(problem, self.languages)
+            self.drivers = drivers.Drivers(problem, self.settings)
+        self._builder = Builder(
+            executor.pool, hidden, self.languages, problem.include, self.drivers
+        )
         self._tools: dict[tuple[Program, bool], Executable] = {}
         self._tools_lock = threading.Lock()
         # Copies made by `using` share these, so a case has the same verdict when judged alone.
@@ -85,6 +96,21 @@ class PreparedProblem:
         other = copy.copy(self)
         other.problem = problem
         other._factors = other._time_factors()
+        return other
+
+    def for_jury(self, program: Program) -> PreparedProblem:
+        """Returns a copy that allows any language if this is the reference, and otherwise itself.
+
+        A course in C may well take its answers from a few lines of Python.
+        """
+        authoring = self.problem.authoring
+        brutes = (one.program for one in authoring.expectations if one.is_brute_force)
+        paths = {one.path.resolve() for one in (authoring.reference, *brutes) if one}
+        return self._in_any_language() if program.path.resolve() in paths else self
+
+    def _in_any_language(self) -> PreparedProblem:
+        other = self.using(self.problem)
+        other.allowed = list(self.languages.values())
         return other
 
     def limits(self, limits: Limits, language: str, debug: bool = False) -> Limits:
@@ -124,19 +150,28 @@ class PreparedProblem:
     ) -> Executable:
         """Compiles a solution in the sandbox, unless the cache has the build.
 
-        `included` adds the files that the problem supplies to every submission. Raises CompileError
-        if the solution is at fault, JudgingError if the toolchain is broken, and Unsupported if it
-        is not installed.
+        `included` makes it a submission: it must be in a language that is allowed, and gets the
+        problem's driver and files. Raises CompileError if the solution is at fault, JudgingError
+        if the toolchain or the driver is broken, and Unsupported if it is not installed.
         """
         if solution.fault:
             raise CompileError(solution.fault)
+        language = self.languages.named(solution.language)
+        if included and language not in self.allowed:
+            from judge.languages import allowed
+
+            raise CompileError(allowed.refusal(language, self.allowed))
         try:
             return self._builder.build(solution, variant, ticket, included, precompile)
         except BuildFailed as failure:
             from judge.judging import selftest
 
-            language = self.languages.named(solution.language)
             selftest.check_compiler(self._builder, language, failure, ticket)
+            if included and (driver := self._builder.driver(language.name)):
+                from judge.judging import driver_faults
+
+                build = functools.partial(self._builder.build, variant=variant, ticket=ticket)
+                driver_faults.check_build(driver, language, failure, build)
             raise
 
     def build_once(self, solution: Solution) -> Executable:
@@ -202,6 +237,8 @@ class PreparedProblem:
             judge = functools.partial(self._judge_cases, built, options)
             Schedule(self.executor, ticket, cases, walk, judge, progress).run(jobs)
             self._check_runtime(solution, walk, ticket)
+            if built.driver:
+                report = self._check_driver(built, report, walk, options, ticket)
         except CompileError as error:
             return report._replace(verdict=Verdict.CE, message=str(error))
         except (JudgingError, OSError, MemoryError) as error:
@@ -235,7 +272,7 @@ class PreparedProblem:
                     solution = function_checker.with_caller(solution)
                 try:
                     included = role == "reference"  # the one tool that is also a solution
-                    built = self.build(solution, included=included)
+                    built = self._in_any_language().build(solution, included=included)
                 except CompileError as error:
                     raise tools.build_error(program, role, error) from None
                 if is_function:
@@ -289,6 +326,32 @@ class PreparedProblem:
             except JudgingError:
                 walk.cases.clear()  # they say nothing about the solution
                 raise
+
+    def _check_driver(
+        self, built: Executable, report: Report, walk: Walk, options: Options, ticket: Ticket
+    ) -> Report:
+        """Raises JudgingError if a case failed because the driver is broken.
+
+        An outsider does not see the message of a secret case. So what the sources alone show is
+        added to the report's warnings.
+        """
+        from judge.judging import driver_faults
+
+        if not (failed := next((c for c in walk.cases if c.verdict is not Verdict.AC), None)):
+            return report
+
+        def judge(stand_in: Solution) -> CaseResult:
+            cases = [case for case in self.problem.cases if case.name == failed.name]
+            alone = self._builder.build(stand_in, options.variant, ticket)
+            return self._judge_cases(alone, options, cases, ticket)[0]
+
+        try:
+            driver_faults.check_run(built, failed, judge)
+        except JudgingError:
+            walk.cases.clear()  # they say nothing about the solution
+            raise
+        notes = driver_faults.on_sources(built) if options.for_outsider else []
+        return report._replace(warnings="\n".join(filter(None, (report.warnings, *notes))))
 
     def _judge_cases(
         self, built: Executable, options: Options, cases: list[Case], ticket: Ticket

@@ -33,6 +33,8 @@ class BuildFailed(CompileError):
         super().__init__(text)
         self.status, self.said = status, said
         self.names_a_line = names_a_line  # of a source, which the compiler has therefore read
+        self.shown = text  # the compiler's message alone, where `text` adds the judge's words
+        self.driver_files: tuple[str, ...] = ()  # those of the build that are not the solution's
 
 
 class NothingBuilt(JudgingError):

@@ -131,6 +131,10 @@ class Staged(NamedTuple):
     renamed: tuple[tuple[str, str], ...]  # our name for a file, and the user's
     warnings: tuple[str, ...]
     own: tuple[str, ...]  # the solution's sources, without the problem's files
+    own_main: str = ""  # the solution's main file, which is `main` unless a driver starts it
+    driver: tuple[str, ...] = ()  # the driver's files
+    flags: tuple[str, ...] = ()  # more for the compiler
+    checked: tuple[str, ...] = ()  # files on which the build's command is run too, as its {main}
 
     def shown(self, key: str) -> str:
         """A file's name as its owner knows it: from the solution's folder, or its library's."""

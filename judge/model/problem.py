@@ -173,6 +173,11 @@ class Problem(NamedTuple):
         """The programs that have a say in a verdict."""
         return (*self.checkers, self.interactor) if self.interactor else self.checkers
 
+    @property
+    def limits_languages(self) -> bool:
+        """Whether any language may be refused; `languages/allowed.py` says which."""
+        return bool(self.drivers or self.languages or self.set_languages)
+
     def verdict_rules(self) -> object:
         """Collects the settings that can change a verdict or a score, for a manifest's digest.
 

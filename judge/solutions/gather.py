@@ -38,9 +38,9 @@ def _gather(program: Program, problem: Problem, settings: Settings, finder: Find
     if finder.is_folder:
         from judge.solutions.project import Project
 
-        draft = Project(program, problem, settings.languages, finder).solution()
+        draft = Project(program, problem, settings, finder).solution()
     elif finder.path.is_file():
-        draft = _lone_file(program, settings, finder)
+        draft = _lone_file(program, problem, settings, finder)
     else:
         raise UsageError("no such file; check the path", program.path)
     prefix = f"{finder.path.name}/" if finder.is_folder else ""
@@ -55,9 +55,13 @@ def _gather(program: Program, problem: Problem, settings: Settings, finder: Find
     )
 
 
-def _lone_file(program: Program, settings: Settings, finder: Finder) -> Solution:
+def _lone_file(program: Program, problem: Problem, settings: Settings, finder: Finder) -> Solution:
     main = finder.top / finder.path.name
     language = settings.languages.choose(program, [main.key])
+    if problem.limits_languages and not (program.language or program.tool):
+        from judge.languages import allowed
+
+        language = (*allowed.for_file(main.key, problem, settings.languages), language)[0]
     draft = Solution(main.key, language.name, main.key)
     if finder.sent and finder.path.is_symlink() and not finder.allows(finder.path):
         return draft._replace(fault=f"{main.key} is a link to a file that is no source")

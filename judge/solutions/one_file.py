@@ -9,6 +9,7 @@ from judge.languages.table import Language
 from judge.model import Problem, Program, Solution
 from judge.names import size_text
 from judge.solutions import gather, staging
+from judge.solutions.drivers import Drivers
 
 SITE_LIMIT = 64 * 1024
 
@@ -21,14 +22,30 @@ class OneFile(NamedTuple):
 def bundle(program: Program, problem: Problem) -> OneFile:
     rules = settings.load(problem.workspace)
     solution = gather.gather(program, problem, rules)
+    language = rules.languages.named(solution.language)
+    theirs = _files_of_driver(problem, rules, language)
+    files = {
+        key: text
+        for key, text in solution.files.items()
+        if key == solution.main or key.rpartition("/")[2] not in theirs
+    }
+    built = tuple(key for key in solution.built if solution.folder + key in files)
     try:
-        source, warnings = join(solution, rules.languages.named(solution.language))
+        source, warnings = join(solution._replace(files=files, built=built), language)
     except CompileError as error:
         raise UsageError(str(error), program.path) from None
+    warnings = [one for one in warnings if one.partition(" ")[0].strip('"<>') not in theirs]
     if len(source) > SITE_LIMIT:
         size = size_text(len(source))
         warnings.append(f"it comes to {size}, and many sites refuse over {size_text(SITE_LIMIT)}")
     return OneFile(source, warnings)
+
+
+def _files_of_driver(problem: Problem, rules: settings.Settings, language: Language) -> set[str]:
+    """The headers and modules that come with the driver. The site has them, so they stay out."""
+    if not problem.drivers or not (driver := Drivers(problem, rules).of(language)):
+        return set()
+    return driver.side.files.keys() - {driver.side.main}
 
 
 def join(solution: Solution, language: Language) -> OneFile:

@@ -22,6 +22,8 @@ def whole_solutions(problem: Problem, settings: Settings) -> list[Expectation]:
 def owners(programs: list[Program], problem: Problem, settings: Settings) -> dict[Path, Path]:
     """Maps each program that cannot start, and that another one uses, to that other one."""
     helpers = {one.path for one in programs if not can_start(one.path, settings)}
+    if problem.drivers:
+        helpers -= _called_by_driver(helpers, problem, settings)
     found: dict[Path, Path] = {}
     # Those that can start come first. What their parts use is then known, and not read again.
     for program in sorted(programs, key=lambda one: one.path in helpers) if helpers else ():
@@ -30,6 +32,19 @@ def owners(programs: list[Program], problem: Problem, settings: Settings) -> dic
                 if path != program.path and path in helpers:
                     found.setdefault(path, program.path)
     return found
+
+
+def _called_by_driver(paths: set[Path], problem: Problem, settings: Settings) -> set[Path]:
+    """Those that are solutions, though they start no program."""
+    from judge.solutions.drivers import Drivers
+
+    drivers = Drivers(problem, settings)
+    return {
+        path
+        for path in paths
+        for language in settings.languages.for_file(path.name)
+        if drivers.provided_by(language, read_text(path))
+    }
 
 
 def can_start(path: Path, settings: Settings) -> bool:

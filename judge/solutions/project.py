@@ -3,9 +3,10 @@
 import os
 import re
 
-from judge.languages import quirks
+from judge.languages import allowed, quirks
+from judge.languages.settings import Settings
 from judge.languages.sources import Place
-from judge.languages.table import Language, Languages
+from judge.languages.table import Language
 from judge.model import Problem, Program, Solution
 from judge.solutions import main_file, staging
 from judge.solutions.finder import Finder
@@ -17,8 +18,9 @@ _QUOTED_NAME = rb"""(?<![^"'/\\\n])[^"'/\\\n]++(?=["'])"""  # the last part of a
 
 class Project:
     def __init__(
-        self, program: Program, problem: Problem, languages: Languages, finder: Finder
+        self, program: Program, problem: Problem, settings: Settings, finder: Finder
     ) -> None:
+        languages = settings.languages
         self._program, self._problem, self._languages = program, problem, languages
         self._finder, self._name = finder, finder.path.name
         if program.tool:
@@ -33,6 +35,13 @@ class Project:
             for language in (named or languages.for_file(file.key))[:1]
             if language.owns(file.key) and file.key not in program.apart
         }
+        if problem.limits_languages and not (program.tool or named):
+            self._sources = self._in_allowed_languages() or self._sources
+        self._driven = None
+        if problem.drivers and not program.tool:
+            from judge.solutions.driven_files import DrivenFiles
+
+            self._driven = DrivenFiles(self._sources, problem, settings, finder)
         ordinary = [file for file in self._files if not main_file.is_aside(file, problem.id)]
         sifted = not program.tool and any(file in self._sources for file in ordinary)
         finder.listed = ordinary if sifted else self._files
@@ -44,8 +53,8 @@ class Project:
         found = self._entry() or self._candidates()
         main, language, finder = found[0], self._sources[found[0]], self._finder
         finder.roots, finder.warnings = {}, {}  # they were the other candidates'
-        # A problem's driver, or a tool's own code, may use any file in ways that we cannot see.
-        whole = self._program.tool or self._has_driver(language)
+        # A package's included program, or a tool, may use any file in ways that we cannot see.
+        whole = self._program.tool or self._includes_a_program(language)
         if len(found) > 1 and not (whole and {self._sources[f] for f in found} == {language}):
             return self._ambiguous(found)
         if len(found) > 1 and self._program.tool:
@@ -54,6 +63,8 @@ class Project:
 
         own = quirks.of(language)
         built = own.compiled_with(main, [file for file in self._sources if file != main], finder)
+        if self._driven:
+            built = self._driven.built_with(main, built)
         others = [file for file in finder.listed if file in self._sources and file != main]
         kept = [file for file in others if whole and language.owns(file.key)]
         finder.take_with_uses([main, *built, *kept], main, own)
@@ -64,11 +75,22 @@ class Project:
             data = [file.key for file in self._files if staging.is_data(file.key, language)]
         elif not whole:
             self._warn_of_data(language)
-            self._warn_of_tests(main, language)
+            if not (self._driven and self._driven.candidates()):
+                self._warn_of_tests(main, language)
         keys = tuple(file.key for file in built)
         return Solution(self._name, language.name, main.key, built=keys, data=tuple(data))
 
+    def _in_allowed_languages(self) -> dict[Place, Language]:
+        """The sources less those, such as a script that makes tests, which could only be CE."""
+        return {
+            file: language
+            for file in self._sources
+            for language in allowed.for_file(file.key, self._problem, self._languages)[:1]
+        }
+
     def _candidates(self) -> list[Place]:
+        if self._driven and (fitting := self._driven.candidates()):
+            return fitting
         sources, problem, finder = self._sources, self._problem, self._finder
         found = main_file.candidates(sources, problem, finder)
         if self._program.tool:  # a checker's folder may have a module with the problem's name
@@ -95,7 +117,7 @@ class Project:
     def _generated_class(self, file: Place) -> str | None:
         return quirks.of(self._sources[file]).generated_class(file.key, self._finder.read(file))
 
-    def _has_driver(self, language: Language) -> bool:
+    def _includes_a_program(self, language: Language) -> bool:
         given = staging.included(self._problem.include, language).items()
         texts = (decode(text) for key, text in given if language.owns(key))
         return any(map(quirks.of(language).starts, texts))

@@ -1,7 +1,10 @@
 """Lays a solution's files out as its build will see them. Only a problem's `include` is read."""
 
+from __future__ import annotations
+
 import posixpath
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from judge.errors import CompileError
 from judge.languages import quirks
@@ -10,13 +13,21 @@ from judge.languages.table import Language
 from judge.model import Solution
 from judge.text import is_utf16, without_mark
 
+if TYPE_CHECKING:
+    from judge.solutions.drivers import DriverSources
+
 _LEVEL = "_up_/"  # a folder round the solution, for each `..` by which it reaches out
 
 
-def stage(solution: Solution, language: Language, include: Path | None = None) -> Staged:
+def stage(
+    solution: Solution,
+    language: Language,
+    include: Path | None = None,
+    driver: DriverSources | None = None,
+) -> Staged:
     """The solution and the files that the problem adds to it, named as the language needs.
 
-    Raises CompileError.
+    Raises CompileError, or JudgingError for a driver that no solution could be built with.
     """
     if solution.fault:
         raise CompileError(solution.fault)
@@ -37,6 +48,10 @@ def stage(solution: Solution, language: Language, include: Path | None = None) -
             files[key] = own.as_compiled(key, without_mark(text), warnings)
 
     given = included(include, language)
+    if driver:
+        from judge.solutions import joining
+
+        return joining.stage(solution, files, given, driver, warnings)
     compiled = [main, *solution.built] if main else []
     alone = len(files) == 1 and not (given or solution.folder)
     names, unfindable = own.file_names(files, main, alone)
@@ -51,24 +66,41 @@ def stage(solution: Solution, language: Language, include: Path | None = None) -
     draft = Draft(files, compiled, names.get(main, main), main, solution.entry, bool(given))
     start, main_class = own.entry_point(draft, warnings)
 
-    home = _LEVEL * max((posixpath.normpath(k).split("/").count("..") for k in files), default=0)
-
-    def placed(key: str) -> str:
-        if posixpath.isabs(key):
-            raise CompileError(f"{key} lies outside the solution")
-        return posixpath.normpath(home + key)
-
-    return Staged(
-        files={placed(key): text for key, text in files.items()},
-        main=start and placed(start),
-        compiled=tuple(map(placed, compiled)),
+    staged = Staged(
+        files=files,
+        main=start,
+        compiled=tuple(compiled),
         main_class=main_class,
         data=(*solution.data, *(key for key in given if is_data(key, language))),
-        home=home,
-        roots=tuple(map(placed, dict.fromkeys((*solution.roots, ".")))) if len(files) > 1 else (),
+        home="",
+        roots=tuple(dict.fromkeys((*solution.roots, "."))) if len(files) > 1 else (),
         renamed=tuple((ours, theirs) for theirs, ours in names.items() if ours != theirs),
         warnings=tuple(warnings),
-        own=tuple(placed(key) for key in files if key not in given and key not in solution.data),
+        own=tuple(key for key in files if key not in given and key not in solution.data),
+        own_main=start,
+    )
+    return placed(staged)
+
+
+def placed(staged: Staged) -> Staged:
+    """Takes a layout whose paths start from the solution's folder, and gives it its `home`."""
+    ups = (posixpath.normpath(key).split("/").count("..") for key in staged.files)
+    home = _LEVEL * max(ups, default=0)
+
+    def moved(key: str) -> str:
+        if posixpath.isabs(key):
+            raise CompileError(f"{key} lies outside the solution")
+        return key and posixpath.normpath(home + key)
+
+    return staged._replace(
+        files={moved(key): text for key, text in staged.files.items()},
+        main=moved(staged.main),
+        compiled=tuple(map(moved, staged.compiled)),
+        home=home,
+        roots=tuple(map(moved, staged.roots)),
+        own=tuple(map(moved, staged.own)),
+        own_main=moved(staged.own_main),
+        driver=tuple(map(moved, staged.driver)),
     )
 
 

@@ -45,3 +45,15 @@ def test_the_page_shows_only_the_test_that_fails(ws, monkeypatch):
         page = owner.get(address).text
     assert "Test 2 of 3 is the first that fails" in page
     assert "30 40" in page and "555 6" not in page
+
+
+def test_the_form_offers_only_the_languages_allowed(ws):
+    ws.spec("driver: {py: t/main.py}\n")
+    ws.write("problems/t/main.py", "from solution import add\nprint(add(2, 3))\n")
+    ws.case()
+    with serving(ws) as server:
+        owner = server.owner()
+        offered = re.findall(r'<option value="(\w+)"', owner.get("/problems/t").text)
+        assert "python" in offered and set(offered) <= {"python", "pypy"}
+        sent = owner.form("/problems/t/submit", code="add = int.__add__", language="python")
+        wait_until(lambda: "Accepted" in owner.get(sent.headers["location"]).text)

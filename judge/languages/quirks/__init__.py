@@ -31,6 +31,7 @@ if TYPE_CHECKING:
     from judge.inputs.traits import Attack
     from judge.languages.attacks import Target
     from judge.languages.crashes import Crash
+    from judge.languages.driving import Driving
     from judge.languages.mutations import Mutations
     from judge.languages.sampling import Sampler, WorkCounter
     from judge.languages.shortcut import Shortcut, ShortcutRequest
@@ -152,6 +153,10 @@ class Quirks(ABC):
             start = draft.entry if draft.entry in draft.compiled else (*named_main, start)[0]
         return start, draft.entry or "Main"
 
+    def driving(self) -> Driving | None:
+        """How a submission is joined to a problem's driver, if the language can have one."""
+        return None
+
     # Building
 
     def build_command(self, staged: Staged, flags: Iterable[str] = ()) -> list[str]:
@@ -159,7 +164,7 @@ class Quirks(ABC):
 
         The flags go just before the sources, so that a user's own command gets them too.
         """
-        words, flags = self.language.build, [*flags, *self.search_flags(staged)]
+        words, flags = self.language.build, [*flags, *staged.flags, *self.search_flags(staged)]
         if "{sources}" not in words and "{main}" in words:
             at = words.index("{main}")
             return [*words[:at], *flags, *words[at:]]

@@ -65,7 +65,8 @@ async def _stream(visit: Visit) -> AsyncIterator[str]:
 
     while not site.stopping.is_set() and is_let_in():
         new = contest.view(viewer)
-        changes = functools.partial(_lines, old, new, contest.catalog.languages)
+        languages = contest.catalog.languages_of(new.set.problems)
+        changes = functools.partial(_lines, old, new, languages)
         text = await visit.in_turn("the feed's events", changes)
         if text or new.now > written + _KEEP_ALIVE:
             yield text or "\n"

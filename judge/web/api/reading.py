@@ -84,4 +84,5 @@ def member(visit: Visit) -> Response:
 def _members(visit: Visit) -> Iterator[Json]:
     if not (members := objects.COLLECTIONS.get(visit.path_part("kind"))):
         raise HTTPException(404, "there is no such endpoint; `access` lists them")
-    return members(view_of(visit), visit.contest.catalog.languages)
+    catalog = visit.contest.catalog
+    return members(view_of(visit), catalog.languages_of(catalog.set.problems))

@@ -54,6 +54,9 @@ def show(visit: Visit, status: int = 200, **values: Any) -> Response:
     found, view = problem(visit), visit.view
     if earlier := _solution_to_edit(visit):
         visit.fields |= {"code": _first_source(own_files(earlier)), "language": earlier.language}
+    languages = visit.contest.catalog.languages_of([found])
+    only = list(languages) if len(languages) == 1 else []
+    likely = [visit.field("language"), *(one.language for one in view.own), *only]
     page = {
         "problem": found,
         "statement": statement.of(found).html,
@@ -62,8 +65,8 @@ def show(visit: Visit, status: int = 200, **values: Any) -> Response:
         "interactions": material.interactions(found),
         "attachments": material.downloads(found),
         "data": material.data_names(found),
-        "languages": visit.contest.catalog.languages,
-        "language": visit.field("language") or (view.own[0].language if view.own else ""),
+        "languages": languages,
+        "language": next((name for name in likely if name in languages), ""),
         "recent": [one for one in view.own if one.problem == found.id][:_RECENT],
         "here": f"/problems/{quote(found.id)}",
         "ran": None,

@@ -87,6 +87,7 @@ def measure(prepared: PreparedProblem, one: Expectation, cap: float, progress: P
     stopped or sat idle is not repeated, since its time says nothing more.
     """
     options = Options(every_case=True, jobs=1, cap=cap, give_up=lambda result: result.is_cut_off)
+    prepared = prepared.for_jury(one.program)
     problem, solution = prepared.problem, prepared.gather(one.program)
     report = prepared.judge(solution, options, progress).named(one.name)
     if not report.cases:
@@ -115,9 +116,9 @@ def _entrants(prepared: PreparedProblem, files: list[Path]) -> Iterator[Expectat
         for file in files
     ]
     for one in chosen or known.values():
-        languages = [
-            language.name for language in prepared.languages.for_file(one.program.path.name)
-        ]
+        allowed = prepared.for_jury(one.program).allowed
+        takers = prepared.languages.for_file(one.program.path.name)
+        languages = [language.name for language in takers if language in allowed]
         for name in languages if languages and not one.skip else [one.program.language]:
             yield one._replace(program=one.program._replace(language=name))
 

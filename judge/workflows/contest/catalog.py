@@ -78,6 +78,14 @@ class Catalog:
         """Why the set's file, as it was last saved, is not in force. It is empty if it is."""
         return self.faults.get(_THE_SET, "")
 
+    def languages_of(self, problems: Iterable[Problem]) -> dict[str, Language]:
+        """The installed languages that at least one of these problems allows."""
+        names: set[str] = set()
+        for problem in problems:
+            ready = self._ready.get(problem.id)
+            names.update([one.name for one in ready.prepared.allowed] if ready else self.languages)
+        return {name: one for name, one in self.languages.items() if name in names or not names}
+
     def reload(self, id: str, progress: Progress = silent) -> Ready:
         """Returns the problem as its files are now. Raises UsageError if they are wrong."""
         with self._loading[id]:
@@ -158,9 +166,10 @@ class Catalog:
         if not self.set.path:
             return load.load(workspace.spec(self.home, id))
         for known in self.set.problems:
-            if known.id == id:  # the set may have renamed it, and lent it a workspace
+            if known.id == id:  # the set may have renamed it, and lent it a workspace and languages
                 loaded = load.load(known.archive or known.path)
-                return loaded._replace(id=id, own_id=known.own_id, workspace=known.workspace)
+                loaded = loaded._replace(id=id, own_id=known.own_id, workspace=known.workspace)
+                return loaded._replace(set_languages=known.set_languages)
         raise UsageError(f"{id} is no longer among its problems", self.set.path)
 
     def _prepare(self, loaded: Problem, progress: Progress = silent) -> Ready:

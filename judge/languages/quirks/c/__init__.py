@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from judge.inputs.traits import Attack
     from judge.languages.attacks import Target
     from judge.languages.crashes import Crash
+    from judge.languages.driving import Driving
     from judge.languages.mutations import Mutations
     from judge.languages.shortcut import Shortcut, ShortcutRequest
     from judge.languages.slips import Source
@@ -66,6 +67,11 @@ class C(Quirks):
 
         return void_main.as_int_main(name, source, self.language.build, warnings)
 
+    def driving(self) -> Driving:
+        from judge.languages.quirks.c.driving import CDriving
+
+        return CDriving(self)
+
     def build_command(self, staged: Staged, flags: Iterable[str] = ()) -> list[str]:
         # With -I., a user's file could hide a standard header. `search_flags` finds it without.
         words = super().build_command(staged, flags)
@@ -100,7 +106,7 @@ class C(Quirks):
         if not self.language.debug_build:
             advice = "give it a `debug_build` in judge.yaml"
             warnings.append(f"{self.language.name} has no checks; {advice}")
-        if _redirects_if_local(self.masked(decode(staged.files.get(staged.main, b"")))):
+        if _redirects_if_local(self.masked(decode(staged.files.get(staged.own_main, b"")))):
             cause = "--debug defines LOCAL, so its freopen takes the place of the case's streams"
             warnings.append(f"{cause}; put that under `#ifndef ONLINE_JUDGE`")
         return warnings

@@ -18,6 +18,7 @@ from judge.languages.sources import Draft, Place, SourceTree, Staged, as_utf8
 from judge.text import decode
 
 if TYPE_CHECKING:
+    from judge.languages.driving import Driving
     from judge.languages.mutations import Mutations
     from judge.languages.shortcut import Shortcut, ShortcutRequest
     from judge.languages.slips import Source
@@ -50,6 +51,11 @@ class Java(Quirks):
         if source.isascii() or re.search(r"(?i)-encoding (?!utf)", " ".join(self.language.build)):
             return source
         return as_utf8(name, source, warnings)
+
+    def driving(self) -> Driving:
+        from judge.languages.quirks.java.driving import JavaDriving
+
+        return JavaDriving(self)
 
     def search_flags(self, staged: Staged) -> list[str]:
         is_needed = staged.roots and "-sourcepath" not in self.language.build

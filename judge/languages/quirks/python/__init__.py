@@ -15,6 +15,7 @@ from judge.languages.sources import Place, SourceTree, Staged, as_utf8
 if TYPE_CHECKING:
     from judge.inputs.traits import Attack
     from judge.languages.attacks import Target
+    from judge.languages.driving import Driving
     from judge.languages.mutations import Mutations
     from judge.languages.slips import Source
     from judge.languages.syntax import Syntax
@@ -65,6 +66,11 @@ class Python(Quirks):
 
     def is_reserved(self, stem: str) -> bool:
         return _is_standard(stem)
+
+    def driving(self) -> Driving:
+        from judge.languages.quirks.python.driving import PythonDriving
+
+        return PythonDriving(self)
 
     def search_variable(self) -> str:
         return "PYTHONPATH"

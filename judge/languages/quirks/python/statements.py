@@ -26,7 +26,7 @@ def starts(text: str) -> bool:
     source, and fails on deep nesting.
     """
     has_import = has_other = False
-    for statement in _top_level_statements(lexer.masked(text, SYNTAX)):
+    for statement in top_level_statements(lexer.masked(text, SYNTAX)):
         if statement is None or _acts(statement):
             return True
         if re.match(r"(?:import|from)\b", statement):
@@ -36,7 +36,7 @@ def starts(text: str) -> bool:
     return has_import and not has_other
 
 
-def _top_level_statements(code: str) -> Iterator[str | None]:
+def top_level_statements(code: str) -> Iterator[str | None]:
     """Each with the block under it. The last is None if the brackets do not balance."""
     start = depth = 0
     for found in re.finditer(_STATEMENT_LANDMARK, code):

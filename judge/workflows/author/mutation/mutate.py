@@ -80,6 +80,7 @@ class Mutator:
     """
 
     def __init__(self, prepared: PreparedProblem, program: Program, progress: Progress = silent):
+        prepared = prepared.for_jury(program)
         self._prepared, self._program, self._progress = prepared, program, progress
         self._solution = solution = prepared.gather(program)
         if solution.fault:
@@ -132,11 +133,13 @@ class Mutator:
 
     def _mutants_in_use(self) -> tuple[list[Mutant], LeftOut]:
         solution = self._solution
-        others = (
+        others = [
             text
             for name, text in solution.files.items()
             if name != solution.main and name not in solution.data
-        )
+        ]
+        if driver := self._prepared.build(solution).driver:
+            others += (text.encode(errors="replace") for text in driver.side.files.values())
         kept = every = mutants.mutants(self._source, self._mutations)
         names = []
         for node, own_names in unused_definitions(self._source, self._mutations, others):

@@ -206,6 +206,8 @@ def _alternatives(
     for language in prepared.languages.for_file(program.path.name):
         if found.verdict is not Verdict.TLE or language.name == found.report.language:
             continue
+        if language not in prepared.allowed:
+            continue
         try:
             other = prepared.gather(program._replace(language=language.name))
             if found.report.cases:

@@ -55,10 +55,10 @@ def profile(
         time=seconds + sampler.extra_time, memory=case.limits.memory + sampler.extra_memory
     )
     records, cut_short = _sample(prepared, built, case._replace(limits=limits), given)
-    lines = sampler.lines(records, built.folder, built.main, run_tool)
+    lines = sampler.lines(records, built.folder, built.own_main, run_tool)
     if sum(map(bool, lines)) < _LEAST_SAMPLES:
         return Profile([], "too few samples fell in its own lines")
-    source = decode((built.folder / built.main).read_bytes()).split("\n")
+    source = decode((built.folder / built.own_main).read_bytes()).split("\n")
     hottest = Counter(line for line in lines if 0 < line <= len(source)).most_common(_SHOWN)
     hot = [HotLine(line, round(n / len(lines), 3), source[line - 1].strip()) for line, n in hottest]
     method = sampler.method + (f", over its first {max(seconds, 1):.0f} s" if cut_short else "")

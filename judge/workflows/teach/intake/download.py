@@ -2,6 +2,7 @@
 
 import re
 import tempfile
+from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
@@ -9,11 +10,13 @@ from typing import NamedTuple
 from judge.errors import UsageError, short_path
 from judge.files import archive
 from judge.languages import quirks
+from judge.languages.driving import words
 from judge.languages.sources import Place, is_notebook
 from judge.languages.table import Languages
 from judge.model import MIB
 from judge.names import is_litter, natural
 from judge.solutions import main_file
+from judge.solutions.drivers import Drivers, DriverSources
 from judge.solutions.folders import is_environment
 from judge.text import decode
 
@@ -60,7 +63,10 @@ class Download:
     zip does not stop the class.
     """
 
-    def __init__(self, languages: Languages, problems: list[str], scratch: Path) -> None:
+    def __init__(
+        self, languages: Languages, problems: list[str], scratch: Path, drivers: list[Drivers]
+    ) -> None:
+        self._drivers = drivers
         self._languages, self._problems, self._scratch = languages, problems, scratch
         self._bytes_left = archive.MAX_BYTES
         self._folders: dict[Item, Path] = {}
@@ -116,12 +122,13 @@ class Download:
         return all(main_file.is_aside(Place(key, file.path), one) for one in self._problems)
 
     def starts(self, file: Item) -> bool:
-        """Whether it is a source at which a program can start."""
+        """Whether it is a source at which a program can start, or that a driver can call."""
         if file not in self._starts:
             text = self.text(file) if self.is_source(file) else ""
             self._starts[file] = bool(text.strip()) and (
                 is_notebook(file.name)
                 or quirks.of(self._languages.for_file(file.name)[0]).starts(text)
+                or any(driver.provided_by(text) for driver in self._drivers_for(file))
             )
         return self._starts[file]
 
@@ -130,17 +137,53 @@ class Download:
 
         These are the files of the last attempt that can start a program, less the tests and less
         any file that another in its folder imports or includes. Neither rule leaves out them all.
+        Where there is a driver, any source may be a try at the function, even under a wrong name.
         """
-        found = [key for key, file in last_attempt(files)[0].items() if self.starts(file)]
+        last = last_attempt(files)[0]
+        driven = {f for f in last.values() if self._drivers_for(f) and self.text(f).strip()}
+        tries = driven - self._linked_parts(driven)
+        found = [k for k, f in last.items() if f in tries or (self.starts(f) and f not in driven)]
         found = [key for key in found if not self.is_aside(key, files[key])] or found
         used = set()  # by the student's own name for a file, which a site may have changed
         for key in found if len(found) > 1 else ():
-            words = re.findall(r"[\w-]+", " ".join(_USES.findall(self.text(files[key]))))
+            named = re.findall(r"[\w-]+", " ".join(_USES.findall(self.text(files[key]))))
             folder = files[key].path.parent
-            used |= {(folder, word) for word in set(words) - {Path(key).stem}}
+            used |= {(folder, word) for word in set(named) - {Path(key).stem}}
         return [
             key for key in found if (files[key].path.parent, Path(key).stem) not in used
         ] or found
+
+    def _drivers_for(self, file: Item) -> list[DriverSources]:
+        languages = self._languages.for_file(file.name) if self._drivers else []
+        found = (drivers.of(language) for drivers in self._drivers for language in languages)
+        return list(filter(None, found)) if file.path.is_file() else []
+
+    def _linked_parts(self, files: set[Item]) -> set[Item]:
+        """Finds the helpers and the test programs in languages whose files need no import.
+
+        Such a file defines nothing that a driver calls. It is a test if it uses what a neighbour
+        defines for the driver, and a helper if a neighbour uses what it defines.
+        """
+        defined, provided = {}, {}
+        used: dict[Path, set[str]] = defaultdict(set)
+        offered: dict[Path, set[str]] = defaultdict(set)
+        needs: dict[Item, set[str]] = {}
+        for file in files:
+            drivers, text = self._drivers_for(file), self.text(file)
+            if not (driving := drivers[0].driving).module:
+                code = driving.quirks.masked(text)
+                defined[file] = set(driving.definitions(code)) - {"main", "Main"}
+                provided[file] = {name for one in drivers for name in one.provided_by(text)}
+                needs[file] = words(code) - defined[file]
+                used[file.path.parent] |= needs[file]
+                offered[file.path.parent] |= provided[file]
+        return {
+            file
+            for file in defined
+            if not provided[file]
+            if needs[file] & offered[file.path.parent]
+            or (defined[file] & used[file.path.parent] and not self.starts(file))
+        }
 
     def text(self, file: Item) -> str:
         try:

@@ -52,7 +52,8 @@ class Intake:
 
     def __init__(self, problems: ProblemSet, prepared: list[PreparedProblem], scratch: Path):
         self._prepared, self._scratch = {one.problem.id: one for one in prepared}, scratch
-        self._download = Download(prepared[0].languages, list(self._prepared), scratch)
+        drivers = [one.drivers for one in prepared if one.drivers]
+        self._download = Download(prepared[0].languages, list(self._prepared), scratch, drivers)
         self._names = ProblemNames(problems)
         self._deadline = problems.end
 

@@ -1,13 +1,19 @@
 """Rust, whose files use one another through mod and include!."""
 
+from __future__ import annotations
+
 import re
 from collections.abc import Iterator
+from typing import TYPE_CHECKING
 
 from judge.languages import STRING
 from judge.languages.nesting import Nesting
 from judge.languages.quirks import Quirks
 from judge.languages.sources import Place, SourceTree
 from judge.languages.syntax import CHARACTER, LONG_DOUBLE, NESTED_BLOCK, SLASHES, Form, Syntax
+
+if TYPE_CHECKING:
+    from judge.languages.driving import Driving
 
 SYNTAX = Syntax(
     (
@@ -54,6 +60,11 @@ class Rust(Quirks):
             else:
                 nesting.open(found["name"] or "")
             has_path = bool(found["attribute"])
+
+    def driving(self) -> Driving:
+        from judge.languages.quirks.rust.driving import RustDriving
+
+        return RustDriving(self)
 
     def starts(self, text: str) -> bool:
         return bool(re.search(r"\bfn\s+main\s*\(", self.masked(text)))

@@ -1,12 +1,18 @@
 """Pascal, whose files use one another through `uses` and {$include}."""
 
+from __future__ import annotations
+
 import re
 from collections.abc import Iterator
+from typing import TYPE_CHECKING
 
 from judge.languages import STRING
 from judge.languages.quirks import Quirks
 from judge.languages.sources import Place, SourceTree, Staged
 from judge.languages.syntax import SLASHES, Form, Syntax
+
+if TYPE_CHECKING:
+    from judge.languages.driving import Driving
 
 
 def _forms(*, comments_nest: bool) -> tuple[Form, ...]:
@@ -27,7 +33,7 @@ SYNTAX = Syntax(
 _EXTENSIONS = (".pas", ".pp", ".inc")
 _INCLUDE = r"(?i)\{\$(?:i|include)\s+'?([^\s'}]+)"
 # A neighbour of such a name is another solution: these units come with the compiler.
-_STANDARD = ("system", "objpas", "sysutils", "math", "classes", "strutils", "strings", "crt")
+STANDARD_UNITS = ("system", "objpas", "sysutils", "math", "classes", "strutils", "strings", "crt")
 
 
 class Pascal(Quirks):
@@ -48,12 +54,17 @@ class Pascal(Quirks):
                 yield found
         clauses = re.findall(r"(?i)\buses\s([^;]*)", code)
         for unit in dict.fromkeys(re.findall(r"[\w.]+", " ".join(clauses))):
-            stems = () if unit.lower() in _STANDARD else (unit, unit.lower(), unit.upper())
+            stems = () if unit.lower() in STANDARD_UNITS else (unit, unit.lower(), unit.upper())
             for name in (stem + suffix for stem in stems for suffix in (".pp", ".pas")):
                 found = tree.search(roots, name, _EXTENSIONS)
                 if found and not tree.once(self.starts, tree.text(found)):
                     yield found
                     break
+
+    def driving(self) -> Driving:
+        from judge.languages.quirks.pascal.driving import PascalDriving
+
+        return PascalDriving(self)
 
     def starts(self, text: str) -> bool:
         return not re.match(r"""(?i)[\s"']*+unit\b""", self.masked(text))

@@ -1,12 +1,18 @@
 """JavaScript, whose files use one another through require and import."""
 
+from __future__ import annotations
+
 import re
 from collections.abc import Iterator
+from typing import TYPE_CHECKING
 
 from judge.languages import STRING, slips
 from judge.languages.quirks import Quirks
 from judge.languages.sources import Place, SourceTree
 from judge.languages.syntax import BLOCK, DOUBLE, ESCAPE, SHEBANG, SINGLE, SLASHES, Form, Syntax
+
+if TYPE_CHECKING:
+    from judge.languages.driving import Driving
 
 # A slash divides after a value, and opens a regular expression anywhere else. Only a parser can
 # tell which a `)` or `}` is the end of. The first is taken for a value and the second is not.
@@ -46,6 +52,11 @@ class JavaScript(Quirks):
             is_whole = len(string) > 2 and string[0] == string[-1]  # and not the start of `a${b}`
             if is_whole and (found := _resolve(string[1:-1], file, tree)):
                 yield found
+
+    def driving(self) -> Driving:
+        from judge.languages.quirks.javascript.driving import JavaScriptDriving
+
+        return JavaScriptDriving(self)
 
     def starts(self, text: str) -> bool:
         """Whether it does more than define things: a module exports them, and prints nothing."""
