@@ -38,7 +38,10 @@ def diagnose(program: Executable, run: RunResult, ruling: Ruling, folder: Path) 
     from judge.judging import driver_faults
 
     sentences = driver_faults.on_run(program, ruling.verdict, _stderr(program, run), found.fault)
-    message = "\n".join((found.ruling.message, *sentences))
+    lines = [found.ruling.message, *sentences]
+    if ruling.verdict is Verdict.RE:  # a table shows one line, and an exit status says less
+        lines.append(lines.pop(0))
+    message = "\n".join(lines)
     return found._replace(ruling=found.ruling._replace(message=message))
 
 

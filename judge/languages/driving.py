@@ -75,6 +75,18 @@ class Driving(ABC):
         """
         return bool(self.module) and self.module in posixpath.splitext(name)[0].split("/")
 
+    def never_run(self, code: str) -> list[tuple[int, int]]:
+        """Where the body of a submission's own `main` starts and ends. `mutate` leaves it alone."""
+        spans, start, depth = [], 0, 0
+        for found in re.finditer(r"(?<![\w.>:])(main\s*+\([^(){};]*+\)[\w\s,.]*+)?\{|[{}]", code):
+            if depth:
+                depth += -1 if found[0] == "}" else 1
+                if not depth:
+                    spans.append((start, found.start()))
+            elif found[1]:
+                start, depth = found.end(), 1
+        return spans
+
     def flaw(self, driver: Side) -> str:
         """Why no submission could be judged with this driver, to follow its name; or ""."""
         if self.module and not any(self.module in text for text in driver.files.values()):

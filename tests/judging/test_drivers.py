@@ -13,6 +13,7 @@ from judge.judging.submission import Options
 from judge.judging.variants import Variant
 from judge.languages import settings
 from judge.model import Program
+from judge.workflows.author.mutation.mutate import Mutator
 
 DRIVERS = {
     "add.h": "int add(int a, int b);\n",
@@ -166,6 +167,8 @@ def test_javascript_needs_no_export(judge, source):
 @needs("node")
 def test_a_javascript_misfit_is_named(judge):
     assert "needs `add`, which the solution" in judge({"a.js": "function plus() {}"}).message
+    broken = judge({"a.mjs": "export function add(a, b) {\n return * b }"})
+    assert broken.verdict == "CE" and broken.message.startswith("a.mjs:2")
 
 
 @needs("javac")
@@ -259,8 +262,29 @@ def test_the_reference_gets_the_driver_and_other_programs_do_not(ws, judge):
     ws.spec("driver: {python: t/main.py}\ngenerator: gen.py\ngenerate: {made: '1'}\n")
     ws.write("problems/gen.py", "print(20, 22)\n")
     ws.solution(PY, "brute.py")
-    assert ws.run("case", "generate", "t").returncode == 0
-    assert (ws.path / "cases/t/made.ans").read_text() == "42\n"
+    for driver, answer in (
+        (DRIVERS["main.py"], "42\n"),
+        (DRIVERS["main.py"] + "print(0)", "42\n0\n"),
+    ):
+        ws.write("problems/t/main.py", driver)
+        assert ws.run("case", "generate", "t").returncode == 0
+        assert (ws.path / "cases/t/made.ans").read_text() == answer
+
+
+def test_only_what_the_driver_runs_is_mutated(ws, judge, executor):
+    own_test = (
+        "def check():\n    return add(1, 2) == 3\nif __name__ == '__main__':\n    x = 1 + check()\n"
+    )
+    prepared = PreparedProblem(executor, load.load(ws.path / "problems/t.yaml"))
+    found = Mutator(prepared, Program(ws.write("a.py", PY + own_test))).run(30)
+    assert (found.killed, found.survivors, found.left_out.names) == (1, [], ["main", "check"])
+
+
+@needs("gcc")
+def test_a_list_gives_the_drivers_files(ws, judge):
+    ws.spec("driver: {c: [t/main.c, t/plus.c, t/add.h]}\n")
+    ws.write("problems/t/plus.c", C.replace("add", "plus"))
+    accepts(judge({"a.c": "int plus(int, int);\n" + C.replace("a + b", "plus(a, b)")}))
 
 
 def test_the_reference_may_be_in_any_language(ws):

@@ -7,7 +7,7 @@ from judge.model import Driver
 
 
 class Drivers(Kind[tuple[Driver, ...]]):
-    """A source file for each language."""
+    """For each language, a source file, or a list that starts with it."""
 
     def read(self, value: Value) -> tuple[Driver, ...]:
         if not value.is_mapping:
@@ -15,7 +15,7 @@ class Drivers(Kind[tuple[Driver, ...]]):
         return tuple(_driver(name, entry) for name, entry in value.mapping().items())
 
     def schema(self) -> Schema:
-        return MappingOf(ExistingPath()).schema()
+        return MappingOf(ListOf(ExistingPath())).schema()
 
 
 class LanguageNames(Kind[tuple[str, ...]]):
@@ -32,6 +32,9 @@ class LanguageNames(Kind[tuple[str, ...]]):
 
 
 def _driver(language: str, entry: Value) -> Driver:
-    if not (entry.text() and (path := ExistingPath().read(entry)).is_file()):
+    paths = ListOf(ExistingPath()).read(entry)
+    if not (paths and all(path.is_file() for path in paths)):
         raise entry.error(f"the driver for {language} must be a source file, as in add/main.c")
-    return Driver(language, path)
+    if len({path.name for path in paths}) < len(paths):
+        raise entry.error(f"the driver for {language} has two files of one name; rename one")
+    return Driver(language, paths[0], paths[1:] if entry.is_list else None)

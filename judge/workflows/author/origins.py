@@ -23,6 +23,9 @@ class Origins:
         if not prepared.problem.interactor:
             reference = reference_of(prepared.problem, prepared.settings)
         self._others = self._digests(reference, *(tool.program for tool in authoring.validators))
+        if reference and prepared.drivers:  # it makes the answers together with the reference
+            files = (path for _, path in prepared.drivers.files() if path.is_file())
+            self._others.append(list(map(cache.file_digest, files)))
         if prepared.problem.has_patterns:  # its answers are written in another way
             self._others.append(["regex"])
 

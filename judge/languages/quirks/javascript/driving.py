@@ -6,7 +6,7 @@ driver names, in the style that the file has: ES modules or CommonJS.
 
 import re
 
-from judge.languages.driving import Driving, Side, edited, runs_on_import, top_level, words
+from judge.languages.driving import Driving, Side, beside, edited, runs_on_import, top_level, words
 from judge.languages.slips import Source
 from judge.languages.sources import Staged
 
@@ -65,7 +65,15 @@ class JavaScriptDriving(Driving):
         return f"{text}\n;{write(names, [name for name in whole if name in names], code)}\n"
 
     def finished(self, staged: Staged, solution: Side, driver: Side) -> Staged:
-        return staged._replace(checked=(staged.own_main,))
+        """`node --check` passes any ES module that is called .js, so that gets a copy to check."""
+        if not re.search(_IS_ES_MODULE, self.quirks.masked(solution.files[solution.main])):
+            return staged._replace(checked=(staged.own_main,))
+        copy = beside(staged.own_main, "_solution_.mjs")
+        return staged._replace(
+            files=staged.files | {copy: staged.files[staged.own_main]},
+            renamed=(*staged.renamed, (copy.removeprefix(staged.home), solution.main)),
+            checked=(copy,),
+        )
 
     def names_missed(self, said: str, driver: Side) -> list[str]:
         imported = self.imported(driver)

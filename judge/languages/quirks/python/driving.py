@@ -17,6 +17,7 @@ _MISSED = (
     r"|^AttributeError: module 'solution' has no attribute '(\w+)'"
     r"|^TypeError: (?:\w+\.)*(\w+)\(\) (?:takes|missing|got) "
 )
+_GUARD = r"if\b.{0,20}\b__name__"
 _CALL = r"(?<![\w.])(\w++)\s*+\("
 # What a statement may do that spoils a run, the worst first.
 _EFFECTS = {
@@ -47,6 +48,10 @@ class PythonDriving(Driving):
         for module in ("solution", *re.findall(r"\bimport\s++solution\s++as\s++(\w+)", code)):
             names += re.findall(rf"(?<![\w.]){module}\.(?!__)(\w+)", code)
         return list(dict.fromkeys(names))
+
+    def never_run(self, code: str) -> list[tuple[int, int]]:
+        found = _statements(code)
+        return [(at, at + len(statement)) for at, statement in found if re.match(_GUARD, statement)]
 
     def finished(self, staged: Staged, solution: Side, driver: Side) -> Staged:
         return staged._replace(checked=(staged.own_main,))
@@ -87,14 +92,20 @@ class PythonDriving(Driving):
 
 def _functions_and_rest(code: str) -> tuple[dict[str, str], list[tuple[int, str]]]:
     """The top-level functions by name, and the statements that an import runs, with offsets."""
-    functions, rest, offset = {}, [], 0
-    for statement in filter(None, top_level_statements(code)):
+    functions, rest = {}, []
+    for offset, statement in _statements(code):
         if defined := re.match(rf"{_DEFINITION}|(\w++)\s*+=\s*+lambda\b", statement):
             functions[defined[1] or defined[2]] = statement
-        elif not re.match(r"@|if\b.{0,20}\b__name__", statement):
+        elif not re.match(f"@|{_GUARD}", statement):
             rest.append((offset, statement))
-        offset += len(statement)
     return functions, rest
+
+
+def _statements(code: str) -> Iterator[tuple[int, str]]:
+    offset = 0
+    for statement in filter(None, top_level_statements(code)):
+        yield offset, statement
+        offset += len(statement)
 
 
 def _reaching(pattern: str, functions: dict[str, str]) -> set[str]:

@@ -138,14 +138,21 @@ class Mutator:
             for name, text in solution.files.items()
             if name != solution.main and name not in solution.data
         ]
+        source, unused = bytearray(self._source), []
         if driver := self._prepared.build(solution).driver:
             others += (text.encode(errors="replace") for text in driver.side.files.values())
+            code = driver.driving.quirks.masked(source.decode("latin-1"))  # for offsets in bytes
+            for start, end in driver.driving.never_run(code):
+                source[start:end] = b"\n" * (end - start)
+                unused.append((start, end, "main"))
+        for node, own_names in unused_definitions(bytes(source), self._mutations, others):
+            unused.append((node.start_byte, node.end_byte, own_names[0]))
         kept = every = mutants.mutants(self._source, self._mutations)
         names = []
-        for node, own_names in unused_definitions(self._source, self._mutations, others):
-            outside = [one for one in kept if not node.start_byte <= one.offset < node.end_byte]
+        for start, end, name in unused:
+            outside = [one for one in kept if not start <= one.offset < end]
             if len(outside) < len(kept):
-                names.append(own_names[0])
+                names.append(name)
             kept = outside
         return kept, LeftOut(len(every) - len(kept), list(dict.fromkeys(names)))
 
