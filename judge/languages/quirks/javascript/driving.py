@@ -17,7 +17,7 @@ _IMPORT = (
     rf"\b(?:const|let|var)\s*+{_BOUND}\s*+=\s*+(?:require|await\s++import)\(\s*+{_SOLUTION}"
     rf"|\bimport\s*+(?:\*\s*+as\s++)?{_BOUND}\s*+from\s*+{_SOLUTION}"
 )
-_IS_ES_MODULE = r"""(?<![\w$.])(?:export\s*+[\w{*]|import(?:\s++\w|\s*+[{*"]))"""
+_IS_ES_MODULE = r"""(?<![\w$.])(?:export\b\s*+[\w{*]|import(?:\s++\w|\s*+[{*"]))"""
 _CALL_OF_MAIN = r"(?m:^(?:await +)?main\(\)[ \t]*+(?:;|\r?$))"
 _MISSED = (
     r"(?m)^TypeError: (?:[\w$]+\.)*([\w$]+) is not a (?:function|constructor)"
