@@ -11,6 +11,7 @@ from defusedxml import DefusedXmlException, ElementTree
 
 from judge.errors import Unsupported, UsageError, short_path
 from judge.files import cache
+from judge.formats import polygon_graders
 from judge.model import (
     TOOL_LIMITS,
     Authoring,
@@ -90,8 +91,7 @@ class _Package:
         judging = xml.findall("judging")[0].attrib
         if judging.get("run-count", "1") != "1":
             raise Unsupported("problems that run a solution twice are not supported", self._path)
-        if xml.find("files/resources/file/assets") is not None:
-            raise Unsupported("problems with grader files are not supported", self._path)
+        graders = polygon_graders.read(xml, self._file, self._path)
         root = self._root()
         interactors = self._tools("assets/interactor/source")
         names = {name.get("language"): name.get("value", "") for name in xml.findall("names/name")}
@@ -117,7 +117,11 @@ class _Package:
             file_io=("", "") if interactors else (given, written),
             stdin_too=True,
             incomplete=self._made is not None,
-            notes=(*faults, *notes) if all_samples else faults,
+            drivers=graders.drivers,
+            languages=graders.languages,
+            include=graders.include,
+            data=graders.data,
+            notes=(*faults, *graders.notes, *(notes if all_samples else ())),
             authoring=Authoring(
                 statement=statements[0] if statements else None,
                 reference=None if main is None else self._program(main),
@@ -200,7 +204,8 @@ class _Package:
     def _made_folder(self) -> Path:
         """Where missing tests and answers go: a cache entry for everything that they depend on."""
         if not self._made:
-            sources = {self._file(source.get("path")) for source in self._xml.iter("source")}
+            named = (*self._xml.iter("source"), *self._xml.findall("files/resources/file[assets]"))
+            sources = {self._file(source.get("path")) for source in named}
             files = sorted({self._path, *sources, *self._headers, *self._top.glob("tests/*")})
             digests = [cache.file_digest(file) for file in files if file.is_file()]
             self._made = cache.folder("tests", cache.digest(digests), lambda _: None)

@@ -19,6 +19,9 @@ def languages(problem: Problem, table: Languages) -> list[Language]:
     }
     found = list(table.values())
     for key, names in rules.items():
+        if key == "languages" and problem.path.is_dir():  # a package may list some that we lack
+            known = {name for one in table.values() for name in (one.name, *one.aliases)}
+            names = [name for name in names if name in known] or names
         if named := [_named(name, key, problem, table) for name in names]:
             found = [one for one in found if any(_covers(other, one, table) for other in named)]
     if not found:

@@ -97,6 +97,7 @@ def load(top: Path) -> Problem:
         windows_text=False,
         timing=None if time else _timing(settings, legacy),
         include=top / "include" if (top / "include").is_dir() else None,
+        languages=_languages(spec["languages"]),
         notes=(*data.faults, *dict.fromkeys(data.notes), *notes),
         authoring=Authoring(
             statement=statements[0] if statements else None,
@@ -109,6 +110,12 @@ def load(top: Path) -> Problem:
             interactions=interactions,
         ),
     )
+
+
+def _languages(listed: Value) -> tuple[str, ...]:
+    """The languages allowed. One that comes with a library, such as `cppgmp`, is the plain one."""
+    names = (re.sub(r"(gmp|numpy|algs4)$", "", name) for name in listed.words())
+    return () if "all" in listed.words() else tuple(dict.fromkeys(names))
 
 
 def _goal(spec: Fields, root: Group) -> Goal:
