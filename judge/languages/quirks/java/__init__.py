@@ -100,16 +100,16 @@ class NamedByClass(Quirks):
         return names, unfindable
 
     def entry_point(self, draft: Draft, warnings: list[str]) -> tuple[str, str]:
-        """The main file's class, unless only another file has a `main`, as a problem's may."""
+        """The main file's class, unless it has no `main`, or a package includes a class Main."""
         compiled, named = draft.compiled, PurePosixPath(draft.saved_as).stem
         declared = {key: classes(decode(draft.files[key])) for key in compiled}
         starters = [key for key in compiled if declared[key].mains]
         if not starters:
             return (*compiled, "")[0], draft.entry or "Main"
-        likely = (
-            k for k in starters if k == compiled[0] or PurePosixPath(k).stem.lower() == "main"
-        )
-        start = next(likely, starters[0])
+        first = [key for key in starters if key == compiled[0]]
+        called_main = [key for key in starters if PurePosixPath(key).stem.lower() == "main"]
+        likely = (*called_main, *first) if draft.has_problem_files else (*first, *called_main)
+        start = (*likely, starters[0])[0]
         found = declared[start]
         chosen = found.main(named) or PurePosixPath(start).stem
         if len(set(found.mains)) > 1 and not {named, found.public, "Main"} & set(found.mains):

@@ -9,7 +9,7 @@ from judge.judging.events import Progress
 from judge.judging.prepared import PreparedProblem
 from judge.model import SCORE_SLACK, Problem, Report, Verdict
 from judge.text import read_text
-from judge.workflows.author.export import material, settings, solutions
+from judge.workflows.author.export import included, material, settings, solutions
 from judge.workflows.author.export.data import Data, Files, dump, plain_name, subtasks
 from judge.workflows.author.export.programs import Programs, Wrapper, by_group, template
 
@@ -30,8 +30,10 @@ def files(
     found = Data(problem, legacy, programs.scores, are_told).files(flags)
     found = material.beside_cases(problem, found, legacy) | found
     found |= validator | programs.input_validators(subtasks(problem))
-    found |= _statement(problem, legacy, notes)
+    found |= _statement(problem, legacy, notes) | included.files(prepared, legacy, notes)
     about = _about(problem, legacy, flags, custom=bool(validator), scores=programs.scores)
+    if not legacy and (languages := included.languages(prepared)):
+        about["languages"] = languages
     found["problem.yaml"] = dump(about)
     if legacy:
         found |= settings.domjudge_ini(problem)

@@ -14,7 +14,7 @@ from judge.judging.prepared import PreparedProblem
 from judge.judging.submission import check_cases
 from judge.model import MIB, Comparison, Problem
 from judge.workflows.author.cases import pattern_fault
-from judge.workflows.author.export import domjudge, kattis, material, settings
+from judge.workflows.author.export import domjudge, included, kattis, material, settings
 from judge.workflows.author.export.data import Files
 from judge.workflows.author.export.programs import Programs
 from judge.workflows.author.verify import check_inputs, first_of
@@ -36,6 +36,7 @@ def export(
     problem = prepared.problem
     _check(problem, dest)
     material.check_data(problem, has_case_files=format is Format.KATTIS_2025)
+    included.check(problem, format is not Format.DOMJUDGE, format is Format.KATTIS_2025)
     faults, _, untidy = check_inputs(prepared, progress)
     if faults:
         raise UsageError(f"{faults[0]}\nA package holds only valid inputs; see `judge verify`.")

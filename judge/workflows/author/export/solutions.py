@@ -11,6 +11,7 @@ from judge.judging.events import Progress
 from judge.judging.prepared import PreparedProblem
 from judge.model import Expectation, Report, Verdict
 from judge.solutions.parts import whole_solutions
+from judge.workflows.author.export import included
 from judge.workflows.author.export.data import Files, plain_name
 from judge.workflows.author.export.programs import Programs
 
@@ -50,7 +51,8 @@ def filed(
     for own in ways.values():
         try:
             folder = _folder(prepared, own, filing, progress)
-            main, sources = programs.sources(own[0].program)
+            program = own[0].program
+            main, sources = included.fitted(prepared, program, *programs.sources(program))
             if filing.flat and any("/" in key for key in sources):
                 raise UsageError("it has files in folders, which the importer would pass over")
         except UsageError as error:
@@ -59,15 +61,19 @@ def filed(
         except CompileError as error:  # it cannot be bundled
             notes.append(f"{own[0].name} is left out: {error}")
             continue
-        # Java needs its file's name. The others keep what tells them apart.
+        # Java needs its file's name, and so does what a driver imports.
+        # The others keep what tells them apart.
         stem = plain_name(own[0].name.removesuffix(Path(own[0].name).suffix))
-        if len(sources) == 1 and not (main.endswith(".java") and main != f"{stem}.java"):
+        keeps_name = main.endswith(".java") or (problem.drivers and Path(main).stem == "solution")
+        if len(sources) == 1 and not (keeps_name and main != stem + Path(main).suffix):
             name = f"submissions/{folder}/{stem}{Path(main).suffix}"
             files[name if name not in files else name.replace(stem, f"{stem}-{len(files)}")] = (
                 sources[main]
             )
         else:
-            files |= {f"submissions/{folder}/{stem}/{key}": text for key, text in sources.items()}
+            top = f"submissions/{folder}/{stem}"
+            top += f"-{len(files)}" if any(name.startswith(f"{top}/") for name in files) else ""
+            files |= {f"{top}/{key}": text for key, text in sources.items()}
     if not any(name.startswith("submissions/accepted/") for name in files):
         notes.append("there is no accepted solution, and a package needs one")
     return files
