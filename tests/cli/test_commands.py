@@ -84,7 +84,7 @@ def test_verify_refuses_a_solution_that_is_not_there(ws):
 
 
 @needs("gcc")
-@pytest.mark.parametrize("problem", ["rubik-cycle", "guess", "two-sum"])
+@pytest.mark.parametrize("problem", ["rubik-cycle", "guess", "two-sum", "digit-sum"])
 def test_the_bundled_problems_verify(ws, problem):
     spec = CHECKOUT / f"problems/{problem}.yaml"
     result = ws.json("verify", spec, "-j1", "--time-limit", "0.5")  # each TLE costs the whole limit

@@ -1,0 +1,3 @@
+from solution import digit_sum
+
+print(digit_sum(int(input())))
