@@ -34,7 +34,7 @@ from judge.model import Authoring, Comparison, Group, InputText, Limits, Problem
 
 class SpecKeys(Section):
     title = Key(Text(), "The problem's name.", default="")
-    statement = Key(ExistingPath(), "The statement, in Markdown. `judge show` prints it.")
+    statement = Key(ExistingPath(), "The [statement](statements.md), in Markdown or TeX.")
     time_limit = Key(
         TIME_LIMIT,
         "CPU time for one case: `2`, `2.5s`, `1500ms`, `1m30s`. "

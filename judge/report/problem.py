@@ -1,11 +1,12 @@
 """Shows a problem and its cases."""
 
 import os
+import sys
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from judge.errors import short_path
+from judge.errors import short_path, warn
 from judge.judging import casefiles
 from judge.model import Case, InputText, Problem
 from judge.names import count_text, size_text
@@ -146,22 +147,32 @@ def show(problem: Problem) -> None:
     screen.show(
         [[(problem.title or problem.id, "bold"), f" ({problem.id})"], *screen.table(facts), []]
     )
-    if words := statement(problem):
-        suffix = (problem.authoring.statement or Path()).suffix.lower()
-        if suffix == ".tex":
-            from judge.formats import tex
-
-            words = tex.as_text(words)
-        if suffix == ".md":
-            screen.show_markdown(words)
-        else:
-            screen.show(screen.block(words, indent=""))
+    if problem.authoring.statement:
+        _show_statement(problem, problem.authoring.statement)
     if described := problem.authoring.input:
         screen.show(_description(described))
     for sample in samples(problem):
         screen.show(failure.section(f"Input of {sample['name']}", sample["input"]))
         screen.show(list(failure.section("Answer", sample["answer"]))[1:])
     screen.show(material.lines(problem))
+
+
+def _show_statement(problem: Problem, path: Path) -> None:
+    from judge.formats import statement as statements
+    from judge.formats.statement import to_text
+
+    if path.suffix.lower() == ".pdf":
+        screen.show(screen.block(statement(problem), indent=""))
+        return
+    found = statements.of(problem)
+    if not found.is_readable:
+        warn(f"{short_path(path)} {found.faults[0]}")
+    elif path.suffix.lower() == ".md" and sys.stdout.isatty():
+        screen.show_markdown(to_text.for_terminal(found))
+    elif path.suffix.lower() == ".tex":
+        screen.show(screen.block(to_text.plain(found), indent=""))
+    elif words := statements.as_typed(found):
+        screen.show(screen.block(words, indent=""))
 
 
 def _description(described: InputText) -> Iterator[Line]:

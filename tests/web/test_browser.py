@@ -2,11 +2,16 @@
 
 import os
 import re
+from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
 from programs import ADD, CHROMIUM, burn, needs
 from serving import make_accounts, serving, write_set
+
+from judge import web
+from judge.formats import statement
+from judge.formats.statement import to_html
 
 pytestmark = [needs(CHROMIUM), pytest.mark.usefixtures("full_sandbox")]
 STATEMENT = r"""Add two numbers $a$ and $b$, where $0 \le a, b \le 10^{18}$. <script>alert(1)</script>
@@ -205,3 +210,14 @@ def test_a_form_that_is_open_at_the_deadline_warns_of_lateness(ws, visit):
         expect(ann.locator("#deadline")).to_contain_text("1 day late")
         expect(ann.get_by_label("Your solution")).to_have_value("print(5)")
         look(ann, "homework-late")
+
+
+def test_a_number_in_a_narrow_column_keeps_its_digits(ws, browser):
+    source = ws.write("s.md", f"| a | b |\n|-|-|\n| $3200$ | {'many words ' * 60} |")
+    html = to_html.render(statement.read(ws.path / source), lambda *_: None).html
+    context = browser.contexts[0] if browser.contexts else browser.new_context()
+    with context.new_page() as page:
+        page.set_content(f"<article>{html}</article><math id=free><mn>3200</mn></math>")
+        page.add_style_tag(path=next(Path(web.__file__).parent.glob("static/*.css")))
+        narrow, free = (one.bounding_box()["width"] for one in page.locator("mn").all())
+    assert narrow == pytest.approx(free, abs=1)

@@ -75,6 +75,9 @@ def load(top: Path) -> Problem:
     input_validators, notes = _input_validators(top, constants)
     statements = sorted(top.glob("*statement/problem*.*"), key=_statement_rank)
     statements += [*top.glob("problem.pdf"), *top.glob("problem.txt")]  # where DOMjudge has it
+    for file in [file for file in statements if not file.resolve().is_relative_to(top.resolve())]:
+        statements.remove(file)
+        data.notes.append(f"{file.name} is not shown: it leads to no file of the package")
     attachments = handouts.attachments(top, data.notes)
     interactions = handouts.interactions(top, data.notes)
     return Problem(
@@ -197,7 +200,7 @@ def _title(name: Value) -> str:
 def _problemname(statements: list[Path]) -> str:
     """The title in a TeX statement, which in the legacy format may be the only one."""
     texts = (read_text(file) for file in statements if file.suffix == ".tex")
-    found = re.search(r"\\problemname\{([^\\{}$]*)\}", "".join(texts))
+    found = re.search(r"(?m)^[^%\n]*\\problemname\{([^\\{}$]*)\}", "".join(texts))
     return " ".join(found[1].split()) if found else ""
 
 

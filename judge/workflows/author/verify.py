@@ -103,6 +103,7 @@ class Verification:
                 raise UsageError(expectation.fault)
         prepared = missing.with_tests(PreparedProblem(self._executor, problem), self._progress)
         _point_out_prompts(prepared.problem)
+        _check_statement(problem)
         point_out_lax_checker(prepared)
         _point_out_windows_data(problem)
         solutions = list(whole_solutions(problem, prepared.settings))
@@ -156,6 +157,15 @@ def _point_out_prompts(problem: Problem) -> None:
             notes.append(str(UsageError(note, case.answer)))
     if notes:
         warn(f"note: {first_of(notes, 'answer')}")
+
+
+def _check_statement(problem: Problem) -> None:
+    """Warns of whatever a team would not see as the author wrote it."""
+    if (path := problem.authoring.statement) and path.suffix.lower() in (".md", ".tex"):
+        from judge.formats import statement
+
+        for fault in statement.faults(statement.read(path)):
+            warn(f"note: {UsageError(fault, path)}")
 
 
 def first_of(notes: list[str], noun: str) -> str:

@@ -12,7 +12,7 @@ from judge.inputs.inference.statement.matching import StatementReader
 from judge.inputs.validate import validate
 from judge.model import MIB, Case, Problem
 from judge.search.sources import CaseSource
-from judge.text import is_utf16, read_text
+from judge.text import is_utf16
 
 _FIRST_BYTES = 100_000  # Of the cases that the first guess is made from.
 _MOST_BYTES = 24 * MIB
@@ -34,7 +34,7 @@ def describe(problem: Problem) -> Described:
         advice = f"add a sample with `judge case add {problem.id}`"
         raise UsageError(f"has no case to guess the input's format from; {advice}", problem.path)
     statement = _readable_statement(problem)
-    reader = StatementReader(read_text(statement), statement.suffix) if statement else None
+    reader = _reader(statement) if statement else None
     guess = _accepting_all(problem, cases, reader)
     why_not_written = ""
     if not problem.authoring.case_folder:
@@ -43,7 +43,7 @@ def describe(problem: Problem) -> Described:
         why_not_written = "it has an `input` already; remove that to get this one"
     else:
         yaml_edit.set_key(problem.path, f"{_HEADING}\n{guess.yaml()}")
-    return Described(guess, len(cases), statement, why_not_written)
+    return Described(guess, len(cases), statement if reader else None, why_not_written)
 
 
 def _improves_draft(problem: Problem, cases: list[Case], guess: Guess) -> bool:
@@ -75,6 +75,17 @@ def _readable_statement(problem: Problem) -> Path | None:
         return path
     warn(f"note: {short_path(path)} is not read: {reason}")
     return None
+
+
+def _reader(path: Path) -> StatementReader | None:
+    """Reads only what the statement shows, since hidden text may hold bounds that were dropped."""
+    from judge.formats import statement
+
+    found = statement.read(path)
+    if not found.is_readable:
+        warn(f"note: {short_path(path)} {found.faults[0]}")
+        return None
+    return StatementReader(statement.as_typed(found), path.suffix)
 
 
 def _accepting_all(problem: Problem, cases: list[Case], reader: StatementReader | None) -> Guess:

@@ -3,8 +3,6 @@
 import pytest
 from programs import ADD
 
-from judge.formats import tex
-
 GROUPS = "groups: {small: {points: 30}, big: {points: 70}}\n"
 
 
@@ -141,21 +139,3 @@ def test_a_tex_statement_is_readable(ws):
         "Add two numbers, as in a+b.\n\nInput\n\n- n (1 ≤ n ≤ 10^5), and a_(i+1).\n\n    1 % 2"
         in shown
     )
-    assert "*two* numbers, as in `a+b`.\n\n## Input\n\n- $n$ ($1 \\le n" in tex.as_markdown(
-        STATEMENT
-    )
-
-
-def test_markdown_as_tex():
-    text = tex.from_markdown("## Input\n\n5% of `a_b` and $x_1$, up to 10⁹.")
-    assert text.split() == [
-        r"\section*{Input}",
-        r"5\%",
-        r"of",
-        r"\texttt{a\_b}",
-        r"and",
-        r"$x_1$,",
-        r"up",
-        r"to",
-        r"10$^{9}$.",
-    ]

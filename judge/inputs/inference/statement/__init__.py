@@ -2,7 +2,7 @@
 
 | Module | Does |
 | --- | --- |
-| `markup` | Rewrites Markdown, TeX, HTML or text in one plain form |
+| `markup` | Rewrites Markdown, HTML or text in one plain form |
 | `sections` | Finds the sentences that speak of the input, and a template of its lines |
 | `outline` | Lists the lines that the statement gives the input, and the symbols on each |
 | `matching` | Proposes layouts from the outline, and gives each variable of a format its symbol |

@@ -34,25 +34,10 @@ _SIGNS = {
     "max": r"\max",
     "l": r"\ell ℓ",
     " ": r"\, \; \: \quad \qquad",
-    "\n\n- ": r"\item",
-    "\n# Input\n": r"\InputFile",
-    "\n# Output\n": r"\OutputFile",
 }
 _MEANINGS = {sign: meaning for meaning, signs in _SIGNS.items() for sign in signs.split()}
 _WORDS_IN_MATHEMATICS = {"min", "max", "sum", "len", "and", "or", "for", "in", "if", "is", "mod"}
 
-_TEX = (
-    (r"(?<!\\)%.*", ""),
-    (rf"\\(?:sub)*(?:section|paragraph)\*?{_GROUP}", r"\n# \1\n"),
-    (r"\\begin\{(Input|Output|Constraints|Interaction)\}", r"\n# \1\n"),
-    (r"\\(?:begin|end)\{(?:verbatim|lstlisting|alltt)\}", "\n```\n"),
-    (r"\\(?:begin|end)\{[^{}]*\}", "\n\n"),
-    (rf"\\footnote{_GROUP}", r" (\1)"),
-    (r"\\verb(.)(.*?)\1", r"`\2`"),
-    (rf"``?(\\texttt{_GROUP})''?", r"\1"),  # The typewriter font quotes it already.
-    (r"``|''", '"'),
-    (r"(?<!\\)~|\\\\", " "),
-)
 _ANY_FORMAT = (
     (r"(?m)^ *~~~.*", "```"),
     (r"(?m)^ *[-*•] ", "\n- "),
@@ -83,13 +68,9 @@ _AFTER_SIGNS = (
 
 
 def plain(source: str, suffix: str) -> str:
-    """`suffix` is that of the statement's file, such as `.tex`."""
+    """`source` is HTML if `suffix` says so, and else Markdown or text, with TeX for formulas."""
     if suffix in (".html", ".htm"):
         source = _HtmlReader(source).text
-    elif suffix == ".tex":
-        for pattern, replacement in _TEX:
-            source = re.sub(pattern, replacement, source)
-        source = _with_macros_expanded(source)
     source = re.sub("[⁰¹²³⁴-⁹]+", lambda found: f"^{{{_ascii(found[0])}}}", source)
     source = re.sub("[₀-₉ᵢⱼₙₘₖ]+", lambda found: f"_{{{_ascii(found[0])}}}", source)
     source = re.sub("[\U0001d400-\U0001d7ffℎ]", lambda found: _ascii(found[0]), source)
@@ -119,14 +100,6 @@ def _ascii(text: str) -> str:
 
 def _ordinal(found: re.Match[str]) -> str:
     return " ith " + "$" * (found[0].count("$") % 2)
-
-
-def _with_macros_expanded(source: str) -> str:
-    r"""Expands those with no argument, since setters keep their bounds in `\maxn` and the like."""
-    definition = rf"\\(?:(?:re)?newcommand|def)\s*\{{?\\([A-Za-z]+)\}}?\s*{_GROUP}"
-    macros = dict(re.findall(definition, source))
-    source = re.sub(definition, "", source)
-    return re.sub(r"\\([A-Za-z]+)(?:\{\})?", lambda found: macros.get(found[1], found[0]), source)
 
 
 def _with_lost_scripts(text: str) -> str:

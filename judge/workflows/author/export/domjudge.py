@@ -17,12 +17,12 @@ import re
 import shlex
 from pathlib import Path
 
-from judge.errors import Unsupported
+from judge.errors import Unsupported, UsageError
 from judge.judging import casefiles
 from judge.judging.events import Progress
 from judge.judging.prepared import PreparedProblem
 from judge.model import SCORE_SLACK, Case, CheckerPoints, Problem, Report, Verdict
-from judge.text import decode, read_text
+from judge.text import decode
 from judge.workflows.author.export import settings, solutions
 from judge.workflows.author.export.data import Files, case_files, dump
 from judge.workflows.author.export.programs import TEMPLATES, Programs, Wrapper, template
@@ -162,17 +162,23 @@ def _statement(problem: Problem, notes: list[str]) -> Files:
     """A page that holds its own pictures, and the samples, which DOMjudge does not add."""
     import jinja2
 
-    from judge.formats import statement_html
+    from judge.formats import statement
+    from judge.formats.statement import to_html
 
     if not (path := problem.authoring.statement):
         notes.append("there is no statement")
         return {}
     if path.suffix.lower() in (".pdf", ".html"):
         return {f"problem{path.suffix.lower()}": path.read_bytes()}
-    text = read_text(path)
-    rendered = statement_html.render(text, path, lambda _, file: _embedded(file))
-    for name in rendered.missing:
-        notes.append(f"the statement's picture {name} is left out: it is a PDF, or not beside it")
+    found = statement.of(problem)
+    if not found.is_readable:
+        raise UsageError(found.faults[0], path)
+    rendered = to_html.render(found, lambda _, file: _embedded(file))
+    for name in found.picture_names():
+        if found.picture(name) not in rendered.files.values():
+            why = "it is a PDF, or not beside it"
+            notes.append(f"the statement's picture {name} is left out: {why}")
+    notes += [f"in the statement, {fault}" for fault in statement.faults(found, pictures=False)]
     if path.suffix.lower() == ".tex":
         notes.append("the statement is turned from TeX into HTML; look problem.html over")
     samples = [

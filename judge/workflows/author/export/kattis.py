@@ -1,10 +1,11 @@
 """A package in one of Kattis's formats: legacy, or 2025-09."""
 
+import os
 import re
 from pathlib import Path
 from typing import Any
 
-from judge.formats import tex
+from judge.errors import UsageError
 from judge.judging.events import Progress
 from judge.judging.prepared import PreparedProblem
 from judge.model import SCORE_SLACK, Problem, Report, Verdict
@@ -13,9 +14,8 @@ from judge.workflows.author.export import included, material, settings, solution
 from judge.workflows.author.export.data import Data, Files, dump, plain_name, subtasks
 from judge.workflows.author.export.programs import Programs, Wrapper, by_group, template
 
-_PICTURE = re.compile(
-    r"!\[[^\]]*\]\(([^)\s:]+)\)|\\(?:includegraphics|illustration)[^{]*(?:\{[\d.]+\})?\{([^}]+)\}"
-)
+# A statement with one of these is no part of a booklet, or needs a package that Kattis lacks.
+_FOREIGN_TEX = re.compile(r"(?m)^[^%\n]*\\begin\{(?:problem|document|comment)\}")
 
 
 def files(
@@ -96,28 +96,50 @@ def _about(
 
 
 def _statement(problem: Problem, legacy: bool, notes: list[str]) -> Files:
-    """The statement as TeX, with the pictures that it names. A PDF is copied as it is."""
+    """The statement as TeX, with the files that it names. A PDF is copied as it is."""
+    from judge.formats.statement import to_tex
+
     path, folder = problem.authoring.statement, "problem_statement" if legacy else "statement"
     if not path:
         notes.append("there is no statement, so the package has only the title")
     elif path.suffix.lower() == ".pdf":
         return {f"{folder}/problem.en.pdf": path.read_bytes()}
-    text, files = read_text(path) if path else "", Files()
-    for name in {one or other for one, other in _PICTURE.findall(text)} if path else ():
-        picture = (path.parent / name).resolve() if path else Path()
-        if path and picture.is_file() and picture.is_relative_to(path.parent.resolve()):
-            files[f"{folder}/{plain_name(name)}"] = picture.read_bytes()
-            text = text.replace(name, plain_name(name))
-        else:
+    text, files = _as_tex(problem, path, notes) if path else ("", {})
+    if not re.search(r"(?m)^[^%\n]*\\problemname", text):
+        text = f"\\problemname{{{to_tex.escaped(problem.title or problem.id)}}}\n\n{text}"
+    found: Files = {f"{folder}/{name}": file.read_bytes() for name, file in files.items()}
+    return found | {f"{folder}/problem.en.tex": text.encode()}
+
+
+def _as_tex(problem: Problem, path: Path, notes: list[str]) -> tuple[str, dict[str, Path]]:
+    """Gives the text, and the files that go beside it. TeX that Kattis can read is kept."""
+    from judge.formats import statement
+    from judge.formats.statement import markdown, to_tex
+
+    text, is_tex = read_text(path), path.suffix.lower() == ".tex"
+    is_kept = is_tex and not _FOREIGN_TEX.search(text)
+    found = statement.of(problem)
+    if not found.is_readable and not is_kept:
+        raise UsageError(found.faults[0], path)
+    if not is_tex:
+        found = markdown.read(path)
+    files, names = {}, {}
+    for name in found.picture_names():
+        if not (picture := found.picture(name)):
             notes.append(f"the statement's picture {name} is not beside it, so it is left out")
-    is_tex = bool(path and path.suffix.lower() == ".tex")
-    if is_tex and "\\begin{problem}" in text:  # Polygon's macros
-        text, is_tex = tex.as_markdown(text), False
-        notes.append("the statement is rewritten without Polygon's macros; look it over")
-    text = text if is_tex else tex.from_markdown(text)
-    if "\\problemname" not in text:
-        text = f"\\problemname{{{tex.escaped(problem.title or problem.id)}}}\n\n{text}"
-    return files | {f"{folder}/problem.en.tex": text.encode()}
+        elif is_kept and f"{{{name}}}" not in text:  # a macro or another file gives its name
+            files[picture.relative_to(path.parent.resolve()).as_posix()] = picture
+        else:
+            names[name] = plain_name(name.removesuffix(picture.suffix) + picture.suffix)
+            files[names[name]] = picture
+            text = text.replace(f"{{{name}}}", f"{{{names[name]}}}")
+    if is_kept:
+        included = {os.path.normpath(name): path.parent / name for name in found.included}
+        return text, files | {n: f for n, f in included.items() if not n.startswith(("/", ".."))}
+    if is_tex:
+        notes.append("the statement is rewritten without its own macros; look it over")
+    notes += [f"in the statement, {fault}" for fault in found.faults]
+    return to_tex.write(found, names), files
 
 
 def _folder(report: Report, legacy: bool) -> str:

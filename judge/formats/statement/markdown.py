@@ -1,0 +1,170 @@
+"""Reads Markdown, with tables and mathematics. HTML in it is only text, but a comment is hidden."""
+
+import functools
+import re
+from pathlib import Path
+from urllib.parse import unquote
+
+from markdown_it import MarkdownIt
+from markdown_it.rules_block import StateBlock
+from markdown_it.rules_inline import StateInline
+from markdown_it.tree import SyntaxTreeNode
+
+from judge.formats.statement.tree import Node, Part, Statement, as_blocks
+from judge.text import read_text
+
+_COMMENT_START = re.compile(r"(?<!\\)<!--")
+_LINK_AS_COMMENT = re.compile(r"(?m)^ {0,3}\[[^\]\n]+\]: *(?:#|<>) +[(\"'].*\n?")  # [//]: # (note)
+_FORMULA = re.compile(
+    r"(?s)(?P<dollars>\${1,3})(?P<between>(?>\\text\w*\{[^{}]*\}|\\.|[^\\$`])+?)"
+    r"(?P=dollars)|\\\((?P<round>.+?)\\\)|\\\[(?P<square>.+?)\\\]"
+)
+_SIGN = re.compile(r"\\[^$]|[\^_=<>+*≤≥]")
+_CLOSERS = {"$$": "$$", "\\[": "\\]"}
+
+
+def read(path: Path) -> Statement:
+    body, faults = _parsed(read_text(path))
+    return Statement(path, body, faults)
+
+
+def without_comments(source: str) -> str:
+    """Cuts out each comment that is not in code. One that is never closed hides all the rest.
+
+    Only the parser knows what is code. So each `<!--` is tagged with its place, and the text is
+    parsed to see which tags end up in code. A comment may itself hold a backtick or a fence, so
+    that is done again after each comment that does.
+    """
+    in_code = _comments_in_code(source) if "<!--" in source else set()
+    kept, position = "", 0
+    while start := _COMMENT_START.search(source, position):
+        kept += source[position : start.start()]
+        if start.start() in in_code:
+            kept, position = kept + start[0], start.end()
+            continue
+        end = source.find("-->", start.start() + 2)
+        position = len(source) if end < 0 else end + len("-->")
+        if kept[-1:] in ("", "\n") and source.startswith("\n", position):
+            position += 1  # an empty line in its place would end a paragraph or a table
+        if re.search("`|~~~", source[start.start() : position]):
+            source, position = kept + source[position:], len(kept)
+            in_code = _comments_in_code(source)
+    return _LINK_AS_COMMENT.sub("", kept + source[position:])
+
+
+def _comments_in_code(source: str) -> set[int]:
+    tagged = _COMMENT_START.sub(lambda found: f"<!--{found.start()};", source)
+    nodes = SyntaxTreeNode(_parser().parse(tagged)).walk()
+    code = (node.content for node in nodes if node.type in ("fence", "code_block", "code_inline"))
+    return {int(place) for text in code for place in re.findall(r"<!--([0-9]{1,9});", text)}
+
+
+@functools.lru_cache(64)
+def _parsed(source: str) -> tuple[Node, list[str]]:
+    visible = without_comments(source)
+    body = Node("body", as_blocks(_children(SyntaxTreeNode(_parser().parse(_with_bars(visible))))))
+    is_unclosed = without_comments(f"{source}\n\n.") == visible
+    return body, ["a comment has no `-->`, so all that follows it is hidden"] * is_unclosed
+
+
+def _with_bars(source: str) -> str:
+    """Escapes each bar of a formula in a table, as in `$|s|$`, since it would end the cell."""
+
+    def escaped(found: re.Match[str]) -> str:
+        is_in_one_cell = found[0].count("|") % 2 == 0 and _is_mathematics(found)
+        return re.sub(r"(?<!\\)\|", r"\\|", found[0]) if is_in_one_cell else found[0]
+
+    lines = source.split("\n")
+    for token in _parser().parse(source) if "|" in source else ():
+        for number in range(*token.map) if token.type == "tr_open" and token.map else ():
+            lines[number] = _FORMULA.sub(escaped, lines[number])
+    return "\n".join(lines)
+
+
+def _parser() -> MarkdownIt:
+    parser = MarkdownIt("commonmark", {"html": False}).enable("table")
+    parser.inline.ruler.before("escape", "formula", _formula)
+    parser.block.ruler.before("table", "display", _display, {"alt": ["paragraph"]})
+    return parser
+
+
+def _formula(state: StateInline, silent: bool) -> bool:
+    """The parser's rule for a formula within a paragraph."""
+    found = _FORMULA.match(state.src, state.pos, state.posMax)
+    if not found or not _is_mathematics(found):
+        return False
+    if not silent:
+        kind = "display" if found["square"] or found["dollars"] == "$$" else "formula"
+        state.push(kind, "", 0).content = found["between"] or found["round"] or found["square"]
+    state.pos = found.end()
+    return True
+
+
+def _is_mathematics(found: re.Match[str]) -> bool:
+    r"""Tells a formula from two prices, as in `$5 or $6`, and from brackets, as in `a\[i\]`."""
+    before, after = found.string[: found.start()][-1:], found.string[found.end() :][:1]
+    if found["square"]:
+        return not before.isalnum() and before != "]" and bool(_SIGN.search(found["square"]))
+    if found["dollars"] != "$":
+        return True
+    text = found["between"]
+    if text == text.strip():
+        return bool(re.search(r"[\\^_]", text)) or not (before.isdigit() or after.isdigit())
+    if before.isdigit() or after.isdigit() or not text.strip():
+        return False
+    has_words = len(text.split()) > 1 and re.search(r"[^\W\d]{2}", text)
+    is_lone_word = text.strip() in ("and", "or")
+    return bool(_SIGN.search(text)) or not (has_words or is_lone_word or text[0].isdigit())
+
+
+def _display(state: StateBlock, first: int, end: int, silent: bool) -> bool:
+    """The parser's rule for a formula on lines of its own, some of which may look like a list's."""
+
+    def line(number: int) -> str:
+        return state.src[state.bMarks[number] + state.tShift[number] : state.eMarks[number]]
+
+    closer = _CLOSERS.get(line(first)[:2])
+    if not closer or state.sCount[first] - state.blkIndent >= 4 or line(first).startswith("$$$"):
+        return False
+    text = ""
+    for number in range(first, end):
+        text += f"{line(number)}\n"
+        formula, closed, rest = text[2:].partition(closer)
+        if rest.strip() or not line(number).strip():
+            return False
+        if closed:
+            if not silent:
+                state.push("display", "", 0).content = formula
+                state.line = number + 1
+            return True
+    return False
+
+
+def _children(node: SyntaxTreeNode) -> list[Part]:
+    return [part for child in node.children for part in _parts(child)]
+
+
+def _parts(node: SyntaxTreeNode) -> list[Part]:
+    children = _children(node)
+    match node.type:
+        case "text" | "text_special":
+            return [node.content]
+        case "softbreak":
+            return [" "]
+        case "inline" | "thead" | "tbody":
+            return children
+        case "formula" | "display":
+            formula = Node(node.type, [re.sub(r"(?<!\\)\\\s+$", "", node.content).strip()])
+            return [Node("p", [formula]) if node.block else formula]
+        case "fence" if node.info.strip() == "math":
+            return [Node("p", [Node("display", [node.content.strip()])])]
+        case "fence" | "code_block":
+            return [Node("pre", [node.content])]
+        case "code_inline":
+            return [Node("code", [node.content])]
+        case "image":
+            return [Node("picture", children, {"name": unquote(str(node.attrs["src"]))})]
+        case "heading":
+            return [Node("h2" if node.tag == "h1" else node.tag, children)]
+    attributes = {key: str(value) for key, value in node.attrs.items() if key in ("href", "start")}
+    return [Node(node.tag, children, attributes)]
