@@ -119,7 +119,7 @@ def test_the_readme_has_links_to_check():
 
 @each_page
 def test_links_lead_somewhere(page):
-    for file, anchor in LINK.findall(page.read_text()):
+    for file, anchor in LINK.findall(BLOCK.sub("", page.read_text())):
         headings = re.findall(r"(?m)^#+ (.*)", (page.parent / file).read_text(errors="replace"))
         anchors = (re.sub(r"[^\w -]", "", one.lower()).replace(" ", "-") for one in headings)
         assert anchor in ["", *anchors]
