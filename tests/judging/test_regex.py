@@ -79,6 +79,7 @@ def test_each_way_in_names_a_bad_pattern(ws):
     assert len(list((ws.path / "cases/t").glob("*.in"))) == 1
     edited = ws.run("case", "edit", "t", "1", env={"VISUAL": "sed -i s/ok/[/"})
     assert (edited.returncode, "cases/t/1.ans:1: '[' is no" in edited.stderr) == (1, True)
+    assert "cases/t/1.ans:1: '[' is no" in ws.refused("verify", "t")
     assert "cases/t/1.ans:1: '[' is no" in ws.refused("export", "t", "out")
     report = ws.submit("print(1)")
     assert (report["verdict"], "cases/t/1.ans:1: " in report["message"]) == ("JE", True)

@@ -14,7 +14,7 @@ from judge.errors import JudgeError, JudgingError, Unsupported, UsageError, shor
 from judge.formats import load, sets, workspace
 from judge.inputs.tally import Tally
 from judge.inputs.unreached import Unreached, unreached
-from judge.judging import casefiles, prompt_notes
+from judge.judging import casefiles
 from judge.judging.events import Progress, Stage, Step, silent
 from judge.judging.executor import Executor
 from judge.judging.prepared import PreparedProblem
@@ -23,6 +23,7 @@ from judge.model import Case, Expectation, Problem, Verdict, case_names
 from judge.names import count_text
 from judge.solutions.parts import whole_solutions
 from judge.text import BYTE_ORDER_MARK, is_utf16
+from judge.workflows.author.cases import answer_note, pattern_fault
 from judge.workflows.author.lax_checker import point_out_lax_checker
 
 # Precompiling a header takes as long as it saves on four builds, so it pays from five C++ files.
@@ -102,7 +103,7 @@ class Verification:
             if expectation.fault:
                 raise UsageError(expectation.fault)
         prepared = missing.with_tests(PreparedProblem(self._executor, problem), self._progress)
-        _point_out_prompts(prepared.problem)
+        _check_answers(prepared.problem)
         _check_statement(problem)
         point_out_lax_checker(prepared)
         _point_out_windows_data(problem)
@@ -147,16 +148,14 @@ def _unreached(problem: Problem, tallies: list[tuple[str, Tally]]) -> list[Unrea
     return unreached({group: one for group, one in found.items() if one}, tallies)
 
 
-def _point_out_prompts(problem: Problem) -> None:
-    """Under `prompts: ignore`, warns once of answers that seem to hold a prompt."""
-    notes = []
-    for case in problem.cases if problem.ignore_prompts else ():
-        given = casefiles.read_input(case.input, problem.windows_text)
-        answer = casefiles.read_answer(case.answer, problem.windows_text)
-        if note := prompt_notes.on_answer(problem, given, answer):
-            notes.append(str(UsageError(note, case.answer)))
-    if notes:
-        warn(f"note: {first_of(notes, 'answer')}")
+def _check_answers(problem: Problem) -> None:
+    """Raises UsageError for bad patterns, and warns once of answers that may not do as meant."""
+    faults = (pattern_fault(problem, case.answer) for case in problem.cases)
+    if text := "\n".join(filter(None, faults)):
+        raise UsageError(text)
+    notes = (answer_note(problem, case.input, case.answer) for case in problem.cases)
+    if found := list(filter(None, notes)):
+        warn(f"note: {first_of(found, 'answer')}")
 
 
 def _check_statement(problem: Problem) -> None:
