@@ -125,7 +125,7 @@ def require(name: str) -> ProblemSet:
 
 def read(path: Path) -> ProblemSet:
     keys = SetKeys(document.read(path))
-    problems = [problem._replace(set_languages=keys.languages) for problem in _problems(keys)]
+    problems = [p._replace(set_languages=keys.languages, set_path=path) for p in _problems(keys)]
     problems = list(map(_renamed, problems, namesakes.distinct_ids(problems)))
     found = ProblemSet(
         id=path.stem,

@@ -3,6 +3,9 @@
 A driver that does not compile, or that crashes, may only lack what the solution should have given
 it. So it is blamed only if it fails in the same words without the solution: in a build with an
 empty file, or in a run with a stand-in that ends at the first call.
+
+A driver may also work without the solution, if the standard library has the name that it calls.
+An empty file shows that too.
 """
 
 import functools
@@ -60,6 +63,30 @@ def check_run(
         raise JudgingError(f"{cause}:\n{alone.stderr.strip()}")
 
 
+def check_is_used(program: Executable, passes_as_much: Callable[[Solution], bool]) -> None:
+    """Raises CompileError if the solution passed its cases only because the library answered.
+
+    The empty file is judged only if the solution seems to define nothing that the driver calls.
+    """
+    driver, own = _driver(program), _own(program)
+    driving, called = driver.driving, driver.driving.called(driver.side)
+    defined = [name for file in own for name in driving.definitions(file.code) if name != "main"]
+    if driving.imported(driver.side) or called.intersection(defined):
+        return
+    try:
+        if not passes_as_much(_solution(program.language, "")):
+            return
+    except CompileError:
+        return
+    meant = filter(None, (slips.near_name(name, sorted(called)) for name in defined))
+    cause = (
+        "The solution defines nothing that the driver calls. An empty file passes the same cases, "
+        "so the standard library answered in its place. Use the name that the exercise asks for."
+    )
+    sentences = _tidied(program, driving.sentences(meant, driver.side, own))
+    raise CompileError("\n".join((*sentences, cause)))
+
+
 def on_run(program: Executable, verdict: Verdict, said: str, fault: Fault | None) -> list[str]:
     """Sentences for a failed run, whose standard error is `said`."""
     driver, own = _driver(program), _own(program)
@@ -68,6 +95,8 @@ def on_run(program: Executable, verdict: Verdict, said: str, fault: Fault | None
     if not found and own:
         top_level = driver.driving.explain_top_level(said, verdict is Verdict.TLE, own[0])
         found = [top_level] if top_level else []
+    if not found and own and verdict is not Verdict.TLE:
+        found = driver.driving.explain_results(driver.side, own[0])
     if not found and is_outside and fault and _is_in_driver(program, said):
         found = ["It failed in the driver, outside the solution's own code. Check what it returns."]
     return _tidied(program, found)
@@ -80,6 +109,7 @@ def on_sources(program: Executable) -> list[str]:
     missing = [name for name in driving.imported(driver.side) if name not in mentioned]
     found = driving.sentences(missing, driver.side, own)
     found += filter(None, (driving.explain_top_level("", False, file) for file in own[:1]))
+    found += (text for file in own[:1] for text in driving.explain_results(driver.side, file))
     return _tidied(program, found)
 
 

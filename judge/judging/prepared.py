@@ -43,7 +43,6 @@ from judge.model import (
     Tool,
     Verdict,
 )
-from judge.names import hint
 from judge.sandbox.blob import Blob
 from judge.sandbox.client import Sandbox
 from judge.solutions.gather import gather
@@ -330,23 +329,28 @@ class PreparedProblem:
     def _check_driver(
         self, built: Executable, report: Report, walk: Walk, options: Options, ticket: Ticket
     ) -> Report:
-        """Raises JudgingError if a case failed because the driver is broken.
+        """Raises JudgingError if a case failed because the driver is broken, and CompileError if
+        the driver passed without the solution.
 
         An outsider does not see the message of a secret case. So what the sources alone show is
         added to the report's warnings.
         """
         from judge.judging import driver_faults
 
-        if not (failed := next((c for c in walk.cases if c.verdict is not Verdict.AC), None)):
-            return report
-
-        def judge(stand_in: Solution) -> CaseResult:
-            cases = [case for case in self.problem.cases if case.name == failed.name]
+        def judge(name: str, stand_in: Solution) -> CaseResult:
+            cases = [case for case in self.problem.cases if case.name == name]
             alone = self._builder.build(stand_in, options.variant, ticket)
             return self._judge_cases(alone, options, cases, ticket)[0]
 
+        def passes_as_much(stand_in: Solution) -> bool:
+            return all(judge(name, stand_in).verdict is Verdict.AC for name in passed)
+
+        if passed := [case.name for case in walk.cases if case.verdict is Verdict.AC]:
+            driver_faults.check_is_used(built, passes_as_much)
+        if not (failed := next((c for c in walk.cases if c.verdict is not Verdict.AC), None)):
+            return report
         try:
-            driver_faults.check_run(built, failed, judge)
+            driver_faults.check_run(built, failed, functools.partial(judge, failed.name))
         except JudgingError:
             walk.cases.clear()  # they say nothing about the solution
             raise
@@ -434,16 +438,14 @@ class PreparedProblem:
 
     def _time_factors(self) -> dict[str, float]:
         """Returns the spec's time factors, keyed by the languages' own names and not by aliases."""
-        factors = {}
-        for name, factor in self.problem.time_factors.items():
-            try:
-                factors[self.languages.named(name).name] = factor
-            except UsageError:
-                text = f"time_factors names an unknown language, {name}"
-                raise UsageError(
-                    f"{text}; {hint(name, self.languages)}", self.problem.path
-                ) from None
-        return factors
+        if not self.problem.time_factors:
+            return {}
+        from judge.languages import allowed
+
+        return {
+            allowed.named(name, "time_factors", self.problem.path, self.languages).name: factor
+            for name, factor in self.problem.time_factors.items()
+        }
 
 
 def _answer_lines(problem: Problem) -> AnswerLines:

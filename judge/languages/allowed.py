@@ -4,7 +4,10 @@ A name in a spec covers that language and its dialects. The first language of th
 extension also covers the others for it, so `python` covers `pypy`, but not the reverse.
 """
 
+from pathlib import Path
+
 from judge.errors import Unsupported, UsageError
+from judge.files import document
 from judge.languages.table import Language, Languages
 from judge.model import Driver, Problem
 from judge.names import hint
@@ -12,21 +15,21 @@ from judge.names import hint
 
 def languages(problem: Problem, table: Languages) -> list[Language]:
     """Those that both the problem and its set allow. Raises UsageError if a name is wrong."""
-    rules = {
-        "driver": () if problem.languages else [driver.language for driver in problem.drivers],
-        "languages": problem.languages,
-        "its set's `languages`": problem.set_languages,
-    }
+    own = problem.languages or [driver.language for driver in problem.drivers]
+    if problem.path.is_dir():  # a package may list some that we lack
+        known = {name for one in table.values() for name in (one.name, *one.aliases)}
+        own = [name for name in own if name in known] or own
+    rules = (
+        (own, "languages" if problem.languages else "driver", problem.path),
+        (problem.set_languages, "languages", problem.set_path or problem.path),
+    )
     found = list(table.values())
-    for key, names in rules.items():
-        if key == "languages" and problem.path.is_dir():  # a package may list some that we lack
-            known = {name for one in table.values() for name in (one.name, *one.aliases)}
-            names = [name for name in names if name in known] or names
-        if named := [_named(name, key, problem, table) for name in names]:
-            found = [one for one in found if any(_covers(other, one, table) for other in named)]
+    for names, key, file in rules:
+        if listed := [named(name, key, file, table) for name in names]:
+            found = [one for one in found if any(_covers(other, one, table) for other in listed)]
     if not found:
-        own = ", ".join(problem.languages or rules["driver"])
-        text = f"allows {own}, and its set {', '.join(problem.set_languages)}, which leaves none"
+        ours, theirs = ", ".join(own), ", ".join(problem.set_languages)
+        text = f"allows {ours}, and its set {theirs}, which leaves none"
         raise UsageError(f"{text}; add a language to one of them", problem.path)
     return found
 
@@ -48,7 +51,7 @@ def drivers(problem: Problem, table: Languages) -> dict[str, Driver]:
     """The driver for each language that has one. A language's own wins over one that covers it."""
     own: dict[str, Driver] = {}
     for driver in problem.drivers:
-        name = _named(driver.language, "driver", problem, table).name
+        name = named(driver.language, "driver", problem.path, table).name
         if own.setdefault(name, driver) is not driver:
             text = f"driver names {name} twice, as {own[name].language} and {driver.language}"
             raise UsageError(f"{text}; keep one", problem.path)
@@ -61,14 +64,24 @@ def drivers(problem: Problem, table: Languages) -> dict[str, Driver]:
     return covered | own
 
 
-def _covers(named: Language, language: Language, table: Languages) -> bool:
-    takers = (one for one in table.values() if set(language.extensions[:1]) & set(one.extensions))
-    return named.name in (language.name, language.dialect_of, next(takers, language).name)
-
-
-def _named(name: str, key: str, problem: Problem, table: Languages) -> Language:
+def named(name: str, key: str, file: Path, table: Languages) -> Language:
+    """The language that a key of a spec or a set names. Raises UsageError if there is none."""
     try:
         return table.named(name)
     except Unsupported:
-        text = f"{key} names an unknown language, {name}"
-        raise UsageError(f"{text}; {hint(name, table)}", problem.path) from None
+        text = f"{key} names an unknown language, {name}; {hint(name, table)}"
+        raise UsageError(text, file, _line_of(name, key, file)) from None
+
+
+def _line_of(name: str, key: str, file: Path) -> int:
+    """The file is read again, since only this error needs the line. A package has none."""
+    if file.suffix not in (".yaml", ".yml") or not file.is_file():
+        return 0
+    if (value := document.read(file).mapping()[key]).is_mapping:
+        return value.mapping()[name].line
+    return next((item.line for item in value.items() if item.text() == name), value.line)
+
+
+def _covers(listed: Language, language: Language, table: Languages) -> bool:
+    takers = (one for one in table.values() if set(language.extensions[:1]) & set(one.extensions))
+    return listed.name in (language.name, language.dialect_of, next(takers, language).name)

@@ -67,6 +67,11 @@ class Driving(ABC):
         code = self.code(driver)
         return set(self.imported(driver)) or words(code) - self.definitions(code).keys()
 
+    def called(self, driver: Side) -> set[str]:
+        """The wanted names that the driver uses as a function, a class or a module."""
+        used = re.findall(r"(?<![\w$])([\w$]++)\s*+(?:[(.<]|::)", self.code(driver))
+        return self.wanted(driver).intersection(used) - {"main"}
+
     def is_submission(self, name: str) -> bool:
         """Whether a file that the driver uses under this name stands for the submission.
 
@@ -156,6 +161,13 @@ class Driving(ABC):
         `said` is a failed run's standard error, and `is_slow` says that it ran out of time.
         """
         return ""
+
+    def explain_results(self, driver: Side, main: Source) -> list[str]:
+        """Sentences on functions that return nothing, though the driver uses their results.
+
+        Only a language that has no compiler to say so needs these.
+        """
+        return []
 
     def stand_in(self, cause: str, driver: Side) -> str:
         """A submission that ends the run at the driver's first call, or "".

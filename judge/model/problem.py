@@ -163,6 +163,7 @@ class Problem(NamedTuple):
     drivers: tuple[Driver, ...] = ()
     languages: tuple[str, ...] = ()  # those allowed; with none, those of `drivers`, or else all
     set_languages: tuple[str, ...] = ()  # those that its set allows, if the set says
+    set_path: Path | None = None  # that set's file, for an error in those
 
     @property
     def cases(self) -> list[Case]:

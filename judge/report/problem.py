@@ -124,7 +124,8 @@ def start(problem: Problem, path: Path | None) -> str:
     return decode_output(file.read(0, SHOWN)) + "…" * (file.size > SHOWN)
 
 
-def show(problem: Problem) -> None:
+def show(problem: Problem, languages: list[str]) -> None:
+    """`languages` are those that it allows, or none if it allows all."""
     time = "derived from the accepted solutions" if problem.timing else f"{problem.limits.time:g} s"
     time += "".join(f", ×{factor:g} for {name}" for name, factor in problem.time_factors.items())
     facts: list[list[Cell]] = [
@@ -137,6 +138,11 @@ def show(problem: Problem) -> None:
     facts[2:2] = [[(side, "dim"), f"the file {name}"] for side, name in files if name]
     if problem.data:
         facts.insert(-2, [("data", "dim"), ", ".join(material.data_names(problem))])
+    if languages:
+        facts.insert(-2, [("languages", "dim"), ", ".join(languages)])
+    if problem.drivers:
+        driven = ", ".join(driver.language for driver in problem.drivers)
+        facts.insert(-2, [("driver", "dim"), f"calls your code in {driven}"])
     for group in problem.root.groups():
         parts = [count_text(len(list(group.cases())), "case")]
         parts += [] if group.points is None else [f"{group.points:g} points"]

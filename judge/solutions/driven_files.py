@@ -9,13 +9,13 @@ from pathlib import Path
 from judge.languages import quirks
 from judge.languages.driving import words
 from judge.languages.settings import Settings
-from judge.languages.sources import Place
+from judge.languages.sources import MAX_SOURCE, Place
 from judge.languages.table import Language
 from judge.model import Problem
 from judge.solutions import main_file
 from judge.solutions.drivers import Drivers
 from judge.solutions.finder import Finder
-from judge.text import fold
+from judge.text import fold, without_mark
 
 
 class DrivenFiles:
@@ -80,10 +80,12 @@ class DrivenFiles:
         ]
 
     def _is_starter(self, file: Place) -> bool:
-        """Whether it is one of the problem's attachments, unchanged."""
+        """Whether it is one of the problem's attachments, unchanged but for how it was saved."""
         saved = self._finder.read(file)
         return any(_holds(path, saved) for _, path in self._problem.authoring.attachments)
 
 
 def _holds(path: Path, content: bytes) -> bool:
-    return path.is_file() and path.stat().st_size == len(content) and path.read_bytes() == content
+    if not path.is_file() or path.stat().st_size > MAX_SOURCE:
+        return False
+    return without_mark(path.read_bytes()).split() == without_mark(content).split()

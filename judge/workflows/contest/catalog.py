@@ -169,7 +169,7 @@ class Catalog:
             if known.id == id:  # the set may have renamed it, and lent it a workspace and languages
                 loaded = load.load(known.archive or known.path)
                 loaded = loaded._replace(id=id, own_id=known.own_id, workspace=known.workspace)
-                return loaded._replace(set_languages=known.set_languages)
+                return loaded._replace(set_languages=known.set_languages, set_path=known.set_path)
         raise UsageError(f"{id} is no longer among its problems", self.set.path)
 
     def _prepare(self, loaded: Problem, progress: Progress = silent) -> Ready:

@@ -10,6 +10,7 @@ import re
 from collections.abc import Iterator
 
 from judge.languages.driving import Driving, Side, beside, edited, top_level, words
+from judge.languages.quirks.c import library_names
 from judge.languages.slips import Source
 from judge.languages.sources import Staged
 
@@ -61,14 +62,17 @@ class CDriving(Driving):
         # A problem's header, such as search.h, must win over the system's of the same name.
         flags = ("-iquote", posixpath.dirname(staged.main) or ".", "-include", _WEAK_MAIN)
         inside = staged.own_main if self._included_as(driver) else None
-        return staged._replace(
+        staged = staged._replace(
             files=staged.files | {_WEAK_MAIN: b"#pragma weak main\n"},
             compiled=tuple(key for key in staged.compiled if key != inside),
             flags=flags,
             warnings=(*staged.warnings, *self._other_types(solution, driver)),
         )
+        declared = dict(self._declarations(driver, ";"))
+        return library_names.withheld(staged, self.wanted(driver).intersection(declared))
 
     def names_missed(self, said: str, driver: Side) -> list[str]:
+        said = said.replace(library_names.PREFIX, "")
         names = [name.rpartition("::")[2] for name in self.quirks.undefined_names(said)]
         names += re.findall(r"error: (?:conflicting types for|ambiguating new \D+?) \W(\w+)", said)
         names += re.findall(r"(?m)^_driver_\.\S+ error: \W(\w+)\W was not declared", said)

@@ -11,6 +11,7 @@ from judge.languages.slips import Source
 from judge.languages.sources import Staged
 
 _DEFINITION = r"(?<![\w$.])(?:function\b\s*+\*?|class\b|const\b|let\b|var\b)\s*+([\w$]++)"
+_ASSIGNMENT = r"(?<![\w$.])([\w$]++)\s*+=(?![=>])"
 _SOLUTION = r"""["']\./solution(?:\.js)?["']"""
 _BOUND = r"(\{[^{}]*+\}|[\w$]++)"
 _IMPORT = (
@@ -57,9 +58,7 @@ class JavaScriptDriving(Driving):
         code = self.quirks.masked(text)
         if key != solution.main or any(code.count(a) != code.count(b) for a, b in ("{}", "()")):
             return text  # an error at its end must not point at a line that we added
-        wanted = words(self.code(driver))
-        names = [one[1] for one in top_level(_DEFINITION, code) if one[1] in wanted]
-        names, whole = list(dict.fromkeys(names)), self._called_whole(driver)
+        names, whole = self._to_export(code, driver), self._called_whole(driver)
         write = _es_exports if re.search(_IS_ES_MODULE, code) else _common_exports
         text = edited(text, ((*call.span(), "") for call in top_level(_CALL_OF_MAIN, code)))
         return f"{text}\n;{write(names, [name for name in whole if name in names], code)}\n"
@@ -94,6 +93,17 @@ class JavaScriptDriving(Driving):
             return ""
         names = self.imported(driver)
         return "".join(f"function {name}() {{ process.exit(0); }}\n" for name in names)
+
+    def _to_export(self, code: str, driver: Side) -> list[str]:
+        """The top-level names that the driver mentions, but no variable of a `for`.
+
+        One that it imports may also lack a keyword of its own, as in `const k = 1, add = ...`.
+        """
+        wanted, imported = words(self.code(driver)), self.imported(driver)
+        unbracketed = code.translate(str.maketrans("()[]", "{}{}"))
+        found = top_level(f"{_DEFINITION}|{_ASSIGNMENT}", unbracketed)
+        names = (one[1] or one[2] for one in found if one[1] in wanted or one[2] in imported)
+        return list(dict.fromkeys(names))
 
     def _bindings(self, driver: Side) -> list[str]:
         """What each import of the submission binds: a name, or a list in braces."""

@@ -23,9 +23,10 @@ _CALL = r"(?<![\w.])(\w++)\s*+\("
 _EFFECTS = {
     "takes input that was meant for the driver": r"(?<![\w.])input\s*+\(|\bopen\(0"
     r"|\bstdin\.(?:buffer\.)?read\w*+\s*+\(|\bin\s++(?:sys\.)?stdin\b",
-    "ends the program": r"\b(?:exit|quit)\s*+\(",
+    "ends the program": r"\b(?:exit|quit|unittest\.main)\s*+\(",
     "prints": r"(?<![\w.])print\s*+\((?!.{0,200}stderr)|\bstdout\.write\s*+\(",
 }
+_GIVES_RESULT = r"\breturn\b[ \t]*+\S|\byield\b"
 _PLAINLY_THE_DRIVERS = r"(?:Name|ModuleNotFound|Syntax|Value|EOF|Index|FileNotFound)Error"
 
 
@@ -79,6 +80,19 @@ class PythonDriving(Driving):
                 if found := re.search(pattern, statement) or next(calls, None):
                     return runs_on_import(main.place(offset + found.start()), effect, guard)
         return ""
+
+    def explain_results(self, driver: Side, main: Source) -> list[str]:
+        found, theirs = [], self.code(driver)
+        wanted = self.wanted(driver)
+        for offset, statement in _statements(main.code):
+            defined = re.match(r"def[ \t]++(\w++)", statement)
+            if not defined or defined[1] not in wanted or re.search(_GIVES_RESULT, statement):
+                continue
+            if re.search(rf"[(=,][ \t]*+(?:\w++\.)?{defined[1]}\(", theirs):
+                cause = f"`{defined[1]}` ({main.place(offset)}) returns nothing"
+                advice = " Use `return`, not `print`." * ("print" in words(statement))
+                found.append(f"{cause}, but the driver uses its result.{advice}")
+        return found
 
     def stand_in(self, cause: str, driver: Side) -> str:
         code = self.code(driver)
