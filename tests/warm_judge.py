@@ -25,7 +25,8 @@ PATIENCE = 600  # seconds for one command
 # An interpreter reads these when it starts, so a fork would not notice a change in them.
 _READ_AT_START = ("PYTHON", "LC_", "LANG", "LD_", "TZ")
 # These need an extra, or are programs in their own right. A fork imports them if it wants them.
-_NOT_PRELOADED = ("web", "cluster", "mutation", "pytest_plugin", "sampler", "forkserver")
+# `tex` has modules for a child process only, since plasTeX changes the class of every logger.
+_NOT_PRELOADED = ("web", "cluster", "mutation", "pytest_plugin", "sampler", "forkserver", "tex")
 
 
 class WarmJudges:
