@@ -91,8 +91,18 @@ def test_the_answers_of_a_reference_are_escaped(ws):
     for checker in ("tokens", "regex"):  # the change makes the generated answer stale
         ws.spec(f"{spec}checker: {checker}")
         done = ws.run("case", "generate", "t")
-    assert (ws.path / "cases/t/g.ans").read_text() == "f\\(x\\) = 1\\.5\n"
-    assert "also found within a longer number" in done.stderr
+    assert (ws.path / "cases/t/g.ans").read_text() == "f\\(x\\) = 1\\.5(?!\\.?\\d)\n"
+    assert "within a longer number" not in done.stderr
+    added = ws.run("case", "add", "t", "--input", "2", "--answer", "5")
+    assert "also found within a longer number" in added.stderr
+
+
+def test_a_references_number_is_not_found_within_a_longer_one():
+    answer = patterns.escaped(b"5\n")
+    for output in (b"15", b"-5", b"50", b"5.1", b"0.5"):
+        assert ruling(output, answer).verdict == "WA", output
+    for output in (b"5", b"It is 5.", b"Of 15 I chose 5"):
+        assert ruling(output, answer).verdict == "AC", output
 
 
 def test_a_wrong_answer_has_only_its_own_reason(ws):

@@ -4,7 +4,8 @@ Each pattern is searched for from where the last match ended. A search can take 
 and `re` neither has a time limit nor lets other threads run meanwhile. So the searches are made in
 a process of their own, which is this file run with `--serve`. It sets a timer of CPU time for each
 search, at which the kernel ends it. It first names the line that it is at, so that its parent can
-tell which search that was. A pattern that is plain text needs no timer, and is not compiled.
+tell which search that was. A pattern that is plain text is first looked for as text, which
+needs no timer and no compiling.
 """
 
 from __future__ import annotations
@@ -25,6 +26,8 @@ _MEMORY = 1 << 30  # bytes, for backtracking; the texts get their own share on t
 _WIDTH = 80  # characters shown of a pattern or of the output
 _SPECIAL = r"\\.^$*+?{}\[\]|()"
 _PLAIN = re.compile(rf"(?:[^{_SPECIAL}]|\\[^0-9A-Za-z])*")
+# These keep a number from matching within a longer one, as 5 would in 15, -5, 50 and 5.1.
+_NUMBER_STARTS, _NUMBER_ENDS = r"(?<![\d.-])", r"(?!\.?\d)"
 
 
 class Finding(NamedTuple):
@@ -44,11 +47,16 @@ def patterns(answer: bytes) -> dict[int, str]:
 def escaped(output: bytes) -> bytes:
     """An answer whose patterns match this output's lines as plain text, but for spaces at the end.
 
-    Unlike `re.escape` it leaves spaces alone, since people read and edit these answers.
+    Unlike `re.escape` it leaves spaces alone, since people read and edit these answers. A number at
+    either end of a line is bounded.
     """
     text = re.sub(f"[{_SPECIAL}]", r"\\\g<0>", _text(output).removeprefix("\ufeff"))
     lines = (line.rstrip().replace("\r", r"\r") for line in text.split("\n"))
-    return "\n".join(lines).encode("utf-8", "surrogateescape")
+    bounded = (
+        _NUMBER_STARTS * line[:1].isdecimal() + line + _NUMBER_ENDS * line[-1:].isdecimal()
+        for line in lines
+    )
+    return "\n".join(bounded).encode("utf-8", "surrogateescape")
 
 
 def quoted(text: str) -> str:
@@ -134,29 +142,47 @@ def _search(
     compiled = {}
     for line, pattern in wanted.items():
         try:
-            if not _PLAIN.fullmatch(pattern):
+            if not _PLAIN.fullmatch(_unbounded(pattern)):
                 compiled[line] = re.compile(pattern, re.MULTILINE)
         except (re.error, ValueError, OverflowError, RecursionError) as error:
             return Finding("bad", f"{quoted(pattern)} is no regular expression: {error}", line)
     start = 0
     for line, pattern in wanted.items():
-        if line in compiled:
+        end = None if line in compiled else _find_as_text(pattern, text, start)
+        if end is None:
             announce(line)
+            regex = compiled.get(line) or re.compile(pattern)
             signal.setitimer(signal.ITIMER_PROF, seconds)
             try:
-                found = compiled[line].search(text, start)
+                found = regex.search(text, start)
             except MemoryError:
                 return _stopped(line, pattern, "took too much memory")
             finally:
                 signal.setitimer(signal.ITIMER_PROF, 0)
             end = found.end() if found else -1
-        else:
-            plain = re.sub(r"\\(.)", r"\1", pattern) if "\\" in pattern else pattern
-            end = at + len(plain) if (at := text.find(plain, start)) >= 0 else -1
         if end < 0:
             return _not_found(line, pattern, text, start)
         start = end
     return Finding("AC")
+
+
+def _unbounded(pattern: str) -> str:
+    return pattern.removeprefix(_NUMBER_STARTS).removesuffix(_NUMBER_ENDS)
+
+
+def _find_as_text(pattern: str, text: str, start: int) -> int | None:
+    """Returns where a plain pattern's match ends, or -1. None means that only a search can tell."""
+    plain = _unbounded(pattern)
+    if "\\" in plain:
+        plain = re.sub(r"\\(.)", r"\1", plain)
+    if (at := text.find(plain, start)) < 0:
+        return -1
+    end = at + len(plain)
+    if pattern.startswith(_NUMBER_STARTS) and not re.compile(_NUMBER_STARTS).match(text, at):
+        return None
+    if pattern.endswith(_NUMBER_ENDS) and not re.compile(_NUMBER_ENDS).match(text, end):
+        return None
+    return end
 
 
 def _not_found(line: int, pattern: str, text: str, start: int) -> Finding:
