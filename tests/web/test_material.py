@@ -56,7 +56,7 @@ def test_feedback_has_them_in_every_form(exercise, full_sandbox):
         archive.add(exercise.solution(ABSOLUTE), "t.py")
     sent = {"ann_11_101_t.py": ABSOLUTE, "bo_12_102_t.tar": tar.getvalue()}
     done = exercise.run("grade", "t", exercise.files(sent, "class"), "--feedback", "back.zip")
-    assert "attachment more/map.bin in another way" in done.stderr
+    assert "attachment more/map.bin in another way" in " ".join(done.stderr.split())
     back = zipfile.ZipFile(exercise.path / "back.zip")
     text = back.read("ann_11_101_feedback.txt").decode()
     assert "[red]negative" in text and STARTER in text and "map.bin (4 B): ask" in text
@@ -82,7 +82,8 @@ def test_a_later_grading_gives_kept_work_todays_hints(exercise, full_sandbox):
     done = exercise.run("grade", "hw", second, "--feedback", "pages")
     page = (exercise.path / "pages/ann.html").read_text()
     assert "NEW" in page and "OLD" not in page
-    assert "ask your teacher" in page and "big.bin in another way" in done.stderr
+    assert "ask your teacher" in page
+    assert "big.bin in another way" in " ".join(done.stderr.split())
 
 
 def test_a_team_gets_them_from_the_server(exercise, full_sandbox):
