@@ -12,6 +12,7 @@ from judge.web.pages import (
     scoreboard,
     sheet,
     submissions,
+    teams,
 )
 from judge.web.site import Endpoint, Role
 
@@ -55,6 +56,9 @@ CONTEST = [
     Endpoint("GET", "/admin", ADMIN, admin.overview),
     Endpoint("POST", "/admin/rejudge", ADMIN, admin.rejudge),
     Endpoint("POST", "/admin/thaw", ADMIN, admin.thaw),
+    Endpoint("GET", "/admin/teams", ADMIN, teams.listing),
+    Endpoint("POST", "/admin/teams", ADMIN, teams.add, is_slow=True),
+    Endpoint("POST", "/admin/teams/reset", ADMIN, teams.reset),
     Endpoint("GET", "/admin/sheet", ADMIN, sheet.form),
     Endpoint("POST", "/admin/sheet", ADMIN, sheet.fill, _SHEET, is_slow=True),
     Endpoint("POST", "/admin/sheet/download", ADMIN, sheet.download),

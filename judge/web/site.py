@@ -18,6 +18,7 @@ from judge.model.contest import VISITOR, Account, Clarification, Submission
 from judge.web.logins import Logins
 from judge.web.rates import Rate
 from judge.web.turns import Turns
+from judge.workflows.contest.accounts import Login
 from judge.workflows.contest.contest import Contest
 from judge.workflows.contest.sheet import FilledSheet
 from judge.workflows.contest.upload import Upload
@@ -51,6 +52,7 @@ class Site:
         self.turns = Turns()
         self.stopping = threading.Event()
         self.sheets: dict[str, FilledSheet] = {}  # the last that each admin has had filled
+        self.handouts: dict[tuple[str, str], list[Login]] = {}  # passwords yet to be shown
 
     @property
     def anonymous(self) -> Account | None:

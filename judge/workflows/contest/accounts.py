@@ -75,6 +75,17 @@ def make(store: ContestStore, names: list[str], admin: bool) -> list[Login]:
     return [Login(name, password, admin) for name, (password, _) in made.items()]
 
 
+def add_teams(store: ContestStore, names: list[str]) -> list[Login]:
+    """Makes these teams, or none of them if a name is taken."""
+    if not names:
+        raise UsageError("give a name for the team")
+    known = store.accounts().values()
+    if taken := [old.name for name in _valid_names(names) if (old := find(known, name))]:
+        advice = "choose another name, or reset its password"
+        raise UsageError(f"there is an account for {', '.join(taken)} already; {advice}")
+    return make(store, names, admin=False)
+
+
 def reset(store: ContestStore, names: list[str]) -> list[Login]:
     """Gives each account a new password, which logs it out everywhere."""
     made = {account: _new_password() for account in _existing(store, names)}
