@@ -124,18 +124,28 @@ class ContestStore:
         self._write("DELETE FROM sessions WHERE contest = ?1 AND digest = ?2", digest)
 
     def add_submission(
-        self, time: float, team: str, problem: str, solution: Solution
+        self, time: float, team: str, problem: str, solution: Solution, fingerprint: str | None
     ) -> Submission:
         fields = time, team, problem, solution.language, valid_unicode(solution.name)
         with self.writing():
             number = self._write(
                 "INSERT INTO submissions (contest, time, team, problem, language, name, source, "
-                "solution) VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8)",
+                "solution, fingerprint) VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9)",
                 *fields,
                 self.history.add_source(solution),
                 json.dumps(codec.encode_solution(solution)),
+                fingerprint,
             )
         return Submission(number, *fields)
+
+    def find_submission(self, team: str, problem: str, fingerprint: str) -> int:
+        """Returns the number of the submission whose upload had this fingerprint, or else 0."""
+        query = (
+            "SELECT id FROM submissions "
+            "WHERE fingerprint = ? AND contest = ? AND team = ? AND problem = ?"
+        )
+        found = self.history.rows(query, fingerprint, self.key, team, problem)
+        return int(found[0][0]) if found else 0
 
     def solution(self, submission: Submission) -> Solution:
         query = "SELECT source, solution FROM submissions WHERE id = ?"

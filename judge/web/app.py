@@ -118,7 +118,7 @@ def _turn_away(site: Site, request: Request, account: Account | None) -> Respons
     if site.contest.is_alone:
         raise HTTPException(403, "open the link that `judge serve` printed, which holds your token")
     if request.method != "GET":
-        raise HTTPException(403, "you are not logged in; log in in another tab, and send it again")
+        return login.form_after_refusal(Visit(site, request, site.contest.view(VISITOR)))
     return redirect(f"/login?next={quote(request.scope['path'])}")
 
 

@@ -15,7 +15,6 @@ _HEADERS = {
     "X-Content-Type-Options": "nosniff",
     "Referrer-Policy": "same-origin",
     "Cross-Origin-Resource-Policy": "same-origin",
-    "Cache-Control": "private, no-cache",
 }
 
 
@@ -23,7 +22,9 @@ def guarded(app: ASGIApp, loopback_only: bool) -> ASGIApp:
     async def guard(scope: Scope, receive: Receive, send: Send) -> None:
         async def with_headers(message: Message) -> None:
             if message["type"] == "http.response.start":
-                MutableHeaders(scope=message).update(_HEADERS)
+                # A browser shows a stored page on Back without asking, even after a logout.
+                caching = "no-cache" if scope["path"].startswith("/static/") else "no-store"
+                MutableHeaders(scope=message).update({**_HEADERS, "Cache-Control": caching})
             await send(message)
 
         if scope["type"] != "http":

@@ -51,6 +51,14 @@ class Logins:
         """Returns the CSRF token that a form must send back. Another site cannot know it."""
         return _digest(f"form {request.cookies.get(self._cookie, '')}")
 
+    def owner_key(self, account: Account) -> str:
+        """Names an account of this contest, for what a browser keeps: drafts, and what was read.
+
+        It is the same at every login and every start of the server.
+        """
+        contest = self._contest
+        return _digest(repr((contest.catalog.home, contest.store.key, account.id)))[:16]
+
     async def by_password(self, request: Request, name: str, password: str) -> Account | None:
         """Returns the account that the name and password prove, if any.
 

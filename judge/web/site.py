@@ -109,6 +109,8 @@ class Visit:
         """Submits within the rate limit. `team` and `at` count only if an admin gives them."""
         if not self.view.viewer.admin:
             team, at = self.view.viewer.id, None
+        if earlier := self.contest.repeated(team, problem, upload):
+            return earlier  # even if that one used up the rate limit
         with self._rate_limited(self.site.submissions):
             return self.contest.submit(self.view, team, problem, upload, at or self.view.now)
 

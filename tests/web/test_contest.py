@@ -343,7 +343,10 @@ def test_numbers_of_any_length_are_refused_or_find_nothing(ws, logins):
             thaw = {"id": "cup", "scoreboard_thaw_time": time}
             assert admin.patch(API, json=thaw).status_code == 400
         ann = server.client("ann")
-        ann.cookies["judge-last-read"] = "9" * 5000
+        ann.form("/clarifications", text="Why?")
+        (bookmark,) = ann.get("/clarifications").cookies
+        ann.cookies.delete(bookmark)
+        ann.cookies[bookmark] = "9" * 5000
         assert ann.get("/").status_code == 200
         assert ann.get(
             "/static/judge.js", headers={"Range": f"bytes={'9' * 5000}-"}

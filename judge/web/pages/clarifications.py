@@ -7,16 +7,16 @@ from starlette.responses import Response
 
 from judge.errors import UsageError
 from judge.model.contest import Clarification
-from judge.web.pages.render import LAST_READ, redirect, render, show_again
+from judge.web.pages import unread
+from judge.web.pages.render import redirect, render, show_again
 from judge.web.site import Visit, parse_id
 
 
 def listing(visit: Visit, status: int = 200, **values: Any) -> Response:
-    said = visit.view.clarifications
     if not visit.view.viewer.admin:
         values["unread"] = 0
     response = render(visit, "clarifications.html", status, **values)
-    response.set_cookie(LAST_READ, str(said[-1].id if said else 0), httponly=True)
+    unread.mark_all_read(visit, response)
     return response
 
 

@@ -1,6 +1,7 @@
 """Logging in and out."""
 
 import re
+from urllib.parse import unquote
 
 from starlette.responses import Response
 
@@ -11,6 +12,14 @@ from judge.web.site import Visit
 
 def form(visit: Visit) -> Response:
     return render(visit, "login.html", next=visit.query("next"), here="")
+
+
+def form_after_refusal(visit: Visit) -> Response:
+    """Answers a form whose session has ended. The login leads back to its page, and its drafts."""
+    came_from = re.match(r"https?://[^/]+(/[^?]*)", visit.request.headers.get("referer", ""))
+    error = "you are not logged in, so that was not sent; log in, and send it again"
+    wanted = unquote(came_from[1]) if came_from else ""
+    return render(visit, "login.html", 403, error=error, next=wanted, here="")
 
 
 def log_in(visit: Visit) -> Response:

@@ -93,7 +93,8 @@ def attachment(visit: Visit) -> Response:
 def submit(visit: Visit) -> Response:
     id = problem(visit).id
     try:
-        submission = visit.submit(visit.view.viewer.id, id, _upload(visit))
+        sent = _upload(visit)._replace(token=visit.field("token"))
+        submission = visit.submit(visit.view.viewer.id, id, sent)
     except (UsageError, HTTPException) as error:
         return show_again(show, visit, error)
     return redirect(f"/submissions/{submission.id}")

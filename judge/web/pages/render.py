@@ -2,6 +2,7 @@
 
 import functools
 import math
+import secrets
 from collections.abc import Callable
 from datetime import datetime
 from http import HTTPStatus
@@ -19,10 +20,10 @@ from judge.model import Verdict
 from judge.names import count_text
 from judge.report import failure, page, submission
 from judge.store.history import StoreError
-from judge.web.site import Role, Visit, parse_id
+from judge.web.pages import unread
+from judge.web.site import Role, Visit
 from judge.workflows.contest.clock import date_text
 
-LAST_READ = "judge-last-read"  # a cookie: the last clarification that this browser has shown
 _ADVICE = {  # for a refusal that comes with nothing but the name of its status
     HTTPStatus.NOT_FOUND: "there is no such page; check the address",
     HTTPStatus.METHOD_NOT_ALLOWED: "this address only takes a form; go back to its page",
@@ -38,6 +39,7 @@ def templates() -> jinja2.Environment:
     environment.tests |= {"short": failure.is_short}
     environment.filters |= {"counted": count_text, "date": _date_element, "percent": _percent}
     environment.globals |= {"never": math.inf, "zip": zip, "verdicts": list(Verdict)}
+    environment.globals |= {"new_token": secrets.token_urlsafe}
     return environment
 
 
@@ -51,9 +53,11 @@ def render(visit: Visit, template: str, status: int = 200, **values: Any) -> Res
         "public": bool(visit.site.anonymous),
         "labels": view.set.labels,
         "key": visit.site.logins.form_key(request),
+        "owner": visit.site.logins.owner_key(view.viewer) if is_known else "",
+        "posted": request.method == "POST",
         "path": request.scope["path"],
         "here": f"{quote(request.scope['path'])}?{request.url.query}",
-        "unread": _unread(visit) if is_known else 0,
+        "unread": unread.count(visit) if is_known else 0,
         "fields": {name: visit.field(name) for name in visit.fields},
         "error": "",
     }
@@ -93,15 +97,6 @@ def redirect(path: str) -> Response:
 def attachment(name: str, content: bytes, kind: str) -> Response:
     headers = {"Content-Disposition": f"attachment; filename*=UTF-8''{quote(name)}"}
     return Response(content, headers=headers, media_type=kind)
-
-
-def _unread(visit: Visit) -> int:
-    """Counts the unanswered questions for the jury, or the unseen answers for a team."""
-    said = visit.view.clarifications
-    if visit.view.viewer.admin:
-        return sum(bool(thread[-1].sender) for thread in visit.view.threads)
-    last_read = parse_id(visit.request.cookies.get(LAST_READ, ""))
-    return sum(one.id > last_read and not one.sender for one in said)
 
 
 def _time_element(time: float) -> Markup:

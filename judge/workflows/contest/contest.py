@@ -123,15 +123,24 @@ class Contest:
         return solution
 
     def submit(self, view: View, team: str, problem: str, sent: Upload, at: float) -> Submission:
-        """Stores a submission that was sent at the time `at`, and queues it."""
+        """Stores a submission that was sent at the time `at`, and queues it, unless it repeats."""
         solution = self.solution(view, problem, sent)
         if not solution.language:
             raise UsageError(solution.fault)
         if self.is_alone:
             self.catalog.check(self.catalog.last_good(problem).prepared)
         with self._lock:
-            self._publish([submission := self.store.add_submission(at, team, problem, solution)])
+            if earlier := self.repeated(team, problem, sent):
+                return earlier
+            submission = self.store.add_submission(at, team, problem, solution, sent.fingerprint)
+            self._publish([submission])
         return submission
+
+    def repeated(self, team: str, problem: str, sent: Upload) -> Submission | None:
+        """Returns the submission that this upload has made already, as after a second tap."""
+        fingerprint = sent.fingerprint
+        number = self.store.find_submission(team, problem, fingerprint) if fingerprint else 0
+        return self.ledger.submissions.get(number)
 
     def rejudge(self, numbers: Iterable[int]) -> None:
         """Queues these submissions again. Each keeps its verdict until it has a new one."""

@@ -1,5 +1,6 @@
 """Reads the files that someone has sent into a solution."""
 
+import hashlib
 import os
 from pathlib import Path
 from typing import NamedTuple
@@ -21,6 +22,12 @@ class Upload(NamedTuple):
     files: list[tuple[str, bytes]]  # sources, or one archive of them
     language: str | None = None  # None: tell it from the extension
     entry: str | None = None  # the main file or class among several
+    token: str = ""  # of the form that sent it, which has a new one each time it is shown
+
+    @property
+    def fingerprint(self) -> str | None:
+        """Is the same for two uploads only if one showing of a form sent the same thing twice."""
+        return hashlib.sha256(ascii(self).encode()).hexdigest() if self.token else None
 
 
 def solution(
