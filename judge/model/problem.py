@@ -170,6 +170,17 @@ class Problem(NamedTuple):
         return list(self.root.cases())
 
     @property
+    def sample_files(self) -> dict[str, Path]:
+        """The files of the samples that anyone may have, by names such as `sample/1.in`.
+
+        The input and the answer of an interactive sample are the interactor's, and are left out.
+        """
+        samples = [] if self.interactor else [case for case in self.cases if case.sample]
+        files = {f"{case.name}.in": case.input for case in samples}
+        files |= {f"{case.name}.ans": case.answer for case in samples if case.answer}
+        return files | {f"{name}.interaction": path for name, path in self.authoring.interactions}
+
+    @property
     def referees(self) -> tuple[Tool, ...]:
         """The programs that have a say in a verdict."""
         return (*self.checkers, self.interactor) if self.interactor else self.checkers

@@ -105,19 +105,6 @@ def samples(problem: Problem) -> list[dict[str, str]]:
     ]
 
 
-def public_samples(problem: Problem) -> list[dict[str, str]]:
-    """Returns the samples that a team may see: none if interactive, as the input is secret."""
-    return [
-        {
-            "name": case.name,
-            "input": start(problem, case.input),
-            "answer": start(problem, case.answer),
-        }
-        for case in problem.cases
-        if case.sample and not problem.interactor
-    ]
-
-
 def start(problem: Problem, path: Path | None) -> str:
     """Reads as much of a case's file as a page shows."""
     file = casefiles.read_answer(path, problem.windows_text)

@@ -25,6 +25,8 @@ _BOTH = [
     Endpoint("GET", "/problems/{problem}", TEAM, problems.show),
     Endpoint("GET", "/problems/{problem}/files/{name:path}", TEAM, problems.statement_file),
     Endpoint("GET", "/problems/{problem}/attachments/{name:path}", TEAM, problems.attachment),
+    Endpoint("GET", "/problems/{problem}/samples/{name:path}", TEAM, problems.sample),
+    Endpoint("GET", "/problems/{problem}/samples.zip", TEAM, problems.all_samples, is_slow=True),
     Endpoint("POST", "/problems/{problem}/submit", TEAM, problems.submit, is_slow=True),
     Endpoint("POST", "/problems/{problem}/run", ADMIN, problems.run, _CASE, is_slow=True),
     Endpoint("GET", "/problems/{problem}/cases", TEAM, cases.listing),  # after the reveal

@@ -5,6 +5,7 @@ from urllib.parse import quote
 from markupsafe import Markup
 
 from judge.formats import statement
+from judge.formats.statement import links
 from judge.formats.statement.to_html import Rendered, render
 from judge.model import Problem
 
@@ -17,4 +18,11 @@ def of(problem: Problem) -> Rendered:
     if path.suffix.lower() == ".pdf":
         text = Markup('<p><a href="{}statement.pdf">Read the statement (PDF)</a></p>')
         return Rendered(text.format(link), {"statement.pdf": path})
-    return render(statement.of(problem), lambda name, _: link + quote(name))
+    found = statement.of(problem)
+    linked = links.of(found, problem).files
+    urls = {
+        address: link + quote(file.name) + "".join(address.partition("#")[1:])
+        for address, file in linked.items()
+    }
+    html, pictures = render(found, lambda name, _: link + quote(name), urls)
+    return Rendered(html, dict(linked.values()) | pictures)

@@ -92,7 +92,9 @@ def test_a_team_gets_them_from_the_server(exercise, full_sandbox):
         ann = server.client("ann")
         page = ann.get("/problems/t").text
         assert "negative" not in page
-        replies = [ann.get(link) for link in re.findall(r'href="([^"]*)" download', page)]
+        replies = [
+            ann.get(link) for link in re.findall(r'href="(/problems/t/attachments/.*?)"', page)
+        ]
         assert [reply.content for reply in replies] == [STARTER.encode(), BINARY]
         assert replies[0].headers["content-type"] == "application/octet-stream"
         assert replies[0].headers["content-disposition"].startswith("attachment")

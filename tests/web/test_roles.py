@@ -24,6 +24,8 @@ FROZEN = {  # the status for each of ROLES
     "GET /problems/{problem}": (LOGIN, 200, 200, 200),
     "GET /problems/{problem}/files/{name:path}": (LOGIN, 200, 200, 200),
     "GET /problems/{problem}/attachments/{name:path}": (LOGIN, 200, 200, 200),
+    "GET /problems/{problem}/samples/{name:path}": (LOGIN, 200, 200, 200),
+    "GET /problems/{problem}/samples.zip": (LOGIN, 200, 200, 200),
     "POST /problems/{problem}/submit": (FORM, 400, 400, 400),
     "POST /problems/{problem}/run": (FORM, 403, 403, 400),
     "GET /problems/{problem}/cases": (LOGIN, 403, 403, 200),
@@ -126,6 +128,7 @@ def walk(server, role):
     text = "".join(client.get(f"{API}/{kind}").text for kind in KINDS)
     for route in FROZEN:
         method, path = route.replace(" C", " /api/contests/{contest}").split()
+        path = path.replace("/samples/{name:path}", "/samples/sample.in")
         path = re.sub("{(.*?)}", lambda part: PARTS[part[1]], path)
         form = {"key": client.key, "name": f"nobody-{role}"} if method != "GET" else None
         reply = client.request(method, f"{path}?stream=false", data=form)

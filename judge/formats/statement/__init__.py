@@ -5,6 +5,7 @@
 | `tree` | The one form that every statement is read into |
 | `markdown`, `tex/` | Read a source into it |
 | `formulas` | Turns TeX's mathematics into MathML, or into text |
+| `links` | Decides which files its links may give out |
 | `to_html`, `to_text`, `to_tex` | Write it for a page, a terminal or a package |
 
 Import this package only where a statement is shown: its libraries are slow to load.

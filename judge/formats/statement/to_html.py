@@ -1,14 +1,14 @@
 """Writes a statement as HTML with MathML. No script or markup of its own gets through."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from html import escape
 from pathlib import Path
 from typing import NamedTuple
 
 from markupsafe import Markup
 
-from judge.formats.statement import formulas
+from judge.formats.statement import formulas, links
 from judge.formats.statement.tree import Node, Part, Statement
 
 _SAFE_LINK = re.compile(r"(?i)https?:|mailto:|[\w./#-]*$")
@@ -19,8 +19,15 @@ class Rendered(NamedTuple):
     files: dict[str, Path]  # the pictures that it shows, by their path from the statement
 
 
-def render(statement: Statement, address: Callable[[str, Path], str | None]) -> Rendered:
-    """`address` gets a picture's name and file. It returns its URL, or None to leave it out."""
+def render(
+    statement: Statement,
+    address: Callable[[str, Path], str | None],
+    linked: Mapping[str, str] = {},
+) -> Rendered:
+    """`address` gets a picture's name and file. It returns its URL, or None to leave it out.
+
+    `linked` gives the URL for each link to a file. A link to any other file becomes plain text.
+    """
     files = {}
 
     def picture(node: Node) -> str:
@@ -43,7 +50,10 @@ def render(statement: Statement, address: Callable[[str, Path], str | None]) -> 
         children = part.children
         if part.kind in ("li", "td", "th") and [one.kind for one in part.nodes] == ["p"]:
             children = part.nodes[0].children
-        return _element(part, "".join(map(written, children)))
+        inner = "".join(map(written, children))
+        if part.kind == "a" and links.is_to_file(href := part.attributes["href"]):
+            return f'<a href="{escape(linked[href])}">{inner}</a>' if href in linked else inner
+        return _element(part, inner)
 
     return Rendered(Markup("\n".join(map(written, statement.body.children))), files)
 

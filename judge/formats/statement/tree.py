@@ -17,7 +17,7 @@ from typing import Any, NamedTuple
 
 BLOCKS = {"p", "h2", "h3", "h4", "h5", "h6", "ul", "ol", "blockquote", "table", "pre", "hr"}
 BLOCKS |= {"example"}
-_PICTURES = (".png", ".jpg", ".jpeg", ".gif", ".svg", ".webp", ".pdf")
+PICTURES = (".png", ".jpg", ".jpeg", ".gif", ".svg", ".webp", ".pdf")
 
 
 class Node(NamedTuple):
@@ -53,8 +53,8 @@ class Statement(NamedTuple):
 
     def picture(self, name: str) -> Path | None:
         """Finds a picture's file. TeX lets its extension be left out."""
-        files = (file_in(self.path.parent, name + ending) for ending in ("", *_PICTURES))
-        return next((file for file in files if file and file.suffix.lower() in _PICTURES), None)
+        files = (file_in(self.path.parent, name + ending) for ending in ("", *PICTURES))
+        return next((file for file in files if file and file.suffix.lower() in PICTURES), None)
 
     def picture_names(self) -> list[str]:
         return list(dict.fromkeys(node.attributes["name"] for node in self.body.find("picture")))

@@ -8,12 +8,13 @@ from starlette.responses import FileResponse, Response
 
 from judge.errors import CompileError, UsageError
 from judge.formats import workspace
+from judge.formats.statement.tree import PICTURES
 from judge.judging import casefiles
 from judge.model import Problem, Solution
 from judge.report import material
-from judge.report import problem as described
 from judge.text import decode
 from judge.web import statement
+from judge.web.pages import samples
 from judge.web.pages.render import redirect, render, show_again
 from judge.web.site import Visit, parse_id
 from judge.workflows.contest import marks
@@ -60,9 +61,8 @@ def show(visit: Visit, status: int = 200, **values: Any) -> Response:
     page = {
         "problem": found,
         "statement": statement.of(found).html,
-        "samples": described.public_samples(found)
-        or (described.samples(found) if visit.contest.is_alone else []),
-        "interactions": material.interactions(found),
+        "samples": samples.shown(found, visit.contest.is_alone),
+        "dialogues": samples.dialogues(found),
         "attachments": material.downloads(found),
         "data": material.data_names(found),
         "languages": languages,
@@ -75,9 +75,20 @@ def show(visit: Visit, status: int = 200, **values: Any) -> Response:
 
 
 def statement_file(visit: Visit) -> Response:
+    """Shows a picture or a PDF. Any other file is sent to be saved, as an attachment is."""
     if not (file := statement.of(problem(visit)).files.get(visit.path_part("name"))):
         raise HTTPException(404)
-    return FileResponse(file)
+    if file.suffix.lower() in PICTURES:
+        return FileResponse(file)
+    return FileResponse(file, media_type="application/octet-stream", filename=file.name)
+
+
+def sample(visit: Visit) -> Response:
+    return samples.one_file(problem(visit), visit.path_part("name"))
+
+
+def all_samples(visit: Visit) -> Response:
+    return samples.all_files(problem(visit))
 
 
 def attachment(visit: Visit) -> Response:

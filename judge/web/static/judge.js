@@ -310,7 +310,7 @@ if (url && "posted" in document.body.dataset) history.replaceState(null, "", url
 withStorage(dropAcceptedDrafts);
 withStorage(() => localStorage.setItem("judge owner", owner));
 for (const part of all("[data-live]")) sent.set(part.id, part.outerHTML);
-all("article .sides figure:first-child").forEach(addCopyButton);
+all("figure[data-copy]").forEach(addCopyButton);
 decorate(document);
 all("[data-editor]").forEach(makeEditor);
 all("[name=files]").forEach(followChosenFiles);

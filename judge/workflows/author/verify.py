@@ -162,8 +162,14 @@ def _check_statement(problem: Problem) -> None:
     """Warns of whatever a team would not see as the author wrote it."""
     if (path := problem.authoring.statement) and path.suffix.lower() in (".md", ".tex"):
         from judge.formats import statement
+        from judge.formats.statement import links
 
-        for fault in statement.faults(statement.read(path)):
+        found = statement.read(path)
+        refused = links.of(found, problem).refused
+        dead = (
+            f"the link to {address} is shown as text: {why}" for address, why in refused.items()
+        )
+        for fault in (*statement.faults(found), *dead):
             warn(f"note: {UsageError(fault, path)}")
 
 
