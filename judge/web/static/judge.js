@@ -82,8 +82,8 @@ async function follow() {
 // Drafts
 //
 // The fields that share a name in data-draft make one draft, as a solution and its language do. It
-// is kept in localStorage under its owner, with its `base`: the text that the server had put in
-// those fields when the typing began.
+// is kept in localStorage under its owner, with its `bases`: the text that the server had put in
+// those fields when the typing began, and the last copy of the draft that the server sent back.
 
 const draftKey = (field) => `judge ${owner} ${field.dataset.draft}`;
 const draftFields = (field) => all("[data-draft]").filter((one) => draftKey(one) === draftKey(field));
@@ -105,10 +105,10 @@ const recall = (key) => withStorage(() => JSON.parse(localStorage.getItem(key)))
 function saveDraft(field) {
   const fields = draftFields(field);
   if (fields.some((one) => one.disabled)) return;
-  const draft = { base: fields[0].draftBase, values: valuesOf(fields) };
+  const draft = { bases: fields[0].draftBases, values: valuesOf(fields) };
   const isKept = withStorage(() => {
     localStorage.removeItem(draftKey(field)); // if the new one does not fit, no older one comes back
-    if (textOf(fields, draft.values) !== draft.base) {
+    if (field.options || textOf(fields, draft.values) !== draft.bases[0]) {
       localStorage.setItem(draftKey(field), JSON.stringify(draft));
     }
     return true;
@@ -126,23 +126,29 @@ function fill(fields, values) {
   }
 }
 
-// A draft goes back into fields that are empty, or hold its base. If the server has put other text
-// there, such as an earlier submission, that is shown, and a button brings the draft back.
+// A draft goes back into fields that are empty, or hold one of its bases. If the server has put
+// other text there, such as an earlier submission, that is shown, and a button brings the draft back.
 function restoreDrafts(part) {
   for (const field of all("[data-draft]", part)) {
     field.setAttribute("autocomplete", "off"); // or Back would refill it, even for another account
     const fields = draftFields(field);
-    if (field !== fields[0]) continue;
+    if (field !== fields.find((one) => part.contains(one))) continue; // once for each draft
     const [served, draft] = [valuesOf(fields), recall(draftKey(field))];
-    const text = (field.draftBase = textOf(fields, served));
+    const text = textOf(fields, served);
+    fields[0].draftBases = [text];
     if (!draft) continue;
     const isEmpty = text === textOf(fields, {});
-    const isEchoed = text === textOf(fields, draft.values);
-    if (isEmpty || isEchoed || text === draft.base) {
-      if (isEchoed) field.draftBase = draft.base;
-      else fill(fields, draft.values);
-      if (!isEmpty && !isEchoed) offer(fields, served, "This is your draft.", "Discard it");
-    } else offer(fields, draft.values, "You also have a different draft.", "Bring it back");
+    const isTaken = field.name === "code" && field.form.elements.kept?.checked;
+    if (text === textOf(fields, draft.values)) {
+      fields[0].draftBases = [draft.bases[0], text];
+      fill(fields, draft.values); // for the language
+    } else if ((isEmpty || draft.bases.includes(text)) && !isTaken) {
+      if (draft.bases.includes(text)) fields[0].draftBases = draft.bases;
+      fill(fields, draft.values);
+      if (!isEmpty) offer(fields, served, "This is your draft.", "Discard it");
+    } else if (textOf(fields, draft.values) !== textOf(fields, {})) {
+      offer(fields, draft.values, "You also have a different draft.", "Bring it back");
+    }
     field.closest("details")?.setAttribute("open", "");
   }
 }
@@ -153,7 +159,7 @@ function offer(fields, values, text, action) {
   const box = fields.find((one) => one.matches(TYPED));
   button.onclick = () => {
     fill(fields, values);
-    saveDraft(box);
+    box.dispatchEvent(new Event("input", { bubbles: true }));
     note.remove();
     box.focus();
   };
@@ -211,14 +217,18 @@ document.addEventListener("keydown", (event) => {
 document.addEventListener("submit", (event) => {
   const form = event.target;
   // The server knows a repeated submission however late it comes. This spares the other forms.
-  if (form.sentAt > Date.now() - 1500) return event.preventDefault();
-  form.sentAt = Date.now();
+  const button = event.submitter ?? form;
+  if (button.pressedAt > Date.now() - 1500) return event.preventDefault();
+  button.pressedAt = Date.now();
   withStorage(() => (form.id === "logout" ? dropAllDrafts() : noteSentDrafts(form)));
 });
 
 // Files are judged in place of the box's text, so the box is shut for as long as any are chosen.
 function followChosenFiles(chooser) {
-  const { code, language } = chooser.form.elements;
+  const { code, language, kept } = chooser.form.elements; // `kept` stands for the last run's files
+  for (const field of kept ? [code, chooser] : []) {
+    field.addEventListener("input", () => (kept.checked = false));
+  }
   const note = document.getElementById("chosen");
   let languageOfCode;
   chooser.onchange = () => {
