@@ -231,3 +231,64 @@ def test_a_kattis_export_takes_the_statements_files_along(ws):
     (picture,) = (name for name, text in written.items() if text == "P")
     assert (written["part.tex"], " " in picture) == ("More.", False)
     assert written["problem.en.tex"] == source.replace("my map", picture)
+
+
+@pytest.mark.parametrize(
+    ("source", "shown", "fault"),
+    [
+        ("a\n[comment]: <> (NOTE\nNOTE)\n\n- b\n  - c\n    [//]: # (NOTE)", "a - b - c", ""),
+        ("> a\n> [//]: # (NOTE)\n\n```\n[a]: # (b)\n```", "> a [a]: # (b)", ""),
+        ("[//]: # (NOTE)\na (b)", "a (b)", ""),
+        ("---\nidea: NOTE\n---\n\na", "a", "front matter"),
+        ("2*n*m, 10**5 to 10**9, *n*th", "2*n*m, 10**5 to 10**9, nth", ""),
+        ("a[^1]\n\n[^1]: Inclusive.", "a[^1] [^1]: Inclusive.", ""),
+        ("vector<int>, a<b and c>d, `</b>`", "vector<int>, a<b and c>d, </b>", ""),
+        ("10<sup>9</sup>", "10<sup>9</sup>", "HTML, such as </sup>"),
+        (r"\textbf{a}", r"\textbf{a}", "outside a formula"),
+        ("$a % b$", "a", "hides the rest"),
+        ("[the data](d.txt)", "the data (d.txt)", "leads nowhere"),
+        ("| a |\n|-|\n| 1 | 2 |", "| a | | --- | | 1 |", "more cells"),
+        ("| a |\n|-|\n| $|s|$ | |", "| a | | --- | | |s| |", ""),
+        (r"$2^{10}5, \sqrt{a}b, \frac{a}{bc} \not\le 1$", "2^10 5, √a b, (a/(bc)) ≰ 1", ""),
+    ],
+)
+def test_markdown_loses_nothing_without_a_warning(tmp_path, source, shown, fault):
+    found = read(tmp_path, source, "s.md")
+    assert (words(found), "NOTE" in statements.as_typed(found)) == (shown, False)
+    assert [fault in one for one in statements.faults(found)] == [True] * bool(fault)
+
+
+LOSSES = r"""a \input{part} b \ifdef{\no}{NOTE}{c} \textcolor{white}{d} \pdfcomment{NOTE}
+\begin{enumerate}[label=(\alph*)]\item x \item y\label{y}\end{enumerate} See \ref{y}.
+\begin{enumerate}[resume]\item z\end{enumerate}
+\begin{lstlisting}[language={[11]C++}]
+int n;
+\end{lstlisting}
+\begin{table}\caption*{Pi}\begin{tabular}{@{}r@{.}l} 3 & 14 \end{tabular}\end{table}
+{\obeylines e} \Tutorial NOTE
+"""
+
+
+def test_tex_loses_nothing_without_a_warning(tmp_path):
+    part = b"\\documentclass{standalone}\\begin{document}caf\xe9\\end{document}NOTE"
+    (tmp_path / "part.tex").write_bytes(part)
+    found = read(tmp_path, LOSSES)
+    assert words(found) == (
+        "a caf\ufffd b c d a. x b. y See b. 1. z int n; Pi | 3 | 14 | | --- | --- | e"
+    )
+    expected = ("UTF-8", "white", "Tutorial", "pdfcomment", "[resume]", "@{.}", "obeylines")
+    assert all(part in fault for part, fault in zip(expected, found.faults, strict=True))
+    assert r"\item[b.] y" in to_tex.write(found, {})
+
+
+def test_an_export_shows_no_notes(ws):
+    ws.files({"1.in": "3\n", "1.ans": "6\n"}, "cases/t")
+    ws.write("problems/s.html", b"<p>caf\xe9</p><!-- NOTE -->")
+    ws.write("problems/t.yaml", "statement: s.html")
+    ws.run("export", "t", "dom", "--format", "domjudge")
+    assert (ws.path / "dom/problem.html").read_bytes() == b"<p>caf\xe9</p>"
+    part = r"5\% --- \begin{solution} NOTE \end{solution}"
+    ws.files({"t.yaml": "statement: s.tex", "s.tex": r"\input{p}", "p.tex": part}, "problems")
+    ws.run("export", "t", "out")
+    (written,) = ws.path.glob("out/problem_statement/*")
+    assert r"5\%" in written.read_text() and "NOTE" not in written.read_text()

@@ -4,6 +4,7 @@
 | --- | --- |
 | `tree` | The one form that every statement is read into |
 | `markdown`, `tex/` | Read a source into it |
+| `markdown_faults` | Finds what Markdown would lose without a word |
 | `formulas` | Turns TeX's mathematics into MathML, or into text |
 | `links` | Decides which files its links may give out |
 | `to_html`, `to_text`, `to_tex` | Write it for a page, a terminal or a package |
@@ -18,12 +19,21 @@ from judge.formats.statement.tree import Node, Statement, unreadable
 from judge.model import Problem
 from judge.text import decode, is_utf16, read_text
 
+NOT_UTF8 = "some letters are lost, since the text is not saved as UTF-8"
+
 
 def read(path: Path) -> Statement:
     """Reads Markdown or TeX, by the file's extension. Anything else is plain text."""
     with path.open("rb") as file:
         if is_utf16(file.read(2)):  # no mark of a comment would be recognised in it
             return unreadable(path, "it is saved as UTF-16; save it as UTF-8")
+    found = _read_by_extension(path)
+    if "\ufffd" in found.body.text:
+        return found._replace(faults=[NOT_UTF8, *found.faults])
+    return found
+
+
+def _read_by_extension(path: Path) -> Statement:
     if path.suffix.lower() == ".tex":
         from judge.formats.statement import tex
 
@@ -34,8 +44,12 @@ def read(path: Path) -> Statement:
         return markdown.read(path)
     text = read_text(path)
     if path.suffix.lower() in (".html", ".htm"):
-        text = re.sub(r"(?s)<!--.*?(?:-->|\Z)", "", text)
+        text = html_without_comments(text)
     return Statement(path, Node("body", [Node("pre", [text], {"class": "prose"})]))
+
+
+def html_without_comments(page: str) -> str:
+    return re.sub(r"(?s)<!--.*?(?:-->|\Z)", "", page)
 
 
 def as_typed(statement: Statement) -> str:

@@ -7,6 +7,7 @@ from xml.etree.ElementTree import Element, tostring
 
 from latex2mathml.converter import convert_to_element
 
+from judge.formats.statement.tree import without_tex_comments
 from judge.names import clipped
 
 _ACTIVE = ("href", "style", "class", "id", "src")
@@ -25,14 +26,17 @@ _SPELLINGS = (
     (r"\\(?:ensuremath|lefteqn)\b", ""),
     (r"(?<=\d)\{,\}(?=\d)", r"\\text{,}"),
     (r"\\not\s*=", r"\\neq "),
+    (r"\\not\s*\\(le|ge)q?(?![A-Za-z])", r"\\n\1q "),
     (r"\\\\\s*(?=\\end\b|$)", ""),
 )
 _IN_TEXT = {"textbackslash": "\\", "ldots": "…", "dots": "…", "textasciitilde": "~"}
 _IN_TEXT |= {"textasciicircum": "^", "textunderscore": "_", "quad": " ", ",": " ", ";": " "}
 _SHIELD = 0xF0000  # a character of text is moved this far up, where the converter leaves it alone
-_SPACED = set("=<>≤≥≠⩽⩾≈≡∈∉⊆⊂→←⇒⇔⟺⟹×·⋅⊕∧∨∪∩")
+_SPACED = set("=<>≤≥≰≱≠⩽⩾≈≡∈∉⊆⊂→←⇒⇔⟺⟹×·⋅⊕∧∨∪∩")
 _TYPED = {",": ", ", "−": "-"}
 _ACCENTS = {"¯": "\u0304", "―": "\u0305", "^": "\u0302", "~": "\u0303", "→": "\u20d7"}
+_ROWS = ("math", "mrow", "mstyle", "msqrt", "mtd")  # their children stand side by side
+_OPEN_ENDED = ("msub", "msup", "msubsup", "msqrt", "mroot")  # as text, nothing marks their end
 _PARTS = {"mfrac": 2, "msub": 2, "msup": 2, "mroot": 2}
 
 
@@ -96,7 +100,7 @@ def _converted(tex: str) -> Element:
 
 
 def _respelled(tex: str) -> str:
-    tex = re.sub(r"(\\.)|%.*", lambda found: found[1] or "", tex)
+    tex = without_tex_comments(tex)
     for pattern, replacement in _SPELLINGS:
         tex = re.sub(pattern, replacement, tex)
     return tex.strip()
@@ -141,6 +145,9 @@ def _unshielded(character: str) -> str:
 def _linear(element: Element) -> str:
     """Writes MathML as people type mathematics in plain text: a_(i+1) ≤ 10^5."""
     parts, text = [_linear(child) for child in element], element.text or ""
+    for index, child in enumerate(element[:-1] if element.tag in _ROWS else ()):
+        if child.tag in _OPEN_ENDED and parts[index + 1][:1].isalnum():
+            parts[index] += " "  # or 2^{n}k would read as 2^{nk}
     first, second, third = [*map(_bracketed, parts), "", "", ""][:3]
     match element.tag:
         case "msub" | "munder":
@@ -155,6 +162,8 @@ def _linear(element: Element) -> str:
             return f"{parts[0].strip()}_{second}^{third}" + " " * _is_operator(element)
         case "mfrac" if element.get("linethickness") == "0":
             return f"{first} choose {second}"
+        case "mfrac" if len(second) > 1 and second.isalpha():
+            return f"({first}/({second}))"
         case "mfrac":
             return f"({first}/{second})"
         case "msqrt":

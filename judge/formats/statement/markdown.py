@@ -6,15 +6,21 @@ from pathlib import Path
 from urllib.parse import unquote
 
 from markdown_it import MarkdownIt
-from markdown_it.rules_block import StateBlock
+from markdown_it.rules_block import StateBlock, reference
 from markdown_it.rules_inline import StateInline
 from markdown_it.tree import SyntaxTreeNode
 
-from judge.formats.statement.tree import Node, Part, Statement, as_blocks
+from judge.formats.statement import markdown_faults
+from judge.formats.statement.tree import Node, Part, Statement, as_blocks, without_tex_comments
 from judge.text import read_text
 
 _COMMENT_START = re.compile(r"(?<!\\)<!--")
-_LINK_AS_COMMENT = re.compile(r"(?m)^ {0,3}\[[^\]\n]+\]: *(?:#|<>) +[(\"'].*\n?")  # [//]: # (note)
+# As in `[//]: # (note)`, also within a list or a quotation. The note may go on over several lines.
+_LINK_AS_COMMENT = re.compile(
+    r"""(?mx) ^[ \t>]* \[[^\]\n]+\]: [ ]* (?:\#|<>) [ ]+
+    (?: \( (?:[^)\n]*\n(?!\s*\n))* .*\)[ ]*$ | " (?:[^"\n]*\n(?!\s*\n))* .*"[ ]*$ | [("'].* ) \n?"""
+)
+_FRONT_MATTER = re.compile(r"\A--- *\n[\w-]+:.*\n(?:.*\n)*?(?:---|\.\.\.) *(?:\n|\Z)")
 _FORMULA = re.compile(
     r"(?s)(?P<dollars>\${1,3})(?P<between>(?>\\text\w*\{[^{}]*\}|\\.|[^\\$`])+?)"
     r"(?P=dollars)|\\\((?P<round>.+?)\\\)|\\\[(?P<square>.+?)\\\]"
@@ -29,12 +35,13 @@ def read(path: Path) -> Statement:
 
 
 def without_comments(source: str) -> str:
-    """Cuts out each comment that is not in code. One that is never closed hides all the rest.
+    """Cuts out the front matter, and each comment outside code. An unclosed one hides the rest.
 
     Only the parser knows what is code. So each `<!--` is tagged with its place, and the text is
     parsed to see which tags end up in code. A comment may itself hold a backtick or a fence, so
     that is done again after each comment that does.
     """
+    source = _FRONT_MATTER.sub("", source)
     in_code = _comments_in_code(source) if "<!--" in source else set()
     kept, position = "", 0
     while start := _COMMENT_START.search(source, position):
@@ -49,7 +56,16 @@ def without_comments(source: str) -> str:
         if re.search("`|~~~", source[start.start() : position]):
             source, position = kept + source[position:], len(kept)
             in_code = _comments_in_code(source)
-    return _LINK_AS_COMMENT.sub("", kept + source[position:])
+    return _without_links_as_comments(kept + source[position:])
+
+
+def _without_links_as_comments(source: str) -> str:
+    def kept(found: re.Match[str]) -> str:
+        line = source.count("\n", 0, found.start())
+        blocks = (one for one in _parser().parse(source) if one.type in ("fence", "code_block"))
+        return found[0] if any(one.map and line in range(*one.map) for one in blocks) else ""
+
+    return _LINK_AS_COMMENT.sub(kept, source)
 
 
 def _comments_in_code(source: str) -> set[int]:
@@ -62,9 +78,14 @@ def _comments_in_code(source: str) -> set[int]:
 @functools.lru_cache(64)
 def _parsed(source: str) -> tuple[Node, list[str]]:
     visible = without_comments(source)
-    body = Node("body", as_blocks(_children(SyntaxTreeNode(_parser().parse(_with_bars(visible))))))
-    is_unclosed = without_comments(f"{source}\n\n.") == visible
-    return body, ["a comment has no `-->`, so all that follows it is hidden"] * is_unclosed
+    text = _with_bars(visible)
+    root = SyntaxTreeNode(_parser().parse(text))
+    faults = list(markdown_faults.find(root, text.split("\n")))
+    if without_comments(f"{source}\n\n.") == visible:
+        faults.append("a comment has no `-->`, so all that follows it is hidden")
+    if _FRONT_MATTER.match(source):
+        faults.append("the front matter, between the first two `---`, is left out")
+    return Node("body", as_blocks(_children(root))), faults
 
 
 def _with_bars(source: str) -> str:
@@ -82,10 +103,17 @@ def _with_bars(source: str) -> str:
 
 
 def _parser() -> MarkdownIt:
-    parser = MarkdownIt("commonmark", {"html": False}).enable("table")
+    parser = MarkdownIt("commonmark", {"html": False}).enable(["table", "strikethrough"])
+    parser.block.ruler.at("reference", _link_definition)
     parser.inline.ruler.before("escape", "formula", _formula)
     parser.block.ruler.before("table", "display", _display, {"alt": ["paragraph"]})
     return parser
+
+
+def _link_definition(state: StateBlock, first: int, end: int, silent: bool) -> bool:
+    """The parser's own rule would take a footnote, as in `[^1]: Inclusive.`, for an address."""
+    is_footnote = state.src.startswith("[^", state.bMarks[first] + state.tShift[first])
+    return not is_footnote and reference(state, first, end, silent)
 
 
 def _formula(state: StateInline, silent: bool) -> bool:
@@ -140,6 +168,12 @@ def _display(state: StateBlock, first: int, end: int, silent: bool) -> bool:
     return False
 
 
+def _is_arithmetic(emphasis: SyntaxTreeNode) -> bool:
+    """Tells whether its stars are operators, as in `2*n*m` or `10**5 to 10**9`."""
+    before = emphasis.previous_sibling
+    return bool(before and before.type == "text" and re.search(r"[A-Za-z0-9)]$", before.content))
+
+
 def _children(node: SyntaxTreeNode) -> list[Part]:
     return [part for child in node.children for part in _parts(child)]
 
@@ -154,16 +188,19 @@ def _parts(node: SyntaxTreeNode) -> list[Part]:
         case "inline" | "thead" | "tbody":
             return children
         case "formula" | "display":
-            formula = Node(node.type, [re.sub(r"(?<!\\)\\\s+$", "", node.content).strip()])
+            tex = without_tex_comments(node.content)
+            formula = Node(node.type, [re.sub(r"(?<!\\)\\\s+$", "", tex).strip()])
             return [Node("p", [formula]) if node.block else formula]
         case "fence" if node.info.strip() == "math":
-            return [Node("p", [Node("display", [node.content.strip()])])]
+            return [Node("p", [Node("display", [without_tex_comments(node.content).strip()])])]
         case "fence" | "code_block":
             return [Node("pre", [node.content])]
         case "code_inline":
             return [Node("code", [node.content])]
         case "image":
             return [Node("picture", children, {"name": unquote(str(node.attrs["src"]))})]
+        case "em" | "strong" if _is_arithmetic(node):
+            return [node.markup, *children, node.markup]
         case "heading":
             return [Node("h2" if node.tag == "h1" else node.tag, children)]
     attributes = {key: str(value) for key, value in node.attrs.items() if key in ("href", "start")}

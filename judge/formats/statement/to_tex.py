@@ -5,7 +5,7 @@ from collections.abc import Mapping
 
 from pylatexenc import latexencode
 
-from judge.formats.statement.tree import Node, Part, Statement
+from judge.formats.statement.tree import Node, Part, Statement, item_number
 
 _FORMS = {
     "p": "%s\n\n",
@@ -13,7 +13,6 @@ _FORMS = {
     **dict.fromkeys(("h3", "h4", "h5", "h6"), "\\subsection*{%s}\n\n"),
     "ul": "\\begin{itemize}\n%s\\end{itemize}\n\n",
     "ol": "\\begin{enumerate}\n%s\\end{enumerate}\n\n",
-    "li": "\\item %s",
     "blockquote": "\\begin{quote}\n%s\\end{quote}\n\n",
     "em": "\\emph{%s}",
     "strong": "\\textbf{%s}",
@@ -32,7 +31,7 @@ def write(statement: Statement, pictures: Mapping[str, str]) -> str:
 
     def written(part: Part) -> str:
         if isinstance(part, str):
-            return escaped(part)
+            return re.sub("-(?=-)", "-{}", escaped(part))  # two hyphens would make a dash
         inner = [written(child) for child in part.children]
         match part.kind:
             case "pre":
@@ -53,8 +52,9 @@ def write(statement: Statement, pictures: Mapping[str, str]) -> str:
             case "td" | "th":
                 text = "".join(inner).strip().replace("\n\n", " ")
                 return f"\\multicolumn{{{_span(part)}}}{{l}}{{{text}}}" if _span(part) > 1 else text
-            case "li":
-                return _FORMS["li"] % _guarded("".join(inner))
+            case "ul" | "ol":
+                items = (f"{_item(part, at)} {_guarded(text)}" for at, text in enumerate(inner))
+                return _FORMS[part.kind] % "".join(items)
         return _FORMS.get(part.kind, "%s") % "".join(inner)
 
     return written(statement.body)
@@ -69,6 +69,12 @@ def escaped(text: str) -> str:
         else latexencode.unicode_to_latex(part, unknown_char_warning=False)
         for number, part in enumerate(parts)
     )
+
+
+def _item(whole: Node, index: int) -> str:
+    """Starts an item. If LaTeX would number it otherwise, its own number is given."""
+    number = item_number(whole.attributes, index)
+    return "\\item" if number == str(index + 1) else f"\\item[{number}.]"
 
 
 def _span(cell: Node) -> int:

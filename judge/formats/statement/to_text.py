@@ -4,7 +4,7 @@ import re
 import textwrap
 from collections.abc import Sequence
 
-from judge.formats.statement.tree import Node, Part, Statement
+from judge.formats.statement.tree import Node, Part, Statement, item_number
 
 _WIDTH = 80
 _MARKS = {"em": "*", "strong": "**", "s": "~~"}
@@ -33,8 +33,7 @@ class _Plain:
             case "p":
                 return self.paragraph(self.line(node.children))
             case "ul" | "ol":
-                first = int(node.attributes.get("start", 1))
-                items = (self.item(node, *pair) for pair in enumerate(node.nodes, first))
+                items = (self.item(node, *pair) for pair in enumerate(node.nodes))
                 return "\n\n".join(items)
             case "blockquote":
                 return textwrap.indent(self.blocks(node.nodes), "> ", lambda _: True)
@@ -48,8 +47,8 @@ class _Plain:
                 return "---"
         return self.heading(self.line(node.children), int(node.kind[1]))
 
-    def item(self, whole: Node, number: int, item: Node) -> str:
-        mark = f"{number}. " if whole.kind == "ol" else "- "
+    def item(self, whole: Node, index: int, item: Node) -> str:
+        mark = f"{item_number(whole.attributes, index)}. " if whole.kind == "ol" else "- "
         return mark + textwrap.indent(self.blocks(item.nodes), " " * len(mark)).lstrip(" ")
 
     def table(self, node: Node) -> str:
@@ -134,7 +133,7 @@ class _Typed(_Plain):
     def block(self, node: Node) -> str:
         return "" if node.kind == "example" else super().block(node)
 
-    def item(self, whole: Node, number: int, item: Node) -> str:
+    def item(self, whole: Node, index: int, item: Node) -> str:
         return f"- {self.blocks(item.nodes)}"
 
     def span(self, node: Node) -> str:

@@ -10,6 +10,7 @@ A node's kind is the name of the HTML element that shows it, apart from these:
 | `gap` | Something that could not be rendered. Its text stands in for it |
 """
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import groupby
 from pathlib import Path
@@ -18,6 +19,7 @@ from typing import Any, NamedTuple
 BLOCKS = {"p", "h2", "h3", "h4", "h5", "h6", "ul", "ol", "blockquote", "table", "pre", "hr"}
 BLOCKS |= {"example"}
 PICTURES = (".png", ".jpg", ".jpeg", ".gif", ".svg", ".webp", ".pdf")
+_ROMAN_UNITS = ("", "i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix")
 
 
 class Node(NamedTuple):
@@ -75,6 +77,10 @@ def file_in(folder: Path, name: str) -> Path | None:
         return None
 
 
+def without_tex_comments(formula: str) -> str:
+    return re.sub(r"(\\.)|%.*", lambda found: found[1] or "", formula)
+
+
 def is_block(part: Part) -> bool:
     return isinstance(part, Node) and part.kind in BLOCKS
 
@@ -102,6 +108,17 @@ def _trimmed(parts: Sequence[Part]) -> Sequence[Part]:
     if kept and isinstance(last := kept[-1], str):
         kept[-1] = last.rstrip(" ")
     return kept
+
+
+def item_number(numbering: Mapping[str, str], index: int) -> str:
+    """The number or letter of an item, from the attributes of its `ol`. The first has index 0."""
+    number, style = int(numbering.get("start", 1)) + index, numbering.get("type", "1")
+    if style in "aA" and 1 <= number <= 26:
+        return chr(ord(style) + number - 1)
+    if style in "iI" and 1 <= number < 40:
+        roman = "x" * (number // 10) + _ROMAN_UNITS[number % 10]
+        return roman.upper() if style == "I" else roman
+    return str(number)
 
 
 def from_json(value: Any) -> Node:

@@ -24,9 +24,9 @@ _IGNORED = {
         nopagebreak sloppy fussy frenchspacing nonfrenchspacing allowbreak nobreak unskip strut
         ignorespaces selectfont maketitle nextsample remainingsamples tightlist FloatBarrier null
         immediate endhead endfirsthead endfoot endlastfoot arraybackslash phantomsection endcomment
-        endverbatim obeylines obeyspaces hrule appendix boldmath samepage - / @""",
+        endverbatim obeyspaces hrule appendix boldmath samepage - / @""",
     "[ a:nox ]": "pagebreak nolinebreak",
-    "* [ a:nox ] b:nox": """problemname vspace color pagecolor rowcolor cellcolor arrayrulecolor
+    "* [ a:nox ] b:nox": """problemname vspace pagecolor rowcolor cellcolor arrayrulecolor
         captionsetup lstset hypersetup tikzset usetikzlibrary pgfplotsset geometry setlist noalign
         pagestyle thispagestyle pagenumbering fontfamily fontencoding fontseries fontshape index
         linespread selectlanguage enlargethispage needspace vphantom urlstyle sisetup hyphenation
@@ -52,12 +52,14 @@ _SHOWN = {
     "* [ options:nox ] self": "paragraph subparagraph",
     "[ a:nox ] [ b:nox ] self": "makebox framebox",
     "a:nox [ b:nox ] [ c:nox ] self": "raisebox",
-    "[ options:nox ] note:nox": "todo",
+    "[ options:nox ] note:nox": "todo pdfcomment",
+    "": "obeylines",
 }
 _MOST_NESTED_FILES = 20
+_PART = re.compile(r"\\documentclass\s*(?:\[[^\]]*\])?\s*\{(?:standalone|subfiles)\}")
 _HEADINGS = ("section", "subsection", "subsubsection")
-_TABLES = {"longtable": "[ a:nox ] b:nox", "tabular": "[ a:nox ] b:nox"}
-_TABLES |= dict.fromkeys(("tabularx", "tabulary", "tabular*"), "a:nox [ b:nox ] c:nox")
+_TABLES = {"longtable": "[ a:nox ] columns:nox", "tabular": "[ a:nox ] columns:nox"}
+_TABLES |= dict.fromkeys(("tabularx", "tabulary", "tabular*"), "a:nox [ b:nox ] columns:nox")
 _CODE = ("verbatim", "verbatim*", "Verbatim", "BVerbatim", "lstlisting", "minted")
 _DRAWINGS = ("tikzpicture", "picture", "pspicture", "forest", "tikzcd", "circuitikz", "asy")
 
@@ -135,15 +137,37 @@ class Problem(Command):
 class WholeDocument(Command):
     def invoke(self, reader: Reader) -> None:
         if self.macroMode == self.MODE_END:
-            while reader.inputs:
-                reader.endInput()
+            _stop(reader)
+
+
+class Tutorial(Command):
+    """Polygon's heading for the solution. It is left out, with all that follows it."""
+
+    def invoke(self, reader: Reader) -> list[Any]:
+        self.ownerDocument.fault("all that follows \\Tutorial is left out, as it may be secret")
+        _stop(reader)
+        return []
+
+
+class Colour(plasTeX.IgnoreCommand):
+    """Colours are dropped, which brings to light any text that was white on white."""
+
+    args = "[ model:nox ] name:str"
+
+    def invoke(self, reader: Reader) -> list[Any]:
+        if self.parse(reader)["name"] == "white":
+            self.ownerDocument.fault("white text is shown like any other")
+        return []
 
 
 class Input(Command):
     def invoke(self, reader: Reader) -> list[Any]:
         if len(reader.inputs) > _MOST_NESTED_FILES:
             raise Endless
-        reader.input(_fetched(self, _file_name(reader), ".tex"))
+        text = _fetched(self, _file_name(reader), ".tex") or ""
+        if _PART.search(text):  # its own `document` does not start or end the statement
+            text = text.partition("\\end{document}")[0].replace("\\begin{document}", "")
+        reader.input(text)
         return []
 
 
@@ -291,6 +315,8 @@ def define(document: Document) -> None:
     _add(document, Lists.List, "itemize", "enumerate", "description", args="[ options:nox ]")
     _add(document, Floats.figure, "wrapfigure", args="[ a:nox ] b:nox [ c:nox ] d:nox")
     _add(document, Floats.table, "wraptable", args="[ a:nox ] b:nox [ c:nox ] d:nox")
+    for floating in (Floats.figure, Floats.table):
+        floating.caption.args = "* [ short:nox ] self"  # plasTeX lacks the star
     _add(document, LineBreak, "\\")
     _add(document, Box, "shortstack", args="[ place:nox ] self")
     _add(document, Box, "parbox", args=f"{Minipage.args} self")
@@ -307,7 +333,9 @@ def define(document: Document) -> None:
     _add(document, Example, "exmp", "exmpfile")
     _add(document, Problem, "problem")
     _add(document, WholeDocument, "document")
-    _add(document, Input, "input", "include")
+    _add(document, Tutorial, "Tutorial")
+    _add(document, Colour, "color")
+    _add(document, Input, "input", "include", "subfile")
     _add(document, IfFileExists, "IfFileExists")
     _add(document, SetBox, "setbox")
     _add(document, Unless, "unless")
@@ -329,6 +357,11 @@ def define(document: Document) -> None:
 def _add(document: Document, base: type, *names: str, **attributes: str) -> None:
     for name in names:
         document.context.addGlobal(name, type(name, (base,), {"macroName": name, **attributes}))
+
+
+def _stop(reader: Reader) -> None:
+    while reader.inputs:
+        reader.endInput()
 
 
 def _file_name(reader: Reader) -> str:

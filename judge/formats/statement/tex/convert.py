@@ -13,7 +13,7 @@ from plasTeX.Base.LaTeX import Accents, Arrays, FontSelection, Lists
 
 from judge.formats.statement.tex import commands
 from judge.formats.statement.tex.mathematics import Formula
-from judge.formats.statement.tree import Node, Part, as_blocks, is_block
+from judge.formats.statement.tree import Node, Part, as_blocks, is_block, item_number
 
 _STYLES = {
     name: kind
@@ -46,6 +46,11 @@ _LIGATURES = {"---": "—", "--": "–", "``": "“", "''": "”", "`": "‘", "
 _LIGATURES = {'"---': "—"} | _LIGATURES  # the dash of Russian statements
 _LIGATURE = re.compile("|".join(_LIGATURES))
 _BREAK = Node("p")
+# A list that goes on from an earlier one, or has a word in its label, as in `label=Step \arabic*`.
+_UNREAD_NUMBERING = re.compile(r"\bresume\b|\blabel *=[^,]*?(?<![\\\w])\w|^[^=\\]*\w\w +[1aAiI]\b")
+# Text that a table puts into each row, as in `r@{.}l` and `>{$}c<{$}`.
+_COLUMN_TEXT = re.compile(r"[@!<>]\{ *[^\s\\{}~][^{}]*\}")
+_CODE_OPTIONS = r"(?:\[(?:\{[^{}]*\}|[^\]])*\])?(?:\{[\w+]+\})?"  # and minted's language
 
 
 def body(document: Any) -> Node:
@@ -117,7 +122,8 @@ class _Converter:
                 head = Node("strong", [*title, *self.parts(given.get("title"))])
                 return [_BREAK, head, " ", *self.parts(node), _BREAK]
             case "caption":
-                number = f"{node.counter.title()} {node.ref.textContent}: " if node.ref else ""
+                is_numbered = node.ref and not given.get("*modifier*")
+                number = f"{node.counter.title()} {node.ref.textContent}: " if is_numbered else ""
                 return [_BREAK, number, *self.parts(node), _BREAK]
             case "footnote" | "footnotetext":
                 return [" ", Node("small", ["(", *_in_line(self.parts(node)), ")"])]
@@ -130,8 +136,11 @@ class _Converter:
                 return [self._picture(_text(self._literally(given["name"])).strip())]
             case "uppercase":
                 return [one.upper() if isinstance(one, str) else one for one in self.parts(node)]
-            case "todo":
-                self._document.fault("a \\todo is left out")
+            case "todo" | "pdfcomment":
+                self._document.fault(f"a \\{node.nodeName} is left out")
+                return []
+            case "obeylines":
+                self._document.fault("\\obeylines is not followed; end each line with \\\\")
                 return []
         return self._other(node)
 
@@ -171,7 +180,7 @@ class _Converter:
         if isinstance(node, commands.Example):
             return [Node("example", [Node("pre", [side]) for side in node.sides])]
         if isinstance(node, commands.Code):
-            options = r"(?s)(?:\[.*?\])?(?:\{\w+\})?" if not name.startswith("verbatim") else ""
+            options = "" if name.startswith("verbatim") else _CODE_OPTIONS
             text = re.sub(rf"{options}[ \t]*\n?", "", node.text, count=1).rstrip()
             return [Node("pre", [textwrap.dedent(text) if name == "minted" else text])]
         if isinstance(node, commands.Drawing):
@@ -196,11 +205,15 @@ class _Converter:
                 usual = f"{item.position}." if node.nodeName == "enumerate" else "•"
                 labels[index] = [Node("strong", _in_line(labels[index]) or [usual])]
         elif node.nodeName == "enumerate":
-            kind, attributes = "ol", _numbering(node, items[0].position if items else 1)
+            kind, attributes = "ol", _numbering(node)
+            if _UNREAD_NUMBERING.search(options := _source(node, "options")):
+                self._document.fault(f"a list is numbered plainly, and not as [{options}] says")
         shown = map(_item, labels, map(self.parts, items))
         return [*self.parts(stray), Node(kind, list(shown), attributes)]
 
     def _table(self, node: Any) -> list[Part]:
+        if found := _COLUMN_TEXT.search(_source(node, "columns")):
+            self._document.fault(f"a table's {found[0]} is left out; write it in each cell")
         rows = []
         for row in node:
             cells = [
@@ -216,6 +229,9 @@ class _Converter:
         if target is None or target.ref is None:
             self._document.fault(f"no figure or equation has the label {node.attributes['label']}")
             return [Node("gap", ["??"])]
+        if isinstance(target, Lists.List.item) and target.parentNode.nodeName == "enumerate":
+            whole = target.parentNode
+            return [item_number(_numbering(whole), target.position - _first(whole))]
         kind = "" if node.nodeName == "ref" else f"{(target.counter or 'equation').title()} "
         return [kind + str(target.ref.textContent)]
 
@@ -266,13 +282,23 @@ def _item(label: list[Part], content: list[Part]) -> Node:
     return Node("li", [*as_blocks(label), *blocks])
 
 
-def _numbering(node: Any, first: int) -> dict[str, str]:
+def _source(node: Any, argument: str) -> str:
+    """The source of an argument that was not expanded."""
+    return "".join(token.source for token in node.attributes.get(argument) or ()).strip()
+
+
+def _first(node: Any) -> int:
+    """The counter at a list's first item."""
+    return next((item.position for item in node if isinstance(item, Lists.List.item)), 1)
+
+
+def _numbering(node: Any) -> dict[str, str]:
     r"""Reads options such as `[(a)]` and `[label=\roman*, start=0]`."""
-    options = "".join(token.source for token in node.attributes.get("options") or ())
+    options = _source(node, "options")
     start = re.search(r"start *= *(\d+)", options)
     style = re.search(r"\\([aA])lph|\\([rR])oman|^\W*([aAiI])\W*$", options)
     letter = "".join(style.groups("")).replace("r", "i").replace("R", "I") if style else "1"
-    return {"start": start[1] if start else str(first), "type": letter}
+    return {"start": start[1] if start else str(_first(node)), "type": letter}
 
 
 def _column_span(attributes: Any) -> dict[str, str]:

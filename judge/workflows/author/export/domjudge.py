@@ -168,11 +168,14 @@ def _statement(problem: Problem, notes: list[str]) -> Files:
     if not (path := problem.authoring.statement):
         notes.append("there is no statement")
         return {}
-    if path.suffix.lower() in (".pdf", ".html"):
-        return {f"problem{path.suffix.lower()}": path.read_bytes()}
+    if path.suffix.lower() == ".pdf":
+        return {"problem.pdf": path.read_bytes()}
     found = statement.of(problem)
     if not found.is_readable:
         raise UsageError(found.faults[0], path)
+    if path.suffix.lower() in (".html", ".htm"):  # teams get this file, in its own encoding
+        own = statement.html_without_comments(path.read_bytes().decode(errors="surrogateescape"))
+        return {"problem.html": own.encode(errors="surrogateescape")}
     rendered = to_html.render(found, lambda _, file: _embedded(file))
     for name in found.picture_names():
         if found.picture(name) not in rendered.files.values():

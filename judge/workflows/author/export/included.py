@@ -67,8 +67,9 @@ def _renamed(old: str, new: str, sources: Sources) -> Sources:
 
 
 def _added(new: Sources, sources: Sources) -> Sources:
-    for name in new.keys() & sources.keys():
-        raise Unsupported(f"a package needs the name {name} for its entry point; rename that file")
+    if taken := new.keys() & sources.keys():
+        text = f"a package needs the name {min(taken)} for its entry point; rename that file"
+        raise Unsupported(text)
     return sources | new
 
 

@@ -14,8 +14,11 @@ from judge.workflows.author.export import included, material, settings, solution
 from judge.workflows.author.export.data import Data, Files, dump, plain_name, subtasks
 from judge.workflows.author.export.programs import Programs, Wrapper, by_group, template
 
-# A statement with one of these is no part of a booklet, or needs a package that Kattis lacks.
-_FOREIGN_TEX = re.compile(r"(?m)^[^%\n]*\\begin\{(?:problem|document|comment)\}")
+# A statement with one of these is no part of a booklet, or hides notes in a way that Kattis lacks.
+_FOREIGN_TEX = re.compile(
+    r"(?m)^(?:[^%\\\n]|\\.)*?\\(?:begin\s*\{(?:problem|document|comment|solutions?|tutorial"
+    r"|editorial)\}|(?:exclude(?:comment|version)|NewEnviron|todo|pdfcomment|Tutorial)\b)"
+)
 
 
 def files(
@@ -117,10 +120,13 @@ def _as_tex(problem: Problem, path: Path, notes: list[str]) -> tuple[str, dict[s
     from judge.formats.statement import markdown, to_tex
 
     text, is_tex = read_text(path), path.suffix.lower() == ".tex"
-    is_kept = is_tex and not _FOREIGN_TEX.search(text)
     found = statement.of(problem)
+    sources = [text, *(read_text(path.parent / name) for name in found.included)]
+    is_kept = is_tex and not any(map(_FOREIGN_TEX.search, sources))
     if not found.is_readable and not is_kept:
         raise UsageError(found.faults[0], path)
+    if statement.NOT_UTF8 in found.faults:
+        notes.append(f"in the statement, {statement.NOT_UTF8}")
     if not is_tex:
         found = markdown.read(path)
     files, names = {}, {}
@@ -138,7 +144,7 @@ def _as_tex(problem: Problem, path: Path, notes: list[str]) -> tuple[str, dict[s
         return text, files | {n: f for n, f in included.items() if not n.startswith(("/", ".."))}
     if is_tex:
         notes.append("the statement is rewritten without its own macros; look it over")
-    notes += [f"in the statement, {fault}" for fault in found.faults]
+    notes += [f"in the statement, {fault}" for fault in found.faults if fault != statement.NOT_UTF8]
     return to_tex.write(found, names), files
 
 
