@@ -246,7 +246,6 @@ def test_a_kattis_export_takes_the_statements_files_along(ws):
         ("10<sup>9</sup>", "10<sup>9</sup>", "HTML, such as </sup>"),
         (r"\textbf{a}", r"\textbf{a}", "outside a formula"),
         ("$a % b$", "a", "hides the rest"),
-        ("[the data](d.txt)", "the data (d.txt)", "leads nowhere"),
         ("| a |\n|-|\n| 1 | 2 |", "| a | | --- | | 1 |", "more cells"),
         ("| a |\n|-|\n| $|s|$ | |", "| a | | --- | | |s| |", ""),
         (r"$2^{10}5, \sqrt{a}b, \frac{a}{bc} \not\le 1$", "2^10 5, √a b, (a/(bc)) ≰ 1", ""),
@@ -281,10 +280,11 @@ def test_tex_loses_nothing_without_a_warning(tmp_path):
     assert r"\item[b.] y" in to_tex.write(found, {})
 
 
-def test_an_export_shows_no_notes(ws):
+def test_an_export_shows_no_notes_and_verify_names_a_wrong_encoding(ws):
     ws.files({"1.in": "3\n", "1.ans": "6\n"}, "cases/t")
     ws.write("problems/s.html", b"<p>caf\xe9</p><!-- NOTE -->")
     ws.write("problems/t.yaml", "statement: s.html")
+    assert "UTF-8" in ws.run("verify", "t").stderr
     ws.run("export", "t", "dom", "--format", "domjudge")
     assert (ws.path / "dom/problem.html").read_bytes() == b"<p>caf\xe9</p>"
     part = r"5\% --- \begin{solution} NOTE \end{solution}"

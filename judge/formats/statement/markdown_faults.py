@@ -11,7 +11,6 @@ from judge.names import clipped
 # A closing tag, or one that has none. `vector<int>` and `a<b and c>d` are no HTML.
 _HTML = re.compile(r"(?i)</[a-z][a-z0-9]*>|<(?:br|hr) */?>|<img\s[^<>]*>")
 _TEX = re.compile(r"\\[A-Za-z]{2,}\{[^{}]*\}")
-_WORKING_LINK = re.compile(r"(?i)[a-z]+:|[/#]")
 
 
 def find(root: SyntaxTreeNode, lines: list[str]) -> Iterator[str]:
@@ -25,8 +24,6 @@ def find(root: SyntaxTreeNode, lines: list[str]) -> Iterator[str]:
                     yield f"{command} is outside a formula, so it is shown as it was typed"
             case "formula" if re.search(r"(?<!\\)%", node.content):
                 yield f"the % in ${_short(node.content)}$ hides the rest of it; write \\%"
-            case "link" if not _WORKING_LINK.match(address := str(node.attrs["href"])):
-                yield f"the link to {address} leads nowhere; a file belongs under `attachments`"
             case "tr" if node.map and _cell_count(row := lines[node.map[0]]) > len(node.children):
                 yield f"the row {_short(row)} has more cells than its table, so its end is lost"
 

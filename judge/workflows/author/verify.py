@@ -160,7 +160,7 @@ def _check_answers(problem: Problem) -> None:
 
 def _check_statement(problem: Problem) -> None:
     """Warns of whatever a team would not see as the author wrote it."""
-    if (path := problem.authoring.statement) and path.suffix.lower() in (".md", ".tex"):
+    if (path := problem.authoring.statement) and path.suffix.lower() != ".pdf":
         from judge.formats import statement
         from judge.formats.statement import links
 

@@ -212,7 +212,8 @@ class _Converter:
         return [*self.parts(stray), Node(kind, list(shown), attributes)]
 
     def _table(self, node: Any) -> list[Part]:
-        if found := _COLUMN_TEXT.search(_source(node, "columns")):
+        columns = _source(node, "columns") or _source(node, "colspec")  # plasTeX's, in a float
+        if found := _COLUMN_TEXT.search(columns):
             self._document.fault(f"a table's {found[0]} is left out; write it in each cell")
         rows = []
         for row in node:
