@@ -13,12 +13,11 @@ _DELAY = 0.2
 _FRAME = 0.1
 
 
-class _Live:
-    """Keeps the state that events report. `draw` shows it, from a thread of its own."""
+class Status:
+    """What some work is doing now, as its events report it. Any thread may read it."""
 
     def __init__(self) -> None:
         self._lock = threading.Lock()
-        self.over = threading.Event()
         self._begin("starting")
 
     def __call__(self, event: Event) -> None:
@@ -34,14 +33,30 @@ class _Live:
             case Step(text):
                 self._advance(text)
 
+    @property
+    def time(self) -> str:
+        """How long the stage will still take or, until that can be told, how long it has taken."""
+        total, done, spent = self.total, self.done, time.monotonic() - self._since
+        if total and done >= 5 and spent > 1:
+            return f"about {spent / done * max(total - done, 0):.0f} s left"
+        return f"{spent:.0f} s"
+
     def _begin(self, text: str, total: int | None = None) -> None:
-        self._text, self._total, self._done, self._last = text, total, 0, ""
+        self.text, self.total, self.done, self.last_step = text, total, 0, ""
         self._since = time.monotonic()
 
     def _advance(self, text: str = "") -> None:
         with self._lock:
-            self._done += 1
-            self._last = text
+            self.done += 1
+            self.last_step = text
+
+
+class _Live(Status):
+    """`draw` shows the status, from a thread of its own."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.over = threading.Event()
 
     def draw(self) -> None:
         if self.over.wait(_DELAY):
@@ -58,17 +73,12 @@ class _Live:
                 self.over.wait(_FRAME)
 
     def _status(self) -> str:
-        total, done, spent = self._total, self._done, time.monotonic() - self._since
-        parts = [self._text]
+        total, done, parts = self.total, self.done, [self.text]
         if total:
             parts.append(f"{screen.bar(done / total, 16):·<16} {done:,}/{total:,}")
         elif done:
             parts.append(f"{done:,}")
-        if total and done >= 5 and spent > 1:
-            parts.append(f"about {spent / done * max(total - done, 0):.0f} s left")
-        else:
-            parts.append(f"{spent:.0f} s")
-        return "  ".join([*parts, self._last])
+        return "  ".join([*parts, self.time, self.last_step])
 
 
 @contextlib.contextmanager

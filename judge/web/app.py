@@ -38,6 +38,7 @@ def application(site: Site) -> ASGIApp:
         follower = asyncio.create_task(_follow_files(site))
         yield
         follower.cancel()
+        await run_in_threadpool(site.tasks.close)
 
     endpoints = routes.ALONE if site.contest.is_alone else routes.CONTEST
     static = Mount("/static", StaticFiles(packages=[("judge.web", "static")]))

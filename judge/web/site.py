@@ -17,6 +17,7 @@ from judge.model import MIB
 from judge.model.contest import VISITOR, Account, Clarification, Submission
 from judge.web.logins import Logins
 from judge.web.rates import Rate
+from judge.web.tasks import Tasks
 from judge.web.turns import Turns
 from judge.workflows.contest.accounts import Login
 from judge.workflows.contest.contest import Contest
@@ -50,6 +51,7 @@ class Site:
         self.questions = Rate("questions", contest.clock, burst=10, every=30)
         self.feeds = Counter[str]()  # the open ones, by account; for the event loop's thread alone
         self.turns = Turns()
+        self.tasks = Tasks()
         self.stopping = threading.Event()
         self.sheets: dict[str, FilledSheet] = {}  # the last that each admin has had filled
         self.handouts: dict[tuple[str, str], list[Login]] = {}  # passwords yet to be shown

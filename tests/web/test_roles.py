@@ -16,6 +16,7 @@ RULES = "duration: 2h\nfreeze: 2h\nscoring: icpc\n"
 ROLES = (None, "bo", "ann", "admin")  # ann has sent submission 1
 PARTS = {"problem": "t", "name:path": "map.png", "case:path": "hidden", "number": "1", "id": "1"}
 PARTS |= {"contest": "cup", "kind": "judgements", "download": "sources.zip"}
+PARTS |= {"task": "0", "tool": "debug"}
 ECHO = "import sys\nline = input()  # ANNS-SOURCE\nprint(line, file=sys.stderr)\nprint(line if '7' in line else 5)\n"
 
 LOGIN, FORM = 303, 403  # what a stranger gets
@@ -28,6 +29,7 @@ FROZEN = {  # the status for each of ROLES
     "GET /problems/{problem}/samples.zip": (LOGIN, 200, 200, 200),
     "POST /problems/{problem}/submit": (FORM, 400, 400, 400),
     "POST /problems/{problem}/run": (FORM, 403, 403, 400),
+    "POST /tasks/{task}/stop": (FORM, 403, 403, 404),
     "GET /problems/{problem}/cases": (LOGIN, 403, 403, 200),
     "POST /problems/{problem}/cases": (FORM, 403, 403, 400),
     "GET /problems/{problem}/cases/{case:path}": (LOGIN, 403, 403, 200),

@@ -6,20 +6,18 @@ from urllib.parse import quote
 from starlette.exceptions import HTTPException
 from starlette.responses import FileResponse, Response
 
-from judge.errors import CompileError, UsageError
+from judge.errors import UsageError
 from judge.formats import workspace
 from judge.formats.statement.tree import PICTURES
-from judge.judging import casefiles
 from judge.model import Problem, Solution
 from judge.report import material
 from judge.text import decode
 from judge.web import statement
-from judge.web.pages import samples
+from judge.web.pages import run, samples
 from judge.web.pages.render import redirect, render, show_again
 from judge.web.site import Visit, parse_id
 from judge.workflows.contest import marks
 from judge.workflows.contest.upload import Upload, own_files
-from judge.workflows.solve import run as running
 
 _RECENT = 10
 
@@ -55,6 +53,7 @@ def show(visit: Visit, status: int = 200, **values: Any) -> Response:
     found, view = problem(visit), visit.view
     if earlier := _solution_to_edit(visit):
         visit.fields |= {"code": _first_source(own_files(earlier)), "language": earlier.language}
+    last_run = run.page_values(visit, found)
     languages = visit.contest.catalog.languages_of([found])
     only = list(languages) if len(languages) == 1 else []
     likely = [visit.field("language"), *(one.language for one in view.own), *only]
@@ -69,7 +68,7 @@ def show(visit: Visit, status: int = 200, **values: Any) -> Response:
         "language": next((name for name in likely if name in languages), ""),
         "recent": [one for one in view.own if one.problem == found.id][:_RECENT],
         "here": f"/problems/{quote(found.id)}",
-        "ran": None,
+        **last_run,
     }
     return render(visit, "problem.html", status, **page | values)
 
@@ -111,31 +110,21 @@ def submit(visit: Visit) -> Response:
     return redirect(f"/submissions/{submission.id}")
 
 
-def run(visit: Visit) -> Response:
-    id, contest = problem(visit).id, visit.contest
+def start_run(visit: Visit) -> Response:
+    id = problem(visit).id
     try:
-        solution = contest.solution(visit.view, id, _upload(visit))
-        if len(solution.files) == 1:  # a browser forgets the file that was chosen
-            visit.fields |= {
-                "code": _first_source(own_files(solution)),
-                "language": solution.language,
-            }
-        given = casefiles.typed(visit.field_bytes("input"))
-        ran = running.captured(contest.catalog.last_good(id).prepared, solution, given)
-    except CompileError as error:
-        return show(visit, 400, error=f"it does not compile:\n\n{error}")
+        return redirect(run.start(visit, id, _upload(visit)).page)
     except UsageError as error:
         return show_again(show, visit, error)
-    return show(visit, ran=ran)
 
 
 def _upload(visit: Visit) -> Upload:
-    """Reads the form. Uploaded files win over pasted code.
+    """Reads the form. Uploaded files win over those of an earlier run, and over pasted code.
 
     For files, the chosen language counts only if one of them has an extension of that language.
     """
     language = visit.contest.catalog.languages.get(visit.field("language"))
-    if files := visit.files.get("files"):
+    if files := visit.files.get("files") or run.kept_files(visit):
         fits = language and any(language.owns(name) for name, _ in files)
         return Upload(files, language.name if language and fits else None)
     if not language:

@@ -22,7 +22,6 @@ T = TypeVar("T")
 
 _MEMORY = 1024 * MIB
 _KEPT = 2  # idle workers; starting one takes longer than reading most uploads
-_START = f"import sys; sys.path[:] = sys.argv[1:]; from {__name__} import main; main()"
 
 
 class TooCostly(JudgeError):
@@ -39,7 +38,7 @@ class Workers:
         """`seconds` limits a call's CPU time, so that a busy machine does not refuse more."""
         self._seconds = seconds
         self._lock = threading.Lock()
-        self._idle = [_start()]
+        self._idle = [start_process(__name__)]
         self._all = set(self._idle)
 
     def __enter__(self) -> "Workers":
@@ -85,7 +84,7 @@ class Workers:
             return worker
         if worker:
             self._end(worker)
-        worker = _start()
+        worker = start_process(__name__)
         with self._lock:
             self._all.add(worker)
         return worker
@@ -106,11 +105,12 @@ class Workers:
         return worker.wait()
 
 
-def _start() -> "subprocess.Popen[bytes]":
-    """Starts a worker in a session of its own, so that Ctrl-C reaches only the server."""
+def start_process(module: str) -> "subprocess.Popen[bytes]":
+    """Starts a module's `main` in a session of its own, so that Ctrl-C reaches only the server."""
+    code = f"import sys; sys.path[:] = sys.argv[1:]; from {module} import main; main()"
     places = [*sys.path, str(Path(__file__).parents[3])]
     return subprocess.Popen(
-        [sys.executable, "-P", "-c", _START, *places],
+        [sys.executable, "-P", "-c", code, *places],
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
         start_new_session=True,

@@ -6,9 +6,10 @@ from judge.errors import UsageError
 from judge.judging import casefiles
 from judge.judging.console import Console
 from judge.judging.executable import Executable
+from judge.judging.executor import Ticket
 from judge.judging.prepared import PreparedProblem
 from judge.judging.variants import Variant
-from judge.model import Case, CaseResult, Problem, Program, Solution
+from judge.model import Case, CaseResult, Problem, Program
 from judge.sandbox.blob import Blob
 from judge.workflows.solve.selection import select
 
@@ -53,8 +54,11 @@ def run(
     return attempt.result
 
 
-def captured(prepared: PreparedProblem, solution: Solution, given: Blob) -> CaseResult:
-    """As `run`, with the start of what it printed in the result. Raises CompileError."""
+def on_own_input(
+    prepared: PreparedProblem, built: Executable, given: Blob, group: str, ticket: Ticket
+) -> CaseResult:
+    """As `run`, under a group's limits, and with the start of what it printed in the result."""
     problem = prepared.problem._replace(interactor=None)
     case = problem.new_case("", problem.path)
-    return prepared.using(problem).run(prepared.build(solution), case, given, verbose=True).result
+    case = next((one.own(case) for one in problem.root.groups() if one.name == group), case)
+    return prepared.using(problem).run(built, case, given, ticket=ticket, verbose=True).result

@@ -1,0 +1,106 @@
+"""Work that a page starts and that outlasts its request, with its progress and a way to stop it.
+
+A form starts a task and redirects to a page that shows it, so a reload starts nothing. Tasks live
+in memory: the newest of each person are kept, and none outlasts the server.
+"""
+
+import secrets
+import threading
+from collections.abc import Callable
+from typing import Any
+
+from judge.errors import Cancelled, JudgeError, warn
+from judge.judging import machine
+from judge.report.live import Status
+
+_KEPT = 20  # tasks of one person that have ended
+_SECONDS_TO_STOP = 10
+
+
+class Task:
+    """One piece of work on a thread of its own. Any thread may read it, or stop it."""
+
+    def __init__(self, owner: str, order: object, page: Callable[[str], str]) -> None:
+        """`order` is a value that says what was asked for. `page` gives its address, by its id."""
+        self.id = secrets.token_hex(8)  # a page from before a restart must name no new task
+        self.owner, self.order, self.page = owner, order, page(self.id)
+        self.status = Status()  # the work reports its progress to this
+        self.notes: list[str] = []  # what a command would print on standard error
+        self.outcome: Any = None
+        self.error = ""
+        self.was_stopped = False
+        self._ended = threading.Event()
+        self._lock = threading.Lock()
+        self._interrupt: Callable[[], object] = lambda: None
+
+    @property
+    def is_running(self) -> bool:
+        return not self._ended.is_set()
+
+    def wait(self, seconds: float) -> None:
+        self._ended.wait(seconds)
+
+    def on_stop(self, interrupt: Callable[[], object]) -> None:
+        """The work says here how to end its runs. Raises Cancelled if it is stopped already."""
+        with self._lock:
+            if self.was_stopped:
+                raise Cancelled
+            self._interrupt = interrupt
+
+    def stop(self) -> None:
+        with self._lock:
+            if self.is_running and not self.was_stopped:
+                self.was_stopped = True
+                self._interrupt()
+
+    def run(self, work: Callable[["Task"], object]) -> None:
+        outcome, error = None, ""
+        try:
+            outcome = work(self)
+        except (JudgeError, OSError, MemoryError) as failure:
+            error = machine.describe(failure)
+        except Exception as failure:  # its page must not wait for ever
+            warn(error := f"the judge failed: {failure!r}")
+        with self._lock:
+            if not self.was_stopped:  # a run that was cut short proves nothing
+                self.outcome, self.error = outcome, error
+            self._ended.set()
+
+
+class Tasks:
+    """All the tasks of a server. Any thread may use it."""
+
+    def __init__(self) -> None:
+        self.lock = threading.RLock()  # hold it from looking at the tasks until starting one
+        self._tasks: list[Task] = []
+        self._is_closed = False
+
+    def of(self, owner: str) -> list[Task]:
+        """Lists a person's tasks, newest first."""
+        return [task for task in reversed(self._tasks) if task.owner == owner]
+
+    def find(self, owner: str, id: str) -> Task | None:
+        return next((task for task in self.of(owner) if task.id == id), None)
+
+    def start(self, task: Task, work: Callable[[Task], object]) -> Task:
+        """Starts a task, unless its owner's same order is under way. Returns the one that runs."""
+        with self.lock:
+            if self._is_closed:
+                raise Cancelled("the server is stopping")
+            own = self.of(task.owner)
+            for other in own:
+                if other.is_running and not other.was_stopped and other.order == task.order:
+                    return other
+            forgotten = [other for other in own if not other.is_running][_KEPT:]
+            self._tasks = [*(other for other in self._tasks if other not in forgotten), task]
+            threading.Thread(target=task.run, args=(work,), daemon=True).start()
+            return task
+
+    def close(self) -> None:
+        """Stops every task, and waits for their runs to end."""
+        with self.lock:
+            self._is_closed = True
+        for task in self._tasks:
+            task.stop()
+        for task in self._tasks:
+            task.wait(_SECONDS_TO_STOP)
