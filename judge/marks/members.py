@@ -41,6 +41,7 @@ def _with_own_work(book: Gradebook, member: Row, own: Row) -> Row:
     deductions |= own.deductions
     joined = member._replace(
         deductions=deductions,
+        is_disqualified=member.is_disqualified or own.is_disqualified,
         unjudged=member.unjudged.difference(sent) | own.unjudged,
         reports=member.reports | {id: own.reports[id] for id in sent},
         solutions=member.solutions | {id: own.solutions[id] for id in sent},

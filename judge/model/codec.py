@@ -68,13 +68,13 @@ def decode_sender(data: Any) -> Sender:
         for note, problems in zip(notes, data.get("note_problems", []), strict=False):
             note["problems"] = problems
         data = data | {"notes": notes}
-    sender: Sender = _record(Sender, data)
+    sender: Sender = decode_record(Sender, data)
     return sender
 
 
 def decode(data: Any) -> Report:
     defaults = {"problem": "", "submission": "", "language": "", "limits": {}, "sandbox": ""}
-    report: Report = _record(Report, defaults | data if isinstance(data, dict) else data)
+    report: Report = decode_record(Report, defaults | data if isinstance(data, dict) else data)
     time = report.limits.time
     cases = (case if case.time_limit else case._replace(time_limit=time) for case in report.cases)
     return report._replace(cases=tuple(cases))
@@ -86,7 +86,7 @@ def encode_solution(solution: Solution) -> dict[str, Any]:
 
 
 def decode_solution(data: Any, files: dict[str, bytes]) -> Solution:
-    solution: Solution = _record(Solution, data)
+    solution: Solution = decode_record(Solution, data)
     return solution._replace(files=files)
 
 
@@ -100,7 +100,7 @@ def _fields(kind: type) -> dict[str, Any]:
     return typing.get_type_hints(kind)
 
 
-def _record(kind: Any, data: Any) -> Any:
+def decode_record(kind: Any, data: Any) -> Any:
     """Builds a named tuple from a JSON object. A missing field that may be None becomes None."""
     if not isinstance(data, dict):
         raise ValueError(f"it holds no {kind.__name__}")
@@ -128,5 +128,5 @@ def _value(kind: Any, data: Any) -> Any:
     if kind is Sender:
         return decode_sender(data)
     if hasattr(kind, "_fields"):
-        return _record(kind, data)
+        return decode_record(kind, data)
     raise ValueError(f"{data!r:.40} is no {kind.__name__}")

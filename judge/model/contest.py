@@ -1,11 +1,13 @@
 """What happens in a contest: who takes part, what they send, and when. Times are Unix times."""
 
 import dataclasses
+import functools
 import math
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 from judge.model.problem_set import ProblemSet
+from judge.model.ruling import Action, Ruling, in_force
 from judge.model.verdict import Verdict
 
 
@@ -21,13 +23,14 @@ VISITOR = Account("-", "")  # of a public scoreboard; no real id starts with a d
 
 
 class Judgement(NamedTuple):
-    id: int  # of its result in the history
+    id: int  # of its result in the history; of the ruling, if it is the jury's
     verdict: Verdict
     score: float  # what it earns in the set
     problem_digest: str  # of the cases and rules that it was judged by
     started: float
     ended: float
     error: str = ""  # why judging failed: on some case, or at a rejudge since
+    is_jurys: bool = False  # it comes from an override, and has no report
 
 
 class Submission(NamedTuple):
@@ -38,7 +41,30 @@ class Submission(NamedTuple):
     language: str
     name: str
     queued: bool = True  # while it waits for a rejudge, its old judgement holds
-    judgement: Judgement | None = None
+    judgement: Judgement | None = None  # the one that holds: the jury's, or else the judge's
+    void: Ruling | None = None
+    override: Ruling | None = None
+    overridden: Judgement | None = None  # the judge's, while the jury's holds
+
+    @property
+    def judged(self) -> Judgement | None:
+        """The judge's own judgement. Only this one has a report in the history."""
+        return self.overridden if self.override else self.judgement
+
+    def under(self, void: Ruling | None, override: Ruling | None) -> "Submission":
+        """Returns the submission with these rulings in place of any that it has."""
+        judged = self.judged
+        if not (override and override.verdict):
+            return self._replace(judgement=judged, void=void, override=None, overridden=None)
+        time = override.time
+        verdict, score = override.verdict, override.score
+        jurys = Judgement(override.id, verdict, score, "", time, time, is_jurys=True)
+        return self._replace(judgement=jurys, void=void, override=override, overridden=judged)
+
+    @property
+    def is_ruled_on(self) -> bool:
+        """Whether a ruling decides what it counts for, so that the judge's verdict does not."""
+        return bool(self.void or self.override)
 
 
 class Clarification(NamedTuple):
@@ -61,6 +87,23 @@ class Ledger:
     opened: float  # stands for the start of a set that names none
     thaw: float | None = None
     froze: float | None = None  # when the freeze began, once it has
+    rulings: tuple[Ruling, ...] = ()  # the whole log; each submission has those that hold on it
+
+    @functools.cached_property
+    def disqualified(self) -> Mapping[int | str, Ruling]:
+        return in_force(self.rulings, Action.DISQUALIFY)
+
+    def with_submissions(self, changed: Iterable[Submission]) -> "Ledger":
+        """Adds or replaces submissions, and gives each the rulings that hold on it."""
+        voids = in_force(self.rulings, Action.VOID)
+        overrides = in_force(self.rulings, Action.OVERRIDE)
+        ruled = {one.id: one.under(voids.get(one.id), overrides.get(one.id)) for one in changed}
+        return dataclasses.replace(self, submissions={**self.submissions, **ruled})
+
+    def with_ruling(self, ruling: Ruling) -> "Ledger":
+        concerned = [self.submissions[ruling.submission]] if ruling.submission else []
+        logged = dataclasses.replace(self, rulings=(*self.rulings, ruling))
+        return logged.with_submissions(concerned)
 
 
 class Timetable(NamedTuple):

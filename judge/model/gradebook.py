@@ -15,6 +15,7 @@ class NoMark(StrEnum):
     """Why a student gets no mark, which is never the same as 0."""
 
     EXCUSED = "excused"
+    DISQUALIFIED = "disqualified"
     FAILED = "judging failed"
     UNREAD = "their work could not be read"
     WAITING = "not all of their work has been judged"
@@ -29,6 +30,7 @@ class Row(NamedTuple):
     deductions: Mapping[str, float] = MappingProxyType({})  # by problem: what lateness cost
     unjudged: frozenset[str] = frozenset()  # the problems for which served work awaits a verdict
     checks: Mapping[str, Checked] = MappingProxyType({})  # by problem: what `--debug` found
+    is_disqualified: bool = False  # by the jury of a served set
 
     def is_unread(self, problem: str) -> bool:
         """Whether work for this problem was sent, and none of it could be judged."""
@@ -80,6 +82,8 @@ class Gradebook(NamedTuple):
         left = [one.id for one in self.problems.problems if one.id not in row.record.scores]
         if row.record.excused:
             return NoMark.EXCUSED
+        if row.is_disqualified:
+            return NoMark.DISQUALIFIED
         if any(map(row.sender.is_unread, left)):
             return NoMark.UNREAD
         if any(id in row.reports and row.reports[id].has_error for id in left):
@@ -88,7 +92,8 @@ class Gradebook(NamedTuple):
 
     def shown_score(self, row: Row) -> float | None:
         """The score for a table. One that may yet rise, as after a JE, is shown with a note."""
-        return None if self.why_no_mark(row) in (NoMark.EXCUSED, NoMark.UNREAD) else self.score(row)
+        has_none = self.why_no_mark(row) in (NoMark.EXCUSED, NoMark.DISQUALIFIED, NoMark.UNREAD)
+        return None if has_none else self.score(row)
 
     def shown_points(self, row: Row, problem: Problem) -> float | None:
         """One problem's score for a table. A student who has no score is never shown a 0."""

@@ -10,7 +10,7 @@ from pathlib import Path
 from judge.errors import short_path, warn
 from judge.model import Problem, Report, Solution, Verdict, codec
 from judge.model.contest import Account, Clarification, Judgement, Ledger, Submission
-from judge.store import database
+from judge.store import database, rejudges, rulings
 from judge.store.history import SERVED, History
 from judge.text import valid_unicode
 
@@ -70,12 +70,10 @@ class ContestStore:
         submissions = map(_submission, rows(f"{_SUBMISSIONS} WHERE contest = ? ORDER BY s.id", id))
         columns = ", ".join(Clarification._fields)
         said = rows(f"SELECT {columns} FROM clarifications WHERE contest = ? ORDER BY id", id)
-        return Ledger(
-            self.accounts(),
-            {submission.id: submission for submission in submissions},
-            tuple(map(Clarification._make, said)),
-            *rows("SELECT opened, thaw, froze FROM contests WHERE id = ?", id)[0],
-        )
+        ((opened, thaw, froze),) = rows("SELECT opened, thaw, froze FROM contests WHERE id = ?", id)
+        messages, log = tuple(map(Clarification._make, said)), rulings.log(self.history, id)
+        ledger = Ledger(self.accounts(), {}, messages, opened, thaw, froze, log)
+        return ledger.with_submissions(submissions)
 
     def set_thaw(self, time: float) -> None:
         self._write("UPDATE contests SET thaw = ?2 WHERE id = ?1", time)
@@ -101,6 +99,7 @@ class ContestStore:
     def has_taken_part(self, account: Account) -> bool:
         query = (
             "SELECT 1 FROM submissions WHERE contest = ?1 AND team = ?2 UNION "
+            "SELECT 1 FROM rulings WHERE contest = ?1 AND team = ?2 UNION "
             "SELECT 1 FROM clarifications WHERE contest = ?1 AND ?2 IN (sender, recipient)"
         )
         return bool(self.history.rows(query, self.key, account.id))
@@ -166,14 +165,21 @@ class ContestStore:
                 "error = ?6 WHERE contest = ?1 AND id = ?2",
                 *(number, result, draft.score, draft.started, valid_unicode(draft.error)),
             )
-            return self._read(number)
+            return self._after_judging(number)
 
     def add_error(self, number: int, error: str) -> Submission:
         """Records that a rejudge failed. The submission keeps its old judgement."""
         with self.writing():
             change = "UPDATE submissions SET queued = false, error = ?3"
             self._write(f"{change} WHERE contest = ?1 AND id = ?2", number, valid_unicode(error))
-            return self._read(number)
+            return self._after_judging(number)
+
+    def _after_judging(self, number: int) -> Submission:
+        """Reads a submission back, and records its judgement in the rejudges that wait for it."""
+        submission = self._read(number)
+        assert submission.judgement
+        rejudges.add_result(self.history, number, submission.judgement)
+        return submission
 
     def _read(self, number: int) -> Submission:
         return _submission(self.history.rows(f"{_SUBMISSIONS} WHERE s.id = ?", number)[0])

@@ -80,6 +80,19 @@ MIGRATIONS: tuple[tuple[str, ...], ...] = (
                     = (results.student, results.source, results.submission, results.language))
             WHERE command = 'rejudge' AND student != ''""",
         "DROP INDEX alike",
+        """CREATE TABLE rulings (
+            id INTEGER PRIMARY KEY, contest TEXT NOT NULL, time REAL NOT NULL, admin TEXT NOT NULL,
+            action TEXT NOT NULL, reason TEXT NOT NULL, team TEXT NOT NULL,
+            submission INTEGER REFERENCES submissions, verdict TEXT, score REAL NOT NULL,
+            out_of REAL, judges_verdict TEXT, judges_score REAL NOT NULL)""",
+        """CREATE TABLE rejudges (
+            id INTEGER PRIMARY KEY, contest TEXT NOT NULL, time REAL NOT NULL, admin TEXT NOT NULL,
+            subject TEXT NOT NULL, moves TEXT)""",
+        """CREATE TABLE rejudged (
+            rejudge INTEGER NOT NULL REFERENCES rejudges,
+            submission INTEGER NOT NULL REFERENCES submissions, old TEXT NOT NULL, new TEXT,
+            PRIMARY KEY (rejudge, submission))""",
+        "CREATE INDEX awaited ON rejudged (submission) WHERE new IS NULL",
     ),
 )
 

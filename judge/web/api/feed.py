@@ -87,16 +87,24 @@ def _lines(old: View | None, new: View, languages: Languages) -> str:
 def _changes(
     old: View | None, new: View, languages: Languages
 ) -> Iterator[tuple[str, str | None, Json | None]]:
-    """Yields the type, id and data of each event. An object that has gone has None as its data."""
+    """Yields the type, id and data of each event. An object that has gone has None as its data.
+
+    No object may refer to one that does not exist. So those that have gone come first, a judgement
+    before its submission, and then the new ones in the opposite order.
+    """
     if (contest := objects.contest(new)) != (old and objects.contest(old)):
         yield "contest", None, contest
     views, kinds = (old, new), tuple(objects.COLLECTIONS)
     if old and new.has_same_setup(old):  # most of the time, and far less to compare
         views, kinds = (old.changed_since(new), new.changed_since(old)), _LIVE
+    before, after = ({kind: _by_id(kind, view, languages) for kind in kinds} for view in views)
+    for kind in reversed(kinds):
+        yield from ((kind, id, None) for id in before[kind] if id not in after[kind])
     for kind in kinds:
-        members = objects.COLLECTIONS[kind]
-        before, after = ({o["id"]: o for o in members(v, languages)} if v else {} for v in views)
-        yield from ((kind, id, None) for id in before if id not in after)
-        yield from ((kind, id, one) for id, one in after.items() if before.get(id) != one)
+        yield from ((kind, id, o) for id, o in after[kind].items() if before[kind].get(id) != o)
     if (state := objects.state(new)) != (old and objects.state(old)):
         yield "state", None, state
+
+
+def _by_id(kind: str, view: View | None, languages: Languages) -> dict[str, Json]:
+    return {one["id"]: one for one in objects.COLLECTIONS[kind](view, languages)} if view else {}

@@ -10,6 +10,7 @@ from judge.languages.table import Language
 from judge.model import Verdict
 from judge.model.contest import Clarification, Judgement, Submission
 from judge.model.problem_set import worth
+from judge.model.ruling import Ruling
 from judge.report.page import MEANINGS
 from judge.workflows.contest.scoreboard import Cell, Standing
 from judge.workflows.contest.view import View
@@ -27,7 +28,7 @@ PROPERTIES = {  # for the endpoint `access`
     "judgement-types": "id name penalty solved",
     "languages": "id name entry_point_required extensions",
     "problems": "id label name ordinal time_limit test_data_count max_score",
-    "teams": "id name label record",
+    "teams": "id name label hidden record rulings",
     "state": "started frozen ended thawed finalized end_of_updates",
     "submissions": "id language_id problem_id team_id time contest_time entry_point files "
     "days_late",
@@ -150,8 +151,24 @@ def _problems(view: View, _: Languages) -> Iterator[Json]:
 
 def _teams(view: View, _: Languages) -> Iterator[Json]:
     for team in view.teams:
-        record = {"record": _record(view, team.id)} if team.id in view.records else {}
-        yield {"id": team.id, "name": team.name, "label": team.id, **record}
+        record: Json = {"record": _record(view, team.id)} if team.id in view.records else {}
+        hidden = {} if view.is_ranked(team.id) else {"hidden": True}
+        told = [_ruling(view, one) for one in view.rulings if one.team == team.id]
+        extras = record | hidden | ({"rulings": told} if told else {})
+        yield {"id": team.id, "name": team.name, "label": team.id, **extras}
+
+
+def _ruling(view: View, one: Ruling) -> Json:
+    """`submission` is not called an id, since a void one is no longer an object to refer to."""
+    verdict = {"judgement_type_id": _VERDICTS[one.verdict], "score": one.score} if one.verdict else {}
+    return {
+        "action": one.action,
+        "submission": one.submission and str(one.submission),
+        **verdict,
+        "reason": one.reason,
+        **({"admin": one.admin} if one.admin else {}),
+        **_times(view, one.time),
+    }
 
 
 def _record(view: View, team: str) -> Json:
@@ -169,7 +186,7 @@ def _judgements(view: View, _: Languages) -> Iterator[Json]:
     for one in view.submissions:
         if judgement := one.judgement:
             yield {
-                "id": str(judgement.id),
+                "id": f"j{judgement.id}" if judgement.is_jurys else str(judgement.id),
                 "submission_id": str(one.id),
                 "judgement_type_id": _judgement_type(view, judgement),
                 **({"score": max(view.score(one), 0)} if view.set.scoring == "points" else {}),

@@ -4,9 +4,10 @@ from starlette.exceptions import HTTPException
 from starlette.responses import Response
 
 from judge.report import export, feedback, gradebook
+from judge.web.pages import rejudges
 from judge.web.pages.render import attachment, redirect, render
-from judge.web.site import Visit, parse_id
-from judge.workflows.contest import marks
+from judge.web.site import Visit
+from judge.workflows.contest import marks, rulings
 
 
 def overview(visit: Visit) -> Response:
@@ -20,18 +21,9 @@ def overview(visit: Visit) -> Response:
         waiting=[one for one in everything if one.queued],
         failed=[one for one in everything if marks.has_error(one)],
         outdated=[one for one in everything if marks.is_outdated(one, digests)],
+        doubtful=rulings.doubtful(visit.view, everything),
+        rejudges=rejudges.newest_first(visit),
     )
-
-
-def rejudge(visit: Visit) -> Response:
-    """Rejudges the submission or the problem that the form names, or else every JE."""
-    if number := visit.field("submission"):
-        visit.contest.rejudge([visit.submission(number).id])
-        return redirect(f"/submissions/{parse_id(number)}")
-    problem, everything = visit.field("problem"), visit.view.readable
-    chosen = (s for s in everything if (s.problem == problem if problem else marks.has_error(s)))
-    visit.contest.rejudge(one.id for one in chosen)
-    return redirect("/admin")
 
 
 def thaw(visit: Visit) -> Response:

@@ -30,7 +30,7 @@ def listing(visit: Visit) -> Response:
 
 def show(visit: Visit) -> Response:
     submission, contest = visit.submission(visit.path_part("number")), visit.contest
-    live, judgement = contest.live.get(submission.id), submission.judgement
+    live, judgement = contest.live.get(submission.id), submission.judged
     return result_page(
         visit,
         submission.problem,

@@ -23,10 +23,14 @@ from judge.judging.prepared import PreparedProblem
 from judge.model import CaseResult, Solution, Verdict
 from judge.model.contest import OWNER, Account, Clarification, Judgement, Submission
 from judge.model.problem_set import ProblemSet, earned
+from judge.model.rejudge import Move, Rejudge, Rejudged
 from judge.names import count_text
 from judge.store import database
+from judge.store import rejudges as stored_rejudges
+from judge.store import rulings as stored_rulings
 from judge.store.contest import ContestStore
-from judge.workflows.contest import records, upload
+from judge.store.history import StoreError
+from judge.workflows.contest import records, rejudges, rulings, upload
 from judge.workflows.contest.catalog import Catalog
 from judge.workflows.contest.clock import Clock
 from judge.workflows.contest.judges import Judges
@@ -38,6 +42,7 @@ from judge.workflows.contest.workers import TooCostly, Workers
 
 MAX_CLARIFICATION = 4000
 _RETRY_SECONDS = 5
+_REPEAT_SECONDS = 10
 
 
 class JudgingProgress:
@@ -74,6 +79,7 @@ class Contest:
         self._problem_ids: set[str] = set()  # the set's, when it was last looked at
         self._warn_of_lost_problems()
         self._warn_of_records()
+        self._close_rejudges()
         for submission in self.ledger.submissions.values():
             if submission.queued:
                 self.queue.put(submission)
@@ -142,13 +148,43 @@ class Contest:
         number = self.store.find_submission(team, problem, fingerprint) if fingerprint else 0
         return self.ledger.submissions.get(number)
 
-    def rejudge(self, numbers: Iterable[int]) -> None:
-        """Queues these submissions again. Each keeps its verdict until it has a new one."""
+    def rejudge(
+        self, view: View, subject: str, numbers: Iterable[int], last_seen: int | None = None
+    ) -> int | None:
+        """Queues these submissions again. Each keeps its verdict until it has a new one.
+
+        Returns the id of the rejudge's record, or None if none of them has been judged yet.
+        `last_seen` is the last rejudge that the admin's form knew of. If they have asked for the
+        same a moment ago and after that one, this is a double click. A second rejudge would then
+        seem to have changed nothing, so the first one's id is returned.
+        """
+        history, draft = self.store.history, Rejudge(0, view.now, view.viewer.name, subject)
         with self._lock:
-            chosen = (self.ledger.submissions[number] for number in numbers)
+            for one in stored_rejudges.newest_first(history, self.store.key):
+                is_new = last_seen is not None and one.id > last_seen
+                is_same = (one.admin, one.subject) == (draft.admin, subject)
+                if is_new and is_same and draft.time < one.time + _REPEAT_SECONDS:
+                    return one.id
+            chosen = [self.ledger.submissions[number] for number in numbers]
+            if not (entries := [Rejudged(one.id, one.judged) for one in chosen if one.judged]):
+                return None
             again = [one._replace(queued=True) for one in chosen if not one.queued]
-            self.store.requeue(one.id for one in again)
+            with self.store.writing():
+                self.store.requeue(one.id for one in again)
+                id = stored_rejudges.add(history, self.store.key, draft, entries)
             self._publish(again)
+        return id
+
+    def moves(self, entries: list[Rejudged]) -> tuple[Move, ...]:
+        """Returns how the entries of a rejudge change the true standings, as those are now."""
+        return rejudges.moves(self.ledger, self.view(OWNER).rules(), entries)
+
+    def rule(self, admin: Account, motion: rulings.Motion) -> None:
+        """Logs a ruling and puts it into effect. A submission in the queue stays there."""
+        with self._lock:
+            if draft := rulings.decide(self.view(admin), motion):
+                ruling = stored_rulings.add(self.store.history, self.store.key, draft)
+                self.ledger = self.ledger.with_ruling(ruling)
 
     def clarify(self, view: View, draft: Clarification) -> Clarification:
         """Stores a team's question to the jury, or the jury's message to one team or all."""
@@ -177,6 +213,18 @@ class Contest:
         with self._lock:
             self.store.set_thaw(at)
             self._change(thaw=at)
+
+    def _close_rejudges(self) -> None:
+        """Stores the moves of each rejudge that has ended, so that later work cannot alter them.
+
+        If the store fails, they are worked out for each page until the next attempt.
+        """
+        history = self.store.history
+        with contextlib.suppress(StoreError):
+            for rejudge in stored_rejudges.without_moves(history, self.store.key):
+                if not rejudge.waiting:
+                    moves = self.moves(stored_rejudges.entries(history, rejudge.id))
+                    stored_rejudges.set_moves(history, rejudge.id, moves)
 
     def _warn_of_lost_problems(self) -> None:
         """Warns of submissions to a problem that has left the set.
@@ -221,7 +269,7 @@ class Contest:
 
     def _publish(self, submissions: list[Submission]) -> None:
         """Puts stored submissions in the ledger, and in the queue if they are to be judged."""
-        self._change(submissions={**self.ledger.submissions, **{s.id: s for s in submissions}})
+        self.ledger = self.ledger.with_submissions(submissions)
         for submission in submissions:
             if submission.queued:
                 self.queue.put(submission)
@@ -256,7 +304,7 @@ class Contest:
         error = report.message if report.has_error else ""
         score, ended = earned(problem, report), self.clock.now()
         draft = Judgement(0, report.verdict, score, digest, started, ended, error)
-        old = submission.judgement
+        old = submission.judged
         with self._lock:
             if self.queue.closed.is_set():  # stopping has cut its runs short
                 raise Cancelled
@@ -264,6 +312,8 @@ class Contest:
                 self._publish([self.store.add_error(number, error)])
             else:
                 self._publish([self.store.add_judgement(number, problem, solution, report, draft)])
+            if old:
+                self._close_rejudges()
         if error:
             warn(f"judging failed on submission {number}: {error}")
 

@@ -5,10 +5,10 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from judge.errors import UsageError
-from judge.model import Note, NoteKind, Sender, Verdict
+from judge.model import Note, NoteKind, Report, Sender, Verdict
 from judge.model.contest import OWNER, Account, Submission
 from judge.model.gradebook import Gradebook, Row
-from judge.model.problem_set import earned
+from judge.model.problem_set import earned, worth
 from judge.model.student_record import StudentRecord
 from judge.names import count_text, natural, score_text
 from judge.store.contest import ContestStore
@@ -33,8 +33,9 @@ def settled_view(contest: Contest) -> View:
 def gradebook(view: View, contest: Contest) -> Gradebook:
     """Builds a row for each team, from its best submissions that count."""
     sent, digests = defaultdict(list), current_digests(view, contest)
-    for submission in view.submissions:
-        sent[submission.team].append(submission)
+    for submission in reversed(view.readable):
+        if submission.problem in view.problems:
+            sent[submission.team].append(submission)
     teams = sorted(view.teams, key=lambda team: natural(team.name))
     rows = [_row(view, contest.store, team, sent[team.id], digests) for team in teams]
     return Gradebook(view.set, rows)
@@ -55,15 +56,17 @@ def best(view: View, submissions: list[Submission]) -> dict[str, Submission]:
 
 
 def has_error(submission: Submission) -> bool:
-    """Tells whether its last judging failed, and no rejudge is waiting."""
-    return bool(submission.judgement and submission.judgement.error and not submission.queued)
+    """Tells whether its last judging failed, and no rejudge or ruling makes up for that."""
+    is_settled = submission.queued or submission.is_ruled_on
+    return bool(submission.judgement and submission.judgement.error and not is_settled)
 
 
 def is_outdated(submission: Submission, digests: dict[str, str]) -> bool:
     """Tells whether its problem's cases or rules have changed since it was judged."""
     if not (judgement := submission.judgement) or submission.queued or judgement.error:
         return False
-    return judgement.problem_digest != digests.get(submission.problem, judgement.problem_digest)
+    current = digests.get(submission.problem, judgement.problem_digest)
+    return judgement.problem_digest != current and not submission.is_ruled_on
 
 
 def _row(
@@ -77,21 +80,23 @@ def _row(
     counted = [one for one in sent if view.counts(one)]
     chosen, record = best(view, counted), view.records.get(team.id, StudentRecord())
     judgements = {id: one.judgement for id, one in chosen.items() if one.judgement}
-    reports = {id: store.history.report(one.id) for id, one in judgements.items()}
+    reports = {id: _report(view, store, chosen[id]) for id in judgements}
     late = {id: lateness for id in judgements if (lateness := view.lateness(chosen[id]))}
     rescaled = [id for id, one in reports.items() if one.max_score != view.problems[id].root.points]
-    waiting = [one.problem for one in counted if one.queued or has_error(one)]
+    queued = [one for one in counted if one.queued and not one.override]
+    waiting = [one.problem for one in (*queued, *filter(has_error, counted))]
     doubts = {
-        "not judged yet": sum(one.queued for one in counted),
+        "not judged yet": len(queued),
         "on which judging failed": sum(map(has_error, counted)),
         "judged by older cases": sum(is_outdated(one, digests) for one in counted),
-        "outside the time, not counted": len(sent) - len(counted),
+        "outside the time, not counted": sum(not one.void for one in sent) - len(counted),
     }
     texts = [
-        *(f"the points of {id} have changed, so it needs a rejudge" for id in rescaled),
+        *(f"the points of {id} have changed, so it needs {_renewal(chosen[id])}" for id in rescaled),
         *(f"{count_text(n, 'submission')} {what}" for what, n in doubts.items() if n),
     ]
     notes = [
+        *_ruling_notes(view, team, sent),
         *_late_notes(view, [one for id, one in chosen.items() if id not in record.scores]),
         *(Note(NoteKind.OTHER, text) for text in texts),
     ]
@@ -104,7 +109,42 @@ def _row(
         record=record,
         deductions={id: round(scores[id] * late[id].share, 9) for id in late},
         unjudged=frozenset(waiting + rescaled),
+        is_disqualified=team.id in view.disqualified,
     )
+
+
+def _report(view: View, store: ContestStore, one: Submission) -> Report:
+    """The report that a mark rests on. That of an override has no cases to contradict it."""
+    assert one.judgement
+    if not (ruling := one.override):
+        return store.history.report(one.judgement.id)
+    problem = view.problems[one.problem]
+    is_current = ruling.out_of == worth(problem)
+    return Report(
+        problem=one.problem,
+        submission=one.name,
+        language=one.language,
+        verdict=one.judgement.verdict,
+        limits=problem.limits,
+        sandbox="",
+        message="the jury has set this verdict",
+        score=ruling.score if problem.scored else None,
+        max_score=problem.root.points if is_current else ruling.out_of,
+    )
+
+
+def _renewal(one: Submission) -> str:
+    return "a new override" if one.override else "a rejudge"
+
+
+def _ruling_notes(view: View, team: Account, sent: list[Submission]) -> Iterator[Note]:
+    if ruling := view.disqualified.get(team.id):
+        yield Note(NoteKind.OTHER, f"disqualified by the jury: {ruling.reason}")
+    for one in sent:
+        if ruling := one.void or one.override:
+            what = "is void" if one.void else f"has the jury's verdict, {ruling.verdict}"
+            text = f"submission {one.id} to {one.problem} {what}: {ruling.reason}"
+            yield Note(NoteKind.OTHER, text, (one.problem,))
 
 
 def _late_notes(view: View, submissions: list[Submission]) -> Iterator[Note]:

@@ -73,13 +73,21 @@ def standings(ledger: Ledger, rules: Rules) -> tuple[Standing, ...]:
     stands in place of the judge's. Teams that are equal share a rank, and are listed by name. A
     ledger never changes and is hashed by identity, so the cache computes a scoreboard once for all
     who ask.
+
+    A disqualified team has no row, and a void submission is as if it had not been sent. But one
+    that the freeze hides stays pending, so that no ruling hints at its verdict.
     """
-    teams = {id: account for id, account in ledger.accounts.items() if not account.admin}
+    teams = {
+        id: account
+        for id, account in ledger.accounts.items()
+        if not account.admin and id not in ledger.disqualified
+    }
     sent: dict[tuple[str, str], list[Submission]] = defaultdict(list)
     firsts: dict[str, str] = {}
     deadlines = rules.deadlines
     for one in sorted(ledger.submissions.values(), key=lambda one: one.time):
-        if one.team in teams and deadlines.counts(one):
+        is_void = one.void and not _is_frozen(one, rules)
+        if one.team in teams and deadlines.counts(one) and not is_void:
             sent[one.team, one.problem].append(one)
             if _verdict(one, rules) is Verdict.AC:
                 firsts.setdefault(one.problem, one.team)
@@ -108,9 +116,13 @@ def standings(ledger: Ledger, rules: Rules) -> tuple[Standing, ...]:
 _UNTRIED = Cell()
 
 
+def _is_frozen(submission: Submission, rules: Rules) -> bool:
+    return rules.frozen and submission.time >= rules.timetable.freeze
+
+
 def _verdict(submission: Submission, rules: Rules) -> Verdict | None:
     """Returns None if it is pending: not judged yet, hidden by the freeze, or a JE."""
-    if not submission.judgement or (rules.frozen and submission.time >= rules.timetable.freeze):
+    if not submission.judgement or _is_frozen(submission, rules):
         return None
     return None if submission.judgement.verdict is Verdict.JE else submission.judgement.verdict
 

@@ -64,8 +64,9 @@ def _class_of(view: View, contest: Contest) -> Gradebook:
     sheet, such as that of an excused student who never got a login.
     """
     book = marks.gradebook(view, contest)
-    senders = {view.name(one.team) for one in view.submissions}
-    rows = [r for r in book.rows if r.student in senders or r.record.scores or r.record.excused]
+    senders = [one.team for one in view.readable if one.problem in view.problems]
+    present = set(map(view.name, (*senders, *view.disqualified)))
+    rows = [r for r in book.rows if r.student in present or r.record.scores or r.record.excused]
     if not rows:
         raise UsageError("no team has sent anything, so there are no marks")
     names = {entry.key: view.name(team) for team, entry in view.records.items()}

@@ -3,8 +3,9 @@
 Every page, the API and its feed read the contest through a view, so the rules of secrecy are
 applied here and nowhere else. An admin sees everything. Anyone else sees no problem before the
 start, no other team's source, questions or entry in the teacher's record, no text of a secret case
-before the reveal, no JE, and no verdict of what another team sent during the freeze. Where the
-scoreboard is hidden, they do not even see that another team exists.
+before the reveal, no JE, and no verdict of what another team sent during the freeze. Of the jury's
+rulings on others they see only the effect, and on frozen work not even that. Where the scoreboard
+is hidden, they do not even see that another team exists.
 """
 
 import dataclasses
@@ -13,9 +14,10 @@ import math
 from typing import NamedTuple
 
 from judge.model import CaseResult, Problem, Report, Verdict
-from judge.model.contest import Account, Clarification, Ledger, Submission, Timetable
+from judge.model.contest import Account, Clarification, Judgement, Ledger, Submission, Timetable
 from judge.model.deadlines import NO_RECORDS, Deadlines, Records
 from judge.model.problem_set import ProblemSet
+from judge.model.ruling import Ruling
 from judge.model.student_record import StudentRecord
 from judge.workflows.contest import scoreboard
 from judge.workflows.contest.scoreboard import Rules, Standing
@@ -94,7 +96,24 @@ class View:
         return self._lateness(one.team, one.time)
 
     def counts(self, one: Submission) -> bool:
-        return self._deadlines.counts(one)
+        return self._deadlines.counts(one) and not one.void
+
+    @functools.cached_property
+    def rulings(self) -> list[Ruling]:
+        """The log, oldest first: all of it for an admin, and for a team the rulings on itself."""
+        if self.viewer.admin:
+            return list(self._ledger.rulings)
+        return [_for_team(one) for one in self._ledger.rulings if one.team == self.viewer.id]
+
+    @functools.cached_property
+    def disqualified(self) -> dict[str, Ruling]:
+        """The disqualifications that hold and that the viewer is told of, by team."""
+        holding = {one.id for one in self._ledger.disqualified.values()}
+        return {one.team: one for one in self.rulings if one.id in holding}
+
+    def is_ranked(self, team: str) -> bool:
+        """Tells whether a team is on the scoreboard, which anyone who knows of it can see."""
+        return team not in self._ledger.disqualified
 
     def score(self, one: Submission) -> float:
         """What a submission earns, after any deduction for lateness. An admin's is never late."""
@@ -121,11 +140,16 @@ class View:
 
     @functools.cached_property
     def submissions(self) -> list[Submission]:
-        """The teams' submissions that the viewer may know of. It may not read every one."""
+        """The teams' submissions that the viewer may know of. It may not read every one.
+
+        A void one is left out, unless it is frozen: then it stays pending until the thaw.
+        """
         return [
             self._masked(one)
             for one in self._ledger.submissions.values()
-            if one.problem in self.problems and self.is_team(one.team)
+            if one.problem in self.problems
+            and self.is_team(one.team)
+            and (not one.void or self._is_frozen(one))
         ]
 
     @functools.cached_property
@@ -182,9 +206,8 @@ class View:
             threads[root[one.id]] = [*threads.pop(root[one.id], ()), one]
         return list(threads.values())[::-1]
 
-    def standings(self, as_teams_see: bool = False) -> tuple[Standing, ...]:
-        """Returns the scoreboard. With `as_teams_see`, an admin gets the frozen one."""
-        rules = Rules(
+    def rules(self, as_teams_see: bool = False) -> Rules:
+        return Rules(
             problems=tuple(self.problems),
             icpc=self.set.scoring == "icpc",
             penalty=self.set.penalty,
@@ -193,7 +216,10 @@ class View:
             late=self.set.late,
             records=self._records,
         )
-        rows = scoreboard.standings(self._ledger, rules)
+
+    def standings(self, as_teams_see: bool = False) -> tuple[Standing, ...]:
+        """Returns the scoreboard. With `as_teams_see`, an admin gets the frozen one."""
+        rows = scoreboard.standings(self._ledger, self.rules(as_teams_see))
         if self.hides_others:
             return tuple(row.alone() for row in rows if row.team.id == self.viewer.id)
         if self.viewer.admin or not (self.set.late or self._records.by_team):
@@ -211,12 +237,14 @@ class View:
         if self.now < over:
             return math.inf
         sent = self._ledger.submissions.values()
-        counted = (one for one in sent if self.counts(one) and self.is_team(one.team))
+        ranked = (one for one in sent if self.is_team(one.team) and self.is_ranked(one.team))
+        counted = (one for one in ranked if self.counts(one))
         return max([over, *map(_final_verdict_time, counted)])
 
     def has_same_setup(self, earlier: "View") -> bool:
         """Tells whether only submissions and clarifications can differ between the two."""
         same = self._set is earlier._set and self._ledger.accounts is earlier._ledger.accounts
+        same = same and self._ledger.rulings is earlier._ledger.rulings
         phases = [(view.timetable, view.started, view.frozen) for view in (self, earlier)]
         return same and self._records is earlier._records and phases[0] == phases[1]
 
@@ -243,16 +271,35 @@ class View:
         is_addressed = (one.sender or one.recipient or self.viewer.id) == self.viewer.id
         return self.viewer.admin or (is_addressed and one.problem in (None, *self.problems))
 
+    def _is_frozen(self, one: Submission) -> bool:
+        is_rivals = not self.viewer.admin and one.team != self.viewer.id
+        return is_rivals and self.frozen and one.time >= self.timetable.freeze
+
     def _masked(self, one: Submission) -> Submission:
-        """Hides a verdict that is frozen or a JE, so it looks pending, and any error's text."""
-        if not one.judgement or self.viewer.admin:
+        """Hides a verdict that is frozen or a JE, so it looks pending, and any error's text.
+
+        Of a ruling on a rival's submission, only the verdict that it gives is left.
+        """
+        if self.viewer.admin:
             return one
-        is_frozen = self.frozen and one.time >= self.timetable.freeze and one.team != self.viewer.id
-        if is_frozen or one.judgement.verdict is Verdict.JE:
-            return one._replace(judgement=None)
-        return (
-            one._replace(judgement=one.judgement._replace(error="")) if one.judgement.error else one
-        )
+        if one.is_ruled_on and one.team == self.viewer.id:
+            void, override = (each and _for_team(each) for each in (one.void, one.override))
+            one = one._replace(void=void, override=override, overridden=_told(one.overridden))
+        elif one.is_ruled_on:
+            one = one._replace(void=None, override=None, overridden=None)
+        judgement = None if self._is_frozen(one) else _told(one.judgement)
+        return one if judgement is one.judgement else one._replace(judgement=judgement)
+
+
+def _told(judgement: Judgement | None) -> Judgement | None:
+    if not judgement or judgement.verdict is Verdict.JE:
+        return None
+    return judgement._replace(error="") if judgement.error else judgement
+
+
+def _for_team(ruling: Ruling) -> Ruling:
+    """To a team the jury speaks as one, and never of a JE."""
+    return ruling._replace(admin="", judges_verdict=None, judges_score=0)
 
 
 def _without_jurys_errors(case: CaseResult) -> CaseResult:
@@ -260,5 +307,5 @@ def _without_jurys_errors(case: CaseResult) -> CaseResult:
 
 
 def _final_verdict_time(submission: Submission) -> float:
-    judgement = submission.judgement
-    return math.inf if not judgement or submission.queued or judgement.error else judgement.ended
+    judgement, is_awaited = submission.judgement, submission.queued and not submission.override
+    return math.inf if not judgement or is_awaited or judgement.error else judgement.ended
