@@ -88,6 +88,7 @@ class Ledger:
     thaw: float | None = None
     froze: float | None = None  # when the freeze began, once it has
     rulings: tuple[Ruling, ...] = ()  # the whole log; each submission has those that hold on it
+    last_rejudge: int = 0  # its id; the rejudges themselves are in the store alone
 
     @functools.cached_property
     def disqualified(self) -> Mapping[int | str, Ruling]:

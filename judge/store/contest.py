@@ -72,7 +72,8 @@ class ContestStore:
         said = rows(f"SELECT {columns} FROM clarifications WHERE contest = ? ORDER BY id", id)
         ((opened, thaw, froze),) = rows("SELECT opened, thaw, froze FROM contests WHERE id = ?", id)
         messages, log = tuple(map(Clarification._make, said)), rulings.log(self.history, id)
-        ledger = Ledger(self.accounts(), {}, messages, opened, thaw, froze, log)
+        last = max((one.id for one in rejudges.newest_first(self.history, id)), default=0)
+        ledger = Ledger(self.accounts(), {}, messages, opened, thaw, froze, log, last)
         return ledger.with_submissions(submissions)
 
     def set_thaw(self, time: float) -> None:

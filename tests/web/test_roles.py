@@ -15,6 +15,7 @@ pytestmark = pytest.mark.usefixtures("full_sandbox")
 RULES = "duration: 2h\nfreeze: 2h\nscoring: icpc\n"
 ROLES = (None, "bo", "ann", "admin")  # ann has sent submission 1
 PARTS = {"problem": "t", "name:path": "map.png", "case:path": "hidden", "number": "1", "id": "1"}
+PARTS |= {"team": "ann"}
 PARTS |= {"contest": "cup", "kind": "judgements", "download": "sources.zip"}
 PARTS |= {"task": "0", "tool": "debug"}
 ECHO = "import sys\nline = input()  # ANNS-SOURCE\nprint(line, file=sys.stderr)\nprint(line if '7' in line else 5)\n"
@@ -45,6 +46,12 @@ FROZEN = {  # the status for each of ROLES
     "POST /clarifications": (FORM, 400, 400, 400),
     "GET /admin": (LOGIN, 403, 403, 200),
     "POST /admin/rejudge": (FORM, 403, 403, 303),
+    "GET /admin/rejudges/{number}": (LOGIN, 403, 403, 200),
+    "GET /admin/rulings": (LOGIN, 403, 403, 200),
+    "GET /admin/rulings/submissions/{number}": (LOGIN, 403, 403, 200),
+    "POST /admin/rulings/submissions/{number}": (FORM, 403, 403, 400),
+    "GET /admin/rulings/teams/{team}": (LOGIN, 403, 403, 200),
+    "POST /admin/rulings/teams/{team}": (FORM, 403, 403, 400),
     "POST /admin/thaw": (FORM, 403, 403, 400),
     "GET /admin/teams": (LOGIN, 403, 403, 200),
     "POST /admin/teams": (FORM, 403, 403, 400),
@@ -104,6 +111,10 @@ def stored(tmp_path_factory, full_sandbox):
         ann, admin = server.client("ann"), server.client("admin")
         assert ann.verdict(ann.submit(ECHO)) == "WA"
         assert ann.verdict(ann.submit(ADD)) == "AC"
+        admin.form("/admin/rejudge", submission="2")
+        wait_until(lambda: "Done" in admin.get("/admin/rejudges/1").text)
+        ruling = {"action": "override", "verdict": "AC", "reason": "ANNS-RULING"}
+        assert admin.form("/admin/rulings/submissions/2", seen="0 AC 1.0", **ruling).is_redirect
         asked = ann.post(f"{API}/clarifications", json={"text": "ANNS-QUESTION", "problem_id": "t"})
         answer = {"text": "ANNS-ANSWER", "to_team_id": "ann", "reply_to_id": asked.json()["id"]}
         assert admin.post(f"{API}/clarifications", json=answer).status_code == 201
@@ -157,6 +168,7 @@ def test_each_role_gets_its_own_and_no_more(played, started):
         "ANNS-SOURCE": {"admin", "ann"} if started > 0 else {"admin"},
         "ANNS-QUESTION": {"admin", "ann"} if started > 0 else {"admin"},
         "ANNS-ANSWER": {"admin", "ann"},
+        "ANNS-RULING": {"admin", "ann"},
         '"judgement_type_id"\\s*:': {"admin", "ann"} if started > 0 else {"admin"},
         '"solved":true,"time"|class="solved"': {"admin"} if started > 0 else set(),
         "THE-TITLE": {"admin", "ann", "bo"} if started > 0 else {"admin"},
@@ -183,6 +195,7 @@ def test_a_hidden_homework_shows_a_student_nothing_of_another(played, is_over):
         r"\bbo\b": {"admin", "bo"},
         r"ANNS-REASON|\b0\.75\b|50:00:00|with your extension": {"admin", "ann"},
         "ANNS-SOURCE": {"admin", "ann"},
+        "ANNS-RULING": {"admin", "ann"},
         r'"judgement_type_id"\s*:|"problem_id"\s*:\s*"t"\s*,\s*"team_id"': {"admin", "ann"},
         r'"rank":\d|>Rank<': {"admin"},
         '<textarea name="answer"': {"admin"},

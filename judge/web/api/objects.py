@@ -160,7 +160,7 @@ def _teams(view: View, _: Languages) -> Iterator[Json]:
 
 def _ruling(view: View, one: Ruling) -> Json:
     """`submission` is not called an id, since a void one is no longer an object to refer to."""
-    verdict = {"judgement_type_id": _VERDICTS[one.verdict], "score": one.score} if one.verdict else {}
+    verdict = {"verdict": _VERDICTS[one.verdict], "score": one.score} if one.verdict else {}
     return {
         "action": one.action,
         "submission": one.submission and str(one.submission),

@@ -172,6 +172,7 @@ class Contest:
             with self.store.writing():
                 self.store.requeue(one.id for one in again)
                 id = stored_rejudges.add(history, self.store.key, draft, entries)
+            self._change(last_rejudge=id)
             self._publish(again)
         return id
 

@@ -92,7 +92,10 @@ def _row(
         "outside the time, not counted": sum(not one.void for one in sent) - len(counted),
     }
     texts = [
-        *(f"the points of {id} have changed, so it needs {_renewal(chosen[id])}" for id in rescaled),
+        *(
+            f"the points of {id} have changed, so it needs {_renewal(chosen[id])}"
+            for id in rescaled
+        ),
         *(f"{count_text(n, 'submission')} {what}" for what, n in doubts.items() if n),
     ]
     notes = [

@@ -111,6 +111,10 @@ class View:
         holding = {one.id for one in self._ledger.disqualified.values()}
         return {one.team: one for one in self.rulings if one.id in holding}
 
+    @property
+    def last_rejudge(self) -> int:
+        return self._ledger.last_rejudge if self.viewer.admin else 0
+
     def is_ranked(self, team: str) -> bool:
         """Tells whether a team is on the scoreboard, which anyone who knows of it can see."""
         return team not in self._ledger.disqualified
