@@ -12,6 +12,7 @@ from judge.cases.duplicates import InputIndex
 from judge.cases.folder import CaseFolder
 from judge.cases.generated import GeneratedCases
 from judge.cases.placement import SPARE_STEM, Placement, folder_named
+from judge.cases.version import Version
 from judge.errors import UsageError
 from judge.files import atomic
 from judge.formats import load
@@ -129,11 +130,16 @@ class CaseSet:
         self.point_out_costless([name])
         return Added(name, *self._folder.new_pair(name))
 
-    def replace(self, case: Case, given: Blob, answer: Blob) -> None:
-        """A case of an interactive problem that has no answer file gets no empty one."""
+    def replace(self, case: Case, given: Blob, answer: Blob, old: Version | None = None) -> None:
+        """Raises UsageError if the files are no longer the version `old`.
+
+        A case of an interactive problem that has no answer file gets no empty one.
+        """
         self.editable_files(case)
         needs_answer = case.answer or answer.size or not self._problem.interactor
         with self._folder.locked():
+            if old and old != Version.on_disk(case):
+                raise UsageError("the case changed on disk just now, so nothing was saved")
             self._folder.write(case.name, given, answer if needs_answer else None)
 
     def lacks_answer(self, name: str) -> bool:
@@ -145,9 +151,13 @@ class CaseSet:
         with self._folder.locked():
             return self._folder.add_answer(case.name, answer)
 
+    def check_can_remove(self, case: Case) -> None:
+        """Raises UsageError for a case that is not the problem's own."""
+        self._check_own(case.input.parent)
+
     def remove(self, case: Case) -> Removed:
         """Of a file that is a link, only the link goes."""
-        self._check_own(case.input.parent)
+        self.check_can_remove(case)
         with self.generated.writing(), self._folder.locked():
             files = self._folder.remove(case.name)
             self.generated.forget(case.name)

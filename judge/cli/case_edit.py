@@ -9,16 +9,22 @@ from pathlib import Path
 from judge.authoring.tools import ProblemTools, Refused
 from judge.cases import descriptions
 from judge.cases.case_set import CaseSet
-from judge.cli import loading, options
+from judge.cases.version import Version
+from judge.cli import asking, loading, options
 from judge.errors import UsageError
 from judge.files import cache
 from judge.formats import casefolder
 from judge.judging import casefiles
 from judge.judging.executor import Executor
 from judge.judging.prepared import PreparedProblem
-from judge.model import Case, Problem
-from judge.report import screen
+from judge.model import Case
+from judge.report import failure, screen
+from judge.sandbox.blob import Blob
+from judge.text import decode_output
+from judge.workflows.author import doubts
 from judge.workflows.author.cases import answer_note, pattern_fault
+
+_OFFERED_BYTES = 4 << 10
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -33,10 +39,15 @@ def run(args: Namespace) -> int:
     files = cases.editable_files(case)
     descriptions.description(problem)  # so that an error in it is reported before the editing
     before = {file: _digest(file) for file in files}
+    seen, old_files = Version.on_disk(case), _copies(case)
     _edit(files, args.json)
+    objection = ""
+    if _digest(case.input) != before[case.input]:
+        with Executor(1) as executor:
+            prepared = PreparedProblem(executor, problem)
+            objection = _review(prepared, case, seen, old_files, args.json)
     changed = [file for file in files if _digest(file) != before[file]]
     answer = next((file for file in changed if not casefolder.is_input(file.name)), None)
-    objection = _objection(problem, case) if case.input in changed else ""
     objection = objection or pattern_fault(problem, answer)
     if args.json:
         facts = {"name": case.name, "changed": changed, "message": objection}
@@ -44,8 +55,6 @@ def run(args: Namespace) -> int:
     else:
         names = " and ".join(file.name for file in changed) or "nothing"
         screen.show([["Changed ", (names, "bold"), f" in case {case.name} of {problem.id}"]])
-    if changed == [case.input] and case.answer:
-        screen.say("note: the answer is still that of the old input")
     if changed and cases.is_generated(case):
         screen.say("note: it now counts as made by hand, so `judge case generate` keeps it")
     if note := answer_note(problem, case.input, answer):
@@ -74,14 +83,37 @@ def _digest(file: Path) -> str | None:
     return cache.file_digest(file) if file.exists() else None
 
 
-def _objection(problem: Problem, case: Case) -> str:
-    """Returns why the edited input is invalid, or "" if it is valid."""
-    if not (problem.authoring.validators or problem.authoring.input):
+def _copies(case: Case) -> tuple[Blob, Blob]:
+    """The input and the answer, byte for byte as they are now."""
+    answer = casefiles.read_input(case.answer, False) if case.answer else Blob.of()
+    return casefiles.read_input(case.input, False), answer
+
+
+def _review(
+    prepared: PreparedProblem, case: Case, seen: Version, old: tuple[Blob, Blob], as_json: bool
+) -> str:
+    """Asks about the doubts that an edited input raises. Returns why it is invalid, or ""."""
+    problem, cases, tools = prepared.problem, CaseSet(prepared.problem), ProblemTools(prepared)
+    saved = Version.on_disk(case)
+    given = casefiles.read_input(case.input, problem.windows_text)
+    answer = casefiles.read_answer(case.answer, False)
+    for doubt in doubts.of_input(seen, given):
+        if not asking.ask(doubt.text, "Keep this edit?", as_json, in_script=True):
+            cases.replace(case, *old, saved)
+            return ""
+    try:
+        tools.validate(given, case)
+    except Refused as error:
+        return str(error)
+    if not (case.answer and doubts.keeps_old_answer(problem, seen, given, answer)):
         return ""
-    with Executor(1) as executor:
-        try:
-            given = casefiles.read_input(case.input, problem.windows_text)
-            ProblemTools(PreparedProblem(executor, problem)).validate(given, case)
-        except Refused as error:
-            return str(error)
+    if not (kept := next(doubts.of_old_answer(tools, case, given, answer), None)):
+        screen.say("note: the reference gives the same answer for the new input")
+    elif not (offered := kept.offered):
+        screen.say(f"note: {kept.text}")
+    else:
+        start = screen.plain(failure.excerpt(decode_output(offered.read(0, _OFFERED_BYTES))))
+        text = f"{kept.text}:\n{start.rstrip()}"
+        if asking.ask(text, "Take the reference's answer?", as_json, in_script=False):
+            cases.replace(case, given, offered, saved)
     return ""

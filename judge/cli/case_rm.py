@@ -1,8 +1,9 @@
 from argparse import ArgumentParser, Namespace
 
 from judge.cases.case_set import CaseSet
-from judge.cli import loading, options
+from judge.cli import asking, loading, options
 from judge.report import screen
+from judge.workflows.author import doubts
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -13,7 +14,12 @@ def configure(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> int:
     problem = loading.load_problem(args.problem)
     cases = CaseSet(problem)
-    done = cases.remove(cases.find(args.name))
+    cases.check_can_remove(case := cases.find(args.name))
+    for doubt in doubts.of_removal(problem, case):
+        if not asking.ask(doubt.text, "Remove it all the same?", args.json, in_script=True):
+            screen.say("Nothing was removed.")
+            return 1
+    done = cases.remove(case)
     if args.json:
         screen.show_json({"problem": problem.id, **done._asdict()})
     else:

@@ -3,6 +3,7 @@
 After the reveal, a team may read them too.
 """
 
+import secrets
 from pathlib import Path
 from typing import Any, NamedTuple
 from urllib.parse import quote
@@ -11,6 +12,7 @@ from starlette.exceptions import HTTPException
 from starlette.responses import FileResponse, Response
 
 from judge.cases.case_set import CaseSet
+from judge.cases.version import Version
 from judge.errors import UsageError
 from judge.judging import casefiles
 from judge.judging.prepared import PreparedProblem
@@ -19,9 +21,10 @@ from judge.report import problem as described
 from judge.sandbox.blob import Blob
 from judge.text import decode_output
 from judge.web.pages.problems import problem
-from judge.web.pages.render import redirect, render, show_again
+from judge.web.pages.render import redirect, refusal, render, show_again
 from judge.web.site import Visit
-from judge.workflows.author.cases import add_case, answer_note, replace_case
+from judge.workflows.author.cases import add_case, answer_note, removal_doubts, replace_case
+from judge.workflows.author.doubts import Unconfirmed, require_agreement
 
 _EDITABLE = 64 << 10
 
@@ -53,31 +56,115 @@ def add(visit: Visit) -> Response:
     return redirect(f"{_url(found)}/{quote(added.name)}?done=added")
 
 
-def show(visit: Visit, status: int = 200, **values: Any) -> Response:
+def show(visit: Visit) -> Response:
     case = _case(visit, found := _with_secrets(visit))
-    files = {"input": case.input, "answer": case.answer}
-    if file := files.get(visit.query("download")):
+    if file := _files(case).get(visit.query("download")):
         return FileResponse(file, media_type="application/octet-stream", filename=file.name)
-    contents = {name: _case_file(file) for name, file in files.items()}
-    page = {"problem": found, "case": case, "contents": contents, "done": visit.query("done")}
-    page["note"] = answer_note(found, case.input, case.answer) if visit.view.viewer.admin else ""
-    return render(visit, "case.html", status, **page | values)
+    return _editor(visit, found, case)
 
 
 def change(visit: Visit) -> Response:
-    case = _case(visit, found := problem(visit))
+    """Saves or removes a case. A refusal or a question comes with all that was typed or chosen."""
     try:
-        if visit.field("remove"):
-            CaseSet(found).remove(case)
-            return redirect(f"{_url(found)}?done=removed")
-        answer: Blob | None = _edited(visit, "answer", case.answer)
-        was_empty = not (case.answer and case.answer.stat().st_size)
-        if visit.field("anew") or not (was_empty or (answer and answer.size)):
-            answer = None  # as when a case is added, the reference fills an emptied box
-        replace_case(_prepared(visit), case, _edited(visit, "input", case.input), answer)
+        found = problem(visit)
+    except UsageError as error:  # its spec was saved with a mistake meanwhile
+        found = _prepared(visit).problem
+        return _editor(visit, found, _case(visit, found), 400, error=str(error))
+    if not any(case.name == visit.path_part("case") for case in found.cases):
+        return _gone(visit, found)
+    case = _case(visit, found)
+    try:
+        return _remove(visit, found, case) if visit.field("remove") else _save(visit, found, case)
+    except Unconfirmed as question:
+        offers = (_case_file(doubt.offered) for doubt in question.doubts if doubt.offered)
+        return _editor(visit, found, case, 409, doubts=question.doubts, offered=next(offers, None))
     except UsageError as error:
-        return show_again(show, visit, error)
-    return redirect(f"{_url(found)}/{quote(case.name)}?done=saved")
+        status, text = refusal(error, to_jury=True)
+        return _editor(visit, found, case, status, error=text)
+
+
+def _save(visit: Visit, found: Problem, case: Case) -> Response:
+    _take_held_files(visit)
+    given, agreed = _edited(visit, "input", case.input), visit.field("agreed").split()
+    answer: Blob | None = _edited(visit, "answer", case.answer)
+    was_empty = not (case.answer and case.answer.stat().st_size)
+    if visit.field("anew") or "anew" in agreed or not (was_empty or (answer and answer.size)):
+        answer = None  # as when a case is added, the reference fills an emptied box
+    is_confirmed = replace_case(_prepared(visit), case, given, answer, _seen(visit), agreed)
+    visit.site.case_uploads.pop(visit.view.viewer.id, None)
+    done = "confirmed" if is_confirmed else "saved"
+    return redirect(f"{_url(found)}/{quote(case.name)}?done={done}")
+
+
+def _remove(visit: Visit, found: Problem, case: Case) -> Response:
+    """The editor's button sends `remove=ask`. Only the answer to its question removes the case."""
+    doubts = removal_doubts(found, case, _seen(visit))
+    if visit.field("remove") == "ask":
+        _take_held_files(visit)
+        raise Unconfirmed(doubts)
+    require_agreement(doubts, visit.field("remove").split())
+    CaseSet(found).remove(case)
+    return redirect(f"{_url(found)}?done=removed")
+
+
+def _gone(visit: Visit, found: Problem) -> Response:
+    """Answers the form of a case that no longer exists. Its text moves to the form for adding."""
+    if visit.field("remove"):
+        return redirect(f"{_url(found)}?done=removed")
+    visit.fields |= {"name": visit.path_part("case"), "group": ""}
+    error = "this case has been removed or renamed, so nothing was saved; you can add it again"
+    return listing(visit, 404, error=error)
+
+
+def _editor(visit: Visit, found: Problem, case: Case, status: int = 200, **values: Any) -> Response:
+    is_admin = visit.view.viewer.admin
+    saved = {name: casefiles.read_answer(file, True) for name, file in _files(case).items()}
+    now = Version.of(saved["input"], saved["answer"]) if is_admin else None
+    seen = _seen(visit) or now
+    page = {
+        "problem": found,
+        "case": case,
+        "contents": {name: _case_file(blob) for name, blob in saved.items()},
+        "seen": seen,
+        "changed": [name for name in saved if getattr(seen, name, "") != getattr(now, name, "")],
+        "chosen": {field: files[0][0] for field, files in visit.files.items()},
+        "held": _hold_files(visit),
+        "done": visit.query("done"),
+        "note": answer_note(found, case.input, case.answer) if is_admin else "",
+        "doubts": None,
+    }
+    return render(visit, "case.html", status, **page | values)
+
+
+def _hold_files(visit: Visit) -> str:
+    """Keeps the uploads of a form that is shown again, since a browser forgets them.
+
+    Returns the token by which the form gets them back. An admin has one form's files held.
+    """
+    if not visit.files:
+        return ""
+    token = secrets.token_hex(8)
+    visit.site.case_uploads[visit.view.viewer.id] = token, visit.files
+    return token
+
+
+def _take_held_files(visit: Visit) -> None:
+    """Adds the held files whose boxes are still ticked, unless others were chosen since."""
+    token, files = visit.site.case_uploads.get(visit.view.viewer.id, ("", {}))
+    for field in ("input-file", "answer-file"):
+        if (wanted := visit.field(f"held-{field}")) and field not in visit.files:
+            if wanted != token or field not in files:
+                raise UsageError("the server no longer has the file you chose; choose it again")
+            visit.files[field] = files[field]
+
+
+def _seen(visit: Visit) -> Version | None:
+    """The version of the case that the form was first filled with."""
+    return Version.parse(text) if (text := visit.field("seen")) else None
+
+
+def _files(case: Case) -> dict[str, Path | None]:
+    return {"input": case.input, "answer": case.answer}
 
 
 def _with_secrets(visit: Visit) -> Problem:
@@ -117,8 +204,7 @@ def _edited(visit: Visit, name: str, file: Path | None) -> Blob:
     return _given(visit, name) or Blob.of(kept)
 
 
-def _case_file(file: Path | None) -> CaseFile:
-    blob = casefiles.read_answer(file, True)
+def _case_file(blob: Blob) -> CaseFile:
     start = blob.read(0, _EDITABLE)
     text = decode_output(start)
     is_plain = text.encode() == start and not {"\r", "\0"} & set(text)

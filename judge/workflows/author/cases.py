@@ -1,14 +1,17 @@
 """Adds or changes a case that a user gives: validates its input, and gets its answer."""
 
+from collections.abc import Collection
 from pathlib import Path
 
 from judge.authoring.tools import ProblemTools
 from judge.cases.case_set import Added, CaseSet
+from judge.cases.version import Version
 from judge.errors import short_path
 from judge.judging import casefiles, prompt_notes, regex_checker
 from judge.judging.prepared import PreparedProblem
 from judge.model import Case, Problem
 from judge.sandbox.blob import Blob
+from judge.workflows.author import doubts
 
 
 def add_case(
@@ -18,15 +21,47 @@ def add_case(
     cases = CaseSet(prepared.problem)
     planned = cases.planned(cases.new_name(name, group))
     check_patterns(prepared.problem, answer, cases.new_answer_file(planned.name))
-    return cases.add(name, group, given, _checked_answer(prepared, planned, given, answer))
+    tools = ProblemTools(prepared)
+    tools.validate(given, planned)
+    return cases.add(name, group, given, answer or tools.answer(given, planned))
 
 
-def replace_case(prepared: PreparedProblem, case: Case, given: Blob, answer: Blob | None) -> None:
-    """Rewrites both files of a case. With no answer it takes the reference's."""
-    cases = CaseSet(prepared.problem)
+def replace_case(
+    prepared: PreparedProblem,
+    case: Case,
+    given: Blob,
+    answer: Blob | None,
+    seen: Version | None,
+    agreed: Collection[str],
+) -> bool:
+    """Rewrites both files of a case. With no answer it takes the reference's.
+
+    `seen` is the version that the user edited, by default the one on disk. Raises Unconfirmed for
+    doubts whose keys are not among `agreed`. Returns whether the reference confirmed that the old
+    answer fits the new input.
+    """
+    problem, cases, tools = prepared.problem, CaseSet(prepared.problem), ProblemTools(prepared)
     files = cases.editable_files(case)  # objects before any program is run
-    check_patterns(prepared.problem, answer, files[-1])
-    cases.replace(case, given, _checked_answer(prepared, case, given, answer))
+    check_patterns(problem, answer, files[-1])
+    tools.validate(given, case)
+    now = Version.on_disk(case)
+    if answer and Version.of(given, answer) == now:  # as after a second click on Save
+        seen = now
+    seen = seen or now
+    found = [*doubts.of_overwriting(seen, now), *doubts.of_input(seen, given)]
+    is_confirmed = False
+    if answer and any(doubts.keeps_old_answer(problem, v, given, answer) for v in {seen, now}):
+        found += (old_answer := list(doubts.of_old_answer(tools, case, given, answer)))
+        is_confirmed = not old_answer
+    doubts.require_agreement(found, agreed)
+    cases.replace(case, given, answer or tools.answer(given, case), now)
+    return is_confirmed
+
+
+def removal_doubts(problem: Problem, case: Case, seen: Version | None) -> list[doubts.Doubt]:
+    """What to agree to before a case is removed. `seen` is the version that the user was shown."""
+    changed = doubts.of_overwriting(seen, Version.on_disk(case)) if seen else ()
+    return [*changed, *doubts.of_removal(problem, case)]
 
 
 def check_patterns(problem: Problem, answer: Blob | None, file: Path | str) -> None:
@@ -56,11 +91,3 @@ def answer_note(problem: Problem, given: Path, answer: Path | None) -> str:
             problem, casefiles.read_answer(given, problem.windows_text), saved
         )
     return note and f"{short_path(answer)}: {note}"
-
-
-def _checked_answer(
-    prepared: PreparedProblem, case: Case, given: Blob, answer: Blob | None
-) -> Blob:
-    tools = ProblemTools(prepared)
-    tools.validate(given, case)
-    return answer or tools.answer(given, case)
