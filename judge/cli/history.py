@@ -36,6 +36,8 @@ def run(args: Namespace) -> int:
             screen.show_json(codec.encode(report)) if args.json else screen.show(
                 submission.lines(report)
             )
+            if kept.entry(args.show).is_of_other_cases:
+                screen.say("note: it was judged with --cases, not on the problem's own cases")
         elif args.source:
             _print_source(kept.solution(args.source).files, args.json)
         else:

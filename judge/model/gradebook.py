@@ -31,6 +31,7 @@ class Row(NamedTuple):
     unjudged: frozenset[str] = frozenset()  # the problems for which served work awaits a verdict
     checks: Mapping[str, Checked] = MappingProxyType({})  # by problem: what `--debug` found
     is_disqualified: bool = False  # by the jury of a served set
+    outdated: frozenset[str] = frozenset()  # the problems that have changed since their reports
 
     def is_unread(self, problem: str) -> bool:
         """Whether work for this problem was sent, and none of it could be judged."""

@@ -27,6 +27,8 @@ from judge.solutions import notebook
 from judge.workflows.teach.intake.layouts.table import SITES
 
 Enclosed = dict[str, list[Enclosure]]  # by the problem's id
+_OUTDATED = "The problem has changed since this was judged, so this is only what was kept then."
+_NOT_KEPT = "(not kept)"
 
 
 class Sample(NamedTuple):
@@ -34,6 +36,7 @@ class Sample(NamedTuple):
     input: str
     answer: str
     interaction: str  # the problem's own example of this sample's dialogue, if it has one
+    note: str = ""  # says so if the texts are only what the result kept
 
 
 def failed_samples(problem: Problem, report: Report) -> list[Sample]:
@@ -47,6 +50,16 @@ def failed_samples(problem: Problem, report: Report) -> list[Sample]:
         for result in report.cases
         if result.verdict not in (Verdict.AC, Verdict.JE) and (case := samples.get(result.name))
     ]
+
+
+def _as_judged(sample: Sample) -> Sample:
+    """Replaces today's files by what the result kept: a short input, and a few expected lines."""
+    result, answer = sample.result, _NOT_KEPT
+    if result.difference:
+        lines = result.difference.answer
+        answer = "…\n" * (min(lines, default=1) > 1) + "\n".join(lines.values())
+    given = _NOT_KEPT if result.input is None else result.input
+    return sample._replace(input=given, answer=answer, note=_OUTDATED)
 
 
 def pages(book: Gradebook, for_site: bool) -> dict[str, bytes]:
@@ -116,9 +129,13 @@ def _cells(content: bytes) -> bytes:
 
 
 def _results(book: Gradebook, row: Row) -> list[tuple[Problem, Report, list[Sample]]]:
+    def samples(problem: Problem, report: Report) -> list[Sample]:
+        found = failed_samples(problem, report)
+        return list(map(_as_judged, found)) if problem.id in row.outdated else found
+
     judged = (problem for problem in book.problems.problems if problem.id in row.reports)
     reports = ((problem, row.reports[problem.id].for_outsider()) for problem in judged)
-    return [(problem, report, failed_samples(problem, report)) for problem, report in reports]
+    return [(problem, report, samples(problem, report)) for problem, report in reports]
 
 
 def _notes(book: Gradebook, row: Row) -> list[str]:
@@ -164,6 +181,8 @@ def _sample_lines(problem: Problem, sample: Sample, is_explained: bool) -> Itera
     """Shows a failed sample. `is_explained` says that the report above gives its cause already."""
     result = sample.result
     yield from ([], [f"Sample {result.name}: {result.verdict}"])
+    if sample.note:
+        yield [sample.note]
     if not is_explained:
         yield from screen.prose([result.message.partition("\n")[0]])
         yield from failure.fault(result)

@@ -28,7 +28,8 @@ def listing(entries: list[Entry]) -> Iterator[Line]:
             entry.student or entry.submission,
         ]
         verdict = screen.verdict(Verdict(entry.verdict))
-        rows.append([*about, verdict, score_text(entry.score), screen.seconds(entry.cpu_time)])
+        figures = score_text(entry.score), screen.seconds(entry.cpu_time)
+        rows.append([*about, verdict, *figures, ("with --cases" * entry.is_of_other_cases, "dim")])
     return screen.table(rows, right=(0, 5, 6))
 
 

@@ -49,6 +49,11 @@ class Entry(NamedTuple):
     place: str | None  # where the problem lay, from the workspace; format 1 did not say
 
     @property
+    def is_of_other_cases(self) -> bool:
+        """Whether `--cases` gave its cases, so that its verdict is not the problem's."""
+        return self.command == OTHER_CASES
+
+    @property
     def has_source(self) -> bool:
         """Whether it is of any files. A student who sent none for a problem has a result too."""
         return self.source != digest(Solution(""))
@@ -239,10 +244,20 @@ class History:
         values = wanted, place, verdict, valid_unicode(name), min(limit, _LARGEST_INTEGER)
         return [Entry(*row) for row in self.rows(query, *values)]
 
-    def last_own(self, problem: str) -> Entry | None:
-        """Returns the newest result for this problem id that is the user's own, not a student's."""
-        query = f"{_ENTRIES} WHERE problem = ? AND student = '' ORDER BY id DESC LIMIT 1"
-        return next(map(Entry._make, self.rows(query, valid_unicode(problem))), None)
+    def last_own(self, problem: Problem) -> Entry | None:
+        """Returns the user's own newest result on this problem's own cases.
+
+        That leaves out students, runs with `--cases`, and another problem that has the same id.
+        """
+        query = (
+            f"{_ENTRIES} WHERE problem = ? AND coalesce(place = ?, true) AND student = '' "
+            "AND command != ? ORDER BY id DESC LIMIT 1"
+        )
+        rows = self.rows(query, valid_unicode(problem.id), self.place(problem), OTHER_CASES)
+        return next(map(Entry._make, rows), None)
+
+    def entry(self, number: int) -> Entry:
+        return Entry._make(self._result(", ".join(Entry._fields), number))
 
     def has_result(self, number: int) -> bool:
         query = "SELECT 1 FROM results WHERE id = ?"

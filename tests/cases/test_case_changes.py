@@ -1,6 +1,8 @@
 """`case show`, `case edit` and `case rm`."""
 
 import json
+import os
+import pty
 
 import pytest
 from programs import ADD
@@ -62,3 +64,40 @@ def test_edit_keeps_what_was_saved(ws):
     assert "status 1" in ws.refused("case", "edit", "t", "a b", env=editor("false"))
     assert "EDITOR" in ws.refused("case", "edit", "t", "a b", env=editor(""))
     assert (ws.path / "cases/t/a b.in").read_text() == "9 3\n"
+
+
+def at_terminal(ws, reply, *args, env=None):
+    """The exit status, and what the terminal showed."""
+    ours, theirs = pty.openpty()
+    with open(ours, "r+b", buffering=0) as terminal, open(theirs, "rb"):
+        terminal.write(reply)
+        done = ws.start(*args, env=env, stdin=theirs, stderr=theirs)
+        done.communicate(timeout=60)
+        os.write(theirs, b"<end>")
+        shown = b""
+        while not shown.endswith(b"<end>"):
+            shown += terminal.read(4096)
+    return done.returncode, shown.decode()
+
+
+def test_removing_the_last_case_asks_a_person_and_tells_a_script(ws):
+    ws.case()
+    status, shown = at_terminal(ws, b"\n", "case", "rm", "t", "1")
+    assert status == 1 and "left with no case" in shown and (ws.path / "cases/t/1.in").exists()
+    assert "left with no case" in ws.run("case", "rm", "t", "1").stderr
+    assert not (ws.path / "cases/t/1.in").exists()
+
+
+def test_edit_offers_the_references_answer_and_undoes_an_emptied_input(ws):
+    def saved():
+        return [(ws.path / f"cases/t/1.{end}").read_text() for end in ("in", "ans")]
+
+    ws.case(), ws.write("problems/r.py", ADD), ws.spec("reference: r.py")
+    edit = "case", "edit", "t", "1"
+    assert "gives the same" in ws.run(*edit, env=editor("sed -i 's/2 3/1 4/'")).stderr
+    assert "gives another:\n  8\n" in ws.run(*edit, env=editor("sed -i s/1/4/")).stderr
+    assert saved() == ["4 4\n", "5\n"]
+    assert at_terminal(ws, b"y\n", *edit, env=editor("sed -i s/4/3/"))[0] == 0
+    assert saved() == ["3 4\n", "7\n"]
+    assert "now empty" in at_terminal(ws, b"n\n", *edit, env=editor("sed -i d"))[1]
+    assert saved() == ["3 4\n", "7\n"]

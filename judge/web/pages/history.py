@@ -25,4 +25,6 @@ def show(visit: Visit) -> Response:
     report, solution = kept.report(number), kept.solution(number)
     files = own_files(solution) if isinstance(solution, Solution) else solution.files
     again = f"result={number}" if isinstance(solution, Solution) else ""
-    return result_page(visit, report.problem, report, files, submission=None, again=again)
+    entry = kept.entry(number)
+    page = {"submission": None, "again": again, "of_other_cases": entry.is_of_other_cases}
+    return result_page(visit, report.problem, report, files, judged_by=entry.state, **page)

@@ -27,7 +27,7 @@ def listing(visit: Visit) -> Response:
     if contest.is_alone:
         contest.catalog.list_workspace()
         visit.view = view = contest.view(view.viewer)
-        last = {id: contest.store.history.last_own(id) for id in view.problems}
+        last = {id: contest.store.history.last_own(one) for id, one in view.problems.items()}
         return render(visit, "workspace.html", last=last, faults=contest.catalog.faults)
     best = marks.best(view, [one for one in view.own if view.counts(one) or view.viewer.admin])
     return render(visit, "problems.html", best=best, recent=view.own[:_RECENT])
@@ -42,14 +42,15 @@ def problem(visit: Visit) -> Problem:
     if not (
         workspace.specs(contest.catalog.home, id) if contest.is_alone else id in visit.view.problems
     ):
-        early = not (visit.view.started or visit.view.viewer.admin)
-        raise HTTPException(404, "the contest has not started" if early else None)
+        raise HTTPException(404, "the contest has not started" if _is_early(visit) else None)
     if visit.view.viewer.admin:
         return contest.catalog.reload(id).prepared.problem
     return contest.catalog.last_good(id).prepared.problem
 
 
 def show(visit: Visit, status: int = 200, **values: Any) -> Response:
+    if _is_early(visit):
+        return render(visit, "early.html", 404)
     found, view = problem(visit), visit.view
     if earlier := _solution_to_edit(visit):
         visit.fields |= {"code": _first_source(own_files(earlier)), "language": earlier.language}
@@ -116,6 +117,10 @@ def start_run(visit: Visit) -> Response:
         return redirect(run.start(visit, id, _upload(visit)).page)
     except UsageError as error:
         return show_again(show, visit, error)
+
+
+def _is_early(visit: Visit) -> bool:
+    return not (visit.view.started or visit.view.viewer.admin)
 
 
 def _upload(visit: Visit) -> Upload:

@@ -36,6 +36,8 @@ def show(visit: Visit) -> Response:
         submission.problem,
         contest.store.history.report(judgement.id) if judgement else None,
         own_files(contest.store.solution(submission)),
+        judged_by=judgement.problem_digest if judgement else "",
+        of_other_cases=False,
         submission=submission,
         live=live,
         so_far=visit.view.cases(live.cases) if live else [],
@@ -50,9 +52,17 @@ def source(visit: Visit) -> Response:
 
 
 def result_page(
-    visit: Visit, id: str, whole: Report | None, files: Mapping[str, bytes], **values: Any
+    visit: Visit,
+    id: str,
+    whole: Report | None,
+    files: Mapping[str, bytes],
+    judged_by: str,
+    **values: Any,
 ) -> Response:
+    """`judged_by` is the digest that the problem had then. Its files are shown only if it holds."""
     report, problem = whole and visit.view.report(whole), visit.view.problems.get(id)
+    has_failure = bool(problem and report and (report.failure or report.failed_sample))
+    is_outdated = has_failure and not visit.contest.catalog.has_digest(id, judged_by)
     samples = feedback.failed_samples(problem, report) if problem and report else []
     texts = {name: decode(text) for name, text in files.items()}
     lines = {
@@ -63,7 +73,9 @@ def result_page(
         "submission.html",
         id=id,
         report=report,
-        inputs={sample.result.name: sample.input for sample in samples},
+        inputs={sample.result.name: sample.input for sample in samples if not is_outdated},
+        is_outdated=is_outdated,
+        case_names={case.name for case in problem.cases} if problem else (),
         sources=lines,
         most_lines=_SOURCE_LINES // max(len(files), 1),
         **values,

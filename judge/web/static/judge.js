@@ -34,6 +34,7 @@ function decorate(part) {
   }
   // A countdown goes by the server's clock, since this machine's may be wrong.
   for (const clock of all("[data-left]", part)) clock.until = Date.now() + 1000 * clock.dataset.left;
+  all("figure[data-copy]", part).forEach(addCopyButton);
   restoreDrafts(part);
 }
 
@@ -54,6 +55,7 @@ function replace(old, fresh) {
   const stops = "a, button, select, summary, [tabindex]";
   const focused = all(stops, old).indexOf(document.activeElement);
   const scrolled = all(".scroll", old).map((box) => box.scrollLeft);
+  for (const list of all("select[data-draft]", fresh)) fill([list], valuesOf(all("select", old)));
   old.replaceWith(fresh);
   decorate(fresh);
   all(stops, fresh)[focused]?.focus({ preventScroll: true });
@@ -66,7 +68,9 @@ async function follow() {
     const wait = Math.min(...all("[data-live]").map((part) => part.dataset.live));
     await new Promise((wake) => setTimeout(wake, 1000 * (document.hidden ? 4 * wait : wait)));
     const reply = await fetch(url).catch(() => null);
-    const text = reply?.ok && !reply.redirected && (await reply.text().catch(() => ""));
+    const isEarly = document.getElementById("early"); // a problem's page is a 404 until the start
+    const isPage = reply?.ok || (isEarly && reply?.status === 404);
+    const text = isPage && !reply.redirected && (await reply.text().catch(() => ""));
     document.getElementById("offline").hidden = Boolean(text);
     if (!text) {
       await new Promise((wake) => setTimeout(wake, 2000));
@@ -74,6 +78,7 @@ async function follow() {
     }
     const page = new DOMParser().parseFromString(text, "text/html");
     if (page.body.dataset.owner !== owner) return loadAgain();
+    if (isEarly && !page.getElementById("early")) return loadAgain();
     document.title = page.title;
     for (const part of all("[data-live]")) replace(part, page.getElementById(part.id));
   }
@@ -320,7 +325,6 @@ if (url && "posted" in document.body.dataset) history.replaceState(null, "", url
 withStorage(dropAcceptedDrafts);
 withStorage(() => localStorage.setItem("judge owner", owner));
 for (const part of all("[data-live]")) sent.set(part.id, part.outerHTML);
-all("figure[data-copy]").forEach(addCopyButton);
 decorate(document);
 all("[data-editor]").forEach(makeEditor);
 all("[name=files]").forEach(followChosenFiles);

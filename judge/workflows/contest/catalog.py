@@ -120,6 +120,14 @@ class Catalog:
     def is_current(self, ready: Ready) -> bool:
         return self._ready[ready.loaded.id] is ready and not ready.manifest.changed()
 
+    def has_digest(self, id: str, digest: str) -> bool:
+        """Tells whether the problem's files are still those by which a result was judged."""
+        try:
+            ready = self.last_good(id) if self.set.path else self.reload(id)
+        except UsageError:
+            return False
+        return ready.manifest.digest == digest and not ready.manifest.changed()
+
     def list_workspace(self) -> None:
         """Reads every spec of the workspace again. It prepares none of the problems."""
         problems, faults = [], {}

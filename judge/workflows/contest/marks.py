@@ -111,6 +111,9 @@ def _row(
         solutions={id: store.solution(one) for id, one in chosen.items()},
         record=record,
         deductions={id: round(scores[id] * late[id].share, 9) for id in late},
+        outdated=frozenset(
+            id for id, one in judgements.items() if one.problem_digest != digests.get(id)
+        ),
         unjudged=frozenset(waiting + rescaled),
         is_disqualified=team.id in view.disqualified,
     )
