@@ -1,10 +1,10 @@
 """Both modes, from start to end, in Chromium. JUDGE_SCREENSHOTS names a folder for pictures."""
 
-import os
 import re
 from pathlib import Path
 
 import pytest
+from browsing import click, log_in, look
 from playwright.sync_api import expect
 from programs import ADD, CHROMIUM, burn, needs
 from serving import make_accounts, serving, write_set
@@ -24,16 +24,6 @@ One line with `a` and `b`.
 """
 
 
-def look(page, name):
-    """A page must fit a phone."""
-    for look, width, scheme in (("phone", 375, "dark"), ("desk", 1280, "light")):
-        page.set_viewport_size({"width": width, "height": 800})
-        assert page.evaluate("document.documentElement.scrollWidth") <= width, name
-        if folder := os.environ.get("JUDGE_SCREENSHOTS"):
-            page.emulate_media(color_scheme=scheme)
-            page.screenshot(path=f"{folder}/{name}-{look}.png")
-
-
 def problem(ws):
     ws.write("problems/t.md", STATEMENT)
     ws.write("right.py", ADD)
@@ -45,21 +35,6 @@ def problem(ws):
 def paste(page, code):
     page.get_by_label("Your solution").fill(code)
     page.get_by_label("Language").select_option("python")
-
-
-def click(page, name, role="link"):
-    page.get_by_role(role, name=name).first.click()
-
-
-def log_in(page, server, name):
-    """By keyboard alone."""
-    page.goto(server.url)
-    expect(page.get_by_label("Name")).to_be_focused()
-    page.keyboard.type(name)
-    page.keyboard.press("Tab")
-    page.keyboard.type(f"{server.passwords[name]}\n")
-    expect(page.get_by_role("button", name="Log out")).to_be_visible()
-    return page
 
 
 def test_alone(ws, visit):

@@ -4,10 +4,10 @@ import html
 import re
 
 import pytest
+from browsing import click, look
 from playwright.sync_api import expect
 from programs import ADD, CHROMIUM, needs
 from serving import serving
-from test_browser import click, look
 
 CASE = "/problems/t/cases/1"
 

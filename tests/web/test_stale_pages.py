@@ -5,10 +5,10 @@ import io
 import re
 import zipfile
 
+from browsing import click, log_in, look
 from playwright.sync_api import expect
 from programs import ADD, CHROMIUM, needs
 from serving import make_accounts, serving, write_set
-from test_browser import click, log_in, look
 
 LONG = "1111 " * 300 + "\n"  # more than a result keeps
 PIXEL = base64.b64decode("R0lGODlhAQABAAAAACH5BAEAAAAALAAAAAABAAEAAAIBRAA7")
@@ -52,7 +52,7 @@ def test_only_a_whole_run_of_this_problem_is_its_last_verdict(ws):
     ws.submit(ADD, "a.py", "--cases", other)
     ws.submit("print(0)", "a.py", "--case", "1")
     files = {"problem.yaml": "name: P", "data/secret/1.in": "1 1\n", "data/secret/1.ans": "3\n"}
-    ws.submit(ADD, "a.py", "-p", ws.files(files, "packages/t"))
+    ws.submit(ADD, "a.py", "-p", ws.files(files, "packages/t"), "--time-limit", 5)
     with serving(ws) as server:
         owner = server.owner()
         assert re.findall(r'href="/history/(\d+)"', owner.get("/").text) == ["1"]

@@ -35,7 +35,7 @@ def require_agreement(doubts: Iterable[Doubt], agreed: Collection[str]) -> None:
 
 def of_removal(problem: Problem, case: Case) -> Iterator[Doubt]:
     if len(problem.cases) == 1:
-        yield Doubt("last", f"{problem.id} is left with no case, so nothing can be judged")
+        yield Doubt("last", "the problem is left with no case, so nothing can be judged")
         return
     for group in problem.root.groups():
         if [one.name for one in group.cases()] == [case.name]:
