@@ -81,6 +81,7 @@ def _row(
     chosen, record = best(view, counted), view.records.get(team.id, StudentRecord())
     judgements = {id: one.judgement for id, one in chosen.items() if one.judgement}
     reports = {id: _report(view, store, chosen[id]) for id in judgements}
+    judged_by = {id: one.judged.problem_digest for id, one in chosen.items() if one.judged}
     late = {id: lateness for id in judgements if (lateness := view.lateness(chosen[id]))}
     rescaled = [id for id, one in reports.items() if one.max_score != view.problems[id].root.points]
     queued = [one for one in counted if one.queued and not one.override]
@@ -111,9 +112,7 @@ def _row(
         solutions={id: store.solution(one) for id, one in chosen.items()},
         record=record,
         deductions={id: round(scores[id] * late[id].share, 9) for id in late},
-        outdated=frozenset(
-            id for id, one in judgements.items() if one.problem_digest != digests.get(id)
-        ),
+        outdated=frozenset(id for id in judged_by if judged_by[id] != digests.get(id)),
         unjudged=frozenset(waiting + rescaled),
         is_disqualified=team.id in view.disqualified,
     )
