@@ -59,9 +59,11 @@ class SetKeys(Section):
     duration = Key(SPAN, "How long it lasts: `2h`, `1h30m`, `7d`, `5:00`.")
     freeze = Key(SPAN, "The last stretch of a contest, whose results the scoreboard holds back.")
     scoring = Key(
-        Choice[SetScoring](("points", "icpc")),
+        Choice[SetScoring](("points", "icpc", "ioi")),
         "`points` adds up each problem's best score, and a problem without points is worth 1. "
-        "`icpc` counts the problems solved, and then the penalty time.",
+        "`icpc` counts the problems solved, and then the penalty time. In `serve`, "
+        "[`ioi`](serving.md#ioi-scoring) adds up the best score of each group, over all of a "
+        "team's submissions.",
         default="points",
     )
     penalty = Key(

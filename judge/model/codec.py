@@ -12,7 +12,7 @@ from typing import Any
 
 from judge.model.fault_kind import FaultKind
 from judge.model.program import Solution
-from judge.model.report import CaseResult, Report
+from judge.model.report import CaseResult, GroupResult, Report
 from judge.model.sender import NoteKind, Sender
 from judge.model.verdict import Verdict
 
@@ -33,7 +33,7 @@ def encode(report: Report) -> dict[str, Any]:
         "max_score": plain(report.max_score),
         "limits": report.limits._asdict(),
         "cases": list(map(encode_case, report.cases)),
-        "groups": [group._asdict() for group in report.groups],
+        "groups": encode_groups(report.groups),
         "sender": report.sender and encode_sender(report.sender),
         "close_call": close and close.name,
     }
@@ -78,6 +78,14 @@ def decode(data: Any) -> Report:
     time = report.limits.time
     cases = (case if case.time_limit else case._replace(time_limit=time) for case in report.cases)
     return report._replace(cases=tuple(cases))
+
+
+def encode_groups(groups: tuple[GroupResult, ...]) -> list[dict[str, Any]]:
+    return [group._asdict() for group in groups]
+
+
+def decode_groups(data: Any) -> tuple[GroupResult, ...]:
+    return tuple(decode_record(GroupResult, group) for group in data)
 
 
 def encode_solution(solution: Solution) -> dict[str, Any]:

@@ -4,9 +4,11 @@ import dataclasses
 import functools
 import math
 from collections.abc import Iterable, Mapping
+from enum import StrEnum
 from typing import NamedTuple
 
 from judge.model.problem_set import ProblemSet
+from judge.model.report import GroupResult
 from judge.model.ruling import Action, Ruling, in_force
 from judge.model.verdict import Verdict
 
@@ -31,6 +33,7 @@ class Judgement(NamedTuple):
     ended: float
     error: str = ""  # why judging failed: on some case, or at a rejudge since
     is_jurys: bool = False  # it comes from an override, and has no report
+    groups: tuple[GroupResult, ...] = ()  # its report's, if that has a score
 
 
 class Submission(NamedTuple):
@@ -107,6 +110,23 @@ class Ledger:
         return logged.with_submissions(concerned)
 
 
+class Phase(StrEnum):
+    STARTED = "started"
+    FROZEN = "frozen"
+    ENDED = "ended"
+    THAWED = "thawed"
+    REVEALED = "revealed"
+
+
+class Spell(NamedTuple):
+    """A stretch of time for which the server saw a phase hold."""
+
+    phase: Phase
+    since: float
+    until: float | None  # when a change to the set took it back
+    is_sudden: bool  # a change to the set began it, and not the clock
+
+
 class Timetable(NamedTuple):
     """The Unix times at which a contest changes phase. One that never comes is infinity."""
 
@@ -125,8 +145,13 @@ class Timetable(NamedTuple):
         """
         start = problems.start.timestamp() if problems.start else ledger.opened
         end = start + problems.duration.total_seconds() if problems.duration else math.inf
-        freeze = end - problems.freeze.total_seconds() if problems.freeze else math.inf
+        freeze = planned_freeze(problems, end)
         if problems.freeze and ledger.froze and ledger.froze >= start:
             freeze = min(freeze, ledger.froze)
         thaw = ledger.thaw if ledger.thaw and ledger.thaw >= end else math.inf
         return cls(start, freeze, end, thaw)
+
+
+def planned_freeze(problems: ProblemSet, end: float) -> float:
+    """When the freeze begins by the set alone, whatever has happened so far."""
+    return end - problems.freeze.total_seconds() if problems.freeze else math.inf

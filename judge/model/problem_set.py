@@ -9,7 +9,7 @@ from judge.model.report import Report
 from judge.model.student_record import StudentRecord
 from judge.model.verdict import Verdict
 
-SetScoring = Literal["points", "icpc"]
+SetScoring = Literal["points", "icpc", "ioi"]
 Visibility = Literal["visible", "hidden"]
 ICPC_PENALTY = 20  # minutes for each rejected try
 

@@ -43,7 +43,7 @@ def templates(package: str) -> jinja2.Environment:
     )
     environment.filters |= {"seconds": screen.seconds, "size": size_text, "score": submission.score}
     environment.filters |= {"meaning": MEANINGS.get, "figure": score_text}
-    environment.filters |= {"hint_title": failure.hint_title}
+    environment.filters |= {"hint_title": failure.hint_title, "group_score": submission.group_score}
     environment.globals |= {"record": record, "grades": grades, "findings": findings}
     environment.globals |= {"dialogue_key": material.DIALOGUE_KEY}
     return environment

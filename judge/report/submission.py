@@ -3,7 +3,7 @@
 import itertools
 from collections.abc import Iterator
 
-from judge.model import CaseResult, Problem, Report, Verdict
+from judge.model import CaseResult, GroupResult, Problem, Report, Verdict
 from judge.names import count_text, score_text, size_text
 from judge.report import screen
 from judge.report.screen import Cell, Line, Span
@@ -90,6 +90,10 @@ def score(report: Report) -> str:
     return "" if report.score is None else _out_of(report.score, report.max_score)
 
 
+def group_score(group: GroupResult) -> str:
+    return _out_of(group.score, group.points)
+
+
 def close_call(case: CaseResult) -> Span:
     share = case.cpu_time / case.time_limit
     return f"Close: {case.name} takes {share:.0%} of its time limit.", "yellow"
@@ -136,7 +140,5 @@ def _scores(report: Report) -> Iterator[Line]:
     rows = [screen.heads("group", "", "score")]
     for group in report.groups[1:]:
         verdict = screen.verdict(group.verdict) if group.verdict else ("skipped", "dim")
-        rows.append(
-            [group.name, verdict, _out_of(group.score, group.points), (group.message, "dim")]
-        )
+        rows.append([group.name, verdict, group_score(group), (group.message, "dim")])
     return screen.table(rows, right=(2,))

@@ -9,14 +9,14 @@ from pathlib import Path
 
 from judge.errors import short_path, warn
 from judge.model import Problem, Report, Solution, Verdict, codec
-from judge.model.contest import Account, Clarification, Judgement, Ledger, Submission
+from judge.model.contest import Account, Clarification, Judgement, Ledger, Phase, Spell, Submission
 from judge.store import database, rejudges, rulings
 from judge.store.history import SERVED, History
 from judge.text import valid_unicode
 
 _SUBMISSIONS = """
     SELECT s.id, s.time, team, s.problem, s.language, name, queued,
-        result, verdict, earned, state, started, results.time, error
+        result, verdict, earned, state, started, results.time, error, group_results
     FROM submissions AS s LEFT JOIN results ON results.id = result"""
 
 
@@ -81,6 +81,19 @@ class ContestStore:
 
     def set_froze(self, time: float | None) -> None:
         self._write("UPDATE contests SET froze = ?2 WHERE id = ?1", time)
+
+    def spells(self) -> list[Spell]:
+        query = "SELECT phase, since, until, is_sudden FROM spells WHERE contest = ? ORDER BY rowid"
+        return [
+            Spell(Phase(phase), since, until, bool(is_sudden))
+            for phase, since, until, is_sudden in self.history.rows(query, self.key)
+        ]
+
+    def set_spells(self, spells: Iterable[Spell]) -> None:
+        with self.writing():
+            self._write("DELETE FROM spells WHERE contest = ?1")
+            for spell in spells:
+                self._write("INSERT INTO spells VALUES (?1, ?2, ?3, ?4, ?5)", *spell)
 
     def accounts(self) -> dict[str, Account]:
         query = "SELECT id, name, admin, hash FROM accounts WHERE contest = ? ORDER BY rowid"
@@ -163,8 +176,9 @@ class ContestStore:
             )
             self._write(
                 "UPDATE submissions SET queued = false, result = ?3, earned = ?4, started = ?5, "
-                "error = ?6 WHERE contest = ?1 AND id = ?2",
+                "error = ?6, group_results = ?7 WHERE contest = ?1 AND id = ?2",
                 *(number, result, draft.score, draft.started, valid_unicode(draft.error)),
+                json.dumps(codec.encode_groups(draft.groups)),
             )
             return self._after_judging(number)
 
@@ -198,6 +212,8 @@ class ContestStore:
 
 
 def _submission(row: sqlite3.Row) -> Submission:
-    submission, (result, verdict, *rest) = Submission(*row[:7]), row[7:]
+    submission, (result, verdict, *rest, groups) = Submission(*row[:7]), row[7:]
     judgement = Judgement(result, Verdict(verdict), *rest) if verdict else None
+    if judgement and groups:
+        judgement = judgement._replace(groups=codec.decode_groups(json.loads(groups)))
     return submission._replace(queued=bool(submission.queued), judgement=judgement)

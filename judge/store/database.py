@@ -80,6 +80,12 @@ MIGRATIONS: tuple[tuple[str, ...], ...] = (
                     = (results.student, results.source, results.submission, results.language))
             WHERE command = 'rejudge' AND student != ''""",
         "DROP INDEX alike",
+        "ALTER TABLE submissions ADD COLUMN group_results TEXT",  # so that no start reads reports
+        """UPDATE submissions SET group_results = (
+            SELECT groups_of(report) FROM results WHERE results.id = result AND score NOT NULL)""",
+        """CREATE TABLE spells (
+            contest TEXT NOT NULL, phase TEXT NOT NULL, since REAL NOT NULL, until REAL,
+            is_sudden INTEGER NOT NULL)""",
         """CREATE TABLE rulings (
             id INTEGER PRIMARY KEY, contest TEXT NOT NULL, time REAL NOT NULL, admin TEXT NOT NULL,
             action TEXT NOT NULL, reason TEXT NOT NULL, team TEXT NOT NULL,
@@ -198,6 +204,7 @@ def _migrate(connection: sqlite3.Connection) -> None:
     """Takes all the steps in one transaction, so a judge that is killed leaves the old format."""
     connection.execute("PRAGMA journal_mode = WAL")
     connection.create_function("sender_of", 1, _sender_of)
+    connection.create_function("groups_of", 1, _groups_of)
     with connection:
         connection.execute("BEGIN IMMEDIATE")
         for step in MIGRATIONS[_version(connection) :]:  # another judge may have been faster
@@ -212,3 +219,11 @@ def _sender_of(report: str) -> str:
         return json.dumps(json.loads(report)["sender"] or {})
     except (ValueError, LookupError, TypeError):  # it is damaged, or from before senders were kept
         return "{}"
+
+
+def _groups_of(report: str) -> str | None:
+    """Returns the results of a stored report's groups as JSON."""
+    try:
+        return json.dumps(json.loads(report)["groups"])
+    except (ValueError, LookupError, TypeError):  # it is damaged
+        return None

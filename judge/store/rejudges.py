@@ -67,7 +67,7 @@ def _rejudge(row: sqlite3.Row) -> Rejudge:
 
 
 def _encode(judgement: Judgement) -> str:
-    return json.dumps(judgement._asdict(), default=dict)
+    return json.dumps(judgement._asdict() | {"groups": codec.encode_groups(judgement.groups)})
 
 
 def _decode(text: str) -> Judgement:

@@ -118,9 +118,9 @@ class Visit:
         with self._rate_limited(self.site.submissions):
             return self.contest.submit(self.view, team, problem, upload, at or self.view.now)
 
-    def clarify(self, draft: Clarification) -> Clarification:
+    def clarify(self, draft: Clarification, quotes: bool) -> Clarification:
         with self._rate_limited(self.site.questions):
-            return self.contest.clarify(self.view, draft)
+            return self.contest.clarify(self.view, draft, quotes)
 
     @contextlib.contextmanager
     def _rate_limited(self, rate: Rate) -> Iterator[None]:

@@ -77,6 +77,8 @@ def test_it_opens_whole_and_rejudges_to_the_same_marks(term):
         assert (marks(done), any(one["changed"] for one in done["results"])) == (expected, False)
     with serving(term, "cup", passwords={"admin": "haew-aefg-a7vf"}) as server:
         rows = server.client("admin").api("/scoreboard")["rows"]
+        judgements = [one.judgement for one in server.contest.ledger.submissions.values()]
+    assert {one.groups[0].score for one in judgements} >= {6, 3}
     assert [(row["team_id"], row["score"]["score"]) for row in rows] == [("ann", 6), ("bo", 3)]
 
 

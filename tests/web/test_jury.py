@@ -1,11 +1,15 @@
 """The jury's tools: the teams, messages, the standings' download, and mistyped times."""
 
+import csv
+import io
 import re
 
 import pytest
-from serving import API, serving
+from programs import ADD
+from serving import API, iso, make_accounts, serving, write_set
 
 pytestmark = pytest.mark.usefixtures("full_sandbox")
+TIMES = "scoring: icpc\nfreeze: 30m\n"
 PASSWORD = r"<code>(\w{4}-\w{4}-\w{4})</code>"
 
 
@@ -30,3 +34,121 @@ def test_a_password_is_shown_once_and_a_reset_ends_the_old_logins(ws, logins):
         page = admin.get(added.headers["location"]).text
         assert "<b>Cy" not in page
         assert ann.get(API, auth=("<b>Cy</b>", re.search(PASSWORD, page)[1])).status_code == 200
+
+
+def test_the_jury_writes_to_one_team_and_quotes_a_question_without_its_asker(ws, logins):
+    with serving(ws, "cup", passwords=logins) as server:
+        ann, bo, admin = map(server.client, ("ann", "bo", "admin"))
+        admin.form("/clarifications", to="ann", text="Your printer is mended")
+        ann.form("/clarifications", text="Is n planned\r\nto be 0?")
+        ann.form("/clarifications", text="Why? Thanks, ANN.")
+        admin.form("/clarifications", reply="2", quote="1", text="No.")
+        signed = admin.form("/clarifications", reply="3", quote="1", text="Because of this")
+        assert signed.status_code == 400 and "name, ann" in signed.text
+        assert ">Because of this</textarea>" in signed.text
+        quoting = {"text": "Yes.", "reply_to_id": "2", "quote": True}
+        assert admin.post(f"{API}/clarifications", json=quoting).status_code == 201
+        assert ann.post(f"{API}/clarifications", json=quoting).status_code == 400
+        assert bo.post(f"{API}/clarifications", json=quoting).status_code == 400
+        seen = [(c["text"], c["from_team_id"], c["reply_to_id"]) for c in bo.api("/clarifications")]
+        question = "> Is n planned\n> to be 0?\n\n"
+        assert seen == [(f"{question}No.", None, None), (f"{question}Yes.", None, None)]
+        assert not re.search(r"\bann\b|printer", bo.get("/clarifications").text)
+        assert ann.api("/clarifications/1")["to_team_id"] == "ann"
+
+
+def table(reply):
+    return list(csv.DictReader(io.StringIO(reply.content.decode("utf-8-sig"))))
+
+
+def test_standings_to_publish_hold_no_frozen_result_and_names_stay_text(ws, logins):
+    name = "=1+<script>"
+    logins |= make_accounts(ws, name)
+    write_set(ws, 3600, f"{TIMES}duration: 80m\n")
+    with serving(ws, "cup", passwords=logins) as server:
+        ann, admin = server.client("ann"), server.client("admin")
+        ann.verdict(ann.submit(ADD))
+
+        def anns(query=""):
+            rows = table(admin.get(f"/admin/standings.csv{query}"))
+            assert {row["team"] for row in rows} == {"ann", "bo", f"'{name}"}
+            (row,) = (row for row in rows if row["team"] == "ann")
+            return row["solved"], row["minute A"], row["pending A"], row["status"]
+
+        assert anns() == ("0", "", "1", "frozen")
+        assert anns("?for=jury") == ("1", "60", "0", "provisional, jury only")
+        page, own = admin.get("/admin/standings.html"), admin.get("/admin/standings.html?for=jury")
+        assert "Frozen standings" in page.text and 'class="solved"' not in page.text
+        assert not re.search("<script|<link|href=|src=", page.text) and "=1+&lt;script" in page.text
+        assert "do not publish" in own.text and "jury-only" in own.headers["content-disposition"]
+        server.clock.set(server.timetable.end)
+        assert anns()[-1] == "frozen"
+        admin.form("/admin/thaw")
+        assert anns() == ("1", "60", "0", "final")
+        save(ws, server, "scoreboard: hidden\n")
+        assert admin.get("/admin/standings.html").status_code == 400
+
+
+def save(ws, server, rules, start=None):
+    ws.write(
+        "sets/cup.yaml", f"problems: [t]\nstart: {iso(start or server.timetable.start)}\n{rules}"
+    )
+    server.contest.follow_set()
+    server.contest.follow_set()
+
+
+def test_a_freeze_from_a_mistyped_duration_is_explained_and_can_be_undone(ws, logins):
+    write_set(ws, 2400, f"{TIMES}duration: 2h\n")
+    with serving(ws, "cup", passwords=logins) as server:
+        ann, bo, admin = map(server.client, ("ann", "bo", "admin"))
+        ann.verdict(ann.submit(ADD))
+        save(ws, server, f"{TIMES}duration: 1h\n")
+        assert "froze the scoreboard at once" in admin.get("/admin").text
+        assert admin.form("/admin/unfreeze").status_code == 400
+        save(ws, server, f"{TIMES}duration: 2h\n")
+        page = admin.get("/admin").text
+        assert "earlier times began that freeze" in page and "mend the set" not in page
+        start = server.timetable.start
+        save(ws, server, f"{TIMES}duration: 2h\n", start + 86400)  # another slip lifts no freeze
+        assert "leaves out 1 submission" in admin.get("/admin").text
+        save(ws, server, f"{TIMES}duration: 2h\n", start)
+        assert "problems were open to the teams" in admin.get("/admin").text
+        assert bo.api("/judgements") == []
+        assert admin.form("/admin/unfreeze").status_code == 303
+        server.contest.follow_set()
+        assert len(bo.api("/judgements")) == 1 and "froze" not in admin.get("/admin").text
+        server.clock.set(start + 5400)
+        assert bo.api("/state")["frozen"]
+
+
+def test_an_end_a_thaw_and_a_reveal_that_were_taken_back_outlast_a_restart(ws, logins):
+    rules = f"{TIMES}reveal: true\n"
+    write_set(ws, 4000, f"{rules}duration: 2h\n")
+    with serving(ws, "cup", passwords=logins) as server:
+        admin = server.client("admin")
+        assert "at once" not in admin.get("/admin").text
+        save(ws, server, f"{rules}duration: 1h\n")
+        assert "ended the contest and showed the secret cases at once" in admin.get("/admin").text
+        admin.form("/admin/thaw")
+        server.contest.follow_set()
+        assert "thawed the scoreboard at once" not in admin.get("/admin").text
+        server.clock.advance(120)
+        save(ws, server, f"{rules}duration: 2h\n")
+    with serving(ws, "cup", passwords=logins, clock=server.clock) as server:
+        admin = server.client("admin")
+        said = ("stood as ended", "was thawed", "have been shown already")
+        assert all(text in admin.get("/admin").text for text in said)
+        admin.form("/admin/dismiss")
+        server.contest.follow_set()
+        page = admin.get("/admin").text
+        assert not any(text in page for text in said) and "/admin/unfreeze" in page
+
+
+def test_feedback_shows_each_groups_score(ws):
+    ws.spec("groups:\n  small: {points: 30}\n  large: {points: 70, requires: small}\n")
+    ws.case("small/1"), ws.case("large/1")
+    ws.files({"ann/t.py": ADD, "bo/t.py": "print(0)"}, "class")
+    ws.json("grade", "t", "class", "--feedback", "pages")
+    ann, bo = ((ws.path / f"pages/{name}.html").read_text() for name in ("ann", "bo"))
+    assert "<td>30/30</td>" in ann and "<td>70/70</td>" in ann
+    assert "<td>0/30</td>" in bo and "<td>requires small</td>" in bo

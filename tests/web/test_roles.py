@@ -53,6 +53,10 @@ FROZEN = {  # the status for each of ROLES
     "GET /admin/rulings/teams/{team}": (LOGIN, 403, 403, 200),
     "POST /admin/rulings/teams/{team}": (FORM, 403, 403, 400),
     "POST /admin/thaw": (FORM, 403, 403, 400),
+    "POST /admin/unfreeze": (FORM, 403, 403, 400),
+    "POST /admin/dismiss": (FORM, 403, 403, 303),
+    "GET /admin/standings.csv": (LOGIN, 403, 403, 200),
+    "GET /admin/standings.html": (LOGIN, 403, 403, 200),
     "GET /admin/teams": (LOGIN, 403, 403, 200),
     "POST /admin/teams": (FORM, 403, 403, 400),
     "POST /admin/teams/reset": (FORM, 403, 403, 400),
@@ -188,6 +192,9 @@ def test_a_hidden_homework_shows_a_student_nothing_of_another(played, is_over):
     ws, passwords = played
     write_set(ws, 3600, HOMEWORK)
     table = REVEALED if is_over else FROZEN
+    table = table | {
+        f"GET /admin/standings.{end}": (LOGIN, 403, 403, 400) for end in ("csv", "html")
+    }
     allowed = {
         "7777777": {"admin", "ann", "bo"} if is_over else {"admin"},
         "7777778": {"admin", "ann", "bo"} if is_over else {"admin"},

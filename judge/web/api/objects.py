@@ -33,7 +33,7 @@ PROPERTIES = {  # for the endpoint `access`
     "submissions": "id language_id problem_id team_id time contest_time entry_point files "
     "days_late",
     "judgements": "id submission_id judgement_type_id score start_time start_contest_time "
-    "end_time end_contest_time",
+    "end_time end_contest_time group_scores",
     "clarifications": "id from_team_id to_team_id reply_to_id problem_id text time contest_time",
     "scoreboard": "time contest_time state rows",
     "event-feed": "type id data",
@@ -137,7 +137,7 @@ def _languages(view: View, languages: Languages) -> Iterator[Json]:
 def _problems(view: View, _: Languages) -> Iterator[Json]:
     for ordinal, (id, label) in enumerate(view.set.labels.items()):
         problem = view.problems[id]
-        most = worth(problem) if view.set.scoring == "points" else None
+        most = worth(problem) if view.set.scoring != "icpc" else None
         yield {
             "id": id,
             "label": label,
@@ -189,10 +189,16 @@ def _judgements(view: View, _: Languages) -> Iterator[Json]:
                 "id": f"j{judgement.id}" if judgement.is_jurys else str(judgement.id),
                 "submission_id": str(one.id),
                 "judgement_type_id": _judgement_type(view, judgement),
-                **({"score": max(view.score(one), 0)} if view.set.scoring == "points" else {}),
+                **({"score": max(view.score(one), 0)} if view.set.scoring != "icpc" else {}),
+                **(_group_scores(view, one) if view.set.scoring == "ioi" else {}),
                 **_times(view, judgement.started, "start_"),
                 **_times(view, judgement.ended, "end_"),
             }
+
+
+def _group_scores(view: View, one: Submission) -> Json:
+    best = view.best_groups([one]).get(one.problem)
+    return {"group_scores": best and {group.result.name: group.score for group in best.groups}}
 
 
 def _judgement_type(view: View, judgement: Judgement) -> str:
@@ -201,7 +207,7 @@ def _judgement_type(view: View, judgement: Judgement) -> str:
     The ICPC's tools count a score only if its type is `solved`, and take a problem for fully solved
     only at its `max_score`. The API's list of types has none for a partial score.
     """
-    earns = view.set.scoring == "points" and judgement.score > 0
+    earns = view.set.scoring != "icpc" and judgement.score > 0
     is_counted = earns and judgement.verdict is not Verdict.JE  # a JE is still pending
     return _VERDICTS[Verdict.AC if is_counted else judgement.verdict]
 

@@ -50,7 +50,10 @@ def clarify(visit: Visit) -> Response:
         problem=_text(data, "problem_id"),
         reply_to=None if reply is None else parse_id(reply),
     )
-    return _created("clarifications", visit, objects.clarification(view, visit.clarify(draft)))
+    if not isinstance(quotes := data.get("quote", False), bool):
+        raise UsageError("quote must be true or false")
+    sent = visit.clarify(draft, quotes)
+    return _created("clarifications", visit, objects.clarification(view, sent))
 
 
 def thaw(visit: Visit) -> Response:

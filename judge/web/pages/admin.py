@@ -7,7 +7,7 @@ from judge.report import export, feedback, gradebook
 from judge.web.pages import rejudges
 from judge.web.pages.render import attachment, redirect, render
 from judge.web.site import Visit
-from judge.workflows.contest import marks, rulings
+from judge.workflows.contest import marks, phases, rulings
 
 
 def overview(visit: Visit) -> Response:
@@ -17,6 +17,8 @@ def overview(visit: Visit) -> Response:
         "admin.html",
         faults=list(visit.contest.catalog.faults.values()),
         warnings=visit.contest.warnings,
+        early_freeze=phases.early_freeze(visit.view),
+        notices=visit.contest.phases.notices,
         is_public_shut=visit.site.is_public and not visit.site.anonymous,
         waiting=[one for one in everything if one.queued],
         failed=[one for one in everything if marks.has_error(one)],
@@ -29,6 +31,16 @@ def overview(visit: Visit) -> Response:
 def thaw(visit: Visit) -> Response:
     visit.contest.thaw(visit.view, visit.view.now)
     return redirect("/scoreboard")
+
+
+def unfreeze(visit: Visit) -> Response:
+    visit.contest.undo_early_freeze()
+    return redirect("/admin")
+
+
+def dismiss(visit: Visit) -> Response:
+    visit.contest.dismiss_notices()
+    return redirect("/admin")
 
 
 def download(visit: Visit) -> Response:

@@ -5,8 +5,10 @@ import functools
 from markupsafe import Markup
 from starlette.responses import Response
 
-from judge.web.pages.render import render, templates
+from judge.report import page
+from judge.web.pages.render import render
 from judge.web.site import Visit
+from judge.workflows.contest import phases
 from judge.workflows.contest.scoreboard import Standing
 
 
@@ -20,9 +22,12 @@ def show(visit: Visit) -> Response:
         for row in view.standings(as_teams_see)
     )
     hidden = view.frozen if as_teams_see else view.hides_results
-    return render(visit, "scoreboard.html", rows=Markup(rows), icpc=icpc, hidden=hidden)
+    legend = Markup(page.render("standings_key.html", view=view))
+    is_early = view.viewer.admin and phases.early_freeze(view)
+    values = {"icpc": icpc, "hidden": hidden, "legend": legend, "is_frozen_early": is_early}
+    return render(visit, "scoreboard.html", 200, rows=Markup(rows), **values)
 
 
 @functools.lru_cache(4096)
 def _cells(row: Standing, icpc: bool) -> str:
-    return templates().get_template("standing.html").render(row=row, icpc=icpc)
+    return page.render("standing.html", row=row, icpc=icpc)

@@ -30,7 +30,7 @@ from judge.store import rejudges as stored_rejudges
 from judge.store import rulings as stored_rulings
 from judge.store.contest import ContestStore
 from judge.store.history import StoreError
-from judge.workflows.contest import records, rejudges, rulings, upload
+from judge.workflows.contest import clarifications, phases, records, rejudges, rulings, upload
 from judge.workflows.contest.catalog import Catalog
 from judge.workflows.contest.clock import Clock
 from judge.workflows.contest.judges import Judges
@@ -40,7 +40,6 @@ from judge.workflows.contest.upload import Upload
 from judge.workflows.contest.view import View
 from judge.workflows.contest.workers import TooCostly, Workers
 
-MAX_CLARIFICATION = 4000
 _RETRY_SECONDS = 5
 _REPEAT_SECONDS = 10
 
@@ -75,10 +74,11 @@ class Contest:
         self._following = threading.Lock()
         self._records = RecordKeeper(catalog.set, self.ledger.accounts)
         self.warnings: list[str] = []  # about the set and the accounts, as they are now
-        self._has_revealed = False
+        self.phases = phases.PhaseLog(store)
+        self._said: list[str] = []  # what the terminal has been told, and still holds
         self._problem_ids: set[str] = set()  # the set's, when it was last looked at
         self._warn_of_lost_problems()
-        self._warn_of_records()
+        self._update_warnings()
         self._close_rejudges()
         for submission in self.ledger.submissions.values():
             if submission.queued:
@@ -104,14 +104,11 @@ class Contest:
         """
         with self._following:
             view = self.view(OWNER)
-            froze = view.timetable.freeze if view.now >= view.timetable.freeze else None
-            if froze != self.ledger.froze:
-                with self._lock:
-                    self.store.set_froze(froze)
-                    self._change(froze=froze)
+            if not view.set.freeze or view.now >= view.timetable.freeze:
+                self._set_froze(view.timetable.freeze if view.set.freeze else None)
             self.catalog.follow_set(lambda new: records.match(new, self.ledger.accounts))
             self._warn_of_lost_problems()
-            self._warn_of_records()
+            self._update_warnings()
 
     def solution(self, view: View, problem: str, sent: Upload) -> Solution:
         """Reads an upload into a solution. Raises UsageError if it cannot be judged here."""
@@ -187,21 +184,11 @@ class Contest:
                 ruling = stored_rulings.add(self.store.history, self.store.key, draft)
                 self.ledger = self.ledger.with_ruling(ruling)
 
-    def clarify(self, view: View, draft: Clarification) -> Clarification:
+    def clarify(self, view: View, draft: Clarification, quotes: bool = False) -> Clarification:
         """Stores a team's question to the jury, or the jury's message to one team or all."""
-        if not 0 < len(text := draft.text.strip()) <= MAX_CLARIFICATION:
-            raise UsageError(f"write a text of up to {MAX_CLARIFICATION:,} characters")
-        if draft.problem not in (None, *view.problems):
-            raise UsageError(f"there is no problem {draft.problem}")
-        if draft.reply_to not in (None, *(one.id for one in view.clarifications)):
-            raise UsageError(f"there is no clarification {draft.reply_to}")
-        if draft.recipient is not None and not (
-            view.viewer.admin and view.is_team(draft.recipient)
-        ):
-            raise UsageError(f"you cannot write to {draft.recipient}")
-        sender = None if view.viewer.admin else view.viewer.id
+        message = clarifications.composed(view, draft, quotes)
         with self._lock:
-            kept = self.store.add_clarification(draft._replace(text=text, sender=sender))
+            kept = self.store.add_clarification(message)
             self._change(clarifications=(*self.ledger.clarifications, kept))
         return kept
 
@@ -227,6 +214,25 @@ class Contest:
                     moves = self.moves(stored_rejudges.entries(history, rejudge.id))
                     stored_rejudges.set_moves(history, rejudge.id, moves)
 
+    def undo_early_freeze(self) -> None:
+        """Lets the freeze begin when the set now says, though earlier times have begun it."""
+        with self._following:
+            if not phases.early_freeze(self.view(OWNER)):
+                raise UsageError("the freeze is as the set says already; to move it, save the set")
+            self._set_froze(None)
+            self._update_warnings()
+
+    def dismiss_notices(self) -> None:
+        """Forgets what the changes to the set's times have done so far."""
+        with self._following:
+            self.phases.dismiss()
+
+    def _set_froze(self, time: float | None) -> None:
+        if time != self.ledger.froze:
+            with self._lock:
+                self.store.set_froze(time)
+                self._change(froze=time)
+
     def _warn_of_lost_problems(self) -> None:
         """Warns of submissions to a problem that has left the set.
 
@@ -241,18 +247,18 @@ class Contest:
             lost = count_text(count, "submission")
             warn(f"the set no longer has a problem called {id}, so it leaves out {lost}")
 
-    def _warn_of_records(self) -> None:
+    def _update_warnings(self) -> None:
         """Brings `warnings` up to date, and says the new ones on the terminal too."""
         view = self.view(OWNER)
         matched = self._records.current(view.set, self.ledger.accounts)
         found = [*records.without_effect(view.set, matched), *filter(None, [matched.fault])]
-        self._has_revealed |= view.is_revealed
-        if self._has_revealed and view.now < view.cutoff:
-            found.append("the secret cases have been shown already, and now work counts again")
-        for text in found:
-            if text not in self.warnings:
+        self.warnings = [*found, *phases.before_the_start(view)]
+        self.phases.observe(view)
+        said = [*self.warnings, *filter(None, [phases.early_freeze(view)]), *self.phases.notices]
+        for text in said:
+            if text not in self._said:
                 warn(text)
-        self.warnings = found
+        self._said = said
 
     def _read_upload(self, sent: Upload, prepared: PreparedProblem) -> Solution:
         problem, settings, untrusted = prepared.problem, prepared.settings, not self.is_alone
@@ -304,7 +310,8 @@ class Contest:
         )
         error = report.message if report.has_error else ""
         score, ended = earned(problem, report), self.clock.now()
-        draft = Judgement(0, report.verdict, score, digest, started, ended, error)
+        groups = report.groups if problem.scored else ()
+        draft = Judgement(0, report.verdict, score, digest, started, ended, error, groups=groups)
         old = submission.judged
         with self._lock:
             if self.queue.closed.is_set():  # stopping has cut its runs short

@@ -5,11 +5,12 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from judge.errors import UsageError
-from judge.model import Note, NoteKind, Report, Sender, Verdict
+from judge.model import GroupResult, Note, NoteKind, Report, Sender, Verdict
 from judge.model.contest import OWNER, Account, Submission
 from judge.model.gradebook import Gradebook, Row
 from judge.model.problem_set import earned, worth
 from judge.model.student_record import StudentRecord
+from judge.model.subtasks import Combination
 from judge.names import count_text, natural, score_text
 from judge.store.contest import ContestStore
 from judge.workflows.contest.contest import Contest
@@ -82,7 +83,21 @@ def _row(
     judgements = {id: one.judgement for id, one in chosen.items() if one.judgement}
     reports = {id: _report(view, store, chosen[id]) for id in judgements}
     judged_by = {id: one.judged.problem_digest for id, one in chosen.items() if one.judged}
-    late = {id: lateness for id in judgements if (lateness := view.lateness(chosen[id]))}
+    combined = {
+        id: groups
+        for id, groups in view.best_groups(counted).items()
+        if id in reports and groups.beats(view.score(chosen[id]))
+    }
+    single = {id: chosen[id] for id in judgements if id not in combined}
+    deductions = {
+        id: round(max(earned(view.problems[id], reports[id]), 0) * late.share, 9)
+        for id, one in single.items()
+        if (late := view.lateness(one))
+    }
+    for id, groups in combined.items():
+        reports[id] = _with_best_groups(reports[id], groups)
+        if any(view.lateness(one.submission) for one in groups.earning):
+            deductions[id] = groups.deduction
     rescaled = [id for id, one in reports.items() if one.max_score != view.problems[id].root.points]
     queued = [one for one in counted if one.queued and not one.override]
     waiting = [one.problem for one in (*queued, *filter(has_error, counted))]
@@ -101,17 +116,17 @@ def _row(
     ]
     notes = [
         *_ruling_notes(view, team, sent),
-        *_late_notes(view, [one for id, one in chosen.items() if id not in record.scores]),
+        *_late_notes(view, [one for id, one in single.items() if id not in record.scores]),
+        *(_groups_note(id, chosen[id], groups) for id, groups in combined.items()),
         *(Note(NoteKind.OTHER, text) for text in texts),
     ]
-    scores = {id: max(earned(view.problems[id], reports[id]), 0) for id in late}
     return Row(
         student=team.name,
-        sender=Sender(late=bool(late), notes=tuple(notes)),
+        sender=Sender(late=bool(deductions), notes=tuple(notes)),
         reports=reports,
         solutions={id: store.solution(one) for id, one in chosen.items()},
         record=record,
-        deductions={id: round(scores[id] * late[id].share, 9) for id in late},
+        deductions=deductions,
         outdated=frozenset(id for id in judged_by if judged_by[id] != digests.get(id)),
         unjudged=frozenset(waiting + rescaled),
         is_disqualified=team.id in view.disqualified,
@@ -136,6 +151,23 @@ def _report(view: View, store: ContestStore, one: Submission) -> Report:
         score=ruling.score if problem.scored else None,
         max_score=problem.root.points if is_current else ruling.out_of,
     )
+
+
+def _with_best_groups(report: Report, best: Combination) -> Report:
+    """Gives the best submission's report the score and the groups that the mark rests on."""
+    whole = GroupResult("", report.verdict, best.judged_score, best.max_score)
+    groups = (one.result._replace(message=f"from #{one.submission.id}") for one in best.groups)
+    return report._replace(score=whole.score, groups=(whole, *groups))
+
+
+def _groups_note(problem: str, shown: Submission, best: Combination) -> Note:
+    groups = ", ".join(
+        f"{one.result.name} {score_text(one.score)} from #{one.submission.id}"
+        + f" ({score_text(one.deduction)} off for lateness)" * bool(one.deduction)
+        for one in best.earning
+    )
+    text = f"each group's best counts for {problem}: {groups}; the verdict is that of #{shown.id}"
+    return Note(NoteKind.OTHER, text, (problem,))
 
 
 def _renewal(one: Submission) -> str:

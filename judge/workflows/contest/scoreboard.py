@@ -1,4 +1,4 @@
-"""Ranks the teams, by the ICPC's rules or by points."""
+"""Ranks the teams, by the ICPC's rules, by points, or by the IOI's best of each group."""
 
 import functools
 from collections import defaultdict
@@ -8,6 +8,7 @@ from judge.model import Verdict
 from judge.model.contest import Account, Ledger, Submission, Timetable
 from judge.model.deadlines import NO_RECORDS, Deadlines, Records
 from judge.model.problem_set import LatePolicy
+from judge.model.subtasks import Subtasks
 from judge.names import natural
 
 
@@ -21,6 +22,7 @@ class Rules(NamedTuple):
     frozen: bool  # what was sent since the freeze is pending
     late: LatePolicy | None = None
     records: Records = NO_RECORDS
+    subtasks: tuple[Subtasks, ...] = ()  # under IOI rules, those of each problem
 
     @property
     def deadlines(self) -> Deadlines:
@@ -84,7 +86,7 @@ def standings(ledger: Ledger, rules: Rules) -> tuple[Standing, ...]:
     }
     sent: dict[tuple[str, str], list[Submission]] = defaultdict(list)
     firsts: dict[str, str] = {}
-    deadlines = rules.deadlines
+    deadlines, subtasks = rules.deadlines, dict(zip(rules.problems, rules.subtasks, strict=False))
     for one in sorted(ledger.submissions.values(), key=lambda one: one.time):
         is_void = one.void and not _is_frozen(one, rules)
         if one.team in teams and deadlines.counts(one) and not is_void:
@@ -95,6 +97,8 @@ def standings(ledger: Ledger, rules: Rules) -> tuple[Standing, ...]:
     def cell(team: str, id: str) -> Cell:
         own = sent.get((team, id))
         judges = _cell(own, rules, firsts.get(id) == team) if own else _UNTRIED
+        if own and id in subtasks:
+            judges = _with_best_groups(judges, own, subtasks[id], rules)
         if rules.icpc or (given := rules.records.of(team).scores.get(id)) is None:
             return judges
         return judges._replace(score=given, deduction=0, is_given=True)
@@ -152,6 +156,18 @@ def _cell(sent: list[Submission], rules: Rules, first: bool) -> Cell:
     return Cell(
         judged, pending, solved, score=best, minute=minute, first=first, deduction=deduction
     )
+
+
+def _with_best_groups(cell: Cell, sent: list[Submission], subtasks: Subtasks, rules: Rules) -> Cell:
+    """Raises a cell to the sum of its best groups. With all the points, it counts as solved."""
+    best = subtasks.combine((one for one in sent if _verdict(one, rules)), rules.deadlines)
+    if not (best and best.score > 0 and best.reaches(cell.score)):
+        return cell
+    minute = int((best.time - rules.timetable.start) // 60)
+    if not best.beats(cell.score):
+        return cell._replace(minute=min(minute, cell.minute))
+    solved = cell.solved or best.judged_score == best.max_score
+    return cell._replace(solved=solved, score=best.score, minute=minute, deduction=best.deduction)
 
 
 def _unranked(team: Account, cells: tuple[Cell, ...], rules: Rules) -> Standing:

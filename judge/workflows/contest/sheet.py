@@ -42,7 +42,7 @@ def fill(
     filled = filling.fill(roster, book, earlier, overwrite)
     deadlines = (team.name for team in view.teams if view.now < view.cutoff_of(team.id))
     cautions = {
-        "About the set": contest.warnings,
+        "About the set": [*contest.warnings, *contest.phases.notices],
         "Their time is not over, so their marks may yet change": list(deadlines),
     }
     said = {heading: lines for heading, lines in cautions.items() if lines}

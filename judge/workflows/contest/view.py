@@ -19,6 +19,7 @@ from judge.model.deadlines import NO_RECORDS, Deadlines, Records
 from judge.model.problem_set import ProblemSet
 from judge.model.ruling import Ruling
 from judge.model.student_record import StudentRecord
+from judge.model.subtasks import Combination, Subtasks
 from judge.workflows.contest import scoreboard
 from judge.workflows.contest.scoreboard import Rules, Standing
 
@@ -125,6 +126,20 @@ class View:
             return one.judgement.score
         return self._deadlines.score(one)
 
+    def best_groups(self, sent: list[Submission]) -> dict[str, Combination]:
+        """Under IOI rules, the best of each group among one team's submissions, by problem."""
+        found = {}
+        for id, subtasks in self._subtasks.items():
+            own = (one for one in sent if one.problem == id and self.is_team(one.team))
+            if best := subtasks.combine(filter(self.counts, own), self._deadlines):
+                found[id] = best
+        return found
+
+    @functools.cached_property
+    def _subtasks(self) -> dict[str, Subtasks]:
+        problems = self.problems if self.set.scoring == "ioi" else {}
+        return {id: Subtasks.of(problem) for id, problem in problems.items()}
+
     @property
     def fault(self) -> str:
         """For an admin, why the set or the record is not as it was last saved."""
@@ -219,6 +234,7 @@ class View:
             frozen=self.frozen if as_teams_see else self.hides_results,
             late=self.set.late,
             records=self._records,
+            subtasks=tuple(self._subtasks.values()),
         )
 
     def standings(self, as_teams_see: bool = False) -> tuple[Standing, ...]:
