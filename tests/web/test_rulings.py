@@ -9,7 +9,8 @@ import zipfile
 from unittest import mock
 
 import pytest
-from programs import ADD, wait_until
+from playwright.sync_api import expect
+from programs import ADD, CHROMIUM, needs, wait_until
 from serving import make_accounts, serving, write_set
 
 from judge.model.contest import OWNER
@@ -54,6 +55,12 @@ def first_solvers(server):
 def marks(admin):
     rows = csv.DictReader(io.StringIO(admin.get("/admin/marks.csv").text.lstrip("\ufeff")))
     return {row["student"]: row for row in rows}
+
+
+def log_in(page, server, name):
+    page.request.post(f"{server.url}/login", form={"name": name, "password": server.passwords[name]})
+    page.goto(server.url)
+    return page
 
 
 def rejudge(admin, **fields):
@@ -243,3 +250,17 @@ def test_a_rejudge_lists_what_changed_and_goes_on_after_a_restart(ws, logins):
         assert "Unchanged # Team Old New #4 bo A WA WA" in said
         ann.verdict(ann.submit(SIX))
         assert words(admin.get(page)) == said
+
+
+@needs(CHROMIUM)
+def test_the_jury_rules_by_keyboard_and_a_teams_open_page_says_so(ws, logins, visit):
+    with serving(ws, "cup", passwords=logins) as server:
+        team, admin = log_in(visit(), server, "ann"), log_in(visit(), server, "admin")
+        admin.goto(f"{server.url}/admin/teams")
+        admin.get_by_role("link", name="Disqualify ann").press("Enter")
+        admin.get_by_label("Reason").focus()
+        admin.keyboard.type("<i>copied</i>\n")
+        expect(admin.get_by_role("button", name="Reinstate")).to_be_visible()
+        expect(admin.get_by_label("Reason")).to_have_value("")
+        team.evaluate("hurry()")
+        expect(team.locator("#standing")).to_contain_text("Reason: <i>copied</i>")
