@@ -139,7 +139,10 @@ def test_a_contest(ws, visit):
         click(admin, "rejudge")
         expect(admin.locator("#live")).to_contain_text("1 judged by older cases")
         look(admin, "admin")
-        click(admin, "Rejudge A", "button")
+        admin.get_by_role("button", name="Rejudge A").dblclick()
+        expect(admin.locator(".result")).to_contain_text("Done 1 of 1 submission changed")
+        look(admin, "rejudge")
+        click(admin, "Admin")
 
         ann.evaluate("hurry()")
         expect(ann.locator(".verdict").first).to_have_text("AC")

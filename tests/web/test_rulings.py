@@ -58,7 +58,9 @@ def marks(admin):
 
 
 def log_in(page, server, name):
-    page.request.post(f"{server.url}/login", form={"name": name, "password": server.passwords[name]})
+    page.request.post(
+        f"{server.url}/login", form={"name": name, "password": server.passwords[name]}
+    )
     page.goto(server.url)
     return page
 
@@ -212,6 +214,7 @@ def test_an_overridden_score_reaches_the_marks_the_sheet_and_the_feedback(ws):
         rule(admin, "override", "1", verdict="WA", score="5")
         rule(admin, "void", "2")
         rule(admin, "disqualify", "cy")
+        assert "#2 bo · A void AC 10 AC 10" in words(admin.get(rejudge(admin, problem="t")))
         assert board(bo)[0][:2] == ("ann", 4.5) and bo.api("/judgements")[0]["score"] == 4.5
         scores = {name: row["score"] for name, row in marks(admin).items()}
         assert scores == {"ann": "4.5", "bo": "0", "cy": ""}
@@ -227,6 +230,8 @@ def test_an_overridden_score_reaches_the_marks_the_sheet_and_the_feedback(ws):
         ws.spec("time_limit: 10\npoints: 4\n")
         assert "so it needs a new override" in marks(admin)["ann"]["notes"]
         assert "the problem's points have changed" in words(admin.get("/admin"))
+        said = admin.form("/admin/sheet", files={"sheet": ("s.csv", "name,mark\nann,\n")})
+        assert "ann: submission 1: the problem's points have changed" in words(said)
 
 
 def test_a_rejudge_lists_what_changed_and_goes_on_after_a_restart(ws, logins):
@@ -244,10 +249,10 @@ def test_a_rejudge_lists_what_changed_and_goes_on_after_a_restart(ws, logins):
         wait_until(lambda: "Done" in admin.get(page).text)
         said = words(admin.get(page))
         assert "3 of 4 submissions changed" in said
-        assert "#1 ann A AC WA #2 bo A WA AC #3 ann A the jury's RE holds WA AC" in said
+        assert "#1 ann · A AC WA #2 bo · A WA AC #3 ann · A the jury's RE holds WA AC" in said
         assert "2 → 1 bo 0 → 1 0 → 1 1 → 2 ann 1 → 0 1 → 0" in said
         assert "#3 , the judge's verdict has changed from WA to AC" in said
-        assert "Unchanged # Team Old New #4 bo A WA WA" in said
+        assert "Unchanged # Team Old New #4 bo · A WA WA" in said
         ann.verdict(ann.submit(SIX))
         assert words(admin.get(page)) == said
 

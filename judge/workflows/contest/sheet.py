@@ -11,7 +11,7 @@ from judge.marks import filling, records
 from judge.marks.filling import Filled
 from judge.model.gradebook import Gradebook
 from judge.store import marks as stored_marks
-from judge.workflows.contest import marks
+from judge.workflows.contest import marks, rulings
 from judge.workflows.contest.contest import Contest
 from judge.workflows.contest.view import View
 
@@ -41,9 +41,13 @@ def fill(
     earlier = stored_marks.last_written(contest.store.history, problems)
     filled = filling.fill(roster, book, earlier, overwrite)
     deadlines = (team.name for team in view.teams if view.now < view.cutoff_of(team.id))
+    doubtful = rulings.doubtful(view, view.submissions)
     cautions = {
         "About the set": [*contest.warnings, *contest.phases.notices],
         "Their time is not over, so their marks may yet change": list(deadlines),
+        "Overrides to look at again": [
+            f"{view.name(one.team)}: submission {one.id}: {why}" for one, why in doubtful
+        ],
     }
     said = {heading: lines for heading, lines in cautions.items() if lines}
     return FilledSheet(f"{problems.id}-sheet.csv", book, filled, said)
