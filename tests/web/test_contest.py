@@ -316,7 +316,9 @@ def test_a_reply_to_an_announcement_can_be_answered(ws, logins):
         ann.form("/clarifications", text="Why?", reply="1")
         assert 'name="reply" value="2"' in admin.get("/clarifications").text
         refused = admin.form("/clarifications", text="PRIVATE" * 999, reply="2", to="ann")
-        assert (refused.status_code, "PRIVATE" in refused.text) == (400, False)
+        answer, _, announcement = refused.text.partition("Write to the teams")
+        assert refused.status_code == 400 and "PRIVATE" in answer
+        assert announcement and "PRIVATE" not in announcement
 
 
 def test_numbers_of_any_length_are_refused_or_find_nothing(ws, logins):
