@@ -1,4 +1,4 @@
-"""A contest under load, on loopback: 200 teams follow the scoreboard and send 1,000 solutions."""
+"""A contest under load, on loopback: 200 teams follow the scoreboard, test and submit."""
 
 import asyncio
 import contextlib
@@ -15,7 +15,8 @@ import httpx
 from bench import work
 from bench.measure import JUDGE, judge_json, report
 
-TEAMS, SUBMISSIONS, SECONDS, PROBLEMS = 200, 1000, 120, "ABCDEFGH"
+TEAMS, SUBMISSIONS, TEST_RUNS, SECONDS, PROBLEMS = 200, 1000, 300, 120, "ABCDEFGH"
+SAMPLE = "1 1\n", "2\n"
 FOLLOW = 5  # seconds between two looks, as on the scoreboard's own page
 SOLUTIONS = {  # with how often each is sent
     "right.py": ("print(sum(map(int, input().split())))\n", 30),
@@ -57,6 +58,14 @@ async def send(client, problem, name, number):
     return reply.headers["location"]
 
 
+async def start_test_run(client, problem, name, number):
+    """The page that shows it. Every other one is on the sample, and the rest on the same input."""
+    files = {"files": (name, source(name, number))}
+    fields = {"key": client.key, "input": SAMPLE[0], "samples": "1" * (number % 2)}
+    reply = await client.post(f"problems/{problem}/run", data=fields, files=files)
+    return reply.headers["location"]
+
+
 async def idle(client, number):
     """From pressing Submit to the verdict, looking as often as the page does."""
     start = time.perf_counter()
@@ -79,7 +88,7 @@ async def load(url, accounts, expected):
         return result
 
     async def get(client, path):
-        (await client.get(path)).raise_for_status()
+        return (await client.get(path)).raise_for_status().text
 
     async def follow(client, first):
         for look in range(SECONDS // FOLLOW):
@@ -90,13 +99,38 @@ async def load(url, accounts, expected):
         sent[page.rpartition("/")[2]] = expected[name]
         await timed(time.monotonic() - start, lambda: get(client, page))
 
-    names = dice.choices(list(SOLUTIONS), [n for _, n in SOLUTIONS.values()], k=SUBMISSIONS)
+    async def test(number, at, client, problem, name):
+        """Looks at the page as often as the page itself asks, until the run has ended."""
+        page = await timed(at, lambda: start_test_run(client, problem, name, number))
+        pause = 0
+        while time.monotonic() < start + 4 * SECONDS:
+            text = await timed(time.monotonic() - start + pause, lambda: get(client, page))
+            if not (live := re.search(r'id="run-result" data-live="([\d.]+)"', text)):
+                if re.search('class="verdict|<b>Ended', text.partition("run-result")[2][:300]):
+                    tested.append(time.monotonic() - start - at)
+                return
+            pause = float(live[1])
+
+    async def test_in_turn(client, runs):
+        """A team's new test run would stop its last, so it waits for that one's result."""
+        for number, at, problem, name in sorted(runs, key=lambda run: run[1]):
+            await test(number, max(at, time.monotonic() - start), client, problem, name)
+
+    def some_names(count):
+        return dice.choices(list(SOLUTIONS), [n for _, n in SOLUTIONS.values()], k=count)
+
+    names, tested = some_names(SUBMISSIONS), []
+    test_runs = [
+        (n, dice.uniform(0, SECONDS), dice.choice(PROBLEMS), name)
+        for n, name in enumerate(some_names(TEST_RUNS), SUBMISSIONS)
+    ]
     await asyncio.gather(
         *(follow(client, dice.uniform(0, FOLLOW)) for client in teams),
         *(
             submit(n, dice.uniform(0, SECONDS), teams[n % TEAMS], dice.choice(PROBLEMS), name)
             for n, name in enumerate(names)
         ),
+        *(test_in_turn(client, test_runs[n::TEAMS]) for n, client in enumerate(teams)),
     )
     judged = []
     while len(judged) < len(sent) and time.monotonic() < start + 4 * SECONDS:
@@ -106,16 +140,19 @@ async def load(url, accounts, expected):
     report("idle: from Submit to the verdict, Python, 10 cases", alone, "s", most=1)
     report("submissions lost", SUBMISSIONS - len(got), most=0)
     report("verdicts unlike `submit`'s", sum(got[n] != sent[n] for n in got), most=0)
+    report("test runs with no result", TEST_RUNS - len(tested), most=0)
+    report("from a test run to its result, the median", statistics.median(tested), "s")
     report(f"{len(waits):,} pages, the median", 1000 * statistics.median(waits), "ms")
     report("  95% come within", 1000 * statistics.quantiles(waits, n=20)[-1], "ms", most=200)
-    report("the last verdict, after the last submission", time.monotonic() - start - SECONDS, "s")
+    report("the last verdict or test run, after the load", time.monotonic() - start - SECONDS, "s")
 
 
 def run(top):
     files = {"sets/cup.yaml": f"problems: {list(PROBLEMS)}\nduration: 5h\nscoring: icpc\n"}
     for id in PROBLEMS:
         files |= {f"problems/{id}.yaml": "time_limit: 1\n"}
-        files |= work.case_files(work.small(10)[1], f"cases/{id}")
+        files |= work.case_files(work.small(9)[1], f"cases/{id}")
+        files |= {f"cases/{id}/sample.in": SAMPLE[0], f"cases/{id}/sample.ans": SAMPLE[1]}
     home = work.write(top, files | {name: source(name, 0) for name in SOLUTIONS})
     expected = {name: judge_json(home, "submit", name, "-p", "A")["verdict"] for name in SOLUTIONS}
     accounts = judge_json(home, "accounts", "cup", *(f"team{n}" for n in range(TEAMS)))["accounts"]

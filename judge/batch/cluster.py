@@ -161,6 +161,7 @@ class _Dispatch:
             self._plugin,
             job,
             pure=False,
+            priority=job.priority,
             workers=willing,
             allow_other_workers=bool(willing),
         )

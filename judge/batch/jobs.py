@@ -3,10 +3,12 @@
 from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
+from judge.batch import testrun
+from judge.batch.testrun import TestRun
 from judge.errors import Unsupported, UsageError
 from judge.judging import submission
 from judge.judging.events import Progress, silent
-from judge.judging.executor import Executor
+from judge.judging.executor import Executor, Ticket
 from judge.judging.prepared import PreparedProblem
 from judge.judging.submission import Options
 from judge.judging.variants import Variant
@@ -24,6 +26,12 @@ class Job(NamedTuple):
     every_case: bool = True  # go on after a failure
     for_outsider: bool = True  # as in Options; False for the workspace's owner
     debug_cases: frozenset[str] = frozenset()  # if any, only these are judged, with the debug build
+    test_run: TestRun | None = None  # if it is one, and no submission
+
+    @property
+    def priority(self) -> int:
+        """A test run gets a launcher, or a cluster's thread, only when no submission wants it."""
+        return -1 if self.test_run else 0
 
     def signed(self, report: Report) -> Report:
         """Returns the report with the student and the submission filled in."""
@@ -56,14 +64,19 @@ def require_full_sandbox(executor: Executor, override: str = "") -> None:
 
 
 def judge(
-    prepared: PreparedProblem, job: Job, jobs: int = 1, progress: Progress = silent
+    prepared: PreparedProblem,
+    job: Job,
+    jobs: int = 1,
+    progress: Progress = silent,
+    ticket: Ticket | None = None,
 ) -> Report:
-    """Judges one job on `jobs` launchers.
+    """Judges one job on `jobs` launchers. Cancelling the `ticket` stops it.
 
     The input and output of every case of a whole class would fill the store, so only the first
     failure and the samples keep theirs.
     """
-    options = Options(job.every_case, jobs, for_outsider=job.for_outsider)
+    ticket = Ticket(job.priority, parent=ticket)
+    options = Options(job.every_case, jobs, ticket=ticket, for_outsider=job.for_outsider)
     if job.debug_cases:
         chosen = [case for case in prepared.problem.cases if case.name in job.debug_cases]
         prepared = prepared.using(prepared.problem.only(chosen))
@@ -72,6 +85,8 @@ def judge(
             variant=Variant.DEBUG, give_up=lambda case: case.verdict is Verdict.TLE
         )
     try:
+        if job.test_run:
+            return testrun.judge(prepared, job.solution, job.test_run, options, progress)
         report = prepared.judge(job.solution, options, progress)
     except Unsupported as error:  # a compiler that this machine lacks is no fault of a student
         return failed(prepared.problem, job, error.text, prepared.executor.confinement.tier)
@@ -79,14 +94,7 @@ def judge(
     cases = (
         case
         if case is first or case.sample
-        else case._replace(
-            message=case.message[:200],
-            stdout=None,
-            stderr="",
-            input=None,
-            difference=None,
-            dialogue="",
-        )
+        else case.without_texts()._replace(message=case.message[:200])
         for case in report.cases
     )
     return job.signed(report._replace(cases=tuple(cases)))

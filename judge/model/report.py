@@ -82,6 +82,10 @@ class CaseResult(NamedTuple):
             return self
         return self._replace(hint=hint_for(self.name))
 
+    def without_texts(self) -> "CaseResult":
+        """The result without what the run was given or printed, which is most of its size."""
+        return self._replace(stdout=None, stderr="", input=None, difference=None, dialogue="")
+
     def for_outsider(self) -> "CaseResult":
         """What a student or a team may see.
 

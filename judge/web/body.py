@@ -7,6 +7,7 @@ from starlette.datastructures import UploadFile
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
 
+from judge.model import MIB
 from judge.names import size_text
 from judge.web.site import Endpoint, Role, Visit, is_api
 from judge.workflows.contest.upload import MAX_FILES
@@ -16,13 +17,14 @@ _FORMS = ("multipart/form-data", "application/x-www-form-urlencoded")
 
 async def receive(visit: Visit, endpoint: Endpoint) -> None:
     request = visit.request
-    too_large = HTTPException(413, f"that is over {size_text(endpoint.max_body)}; send less")
-    if int(request.headers.get("content-length", 0)) > endpoint.max_body:
+    limit = endpoint.max_body if visit.view.viewer.admin else min(endpoint.max_body, MIB)
+    too_large = HTTPException(413, f"that is over {size_text(limit)}; send less")
+    if int(request.headers.get("content-length", 0)) > limit:
         raise too_large
     body = bytearray()
     async for chunk in request.stream():
         body += chunk
-        if len(body) > endpoint.max_body:
+        if len(body) > limit:
             raise too_large
     visit.body = bytes(body)
 

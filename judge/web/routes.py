@@ -32,8 +32,8 @@ _BOTH = [
     Endpoint("GET", "/problems/{problem}/samples/{name:path}", TEAM, problems.sample),
     Endpoint("GET", "/problems/{problem}/samples.zip", TEAM, problems.all_samples, is_slow=True),
     Endpoint("POST", "/problems/{problem}/submit", TEAM, problems.submit, is_slow=True),
-    Endpoint("POST", "/problems/{problem}/run", ADMIN, problems.start_run, _CASE, is_slow=True),
-    Endpoint("POST", "/tasks/{task}/stop", ADMIN, tasks.stop),
+    Endpoint("POST", "/problems/{problem}/run", TEAM, problems.start_run, _CASE, is_slow=True),
+    Endpoint("POST", "/tasks/{task}/stop", TEAM, tasks.stop),
     Endpoint("GET", "/problems/{problem}/cases", TEAM, cases.listing),  # after the reveal
     Endpoint("POST", "/problems/{problem}/cases", ADMIN, cases.add, _CASE, is_slow=True),
     Endpoint("GET", "/problems/{problem}/cases/{case:path}", TEAM, cases.show),  # likewise

@@ -48,6 +48,7 @@ class Site:
         self.contest, self.logins = contest, Logins(contest, port)
         self.is_public = public
         self.submissions = Rate("submissions", contest.clock, burst=10, every=6)
+        self.test_runs = Rate("test runs", contest.clock, burst=10, every=10)
         self.questions = Rate("questions", contest.clock, burst=10, every=30)
         self.feeds = Counter[str]()  # the open ones, by account; for the event loop's thread alone
         self.turns = Turns()
@@ -115,15 +116,15 @@ class Visit:
             team, at = self.view.viewer.id, None
         if earlier := self.contest.repeated(team, problem, upload):
             return earlier  # even if that one used up the rate limit
-        with self._rate_limited(self.site.submissions):
+        with self.rate_limited(self.site.submissions):
             return self.contest.submit(self.view, team, problem, upload, at or self.view.now)
 
     def clarify(self, draft: Clarification, quotes: bool) -> Clarification:
-        with self._rate_limited(self.site.questions):
+        with self.rate_limited(self.site.questions):
             return self.contest.clarify(self.view, draft, quotes)
 
     @contextlib.contextmanager
-    def _rate_limited(self, rate: Rate) -> Iterator[None]:
+    def rate_limited(self, rate: Rate) -> Iterator[None]:
         """Counts one use, unless the viewer is an admin or the work is refused."""
         if not (viewer := self.view.viewer).admin:
             rate.take(viewer.id)
@@ -139,7 +140,7 @@ class Endpoint(NamedTuple):
     path: str
     role: Role  # the lowest that may use it
     handler: Callable[[Visit], Response]
-    max_body: int = MIB
+    max_body: int = MIB  # only an admin may send more than that default
     is_slow: bool = False  # it unpacks, packs, builds or runs something
 
 

@@ -1,29 +1,41 @@
 """Work that a page starts and that outlasts its request, with its progress and a way to stop it.
 
 A form starts a task and redirects to a page that shows it, so a reload starts nothing. Tasks live
-in memory: the newest of each person are kept, and none outlasts the server.
+in memory: the newest of each person are kept, and none outlasts the server. Teams are many, so
+their tasks also share a fixed amount of memory, from which the oldest that have ended are dropped.
 """
 
+import pickle
 import secrets
 import threading
+import time
 from collections.abc import Callable
 from typing import Any
 
-from judge.errors import Cancelled, JudgeError, warn
+from judge.errors import Cancelled, JudgeError, UsageError, warn
 from judge.judging import machine
+from judge.model import MIB
 from judge.report.live import Status
 
-_KEPT = 20  # tasks of one person that have ended
+_KEPT, _KEPT_OF_A_TEAM = 20, 5  # tasks of one person that have ended
+_TEAMS_BYTES = 48 * MIB
+_THREAD_BYTES = 64 << 10  # what a task is charged for its thread, which also bounds their number
 _SECONDS_TO_STOP = 10
 
 
 class Task:
     """One piece of work on a thread of its own. Any thread may read it, or stop it."""
 
-    def __init__(self, owner: str, order: object, page: Callable[[str], str]) -> None:
+    def __init__(
+        self, owner: str, order: object, page: Callable[[str], str], is_teams: bool = False
+    ) -> None:
         """`order` is a value that says what was asked for. `page` gives its address, by its id."""
         self.id = secrets.token_hex(8)  # a page from before a restart must name no new task
         self.owner, self.order, self.page = owner, order, page(self.id)
+        self.is_teams, self.started = is_teams, time.monotonic()
+        self.size = (
+            self._size_of(order) + _THREAD_BYTES * is_teams
+        )  # its share of the teams' memory
         self.status = Status()  # the work reports its progress to this
         self.notes: list[str] = []  # what a command would print on standard error
         self.outcome: Any = None
@@ -64,7 +76,11 @@ class Task:
         with self._lock:
             if not self.was_stopped:  # a run that was cut short proves nothing
                 self.outcome, self.error = outcome, error
+            self.size = self._size_of((self.order, self.outcome))
             self._ended.set()
+
+    def _size_of(self, value: object) -> int:
+        return len(pickle.dumps(value)) if self.is_teams else 0
 
 
 class Tasks:
@@ -91,8 +107,10 @@ class Tasks:
             for other in own:
                 if other.is_running and not other.was_stopped and other.order == task.order:
                     return other
-            forgotten = [other for other in own if not other.is_running][_KEPT:]
-            self._tasks = [*(other for other in self._tasks if other not in forgotten), task]
+            ended = [other for other in own if not other.is_running]
+            forgotten = set(ended[_KEPT_OF_A_TEAM if task.is_teams else _KEPT :])
+            kept = [other for other in self._tasks if other not in forgotten]
+            self._tasks = [*_with_room_for(task, kept), task]
             threading.Thread(target=task.run, args=(work,), daemon=True).start()
             return task
 
@@ -104,3 +122,17 @@ class Tasks:
             task.stop()
         for task in self._tasks:
             task.wait(_SECONDS_TO_STOP)
+
+
+def _with_room_for(task: Task, others: list[Task]) -> list[Task]:
+    """Drops the teams' oldest tasks that have ended, until this one fits into their memory."""
+    excess = task.size + sum(other.size for other in others) - _TEAMS_BYTES
+    kept = []
+    for other in others:
+        if excess > 0 and other.is_teams and not other.is_running:
+            excess -= other.size
+        else:
+            kept.append(other)
+    if excess > 0 and task.is_teams:
+        raise UsageError("too many test runs are waiting; try again in a minute, or submit")
+    return kept

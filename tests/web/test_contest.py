@@ -259,6 +259,8 @@ def test_a_cluster_judges(ws, logins):
         assert list(map(ann.verdict, [ann.submit(WRONG), bo.submit(ADD)])) == ["WA", "AC"]
         ws.case("sample", "0 0\n", "0\n")
         assert ann.verdict(ann.submit(WRONG)) == "AC"
+        sent = ann.form("/problems/t/run", code=ADD, language="python", samples="1")
+        wait_until(lambda: "passes 1 of 1" in ann.get(sent.headers["location"]).text)
     assert ws.json("history", "--show", "1")["worker"]
 
 

@@ -112,10 +112,11 @@ def submit(visit: Visit) -> Response:
 
 
 def start_run(visit: Visit) -> Response:
-    id = problem(visit).id
+    found = problem(visit)
     try:
-        return redirect(run.start(visit, id, _upload(visit)).page)
-    except UsageError as error:
+        with visit.rate_limited(visit.site.test_runs):
+            return redirect(run.start(visit, found, _upload(visit)).page)
+    except (UsageError, HTTPException) as error:
         return show_again(show, visit, error)
 
 

@@ -1,28 +1,25 @@
-"""Run: the part of a problem's page that tries a solution on the owner's own input.
+"""Run: the part of a problem's page that tries a solution on the samples or on an own input.
 
 A browser forgets the files that were chosen, so the run's task keeps them. One file goes into the
 box for code. Several are named in the form, whose field `kept` then stands for them.
 """
 
-import functools
+import time
 from typing import Any, NamedTuple
 from urllib.parse import quote
 
-from judge.errors import CompileError, UsageError
-from judge.judging import casefiles
-from judge.judging.events import Stage
+from judge.batch.testrun import TestRun
+from judge.errors import UsageError
 from judge.judging.executor import Ticket
-from judge.judging.prepared import PreparedProblem
-from judge.judging.variants import Variant
-from judge.model import CaseResult, Problem, Solution, Verdict
+from judge.model import Problem, Report, Solution
 from judge.solutions.reference import brute_forces
 from judge.text import decode
 from judge.web.site import Visit
 from judge.web.tasks import Task
 from judge.workflows.contest.upload import Upload, own_files
-from judge.workflows.solve import run as running
 
-_QUICK = 0.5  # seconds; a run that ends by then is on the page at once
+_QUICK = 0.5  # seconds; a run of the jury's that ends by then is on the page at once
+_SELDOM = 2  # seconds between two looks at a team's run, once it has taken that long
 
 
 class Run(NamedTuple):
@@ -34,6 +31,13 @@ class Run(NamedTuple):
     input: str
     group: str  # whose limits hold; "" for the problem's own
     debug: bool
+    on_samples: bool  # `input` and `group` are then only kept for the form
+
+    @property
+    def test_run(self) -> TestRun:
+        if self.on_samples:
+            return TestRun(debug=self.debug)
+        return TestRun(self.input.encode(errors="replace"), self.group, self.debug)
 
     @property
     def files(self) -> dict[str, bytes]:
@@ -44,22 +48,33 @@ class Run(NamedTuple):
         return len(self.files) == 1
 
 
-def start(visit: Visit, id: str, upload: Upload) -> Task:
-    """Starts a run in place of the person's last one, unless the same is still going."""
-    solution = visit.contest.solution(visit.view, id, upload)
-    prepared = visit.contest.catalog.last_good(id).prepared
-    group, debug = visit.field("group"), bool(visit.field("debug"))
-    if group and group not in (one.name for one in prepared.problem.root.groups()):
-        raise UsageError(f"there is no group {group} any more; choose another")
-    order = Run(id, upload, solution, visit.field("input"), group, debug)
-    owner, tasks = visit.view.viewer.id, visit.site.tasks
-    task = Task(owner, order, lambda task: f"/problems/{quote(id)}?run={task}#outcome")
-    with tasks.lock:
-        task = tasks.start(task, functools.partial(_work, prepared, order))
-        for other in tasks.of(owner):
-            if other is not task and isinstance(other.order, Run) and other.order.problem == id:
+def start(visit: Visit, problem: Problem, upload: Upload) -> Task:
+    """Starts a run in place of the person's last one, unless that is the same and is still going.
+
+    The jury may have one going on each problem, and a team one in all.
+    """
+    id, contest, sender = problem.id, visit.contest, visit.view.viewer
+    solution = contest.solution(visit.view, id, upload)
+    fields = visit.field("input"), visit.field("group"), bool(visit.field("debug"))
+    order = Run(id, upload, solution, *fields, on_samples=bool(visit.field("samples")))
+    contest.test_runs.check(sender, problem, order.test_run)
+
+    def work(task: Task) -> Report:
+        ticket = Ticket()
+        task.on_stop(lambda: contest.test_runs.stop(ticket))
+        return contest.test_runs.judge(sender, id, solution, order.test_run, task.status, ticket)
+
+    def page(task: str) -> str:
+        return f"/problems/{quote(id)}?run={task}#outcome"
+
+    with (tasks := visit.site.tasks).lock:
+        task = tasks.start(Task(sender.id, order, page, is_teams=not sender.admin), work)
+        for other in tasks.of(sender.id):
+            is_here = isinstance(other.order, Run) and other.order.problem == id
+            if other is not task and (is_here or other.is_teams):
                 other.stop()
-    task.wait(_QUICK)
+    if sender.admin:  # a team's wait would hold a thread that submissions need
+        task.wait(_QUICK)
     return task
 
 
@@ -78,7 +93,7 @@ def kept_files(visit: Visit) -> list[tuple[str, bytes]]:
 def page_values(visit: Visit, problem: Problem) -> dict[str, Any]:
     """Gives the page the run that its address or its form names, and fills the form from that."""
     if not (found := _find(visit, visit.query("run") or visit.field("kept"))):
-        return {"run": None, "kept": []}
+        return {"run": None, "kept": [], "run_is_lost": bool(visit.query("run"))}
     task, order = found
     settings = visit.contest.catalog.last_good(problem.id).prepared.settings
     if visit.query("run"):
@@ -86,8 +101,10 @@ def page_values(visit: Visit, problem: Problem) -> dict[str, Any]:
         visit.fields["language"] = order.solution.language
         if order.fits_the_box:
             visit.fields["code"] = decode(*order.files.values())
+    is_slow = task.is_teams and time.monotonic() > task.started + _SELDOM
     return {
         "run": task,
+        "live_seconds": _SELDOM if is_slow else None,
         "kept": [] if order.fits_the_box else list(order.files),
         "has_reference": bool(problem.authoring.reference or brute_forces(problem, settings)),
         "here": task.page.partition("#")[0],
@@ -99,18 +116,3 @@ def _find(visit: Visit, id: str) -> tuple[Task, Run] | None:
     if task and isinstance(task.order, Run) and task.order.problem == visit.path_part("problem"):
         return task, task.order
     return None
-
-
-def _work(prepared: PreparedProblem, order: Run, task: Task) -> CaseResult:
-    ticket = Ticket()
-    task.on_stop(lambda: prepared.executor.cancel(ticket))
-    task.status(Stage(f"building {order.solution.name}"))
-    try:
-        variant = Variant.DEBUG if order.debug else Variant.NORMAL
-        built = prepared.build(order.solution, variant, ticket)
-    except CompileError as error:
-        return CaseResult("", Verdict.CE, message=str(error))
-    task.notes += filter(None, [built.warnings])
-    task.status(Stage("running"))
-    given = casefiles.typed(order.input.encode(errors="replace"))
-    return running.on_own_input(prepared, built, given, order.group, ticket)

@@ -36,6 +36,7 @@ from judge.workflows.contest.clock import Clock
 from judge.workflows.contest.judges import Judges
 from judge.workflows.contest.queue import FairQueue
 from judge.workflows.contest.records import RecordKeeper
+from judge.workflows.contest.testruns import TestRuns
 from judge.workflows.contest.upload import Upload
 from judge.workflows.contest.view import View
 from judge.workflows.contest.workers import TooCostly, Workers
@@ -70,6 +71,7 @@ class Contest:
         self.ledger = store.open(int(clock.now()))
         self.live: dict[int, JudgingProgress] = {}
         self.queue = FairQueue(self._judge)
+        self.test_runs = TestRuns(catalog, judges, self.queue)
         self._lock = threading.Lock()
         self._following = threading.Lock()
         self._records = RecordKeeper(catalog.set, self.ledger.accounts)

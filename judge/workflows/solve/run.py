@@ -6,7 +6,6 @@ from judge.errors import UsageError
 from judge.judging import casefiles
 from judge.judging.console import Console
 from judge.judging.executable import Executable
-from judge.judging.executor import Ticket
 from judge.judging.prepared import PreparedProblem
 from judge.judging.variants import Variant
 from judge.model import Case, CaseResult, Problem, Program
@@ -52,13 +51,3 @@ def run(
     for chunk in attempt.output.chunks() if output_file else ():
         console.output(chunk)
     return attempt.result
-
-
-def on_own_input(
-    prepared: PreparedProblem, built: Executable, given: Blob, group: str, ticket: Ticket
-) -> CaseResult:
-    """As `run`, under a group's limits, and with the start of what it printed in the result."""
-    problem = prepared.problem._replace(interactor=None)
-    case = problem.new_case("", problem.path)
-    case = next((one.own(case) for one in problem.root.groups() if one.name == group), case)
-    return prepared.using(problem).run(built, case, given, ticket=ticket, verbose=True).result
