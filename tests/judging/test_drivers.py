@@ -117,6 +117,16 @@ def test_a_c_misfit_is_named(judge, source, sentence):
 
 
 @needs("gcc")
+@pytest.mark.parametrize("name", ["main.c", "a.c"])
+def test_a_student_who_includes_the_driver_is_told(judge, name):
+    report = judge({name: f'\n#include "main.c"\n{C}'})
+    assert report.verdict == "CE"
+    assert report.message.startswith(
+        f"Remove the `#include` at {name}, line 2. It names the driver"
+    )
+
+
+@needs("gcc")
 def test_types_that_the_linker_does_not_check(judge):
     report = judge({"a.c": C.replace("int", "double")})
     assert "but the solution has `double add(double a, double b)`" in report.warnings

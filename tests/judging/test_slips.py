@@ -46,6 +46,19 @@ def test_void_main_has_no_chance_status(judged, ending, verdict):
 
 
 @pytest.mark.parametrize(
+    ("body", "verdict"),
+    [
+        ('if (0) return (void)0; else return say( // why;\n"%d\\n", 5);', "AC"),
+        ('int five() { return abs(-5); } return say("%d", five());', "AC"),
+        ('say("%d", 5); return abs(3);', "RE"),
+    ],
+)
+def test_void_main_may_return_a_void_call(judged, body, verdict):
+    start = "#include <stdio.h>\n#include <stdlib.h>\nvoid say(char *s, int n) { printf(s, n); }\n"
+    assert judged("a.c", f"{start}void main() {{ {body} }}").verdict == verdict
+
+
+@pytest.mark.parametrize(
     ("flags", "source", "built"),
     [
         ("", b'/* void main() */ char *s = "void main() {\xe9";', None),

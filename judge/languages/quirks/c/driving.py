@@ -85,7 +85,19 @@ class CDriving(Driving):
                 found.append(f"The driver defines `{name}` too. Rename yours, or make it `static`.")
         for header in re.findall(_NO_HEADER, said):
             found.append(f"The driver includes {header}, which the solution does not have.")
-        return found
+        return [*self._including_driver(said, driver, own), *found]
+
+    def _including_driver(self, said: str, driver: Side, own: list[Source]) -> Iterator[str]:
+        """Its name finds no file, or else the student's own, which then includes itself."""
+        name = posixpath.basename(driver.main)
+        is_missing = re.search(rf"fatal error: \S*{re.escape(name)}(?:: No such|' file not)", said)
+        include = rf'(?m)^[ \t]*+#[ \t]*+include[ \t]*+"(?:[^"\n]*/)?{re.escape(name)}"'
+        for file in own:
+            is_itself = posixpath.basename(file.name) == name and "#include nested" in said
+            found = re.search(include, self.quirks.without_comments(file.text))
+            if found and (is_missing or is_itself):
+                advice = f"Remove the `#include` at {file.place(found.start())}"
+                yield f"{advice}. It names the driver, which the judge builds with your file."
 
     def expected_form(self, name: str, driver: Side) -> str:
         return dict(self._declarations(driver, ";")).get(name, "")

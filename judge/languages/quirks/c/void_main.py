@@ -1,7 +1,8 @@
 """Builds C's `void main` as `int main`, so that its verdict does not depend on chance.
 
 gcc accepts `void main`, whose exit status is then whatever a register happens to hold. So `void`
-becomes `int`, and each bare `return` in its body gives 0. Every line keeps its number.
+becomes `int`, and each bare `return` in its body gives 0, as does `return f();` if `f` is void.
+Every line keeps its number.
 """
 
 import re
@@ -10,7 +11,9 @@ from judge.languages import lexer
 from judge.languages.quirks.c.syntax import SYNTAX
 
 _VOID_MAIN = r"\bvoid(?=\s++main\s*+\((?:[^(){};]*+\)\s*+(?P<body>\{))?)"
-_LANDMARK = r"[{}]|\breturn(?=\s*+;)"
+_LANDMARK = r"[{}]|\breturn\b(?=(?P<value>[^;#]*+);)"
+# Only the compiler knows a call's type. It keeps one of the two branches, so the call is made once.
+_OR_ZERO = " __builtin_choose_expr(__builtin_types_compatible_p(__typeof__({0}), void), ({0}, 0), ("
 _REFUSING_FLAGS = ({"-Werror=main"}, {"-pedantic-errors"}, {"-Wall", "-Werror"})
 _OLD_STANDARD = r"-ansi|-std=(?:c|gnu)(?:89|90)"  # where the end of `main` does not return 0
 
@@ -33,7 +36,7 @@ def as_int_main(name: str, source: bytes, build: tuple[str, ...], warnings: list
         elif found[0] == "{":
             depth += depth > 0 or found.start() == opening
         elif depth and found[0] == "return":
-            edits.append((*found.span(), "return 0"))
+            edits += _giving_a_status(found, text)
         elif depth:
             depth -= 1
             if is_old and not depth:
@@ -47,7 +50,19 @@ def as_int_main(name: str, source: bytes, build: tuple[str, ...], warnings: list
     )
     parts: list[str] = []
     done = 0
-    for start, end, replacement in edits:
+    for start, end, replacement in sorted(edits):
         parts += text[done:start], replacement
         done = end
     return "".join([*parts, text[done:]]).encode("latin-1")
+
+
+def _giving_a_status(found: re.Match[str], text: str) -> list[tuple[int, int, str]]:
+    """The edits by which a `return` gives 0 if it has no value, or one that is void."""
+    value, (start, end) = found["value"], found.span("value")
+    if not value.strip():
+        return [(start, start, " 0")]
+    line_so_far = found.string[found.string.rfind("\n", 0, start) + 1 : start]
+    if "#" in line_so_far or not 0 < value.count("(") == value.count(")"):
+        return []  # it has no call or cast, or it is a part of a macro
+    copy = re.sub(r"\\\r?\n", "", lexer.masked(text[start:end], SYNTAX, strings=False))
+    return [(start, start, _OR_ZERO.format(re.sub(r"[\r\n]", " ", copy))), (end, end, "))")]
