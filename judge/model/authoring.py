@@ -68,6 +68,9 @@ class InputText(NamedTuple):
     strict: bool = False  # whether an input's white space must be exact
 
 
+Constants = tuple[tuple[str, str], ...]  # each token of a package, such as {{name}}, with its text
+
+
 class Authoring(NamedTuple):
     """The parts of a problem that serve to write and verify it."""
 
@@ -84,3 +87,4 @@ class Authoring(NamedTuple):
     shares_points: bool = False  # the problem's own `points` are shared among all of its cases
     attachments: tuple[GivenFile, ...] = ()  # for students and teams to download
     interactions: tuple[GivenFile, ...] = ()  # dialogues to show as samples, by the case's name
+    constants: Constants = ()  # for the statement

@@ -186,6 +186,8 @@ def test_markdown_hides_its_comments(tmp_path):
     ("source", "found"),
     [
         (r"$ x*y*z $ and \(a_1\), $ n $, $1 \le n $", ["x*y*z", "a_1", "n", r"1 \le n"]),
+        ("2$n$, $a$2, 3$n+1$ and $(a-b)$4", ["n", "a", "n+1", "(a-b)"]),
+        ("5$-6$, 5$or6$, $5k/$6k, $5, or $6, $HOME/$1, $2n$3, $k$", ["k"]),
         (r"It costs $5, or $6, \$7 for $k$.", ["k"]),
         ("| a | b |\n|-|-|\n| $|s| < 5$ | $x$ |\n| $5 | $6 |", ["|s| < 5", "x"]),
         ("5 $ or 6 $ each, $5-$6, the $ sign and the $ sign, `$a$`", []),
@@ -240,6 +242,12 @@ def test_a_kattis_export_takes_the_statements_files_along(ws):
         ("> a\n> [//]: # (NOTE)\n\n```\n[a]: # (b)\n```", "> a [a]: # (b)", ""),
         ("[//]: # (NOTE)\na (b)", "a (b)", ""),
         ("---\nidea: NOTE\n---\n\na", "a", "front matter"),
+        ("a\n<div hidden>\n<div>NOTE</div>\n\n`</div>` NOTE\n</div>\nb", "a b", "is left out"),
+        ("a <SPAN id=x style='color:red; DISPLAY: none'>NOTE</span> b", "a b", "is left out"),
+        ('a <img hidden src="x.png"> b', "a b", "is left out"),
+        ('a <p style="display:none">NOTE\n\nNOTE', "a", "has no </p>"),
+        ("`<p hidden>a</p>` <the hidden word>", "<p hidden>a</p> <the hidden word>", ""),
+        ('<p title="not hidden">a</p>', '<p title="not hidden">a</p>', "is shown as text"),
         ("2*n*m, 10**5 to 10**9, *n*th", "2*n*m, 10**5 to 10**9, nth", ""),
         ("a[^1]\n\n[^1]: Inclusive.", "a[^1] [^1]: Inclusive.", ""),
         ("vector<int>, a<b and c>d, `</b>`", "vector<int>, a<b and c>d, </b>", ""),
@@ -292,3 +300,50 @@ def test_an_export_shows_no_notes_and_verify_names_a_wrong_encoding(ws):
     ws.run("export", "t", "out")
     (written,) = ws.path.glob("out/problem_statement/*")
     assert r"5\%" in written.read_text() and "NOTE" not in written.read_text()
+
+
+XPARSE = r"""\NewDocumentCommand{\note}{+m}{}\ProvideDocumentCommand\note{m}{#1}
+\NewDocumentCommand\pick{s O{x} m o}{\IfBooleanTF{#1}{#2}{#3}\IfValueT{#4}{(#4)}}
+\NewDocumentCommand\code{v d<>}{#1}\NewDocumentCommand\odd{e{^} m}{}
+\NewDocumentEnvironment{jury}{+b}{}{}\NewDocumentEnvironment{named}{m}{#1: }{ /#1}
+a \note{NOTE} \pick[NOTE]{b} \pick*{NOTE}[c] $\pick*[n]{NOTE}^2$ \code|5%|<NOTE> \odd^{NOTE}{NOTE}
+\begin{jury} NOTE \begin{jury} NOTE \end{jury} NOTE \end{jury} \begin{named}{d}e\end{named}
+\iffalse \loop NOTE \ifnum1<2 \repeat \fi f \loop Row \advance\n by 1 \ifnum\n<3 \repeat g
+"""
+
+
+def test_document_commands_and_loops(tmp_path):
+    found = read(tmp_path, XPARSE)
+    assert words(found) == "a b x(c) n^2 5% d: e /d f [a loop that cannot be shown]g"
+    assert [fault.split(" is ")[0] for fault in found.faults] == [r"\odd", r"a \loop"]
+
+
+def test_a_listing_shows_only_its_chosen_lines(tmp_path):
+    (tmp_path / "a.c").write_text("a\nb\nNOTE\nd\ne\n")
+    source = r"""\lstinputlisting[lastline=2]{a.c} \VerbatimInput[firstline=4, lastline=4]{a.c}
+    \lstinputlisting[linerange={1-1, 2, 4-}]{a.c} \lstinputlisting[linerange=from-to]{a.c}
+    \begin{lstlisting}[language=C,firstline=2]
+    NOTE
+    f
+    \end{lstlisting}"""
+    found = read(tmp_path, source)
+    assert words(found) == "a b d a b d e [code that cannot be shown] f"
+    assert ["is left out" in fault for fault in found.faults] == [True]
+    found = read(tmp_path, r"\lstset{lastline=2}\lstinputlisting{a.c}")
+    assert (words(found), len(found.faults)) == ("[code that cannot be shown]", 1)
+
+
+@pytest.mark.parametrize(
+    ("suffix", "source", "shown"),
+    [
+        ("tex", r"$n \le \constant{max_n}$, \constant{k.tex} \constant{no}", "n ≤ 50, ten ??"),
+        ("md", r"$n \le {{max_n}}$, {{k.tex}}", "n ≤ 50, ten"),
+    ],
+)
+def test_a_packages_constants_are_filled_in(ws, suffix, source, shown):
+    spec = "problem_format_version: 2025-09\nconstants: {max_n: 50, k: {value: 10, tex: ten}}"
+    files = {"data/secret/1.in": "", "data/secret/1.ans": "", "problem.yaml": spec}
+    ws.files({**files, f"statement/problem.en.{suffix}": source}, "p")
+    found = statements.of(load.load(ws.path / "p"))
+    assert (words(found), len(found.faults)) == (shown, shown.count("??"))
+    assert "50" in statements.as_typed(found)

@@ -16,8 +16,9 @@ from judge.errors import Unsupported, UsageError, short_path
 from judge.files import document
 from judge.files.document import Fields, Value
 from judge.formats import tolerances
-from judge.formats.kattis.programs import Constants, entries
+from judge.formats.kattis.programs import entries
 from judge.model import Case, CheckerPoints, Comparison, Group, Limits, Program, Scoring
+from judge.model.authoring import Constants
 
 _SETTINGS_FILES = ("test_group.yaml", "testdata.yaml")
 _INPUTS = (".in", ".in.statement", ".interaction")  # the last two are for the statement alone

@@ -11,9 +11,9 @@ from judge.files.document import Fields, Value
 from judge.formats import units
 from judge.formats.kattis import domjudge, handouts, programs
 from judge.formats.kattis.data import DataReader, comparison, wide_tolerances
-from judge.formats.kattis.programs import Constants
 from judge.formats.kattis.submissions import Goal, expectations
 from judge.model import MIB, Authoring, Comparison, Group, Limits, Problem, Timing, Tool
+from judge.model.authoring import Constants
 from judge.text import read_text
 
 _VERSIONS = (
@@ -111,6 +111,7 @@ def load(top: Path) -> Problem:
             faults=tuple(data.faults),
             attachments=attachments,
             interactions=interactions,
+            constants=constants,
         ),
     )
 

@@ -6,8 +6,7 @@ import warnings
 from pathlib import Path
 
 from judge.model import Program
-
-Constants = tuple[tuple[str, str], ...]
+from judge.model.authoring import Constants
 
 _MAY_BE_PYTHON_2 = rb"\b(?:raw_input|xrange|(?:print|exec)\b(?![ \t]*+\())"
 _VALID_NAME = re.compile(r"[a-zA-Z0-9_].*(?<!~)")

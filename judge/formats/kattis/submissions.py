@@ -10,8 +10,8 @@ from typing import NamedTuple
 from judge.files import document
 from judge.files.document import Fields
 from judge.formats.kattis import domjudge, programs
-from judge.formats.kattis.programs import Constants
 from judge.model import Expectation, Program, Rule, Verdict
+from judge.model.authoring import Constants
 
 # The format knows four verdicts. Each stands for those of ours that a Kattis judge reports as it.
 _OUR_VERDICTS = {

@@ -4,6 +4,7 @@
 | --- | --- |
 | `tree` | The one form that every statement is read into |
 | `markdown`, `tex/` | Read a source into it |
+| `hidden_html` | Finds the HTML in Markdown that a browser does not show |
 | `markdown_faults` | Finds what Markdown would lose without a word |
 | `formulas` | Turns TeX's mathematics into MathML, or into text |
 | `links` | Decides which files its links may give out |
@@ -17,31 +18,32 @@ from pathlib import Path
 
 from judge.formats.statement.tree import Node, Statement, unreadable
 from judge.model import Problem
+from judge.model.authoring import Constants
 from judge.text import decode, is_utf16, read_text
 
 NOT_UTF8 = "some letters are lost, since the text is not saved as UTF-8"
 
 
-def read(path: Path) -> Statement:
+def read(path: Path, constants: Constants = ()) -> Statement:
     """Reads Markdown or TeX, by the file's extension. Anything else is plain text."""
     with path.open("rb") as file:
         if is_utf16(file.read(2)):  # no mark of a comment would be recognised in it
             return unreadable(path, "it is saved as UTF-16; save it as UTF-8")
-    found = _read_by_extension(path)
+    found = _read_by_extension(path, constants)
     if "\ufffd" in found.body.text:
         return found._replace(faults=[NOT_UTF8, *found.faults])
     return found
 
 
-def _read_by_extension(path: Path) -> Statement:
+def _read_by_extension(path: Path, constants: Constants) -> Statement:
     if path.suffix.lower() == ".tex":
         from judge.formats.statement import tex
 
-        return tex.read(path)
+        return tex.read(path, constants)
     if path.suffix.lower() == ".md":
         from judge.formats.statement import markdown
 
-        return markdown.read(path)
+        return markdown.read(path, constants)
     text = read_text(path)
     if path.suffix.lower() in (".html", ".htm"):
         text = html_without_comments(text)
@@ -60,7 +62,7 @@ def as_typed(statement: Statement) -> str:
         case ".tex":
             return to_text.as_typed(statement)
         case ".md":
-            return markdown.without_comments(read_text(statement.path))
+            return markdown.as_typed(statement)
     return statement.body.text
 
 
@@ -68,7 +70,7 @@ def of(problem: Problem) -> Statement:
     """Reads a problem's statement, without the examples that are shown anyway as its samples."""
     path = problem.authoring.statement
     assert path
-    statement = read(path)
+    statement = read(path, problem.authoring.constants)
     if problem.interactor or not any(statement.body.find("example")):
         return statement
     samples = [

@@ -1,4 +1,4 @@
-"""Reads Markdown, with tables and mathematics. HTML in it is only text, but a comment is hidden."""
+"""Reads Markdown, with tables and mathematics. HTML in it is only text, unless it is hidden."""
 
 import functools
 import re
@@ -10,11 +10,11 @@ from markdown_it.rules_block import StateBlock, reference
 from markdown_it.rules_inline import StateInline
 from markdown_it.tree import SyntaxTreeNode
 
-from judge.formats.statement import markdown_faults
+from judge.formats.statement import hidden_html, markdown_faults
 from judge.formats.statement.tree import Node, Part, Statement, as_blocks, without_tex_comments
+from judge.model.authoring import Constants
 from judge.text import read_text
 
-_COMMENT_START = re.compile(r"(?<!\\)<!--")
 # As in `[//]: # (note)`, also within a list or a quotation. The note may go on over several lines.
 _LINK_AS_COMMENT = re.compile(
     r"""(?mx) ^[ \t>]* \[[^\]\n]+\]: [ ]* (?:\#|<>) [ ]+
@@ -26,37 +26,50 @@ _FORMULA = re.compile(
     r"(?P=dollars)|\\\((?P<round>.+?)\\\)|\\\[(?P<square>.+?)\\\]"
 )
 _SIGN = re.compile(r"\\[^$]|[\^_=<>+*≤≥]")
+# As in `2$n$` or `$(a+b)$2`: it starts and ends as a term does, and has no word in it.
+_TERM = re.compile(r"(?!.*(?:[A-Za-z]{3}|or|to))(?=[A-Za-z(|])[ -~]*[A-Za-z0-9)|!']")
 _CLOSERS = {"$$": "$$", "\\[": "\\]"}
 
 
-def read(path: Path) -> Statement:
-    body, faults = _parsed(read_text(path))
-    return Statement(path, body, faults)
+def read(path: Path, constants: Constants = ()) -> Statement:
+    body, faults = _parsed(_source(path, constants))
+    return Statement(path, body, faults, constants=constants)
 
 
-def without_comments(source: str) -> str:
-    """Cuts out the front matter, and each comment outside code. An unclosed one hides the rest.
+def as_typed(statement: Statement) -> str:
+    return _without_hidden(_source(statement.path, statement.constants))[0]
 
-    Only the parser knows what is code. So each `<!--` is tagged with its place, and the text is
-    parsed to see which tags end up in code. A comment may itself hold a backtick or a fence, so
-    that is done again after each comment that does.
+
+def _source(path: Path, constants: Constants) -> str:
+    source = read_text(path)
+    for token, value in constants:
+        source = source.replace(token, value)
+    return source
+
+
+def _without_hidden(source: str) -> tuple[str, list[str]]:
+    """Cuts out the front matter, and each comment and hidden element outside code, with faults.
+
+    Only the parser knows what is code. So each start is tagged with its place, and the text is
+    parsed to see which tags end up in code. What is cut may itself hold a backtick or a fence, so
+    that is done again after each stretch that does.
     """
-    source = _FRONT_MATTER.sub("", source)
-    in_code = _comments_in_code(source) if "<!--" in source else set()
-    kept, position = "", 0
-    while start := _COMMENT_START.search(source, position):
-        kept += source[position : start.start()]
-        if start.start() in in_code:
-            kept, position = kept + start[0], start.end()
+    source, has_front_matter = _FRONT_MATTER.subn("", source)
+    faults = ["the front matter, between the first two `---`, is left out"] * has_front_matter
+    in_code, kept, position = _starts_in_code(source), "", 0
+    while hidden := next(hidden_html.find(source, position), None):
+        kept += source[position : hidden.start]
+        if hidden.start in in_code:
+            kept, position = kept + "<", hidden.start + 1
             continue
-        end = source.find("-->", start.start() + 2)
-        position = len(source) if end < 0 else end + len("-->")
+        position = hidden.end
+        faults += filter(None, [hidden.fault])
         if kept[-1:] in ("", "\n") and source.startswith("\n", position):
             position += 1  # an empty line in its place would end a paragraph or a table
-        if re.search("`|~~~", source[start.start() : position]):
+        if re.search("`|~~~", source[hidden.start : position]):
             source, position = kept + source[position:], len(kept)
-            in_code = _comments_in_code(source)
-    return _without_links_as_comments(kept + source[position:])
+            in_code = _starts_in_code(source)
+    return _without_links_as_comments(kept + source[position:]), faults
 
 
 def _without_links_as_comments(source: str) -> str:
@@ -68,8 +81,10 @@ def _without_links_as_comments(source: str) -> str:
     return _LINK_AS_COMMENT.sub(kept, source)
 
 
-def _comments_in_code(source: str) -> set[int]:
-    tagged = _COMMENT_START.sub(lambda found: f"<!--{found.start()};", source)
+def _starts_in_code(source: str) -> set[int]:
+    if not (starts := {hidden.start for hidden in hidden_html.find(source)}):
+        return set()
+    tagged = re.sub("<", lambda at: f"<!--{at.start()};" if at.start() in starts else "<", source)
     nodes = SyntaxTreeNode(_parser().parse(tagged)).walk()
     code = (node.content for node in nodes if node.type in ("fence", "code_block", "code_inline"))
     return {int(place) for text in code for place in re.findall(r"<!--([0-9]{1,9});", text)}
@@ -77,14 +92,10 @@ def _comments_in_code(source: str) -> set[int]:
 
 @functools.lru_cache(64)
 def _parsed(source: str) -> tuple[Node, list[str]]:
-    visible = without_comments(source)
+    visible, cut_out = _without_hidden(source)
     text = _with_bars(visible)
     root = SyntaxTreeNode(_parser().parse(text))
-    faults = list(markdown_faults.find(root, text.split("\n")))
-    if without_comments(f"{source}\n\n.") == visible:
-        faults.append("a comment has no `-->`, so all that follows it is hidden")
-    if _FRONT_MATTER.match(source):
-        faults.append("the front matter, between the first two `---`, is left out")
+    faults = [*markdown_faults.find(root, text.split("\n")), *cut_out]
     return Node("body", as_blocks(_children(root))), faults
 
 
@@ -135,10 +146,11 @@ def _is_mathematics(found: re.Match[str]) -> bool:
         return not before.isalnum() and before != "]" and bool(_SIGN.search(found["square"]))
     if found["dollars"] != "$":
         return True
-    text = found["between"]
+    text, touches_digit = found["between"], before.isdigit() or after.isdigit()
     if text == text.strip():
-        return bool(re.search(r"[\\^_]", text)) or not (before.isdigit() or after.isdigit())
-    if before.isdigit() or after.isdigit() or not text.strip():
+        return not touches_digit or bool(re.search(r"[\\^_]", text) or _TERM.fullmatch(text))
+    is_between_formulas = text[0] in ",.;:)" and "\\" not in text
+    if touches_digit or is_between_formulas or not text.strip():
         return False
     has_words = len(text.split()) > 1 and re.search(r"[^\W\d]{2}", text)
     is_lone_word = text.strip() in ("and", "or")

@@ -16,6 +16,8 @@ from itertools import groupby
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from judge.model.authoring import Constants
+
 BLOCKS = {"p", "h2", "h3", "h4", "h5", "h6", "ul", "ol", "blockquote", "table", "pre", "hr"}
 BLOCKS |= {"example"}
 PICTURES = (".png", ".jpg", ".jpeg", ".gif", ".svg", ".webp", ".pdf")
@@ -52,6 +54,7 @@ class Statement(NamedTuple):
     faults: Sequence[str] = ()  # what its reader could not render
     included: Sequence[str] = ()  # the other files that its text comes from, by name
     is_readable: bool = True  # if not, the body only says so
+    constants: Constants = ()  # those that were filled into its Markdown
 
     def picture(self, name: str) -> Path | None:
         """Finds a picture's file. TeX lets its extension be left out."""

@@ -164,7 +164,7 @@ def _check_statement(problem: Problem) -> None:
         from judge.formats import statement
         from judge.formats.statement import links
 
-        found = statement.read(path)
+        found = statement.read(path, problem.authoring.constants)
         refused = links.of(found, problem).refused
         dead = (
             f"the link to {address} is shown as text: {why}" for address, why in refused.items()

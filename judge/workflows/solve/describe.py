@@ -34,7 +34,7 @@ def describe(problem: Problem) -> Described:
         advice = f"add a sample with `judge case add {problem.id}`"
         raise UsageError(f"has no case to guess the input's format from; {advice}", problem.path)
     statement = _readable_statement(problem)
-    reader = _reader(statement) if statement else None
+    reader = _reader(statement, problem) if statement else None
     guess = _accepting_all(problem, cases, reader)
     why_not_written = ""
     if not problem.authoring.case_folder:
@@ -77,11 +77,11 @@ def _readable_statement(problem: Problem) -> Path | None:
     return None
 
 
-def _reader(path: Path) -> StatementReader | None:
+def _reader(path: Path, problem: Problem) -> StatementReader | None:
     """Reads only what the statement shows, since hidden text may hold bounds that were dropped."""
     from judge.formats import statement
 
-    found = statement.read(path)
+    found = statement.read(path, problem.authoring.constants)
     if not found.is_readable:
         warn(f"note: {short_path(path)} {found.faults[0]}")
         return None

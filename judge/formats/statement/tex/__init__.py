@@ -8,6 +8,9 @@ process with limits on time and memory. Only that process imports the modules be
 | `child` | Is the process: it sets the limits, reads one statement, and prints the result |
 | `engine` | Makes plasTeX keep to the statement's folder, stop in time, and skip what TeX skips |
 | `commands`, `macros.sty` | Define what statements use: common packages, Kattis's and Polygon's |
+| `xparse` | Defines `\\NewDocumentCommand` and its kin |
+| `listings` | Picks the lines of code that a listing shows |
+| `hiding` | Names the commands that hide notes. An export imports it too |
 | `mathematics` | Takes each formula whole, with only its macros expanded |
 | `convert` | Turns plasTeX's document into a `tree` |
 
@@ -27,6 +30,7 @@ from typing import Any
 
 from judge.files import cache
 from judge.formats.statement.tree import Statement, file_in, from_json, unreadable
+from judge.model.authoring import Constants
 from judge.text import read_text
 
 SECONDS = 10  # of CPU time
@@ -35,10 +39,10 @@ _START = f"import sys; sys.path[:] = sys.argv[2:]; from {__name__}.child import 
 _reading: dict[str, threading.Lock] = {}
 
 
-def read(path: Path) -> Statement:
+def read(path: Path, constants: Constants = ()) -> Statement:
     source, folder = read_text(path), path.parent.resolve()
-    key = cache.digest("tex", _version(), source)
-    compute = functools.partial(_read_in_child, source, folder)
+    key = cache.digest("tex", _version(), source, constants)
+    compute = functools.partial(_read_in_child, source, folder, constants)
     try:
         with _reading.setdefault(key, threading.Lock()):  # all teams open a page at the same time
             result = cache.remember(key, compute)
@@ -66,7 +70,7 @@ def _version() -> str:
     return cache.digest([cache.stamp(file) for file in files if file])
 
 
-def _read_in_child(source: str, folder: Path) -> dict[str, Any]:
+def _read_in_child(source: str, folder: Path, constants: Constants) -> dict[str, Any]:
     """The child prints a line for each file as it asks for it, and a last one with its result.
 
     Raises OSError if the failure is the machine's, so that it is not cached.
@@ -74,7 +78,7 @@ def _read_in_child(source: str, folder: Path) -> dict[str, Any]:
     places = [*sys.path, str(Path(__file__).parents[4])]
     child = subprocess.run(
         [sys.executable, "-P", "-c", _START, str(folder), *places],
-        input=json.dumps(source),
+        input=json.dumps([source, dict(constants)]),
         capture_output=True,
         text=True,
     )

@@ -17,7 +17,8 @@ _MEMORY = 1024 * MIB
 
 
 def main() -> None:
-    folder, source, pipe = Path(sys.argv[1]), json.load(sys.stdin), sys.stdout
+    folder, pipe = Path(sys.argv[1]), sys.stdout
+    source, constants = json.load(sys.stdin)
     sys.stdout = sys.stderr  # plasTeX prints some of its complaints
     logging.disable()
     _set_limits()
@@ -30,7 +31,7 @@ def main() -> None:
         file = file_in(folder, name)
         return read_text(file) if file else None
 
-    document = engine.Document(fetch)
+    document = engine.Document(fetch, constants)
     commands.define(document)
     try:
         body = convert.body(document.read(source))

@@ -15,7 +15,7 @@ from plasTeX.Base.TeX.Primitives import IfCommand
 from plasTeX.Packages import article, ifthen
 from plasTeX.Tokenizer import EscapeSequence, Token, Tokenizer
 
-from judge.formats.statement.tex import mathematics
+from judge.formats.statement.tex import hiding, listings, mathematics, xparse
 from judge.formats.statement.tex.engine import Document, Endless, Reader
 
 # The commands that show nothing, by their arguments in plasTeX's notation. `nox` is not expanded.
@@ -27,11 +27,11 @@ _IGNORED = {
         endverbatim obeyspaces hrule appendix boldmath samepage - / @""",
     "[ a:nox ]": "pagebreak nolinebreak",
     "* [ a:nox ] b:nox": """problemname vspace pagecolor rowcolor cellcolor arrayrulecolor
-        captionsetup lstset hypersetup tikzset usetikzlibrary pgfplotsset geometry setlist noalign
+        captionsetup hypersetup tikzset usetikzlibrary pgfplotsset geometry setlist noalign
         pagestyle thispagestyle pagenumbering fontfamily fontencoding fontseries fontshape index
         linespread selectlanguage enlargethispage needspace vphantom urlstyle sisetup hyphenation
         theoremstyle newlength author date title typeout message""",
-    "[ a:nox ] b:nox c:nox": "setlength addtolength settowidth fontsize rule lstdefinestyle",
+    "[ a:nox ] b:nox c:nox": "setlength addtolength settowidth fontsize rule",
     "a:nox b:nox c:nox": "definecolor addcontentsline",
     "a:nox [ b:nox ] c:nox": "newcolumntype",
     "a:Args b:nox": "write",
@@ -52,7 +52,7 @@ _SHOWN = {
     "* [ options:nox ] self": "paragraph subparagraph",
     "[ a:nox ] [ b:nox ] self": "makebox framebox",
     "a:nox [ b:nox ] [ c:nox ] self": "raisebox",
-    "[ options:nox ] note:nox": "todo pdfcomment",
+    "[ options:nox ] note:nox": " ".join(hiding.NOTES),
     "": "obeylines",
 }
 _MOST_NESTED_FILES = 20
@@ -80,7 +80,14 @@ class Raw(Command):
 
 
 class Code(Raw):
-    pass
+    options = ""  # those of a file; an environment has its own at the start of its text
+
+
+class ListingSettings(plasTeX.IgnoreCommand):
+    def invoke(self, reader: Reader) -> list[Any]:
+        if listings.cuts(listings.parsed(reader.source(self.parse(reader)["options"] or []))):
+            self.ownerDocument.cuts_listings = True
+        return []
 
 
 class Drawing(Raw):
@@ -173,8 +180,9 @@ class Input(Command):
 
 class CodeFile(Code):
     def invoke(self, reader: Reader) -> list[Any]:
-        if reader.readArgument("[]") and self.nodeName == "lstinputlisting":
-            self.ownerDocument.fault("the options of \\lstinputlisting are not read")
+        self.options = reader.source(reader.readArgument("[]") or [])
+        if unread := listings.unread(listings.parsed(self.options)):
+            self.ownerDocument.fault(f"the option {unread[0]} of \\{self.nodeName} is not read")
         self.text = "\n" + (_fetched(self, _file_name(reader)) or "")
         return [self]
 
@@ -199,6 +207,28 @@ class SetBox(Command):
             if group.nodeName == "bgroup":
                 group.digest(tokens)
                 break
+
+
+class Loop(Command):
+    r"""plasTeX does no arithmetic, so it cannot tell how often a \loop runs."""
+
+    def invoke(self, reader: Reader) -> None:
+        depth = 1
+        for token in reader.itertokens():
+            depth += (token.macroName == "loop") - (token.macroName == "repeat")
+            if not depth:
+                break
+
+
+class Constant(plasTeX.NewCommand):
+    r"""Kattis's \constant{name}, whose text is in problem.yaml."""
+
+    def invoke(self, reader: Reader) -> list[Any]:
+        name, document = reader.source(reader.readArgument() or []).strip(), self.ownerDocument
+        if (text := document.constants.get("{{" + name + "}}")) is None:
+            document.fault(f"\\constant{{{name}}} is not among the package's `constants`")
+            text = "??"
+        return list(Tokenizer(text, document.context))
 
 
 class Unless(Command):
@@ -305,6 +335,7 @@ class Subfigure(Minipage):
 def define(document: Document) -> None:
     article.ProcessOptions({}, document)
     document.context.importMacros(vars(ifthen))
+    xparse.define(document)
     for base, table in ((plasTeX.IgnoreCommand, _IGNORED), (Command, _SHOWN)):
         for arguments, names in table.items():
             _add(document, base, *names.split(), args=arguments)
@@ -324,20 +355,24 @@ def define(document: Document) -> None:
     _add(document, Subfigure, "subfigure")
     _add(document, Code, *_CODE)
     _add(document, CodeFile, "verbatiminput", "VerbatimInput", "lstinputlisting")
+    _add(document, ListingSettings, "lstset", "fvset", args="options:nox")
+    _add(document, ListingSettings, "lstdefinestyle", args="name:nox options:nox")
     _add(document, Verb, "verb", "lstinline")
     _add(document, Drawing, *_DRAWINGS)
-    _add(document, Comment, "comment", "lrbox", "filecontents", "filecontents*")
-    _add(document, Solution, "solution", "solutions", "tutorial", "editorial")
-    _add(document, ExcludeComment, "excludecomment", "excludeversion")
-    _add(document, NewEnviron, "NewEnviron", "RenewEnviron")
+    _add(document, Comment, hiding.COMMENT, "lrbox", "filecontents", "filecontents*")
+    _add(document, Solution, *hiding.SOLUTIONS)
+    _add(document, ExcludeComment, *hiding.EXCLUDERS)
+    _add(document, NewEnviron, *hiding.DEFINERS)
     _add(document, Example, "exmp", "exmpfile")
     _add(document, Problem, "problem")
     _add(document, WholeDocument, "document")
-    _add(document, Tutorial, "Tutorial")
+    _add(document, Tutorial, hiding.TUTORIAL)
     _add(document, Colour, "color")
     _add(document, Input, "input", "include", "subfile")
     _add(document, IfFileExists, "IfFileExists")
     _add(document, SetBox, "setbox")
+    _add(document, Loop, "loop")
+    _add(document, Constant, "constant")
     _add(document, Unless, "unless")
     _add(document, SkipToFi, "else", "or")
     _add(document, plasTeX.IgnoreCommand, "fi")

@@ -11,7 +11,7 @@ from typing import Any
 import plasTeX
 from plasTeX.Base.LaTeX import Accents, Arrays, FontSelection, Lists
 
-from judge.formats.statement.tex import commands
+from judge.formats.statement.tex import commands, hiding, listings
 from judge.formats.statement.tex.mathematics import Formula
 from judge.formats.statement.tree import Node, Part, as_blocks, is_block, item_number
 
@@ -50,7 +50,9 @@ _BREAK = Node("p")
 _UNREAD_NUMBERING = re.compile(r"\bresume\b|\blabel *=[^,]*?(?<![\\\w])\w|^[^=\\]*\w\w +[1aAiI]\b")
 # Text that a table puts into each row, as in `r@{.}l` and `>{$}c<{$}`.
 _COLUMN_TEXT = re.compile(r"[@!<>]\{ *[^\s\\{}~][^{}]*\}")
-_CODE_OPTIONS = r"(?:\[(?:\{[^{}]*\}|[^\]])*\])?(?:\{[\w+]+\})?"  # and minted's language
+_CODE_OPTIONS = (
+    r"(?:\[(?P<options>(?:\{[^{}]*\}|[^\]])*)\])?(?:\{[\w+]+\})?"  # and minted's language
+)
 
 
 def body(document: Any) -> Node:
@@ -136,9 +138,12 @@ class _Converter:
                 return [self._picture(_text(self._literally(given["name"])).strip())]
             case "uppercase":
                 return [one.upper() if isinstance(one, str) else one for one in self.parts(node)]
-            case "todo" | "pdfcomment":
-                self._document.fault(f"a \\{node.nodeName} is left out")
+            case name if name in hiding.NOTES:
+                self._document.fault(f"a \\{name} is left out")
                 return []
+            case "loop":
+                self._document.fault("a \\loop is not run, so its text is left out; write it out")
+                return [Node("gap", ["[a loop that cannot be shown]"])]
             case "obeylines":
                 self._document.fault("\\obeylines is not followed; end each line with \\\\")
                 return []
@@ -180,15 +185,25 @@ class _Converter:
         if isinstance(node, commands.Example):
             return [Node("example", [Node("pre", [side]) for side in node.sides])]
         if isinstance(node, commands.Code):
-            options = "" if name.startswith("verbatim") else _CODE_OPTIONS
-            text = re.sub(rf"{options}[ \t]*\n?", "", node.text, count=1).rstrip()
-            return [Node("pre", [textwrap.dedent(text) if name == "minted" else text])]
+            return [self._code(node)]
         if isinstance(node, commands.Drawing):
             self._document.fault(f"a {name} cannot be drawn; include it as a PNG or an SVG")
             return [Node("gap", ["[a drawing that cannot be shown]"])]
         if isinstance(node, commands.Solution):
             self._document.fault(f"the environment {name} is left out, as it may be secret")
         return []
+
+    def _code(self, node: Any) -> Node:
+        name, is_plain = node.nodeName, node.nodeName.startswith("verbatim")
+        head = re.match(rf"{'' if is_plain else _CODE_OPTIONS}[ \t]*\n?", node.text)
+        assert head
+        options = listings.parsed(node.options or head.groupdict().get("options") or "")
+        text = listings.chosen_lines(node.text[head.end() :], options)
+        if text is None or (self._document.cuts_listings and not is_plain):
+            advice = "choose its lines by number, in its own options"
+            self._document.fault(f"the code of a {name} is left out: {advice}")
+            return Node("gap", ["[code that cannot be shown]"])
+        return Node("pre", [(textwrap.dedent(text) if name == "minted" else text).rstrip()])
 
     def _list(self, node: Any) -> list[Part]:
         items, stray = [], []

@@ -68,11 +68,13 @@ class Definitions(Context):
 
 
 class Document(plasTeX.TeXDocument):
-    def __init__(self, fetch: Callable[[str], str | None]) -> None:
+    def __init__(self, fetch: Callable[[str], str | None], constants: dict[str, str]) -> None:
         """`fetch` gives the text of a file, or None if the statement may not read it."""
         super().__init__(context=Definitions(load=True))
         self.charsubs: list[str] = []  # `convert` makes the ligatures, since code has none
         self.fetch = fetch
+        self.constants = constants
+        self.cuts_listings = False  # by a setting or a style, which are not followed
         self.faults: list[str] = []
         self.commands = self.tokens = 0
         self._source: Any = None
@@ -135,7 +137,7 @@ class Reader(TeX):
                 depth += 1
             elif name in ("or", "else", "fi") and not depth:
                 return name
-            elif name == "fi":
+            elif name == "fi" or (name == "repeat" and depth):  # a loop's test ends so
                 depth -= 1
             previous = name
         self.ownerDocument.fault("an \\if has no \\fi, so all that follows it is hidden")

@@ -14,12 +14,6 @@ from judge.workflows.author.export import included, material, settings, solution
 from judge.workflows.author.export.data import Data, Files, dump, plain_name, subtasks
 from judge.workflows.author.export.programs import Programs, Wrapper, by_group, template
 
-# A statement with one of these is no part of a booklet, or hides notes in a way that Kattis lacks.
-_FOREIGN_TEX = re.compile(
-    r"(?m)^(?:[^%\\\n]|\\.)*?\\(?:begin\s*\{(?:problem|document|comment|solutions?|tutorial"
-    r"|editorial)\}|(?:exclude(?:comment|version)|NewEnviron|todo|pdfcomment|Tutorial)\b)"
-)
-
 
 def files(
     prepared: PreparedProblem, dest: Path, legacy: bool, notes: list[str], progress: Progress
@@ -122,7 +116,7 @@ def _as_tex(problem: Problem, path: Path, notes: list[str]) -> tuple[str, dict[s
     text, is_tex = read_text(path), path.suffix.lower() == ".tex"
     found = statement.of(problem)
     sources = [text, *(read_text(path.parent / name) for name in found.included)]
-    is_kept = is_tex and not any(map(_FOREIGN_TEX.search, sources))
+    is_kept = is_tex and not any(map(_is_foreign, sources))
     if not found.is_readable and not is_kept:
         raise UsageError(found.faults[0], path)
     if statement.NOT_UTF8 in found.faults:
@@ -146,6 +140,16 @@ def _as_tex(problem: Problem, path: Path, notes: list[str]) -> tuple[str, dict[s
         notes.append("the statement is rewritten without its own macros; look it over")
     notes += [f"in the statement, {fault}" for fault in found.faults if fault != statement.NOT_UTF8]
     return to_tex.write(found, names), files
+
+
+def _is_foreign(tex: str) -> bool:
+    """Whether it is no part of a booklet, or hides notes in a way that Kattis lacks."""
+    from judge.formats.statement.tex import hiding
+
+    environments = "|".join(("problem", "document", *hiding.ENVIRONMENTS))
+    commands = "|".join(hiding.COMMANDS)
+    use = rf"\\(?:begin\s*\{{(?:{environments})\}}|(?:{commands})\b)"
+    return bool(re.search(rf"(?m)^(?:[^%\\\n]|\\.)*?{use}", tex))
 
 
 def _folder(report: Report, legacy: bool) -> str:
