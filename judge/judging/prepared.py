@@ -125,11 +125,14 @@ class PreparedProblem:
         """Finds a language's compiler or interpreter. Raises Unsupported if there is none."""
         return toolchain.find(language, refresh)
 
-    def gather(self, program: Program) -> Solution:
+    def gather(self, program: Program | Solution) -> Solution:
         """Reads a file or a folder, and the files that it uses, into a `Solution`.
 
-        One of a package's own solutions is read with the settings that the package gives it.
+        One of a package's own solutions is read with the settings that the package gives it. A
+        solution that has been read already, as a stored one has, is returned as it is.
         """
+        if isinstance(program, Solution):
+            return program
         if not program.path.exists():
             raise UsageError("no such file; check the path", program.path)
         if self.problem.path.is_dir():

@@ -1,7 +1,7 @@
 """Shows the result of `explain`."""
 
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, NamedTuple
 
 from judge.model import CaseResult, Report, Verdict
 from judge.report import checks, failure, screen, submission, worst_case
@@ -14,10 +14,30 @@ _GROWTH_NAMES = {1: "linear", 2: "quadratic", 3: "cubic"}
 _PLOTTED_POINTS = 6
 
 
+class Projection(NamedTuple):
+    size: float
+    time: float
+    text: str  # the time, as exactly as it is known
+    note: str
+
+
 def lines(found: Explanation, saved: Saved | None = None) -> Iterator[Line]:
-    report = found.report
-    yield submission.heading(report)
+    yield submission.heading(found.report)
     yield []
+    yield from before_growth(found)
+    if found.growth:
+        yield []
+        yield from growth_heading(found.growth)
+        yield from _bars(found.growth, projection(found))
+    yield from after_growth(found)
+    yield []
+    yield from worst_case.saving(found, saved)
+    yield from worst_case.conclusion(found)
+
+
+def before_growth(found: Explanation) -> Iterator[Line]:
+    """Says how it did on the cases, and on the largest inputs."""
+    report = found.report
     if not (found.growth or found.outcomes):
         yield from failure.explanation(report)
     elif found.slowest:
@@ -30,9 +50,12 @@ def lines(found: Explanation, saved: Saved | None = None) -> Iterator[Line]:
             yield from failure.explanation(report)
         yield from [[]] if found.outcomes else []
     yield from worst_case.lines(found)
+
+
+def after_growth(found: Explanation) -> Iterator[Line]:
+    """Gives the hot lines, what the debug build found, and how other languages did."""
+    report = found.report
     if found.growth:
-        yield []
-        yield from _growth(found.growth, found)
         yield []
         yield from screen.prose([("Where    ", "bold"), found.profile.method])
         rows: list[list[Cell]] = [
@@ -49,9 +72,6 @@ def lines(found: Explanation, saved: Saved | None = None) -> Iterator[Line]:
         if other.verdict is Verdict.AC and found.worst and found.worst.attack:
             text = f"Other keys may collide there; search with --language {other.language}."
             yield ["  ", (text, "dim")]
-    yield []
-    yield from worst_case.saving(found, saved)
-    yield from worst_case.conclusion(found)
 
 
 def as_json(found: Explanation, saved: Saved | None = None) -> dict[str, Any]:
@@ -90,8 +110,8 @@ def _how_far(case: CaseResult) -> str:
     return f"on {case.name} it needs {more}{screen.seconds(case.cpu_time)}, {against} the limit"
 
 
-def _growth(growth: Growth, found: Explanation) -> Iterator[Line]:
-    """Yields the exponent, a bar for each of the largest sizes, and any projection."""
+def growth_heading(growth: Growth) -> Iterator[Line]:
+    """Gives the exponent, or says why there is none."""
     fit, title = growth.fit, ("Growth   ", "bold")
     if fit.exponent is None:
         yield from screen.prose([title, f"the fit is too poor to tell: {fit.why_not}"])
@@ -108,25 +128,36 @@ def _growth(growth: Growth, found: Explanation) -> Iterator[Line]:
             (f" ({name})" if name else ""),
             startup,
         ]
-    points = fit.points[-_PLOTTED_POINTS:]
-    if growth.remark and points:
+    if growth.remark and fit.points:
         yield ["  ", (growth.remark, "dim")]
+
+
+def projection(found: Explanation) -> Projection | None:
+    """Returns the time that the growth predicts for the worst case, or else for the slowest."""
+    if not (growth := found.growth):
+        return None
+    if growth.largest and (time := found.projected_worst):
+        note = "a projection, for the worst case"
+        return Projection(growth.largest, time, worst_case.roughly(time), note)
+    if growth.largest or not (found.slowest and growth.size):
+        return None
+    time, note = (
+        growth.fit.time_at(growth.size),
+        f"a projection, for the size of {found.slowest.name}",
+    )
+    return Projection(growth.size, time, screen.seconds(time), note) if time else None
+
+
+def _bars(growth: Growth, projected: Projection | None) -> Iterator[Line]:
+    """Yields a bar for each of the largest sizes, and any projection."""
+    points = growth.fit.points[-_PLOTTED_POINTS:]
     top = max((time for _, time in points), default=1)
     rows: list[list[Cell]] = [
         [f"{size:,.0f}", screen.seconds(time), (screen.bar(time / top, 24), "cyan")]
         for size, time in points
     ]
-    if growth.largest and (projected := found.projected_worst):
-        note = ("a projection, for the worst case", "yellow")
-        rows.append([f"{growth.largest:,.0f}", f"~{worst_case.roughly(projected)}", note])
-    elif (
-        not growth.largest
-        and found.slowest
-        and growth.size
-        and (projected := fit.time_at(growth.size))
-    ):
-        note = (f"a projection, for the size of {found.slowest.name}", "yellow")
-        rows.append([f"{growth.size:,.0f}", f"~{screen.seconds(projected)}", note])
+    if projected:
+        rows.append([f"{projected.size:,.0f}", f"~{projected.text}", (projected.note, "yellow")])
     yield from screen.table(rows, right=(0, 1))
 
 

@@ -57,6 +57,26 @@ _UNVALIDATED = "Unvalidated: with no validator, check that the statement allows 
 
 
 def lines(find: Find, saved: Path | None) -> Iterator[Line]:
+    yield from remarks(find)
+    if not (shrunk := find.shrunk):
+        return
+    given, _, _, result, why_no_answer = shrunk.failure
+    for title, start in texts(find).items():
+        yield from failure.section(title, start)
+    yield from failure.fault(result)
+    yield from failure.aftermath(result)
+    if hints := result.message.partition("\n")[2]:
+        yield []
+        for hint in failure.excerpt(hints, indent=""):
+            yield from screen.prose(hint)
+    yield []
+    if find.search.counterexample or saved or given.size < find.case_size:
+        yield from _saving(saved, why_no_answer)
+    yield [screen.verdict(result.verdict), "  ", result.message.partition("\n")[0]]
+
+
+def remarks(find: Find) -> Iterator[Line]:
+    """Says what was tried, what was found, and what went unchecked."""
     if not (shrunk := find.shrunk):
         yield from _cases_passed(find.cases) if find.cases else _what_was_tried(find.search)
         yield from _gaps(find)
@@ -65,7 +85,7 @@ def lines(find: Find, saved: Path | None) -> Iterator[Line]:
         if find.advice:
             yield [("`judge explain` tries the largest inputs against the limits.", "dim")]
         return
-    given, answer, output, result, why_no_answer = shrunk.failure
+    given, _, _, result, why_no_answer = shrunk.failure
     found = find.search.counterexample
     yield from _summary(find, given.size)
     if found and found.variation:
@@ -79,24 +99,18 @@ def lines(find: Find, saved: Path | None) -> Iterator[Line]:
     if why_no_answer and result.verdict is Verdict.WA and find.checks is Checks.CHECKER:
         yield [(_MAY_NEED_ANSWER, "yellow")]
     yield from _gaps(find)
-    yield from failure.section("Input", _start(given))
-    if not why_no_answer:
-        yield from failure.section("Answer", _start(answer))
-    yield from failure.section("Output", _start(output))
-    yield from failure.fault(result)
-    yield from failure.aftermath(result)
-    if hints := result.message.partition("\n")[2]:
-        yield []
-        for hint in failure.excerpt(hints, indent=""):
-            yield from screen.prose(hint)
-    if found and not find.validated and shrunk.uncut.content() != given.content():
-        yield from failure.section(
-            "The generator's own smallest failing input", _start(shrunk.uncut)
-        )
-    yield []
-    if found or saved or given.size < find.case_size:
-        yield from _saving(saved, why_no_answer)
-    yield [screen.verdict(result.verdict), "  ", result.message.partition("\n")[0]]
+
+
+def texts(find: Find) -> dict[str, str]:
+    """Returns the starts of the failure's input, answer and output, by their titles."""
+    if not (shrunk := find.shrunk):
+        return {}
+    given, answer, output, _, why_no_answer = shrunk.failure
+    blobs = {"Input": given, **({} if why_no_answer else {"Answer": answer}), "Output": output}
+    is_unvalidated = find.search.counterexample and not find.validated
+    if is_unvalidated and shrunk.uncut.content() != given.content():
+        blobs["The generator's own smallest failing input"] = shrunk.uncut
+    return {title: _start(blob) for title, blob in blobs.items()}
 
 
 def _summary(find: Find, size: int) -> Iterator[Line]:
@@ -200,7 +214,7 @@ def compile_error_as_json(message: str) -> dict[str, Any]:
 
 
 def _start(blob: Blob) -> str:
-    return text.decode_output(blob.read(0, _SHOWN_BYTES))
+    return text.decode_output(blob.read(0, _SHOWN_BYTES)) + "…" * (blob.size > _SHOWN_BYTES)
 
 
 def _whole(blob: Blob) -> str:

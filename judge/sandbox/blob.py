@@ -27,6 +27,10 @@ class Blob:
     def __del__(self) -> None:
         os.close(self.descriptor)
 
+    def __reduce__(self) -> tuple[object, tuple[bytes]]:
+        """A descriptor means nothing to another process, so a pickle holds the content."""
+        return Blob.of, (self.content(),)
+
     @classmethod
     def empty(cls) -> Blob:
         """Makes a writable file with no name. On Linux it is in memory."""

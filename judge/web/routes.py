@@ -17,6 +17,7 @@ from judge.web.pages import (
     submissions,
     tasks,
     teams,
+    why,
 )
 from judge.web.site import Endpoint, Role
 
@@ -48,6 +49,8 @@ ALONE = [
     *_BOTH,
     Endpoint("GET", "/history", ADMIN, history.listing),
     Endpoint("GET", "/history/{number}", ADMIN, history.show),
+    Endpoint("POST", "/history/{number}/{tool}", ADMIN, why.start),
+    Endpoint("POST", "/tasks/{task}/save", ADMIN, why.save, is_slow=True),
 ]
 
 CONTEST = [

@@ -27,4 +27,6 @@ def show(visit: Visit) -> Response:
     again = f"result={number}" if isinstance(solution, Solution) else ""
     entry = kept.entry(number)
     page = {"submission": None, "again": again, "of_other_cases": entry.is_of_other_cases}
-    return result_page(visit, report.problem, report, files, judged_by=entry.state, **page)
+    return result_page(
+        visit, report.problem, report, files, entry.state, number, report.language, **page
+    )

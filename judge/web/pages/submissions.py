@@ -5,15 +5,16 @@ from typing import Any
 
 from starlette.responses import Response
 
-from judge.model import Report
+from judge.model import Fault, Problem, Report, Verdict
 from judge.report import export, feedback
-from judge.text import decode
+from judge.report.source import Listing, listings
+from judge.web.diagnoses import faults_of
+from judge.web.pages import why
 from judge.web.pages.render import attachment, render
 from judge.web.site import Visit, parse_id
 from judge.workflows.contest.upload import own_files
 
 _PAGE = 100
-_SOURCE_LINES = 3000
 
 
 def listing(visit: Visit) -> Response:
@@ -37,6 +38,8 @@ def show(visit: Visit) -> Response:
         contest.store.history.report(judgement.id) if judgement else None,
         own_files(contest.store.solution(submission)),
         judged_by=judgement.problem_digest if judgement else "",
+        number=judgement.id if judgement else 0,
+        language=submission.language,
         of_other_cases=False,
         submission=submission,
         live=live,
@@ -57,17 +60,19 @@ def result_page(
     whole: Report | None,
     files: Mapping[str, bytes],
     judged_by: str,
+    number: int,
+    language: str,
     **values: Any,
 ) -> Response:
-    """`judged_by` is the digest that the problem had then. Its files are shown only if it holds."""
+    """Shows a result, which has this `number` in the history.
+
+    `judged_by` is the digest that the problem had then. Its files are shown only if it holds.
+    """
     report, problem = whole and visit.view.report(whole), visit.view.problems.get(id)
     has_failure = bool(problem and report and (report.failure or report.failed_sample))
     is_outdated = has_failure and not visit.contest.catalog.has_digest(id, judged_by)
     samples = feedback.failed_samples(problem, report) if problem and report else []
-    texts = {name: decode(text) for name, text in files.items()}
-    lines = {
-        name: text.replace("\r\n", "\n").rstrip("\n").split("\n") for name, text in texts.items()
-    }
+    further = why.page_values(visit, number, report) if visit.contest.is_alone else None
     return render(
         visit,
         "submission.html",
@@ -76,10 +81,30 @@ def result_page(
         inputs={sample.result.name: sample.input for sample in samples if not is_outdated},
         is_outdated=is_outdated,
         case_names={case.name for case in problem.cases} if problem else (),
-        sources=lines,
-        most_lines=_SOURCE_LINES // max(len(files), 1),
+        sources=_sources(
+            visit, problem, files, language, report, further["faults"] if further else []
+        ),
+        why=further,
         **values,
     )
+
+
+def _sources(
+    visit: Visit,
+    problem: Problem | None,
+    files: Mapping[str, bytes],
+    language: str,
+    report: Report | None,
+    found: list[Fault],
+) -> list[Listing]:
+    """`report` is the viewer's own, so a secret case marks no line for an outsider."""
+    faults = [*faults_of(report.failed_sample, report.failure), *found] if report else []
+    message = report.message if report and report.verdict is Verdict.CE else ""
+    known, has_driver = (
+        visit.contest.catalog.languages.get(language),
+        not problem or problem.drivers,
+    )
+    return listings(files, known, faults, message, bool(has_driver))
 
 
 def page_of(visit: Visit, rows: list[Any]) -> dict[str, Any]:

@@ -12,7 +12,7 @@ from judge.judging.events import Progress, Stage, Step, silent
 from judge.judging.prepared import PreparedProblem
 from judge.judging.submission import check_cases
 from judge.judging.variants import Variant
-from judge.model import Case, Program, Verdict, case_names
+from judge.model import Case, Program, Solution, Verdict, case_names
 from judge.search.constants import constants_of
 from judge.search.draft import no_inputs_error
 from judge.search.oracle import Checks, Failure, Oracle, oracle_for
@@ -49,7 +49,7 @@ class Find(NamedTuple):
 
 
 def stress(
-    prepared: PreparedProblem, program: Program, plan: Plan, progress: Progress = silent
+    prepared: PreparedProblem, program: Program | Solution, plan: Plan, progress: Progress = silent
 ) -> Find:
     """Raises CompileError, and UsageError if the problem cannot make inputs."""
     inputs = Inputs(prepared, plan.group, _STEM)
@@ -61,7 +61,7 @@ def stress(
 
 def stress_cases(
     prepared: PreparedProblem,
-    program: Program,
+    program: Program | Solution,
     cases: list[Case],
     plan: Plan,
     progress: Progress = silent,
@@ -92,7 +92,7 @@ class _Session:
     """One built solution, under one plan."""
 
     def __init__(
-        self, prepared: PreparedProblem, program: Program, plan: Plan, progress: Progress
+        self, prepared: PreparedProblem, program: Program | Solution, plan: Plan, progress: Progress
     ) -> None:
         self._prepared, self._plan, self._progress = prepared, plan, progress
         self._problem, self._tools = prepared.problem, ProblemTools(prepared)
@@ -102,12 +102,17 @@ class _Session:
         prepared.build_referees()
         self._doubt_reference(program)
 
-    def _doubt_reference(self, program: Program) -> None:
+    def _doubt_reference(self, program: Program | Solution) -> None:
         """A brute force that is wrong on a sample stops the search. A named one gets a note."""
         if not self._reference or self._problem.interactor:
             return
         built = self._prepared.tool(self._reference, "reference")
-        if self._reference.path.resolve() == program.path.resolve():
+        if isinstance(program, Solution):
+            files = self._prepared.gather(self._reference).files
+            is_itself = list(files.values()) == list(program.files.values())
+        else:
+            is_itself = self._reference.path.resolve() == program.path.resolve()
+        if is_itself:
             warn(f"note: {built.name} is the reference too, so it is compared with itself")
         if self._problem.authoring.reference and (wrong := self._tools.wrong_case(built)):
             warn(f"note: the reference {built.name} {wrong}")

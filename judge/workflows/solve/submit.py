@@ -6,7 +6,8 @@ from judge.judging.events import Progress, Stage, silent
 from judge.judging.manifest import Manifest
 from judge.judging.prepared import PreparedProblem
 from judge.judging.submission import DEFAULTS, Options
-from judge.model import Case, Program, Report, Solution
+from judge.judging.variants import Variant
+from judge.model import Case, Program, Report, Solution, Verdict
 from judge.store.history import OTHER_CASES
 from judge.store.recorder import Recorder
 
@@ -47,6 +48,18 @@ def try_cases(
     report = prepared.using(problem.only(cases)).judge(solution, options, progress)
     report = _with_failed_test(prepared, solution, report, progress)
     return report._replace(score=None, total_cases=len(problem.cases))
+
+
+def with_checks(
+    prepared: PreparedProblem, solution: Solution, suspects: list[Case], progress: Progress
+) -> Report:
+    """Judges the debug build on the `suspects` and, if it passes those, on all the cases."""
+    problem, options = prepared.problem, Options(variant=Variant.DEBUG)
+    for tried in [problem.only(suspects), problem] if suspects else [problem]:
+        report = prepared.using(tried).judge(solution, options, progress)
+        if report.verdict is not Verdict.AC:
+            break
+    return _with_failed_test(prepared, solution, report, progress)._replace(score=None)
 
 
 def _with_failed_test(

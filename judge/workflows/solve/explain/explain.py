@@ -74,7 +74,7 @@ class Explanation(NamedTuple):
 
 def explain(
     prepared: PreparedProblem,
-    program: Program,
+    program: Program | Solution,
     budget: float,
     progress: Progress = silent,
     size: int | None = None,
@@ -193,7 +193,7 @@ def _to_explain(found: Explanation, problem: Problem) -> Trial | None:
 
 def _alternatives(
     prepared: PreparedProblem,
-    program: Program,
+    program: Program | Solution,
     found: Explanation,
     deadline: float,
     progress: Progress,
@@ -203,7 +203,8 @@ def _alternatives(
     def enough(result: CaseResult) -> bool:
         return result.verdict is not Verdict.AC or time.monotonic() > deadline
 
-    for language in prepared.languages.for_file(program.path.name):
+    name = program.name if isinstance(program, Solution) else program.path.name
+    for language in prepared.languages.for_file(name):
         if found.verdict is not Verdict.TLE or language.name == found.report.language:
             continue
         if language not in prepared.allowed:
