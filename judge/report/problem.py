@@ -111,6 +111,11 @@ def start(problem: Problem, path: Path | None) -> str:
     return decode_output(file.read(0, SHOWN)) + "…" * (file.size > SHOWN)
 
 
+def is_only_start(text: str) -> bool:
+    """Whether `start` cut the file of this text short."""
+    return text.endswith("…") and len(text.encode(errors="replace")) > SHOWN
+
+
 def show(problem: Problem, languages: list[str]) -> None:
     """`languages` are those that it allows, or none if it allows all."""
     time = "derived from the accepted solutions" if problem.timing else f"{problem.limits.time:g} s"

@@ -46,6 +46,8 @@ def test_samples_are_downloaded_whole_and_as_a_run_gets_them(ws):
             assert ann.get(f"/problems/t/samples/{name}").text == text
         assert ann.get("/problems/t/samples/hidden.in").status_code == 404
         assert ann.get("/problems/t").text.count("This is only the start") == 1
+        assert ann.verdict(ann.submit("print(len(open(0).read()) + 1)")) == "WA"
+        assert "The start of the input" in ann.get("/submissions/1").text
 
 
 def test_of_an_interactive_sample_only_the_dialogue_is_downloaded(ws):

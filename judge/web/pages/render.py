@@ -19,6 +19,7 @@ from judge.errors import UsageError, warn
 from judge.model import Verdict
 from judge.names import count_text
 from judge.report import failure, page, submission
+from judge.report.problem import is_only_start
 from judge.store.history import StoreError
 from judge.web.pages import unread
 from judge.web.site import Role, Visit
@@ -36,7 +37,7 @@ def templates() -> jinja2.Environment:
     environment.auto_reload = False
     environment.filters |= {"moment": _time_element, "span": _countdown, "sentence": _sentence}
     environment.filters |= {"summary": submission.summary, "about_test": failure.about_test}
-    environment.tests |= {"short": failure.is_short}
+    environment.tests |= {"only_start": is_only_start, "short": failure.is_short}
     environment.filters |= {"counted": count_text, "date": _date_element, "percent": _percent}
     environment.globals |= {"never": math.inf, "zip": zip, "verdicts": list(Verdict)}
     environment.globals |= {"new_token": secrets.token_urlsafe}
