@@ -80,7 +80,7 @@ def test_a_statement_gives_out_the_files_that_it_links_but_none_of_the_jurys(ws)
     write_set(ws)
     with serving(ws, "cup", passwords=make_accounts(ws, "ann")) as server:
         ann = server.client("ann")
-        statement = ann.get("/problems/t").text.partition("<article>")[2].partition("<h2>")[0]
+        statement = ann.get("/problems/t").text.partition("<article")[2].partition("<h2>")[0]
         links = {text: to for to, text in re.findall(r'<a href="([^"]*)">(\w+)</a>', statement)}
         assert links.pop("site") == "https://example.org/a" and links.pop("board") == "/scoreboard"
         got = {text: ann.get(to).text for text, to in links.items()}
