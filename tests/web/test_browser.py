@@ -51,7 +51,7 @@ def test_alone(ws, visit):
         click(page, "Problems")
         click(page, "Sum")
         expect(page.locator("math msup")).to_have_text("1018")
-        expect(page.locator("article")).to_contain_text("<script>alert(1)</script>")
+        expect(page.locator("article")).to_contain_text("<img src=x onerror=alert(2)>")
 
         paste(page, "a, b = map(int, input().split())\nprint(b // a)")
         page.get_by_text("Run it on your own input").click()
