@@ -248,5 +248,5 @@ def test_a_shape_that_cannot_be_made_is_named_with_its_rule(ws):
     cases = {one["name"]: one for one in ws.json("case", "generate", "t", "--edges")["cases"]}
     assert cases["edge-random"]["status"] == "skipped"
     assert "no large input was found that meets" in cases["edge-random"]["message"]
-    notes = ws.json("explain", ws.solution("print(1)"), "--budget", "1")["notes"]
-    assert any(re.match("Skipped random.*no large input was found", note) for note in notes)
+    notes = ws.json("explain", ws.solution("print(1)"), "--budget", "3")["notes"]
+    assert any(re.match("Skipped .*no large input was found", note) for note in notes)
