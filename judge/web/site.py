@@ -55,7 +55,7 @@ class Site:
         self.tasks = Tasks()
         self.stopping = threading.Event()
         self.sheets: dict[str, FilledSheet] = {}  # the last that each admin has had filled
-        # The files of each admin's case editor while it asks a question, with their token.
+        # The files of each admin's form for a case while it is shown again, with their token.
         self.case_uploads: dict[str, tuple[str, dict[str, list[tuple[str, bytes]]]]] = {}
         self.handouts: dict[tuple[str, str], list[Login]] = {}  # passwords yet to be shown
 

@@ -33,9 +33,7 @@ class Task:
         self.id = secrets.token_hex(8)  # a page from before a restart must name no new task
         self.owner, self.order, self.page = owner, order, page(self.id)
         self.is_teams, self.started = is_teams, time.monotonic()
-        self.size = (
-            self._size_of(order) + _THREAD_BYTES * is_teams
-        )  # its share of the teams' memory
+        self.size = self._size_of(order) + _THREAD_BYTES * is_teams  # of the teams' memory
         self.status = Status()  # the work reports its progress to this
         self.notes: list[str] = []  # what a command would print on standard error
         self.outcome: Any = None
@@ -49,7 +47,7 @@ class Task:
     def is_running(self) -> bool:
         return not self._ended.is_set()
 
-    def wait(self, seconds: float) -> None:
+    def wait(self, seconds: float | None) -> None:
         self._ended.wait(seconds)
 
     def on_stop(self, interrupt: Callable[[], object]) -> None:

@@ -30,7 +30,7 @@ def test_a_repeat_is_one_try_and_anything_else_is_another(ws, logins):
         assert send(bo, token) == "/submissions/4"
         assert [send(bo, ""), send(bo, "")] == ["/submissions/5", "/submissions/6"]
         files = [{"files": ("a.py", text)} for text in (ADD, ADD, "print(5)")]
-        assert [send(bo, token, files=one)[-1] for one in files] == ["7", "7", "8"]
+        assert [send(bo, token, "", files=one)[-1] for one in files] == ["7", "7", "8"]
         with ThreadPoolExecutor(4) as pool:  # an admin's requests do not wait for each other
             assert set(pool.map(send, [admin] * 4, [token] * 4)) == {"/submissions/9"}
     with serving(ws, "cup", passwords=logins) as server:

@@ -63,6 +63,23 @@ def test_only_a_whole_run_of_this_problem_is_its_last_verdict(ws):
     assert "--cases" in ws.run("history", "--show", 2).stderr
 
 
+def test_an_ac_by_other_limits_or_cases_says_so(ws):
+    def marked(number):
+        pages = owner.get(f"/history/{number}"), owner.get("/")
+        return ["by other cases or limits" in page.text for page in pages]
+
+    ws.submit(ADD, "a.py", "--time-limit", 77)
+    with serving(ws) as server:
+        owner = server.owner()
+        assert marked(1) == [True, True] and "limits were 77 s" in owner.get("/history/1").text
+        ws.submit(ADD)
+        assert marked(2) == [False, False]
+        ws.case("new", "1 1\n", "2\n")
+        assert marked(2) == [True, True]
+        (ws.path / "problems/t.yaml").rename(ws.path / "problems/u.yaml")
+        assert marked(2) == [False, False]
+
+
 def test_a_picture_that_is_added_late_to_tex_appears(ws):
     ws.case(), ws.spec("statement: t.tex")
     ws.write("problems/t.tex", r"\graphicspath{{art/}} See \includegraphics{map}.")

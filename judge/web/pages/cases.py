@@ -1,8 +1,10 @@
 """The pages on which the owner or the jury sees, adds, edits and removes a problem's cases.
 
-After the reveal, a team may read them too.
+After the reveal, a team may read them too. The editor's form names the version of the case that it
+showed. A request that names none is a script's, which cannot answer a question and is asked none.
 """
 
+import contextlib
 import secrets
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -41,18 +43,20 @@ def listing(visit: Visit, status: int = 200, **values: Any) -> Response:
     found = _with_secrets(visit)
     cases = list(map(described.case_json, found.cases))
     page = {"problem": found, "cases": cases, "done": visit.query("done"), "here": _url(found)}
-    return render(visit, "cases.html", status, **page | values)
+    return render(visit, "cases.html", status, **page | _hold_files(visit) | values)
 
 
 def add(visit: Visit) -> Response:
     found = problem(visit)
     try:
+        _take_held_files(visit)
         if not (given := _given(visit, "input")):
             raise UsageError("type the input, or choose its file")
         name, group = visit.field("name").strip(), visit.field("group")
         added = add_case(_prepared(visit), name, group, given, _given(visit, "answer"))
     except UsageError as error:
         return show_again(listing, visit, error)
+    visit.site.case_uploads.pop(visit.view.viewer.id, None)
     return redirect(f"{_url(found)}/{quote(added.name)}?done=added")
 
 
@@ -70,7 +74,7 @@ def change(visit: Visit) -> Response:
     except UsageError as error:  # its spec was saved with a mistake meanwhile
         found = _prepared(visit).problem
         return _editor(visit, found, _case(visit, found), 400, error=str(error))
-    if not any(case.name == visit.path_part("case") for case in found.cases):
+    if _seen(visit) and not any(case.name == visit.path_part("case") for case in found.cases):
         return _gone(visit, found)
     case = _case(visit, found)
     try:
@@ -98,7 +102,8 @@ def _save(visit: Visit, found: Problem, case: Case) -> Response:
 
 def _remove(visit: Visit, found: Problem, case: Case) -> Response:
     """The editor's button sends `remove=ask`. Only the answer to its question removes the case."""
-    doubts = removal_doubts(found, case, _seen(visit))
+    seen = _seen(visit)
+    doubts = removal_doubts(found, case, seen) if seen else []
     if visit.field("remove") == "ask":
         _take_held_files(visit)
         raise Unconfirmed(doubts)
@@ -111,6 +116,8 @@ def _gone(visit: Visit, found: Problem) -> Response:
     """Answers the form of a case that no longer exists. Its text moves to the form for adding."""
     if visit.field("remove"):
         return redirect(f"{_url(found)}?done=removed")
+    with contextlib.suppress(UsageError):  # the error below matters more than a lost file
+        _take_held_files(visit)
     visit.fields |= {"name": visit.path_part("case"), "group": ""}
     error = "this case has been removed or renamed, so nothing was saved; you can add it again"
     return listing(visit, 404, error=error)
@@ -127,25 +134,23 @@ def _editor(visit: Visit, found: Problem, case: Case, status: int = 200, **value
         "contents": {name: _case_file(blob) for name, blob in saved.items()},
         "seen": seen,
         "changed": [name for name in saved if getattr(seen, name, "") != getattr(now, name, "")],
-        "chosen": {field: files[0][0] for field, files in visit.files.items()},
-        "held": _hold_files(visit),
         "done": visit.query("done"),
         "note": answer_note(found, case.input, case.answer) if is_admin else "",
         "doubts": None,
     }
-    return render(visit, "case.html", status, **page | values)
+    return render(visit, "case.html", status, **page | _hold_files(visit) | values)
 
 
-def _hold_files(visit: Visit) -> str:
+def _hold_files(visit: Visit) -> dict[str, Any]:
     """Keeps the uploads of a form that is shown again, since a browser forgets them.
 
-    Returns the token by which the form gets them back. An admin has one form's files held.
+    Gives the page their names, and the token by which the form gets them back. An admin has one
+    form's files held.
     """
-    if not visit.files:
-        return ""
     token = secrets.token_hex(8)
-    visit.site.case_uploads[visit.view.viewer.id] = token, visit.files
-    return token
+    if visit.files:
+        visit.site.case_uploads[visit.view.viewer.id] = token, visit.files
+    return {"chosen": {field: files[0][0] for field, files in visit.files.items()}, "held": token}
 
 
 def _take_held_files(visit: Visit) -> None:

@@ -28,7 +28,13 @@ def listing(visit: Visit) -> Response:
         contest.catalog.list_workspace()
         visit.view = view = contest.view(view.viewer)
         last = {id: contest.store.history.last_own(one) for id, one in view.problems.items()}
-        return render(visit, "workspace.html", last=last, faults=contest.catalog.faults)
+        outdated = {
+            id
+            for id, entry in last.items()
+            if entry and not contest.catalog.listed_has_digest(view.problems[id], entry.state)
+        }
+        faults = contest.catalog.faults
+        return render(visit, "workspace.html", last=last, outdated=outdated, faults=faults)
     best = marks.best(view, [one for one in view.own if view.counts(one) or view.viewer.admin])
     return render(visit, "problems.html", best=best, recent=view.own[:_RECENT])
 
@@ -48,13 +54,13 @@ def problem(visit: Visit) -> Problem:
     return contest.catalog.last_good(id).prepared.problem
 
 
-def show(visit: Visit, status: int = 200, **values: Any) -> Response:
+def show(visit: Visit, status: int = 200, run_id: str = "", **values: Any) -> Response:
     if _is_early(visit):
         return render(visit, "early.html", 404)
     found, view = problem(visit), visit.view
     if earlier := _solution_to_edit(visit):
         visit.fields |= {"code": _first_source(own_files(earlier)), "language": earlier.language}
-    last_run = run.page_values(visit, found)
+    last_run = run.page_values(visit, found, run_id or visit.query("run"))
     languages = visit.contest.catalog.languages_of([found])
     only = list(languages) if len(languages) == 1 else []
     likely = [visit.field("language"), *(one.language for one in view.own), *only]
@@ -112,12 +118,22 @@ def submit(visit: Visit) -> Response:
 
 
 def start_run(visit: Visit) -> Response:
+    """A page is sent on to follow the run. The jury's script gets the result as its reply."""
     found = problem(visit)
+    is_awaited = visit.view.viewer.admin and not _is_from_page(visit)
     try:
         with visit.rate_limited(visit.site.test_runs):
-            return redirect(run.start(visit, found, _upload(visit)).page)
+            task = run.start(visit, found, _upload(visit), is_awaited)
     except (UsageError, HTTPException) as error:
         return show_again(show, visit, error)
+    if not is_awaited:
+        return redirect(task.page)
+    return show(visit, run.status_of(task), task.id)
+
+
+def _is_from_page(visit: Visit) -> bool:
+    """The page's form has a token. A request without one is a script's, and is asked nothing."""
+    return "token" in visit.fields
 
 
 def _is_early(visit: Visit) -> bool:
@@ -125,17 +141,27 @@ def _is_early(visit: Visit) -> bool:
 
 
 def _upload(visit: Visit) -> Upload:
-    """Reads the form. Uploaded files win over those of an earlier run, and over pasted code.
+    """Reads the form. Uploaded files win over those of an earlier run.
 
+    A page that sends both files and other code is refused, since either may be the one meant.
     For files, the chosen language counts only if one of them has an extension of that language.
     """
     language = visit.contest.catalog.languages.get(visit.field("language"))
     if files := visit.files.get("files") or run.kept_files(visit):
+        if _is_from_page(visit) and _has_other_code(visit, files):
+            advice = "empty the box and send the files, or send the box alone"
+            raise UsageError(f"there is code in the box, and there are files too; {advice}")
         fits = language and any(language.owns(name) for name, _ in files)
         return Upload(files, language.name if language and fits else None)
     if not language:
         raise UsageError("choose the language of the code")
     return Upload([(f"main{language.extensions[0]}", visit.field_bytes("code"))], language.name)
+
+
+def _has_other_code(visit: Visit, files: list[tuple[str, bytes]]) -> bool:
+    """Tells whether the box holds more than a copy of one of the files, as it does after a Run."""
+    code = visit.field("code").strip().splitlines()
+    return bool(code) and all(decode(text).strip().splitlines() != code for _, text in files)
 
 
 def _solution_to_edit(visit: Visit) -> Solution | None:

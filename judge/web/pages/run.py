@@ -11,7 +11,7 @@ from urllib.parse import quote
 from judge.batch.testrun import TestRun
 from judge.errors import UsageError
 from judge.judging.executor import Ticket
-from judge.model import Problem, Report, Solution
+from judge.model import Problem, Report, Solution, Verdict
 from judge.solutions.reference import brute_forces
 from judge.text import decode
 from judge.web.site import Visit
@@ -48,10 +48,11 @@ class Run(NamedTuple):
         return len(self.files) == 1
 
 
-def start(visit: Visit, problem: Problem, upload: Upload) -> Task:
+def start(visit: Visit, problem: Problem, upload: Upload, is_awaited: bool) -> Task:
     """Starts a run in place of the person's last one, unless that is the same and is still going.
 
-    The jury may have one going on each problem, and a team one in all.
+    The jury may have one going on each problem, and a team one in all. A run that `is_awaited` has
+    ended when this returns. It replaces none, so a script may start several at once.
     """
     id, contest, sender = problem.id, visit.contest, visit.view.viewer
     solution = contest.solution(visit.view, id, upload)
@@ -71,11 +72,18 @@ def start(visit: Visit, problem: Problem, upload: Upload) -> Task:
         task = tasks.start(Task(sender.id, order, page, is_teams=not sender.admin), work)
         for other in tasks.of(sender.id):
             is_here = isinstance(other.order, Run) and other.order.problem == id
-            if other is not task and (is_here or other.is_teams):
+            if other is not task and not is_awaited and (is_here or other.is_teams):
                 other.stop()
     if sender.admin:  # a team's wait would hold a thread that submissions need
-        task.wait(_QUICK)
+        task.wait(None if is_awaited else _QUICK)
     return task
+
+
+def status_of(task: Task) -> int:
+    """Returns the HTTP status by which a script learns whether its solution was run."""
+    if not task.outcome:
+        return 400
+    return {Verdict.CE: 400, Verdict.JE: 503}.get(task.outcome.verdict, 200)
 
 
 def kept_files(visit: Visit) -> list[tuple[str, bytes]]:
@@ -84,19 +92,19 @@ def kept_files(visit: Visit) -> list[tuple[str, bytes]]:
         return []
     if not (found := _find(visit, visit.field("kept"))):
         raise UsageError("the files of that run are no longer kept; choose them again")
-    if visit.field("code").strip():
-        advice = "untick the files, or empty the box"
-        raise UsageError(f"there is code in the box, and the files are ticked too; {advice}")
     return found[1].upload.files
 
 
-def page_values(visit: Visit, problem: Problem) -> dict[str, Any]:
-    """Gives the page the run that its address or its form names, and fills the form from that."""
-    if not (found := _find(visit, visit.query("run") or visit.field("kept"))):
-        return {"run": None, "kept": [], "run_is_lost": bool(visit.query("run"))}
+def page_values(visit: Visit, problem: Problem, id: str) -> dict[str, Any]:
+    """Gives the page the run with this id, and fills the form from that.
+
+    With no id, a refused form gets back the run whose files it asked for.
+    """
+    if not (found := _find(visit, id or visit.field("kept"))):
+        return {"run": None, "kept": [], "run_is_lost": bool(id)}
     task, order = found
     settings = visit.contest.catalog.last_good(problem.id).prepared.settings
-    if visit.query("run"):
+    if id:
         visit.fields |= {"input": order.input, "group": order.group, "debug": "1" * order.debug}
         visit.fields["language"] = order.solution.language
         if order.fits_the_box:

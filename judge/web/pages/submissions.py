@@ -68,11 +68,15 @@ def result_page(
 
     `judged_by` is the digest that the problem had then. Its files are shown only if it holds.
     """
-    report, problem = whole and visit.view.report(whole), visit.view.problems.get(id)
-    has_failure = bool(problem and report and (report.failure or report.failed_sample))
-    is_outdated = has_failure and not visit.contest.catalog.has_digest(id, judged_by)
+    contest, report = visit.contest, whole and visit.view.report(whole)
+    shows_cases = report and report.cases and (visit.view.shows_secrets or report.failed_sample)
+    is_current = not shows_cases or contest.catalog.has_digest(id, judged_by)
+    if contest.is_alone:  # that may have read the problem for the first time
+        visit.view = contest.view(visit.view.viewer)
+    problem = visit.view.problems.get(id)
+    is_outdated = bool(problem) and not is_current
     samples = feedback.failed_samples(problem, report) if problem and report else []
-    further = why.page_values(visit, number, report) if visit.contest.is_alone else None
+    further = why.page_values(visit, number, report) if contest.is_alone else None
     return render(
         visit,
         "submission.html",

@@ -6,6 +6,7 @@
 //   data-stays           beside data-draft: it is kept after that too
 //   data-shortcut        on a button: Ctrl+Enter presses it. Never give it to one that destroys
 //   data-editor          on a textarea: line numbers, Tab and kept indentation
+//   data-yields="NAMES"  on a checkbox that stands for files: using one of those fields unticks it
 "use strict";
 
 const all = (selector, within = document) => [...within.querySelectorAll(selector)];
@@ -228,12 +229,16 @@ document.addEventListener("submit", (event) => {
   withStorage(() => (form.id === "logout" ? dropAllDrafts() : noteSentDrafts(form)));
 });
 
+// Files that the server has kept from an earlier form give way to what is typed or chosen since.
+document.addEventListener("input", ({ target }) => {
+  for (const box of all(`[data-yields~="${target.name}"]`)) {
+    if (box.form === target.form) box.checked = false;
+  }
+});
+
 // Files are judged in place of the box's text, so the box is shut for as long as any are chosen.
 function followChosenFiles(chooser) {
-  const { code, language, kept } = chooser.form.elements; // `kept` stands for the last run's files
-  for (const field of kept ? [code, chooser] : []) {
-    field.addEventListener("input", () => (kept.checked = false));
-  }
+  const { code, language } = chooser.form.elements;
   const note = document.getElementById("chosen");
   let languageOfCode;
   chooser.onchange = () => {

@@ -36,31 +36,30 @@ def replace_case(
 ) -> bool:
     """Rewrites both files of a case. With no answer it takes the reference's.
 
-    `seen` is the version that the user edited, by default the one on disk. Raises Unconfirmed for
-    doubts whose keys are not among `agreed`. Returns whether the reference confirmed that the old
-    answer fits the new input.
+    `seen` is the version that the user edited. Raises Unconfirmed for doubts whose keys are not
+    among `agreed`. A script has seen none, and is asked nothing. Returns whether the reference
+    confirmed that the old answer fits the new input.
     """
     problem, cases, tools = prepared.problem, CaseSet(prepared.problem), ProblemTools(prepared)
     files = cases.editable_files(case)  # objects before any program is run
     check_patterns(problem, answer, files[-1])
     tools.validate(given, case)
-    now = Version.on_disk(case)
-    if answer and Version.of(given, answer) == now:  # as after a second click on Save
-        seen = now
-    seen = seen or now
-    found = [*doubts.of_overwriting(seen, now), *doubts.of_input(seen, given)]
-    is_confirmed = False
-    if answer and any(doubts.keeps_old_answer(problem, v, given, answer) for v in {seen, now}):
-        found += (old_answer := list(doubts.of_old_answer(tools, case, given, answer)))
-        is_confirmed = not old_answer
-    doubts.require_agreement(found, agreed)
+    now, is_confirmed = Version.on_disk(case), False
+    is_unchanged = answer and Version.of(given, answer) == now  # as after a second click on Save
+    if seen and not is_unchanged:
+        found = [*doubts.of_overwriting(seen, now), *doubts.of_input(seen, given)]
+        if answer and any(doubts.keeps_old_answer(problem, v, given, answer) for v in {seen, now}):
+            old_answer = list(doubts.of_old_answer(tools, case, given, answer))
+            found += old_answer
+            is_confirmed = not old_answer
+        doubts.require_agreement(found, agreed)
     cases.replace(case, given, answer or tools.answer(given, case), now)
     return is_confirmed
 
 
-def removal_doubts(problem: Problem, case: Case, seen: Version | None) -> list[doubts.Doubt]:
+def removal_doubts(problem: Problem, case: Case, seen: Version) -> list[doubts.Doubt]:
     """What to agree to before a case is removed. `seen` is the version that the user was shown."""
-    changed = doubts.of_overwriting(seen, Version.on_disk(case)) if seen else ()
+    changed = doubts.of_overwriting(seen, Version.on_disk(case))
     return [*changed, *doubts.of_removal(problem, case)]
 
 

@@ -128,6 +128,14 @@ class Catalog:
             return False
         return ready.manifest.digest == digest and not ready.manifest.changed()
 
+    @staticmethod
+    def listed_has_digest(problem: Problem, digest: str) -> bool:
+        """As `has_digest`, for a problem of `list_workspace`, which it leaves unprepared."""
+        try:
+            return Manifest(problem, settings.load(problem.workspace)).digest == digest
+        except UsageError:
+            return False
+
     def list_workspace(self) -> None:
         """Reads every spec of the workspace again. It prepares none of the problems."""
         problems, faults = [], {}
