@@ -110,8 +110,6 @@ def test_the_editor_and_the_shortcut(ws, logins, visit):
         assert page.locator(".gutter").get_attribute("data-lines") == "1\n2\n3"
 
         page.goto(f"{server.url}/problems/t/cases/sample")
-        page.evaluate("addEventListener('submit', (e) => (e.preventDefault(), window.sent = true))")
+        page.evaluate("onsubmit = (e) => (e.preventDefault(), (window.pressed = e.submitter))")
         page.get_by_text("Remove this case").press("Control+Enter")
-        page.locator("main details").evaluate_all("all => all.forEach((one) => (one.open = true))")
-        page.locator("main [name=remove]").press("Control+Enter")
-        assert not page.evaluate("window.sent")
+        assert page.evaluate("pressed.textContent") == "Save"

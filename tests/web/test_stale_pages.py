@@ -65,7 +65,7 @@ def test_only_a_whole_run_of_this_problem_is_its_last_verdict(ws):
 
 def test_an_ac_by_other_limits_or_cases_says_so(ws):
     def marked(number):
-        pages = owner.get(f"/history/{number}"), owner.get("/")
+        pages = owner.get("/"), owner.get(f"/history/{number}")
         return ["by other cases or limits" in page.text for page in pages]
 
     ws.submit(ADD, "a.py", "--time-limit", 77)
