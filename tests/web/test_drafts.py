@@ -110,6 +110,6 @@ def test_the_editor_and_the_shortcut(ws, logins, visit):
         assert page.locator(".gutter").get_attribute("data-lines") == "1\n2\n3"
 
         page.goto(f"{server.url}/problems/t/cases/sample")
-        page.evaluate("onsubmit = (e) => (e.preventDefault(), (window.pressed = e.submitter))")
+        page.evaluate("void (onsubmit = (e) => (e.preventDefault(), (pressed = e.submitter)))")
         page.get_by_text("Remove this case").press("Control+Enter")
         assert page.evaluate("pressed.textContent") == "Save"
