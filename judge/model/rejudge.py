@@ -17,8 +17,21 @@ class Rejudged(NamedTuple):
     def has_changed(self) -> bool:
         if not self.new:
             return False
-        is_same_score = abs(self.new.score - self.old.score) < SCORE_SLACK
-        return self.new.verdict is not self.old.verdict or not is_same_score
+        is_same = self.new.verdict is self.old.verdict and self._has_same_score
+        return not is_same or self.earns_other_groups
+
+    @property
+    def earns_other_groups(self) -> bool:
+        """Whether the same score now comes from other groups. Under IOI rules that moves ranks."""
+        return bool(self.new and self._has_same_score and _earned(self.new) != _earned(self.old))
+
+    @property
+    def _has_same_score(self) -> bool:
+        return bool(self.new and abs(self.new.score - self.old.score) < SCORE_SLACK)
+
+
+def _earned(judgement: Judgement) -> dict[str, float]:
+    return {group.name: group.score for group in judgement.groups if group.name and group.score}
 
 
 class Place(NamedTuple):

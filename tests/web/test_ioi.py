@@ -128,3 +128,17 @@ def test_subtasks_are_the_groups_that_are_added_up():
     assert combined(Group("", (), 10), {"": 3}, {"": 4}) is None
     loose_cases = Group("", (a,), 50)
     assert combined(loose_cases, {"": 10, "secret/a": 0}, {"": 43, "secret/a": 40}) == 50
+
+
+def test_a_rejudge_lists_the_same_score_from_other_groups_as_a_change(ws, logins):
+    ws.spec("time_limit: 10\ngroups:\n  small: {points: 50}\n  large: {points: 50}\n")
+    write_set(ws, rules=RULES)
+    with serving(ws, "cup", passwords=logins) as server:
+        admin = server.client("admin")
+        admin.verdict(admin.submit(SMALL, team_id="ann"))
+        ws.case("small/1", "2 4\n", "6\n")
+        ws.case("large/1", "1 4\n", "5\n")
+        report = admin.form("/admin/rejudge", problem="t").headers["location"]
+        wait_until(lambda: "Done" in admin.get(report).text)
+        page = admin.get(report).text
+        assert "1 of 1 submission changed" in page and "from other groups" in page
