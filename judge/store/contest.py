@@ -205,10 +205,16 @@ class ContestStore:
                 statement = "UPDATE submissions SET queued = true WHERE contest = ?1 AND id = ?2"
                 self._write(statement, number)
 
-    def add_clarification(self, draft: Clarification) -> Clarification:
-        columns = ", ".join(Clarification._fields[1:])
-        insert = f"INSERT INTO clarifications (contest, {columns}) VALUES (?, ?, ?, ?, ?, ?, ?)"
-        return draft._replace(id=self._write(insert, *draft[1:]))
+    def add_clarification(self, draft: Clarification, fingerprint: str | None) -> Clarification:
+        columns = ", ".join((*Clarification._fields[1:], "fingerprint"))
+        insert = f"INSERT INTO clarifications (contest, {columns}) VALUES (?, ?, ?, ?, ?, ?, ?, ?)"
+        return draft._replace(id=self._write(insert, *draft[1:], fingerprint))
+
+    def find_clarification(self, fingerprint: str) -> int:
+        """Returns the id of the clarification whose form had this fingerprint, or else 0."""
+        query = "SELECT id FROM clarifications WHERE contest = ? AND fingerprint = ?"
+        found = self.history.rows(query, self.key, fingerprint)
+        return int(found[0][0]) if found else 0
 
 
 def _submission(row: sqlite3.Row) -> Submission:

@@ -61,6 +61,7 @@ MIGRATIONS: tuple[tuple[str, ...], ...] = (
             PRIMARY KEY (assignment, cell))""",
         "ALTER TABLE submissions ADD COLUMN fingerprint TEXT",  # by which a repeat is known
         "CREATE INDEX by_fingerprint ON submissions (fingerprint)",
+        "ALTER TABLE clarifications ADD COLUMN fingerprint TEXT",
         "ALTER TABLE results ADD COLUMN assignment TEXT",
         "ALTER TABLE results ADD COLUMN attempt INTEGER REFERENCES attempts",
         # Each result of a grading becomes an attempt of no assignment, since none was recorded.

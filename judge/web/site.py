@@ -19,6 +19,7 @@ from judge.web.logins import Logins
 from judge.web.rates import Rate
 from judge.web.tasks import Tasks
 from judge.web.turns import Turns
+from judge.workflows.contest import repeats
 from judge.workflows.contest.accounts import Login
 from judge.workflows.contest.contest import Contest
 from judge.workflows.contest.sheet import FilledSheet
@@ -114,14 +115,20 @@ class Visit:
         """Submits within the rate limit. `team` and `at` count only if an admin gives them."""
         if not self.view.viewer.admin:
             team, at = self.view.viewer.id, None
-        if earlier := self.contest.repeated(team, problem, upload):
+        if earlier := self.contest.repeated_submission(team, problem, upload):
             return earlier  # even if that one used up the rate limit
         with self.rate_limited(self.site.submissions):
             return self.contest.submit(self.view, team, problem, upload, at or self.view.now)
 
-    def clarify(self, draft: Clarification, quotes: bool) -> Clarification:
+    def clarify(self, draft: Clarification, quotes: bool, token: str = "") -> Clarification:
+        """Sends it within the rate limit. `token` is that of the form, if it came from one."""
+        fingerprint = repeats.fingerprint(
+            token, self.view.viewer.id, draft._replace(time=0), quotes
+        )
+        if earlier := self.contest.repeated_clarification(fingerprint):
+            return earlier
         with self.rate_limited(self.site.questions):
-            return self.contest.clarify(self.view, draft, quotes)
+            return self.contest.clarify(self.view, draft, quotes, fingerprint)
 
     @contextlib.contextmanager
     def rate_limited(self, rate: Rate) -> Iterator[None]:

@@ -10,6 +10,7 @@ import sys
 from pathlib import Path
 
 import pytest
+from programs import wait_until
 from serving import serving
 
 from judge.store import database
@@ -44,10 +45,14 @@ def term(ws):
     ws.files({"twice/1.in": "4\n", "twice/1.ans": "8\n"}, "cases")
     for name, problems in {"hw": "t, echo", "quiz": "twice", "cup": "t"}.items():
         ws.write(f"sets/{name}.yaml", f"problems: [{problems}]")
+    restore(ws, "history-format-3.sql")
+    return ws
+
+
+def restore(ws, dump):
     database.location(ws.path).parent.mkdir()
     with opened(ws) as store:
-        store.executescript(Path(__file__).with_name("history-format-3.sql").read_text("utf-8"))
-    return ws
+        store.executescript(Path(__file__).with_name(dump).read_text("utf-8"))
 
 
 def opened(ws):
@@ -117,3 +122,31 @@ def test_its_own_marks_are_the_judges_even_after_a_rejudge_and_a_new_attempt(ter
     done = term.json("rejudge", "hw", "--roster", "in.csv", "--marks", "out.csv")
     written = [line.split(",")[3] for line in (term.path / "out.csv").read_text().splitlines()]
     assert (written[1:], done["kept_marks"]) == (["12.00", "6.00", "5.00"], ["Bo Li (13)"])
+
+
+def test_a_contest_opens_whole_and_takes_ioi_scoring_rulings_and_rejudges(ws):
+    def scores():
+        return {row["team_id"]: row["score"]["score"] for row in admin.api("/scoreboard")["rows"]}
+
+    ws.spec("groups:\n  small: {points: 30}\n  large: {points: 70}\n")
+    ws.case("small/1"), ws.case("large/1", "7777777 1\n", "7777778\n")
+    ws.write("sets/cup.yaml", "problems: [t]\nscoring: ioi")
+    restore(ws, "history-format-3-contest.sql")
+    before = tables(ws)
+    with serving(
+        ws, "cup", passwords={"admin": "efsu-je44-s5kn", "bo": "cc5f-xepu-jqsn"}
+    ) as server:
+        after = tables(ws)
+        for name, rows in before.items():
+            assert [{key: row[key] for key in rows[0]} for row in after[name]] == rows
+        server.clock.set(before["clarifications"][-1]["time"] + 60)
+        admin, bo = server.client("admin"), server.client("bo")
+        assert scores() == {"ann": 100, "bo": 70}
+        for _ in range(2):
+            bo.form("/clarifications", text="Why?", token="one")
+        assert [one["text"] for one in bo.api("/clarifications")] == ["Welcome.", "Why?"]
+        assert admin.api("/clarifications/1")["text"] == "May a be négative?"
+        admin.form("/admin/rulings/submissions/2", action="void", reason="No", seen="0 WA 70.0")
+        admin.form("/admin/rejudge", submission="1")
+        wait_until(lambda: "0 of 1 submission changed" in admin.get("/admin/rejudges/1").text)
+        assert scores() == {"ann": 30, "bo": 70}

@@ -17,7 +17,7 @@ def test_a_password_is_shown_once_and_a_reset_ends_the_old_logins(ws, logins):
     with serving(ws, "cup", passwords=logins) as server:
         ann, admin = server.client("ann"), server.client("admin")
         assert ann.api("/account")["username"] == "ann"
-        taps = [admin.form("/admin/teams/reset", team="ann", form="1") for _ in range(2)]
+        taps = [admin.form("/admin/teams/reset", team="ann", token="1") for _ in range(2)]
         (link,) = {tap.headers["location"] for tap in taps}
         assert (ann.get("/").status_code, ann.get(API).status_code) == (303, 401)
         assert not re.search(PASSWORD, admin.get("/admin/teams").text)  # as another tab polls
@@ -152,3 +152,36 @@ def test_feedback_shows_each_groups_score(ws):
     ann, bo = ((ws.path / f"pages/{name}.html").read_text() for name in ("ann", "bo"))
     assert "<td>30/30</td>" in ann and "<td>70/70</td>" in ann
     assert "<td>0/30</td>" in bo and "<td>requires small</td>" in bo
+
+
+def test_a_clarification_that_is_sent_twice_is_stored_once(ws, logins):
+    def tokens(client):
+        return re.findall(r'name="token" value="([\w-]+)"', client.get("/clarifications").text)
+
+    def send(client, token, text="Why?", **fields):
+        assert client.form("/clarifications", token=token, text=text, **fields).is_redirect
+        return len(server.contest.ledger.clarifications)
+
+    with serving(ws, "cup", passwords=logins) as server:
+        ann, bo, admin = map(server.client, ("ann", "bo", "admin"))
+        (token,) = tokens(ann)
+        assert {send(ann, token) for _ in range(12)} == {1}  # past the rate limit
+        assert [send(ann, token, "How?"), send(ann, *tokens(ann)), send(bo, token)] == [2, 3, 4]
+        assert [send(bo, ""), send(bo, "")] == [5, 6]
+        answer = tokens(admin)[0]
+        assert tokens(admin)[0] == answer  # or else each update of the page would swap the form
+        assert [send(admin, answer, reply="6", to=to) for to in ("bo", "bo", "")] == [7, 7, 8]
+        assert send(admin, tokens(admin)[0], reply="6", to="bo") == 9
+        server.clock.advance(600)
+    with serving(ws, "cup", passwords=logins, clock=server.clock) as server:
+        assert send(server.client("ann"), token) == 9
+
+
+def test_a_refused_answer_leaves_the_form_for_all_teams_alone(ws, logins):
+    with serving(ws, "cup", passwords=logins) as server:
+        server.client("ann").form("/clarifications", text="Why? From ann", problem="t")
+        answer = {"text": "Because.", "reply": "1", "problem": "t", "quote": "1"}
+        page = server.client("admin").form("/clarifications", **answer).text
+        threads, form = page.split("Write to the teams")
+        assert "holds its asker" in threads and "Because." in threads
+        assert not re.search("holds its asker|Because|selected", form)

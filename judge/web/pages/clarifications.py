@@ -33,7 +33,7 @@ def send(visit: Visit) -> Response:
         reply_to=parse_id(visit.field("reply")) or None,
     )
     try:
-        visit.clarify(draft, quotes=bool(visit.field("quote")))
+        visit.clarify(draft, quotes=bool(visit.field("quote")), token=visit.field("token"))
     except (UsageError, HTTPException) as error:
         return show_again(listing, visit, error)
     return redirect("/clarifications")

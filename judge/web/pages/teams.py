@@ -5,7 +5,6 @@ the page that follows takes it out. So a reload repeats only a GET, which change
 """
 
 import hashlib
-import secrets
 from collections import Counter
 from collections.abc import Callable
 from typing import Any
@@ -29,7 +28,6 @@ def listing(visit: Visit, status: int = 200, **values: Any) -> Response:
         "sent": Counter(one.team for one in view.readable),
         "logins": visit.site.handouts.pop((view.viewer.id, handout), []),
         "expects_logins": bool(handout),
-        "form_id": secrets.token_hex(8),
         "here": _PATH,
     }
     return render(visit, "teams.html", status, **page | values)

@@ -122,11 +122,14 @@ function saveDraft(field) {
   document.getElementById("unkept").hidden = Boolean(isKept);
 }
 
+// A choice that its list has lost is put back, for the server to refuse. Falling back on the first
+// choice would address a text for one team to everyone.
 function fill(fields, values) {
   for (const field of fields) {
     const value = values[field.name];
-    const fits = field.options ? [...field.options].some((one) => one.value === value) : true;
-    if (value === undefined || !fits) continue;
+    const isLost = field.options && ![...field.options].some((one) => one.value === value);
+    if (value === undefined || (isLost && !value)) continue;
+    if (isLost) field.add(new Option(`${value} (no longer offered)`, value));
     field.value = value;
     field.showLineNumbers?.();
   }

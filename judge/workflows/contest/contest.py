@@ -135,13 +135,13 @@ class Contest:
         if self.is_alone:
             self.catalog.check(self.catalog.last_good(problem).prepared)
         with self._lock:
-            if earlier := self.repeated(team, problem, sent):
+            if earlier := self.repeated_submission(team, problem, sent):
                 return earlier
             submission = self.store.add_submission(at, team, problem, solution, sent.fingerprint)
             self._publish([submission])
         return submission
 
-    def repeated(self, team: str, problem: str, sent: Upload) -> Submission | None:
+    def repeated_submission(self, team: str, problem: str, sent: Upload) -> Submission | None:
         """Returns the submission that this upload has made already, as after a second tap."""
         fingerprint = sent.fingerprint
         number = self.store.find_submission(team, problem, fingerprint) if fingerprint else 0
@@ -186,13 +186,22 @@ class Contest:
                 ruling = stored_rulings.add(self.store.history, self.store.key, draft)
                 self.ledger = self.ledger.with_ruling(ruling)
 
-    def clarify(self, view: View, draft: Clarification, quotes: bool = False) -> Clarification:
-        """Stores a team's question to the jury, or the jury's message to one team or all."""
+    def clarify(
+        self, view: View, draft: Clarification, quotes: bool, fingerprint: str | None
+    ) -> Clarification:
+        """Stores a team's question, or the jury's message to one team or all, unless it repeats."""
         message = clarifications.composed(view, draft, quotes)
         with self._lock:
-            kept = self.store.add_clarification(message)
+            if earlier := self.repeated_clarification(fingerprint):
+                return earlier
+            kept = self.store.add_clarification(message, fingerprint)
             self._change(clarifications=(*self.ledger.clarifications, kept))
         return kept
+
+    def repeated_clarification(self, fingerprint: str | None) -> Clarification | None:
+        """Returns the message that this form has sent already."""
+        id = self.store.find_clarification(fingerprint) if fingerprint else 0
+        return next((one for one in self.ledger.clarifications if one.id == id), None)
 
     def thaw(self, view: View, at: float) -> None:
         """Ends the scoreboard's freeze at the time `at`, which may lie in the future."""

@@ -1,6 +1,5 @@
 """Reads the files that someone has sent into a solution."""
 
-import hashlib
 import os
 from pathlib import Path
 from typing import NamedTuple
@@ -13,6 +12,7 @@ from judge.model import Problem, Program, Solution
 from judge.names import is_litter, size_text
 from judge.solutions.folders import walk
 from judge.solutions.gather import gather
+from judge.workflows.contest import repeats
 
 MAX_SOURCE = 512 << 10
 MAX_FILES = 100
@@ -26,8 +26,7 @@ class Upload(NamedTuple):
 
     @property
     def fingerprint(self) -> str | None:
-        """Is the same for two uploads only if one showing of a form sent the same thing twice."""
-        return hashlib.sha256(ascii(self).encode()).hexdigest() if self.token else None
+        return repeats.fingerprint(self.token, self.files, self.language, self.entry)
 
 
 def solution(
