@@ -16,6 +16,7 @@ from judge.workflows.contest.view import View
 pytestmark = pytest.mark.usefixtures("full_sandbox")
 PARTS = {"problem": "t", "name:path": "sample.in", "case:path": "sample", "number": "1", "id": "1"}
 PARTS |= {"contest": "cup", "kind": "judgements", "download": "feedback.zip"}
+PARTS |= {"task": "1", "team": "ann"}
 
 
 def unpacked(reply):
