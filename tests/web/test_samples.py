@@ -98,6 +98,7 @@ def test_a_statement_gives_out_the_files_that_it_links_but_none_of_the_jurys(ws)
 def test_on_a_phone(ws, visit):
     ws.write("problems/t.md", TABLE)
     ws.spec("title: Internationalisation of the Weighted Neighbourhoods\nstatement: t.md\n")
+    ws.case("largest/slow_with_a_name_that_has_no_end_0002", "0 0\n")
     ws.case("sample-1")
     ws.case("sample-2", LONG)
     ws.case("sample-3", "2 3\x1b\n")
@@ -106,7 +107,10 @@ def test_on_a_phone(ws, visit):
     team = "TheNullPointerExceptionsOfSomewhere"
     with serving(ws, "cup", passwords=make_accounts(ws, team)) as server:
         client = server.client(team)
-        client.verdict(client.submit("print(5)"))
+        spins = (
+            "import time\nif input() == '0 0':\n    while time.process_time() < 9: pass\nprint(5)"
+        )
+        client.verdict(client.submit(spins))  # a TLE makes the widest row
         page = visit()
         page.set_viewport_size({"width": 360, "height": 740})
         for who in (server.client("admin"), client):
