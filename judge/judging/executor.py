@@ -6,6 +6,7 @@ import contextlib
 import functools
 import itertools
 import tempfile
+import threading
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import TypeVar
@@ -53,6 +54,18 @@ class Executor:
     def cancel(self, ticket: Ticket) -> None:
         """Stops the work that holds this ticket, and no other. That work raises Cancelled."""
         self.pool.cancel(ticket)
+
+    @contextlib.contextmanager
+    def ticket_for(self, seconds: float) -> Iterator[Ticket]:
+        """Gives a ticket that is cancelled after that long, which stops its runs and builds."""
+        ticket = Ticket()
+        timer = threading.Timer(max(seconds, 0), self.cancel, [ticket])
+        timer.daemon = True
+        timer.start()
+        try:
+            yield ticket
+        finally:
+            timer.cancel()
 
     @contextlib.contextmanager
     def temporary_folder(self) -> Iterator[Path]:

@@ -17,7 +17,6 @@ The whole search has a deadline, and whatever goes wrong in it leaves the report
 
 import contextlib
 import functools
-import threading
 import time
 from collections.abc import Callable, Iterable, Iterator
 
@@ -77,13 +76,9 @@ def _find(
     left = SECONDS - (time.thread_time() - start)
     built = prepared.build(solution, variant)
     reference = _reference(prepared, solution)
-    timer = threading.Timer(left, prepared.executor.cancel, [ticket := Ticket()])
-    timer.start()
-    try:
+    with prepared.executor.ticket_for(left) as ticket:
         search = _TestSearch(prepared, case, result, tests, answer, ticket, built, reference)
         return search.find()
-    finally:
-        timer.cancel()
 
 
 def _tests(problem: Problem, case: Case) -> split.Tests | None:

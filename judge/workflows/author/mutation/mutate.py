@@ -1,10 +1,8 @@
 """Judges a right solution's mutants, and finds the cases that would kill the survivors."""
 
 import contextlib
-import threading
 import time
 from collections import Counter
-from collections.abc import Callable, Iterator
 from enum import Enum, auto
 from pathlib import Path
 from typing import NamedTuple
@@ -160,7 +158,7 @@ class Mutator:
         """With `hurry`, a mutant that is much slower than the original is put aside as SLOW."""
         self._progress(Stage(stage, len(todo)))
         executor = self._prepared.executor
-        with _ticket_until(deadline, executor.cancel) as ticket:
+        with executor.ticket_for(deadline - time.monotonic()) as ticket:
 
             def work(mutant: Mutant) -> None:
                 with contextlib.suppress(Cancelled):
@@ -202,16 +200,3 @@ class Mutator:
     def _cost_of_a_kill(self, case: Case) -> float:
         """Orders the cases so that those that are quick, and have killed often, run first."""
         return (self._times.get(case.name, 0) + 0.01) / (self._kills[case.name] + 1)
-
-
-@contextlib.contextmanager
-def _ticket_until(deadline: float, cancel: Callable[[Ticket], None]) -> Iterator[Ticket]:
-    """Gives a ticket that is cancelled at the deadline, which stops its runs and builds."""
-    ticket = Ticket()
-    timer = threading.Timer(max(deadline - time.monotonic(), 0), cancel, [ticket])
-    timer.daemon = True
-    timer.start()
-    try:
-        yield ticket
-    finally:
-        timer.cancel()
