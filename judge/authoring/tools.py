@@ -115,8 +115,8 @@ class ProblemTools:
         built = self._prepared.tool(self.reference, "reference")
         if not problem.authoring.reference:
             self._vet_brute_force(self.reference, built, case)
-        time = seconds or max(case.limits.time, problem.tool_limits.time)
-        result, output, _ = self._prepared.run(built, _with_time(case, time), given, timed=False)
+        rules = case.with_time_limit(seconds or max(case.limits.time, problem.tool_limits.time))
+        result, output, _ = self._prepared.run(built, rules, given, timed=False)
         if result.verdict is not Verdict.AC:
             text = f"the reference {built.name} gets {result.verdict}: {result.message}"
             kind = TooSlow if result.verdict in (Verdict.TLE, Verdict.MLE) else Refused
@@ -150,7 +150,7 @@ class ProblemTools:
         """Judges a reference by a case's own answer, with this much time."""
         given = casefiles.read_input(case.input, self._problem.windows_text)
         answer = casefiles.read_answer(case.answer, self._problem.windows_text)
-        hurried = _with_time(case, seconds)
+        hurried = case.with_time_limit(seconds)
         return self._prepared.run(built, hurried, given, answer, timed=False).result
 
     def _vet_brute_force(self, brute: Program, built: Executable, case: Case) -> None:
@@ -171,7 +171,3 @@ class ProblemTools:
             if wrong:
                 warn(f"note: the brute force {wrong}")
             self._is_vetted = True
-
-
-def _with_time(case: Case, seconds: float) -> Case:
-    return case._replace(limits=case.limits._replace(time=seconds))

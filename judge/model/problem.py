@@ -58,6 +58,9 @@ class Case(NamedTuple):
     group: str = ""  # the name that a testlib checker gets with --group
     position: int = 0  # see `Group.as_listed`
 
+    def with_time_limit(self, seconds: float) -> "Case":
+        return self._replace(limits=self.limits._replace(time=seconds))
+
 
 class Scoring(NamedTuple):
     """How a group's result follows from those of its members."""

@@ -51,7 +51,7 @@ class PartRunner:
         return Run(result, output.content())
 
     def answer(self, reference: Executable, indexes: Sequence[int], seconds: float) -> bytes:
-        case = self._case._replace(limits=self._case.limits._replace(time=seconds))
+        case = self._case.with_time_limit(seconds)
         given = Blob.of(self._tests.only(indexes))
         result, output, _ = self._prepared.run(
             reference, case, given, ticket=self._ticket, timed=False

@@ -181,7 +181,7 @@ class Mutator:
         for case in sorted(prepared.problem.cases, key=self._cost_of_a_kill):
             short_limit = _SLOWDOWN * self._times.get(case.name, case.limits.time) + 0.1
             is_cut = hurry and short_limit < case.limits.time / 2
-            rules = case._replace(limits=case.limits._replace(time=short_limit)) if is_cut else case
+            rules = case.with_time_limit(short_limit) if is_cut else case
             given = casefiles.read_input(case.input, windows)
             answer = casefiles.read_answer(case.answer, windows)
             try:

@@ -40,7 +40,7 @@ def check(
     case = next(case for case in prepared.problem.cases if case.name == failed.name)
     allowed = prepared.limits(case.limits, solution.language, debug=True).time
     share = min(1, seconds / (GRACE * allowed))
-    case = case._replace(limits=case.limits._replace(time=case.limits.time * share))
+    case = case.with_time_limit(case.limits.time * share)
     try:
         report = prepared.using(prepared.problem.only([case])).judge(
             solution, Options(variant=Variant.DEBUG)

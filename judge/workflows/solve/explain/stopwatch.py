@@ -93,7 +93,7 @@ class Stopwatch:
 
 
 def _within(case: Case, seconds: float) -> Case:
-    return case._replace(limits=case.limits._replace(time=seconds / GRACE))
+    return case.with_time_limit(seconds / GRACE)
 
 
 class Budget:
