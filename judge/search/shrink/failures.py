@@ -79,19 +79,16 @@ def shrink_failure(
             raise OutOfTime
         return still_fails(data)
 
-    if source := inputs.described:
+    def shrunk_along(description: Description, **options: bool) -> ShrunkFailure:
         data = failure.given.content()
-        shrunk = shrink(source.description, data, still_fails_in_time, deadline, wide=source.wide)
-        return ShrunkFailure(
-            best, failure.given, None if shrunk.finished else Hindrance.OUT_OF_TIME
-        )
+        shrunk = shrink(description, data, still_fails_in_time, deadline, **options)
+        hindrance = None if shrunk.finished else Hindrance.OUT_OF_TIME
+        return ShrunkFailure(best, failure.given, hindrance)
 
+    if source := inputs.described:
+        return shrunk_along(source.description, wide=source.wide)
     if guessed:
-        data, cut_text = failure.given.content(), inputs.can_validate
-        shrunk = shrink(guessed, data, still_fails_in_time, deadline, False, cut_text=cut_text)
-        return ShrunkFailure(
-            best, failure.given, None if shrunk.finished else Hindrance.OUT_OF_TIME
-        )
+        return shrunk_along(guessed, afresh=False, cut_text=inputs.can_validate)
 
     examples = inputs.generated.examples(seed, size, deadline) if inputs.generated else []
     for data in examples:
