@@ -11,7 +11,7 @@ An empty file shows that too.
 import functools
 import posixpath
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 
 from judge.errors import CompileError, JudgingError
 from judge.judging.executable import Executable
@@ -20,10 +20,13 @@ from judge.languages.compiler import BuildFailed
 from judge.languages.driving import words
 from judge.languages.slips import Source
 from judge.languages.table import Language
-from judge.model import CaseResult, Fault, Solution, Verdict
+from judge.model import CaseResult, Fault, Report, Solution, Verdict
 from judge.sandbox.blob import Blob
 from judge.solutions.drivers import DriverSources
 from judge.text import decode
+
+# Builds a stand-in with the driver, and judges it on the cases with these names, one by one.
+JudgeStandIn = Callable[[Solution, list[str]], Iterator[CaseResult]]
 
 
 def check_build(
@@ -45,17 +48,16 @@ def check_build(
         return  # the language takes no empty file
 
 
-def check_run(
-    program: Executable, failed: CaseResult, judge: Callable[[Solution], CaseResult]
-) -> None:
-    """Raises JudgingError if the driver crashed on this case before it called the solution."""
+def check_run(program: Executable, cases: list[CaseResult], judge: JudgeStandIn) -> None:
+    """Raises JudgingError if the first failure is the driver's crash, before its first call."""
     driver, language = _driver(program), program.language
-    if failed.verdict is not Verdict.RE or not failed.fault or failed.fault.line:
+    failed = next((case for case in cases if case.verdict is not Verdict.AC), None)
+    if not failed or failed.verdict is not Verdict.RE or not failed.fault or failed.fault.line:
         return
     if not (stand_in := driver.driving.stand_in(failed.fault.text, driver.side)):
         return
     try:
-        alone = judge(_solution(language, stand_in))
+        (alone,) = judge(_solution(language, stand_in), [failed.name])
     except CompileError:
         return
     if alone.verdict is Verdict.RE and alone.fault == failed.fault:
@@ -63,18 +65,21 @@ def check_run(
         raise JudgingError(f"{cause}:\n{alone.stderr.strip()}")
 
 
-def check_is_used(program: Executable, passes_as_much: Callable[[Solution], bool]) -> None:
+def check_is_used(program: Executable, cases: list[CaseResult], judge: JudgeStandIn) -> None:
     """Raises CompileError if the solution passed its cases only because the library answered.
 
     The empty file is judged only if the solution seems to define nothing that the driver calls.
     """
+    if not (passed := [case.name for case in cases if case.verdict is Verdict.AC]):
+        return
     driver, own = _driver(program), _own(program)
     driving, called = driver.driving, driver.driving.called(driver.side)
     defined = [name for file in own for name in driving.definitions(file.code) if name != "main"]
     if driving.imported(driver.side) or called.intersection(defined):
         return
     try:
-        if not passes_as_much(_solution(program.language, "")):
+        alone = judge(_solution(program.language, ""), passed)
+        if any(case.verdict is not Verdict.AC for case in alone):
             return
     except CompileError:
         return
@@ -102,15 +107,21 @@ def on_run(program: Executable, verdict: Verdict, said: str, fault: Fault | None
     return _tidied(program, found)
 
 
-def on_sources(program: Executable) -> list[str]:
-    """Sentences that rest on the sources alone, and so tell nothing of a secret case."""
+def with_notes(report: Report, program: Executable, cases: list[CaseResult]) -> Report:
+    """If a case has failed, adds what the sources alone show to the report's warnings.
+
+    That is for an outsider, who does not see the message of a secret case.
+    """
+    if all(case.verdict is Verdict.AC for case in cases):
+        return report
     driver, own = _driver(program), _own(program)
     driving, mentioned = driver.driving, words(" ".join(file.code for file in own))
     missing = [name for name in driving.imported(driver.side) if name not in mentioned]
     found = driving.sentences(missing, driver.side, own)
     found += filter(None, (driving.explain_top_level("", False, file) for file in own[:1]))
     found += (text for file in own[:1] for text in driving.explain_results(driver.side, file))
-    return _tidied(program, found)
+    warnings = (report.warnings, *_tidied(program, found))
+    return report._replace(warnings="\n".join(filter(None, warnings)))
 
 
 def _driver(program: Executable) -> DriverSources:

@@ -9,7 +9,7 @@ from __future__ import annotations
 
 import functools
 import threading
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING
 
 from judge.errors import Cancelled, CompileError, JudgingError, UsageError, warn
@@ -238,9 +238,11 @@ class PreparedProblem:
             progress(Judging(solution.name, len(cases)))
             judge = functools.partial(self._judge_cases, built, options)
             Schedule(self.executor, ticket, cases, walk, judge, progress).run(jobs)
-            self._check_runtime(solution, walk, ticket)
-            if built.driver:
-                report = self._check_driver(built, report, walk, options, ticket)
+            self._check_blame(built, options, walk, ticket)
+            if built.driver and options.for_outsider:
+                from judge.judging import driver_faults
+
+                report = driver_faults.with_notes(report, built, walk.cases)
         except CompileError as error:
             return report._replace(verdict=Verdict.CE, message=str(error))
         except (JudgingError, OSError, MemoryError) as error:
@@ -310,55 +312,31 @@ class PreparedProblem:
 
             return untimed.call(slot, built, limits, work, is_success, cold=slot.helper)
 
-    def _check_runtime(self, solution: Solution, walk: Walk, ticket: Ticket) -> None:
-        """Raises JudgingError if the cases failed because no program of this language can run."""
-        if not walk.cases or walk.cases[0].verdict is Verdict.AC:
-            return
-        from judge.judging import selftest, tools
-
-        def run(test: Executable, given: bytes) -> ToolRun:
-            with self.executor.pool.slot(ticket) as slot:
-                limits = selftest.LIMITS
-                return tools.run(slot, slot.helper, test, limits, (), Blob.of(given), (), None)
-
-        if selftest.is_suspect(walk.cases):
-            language = self.languages.named(solution.language)
-            try:
-                selftest.check_runtime(self._builder, language, walk.cases[0], run, ticket)
-            except JudgingError:
-                walk.cases.clear()  # they say nothing about the solution
-                raise
-
-    def _check_driver(
-        self, built: Executable, report: Report, walk: Walk, options: Options, ticket: Ticket
-    ) -> Report:
-        """Raises JudgingError if a case failed because the driver is broken, and CompileError if
-        the driver passed without the solution.
-
-        An outsider does not see the message of a secret case. So what the sources alone show is
-        added to the report's warnings.
+    def _check_blame(self, built: Executable, options: Options, walk: Walk, ticket: Ticket) -> None:
+        """Raises JudgingError if the cases failed because the runtime or the driver is broken, and
+        CompileError if the driver passed them without the solution.
         """
-        from judge.judging import driver_faults
 
-        def judge(name: str, stand_in: Solution) -> CaseResult:
-            cases = [case for case in self.problem.cases if case.name == name]
+        def judge(stand_in: Solution, names: list[str]) -> Iterator[CaseResult]:
             alone = self._builder.build(stand_in, options.variant, ticket)
-            return self._judge_cases(alone, options, cases, ticket)[0]
+            cases = {case.name: case for case in self.problem.cases}
+            return (self._judge_cases(alone, options, [cases[name]], ticket)[0] for name in names)
 
-        def passes_as_much(stand_in: Solution) -> bool:
-            return all(judge(name, stand_in).verdict is Verdict.AC for name in passed)
+        if built.driver:
+            from judge.judging import driver_faults
 
-        if passed := [case.name for case in walk.cases if case.verdict is Verdict.AC]:
-            driver_faults.check_is_used(built, passes_as_much)
-        if not (failed := next((c for c in walk.cases if c.verdict is not Verdict.AC), None)):
-            return report
+            driver_faults.check_is_used(built, walk.cases, judge)
         try:
-            driver_faults.check_run(built, failed, functools.partial(judge, failed.name))
+            if walk.cases and walk.cases[0].verdict is not Verdict.AC:
+                from judge.judging import selftest
+
+                language = self.languages.named(built.language.name)
+                selftest.check_runtime(self._builder, self.executor, language, walk.cases, ticket)
+            if built.driver:
+                driver_faults.check_run(built, walk.cases, judge)
         except JudgingError:
             walk.cases.clear()  # they say nothing about the solution
             raise
-        notes = driver_faults.on_sources(built) if options.for_outsider else []
-        return report._replace(warnings="\n".join(filter(None, (report.warnings, *notes))))
 
     def _judge_cases(
         self, built: Executable, options: Options, cases: list[Case], ticket: Ticket

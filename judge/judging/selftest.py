@@ -10,19 +10,19 @@ only if the failure is also a shell's for a program that it cannot start.
 """
 
 import re
-from collections.abc import Callable
 
 from judge.errors import CompileError, JudgingError
+from judge.judging import tools
 from judge.judging.build import Builder
 from judge.judging.executable import Executable
-from judge.judging.executor import Ticket
-from judge.judging.tools import ToolRun
+from judge.judging.executor import Executor, Ticket
 from judge.languages.compiler import BuildFailed, NothingBuilt, Precompile
 from judge.languages.table import Language, Languages
 from judge.model import CaseResult, Limits, Solution, Verdict
+from judge.sandbox.blob import Blob
 from judge.text import decode
 
-LIMITS = Limits(time=10)
+_LIMITS = Limits(time=10)
 _CANNOT_START = (126, 127)
 _SHOWN = 1000  # characters of what the toolchain said
 
@@ -45,7 +45,7 @@ def check_compiler(
         return  # it does tell a good program from this one
 
 
-def is_suspect(cases: list[CaseResult]) -> bool:
+def _is_suspect(cases: list[CaseResult]) -> bool:
     """Whether these results show no sign that the solution itself ever started.
 
     The output of a run that failed is no such sign, since a wrapper script may complain there.
@@ -62,23 +62,26 @@ def is_suspect(cases: list[CaseResult]) -> bool:
 
 def check_runtime(
     builder: Builder,
+    executor: Executor,
     language: Language,
-    failed: CaseResult,
-    run: Callable[[Executable, bytes], ToolRun],
+    cases: list[CaseResult],
     ticket: Ticket | None,
 ) -> None:
-    """Raises JudgingError if the interpreter or runtime is to blame for a failed case."""
+    """Raises JudgingError if the interpreter or runtime is to blame for these results."""
+    if not _is_suspect(cases):
+        return
     try:
         built = _build(builder, language, ticket, anew=False)
     except (CompileError, NothingBuilt):
         return  # the solution did build, so this test does not suit the compiler
-    test = run(built, b"2 3\n")
+    with executor.pool.slot(ticket) as slot:
+        test = tools.run(slot, slot.helper, built, _LIMITS, (), Blob.of(b"2 3\n"), (), None)
     if not language.self_test:
         has_failed = test.status in _CANNOT_START
     else:
         has_failed = bool(test.status or (test.stderr and not test.output.size))
     said = test.stderr or decode(test.output.read(0, _SHOWN))
-    said_of_solution = failed.stderr if test.stderr else failed.stdout or ""
+    said_of_solution = cases[0].stderr if test.stderr else cases[0].stdout or ""
     is_alike = bool(_gist(said).strip()) and _gist(said_of_solution).endswith(_gist(said))
     if has_failed and (_has_fitting_test(language) or is_alike):
         raise _broken(language, "run", said or test.ending)
