@@ -15,6 +15,7 @@ from judge.judging.rules import Ruling, ending
 from judge.languages import quirks, slips
 from judge.model import Fault, FaultKind, Verdict
 from judge.names import clipped
+from judge.sandbox.blob import Blob
 from judge.sandbox.spec import RunResult, Stop
 from judge.text import decode
 
@@ -93,8 +94,8 @@ def _why_never_started(program: Executable, run: RunResult, said: str) -> str:
 
 def _copy(program: Executable, name: str) -> bytes:
     """The build's copy of a source."""
-    copy = program.folder / name
-    return copy.read_bytes() if copy.is_file() and not copy.is_symlink() else b""
+    copy = Blob.left_by_run(program.folder / name)
+    return copy.content() if copy else b""
 
 
 def _remark(program: Executable, run: RunResult, ruling: Ruling) -> str:

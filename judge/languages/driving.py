@@ -197,16 +197,6 @@ def top_level(pattern: str, code: str) -> Iterator[re.Match[str]]:
             yield found
 
 
-def edited(text: str, edits: Iterable[tuple[int, int, str]]) -> str:
-    """The text with each stretch replaced. An edit is a start, an end and the new text."""
-    parts: list[str] = []
-    done = 0
-    for start, end, replacement in sorted(edits):
-        parts += text[done:start], replacement + "\n" * text.count("\n", start, end)
-        done = end
-    return "".join([*parts, text[done:]])
-
-
 def runs_on_import(place: str, effect: str, advice: str) -> str:
     cause = f"The code at {place} is outside any function, so it runs when the driver imports it"
     return f"{cause}, and {effect}. Remove it, or put it under `{advice}`."

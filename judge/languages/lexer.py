@@ -13,7 +13,7 @@ that can read far must either keep what it has read, or be unable to start again
 import functools
 import re
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from judge.languages.syntax import Form, Kind, Syntax
@@ -52,6 +52,19 @@ def masked(text: str, syntax: Syntax, *, strings: bool = True) -> str:
         elif strings:
             parts += text[done:start], '"'.ljust(end - start, "'")
             done = end
+    return "".join([*parts, text[done:]])
+
+
+def edited(text: str, edits: Iterable[tuple[int, int, str]]) -> str:
+    """The text with each stretch replaced. An edit is a start, an end and the new text.
+
+    The lines that follow an edit keep their numbers.
+    """
+    parts: list[str] = []
+    done = 0
+    for start, end, replacement in sorted(edits):
+        parts += text[done:start], replacement + "\n" * text.count("\n", start, end)
+        done = end
     return "".join([*parts, text[done:]])
 
 

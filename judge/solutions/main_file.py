@@ -3,7 +3,7 @@
 import re
 from pathlib import Path
 
-from judge.languages import lexer, quirks
+from judge.languages import quirks
 from judge.languages.sources import Place
 from judge.languages.table import Language
 from judge.model import Problem
@@ -89,7 +89,7 @@ def passed_over(
     rest = _with_uses([main, *built.difference(named)], sources, finder)
     words = {word for file in rest for word in re.findall(r"\w+", finder.text(file))}
     for file in built.intersection(named):
-        defined = _top_level_names(lexer.masked(finder.text(file), own.syntax))
+        defined = _top_level_names(own.masked(finder.text(file)))
         shares_a_header = not rest.isdisjoint(own.uses(file, main, finder))
         if shares_a_header or not defined or defined & words:
             return []

@@ -57,7 +57,7 @@ class Quirks(ABC):
         """How the language writes its comments and strings. A class attribute will do."""
 
     def masked(self, text: str, *, strings: bool = True) -> str:
-        """The code of a source, as `lexer.masked` gives it. It is for subclasses to call."""
+        """The code of a source, as `lexer.masked` gives it."""
         from judge.languages import lexer
 
         return lexer.masked(text, self.syntax, strings=strings)

@@ -9,7 +9,8 @@ import posixpath
 import re
 from collections.abc import Iterator
 
-from judge.languages.driving import Driving, Side, beside, edited, top_level, words
+from judge.languages.driving import Driving, Side, beside, top_level, words
+from judge.languages.lexer import edited
 from judge.languages.quirks.c import library_names
 from judge.languages.slips import Source
 from judge.languages.sources import Staged

@@ -48,12 +48,7 @@ def as_int_main(name: str, source: bytes, build: tuple[str, ...], warnings: list
         f"{name}:{line}: write `int main`, not `void main`, whose exit status is left to chance. "
         "It was built as `int main` here; another judge may give it RE."
     )
-    parts: list[str] = []
-    done = 0
-    for start, end, replacement in sorted(edits):
-        parts += text[done:start], replacement
-        done = end
-    return "".join([*parts, text[done:]]).encode("latin-1")
+    return lexer.edited(text, edits).encode("latin-1")
 
 
 def _giving_a_status(found: re.Match[str], text: str) -> list[tuple[int, int, str]]:

@@ -8,7 +8,8 @@ import posixpath
 import re
 
 from judge.errors import CompileError
-from judge.languages.driving import Driving, Side, edited, top_level, words
+from judge.languages.driving import Driving, Side, top_level, words
+from judge.languages.lexer import edited
 from judge.languages.quirks.java.declarations import classes
 from judge.languages.sources import Staged
 

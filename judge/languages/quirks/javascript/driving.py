@@ -6,7 +6,8 @@ driver names, in the style that the file has: ES modules or CommonJS.
 
 import re
 
-from judge.languages.driving import Driving, Side, beside, edited, runs_on_import, top_level, words
+from judge.languages.driving import Driving, Side, beside, runs_on_import, top_level, words
+from judge.languages.lexer import edited
 from judge.languages.slips import Source
 from judge.languages.sources import Staged
 

@@ -8,7 +8,8 @@ import posixpath
 import re
 from collections.abc import Iterator
 
-from judge.languages.driving import Driving, Side, beside, edited, top_level, words
+from judge.languages.driving import Driving, Side, beside, top_level, words
+from judge.languages.lexer import edited
 
 _NAMED = r"\b(?:fn|struct|enum|trait|type|mod|const(?!\s++fn)|static(?:\s++mut)?)\s++(?P<name>\w++)"
 _LANDMARK = (
