@@ -77,7 +77,8 @@ class CDriving(Driving):
         names = [name.rpartition("::")[2] for name in self.quirks.undefined_names(said)]
         names += re.findall(r"error: (?:conflicting types for|ambiguating new \D+?) \W(\w+)", said)
         names += re.findall(r"(?m)^_driver_\.\S+ error: \W(\w+)\W was not declared", said)
-        return [name for name in names if name in self.wanted(driver)]
+        wanted = self.wanted(driver)
+        return [name for name in names if name in wanted]
 
     def explain(self, said: str, driver: Side, own: list[Source]) -> list[str]:
         found, theirs = super().explain(said, driver, own), words(self.code(driver))

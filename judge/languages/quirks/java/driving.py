@@ -88,7 +88,8 @@ class JavaDriving(Driving):
                 names += map("".join, re.findall(_MISSED, error[0]))
                 if "incompatible types" in error["text"]:  # the message quotes the call
                     names += re.findall(r"\b[A-Z]\w*+\.(\w++)\(", error[0])[-1:]
-        return [name for name in names if name in words(code) - self.members(code).keys()]
+        used = words(code) - self.members(code).keys()
+        return [name for name in names if name in used]
 
     def _named_by_class(self, side: Side) -> dict[str, str]:
         files = {key: text.encode(errors="replace") for key, text in side.files.items()}
