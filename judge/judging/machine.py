@@ -15,7 +15,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from judge.errors import JudgingError
+from judge.errors import JudgeError, JudgingError
 from judge.files import cache
 from judge.names import size_text
 from judge.sandbox import rlimits
@@ -80,8 +80,15 @@ def _calls_tmpfile(program: str) -> bool:
         return b"\0tmpfile" in file.read(1 << 16)  # a program's imports are near its start
 
 
+def is_bug(error: Exception) -> bool:
+    """Whether it is neither one of the judge's own errors, nor one that the machine can cause."""
+    return not isinstance(error, JudgeError | OSError | MemoryError)
+
+
 def describe(error: Exception) -> str:
     """Describes an error in the judge's own work, with advice if the machine is its cause."""
+    if is_bug(error):
+        return f"the judge failed: {error!r}"
     if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT):
         for place, variable in ((cache.root(), "XDG_CACHE_HOME"), (_temporary(), "TMPDIR")):
             if Path(error.filename).is_relative_to(place) if error.filename else _is_full(place):

@@ -79,10 +79,8 @@ def main() -> None:
         try:
             result = function(executor, lambda event: sender.send("event", event), *arguments)
             sender.send("result", result)
-        except (JudgeError, OSError, MemoryError) as error:
-            sender.send("error", machine.describe(error))
         except Exception as error:
-            sender.send("error", f"the judge failed: {error!r}")
+            sender.send("error", machine.describe(error))
 
     with Executor(jobs) as executor:
         threading.Thread(target=work, args=(executor,), daemon=True).start()

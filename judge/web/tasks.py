@@ -12,7 +12,7 @@ import time
 from collections.abc import Callable
 from typing import Any
 
-from judge.errors import Cancelled, JudgeError, UsageError, warn
+from judge.errors import Cancelled, UsageError, warn
 from judge.judging import machine
 from judge.model import MIB
 from judge.report.live import Status
@@ -67,10 +67,10 @@ class Task:
         outcome, error = None, ""
         try:
             outcome = work(self)
-        except (JudgeError, OSError, MemoryError) as failure:
-            error = machine.describe(failure)
         except Exception as failure:  # its page must not wait for ever
-            warn(error := f"the judge failed: {failure!r}")
+            error = machine.describe(failure)
+            if machine.is_bug(failure):
+                warn(error)
         with self._lock:
             if not self.was_stopped:  # a run that was cut short proves nothing
                 self.outcome, self.error = outcome, error

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from judge.batch import jobs, runners
 from judge.batch.jobs import Job, Runner
-from judge.errors import Cancelled, JudgeError
+from judge.errors import Cancelled
 from judge.judging import machine
 from judge.judging.events import Progress
 from judge.judging.executor import Executor, Ticket
@@ -66,10 +66,8 @@ class Judges:
             message = "the problem's files keep changing; rejudge once they are saved"
         except Cancelled:
             raise
-        except (JudgeError, OSError, MemoryError) as error:
-            message = machine.describe(error)
         except Exception as error:  # one submission must not stop the contest
-            message = f"the judge failed: {error!r}"
+            message = machine.describe(error)
         known = (problem for problem in self._catalog.set.problems if problem.id == id)
         problem = next(known, Problem(id, self._catalog.home / "problems" / id, Group("", ())))
         return Judged(problem, "", jobs.failed(problem, job, message, "none"))
