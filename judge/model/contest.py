@@ -69,6 +69,11 @@ class Submission(NamedTuple):
         """Whether a ruling decides what it counts for, so that the judge's verdict does not."""
         return bool(self.void or self.override)
 
+    @property
+    def is_awaited(self) -> bool:
+        """Whether it is in the queue, and no override stands in for the verdict to come."""
+        return self.queued and not self.override
+
 
 class Clarification(NamedTuple):
     id: int

@@ -28,6 +28,11 @@ class Records:
 NO_RECORDS = Records({})
 
 
+def points_lost(score: float, share: float) -> float:
+    """What losing this share takes off a score. A negative score loses nothing."""
+    return round(max(score, 0) * share, 9)
+
+
 class Deadlines(NamedTuple):
     """Says which submissions count, and for how much. A time that never comes is infinity.
 
@@ -71,7 +76,7 @@ class Deadlines(NamedTuple):
         if not (self.late and submission.judgement):
             return 0
         share = self.share_lost(submission.team, submission.time)
-        return round(max(submission.judgement.score, 0) * share, 9)
+        return points_lost(submission.judgement.score, share)
 
     def score(self, submission: Submission) -> float:
         """What a submission earns after its deduction. It is 0 until it has been judged."""

@@ -10,7 +10,7 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from judge.model.contest import Judgement, Submission
-from judge.model.deadlines import Deadlines
+from judge.model.deadlines import Deadlines, points_lost
 from judge.model.problem import Group, Problem
 from judge.model.report import GroupResult
 from judge.model.verdict import Verdict
@@ -106,7 +106,7 @@ class Subtasks(NamedTuple):
         for one in sorted(sent, key=lambda one: one.time):
             share = deadlines.share_lost(one.team, one.time)
             for result in self.results(one.judgement) if one.judgement else ():
-                new = BestGroup(result, one, round(max(result.score, 0) * share, 9))
+                new = BestGroup(result, one, points_lost(result.score, share))
                 if result.name not in best or new.score > best[result.name].score:
                     best[result.name] = new
         worthwhile = tuple(one for one in best.values() if one.result.points or one.result.score)

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from judge.errors import UsageError
 from judge.model import GroupResult, Note, NoteKind, Report, Sender, Verdict
 from judge.model.contest import OWNER, Account, Submission
+from judge.model.deadlines import points_lost
 from judge.model.gradebook import Gradebook, Row
 from judge.model.problem_set import earned, worth
 from judge.model.student_record import StudentRecord
@@ -90,7 +91,7 @@ def _row(
     }
     single = {id: chosen[id] for id in judgements if id not in combined}
     deductions = {
-        id: round(max(earned(view.problems[id], reports[id]), 0) * late.share, 9)
+        id: points_lost(earned(view.problems[id], reports[id]), late.share)
         for id, one in single.items()
         if (late := view.lateness(one))
     }
@@ -99,7 +100,7 @@ def _row(
         if any(view.lateness(one.submission) for one in groups.earning):
             deductions[id] = groups.deduction
     rescaled = [id for id, one in reports.items() if one.max_score != view.problems[id].root.points]
-    queued = [one for one in counted if one.queued and not one.override]
+    queued = [one for one in counted if one.is_awaited]
     waiting = [one.problem for one in (*queued, *filter(has_error, counted))]
     doubts = {
         "not judged yet": len(queued),

@@ -327,5 +327,7 @@ def _without_jurys_errors(case: CaseResult) -> CaseResult:
 
 
 def _final_verdict_time(submission: Submission) -> float:
-    judgement, is_awaited = submission.judgement, submission.queued and not submission.override
-    return math.inf if not judgement or is_awaited or judgement.error else judgement.ended
+    judgement = submission.judgement
+    if not judgement or submission.is_awaited or judgement.error:
+        return math.inf
+    return judgement.ended
