@@ -6,7 +6,7 @@ from decimal import Decimal
 from enum import Enum
 
 from judge.inputs import named_shapes
-from judge.inputs.description import Description, Line, walk
+from judge.inputs.description import Description, lines_in
 from judge.inputs.graphs import Form
 from judge.inputs.roles import Roles
 from judge.inputs.traits import (
@@ -140,8 +140,7 @@ def _words(option: Option) -> str:
 
 
 def _mix(description: Description, trait: Trait, mix: Mix) -> str:
-    lines = [item for item in walk(description.items) if isinstance(item, Line)]
-    named = (line for line in lines if trait.name in ("", str(line.line)))
+    named = (line for line in lines_in(description.items) if trait.name in ("", str(line.line)))
     line = max(named, key=lambda one: len(one.alternatives))
     first, then = (named_shapes.alternative_text(line, number) for number in mix)
     return f"mostly `{first}`" if mix.first == mix.then else f"first `{first}`, then `{then}`"

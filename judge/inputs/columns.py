@@ -14,7 +14,7 @@ from judge.inputs.feasibility import GaveUp, Stuck
 from judge.inputs.fitting import Fitter
 from judge.inputs.look_ahead import NOTHING, LookAhead, Rest
 from judge.inputs.roles import Roles, defined
-from judge.inputs.table_writer import is_excepted, texts
+from judge.inputs.table_writer import texts
 
 _LONG_COLUMN = 10_000  # values; to move so many to their conditions is a long search
 
@@ -35,7 +35,7 @@ class ColumnDrawer:
             ahead,
             fitter,
         )
-        self._has_index = INDEX in description.used and INDEX not in self._domains
+        self._has_index = description.uses_index
 
     def plain(
         self, field: Field, count: int, values: Values, later: Sequence[Field] = ()
@@ -168,7 +168,7 @@ def _deranged(numbers: list[int], domain: Domain, values: Values) -> list[int]:
         values = dict(values)
         for place in range(len(numbers)):
             values[INDEX] = place + 1
-            if is_excepted(numbers[place], domain, values):
+            if domain.is_excepted(numbers[place], values):
                 other = place + 1 if place + 1 < len(numbers) else place - 1
                 numbers[place], numbers[other] = numbers[other], numbers[place]
     return numbers

@@ -71,6 +71,16 @@ class Letters(NamedTuple):
     after: tuple[str, ...] = ()
     brackets: str = ""  # If the word is balanced, each opening letter and then its closing one.
 
+    @property
+    def anywhere(self) -> str:
+        """The letters of all its parts together."""
+        return "".join((*self.before, self.middle, *self.after))
+
+    def by_position(self, length: int) -> tuple[str, ...]:
+        """Returns the letters that each position of a word of this length may have."""
+        middle = (self.middle,) * (length - len(self.before + self.after))
+        return self.before + middle + self.after
+
 
 class Condition(NamedTuple):
     """A test that each value of a variable must pass, such as `n % 2 = 0`."""
@@ -165,6 +175,9 @@ class Domain(NamedTuple):
         if isinstance(value, str):
             return len(value)
         return Fraction(value, numerals.power_of_ten(self.digits)) if self.digits else value
+
+    def is_excepted(self, value: int, values: Values) -> bool:
+        return any(self.number(value) == one.value(values) for one in self.excepted)
 
     def text(self, value: Value) -> str:
         """Writes a value as it stands in an input."""
@@ -335,6 +348,17 @@ class Description(NamedTuple):
     used: frozenset[str]  # The variables, and the keys of arrays, that some arithmetic uses.
     base: Description | None = None  # The problem's own description, if this one is a group's.
 
+    @property
+    def uses_index(self) -> bool:
+        """Whether some arithmetic uses `index` as a position. A format may have it as a name."""
+        return INDEX in self.used and INDEX not in self.domains
+
+    def counts(self) -> list[Expression]:
+        """Lists the counts of its repeats and arrays, and the upper ends of its words' lengths."""
+        found = [repeat.times for repeat in repeats(self.items)]
+        found += [field.length for field in fields(self.items) if field.length]
+        return found + [domain.high for domain in self.domains.values() if domain.letters]
+
 
 def walk(items: Sequence[Item]) -> Iterator[Item]:
     """Yields every line and repeat at any depth, in the order of the format."""
@@ -346,9 +370,12 @@ def walk(items: Sequence[Item]) -> Iterator[Item]:
 
 def fields(items: Sequence[Item]) -> Iterator[Field]:
     """Yields every named field at any depth."""
-    for item in walk(items):
-        if isinstance(item, Line):
-            yield from (field for one in item.alternatives for field in one if field.name)
+    for line in lines_in(items):
+        yield from (field for one in line.alternatives for field in one if field.name)
+
+
+def lines_in(items: Sequence[Item]) -> Iterator[Line]:
+    return (item for item in walk(items) if isinstance(item, Line))
 
 
 def repeats(items: Sequence[Item]) -> Iterator[Repeat]:

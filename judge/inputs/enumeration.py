@@ -132,8 +132,7 @@ class _Writer:
         elif letters := domain.letters:
             if (length := odometer.number(*domain.ends(values))) > self._longest:
                 raise _TooMany
-            middle = (letters.middle,) * (length - len(letters.before + letters.after))
-            value = "".join(map(odometer.one_of, letters.before + middle + letters.after))
+            value = "".join(map(odometer.one_of, letters.by_position(length)))
         else:
             value = odometer.number(*domain.ends(values))
         values[field.name] = domain.number(value)

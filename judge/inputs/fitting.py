@@ -187,10 +187,7 @@ class Fitter:
             return word
         if not (letters := domain.letters):
             return quotas.recounted(rng, [word], [domain.listed], windows)[0]
-        middle = (letters.middle,) * (len(word) - len(letters.before + letters.after))
-        return "".join(
-            quotas.recounted(rng, word, letters.before + middle + letters.after, windows)
-        )
+        return "".join(quotas.recounted(rng, word, letters.by_position(len(word)), windows))
 
 
 def _in_order(domain: Domain, column: _Column, numbers: range, test: Test) -> tuple[range, Test]:

@@ -50,7 +50,7 @@ class Writer:
         self._fitter = Fitter(description, chooser, pace)
         self._draw = ColumnDrawer(description, roles, chooser, self._ahead, self._fitter)
         self._quotas = self._fitter.quotas
-        self._has_index = INDEX in description.used and INDEX not in self._domains
+        self._has_index = description.uses_index
         # A condition may rule out values inside a range, where narrowing its ends does not help.
         self._has_gaps = any(domain.conditions for domain in self._domains.values())
         self._is_late = False  # Whether the innermost repeat is in the second half of its rounds.

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from judge.inputs.description import INDEX, Description, Line, walk
+from judge.inputs.description import INDEX, Description, Line, lines_in
 from judge.inputs.graphs import Form, Numbering
 from judge.inputs.roles import Roles
 from judge.inputs.sequences import Numbers, Order
@@ -146,8 +146,7 @@ def _of_scalars(roles: Roles) -> Iterator[Shape]:
 
 
 def _of_alternatives(description: Description) -> Iterator[Shape]:
-    lines = (item for item in walk(description.items) if isinstance(item, Line))
-    line = max(lines, key=lambda one: len(one.alternatives))
+    line = max(lines_in(description.items), key=lambda one: len(one.alternatives))
     for number in range(len(line.alternatives) if len(line.alternatives) > 1 else 0):
         mix = {Trait(Kind.MIX): Mix(number, number)}
         yield shape(f"mostly-{number + 1}", f"mostly `{alternative_text(line, number)}`", mix)

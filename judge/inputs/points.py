@@ -44,7 +44,7 @@ def spread(
                 return None
             point.append(rng.randint(low, high))
             values[name] = domain.number(point[-1])
-            if any(values[name] == one.value(values) for one in domain.excepted):
+            if domain.is_excepted(point[-1], values):
                 return None
             if not all(one.holds(values) for one in domain.conditions):
                 return None

@@ -86,8 +86,8 @@ def _count(
             raise ValueError("it counts a number or an earlier value, as in `count 0 in a: 1`")
         return total._replace(of=arithmetic.combined("=", variable, number))
     if letters := domain.letters:
-        symbols, known = frozenset(text), "".join((letters.middle, *letters.before, *letters.after))
-        strays = symbols - set(known)
+        symbols = frozenset(text)
+        strays = symbols - set(letters.anywhere)
     else:
         symbols = frozenset(text.split("|"))
         strays = symbols - set(domain.listed)

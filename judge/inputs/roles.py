@@ -29,9 +29,7 @@ class Roles:
         items, domains = description.items, description.domains
         self._description = description
         self.graphs: list[tuple[Graph, Repeat]] = [(g, r) for r in repeats(items) for g in r.graphs]
-        counts = [r.times for r in repeats(items)] + [f.length for f in fields(items) if f.length]
-        counts += [domain.high for domain in domains.values() if domain.letters]
-        counts += [graph.high for graph, _ in self.graphs]
+        counts = description.counts() + [graph.high for graph, _ in self.graphs]
         self.sizes = {name_of(name) for count in counts for name in count.names} & domains.keys()
         for total in (total for field in fields(items) for total in field.totals):
             if total.least and not total.counted and total.of.names & self.sizes:

@@ -14,7 +14,7 @@ from typing import NamedTuple, TypeVar
 
 from judge.inputs import named_shapes
 from judge.inputs.arithmetic import Values
-from judge.inputs.description import INDEX, Description, Line, fields, walk
+from judge.inputs.description import INDEX, Description, fields, lines_in
 from judge.inputs.graphs import Form, Numbering
 from judge.inputs.roles import Roles
 from judge.inputs.sequences import Numbers, Order
@@ -111,8 +111,8 @@ class ShapeSpace:
             yield NUMBERING, list(Numbering)
         yield from self._traits_of_columns()
         yield from self._traits_of_words()
-        for line in walk(self._description.items):
-            if isinstance(line, Line) and (count := len(line.alternatives)) > 1:
+        for line in lines_in(self._description.items):
+            if (count := len(line.alternatives)) > 1:
                 phases = itertools.permutations(range(min(count, _MOST_PHASED)), 2)
                 mixes = [*(Mix(*pair) for pair in phases), *(Mix(n, n) for n in range(count))]
                 yield Trait(Kind.MIX, str(line.line)), list(mixes)

@@ -50,8 +50,7 @@ def _has_decimals_only(description: Description) -> bool:
     """Whether a token such as `-0.0` in a valid input must be a decimal, and cannot be a word."""
     domains = description.domains.values()
     spellings = [word for one in domains for word in one.listed]
-    for letters in (one.letters for one in domains if one.letters):
-        spellings.append("".join((*letters.before, letters.middle, *letters.after)))
+    spellings += [one.letters.anywhere for one in domains if one.letters]
     is_word = any("-" in letters and "0" in letters for letters in spellings)
     is_word = is_word or any(isinstance(one.choices, Joined) for one in domains)
     return any(one.digits for one in domains) and not is_word

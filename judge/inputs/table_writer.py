@@ -119,17 +119,13 @@ def texts(column: list[Value], domain: Domain) -> list[str]:
     return numerals.texts(cast("list[int]", column))
 
 
-def is_excepted(value: int, domain: Domain, values: Values) -> bool:
-    return any(domain.number(value) == one.value(values) for one in domain.excepted)
-
-
 def nearest_allowed(value: int, domain: Domain, values: Values) -> int:
     """Returns the nearest value that no `except` forbids."""
-    if not is_excepted(value, domain, values):
+    if not domain.is_excepted(value, values):
         return value
     low, high = domain.ends(values)
     for step in range(1, len(domain.excepted) + 1):
         for other in (value + step, value - step):
-            if low <= other <= high and not is_excepted(other, domain, values):
+            if low <= other <= high and not domain.is_excepted(other, values):
                 return other
     raise Stuck.on(domain.rule)

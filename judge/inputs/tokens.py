@@ -43,7 +43,7 @@ def one(token: bytes, domain: Domain, values: Values) -> Value:
             raise ValueError(f"{text} {numerals.MOST_DIGITS:,} digits; describe it as a word")
         ends = f"{_shown_end(low, domain)}..{_shown_end(high, domain)}"
         raise ValueError(f"is {_shown_number(token.decode())}, not in {ends}")
-    if domain.excepted and any(domain.number(number) == e.value(values) for e in domain.excepted):
+    if domain.excepted and domain.is_excepted(number, values):
         raise ValueError(f"is {shown(token)}, which is excepted")
     return number
 
@@ -130,8 +130,7 @@ def _word(token: bytes, letters: Letters, low: int, high: int) -> str:
         wanted = numerals.shown(low) + ("" if low == high else f" to {numerals.shown(high)}")
         raise ValueError(f"has {count_text(len(word), 'letter')}, not {wanted}")
     if not _pattern(letters).fullmatch(word):
-        middle = (letters.middle,) * (len(word) - len(letters.before + letters.after))
-        places = zip(word, letters.before + middle + letters.after, strict=True)
+        places = zip(word, letters.by_position(len(word)), strict=True)
         index = next(i for i, (letter, known) in enumerate(places) if letter not in known)
         raise ValueError(f"has {word[index]!r} as its letter {index + 1:,}")
     if letters.brackets and (fault := brackets.fault(word, letters.brackets)):

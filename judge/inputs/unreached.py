@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 
 from judge.inputs import feasibility, numerals, witness
 from judge.inputs.arithmetic import Number, Values
-from judge.inputs.description import Description, Field, Line, Sum, fields, repeats, walk
+from judge.inputs.description import Description, Field, Sum, fields, lines_in, repeats
 from judge.inputs.lookups import name_of
 from judge.inputs.read_where import ANY_LINES
 from judge.inputs.tally import Approach, End, Tally
@@ -57,11 +57,8 @@ class _Bounds:
         self._description, self._base, self._tally = description, description.base, tally
         items, domains = description.items, description.domains
         self._nodes = {name for one in repeats(items) for g in one.graphs for name in g.ends}
-        counts = [one.times for one in repeats(items)]
-        counts += [field.length for field in fields(items) if field.length]
-        counts += [domain.high for domain in domains.values() if domain.letters]
         self._sizes = {name for name, domain in domains.items() if domain.letters}
-        self._sizes.update(name_of(name) for count in counts for name in count.names)
+        self._sizes.update(name_of(name) for count in description.counts() for name in count.names)
 
     def unreached(self) -> Iterator[Unreached]:
         first: dict[str, Field] = {}
@@ -166,8 +163,7 @@ class _Bounds:
         return witness.Search(self._description, field, lifted=total).exists({}, fills_it)
 
     def _unused_alternatives(self) -> Iterator[Unreached]:
-        lines = (item for item in walk(self._description.items) if isinstance(item, Line))
-        for line in (one for one in lines if len(one.alternatives) > 1):
+        for line in (one for one in lines_in(self._description.items) if len(one.alternatives) > 1):
             for number, one in enumerate(line.alternatives):
                 is_used = (line.line, number) in self._tally.alternatives
                 if not is_used and witness.Search(self._description, one[0]).exists({}):

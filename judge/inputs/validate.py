@@ -68,7 +68,7 @@ class _InputReader:
         self._alternatives: list[int] = []
         self._open_count = 0
         self._round_starts: Sequence[int] = ()
-        self._has_index = INDEX in description.used and INDEX not in self._domains
+        self._has_index = description.uses_index
 
     def whole(self) -> Reading:
         try:

@@ -18,13 +18,12 @@ from judge.inputs.description import (
     Description,
     Field,
     Item,
-    Line,
     Repeat,
     Rule,
     Sum,
     fields,
+    lines_in,
     repeats,
-    walk,
 )
 from judge.inputs.feasibility import ENDLESS, IntervalCheck, Stuck
 
@@ -87,8 +86,7 @@ class _BoxedCheck(IntervalCheck):
         super().__init__(description)
         self._box, self._lifted = box, lifted and lifted.key
         self.spans: Values = {}
-        lines = (item for item in walk(description.items) if isinstance(item, Line))
-        ends = (one[-1] for line in lines for one in line.alternatives if one)
+        ends = (one[-1] for line in lines_in(description.items) for one in line.alternatives if one)
         self._last = {field.name for field in ends if not field.length}  # These words may be empty.
 
     def take(self, field: Field, span: Span, values: Values, count: int = 1) -> None:
