@@ -1,6 +1,7 @@
-"""Tests whether a number is prime, and counts the primes in a range."""
+"""Tests whether a number is prime, and counts or lists the primes in a range."""
 
 import functools
+import itertools
 import math
 
 _LARGEST = 10**100  # A larger number is too slow to test, and a prime is too slow to find.
@@ -27,6 +28,11 @@ def is_prime(number: int) -> bool:
 def count_among(numbers: range) -> int:
     """Counts the primes among some rising numbers, which must be from 0 to `MOST_SIEVED`."""
     return _sieve(numbers.stop.bit_length())[numbers.start : numbers.stop : numbers.step].count(1)
+
+
+def below(limit: int) -> list[int]:
+    """Lists the primes below a limit, which must be at most `MOST_SIEVED`."""
+    return list(itertools.compress(range(limit), _sieve((limit - 1).bit_length())))
 
 
 @functools.cache

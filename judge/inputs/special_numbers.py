@@ -5,7 +5,7 @@ import itertools
 import math
 from enum import Enum
 
-from judge.inputs.primes import is_prime
+from judge.inputs import primes
 
 _LARGEST = 1 << 130  # Larger primes are slow to find, and no program factors them.
 _SIEVED = 1 << 16  # The primes that a sieve uses. Beyond its square, each survivor needs a test.
@@ -60,15 +60,13 @@ def _primes_up_to(high: int, count: int) -> list[int]:
         first = max(prime * prime - start, -start % prime)
         unmarked[first::prime] = bytes(len(range(first, len(unmarked), prime)))
     survivors = itertools.compress(range(high, start - 1, -1), reversed(unmarked))
-    return list(itertools.islice(survivors if is_exact else filter(is_prime, survivors), count))
+    found = survivors if is_exact else filter(primes.is_prime, survivors)
+    return list(itertools.islice(found, count))
 
 
 @functools.cache
 def _small_primes() -> list[int]:
-    unmarked = bytearray(b"\1") * _SIEVED
-    for factor in range(2, math.isqrt(_SIEVED)):
-        unmarked[factor * factor :: factor] = bytes(len(range(factor * factor, _SIEVED, factor)))
-    return [number for number in range(2, _SIEVED) if unmarked[number]]
+    return primes.below(_SIEVED)
 
 
 @functools.lru_cache(maxsize=64)
