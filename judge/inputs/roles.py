@@ -17,7 +17,8 @@ class Roles:
     `sizes` say how long the input is: they count lines, values, letters or nodes. `tests` are the
     sizes that only count tests. `many` are the variables that have many values, in an array or a
     column. Any other variable is called a scalar. `tops` holds an upper bound for each variable,
-    and `too_long` lists those whose rules allow more digits than a number may have.
+    and `too_long` lists those whose rules allow more digits than a number may have. `needs` holds
+    the least that any input uses of each allowance.
 
     `columns` and `scalars` list the numbers that are free to follow a pattern, so no size and no
     part of a graph is among them. `lengths` are the sizes and the `words`. The `rivals` of one are
@@ -46,7 +47,7 @@ class Roles:
         self.many |= {name for graph, _ in self.graphs for name in graph.ends}
 
         check = feasibility.IntervalCheck(description)
-        check.rest((), items, feasibility.allowances(description))
+        self.needs = check.needs((), items, feasibility.allowances(description))
         self.tops = {name: int(top) for name, top in check.tops.items()}
         self.too_long = sorted(check.too_long)
 

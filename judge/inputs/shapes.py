@@ -71,7 +71,7 @@ def sample(description: Description, seed: int, size: int, wide: bool = True) ->
     Raises TooLarge, or another DescriptionError if the rules cannot be met.
     """
     roles, rng = Roles(description), Random(f"{seed} {size}")
-    least = _least_values(description)
+    least = int(roles.needs[BUDGET])
     work, attempt, error = 0, 0, DescriptionError("", 0)
     while attempt < 3 or (attempt < _MOST_TRIES and work < _MOST_WORK):
         # Where no small input meets the rules, a larger one may.
@@ -109,14 +109,14 @@ def smallest(description: Description) -> bytes:
 
 def largest(description: Description, shape: Shape, share: float = 1.0) -> Made:
     """`share` scales the large sizes down. Raises NotMade, which names the rule or the bound."""
-    budget, part = MOST_VALUES, Fraction(share)
+    roles, budget, part = Roles(description), MOST_VALUES, Fraction(share)
     for _ in range(_MOST_CUTS):
         try:
-            made = _largest(description, shape, part, budget)
+            made = _largest(description, roles, shape, part, budget)
         except Full as full:
             if not budget:
                 break
-            budget = max(min(full.fitting - _least_values(description), budget // 2), 0)
+            budget = max(min(full.fitting - int(roles.needs[BUDGET]), budget // 2), 0)
             continue
         except NotMade:
             if budget == MOST_VALUES:
@@ -126,16 +126,10 @@ def largest(description: Description, shape: Shape, share: float = 1.0) -> Made:
     raise TooLarge(_OVER_BYTES, description)
 
 
-def _least_values(description: Description) -> int:
-    needs = feasibility.IntervalCheck(description).needs(
-        (), description.items, feasibility.allowances(description)
-    )
-    return int(needs[BUDGET])
-
-
-def _largest(description: Description, shape: Shape, part: Fraction, budget: int) -> Made:
+def _largest(
+    description: Description, roles: Roles, shape: Shape, part: Fraction, budget: int
+) -> Made:
     """Within one budget of values. Raises Full or NotMade."""
-    roles = Roles(description)
     leading = roles.leading()
     top = roles.tops.get(leading[0], 0) if leading else 0
     scaled = [name for name in leading if roles.tops.get(name, 0) ** 2 >= top]
@@ -187,7 +181,7 @@ def _attempt(
     With no shape, its traits are random. Successive attempts take each `Pace` in turn.
     """
     values: Values = feasibility.allowances(description)
-    needs = feasibility.IntervalCheck(description).needs((), description.items, values)
+    needs = roles.needs
     if needs[BUDGET] > 4 * MOST_VALUES:
         raise TooLarge(f"the smallest input has over {4 * MOST_VALUES:,} values", description)
     values = {key: max(needs[key], math.ceil(most * reach.share)) for key, most in values.items()}
