@@ -13,7 +13,6 @@ from judge.inputs.inference import spelling
 from judge.inputs.inference.claims import Aspect, Claim
 from judge.inputs.inference.columns import Column, Type
 from judge.inputs.inference.layout import Variable
-from judge.inputs.inference.statement import comparisons
 from judge.inputs.inference.statement.comparisons import Comparison
 from judge.inputs.inference.statement.markup import SYMBOL
 from judge.inputs.inference.statement.matching import Match, StatementReader
@@ -77,16 +76,10 @@ class Bounds:
             if other is not line and any(v.symbol == self._value.symbol for v in other.values)
             for sentence in other.sentences
         }
-        bracketed = [
-            comparison
-            for sentence in reader.sections.story
-            for text in re.findall(rf"{SYMBOL}[\w ]*(\([^()]*<[^()]*\))", sentence)
-            for comparison in comparisons.read(text)
-        ]
         stated = [
             one for one in reader.comparisons if one.sentence in near or one.sentence not in far
         ]
-        self._sources = ([*stated, *more], reader.comparisons, bracketed)
+        self._sources = ([*stated, *more], reader.comparisons, reader.story_bounds)
 
     def claims(self) -> Iterator[Claim]:
         for aspect, direction in ((Aspect.LOW, -1), (Aspect.HIGH, 1)):

@@ -53,6 +53,12 @@ class StatementReader:
         self.lines = outline.read(self.sections)[:_MOST_LINES]
         self.sentences = self.sections.input + self.sections.constraints
         self.comparisons = [one for text in self.sentences for one in comparisons.read(text)]
+        self.story_bounds = [  # Those in brackets after a symbol, as in "n cities (n <= 100)".
+            comparison
+            for sentence in self.sections.story
+            for text in re.findall(rf"{SYMBOL}[\w ]*(\([^()]*<[^()]*\))", sentence)
+            for comparison in comparisons.read(text)
+        ]
 
     def layouts(self) -> Iterator[tuple[Layout, dict[int, Expected]]]:
         """Yields the outline as many tests, if it may be that, and then as one."""

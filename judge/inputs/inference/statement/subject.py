@@ -35,7 +35,7 @@ class Subject:
         self.claims: list[Claim] = []  # Those made so far, of any variable.
         self.table = structure.tables.get(own.line)
         self.is_list = bool(column.length or self.table)
-        columns = structure.format.columns
+        columns, counters = structure.format.columns, structure.format.counters()
         self.neighbours = [
             other
             for other in columns
@@ -47,7 +47,7 @@ class Subject:
             other.variable
             for other in columns
             if other.variable.is_word == own.is_word
-            and (own.is_word or other.variable not in structure.format.counters())
+            and (own.is_word or other.variable not in counters)
             and (own.is_word or other.length or other.variable.line in structure.tables)
         ]
         is_only_one = {rival.line for rival in rivals} == {own.line}
