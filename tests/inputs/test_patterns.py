@@ -11,6 +11,7 @@ from judge.inputs import graph_rules, graphs, sequences, special_numbers, words
 from judge.inputs.description import Letters
 from judge.inputs.feasibility import Stuck
 from judge.inputs.graphs import Form, Numbering
+from judge.inputs.primes import is_prime
 from judge.inputs.sequences import Numbers, Order
 from judge.inputs.special_numbers import Special
 from judge.inputs.words import Words
@@ -26,10 +27,10 @@ def primes_between(low, high):
 
 
 def test_the_test_for_primes_is_not_fooled():
-    assert list(filter(special_numbers.is_prime, range(-3, 2000))) == primes_between(0, 2000)
-    assert special_numbers.is_prime(2**61 - 1)
+    assert list(filter(is_prime, range(-3, 2000))) == primes_between(0, 2000)
+    assert is_prime(2**61 - 1)
     # Each passes the Miller-Rabin test for the first few primes as witnesses.
-    assert not any(map(special_numbers.is_prime, (3215031751, 3825123056546413051)))
+    assert not any(map(is_prime, (3215031751, 3825123056546413051)))
 
 
 @pytest.mark.parametrize("high", [2, 3, 4, 25, 100, 1009, 100_000])
