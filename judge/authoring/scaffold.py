@@ -83,7 +83,7 @@ def new_referee(problem: str, role: Referee) -> Started:
     program = home / "problems" / problem / name
     entry = f"{role}: {{program: {problem}/{name}, protocol: {protocol}}}"
     started = None
-    if (home / "problems").is_dir() and workspace.specs(home, problem):
+    if workspace.specs(home, problem):
         spec = workspace.spec(home, problem)
         if obstacle := _obstacle(native.load(spec), role):
             raise UsageError(f"{obstacle}; nothing was written", spec)
@@ -91,7 +91,7 @@ def new_referee(problem: str, role: Referee) -> Started:
         if not re.fullmatch(_ID, problem):  # a spec made by hand may have any name
             quoted = f"{problem}/{name}".replace("'", "''")
             entry = f"{role}: {{program: '{quoted}', protocol: {protocol}}}"
-    elif (home / "problems").is_dir() and (longer := short_ids.matches_by_word(home, problem)):
+    elif longer := short_ids.matches_by_word(home, problem):
         advice = f"type the whole id or, for a new problem, run `judge new {problem}` first"
         raise UsageError(f"{problem} may be short for {' or '.join(longer[:3])}; {advice}")
     if os.path.lexists(program):

@@ -111,7 +111,7 @@ def find(name: str) -> Path | None:
     found = [file for file in _files(home) if file.stem == name]
     if len(found) > 1:
         raise UsageError(f"{found[1].name} lies beside it; keep one of the two", found[0])
-    if found and (home / "problems").is_dir() and workspace.specs(home, name):
+    if found and workspace.specs(home, name):
         warn(f"note: {name} is taken for the problem; for the set, write {short_path(found[0])}")
         return None
     return found[0] if found else None
@@ -161,7 +161,7 @@ def _problems(keys: SetKeys) -> list[Problem]:
 def _problem(name: str, item: Value) -> Problem:
     """Loads a problem by its id in the set's workspace, or else by its path from the set."""
     home = home_of(item.path)
-    ids = workspace.ids(home) if (home / "problems").is_dir() else []
+    ids = workspace.ids(home)
     if name in ids:
         return load.load(workspace.spec(home, name))
     if name and (item.path.parent / name).exists():

@@ -52,16 +52,20 @@ def require() -> Path:
 
 
 def ids(workspace: Path) -> list[str]:
-    files = (file for file in (workspace / "problems").iterdir() if not is_litter(file.name))
-    return sorted(
-        {file.stem for file in files if file.suffix.lower() in SPEC_SUFFIXES}, key=natural
-    )
+    files = (file for file in _spec_files(workspace) if not is_litter(file.name))
+    return sorted({file.stem for file in files}, key=natural)
 
 
 def specs(workspace: Path, problem: str) -> list[Path]:
     """Every file that could be this problem's spec. More than one is an error to `spec`."""
-    files = sorted((workspace / "problems").iterdir())
-    return [file for file in files if file.stem == problem and file.suffix.lower() in SPEC_SUFFIXES]
+    return sorted(file for file in _spec_files(workspace) if file.stem == problem)
+
+
+def _spec_files(workspace: Path) -> list[Path]:
+    """There may be no problems/ folder: a set of packages needs none."""
+    folder = workspace / "problems"
+    files = folder.iterdir() if folder.is_dir() else ()
+    return [file for file in files if file.suffix.lower() in SPEC_SUFFIXES]
 
 
 def spec(workspace: Path, problem: str) -> Path:

@@ -1,5 +1,7 @@
 """Problems of one name in one set."""
 
+import shutil
+
 import pytest
 from serving import make_accounts, serving, write_set
 
@@ -115,3 +117,12 @@ def test_a_file_with_the_problems_own_name_is_still_the_main_one(days, full_sand
     name = next((days.path / "sets").iterdir()).stem
     results = days.json("grade", name, "class", "--layout", "class")["results"]
     assert [report["verdict"] for report in results] == ["AC", "AC"]
+
+
+def test_a_set_of_packages_takes_a_roster_with_no_problems_folder(ws):
+    ws.files(package(1), under="echo")
+    ws.files({"sets/hw.yaml": "problems: [../echo]", "class/ann.py": "print(1)"})
+    ws.write("in.csv", "Name,Grade\nann,\nbo,\n")
+    shutil.rmtree(ws.path / "problems", ignore_errors=True)
+    done = ws.run("grade", "hw", "class", "--roster", "in.csv", "--list")
+    assert (done.returncode, "class/ann.py" in done.stdout) == (0, True), done.stderr
