@@ -58,3 +58,13 @@ def without_accents(name: str) -> str:
     import unicodedata
 
     return "".join(c for c in unicodedata.normalize("NFKD", name) if not unicodedata.combining(c))
+
+
+def name_words(name: str) -> list[str]:
+    """The words of a person's name, in one case and without accents."""
+    return re.findall(r"[^\W_]+", without_accents(name).casefold())
+
+
+def name_letters(name: str) -> str:
+    """Gives the same for `Lée, Ann` and leeann, as a course site may write it."""
+    return fold(without_accents(name))

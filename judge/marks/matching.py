@@ -9,7 +9,7 @@ from typing import NamedTuple
 from judge.errors import UsageError
 from judge.formats.roster import Roster
 from judge.model import Sender
-from judge.text import fold, without_accents
+from judge.text import fold, name_letters, name_words
 
 _SITES_WITH_LOGINS = ("blackboard",)  # their ids can be looked up in any sheet
 
@@ -50,7 +50,7 @@ def match(roster: Roster, senders: dict[str, Sender], is_required: bool = True) 
     doubtful = {name: line for name, line in by_id.items() if name not in lines}
 
     others = {name: sender for name, sender in senders.items() if name not in of_site}
-    for key in (str.casefold, _sorted_words, _letters):
+    for key in (str.casefold, _sorted_words, name_letters):
         rest = {name: sender for name, sender in others.items() if name not in lines}
         lines |= _by_name(roster, _other_lines(roster, lines.values()), rest, key)
     if rest_of_others := [name for name in others if name not in lines]:
@@ -107,7 +107,7 @@ def _groups(roster: Roster, names: list[str]) -> dict[str, list[int]]:
     """
     for members in roster.groupings():
         found: dict[str, str] = {}
-        for key in (_words_in_order, _letters):
+        for key in (_words_in_order, name_letters):
             known = [(key(html.unescape(one)), one) for one in members if one not in found.values()]
             for name in names:
                 fitting = [group for text, group in known if text == key(name)]
@@ -145,15 +145,15 @@ def _is_same_name(name: str, listed: str) -> bool:
     """
     shared = _shared_words(name, listed)
     return (
-        set(_words(name)) <= set(_words(listed))
-        or shared == _words(listed)
-        or (len(shared) > 1 and "".join(shared) == _letters(name))
+        set(name_words(name)) <= set(name_words(listed))
+        or shared == name_words(listed)
+        or (len(shared) > 1 and "".join(shared) == name_letters(name))
         or fold(name) == fold(listed.encode("ascii", "ignore").decode())
     )
 
 
 def _shared_words(name: str, listed: str) -> list[str]:
-    return [word for word in _words(listed) if word in _letters(name)]
+    return [word for word in name_words(listed) if word in name_letters(name)]
 
 
 def _by_name(
@@ -173,20 +173,11 @@ def _by_name(
     return {name: line for name, line in found.items() if claims[line] == 1}
 
 
-def _words(name: str) -> list[str]:
-    return re.findall(r"[^\W_]+", without_accents(name).casefold())
-
-
 def _words_in_order(name: str) -> str:
     """Tells `Team 1-1` from `Team 11`, which have the same letters."""
-    return " ".join(_words(name))
+    return " ".join(name_words(name))
 
 
 def _sorted_words(name: str) -> str:
     """Gives the same for `Lée, Ann` and ann_lee."""
-    return " ".join(sorted(_words(name)))
-
-
-def _letters(name: str) -> str:
-    """Gives the same for `Lée, Ann` and leeann."""
-    return fold(without_accents(name))
+    return " ".join(sorted(name_words(name)))

@@ -11,7 +11,7 @@ from judge.model.gradebook import Gradebook, Row
 from judge.model.problem_set import ProblemSet
 from judge.names import count_text, natural
 from judge.store import history
-from judge.text import fold, fold_login, tidy, without_accents
+from judge.text import fold, fold_login, name_letters, name_words, tidy
 from judge.workflows.teach.intake.students import Class, Student
 from judge.workflows.teach.roll import Member, Roll, Work
 
@@ -117,7 +117,7 @@ class _Directory:
             self._exact[tidy(member.name)].append(member)
             if member.id:
                 self._exact[tidy(f"{member.name} ({member.id})")].append(member)
-                self._by_letters[fold(without_accents(member.name))].append(member)
+                self._by_letters[name_letters(member.name)].append(member)
             else:
                 self._by_words[_words(_TAG.sub("", member.name))].append(member)
 
@@ -126,7 +126,7 @@ class _Directory:
 
     def spelled_otherwise(self, name: str) -> list[Member]:
         """A site writes Ann Lée as `Lee, Ann` or leeann. Other names may only differ in case."""
-        words = re.findall(r"[^\W_]+", without_accents(name).casefold())
+        words = name_words(name)
         turns = {"".join(words[start:] + words[:start]) for start in range(len(words))}
         from_sites = [member for turn in turns for member in self._by_letters[turn]]
         return from_sites + self._by_words[_words(name)]
