@@ -150,12 +150,9 @@ class Roster:
 
     def identities(self, line: int) -> list[str]:
         """Returns the cells that may name a student's file or folder."""
-        sheet = self._sheet
         if self._told.id:
             return [self.id(line)]
-        columns = [n for n, title in enumerate(sheet.header) if _IDENTITY.search(title)]
-        columns = [n for n in columns if not _ASSIGNMENT.fullmatch(sheet.header[n])]
-        cells = [sheet.cell(line, n) for n in dict.fromkeys((*columns, 0, int(bool(self.site))))]
+        cells = [self._sheet.cell(line, column) for column in self._identity_columns]
         logins = [cell.partition("@")[0] for cell in cells if "@" in cell]
         return list(filter(None, (*cells, *logins, self._whole_name(line))))
 
@@ -249,6 +246,13 @@ class Roster:
         # Blind marking leaves the names out, so that the status comes second.
         is_blind = self._sheet.find("Status") == 1 or self._group_column in (1, 2)
         return None if is_blind or (self._maximum_column or 4) <= 3 else 1
+
+    @cached_property
+    def _identity_columns(self) -> list[int]:
+        header = self._sheet.header
+        columns = [n for n, title in enumerate(header) if _IDENTITY.search(title)]
+        columns = [n for n in columns if not _ASSIGNMENT.fullmatch(header[n])]
+        return list(dict.fromkeys((*columns, 0, int(bool(self.site)))))
 
     @cached_property
     def _group_column(self) -> int | None:

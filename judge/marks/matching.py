@@ -52,7 +52,8 @@ def match(roster: Roster, senders: dict[str, Sender], is_required: bool = True) 
     others = {name: sender for name, sender in senders.items() if name not in of_site}
     for key in (str.casefold, _sorted_words, name_letters):
         rest = {name: sender for name, sender in others.items() if name not in lines}
-        lines |= _by_name(roster, _other_lines(roster, lines.values()), rest, key)
+        if rest:
+            lines |= _by_name(roster, _other_lines(roster, lines.values()), rest, key)
     if rest_of_others := [name for name in others if name not in lines]:
         groups |= _groups(roster, rest_of_others)
 
