@@ -1,7 +1,5 @@
 """Keeps each judged solution with its report, and finds them again."""
 
-from __future__ import annotations
-
 import contextlib
 import json
 import os
@@ -99,7 +97,7 @@ class History:
         self._workspace, self._path = workspace, database.location(workspace)
         self._connection: sqlite3.Connection | None = None
 
-    def __enter__(self) -> History:
+    def __enter__(self) -> "History":
         return self
 
     def __exit__(self, *_: object) -> None:
@@ -149,7 +147,7 @@ class History:
             return f"problems/{valid_unicode(problem.path.stem)}"  # whether it is .yaml or .yml
         return valid_unicode(str(path.relative_to(home) if path.is_relative_to(home) else path))
 
-    def assignment(self, problems: ProblemSet) -> str:
+    def assignment(self, problems: "ProblemSet") -> str:
         """Returns the key of a set, or of a lone problem. Attempts and marks belong to one."""
         if not (file := problems.path or problems.stands_for):
             return _PROBLEM + self.place(problems.problems[0])
