@@ -22,20 +22,14 @@ def lines(problem: Problem, found: Described) -> Iterator[Line]:
         rule, *comment = re.split(r"(?= # (?:guess|Not|Left))", line, maxsplit=1)
         yield [rule, *((text, "yellow") for text in comment)]
     cases = "the one case" if found.cases == 1 else f"all {count_text(found.cases, 'case')}"
-    if found.statement and not _is_all_guessed(found):
+    # A statement may hold only the title and the address, as one does that `listen` writes.
+    if found.statement and not found.guess.is_all_guessed:
         yield [
             f"# It accepts {cases}. What is not marked is from {os.path.relpath(found.statement)}."
         ]
     else:
         yield [f"# It accepts {cases}, but all of it is a guess: correct it from the statement."]
         yield ["# With --statement FILE, the bounds and the names are taken from that."]
-
-
-def _is_all_guessed(found: Described) -> bool:
-    """As it is when the statement holds only the title and the address, which `listen` writes."""
-    guess = found.guess
-    rules = guess.yaml().partition("  where:\n")[2].splitlines()
-    return not guess.is_format_stated and all(rule.endswith("# guess") for rule in rules)
 
 
 def as_json(problem: Problem, found: Described) -> dict[str, Any]:

@@ -44,6 +44,12 @@ class Guess(NamedTuple):
     unread: tuple[str, ...] = ()
     contradicted: tuple[str, ...] = ()  # Those with a claim that had to be dropped.
 
+    @property
+    def is_all_guessed(self) -> bool:
+        """Whether no statement had anything to say about the input, even a sentence left unread."""
+        has_stated_rule = any(self.guesses.get(name) != writing.WHOLE for name in self.where)
+        return not (self.is_format_stated or has_stated_rule or self.unread or self.contradicted)
+
     def yaml(self) -> str:
         """Writes the guess as the `input` key of a spec, with a comment on each guessed part."""
         lines = ["input:", "  format: |" + ("" if self.is_format_stated else " # guess")]

@@ -25,6 +25,14 @@ def test_names_and_bounds_come_from_the_statement(ws):
     assert (ws.path / "problems/t.yaml").read_text().endswith(found["yaml"])
 
 
+def test_a_statement_gets_credit_only_if_it_says_something_of_the_input(ws):
+    ws.case("sample", "3\n5 1 9\n")
+    title = ws.write("title.md", "# Heights\n")
+    assert "all of it is a guess" in ws.run("describe", "t", "--statement", title).stdout
+    whole = ws.write("t.md", STATEMENT)
+    assert "What is not marked is from" in ws.run("describe", "t", "--statement", whole).stdout
+
+
 def test_a_package_is_left_alone_and_the_output_can_be_pasted(ws):
     files = {"problem.yaml": "name: P\n", "problem_statement/problem.md": STATEMENT}
     package = ws.files(files | {"data/secret/1.in": "2\n4 7\n", "data/secret/1.ans": "1\n"}, "p")
