@@ -1,5 +1,4 @@
 from argparse import ArgumentParser, Namespace
-from pathlib import Path
 
 from judge.cli import loading, options
 from judge.judging.executor import Executor
@@ -15,9 +14,7 @@ def configure(parser: ArgumentParser) -> None:
     options.add_optional_id(parser)
     text = "make the smallest input and the largest of each shape, from the spec's `input`"
     parser.add_argument("--edges", action="store_true", help=text)
-    parser.add_argument(
-        "--reference", type=Path, metavar="F", help="a solution to write the answers"
-    )
+    options.add_reference(parser)
     options.add_jobs(parser)
     options.add_json(parser)
 

@@ -14,9 +14,7 @@ def configure(parser: ArgumentParser) -> None:
     options.add_optional_id(parser)
     parser.add_argument("path", type=Path, metavar="PATH", help="a folder, a zip or a .prob file")
     parser.add_argument("--group", default="", metavar="G", help="the group to put them in")
-    parser.add_argument(
-        "--reference", type=Path, metavar="F", help="a solution to write the answers"
-    )
+    options.add_reference(parser)
     options.add_json(parser)
 
 

@@ -124,6 +124,11 @@ def add_generator(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--generator", type=Path, metavar="F", help="called as: F SEED SIZE")
 
 
+def add_reference(parser: argparse.ArgumentParser) -> None:
+    text = "a solution to write the answers"
+    parser.add_argument("--reference", type=Path, metavar="F", help=text)
+
+
 @contextlib.contextmanager
 def judging(
     args: argparse.Namespace, problem: Problem, jobs: int | None = None
