@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from judge import text
 from judge.errors import short_path
 from judge.model import Verdict
 from judge.names import count_text, size_text
@@ -15,6 +14,7 @@ from judge.search.changes import Change
 from judge.search.oracle import Checks
 from judge.search.shrink.failures import Hindrance
 from judge.search.stress import Counterexample, StressResult
+from judge.text import decode_output
 from judge.workflows.solve.stress import Find
 
 _SHOWN_BYTES = 4096
@@ -214,8 +214,8 @@ def compile_error_as_json(message: str) -> dict[str, Any]:
 
 
 def _start(blob: Blob) -> str:
-    return text.decode_output(blob.read(0, _SHOWN_BYTES)) + "…" * (blob.size > _SHOWN_BYTES)
+    return decode_output(blob.read(0, _SHOWN_BYTES)) + "…" * (blob.size > _SHOWN_BYTES)
 
 
 def _whole(blob: Blob) -> str:
-    return text.decode_output(blob.content())
+    return decode_output(blob.content())
