@@ -1,16 +1,18 @@
+import math
 import re
 
 import pytest
 from programs import c, needs
 
 from judge.formats.load import load
+from judge.judging.events import silent
 from judge.judging.executor import Executor
 from judge.judging.prepared import PreparedProblem
 from judge.languages import quirks
 from judge.languages.table import Languages
 from judge.model import Program
 from judge.workflows.author.mutation.killers import KillerSearch
-from judge.workflows.author.mutation.mutants import mutants
+from judge.workflows.author.mutation.mutants import Mutant, mutants
 from judge.workflows.author.mutation.mutate import Mutator
 from judge.workflows.author.mutation.unused import unused_definitions
 
@@ -208,3 +210,22 @@ def test_a_survivor_that_no_input_was_tried_on_is_not_called_equivalent(ws, monk
         prepared = PreparedProblem(executor, load(ws.path / "problems/t.yaml"))
         done = Mutator(prepared, Program(file)).run(60)
     assert (done.killed, done.survivors, done.unjudged) == (0, [], 2)
+
+
+def test_mutants_that_run_side_by_side_each_read_the_whole_input(ws):
+    """With one file position between them, one would read nothing, crash, and count as killed."""
+    ws.spec("input: {format: y, where: {y: 1..1}}")
+    ws.case("1", "1\n", "1\n")
+    late = "import time\ntime.sleep(0.1)\nprint(input())  # "
+    sources = ["print(0)", f"{late}one", f"{late}two"]
+    files = [ws.write(f"m{line}.py", source) for line, source in enumerate(sources)]
+    with Executor(2) as executor:
+        prepared = PreparedProblem(executor, load(ws.path / "problems/t.yaml"))
+        survivors = {
+            Mutant(line, "", b"", 0): prepared.build(prepared.gather(Program(file)))
+            for line, file in enumerate(files)
+        }
+        search = KillerSearch(prepared, Program(ws.write("a.py", "print(1)")), "", silent)
+        search.run(dict(list(survivors.items())[:1]), math.inf)
+        search.run(survivors, 0)  # No time is left, so only the known killer is tried.
+    assert [mutant.line for mutant in search.killers] == [0]

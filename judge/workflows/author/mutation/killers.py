@@ -184,9 +184,11 @@ class KillerSearch:
         self._record_kills(killer, others)
 
     def _record_kills(self, killer: Killer, survivors: dict[Mutant, Executable]) -> None:
-        results = self._prepared.executor.map(
-            lambda built: self._clear_failure(built, killer), survivors.values()
-        )
+        def try_on(built: Executable) -> CaseResult | None:
+            own = Blob.filled(killer.given.chunks())  # Runs at once cannot share a file's position.
+            return self._clear_failure(built, Killer(own, killer.answer))
+
+        results = self._prepared.executor.map(try_on, survivors.values())
         for mutant, result in zip(survivors, results, strict=True):
             if result:
                 self._kills[killer].add(mutant)
