@@ -13,11 +13,12 @@ def safe(text: str) -> str:
     return text if text.isprintable() else re.sub(_UNSAFE, lambda c: ascii(c[0])[1:-1], text)
 
 
-def natural(name: str) -> tuple[list[tuple[int, str]], str]:
+def natural(name: str) -> tuple[list[str | tuple[int, str]], str]:
     """A sort key that puts 2 before 10. Digits stay text, since int() refuses very long ones."""
-    parts = [(0, part) for part in _DIGITS.split(name.casefold())]
-    numbers = (digits.lstrip("0") for _, digits in parts[1::2])
-    parts[1::2] = [(len(digits), digits) for digits in numbers]
+    parts = _DIGITS.split(name.casefold())
+    for index in range(1, len(parts), 2):
+        digits = parts[index].lstrip("0")
+        parts[index] = len(digits), digits
     return parts, name
 
 

@@ -1,19 +1,23 @@
 """Runs a setter's programs: the validators, the generator and the reference solution."""
 
+from __future__ import annotations
+
 import functools
 import threading
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from judge.cases import descriptions
 from judge.errors import UsageError, short_path, warn
-from judge.inputs.description import Description
 from judge.judging import casefiles
 from judge.judging.executable import Executable
 from judge.judging.prepared import PreparedProblem
 from judge.model import Case, CaseResult, Program, Recipe, Verdict, case_names
 from judge.sandbox.blob import Blob
 from judge.solutions.reference import how_to_get_one, reference_of
+
+if TYPE_CHECKING:
+    from judge.inputs.description import Description
 
 _REASON_BYTES = 1000
 # A reference is tried on this many samples, and on as many other cases of up to `_SHORT` bytes.

@@ -16,7 +16,7 @@ from judge.cases.version import Version
 from judge.errors import UsageError
 from judge.files import atomic
 from judge.formats import load
-from judge.formats.casefolder import CASE_FILE, Pair
+from judge.formats.casefolder import CASE_FILE, Listing, Pair
 from judge.judging import casefiles
 from judge.model import Case, Problem, case_names
 from judge.names import hint
@@ -45,8 +45,9 @@ class CaseSet:
     can be found and placed, but every change to them raises UsageError.
     """
 
-    def __init__(self, problem: Problem) -> None:
-        self._problem = problem
+    def __init__(self, problem: Problem, listing: Listing | None = None) -> None:
+        """Adding cases needs only the two parts of an `Outline`."""
+        self._problem, self._listing = problem, listing
         self._placement = Placement(problem)
 
     # Names and files
@@ -253,7 +254,7 @@ class CaseSet:
     def _folder(self) -> CaseFolder:
         self.check_can_add()
         assert self._problem.authoring.case_folder
-        return CaseFolder(self._problem.authoring.case_folder)
+        return CaseFolder(self._problem.authoring.case_folder, self._listing)
 
     def _check_own(self, path: Path) -> None:
         """A link may lead to the cases of another problem, or of a package."""

@@ -1,22 +1,25 @@
-"""A problem's description of its input, read when first needed."""
+"""A problem's description of its input, read when first needed.
+
+The code that reads one is slow to import, so a problem that has none never imports it.
+"""
+
+from __future__ import annotations
 
 import contextlib
 import functools
 import re
 from collections.abc import Iterator
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from judge.errors import UsageError
-from judge.inputs import shapes
-from judge.inputs.description import Description, DescriptionError, Invalid, Rule
-from judge.inputs.notation import describe
-from judge.inputs.strict import check_strictly
-from judge.inputs.tally import Tally
-from judge.inputs.validate import validate
 from judge.model import Problem, case_names
 from judge.model.authoring import Entry
 from judge.sandbox.blob import Blob
+
+if TYPE_CHECKING:
+    from judge.inputs.description import Description
+    from judge.inputs.tally import Tally
 
 _GUESS = re.compile(rb"(?m)^[ \t]*[^#\s].* # guess(:|[ \t\r]*$)")  # on a line that is no comment
 
@@ -51,6 +54,10 @@ def examine(
     text, reading = problem.authoring.input, None
     if not (text and (described := description(problem, folder))):
         return Examined()
+    from judge.inputs.description import Invalid
+    from judge.inputs.strict import check_strictly
+    from judge.inputs.validate import validate
+
     try:
         reading = validate(described, data := given.content(), tally)
         check_strictly(described, as_saved.read_bytes() if as_saved else data, reading)
@@ -72,6 +79,8 @@ def check(problem: Problem) -> None:
     """
     if not (text := problem.authoring.input):
         return
+    from judge.inputs import shapes
+
     for group in ("", *text.groups):
         described = description(problem, group)
         if described and not any(case_names.is_below(case.name, group) for case in problem.cases):
@@ -85,6 +94,8 @@ def located(problem: Problem) -> Iterator[None]:
 
     A description that no input can meet may show that only once inputs are made.
     """
+    from judge.inputs.description import DescriptionError
+
     try:
         yield
     except DescriptionError as error:
@@ -98,6 +109,9 @@ def _read(
     where: tuple[Entry, ...],
     groups: tuple[tuple[str, tuple[Entry, ...]], ...],
 ) -> dict[str, Description]:
+    from judge.inputs.description import Rule
+    from judge.inputs.notation import describe
+
     rules = [Rule(*entry) for entry in where]
     return {
         group: describe(format, rules, line, [Rule(*entry, group) for entry in own])

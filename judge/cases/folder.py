@@ -2,14 +2,13 @@
 
 import contextlib
 import os
-from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
 
 from judge.errors import UsageError
 from judge.files import lock, transaction
 from judge.formats import casefolder
-from judge.formats.casefolder import CASE_FILE, Pair
+from judge.formats.casefolder import FolderListing, Listing, Pair
 from judge.model import case_names
 from judge.sandbox.blob import Blob
 
@@ -17,9 +16,11 @@ from judge.sandbox.blob import Blob
 class CaseFolder:
     """Choose a name and write the case within one `locked()`, or another judge may take it."""
 
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, earlier: Listing | None = None) -> None:
+        """An `earlier` listing spares it reading a folder again, unless that has changed since."""
         self.path = path
-        self._listings: dict[str, dict[str, list[str]]] = {}
+        self._earlier = earlier.folders if earlier else {}
+        self._listings: dict[str, FolderListing] = {}
         self._numbers: dict[str, int] = {}  # for each prefix, the first that may be free
         self._written_in: set[Path] = set()  # folders, since the lock was taken
 
@@ -35,7 +36,7 @@ class CaseFolder:
 
     def pairs(self) -> list[Pair]:
         """The cases that are there now, including those written since the problem was loaded."""
-        return casefolder.scan(self.path)[0]
+        return Listing(self.path).pairs()
 
     def new_pair(self, name: str) -> tuple[Path, Path]:
         """Where the judge puts the input and the answer of a new case."""
@@ -47,7 +48,7 @@ class CaseFolder:
         A folder is listed only once. Whatever a judge has written since is a `new_pair`.
         """
         folder, stem = case_names.split(name)
-        names = {*self._listing(folder).get(stem, ()), f"{stem}.in", f"{stem}.ans"}
+        names = {*self._listing(folder).entries(stem), f"{stem}.in", f"{stem}.ans"}
         in_order = sorted(names, key=lambda file: (not casefolder.is_input(file), file))
         paths = (os.path.join(self.path, folder, file) for file in in_order)
         return [Path(path) for path in paths if os.path.lexists(path)]
@@ -63,7 +64,9 @@ class CaseFolder:
     def free_names(self, prefix: str) -> Iterator[str]:
         """The prefix with each number that no case has, from the lowest."""
         number = self._numbers.get(prefix, 1)
-        while self.files(f"{prefix}{number}"):
+        folder, start = case_names.split(prefix)
+        listed = self._listing(folder)
+        while f"{start}{number}" in listed or self.files(f"{prefix}{number}"):
             number += 1
         self._numbers[prefix] = number
         while True:
@@ -101,16 +104,15 @@ class CaseFolder:
         files = self.files(name)
         for file in files:
             file.unlink(missing_ok=True)
+        folder, stem = case_names.split(name)
+        self._listing(folder).forget(stem)
         return files
 
-    def _listing(self, folder: str) -> dict[str, list[str]]:
-        """The files of a folder, by the stem of their case."""
+    def _listing(self, folder: str) -> FolderListing:
         if folder not in self._listings:
-            path, listing = self.path / folder, defaultdict(list)
-            transaction.finish(path)
-            for file in os.listdir(path) if path.is_dir() else ():
-                if found := CASE_FILE.fullmatch(file):
-                    listing[found[1]].append(file)
+            listing = self._earlier.get(folder)
+            if not (listing and listing.is_current):
+                listing = FolderListing(self.path / folder)
             self._listings[folder] = listing
         return self._listings[folder]
 

@@ -30,15 +30,17 @@ def configure(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> int:
     problem_name, case_name = _problem_and_case(args.problem, args.name)
-    problem = loading.load_problem(problem_name)
+    problem, listing = loading.load_outline(problem_name)
     answer = given.from_flags(args.answer, args.answer_file)
     if args.answer_file:
         check_patterns(problem, answer, args.answer_file)
     text = given.from_flags(args.input, args.input_file) or given.standard_input()
+    if listing and not (answer or problem.authoring.reference):
+        problem = load.load(problem.path)  # a brute force is tried on the cases before it answers
     with Executor(1) as executor, live(not args.json) as progress:
         prepared = PreparedProblem(executor, problem)
         progress(Stage("adding the case"))
-        added = add_case(prepared, case_name, args.group, text, answer)
+        added = add_case(prepared, case_name, args.group, text, answer, listing)
     if note := answer_note(problem, added.input, added.answer):
         screen.say(f"note: {note}")
     if args.json:

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from judge.errors import UsageError
 from judge.formats import load, workspace
+from judge.formats.native import Outline
 from judge.languages import settings
 from judge.model import Problem, Program
 from judge.report import screen
@@ -67,10 +68,14 @@ def load_problem(
     name: str | None, limits: LimitFlags = NO_LIMIT_FLAGS, *, pick: bool = False
 ) -> Problem:
     """Reads the problem of this name or, with no name, the one whose folder the user is in."""
-    if name is not None:
-        name = load.full_name(name, pick=pick)
-    name = _given_or_current(name, "too few arguments: start with the problem's ID")
-    return announce_and_limit(load.load(name), limits)
+    return announce_and_limit(load.load(_whole_name(name, pick)), limits)
+
+
+def load_outline(name: str | None) -> Outline:
+    """As `load_problem`, for a command that does not need the cases."""
+    outline = load.outline(_whole_name(name, pick=False))
+    announce_and_limit(outline.problem)
+    return outline
 
 
 def load_set(name: str, limits: LimitFlags) -> "ProblemSet":
@@ -90,6 +95,12 @@ def announce_and_limit(problem: Problem, limits: LimitFlags = NO_LIMIT_FLAGS) ->
     for note in problem.notes:
         screen.say(f"note: {note}")
     return problem.with_limits(limits.seconds, limits.memory)
+
+
+def _whole_name(name: str | None, pick: bool) -> str:
+    if name is not None:
+        name = load.full_name(name, pick=pick)
+    return _given_or_current(name, "too few arguments: start with the problem's ID")
 
 
 def _given_or_current(name: str | None, advice: str) -> str:

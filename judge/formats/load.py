@@ -18,6 +18,12 @@ def load(name: str | Path) -> Problem:
     return _load(name, workspace.find())
 
 
+def outline(name: str | Path) -> native.Outline:
+    """As `load`, but it may leave the cases out."""
+    path = _locate(name, workspace.find())
+    return native.outline(path) if path.is_file() else native.Outline(load(name), None)
+
+
 def _load(name: str | Path, home: Path | None) -> Problem:
     path = _locate(name, home)
     if path.is_file():

@@ -1,11 +1,12 @@
 """The judge's own format: a YAML spec, with cases and submissions in the workspace."""
 
 from pathlib import Path
+from typing import NamedTuple
 
 from judge.errors import UsageError, short_path
 from judge.files import document
-from judge.formats import casefolder, samples
-from judge.formats.casefolder import Pair
+from judge.formats import samples
+from judge.formats.casefolder import Listing, Pair
 from judge.formats.keys import Key, Schema, Section
 from judge.formats.kinds import (
     POINTS,
@@ -161,7 +162,26 @@ def schema_text() -> str:
     return schema.as_text(SpecKeys, "A problem spec for judge")
 
 
+class Outline(NamedTuple):
+    """A problem that may lack its cases, which are slow to load if there are many.
+
+    It has all of its rules, groups and notes, so a case can be added to it. Nothing may be judged
+    on its cases, or decided by them.
+    """
+
+    problem: Problem
+    listing: Listing | None  # of its case folder; a package has none
+
+
 def load(path: Path) -> Problem:
+    return _read(path, needs_cases=True).problem
+
+
+def outline(path: Path) -> Outline:
+    return _read(path, needs_cases=False)
+
+
+def _read(path: Path, needs_cases: bool) -> Outline:
     spec = SpecKeys(document.read(path))
     workspace = path.parent.parent if path.parent.name == "problems" else path.parent
     folder, solutions = workspace / "cases" / path.stem, workspace / "submissions" / path.stem
@@ -170,15 +190,16 @@ def load(path: Path) -> Problem:
     if comparison.mode == "regex" and spec.prompts == "ignore":
         text = "checker: regex already passes over all that no pattern matches; take `prompts` out"
         raise spec.error(SpecKeys.prompts, text)
-    pairs, notes = casefolder.scan(folder)
-    root = _with_points(spec, groups.arranged(spec.groups, pairs, limits, comparison))
+    listing = Listing(folder)
+    names, folders, notes = listing.names(), listing.groups(), listing.notes()
+    pairs = listing.pairs() if needs_cases or _notes_need_cases(spec, names, folder) else []
+    root = _with_points(spec, groups.arranged(spec.groups, folders, pairs, limits, comparison))
     to_generate = tuple(recipes.read(spec.generate, spec.generator))
-    notes += groups.misnamed(root, spec.groups)
-    names = [pair.name for pair in pairs] + [recipe.name for recipe in to_generate]
-    notes += samples.unmatched(spec.source(SpecKeys.samples), names)
-    notes += samples.unmatched(spec.source(SpecKeys.hints), names)
+    notes += groups.misnamed(root, spec.groups, folders)
+    for patterns in (spec.source(SpecKeys.samples), spec.source(SpecKeys.hints)):
+        notes += samples.unmatched(patterns, names, [recipe.name for recipe in to_generate])
     root = samples.marked_and_first(root, spec.samples)
-    notes += samples.published_edges(root, spec.samples, folder)
+    notes += samples.published_edges((case.name for case in root.cases()), spec.samples, folder)
     notes += wide_tolerances(spec.source(SpecKeys.checker))
     problem = Problem(
         id=path.stem,
@@ -217,7 +238,13 @@ def load(path: Path) -> Problem:
     material.check_data_names(problem, spec.source(SpecKeys.data))
     for files, key in ((spec.data, SpecKeys.data), (spec.attachments, SpecKeys.attachments)):
         notes += material.secrets_given_away(problem, files, spec.source(key))
-    return problem._replace(notes=tuple(notes))
+    return Outline(problem._replace(notes=tuple(notes)), listing)
+
+
+def _notes_need_cases(spec: SpecKeys, names: list[str], folder: Path) -> bool:
+    """Whether a secret case may be given away. The notes on that take more than the names."""
+    has_material = bool(spec.data or spec.attachments)
+    return has_material or any(samples.published_edges(names, spec.samples, folder))
 
 
 def _with_points(spec: SpecKeys, root: Group) -> Group:
@@ -241,7 +268,8 @@ def with_cases(problem: Problem, folder: Path) -> Problem:
     """The problem with the cases of another folder in place of its own, and no groups."""
     if not folder.is_dir():
         raise UsageError("no such folder; --cases takes a folder of NAME.in and NAME.ans", folder)
-    pairs, notes = casefolder.scan(folder)
+    listing = Listing(folder)
+    pairs, notes = listing.pairs(), listing.notes()
     if not any(pair.answer for pair in pairs):
         pairs, notes = _in_other_layout(folder) or (pairs, notes)
     if not pairs:

@@ -1,7 +1,7 @@
 """Marks the samples of a problem that is not a package, and puts them first."""
 
 import itertools
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from judge.errors import short_path
@@ -9,7 +9,7 @@ from judge.files.document import Value
 from judge.formats import generation_file
 from judge.model import Case, Group, case_names
 from judge.model.case_names import SamplePatterns
-from judge.names import count_text, hint
+from judge.names import count_text, hint, natural
 
 
 def marked_and_first(root: Group, listed: SamplePatterns) -> Group:
@@ -56,15 +56,15 @@ def _samples_first(parent: Group) -> Group:
     return parent._replace(members=(*sample_folders, *samples, *others))
 
 
-def unmatched(listed: Value, names: list[str]) -> Iterator[str]:
-    """Yields a note on each pattern that covers none of these cases.
+def unmatched(listed: Value, cases: list[str], to_generate: list[str]) -> Iterator[str]:
+    """Yields a note on each pattern that covers none of the cases with these names.
 
     The patterns are the items of a list, such as `samples`, or the keys of a mapping.
     """
     items = ((item.text(), item) for item in listed.items())
     for pattern, item in listed.mapping().items() if listed.is_mapping else items:
-        if not any(case_names.covers(pattern, name) for name in names):
-            advice = _nearest(pattern, names)
+        if not case_names.covers_any(pattern, cases + to_generate):
+            advice = _nearest(pattern, sorted(cases, key=natural) + to_generate)
             yield str(item.error(f"{listed.key} names {pattern}, which matches no case; {advice}"))
 
 
@@ -76,14 +76,15 @@ def _nearest(pattern: str, names: list[str]) -> str:
     return advice if len(advice) <= 200 else "`judge case list` gives their names"
 
 
-def published_edges(root: Group, listed: SamplePatterns, folder: Path) -> Iterator[str]:
+def published_edges(names: Iterable[str], listed: SamplePatterns, folder: Path) -> Iterator[str]:
     """A note if cases that `--edges` made are samples, and the spec does not name them in full."""
     suspects = [
-        case.name
-        for case in root.cases()
-        if case.sample
-        and case_names.split(case.name)[1].startswith(generation_file.EDGE_PREFIX)
-        and case.name not in (listed or ())
+        name
+        for name in names
+        if generation_file.EDGE_PREFIX in name  # the quickest test comes first
+        and case_names.split(name)[1].startswith(generation_file.EDGE_PREFIX)
+        and case_names.is_sample(name, listed)
+        and name not in (listed or ())
     ]
     edges = generation_file.edges(generation_file.read(folder) or {}) if suspects else ()
     if published := [name for name in suspects if name in edges]:

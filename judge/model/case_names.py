@@ -5,6 +5,7 @@ of the case folder is the folder "".
 """
 
 import re
+from collections.abc import Iterable
 from fnmatch import fnmatchcase
 
 _NEW_NAME = r"\w[\w .+-]{0,99}(?<![ .])(/\w[\w .+-]{0,99}(?<![ .]))*"
@@ -45,7 +46,8 @@ def group_of(name: str) -> str:
 def is_sample(name: str, patterns: SamplePatterns) -> bool:
     """Whether anyone may see the case of this name, in a problem that is not a package."""
     if patterns is None:
-        return any(part.startswith(("sample", "example")) for part in name.lower().split("/"))
+        path = f"/{name.lower()}"
+        return "/sample" in path or "/example" in path
     return any(covers(pattern, name) for pattern in patterns)
 
 
@@ -61,3 +63,10 @@ def covers(pattern: str, name: str) -> bool:
     """Whether a pattern matches a case, or a folder above it. Its * does not match a slash."""
     wanted, parts = pattern.replace("\\", "/").rstrip("/").split("/"), name.split("/")
     return len(wanted) <= len(parts) and all(map(fnmatchcase, parts, wanted))
+
+
+def covers_any(pattern: str, names: Iterable[str]) -> bool:
+    """For speed, it tries only the names that hold the pattern's plain stretches of text."""
+    for plain in re.findall(r"[^*?/\\]+", pattern.partition("[")[0]):
+        names = [name for name in names if plain in name]
+    return any(covers(pattern, name) for name in names)

@@ -41,13 +41,18 @@ class GroupKeys(Section):
 
 
 def arranged(
-    listed: Mapping[str, GroupKeys], pairs: list[Pair], limits: Limits, comparison: Comparison
+    listed: Mapping[str, GroupKeys],
+    folders: list[str],
+    pairs: list[Pair],
+    limits: Limits,
+    comparison: Comparison,
 ) -> Group:
     """The root of the tree of cases.
 
     Its members are the cases outside any folder, then the listed groups in the spec's order, and
-    then a group for each other folder. If the spec lists no group, folders mean nothing, and every
-    case is a member of the root. If any group has points, judging goes on after a failure.
+    then a group for each of the other `folders`. If the spec lists no group, folders mean nothing,
+    and every case is a member of the root. If any group has points, judging goes on after a
+    failure.
     """
     points = [keys.points for keys in listed.values() if keys.points is not None]
     scored = bool(points)
@@ -60,6 +65,8 @@ def arranged(
             by_group.setdefault(folder, []).append(case)
         else:
             members.append(case)
+    for folder in folders if listed else ():
+        by_group.setdefault(folder, [])
 
     earlier: list[str] = []
     for name, cases in by_group.items():
@@ -116,10 +123,10 @@ def with_equal_shares(root: Group, points: float) -> Group:
     return Group("", tuple(map(paid, root.members)), points, scoring=Scoring(stop=False))
 
 
-def misnamed(root: Group, listed: Mapping[str, GroupKeys]) -> Iterator[str]:
+def misnamed(root: Group, listed: Mapping[str, GroupKeys], folders: list[str]) -> Iterator[str]:
     """Yields a note on each empty group, if there is a folder that it may have been meant for."""
     unlisted = [group.name for group in root.groups() if group.name not in listed]
     for group in root.groups():
-        if unlisted and not group.members:
+        if unlisted and group.name not in folders:
             text = f"group {group.name} has no cases, but a folder has no group"
             yield str(listed[group.name].whole.error(f"{text}; {hint(group.name, unlisted)}"))

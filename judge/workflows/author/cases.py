@@ -7,7 +7,8 @@ from judge.authoring.tools import ProblemTools
 from judge.cases.case_set import Added, CaseSet
 from judge.cases.version import Version
 from judge.errors import short_path
-from judge.judging import casefiles, prompt_notes, regex_checker
+from judge.formats.casefolder import Listing
+from judge.judging import casefiles, prompt_notes
 from judge.judging.prepared import PreparedProblem
 from judge.model import Case, Problem
 from judge.sandbox.blob import Blob
@@ -15,10 +16,18 @@ from judge.workflows.author import doubts
 
 
 def add_case(
-    prepared: PreparedProblem, name: str | None, group: str, given: Blob, answer: Blob | None
+    prepared: PreparedProblem,
+    name: str | None,
+    group: str,
+    given: Blob,
+    answer: Blob | None,
+    listing: Listing | None = None,
 ) -> Added:
-    """Adds a case. With no name it takes the next number, and with no answer the reference's."""
-    cases = CaseSet(prepared.problem)
+    """Adds a case. With no name it takes the next number, and with no answer the reference's.
+
+    The problem and the `listing` may be an `Outline`'s, unless a brute force is to answer.
+    """
+    cases = CaseSet(prepared.problem, listing)
     planned = cases.planned(cases.new_name(name, group))
     check_patterns(prepared.problem, answer, cases.new_answer_file(planned.name))
     tools = ProblemTools(prepared)
@@ -65,14 +74,19 @@ def removal_doubts(problem: Problem, case: Case, seen: Version) -> list[doubts.D
 
 def check_patterns(problem: Problem, answer: Blob | None, file: Path | str) -> None:
     """Under `checker: regex`, raises UsageError for a line that is no regular expression."""
-    if problem.has_patterns and answer and (error := regex_checker.bad_pattern(answer, file)):
-        raise error
+    if problem.has_patterns and answer:
+        from judge.judging import regex_checker
+
+        if error := regex_checker.bad_pattern(answer, file):
+            raise error
 
 
 def pattern_fault(problem: Problem, answer: Path | None) -> str:
     """As `check_patterns`, for an answer that is saved. Returns the error's text, or ""."""
     if not (problem.has_patterns and answer and answer.exists()):
         return ""
+    from judge.judging import regex_checker
+
     saved = casefiles.read_answer(answer, problem.windows_text)
     return str(regex_checker.bad_pattern(saved, answer) or "")
 
@@ -84,6 +98,8 @@ def answer_note(problem: Problem, given: Path, answer: Path | None) -> str:
         return ""
     saved = casefiles.read_answer(answer, problem.windows_text)
     if problem.has_patterns:
+        from judge.judging import regex_checker
+
         note = regex_checker.note_on_answer(saved)
     else:
         note = prompt_notes.on_answer(
