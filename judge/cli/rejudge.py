@@ -19,8 +19,9 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
+    # The limit flags apply after this, since `scope` may read the problem again from its set.
+    scope = rejudging.scope(loading.load_set(args.problem, loading.NO_LIMIT_FLAGS))
     limits = options.limit_flags(args)
-    scope = rejudging.scope(loading.load_set(args.problem, limits))
     exports = class_exports.Exports(args, scope.problems)
     with Executor(args.jobs) as executor, live(not args.json) as progress:
         limited = (problem.with_limits(*limits) for problem in scope.problems.problems)

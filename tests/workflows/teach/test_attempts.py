@@ -167,3 +167,17 @@ def test_a_set_may_draw_on_two_workspaces(hw):
     hw.json("grade", "hw", hw.files({"ann/t.py": WRONG, "ann/u.py": "print(0)"}, "a/") / "ann")
     assert scores(hw.json("grade", "hw", hw.files({"t.py": ADD}, "b/ann"))) == {"ann": 7}
     assert scores(hw.json("rejudge", "hw")) == {"ann": 7}
+
+
+def test_the_limit_flags_of_rejudge_hold_for_that_command_only(hw):
+    """`rejudge t` takes the problem from the set that has its attempts, and not as it was named."""
+    hw.write("class/ann/t.py", f"held = b'x' * (72 << 20)\n{ADD}")
+    assert scores(hw.json("grade", "hw", "class")) == {"ann": 6}
+
+    def rejudged(*arguments):
+        (report,) = (r for r in hw.json("rejudge", *arguments)["results"] if r["problem"] == "t")
+        return report["verdict"], report["limits"]["time"], report["limits"]["memory"] >> 20
+
+    for name in ("hw", "t"):
+        assert rejudged(name, "--time-limit", "7s", "--memory-limit", "25MB") == ("MLE", 7, 25)
+    assert rejudged("t") == ("AC", 2, 256)
