@@ -127,11 +127,10 @@ def require(name: str) -> ProblemSet:
 
 def read(path: Path) -> ProblemSet:
     keys = SetKeys(document.read(path))
-    problems = [p._replace(set_languages=keys.languages, set_path=path) for p in _problems(keys)]
-    problems = list(map(_renamed, problems, namesakes.distinct_ids(problems)))
+    loaded = _problems(keys)
     found = ProblemSet(
         id=path.stem,
-        problems=tuple(problems),
+        problems=(),
         path=path,
         title=keys.title,
         start=keys.start,
@@ -139,13 +138,34 @@ def read(path: Path) -> ProblemSet:
         freeze=keys.freeze,
         scoring=keys.scoring,
         penalty=keys.penalty,
-        students=tuple(student_records.read(keys.students or {}, problems)),
         scoreboard=keys.scoreboard,
         late=_late_policy(keys),
         reveal=keys.reveal,
+        languages=keys.languages,
     )
+    ids = namesakes.distinct_ids(loaded)
+    problems = tuple(_as_member(found, one, id) for one, id in zip(loaded, ids, strict=True))
+    students = tuple(student_records.read(keys.students or {}, problems))
+    found = found._replace(problems=problems, students=students)
     _check_times(found, keys)
     return found
+
+
+def reload_problem(owner: ProblemSet, problem: Problem) -> Problem:
+    """Reads one of a set's problems again. The set's own file is not read."""
+    return _as_member(owner, load.load(problem.archive or problem.path), problem.id)
+
+
+def _as_member(owner: ProblemSet, problem: Problem, id: str) -> Problem:
+    """Gives a problem that has just been loaded all that its set decides, such as its id there."""
+    assert owner.path
+    return problem._replace(
+        id=id,
+        own_id="" if id == problem.id else problem.id,
+        workspace=problem.workspace or home_of(owner.path),
+        set_languages=owner.languages,
+        set_path=owner.path,
+    )
 
 
 def _problems(keys: SetKeys) -> list[Problem]:
@@ -165,8 +185,7 @@ def _problem(name: str, item: Value) -> Problem:
     if name in ids:
         return load.load(workspace.spec(home, name))
     if name and (item.path.parent / name).exists():
-        problem = load.load(item.path.parent / name)
-        return problem if problem.workspace else problem._replace(workspace=home)
+        return load.load(item.path.parent / name)
     is_path = "/" in name or not ids
     advice = "a path starts from the set's folder" if is_path else hint(name, ids)
     raise item.error(f"there is no problem {name}; {advice}")
@@ -202,10 +221,6 @@ def _check_times(found: ProblemSet, keys: SetKeys) -> None:
     ):
         text = "a contest must start after the year 1 and end before the year 9999 does"
         raise keys.error(SetKeys.start, f"{text}; check the year")
-
-
-def _renamed(problem: Problem, id: str) -> Problem:
-    return problem if id == problem.id else problem._replace(id=id, own_id=problem.id)
 
 
 def other_work(problems: ProblemSet) -> list[str]:

@@ -42,6 +42,7 @@ class ProblemSet(NamedTuple):
     late: LatePolicy | None = None
     reveal: bool = False  # secret cases are shown once no student's time is left
     stands_for: Path | None = None  # of a lone problem: a set of only it, whose marks it takes over
+    languages: tuple[str, ...] = ()  # those allowed in all of its problems, if it says
 
     @classmethod
     def of(cls, problem: Problem) -> "ProblemSet":

@@ -182,10 +182,8 @@ class Catalog:
         if not self.set.path:
             return load.load(workspace.spec(self.home, id))
         for known in self.set.problems:
-            if known.id == id:  # the set may have renamed it, and lent it a workspace and languages
-                loaded = load.load(known.archive or known.path)
-                loaded = loaded._replace(id=id, own_id=known.own_id, workspace=known.workspace)
-                return loaded._replace(set_languages=known.set_languages, set_path=known.set_path)
+            if known.id == id:
+                return sets.reload_problem(self.set, known)
         raise UsageError(f"{id} is no longer among its problems", self.set.path)
 
     def _prepare(self, loaded: Problem, progress: Progress = silent) -> Ready:

@@ -82,3 +82,17 @@ def test_a_renamed_problem_keeps_its_own_name(ws, catalog):
     assert follow(catalog) == ["day1-a", "day2-a"]
     assert catalog.reload("day1-a").prepared.problem.own_id == "a"
     assert module.prepare.call_count == 2
+
+
+def test_a_reloaded_problem_has_all_that_its_set_gave_it(ws, catalog, tmp_path):
+    """These lie outside any workspace and share a name, so the set has the most to give them."""
+    for day in ("day1", "day2"):
+        files = {"problem.yaml": "limits: {time_limit: 1}\nproblem_format_version: 2025-09"}
+        ws.files(files | {"data/secret/1.in": "1", "data/secret/1.ans": "1"}, tmp_path / day / "a")
+    write_set(ws, problems="../../day1/a, ../../day2/a", rules="languages: [python]")
+    assert follow(catalog) == ["day1-a", "day2-a"]
+    ws.files({"2.in": "2", "2.ans": "2"}, tmp_path / "day1/a/data/secret")
+    reloaded = catalog.reload("day1-a").loaded
+    assert reloaded == sets.require("cup").problems[0]
+    given = reloaded.own_id, reloaded.workspace, reloaded.set_languages, len(reloaded.cases)
+    assert given == ("a", ws.path, ("python",), 2)
