@@ -1,10 +1,12 @@
-"""Whether adding, importing and generating cases grow in step with the cases, in little memory."""
+"""How fast cases are added, imported and generated, how that grows, and in how much memory."""
 
+import functools
+import os
 import shutil
 import subprocess
 
 from bench import work
-from bench.measure import JUDGE, once, peak_mib, report
+from bench.measure import JUDGE, judges, medians, once, peak_mib, report
 
 ECHO = '#include <stdio.h>\nint main(int c, char **v) { printf("%s 1\\n", v[c - 1]); }\n'
 
@@ -54,7 +56,58 @@ def large(top):
     report("60 MB, add from a pipe", peak, "MiB", most=100)
 
 
+def side_by_side(top, title, files, args, least=None, repeats=5):
+    """Times `judge case ARGS`. Each call finds just `files`, and all must write the same ones."""
+    written = []
+
+    def timed(command):
+        seconds = once([*command, "case", *args], top)
+        found = (f"{at}/{name}" for at, _, names in os.walk(top / "cases") for name in names)
+        new = [top / file for file in found if file.removeprefix(f"{top}/") not in files]
+        written.append({file: file.read_bytes() for file in new})
+        for file in new:
+            file.unlink()
+        return seconds
+
+    runs = {name: functools.partial(timed, command) for name, command in judges().items()}
+    times = medians(runs, repeats)
+    if not written[0] or any(one != written[0] for one in written):
+        raise RuntimeError(f"{title}: the calls did not write the same cases")
+    for name, seconds in times.items():
+        report(f"{title}: {name}", seconds, "s")
+    if "baseline" in times:
+        report("  as fast as the baseline", times["baseline"] / times["judge"], "x", least=least)
+
+
+def adding_among_many(top, groups):
+    """Among 20,000 cases of the same size, of which one has the same input."""
+    spec = "reference: ../ref.c\n"
+    if groups:
+        spec += "groups:\n" + "".join(f"  {group}: {{points: 50}}\n" for group in groups)
+    files, folders = {}, groups or [""]
+    for n in range(20_000):
+        number, folder = divmod(n, len(folders))
+        a, b = 100 + n % 900, 450 + n // 900
+        name = os.path.join("cases/t", folders[folder], str(number + 1))
+        files |= {f"{name}.in": f"{a} {b}\n", f"{name}.ans": f"{a + b}\n"}
+    work.write(problem(top, spec), files)
+    args = ["add", "t", "--input", "123 456", "--group", folders[-1]]
+    title = f"add among 20,000{' in groups' if groups else ''}"
+    side_by_side(top, title, files, [*args, "--answer", "579"], least=4)
+    side_by_side(top, f"{title}, by the reference", files, args, least=4)
+
+
+def importing_among_others(top):
+    cases = work.small(4000)[1]
+    files = work.case_files(cases[:2000], "cases/t") | work.case_files(cases[2000:], "new")
+    work.write(problem(top), files)
+    side_by_side(top, "import of 2,000", files, ["import", "t", "new"], repeats=3)
+
+
 def run(top):
+    adding_among_many(top / "flat", [])
+    adding_among_many(top / "groups", ["small", "large"])
+    importing_among_others(top / "import")
     for what, timed, few in (
         ("add", adding, 2000),
         ("import", importing, 2000),

@@ -15,7 +15,8 @@ def run() -> None:
         # Two launchers start during the imports, one after the other: on two cores, both at once
         # would hold the imports up.
         early = sys.argv[1:2] in (["submit"], ["stress"])
-        process.head_start(early)
+        needs_answer = not any(word.startswith("--answer") for word in sys.argv)
+        process.head_start(early or (sys.argv[1:3] == ["case", "add"] and needs_answer))
         from judge.cli.main import main
 
         process.head_start(early)

@@ -13,13 +13,17 @@ def safe(text: str) -> str:
     return text if text.isprintable() else re.sub(_UNSAFE, lambda c: ascii(c[0])[1:-1], text)
 
 
-def natural(name: str) -> tuple[list[str | tuple[int, str]], str]:
-    """A sort key that puts 2 before 10. Digits stay text, since int() refuses very long ones."""
+def natural(name: str) -> tuple[str, str]:
+    """A sort key that puts 2 before 10.
+
+    Each number is written after its length, so that the key is one text, which is quick to compare.
+    The NUL before it puts a number before any other character.
+    """
     parts = _DIGITS.split(name.casefold())
     for index in range(1, len(parts), 2):
         digits = parts[index].lstrip("0")
-        parts[index] = len(digits), digits
-    return parts, name
+        parts[index] = f"\0{len(digits):09}{digits}"
+    return "".join(parts), name
 
 
 def common_prefix(texts: Sequence[AnyStr]) -> AnyStr:

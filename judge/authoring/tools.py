@@ -1,7 +1,5 @@
 """Runs a setter's programs: the validators, the generator and the reference solution."""
 
-from __future__ import annotations
-
 import functools
 import threading
 from pathlib import Path
@@ -64,7 +62,7 @@ class ProblemTools:
     def case(self, name: str) -> Case:
         return self._problem.new_case(name, Path(f"{name}.in"))
 
-    def description(self, group: str = "") -> Description | None:
+    def description(self, group: str = "") -> "Description | None":
         return descriptions.description(self._problem, group)
 
     def validate(self, given: Blob, case: Case) -> None:

@@ -49,6 +49,7 @@ class CaseSet:
         """Adding cases needs only the two parts of an `Outline`."""
         self._problem, self._listing = problem, listing
         self._placement = Placement(problem)
+        self._rules: dict[str, Case] = {}  # a new case of each group
 
     # Names and files
 
@@ -66,7 +67,10 @@ class CaseSet:
 
     def planned(self, name: str) -> Case:
         """A case that is still to be written, under the rules of the group that it will be in."""
-        return self._problem.new_case(name, Path(f"{name}.in"))
+        group, given = case_names.group_of(name), Path(f"{name}.in")
+        if group not in self._rules:  # finding a group may take a pass over all the cases
+            self._rules[group] = self._problem.new_case(name, given)
+        return self._rules[group]._replace(name=name, input=given)
 
     def new_name(self, name: str | None, group: str = "") -> str:
         """The whole name for a user's new case. With no `name`, that is the next free number."""
@@ -195,7 +199,7 @@ class CaseSet:
                 name, path = twin.name, twin.input
             else:
                 name = self._name_for_find(folder, stem, is_chosen=bool(group))
-                path = self._folder.create(name, given, answer)
+                path = self._folder.create(name, given, answer).input
         self.point_out_costless([name])
         return path
 
@@ -296,6 +300,5 @@ class Batch:
         """Returns the case's name, which has a number added if `name` was taken."""
         if self._folder.files(name):
             name = next(self._folder.free_names(f"{name}-"))
-        self._folder.create(name, given, answer)
-        self._inputs.add(Pair(name, *self._folder.new_pair(name)), given)
+        self._inputs.add(self._folder.create(name, given, answer), given)
         return name

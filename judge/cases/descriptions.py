@@ -3,8 +3,6 @@
 The code that reads one is slow to import, so a problem that has none never imports it.
 """
 
-from __future__ import annotations
-
 import contextlib
 import functools
 import re
@@ -21,10 +19,10 @@ if TYPE_CHECKING:
     from judge.inputs.description import Description
     from judge.inputs.tally import Tally
 
-_GUESS = re.compile(rb"(?m)^[ \t]*[^#\s].* # guess(:|[ \t\r]*$)")  # on a line that is no comment
+_GUESS = rb"(?m)^[ \t]*[^#\s].* # guess(:|[ \t\r]*$)"  # on a line that is no comment
 
 
-def description(problem: Problem, folder: str = "") -> Description | None:
+def description(problem: Problem, folder: str = "") -> "Description | None":
     """The description for a folder of cases, which includes the `where` of its group.
 
     Raises UsageError for a mistake in the description, or in that of any group.
@@ -47,7 +45,7 @@ def examine(
     problem: Problem,
     folder: str,
     given: Blob,
-    tally: Tally | None = None,
+    tally: "Tally | None" = None,
     as_saved: Path | None = None,
 ) -> Examined:
     """Validates an input, and then checks its white space: in the file `as_saved`, if given."""
@@ -108,7 +106,7 @@ def _read(
     line: int,
     where: tuple[Entry, ...],
     groups: tuple[tuple[str, tuple[Entry, ...]], ...],
-) -> dict[str, Description]:
+) -> dict[str, "Description"]:
     from judge.inputs.description import Rule
     from judge.inputs.notation import describe
 
@@ -121,4 +119,4 @@ def _read(
 
 def has_guesses(problem: Problem) -> bool:
     """Whether the spec still has a part of its description that `judge describe` marked."""
-    return bool(problem.authoring.input and _GUESS.search(problem.path.read_bytes()))
+    return bool(problem.authoring.input and re.search(_GUESS, problem.path.read_bytes()))

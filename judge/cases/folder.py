@@ -50,7 +50,7 @@ class CaseFolder:
         folder, stem = case_names.split(name)
         names = {*self._listing(folder).entries(stem), f"{stem}.in", f"{stem}.ans"}
         in_order = sorted(names, key=lambda file: (not casefolder.is_input(file), file))
-        paths = (os.path.join(self.path, folder, file) for file in in_order)
+        paths = (f"{self.path}/{case_names.join(folder, file)}" for file in in_order)
         return [Path(path) for path in paths if os.path.lexists(path)]
 
     def check_free(self, name: str) -> None:
@@ -74,12 +74,11 @@ class CaseFolder:
                 yield f"{prefix}{number}"
             number += 1
 
-    def create(self, name: str, given: Blob, answer: Blob) -> Path:
-        """Writes a new case, and returns its input's path."""
+    def create(self, name: str, given: Blob, answer: Blob) -> Pair:
         self.check_free(name)
         new_input, new_answer = self.new_pair(name)
         self._write({new_answer: answer, new_input: given})
-        return new_input
+        return Pair(name, new_input, new_answer)
 
     def write(self, name: str, given: Blob, answer: Blob | None) -> None:
         """Writes both files or neither. Existing files keep their names, such as `.out`."""
@@ -119,6 +118,7 @@ class CaseFolder:
     def _write(self, contents: dict[Path, Blob]) -> None:
         """Give the input last: it is what makes a case, so it must not appear before its answer."""
         folder = next(iter(contents)).parent
-        folder.mkdir(parents=True, exist_ok=True)
-        self._written_in.add(folder)
+        if folder not in self._written_in:
+            folder.mkdir(parents=True, exist_ok=True)
+            self._written_in.add(folder)
         transaction.write(folder, {file.name: blob.chunks() for file, blob in contents.items()})

@@ -35,7 +35,7 @@ def run(args: Namespace) -> int:
     if args.answer_file:
         check_patterns(problem, answer, args.answer_file)
     text = given.from_flags(args.input, args.input_file) or given.standard_input()
-    if listing and not (answer or problem.authoring.reference):
+    if not answer and any(one.is_brute_force for one in problem.authoring.expectations):
         problem = load.load(problem.path)  # a brute force is tried on the cases before it answers
     with Executor(1) as executor, live(not args.json) as progress:
         prepared = PreparedProblem(executor, problem)

@@ -46,11 +46,13 @@ def check_writable(path: Path) -> None:
         raise PermissionError(errno.EACCES, os.strerror(errno.EACCES))
 
 
-def write_draft(draft: Path, target: Path, chunks: Iterable[bytes], sync: bool = True) -> None:
+def write_draft(
+    draft: Path | str, target: Path | str, chunks: Iterable[bytes], sync: bool = True
+) -> None:
     """Writes a new file, with the mode and the owner of the one that it is to replace."""
-    with draft.open("xb") as file:
+    with open(draft, "xb") as file:
         with contextlib.suppress(OSError):  # no old file, or no right to give one away
-            old = target.stat()
+            old = os.stat(target)
             os.fchmod(file.fileno(), stat.S_IMODE(old.st_mode))
             os.fchown(file.fileno(), old.st_uid if os.geteuid() == 0 else -1, old.st_gid)
         file.writelines(chunks)
@@ -68,7 +70,7 @@ def is_stream(path: Path) -> bool:
 
 
 @contextlib.contextmanager
-def naming(path: Path) -> Iterator[None]:
+def naming(path: Path | str) -> Iterator[None]:
     """Makes an OSError name this path, where it would name a draft or no file at all."""
     try:
         yield

@@ -14,7 +14,7 @@ _SILENT_SECONDS = 2
 
 
 @contextlib.contextmanager
-def on_folder(folder: Path) -> Iterator[int]:
+def on_folder(folder: Path | str) -> Iterator[int]:
     """Waits for the lock on a folder, and yields the folder's descriptor."""
     descriptor = os.open(folder, os.O_RDONLY)
     try:
@@ -50,7 +50,7 @@ def alone(path: Path, refusal: str) -> Iterator[None]:
         yield
 
 
-def _take(descriptor: int, folder: Path) -> None:
+def _take(descriptor: int, folder: Path | str) -> None:
     """Waits for a lock, and tells the user why if that takes more than a moment."""
     try:
         fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)

@@ -5,6 +5,9 @@ no harm. One rename then makes the draft the pending folder: that is the commit.
 is moved from there to its place. If the writer is killed while it moves them, the pending folder
 stays, and whoever reads the folder next calls `finish` and moves the rest. The writer holds a
 lock on the pending folder, so a reader can tell a writer that is at work from one that died.
+
+An import makes thousands of writes, so their paths are plain text: pathlib would cost as much as
+the disk.
 """
 
 import contextlib
@@ -27,21 +30,23 @@ def write(folder: Path, files: Mapping[str, Iterable[bytes]]) -> None:
     A file that is replaced keeps its mode. A link is replaced too, and its target stays as it is.
     Call `tidy` after the last write.
     """
-    draft = folder / _DRAFT
+    draft = f"{folder}/{_DRAFT}"
     finish(folder)
-    if draft.is_dir() and any(draft.iterdir()):
+    if os.path.isdir(draft) and os.listdir(draft):
         shutil.rmtree(draft)
-    replaced = [name for name in files if os.path.lexists(folder / name)]
+    replaced = [name for name in files if os.path.lexists(f"{folder}/{name}")]
     try:
-        with atomic.naming(folder):
-            draft.mkdir(exist_ok=True)
+        if not os.path.isdir(draft):
+            with atomic.naming(folder):
+                os.mkdir(draft)
         for name, chunks in files.items():
-            with atomic.naming(target := folder / name):
-                atomic.check_writable(target)
-                atomic.write_draft(draft / name, target, chunks, sync=bool(replaced))
+            with atomic.naming(target := f"{folder}/{name}"):
+                if name in replaced:
+                    atomic.check_writable(Path(target))
+                atomic.write_draft(f"{draft}/{name}", target, chunks, sync=bool(replaced))
                 if name in replaced and name != list(files)[-1]:  # the last is never taken back
-                    (draft / _OLD).mkdir(exist_ok=True)
-                    shutil.copy2(target, draft / _OLD / name, follow_symlinks=False)
+                    os.makedirs(f"{draft}/{_OLD}", exist_ok=True)
+                    shutil.copy2(target, f"{draft}/{_OLD}/{name}", follow_symlinks=False)
         with lock.on_folder(draft), _signals_deferred():
             _commit(folder, list(files))
     except BaseException:
@@ -56,14 +61,14 @@ def tidy(folder: Path) -> None:
 
 def finish(folder: Path) -> None:
     """Completes the write of a judge that was killed, or waits for one that is at work."""
-    pending = folder / _PENDING
-    if not os.path.isdir(pending) or pending.is_symlink():
+    pending = f"{folder}/{_PENDING}"
+    if not os.path.isdir(pending) or os.path.islink(pending):
         return
     with contextlib.suppress(FileNotFoundError), lock.on_folder(pending) as descriptor:
-        if os.path.samestat(os.fstat(descriptor), pending.stat()):  # else a later write's
+        if os.path.samestat(os.fstat(descriptor), os.stat(pending)):  # else a later write's
             for name in os.listdir(pending):
                 if name != _OLD:
-                    (pending / name).replace(folder / name)
+                    os.replace(f"{pending}/{name}", f"{folder}/{name}")
             shutil.rmtree(pending)
 
 
@@ -73,22 +78,22 @@ def _commit(folder: Path, names: list[str]) -> None:
     If a move fails, the earlier ones are undone in reverse order. Every state on the way back is
     one that `finish` can complete, so a kill is safe then too.
     """
-    draft, pending = folder / _DRAFT, folder / _PENDING
-    draft.rename(pending)
+    draft, pending = f"{folder}/{_DRAFT}", f"{folder}/{_PENDING}"
+    os.rename(draft, pending)
     moved: list[str] = []
     try:
         for name in names:
-            with atomic.naming(target := folder / name):
-                (pending / name).replace(target)
+            with atomic.naming(target := f"{folder}/{name}"):
+                os.replace(f"{pending}/{name}", target)
             moved.append(name)
     except OSError:
         for name in reversed(moved):
-            (folder / name).replace(pending / name)
-            if os.path.lexists(old := pending / _OLD / name):
-                old.replace(folder / name)
-        pending.rename(draft)
+            os.replace(f"{folder}/{name}", f"{pending}/{name}")
+            if os.path.lexists(old := f"{pending}/{_OLD}/{name}"):
+                os.replace(old, f"{folder}/{name}")
+        os.rename(pending, draft)
         raise
-    pending.rename(draft)
+    os.rename(pending, draft)
 
 
 @contextlib.contextmanager

@@ -1,7 +1,9 @@
 """Finds the cases in a folder: NAME.in with NAME.ans or NAME.out."""
 
+import itertools
 import os
 import re
+from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
@@ -27,21 +29,22 @@ def is_input(file: str) -> bool:
 
 
 class FolderListing:
-    """The case files of one folder, by the stems of their cases.
+    """The case files of one folder, in no order.
 
-    A folder may hold tens of thousands, so they are kept as plain text, and in no order. If a
-    judge was killed while it wrote a case there, that write is completed first.
+    A folder may hold tens of thousands, but they have few endings. So it keeps the set of stems
+    that have each ending, and most questions are answered by comparing whole sets. If a judge was
+    killed while it wrote a case there, that write is completed first.
     """
 
     def __init__(self, path: Path) -> None:
         transaction.finish(path)
         self.path, self._stamp = path, _stamp(path)
-        self.inputs: dict[str, str] = {}
-        self.answers: dict[str, str] = {}
-        self.twins: dict[str, list[str]] = {}  # any further files, such as 1.out beside 1.ans
-        self.subfolders: list[str] = []
-        if path.is_dir():
-            self._read()
+        stems, self.subfolders = _read(path) if path.is_dir() else ({}, [])
+        self._stems = dict(sorted(_of_cases(stems).items()))  # by ending, such as ".in"
+        self._input_endings = list(filter(is_input, self._stems))
+        self._answer_endings = [ending for ending in self._stems if not is_input(ending)]
+        self.inputs = self._with_any(self._input_endings)
+        self.answers = self._with_any(self._answer_endings)
         self._named_as_files = list(filter(None, map(CASE_FILE.fullmatch, self.subfolders)))
 
     @property
@@ -52,37 +55,72 @@ class FolderListing:
     def __contains__(self, stem: str) -> bool:
         return stem in self.inputs or stem in self.answers
 
+    def input_file(self, stem: str) -> Path:
+        return self._first(stem, self._input_endings)
+
+    def answer_file(self, stem: str) -> Path:
+        return self._first(stem, self._answer_endings)
+
+    def twins(self) -> Iterator[tuple[Path, Path]]:
+        """Yields each file that doubles another, as 1.out does 1.ans, and the one that counts."""
+        for endings in (self._input_endings, self._answer_endings):
+            for one, later in itertools.combinations(endings, 2):
+                for stem in self._stems[one] & self._stems[later]:
+                    yield self.path / (stem + later), self._first(stem, endings)
+
     def entries(self, stem: str) -> list[str]:
         """Everything that is named as a file of this case would be, even a folder."""
-        files = (self.inputs.get(stem), self.answers.get(stem), *self.twins.get(stem, ()))
-        folders = (found[0] for found in self._named_as_files if found[1] == stem)
-        return [*filter(None, files), *folders]
+        files = [stem + ending for ending, stems in self._stems.items() if stem in stems]
+        return files + [found[0] for found in self._named_as_files if found[1] == stem]
 
     def forget(self, stem: str) -> None:
         """Call it when a case's files have been removed."""
-        for files in (self.inputs, self.answers, self.twins):
-            files.pop(stem, None)
+        for stems in (self.inputs, self.answers, *self._stems.values()):
+            stems.discard(stem)
 
-    def _read(self) -> None:
-        """Of two inputs or two answers of a case, the one whose name sorts first counts."""
-        usual = {"in": self.inputs, "ans": self.answers, "out": self.answers}
-        for entry in os.scandir(self.path):
-            file = entry.name
+    def _first(self, stem: str, endings: list[str]) -> Path:
+        for ending in endings:
+            if stem in self._stems[ending]:
+                return self.path / (stem + ending)
+        raise KeyError(stem)
+
+    def _with_any(self, endings: list[str]) -> set[str]:
+        sets = [self._stems[ending] for ending in endings]
+        return sets[0] if len(sets) == 1 else set().union(*sets)
+
+
+def _read(folder: Path) -> tuple[dict[str, set[str]], list[str]]:
+    """The stems of the files that are not hidden, by what follows the last dot; and the folders."""
+    stems: dict[str, set[str]] = defaultdict(set)
+    subfolders = []
+    descriptor = os.open(folder, os.O_RDONLY)  # with it, `scandir` builds no path for each entry
+    try:
+        for entry in os.scandir(descriptor):
+            stem, _, extension = entry.name.rpartition(".")
             if entry.is_dir():
-                self.subfolders.append(file)
-                continue
-            if file[0] == ".":  # no other litter ends as a case's file does
-                continue
-            stem, _, ending = file.rpartition(".")
-            if stem and ending in usual:  # which spares most files the regular expression
-                side = usual[ending]
-            elif found := CASE_FILE.fullmatch(file):
-                stem, side = found[1], self.inputs if is_input(file) else self.answers
-            else:
-                continue
-            if (twin := side.setdefault(stem, file)) is not file:
-                side[stem], further = sorted((twin, file))
-                self.twins.setdefault(stem, []).append(further)
+                subfolders.append(entry.name)
+            elif stem and stem[0] != ".":
+                stems[extension].add(stem)
+    finally:
+        os.close(descriptor)
+    return stems, subfolders
+
+
+def _of_cases(by_extension: dict[str, set[str]]) -> dict[str, set[str]]:
+    """Keeps the files of cases, by their whole endings: that of 1.in.txt is `.in.txt`."""
+    by_ending: dict[str, set[str]] = {}
+    for extension, stems in by_extension.items():
+        if CASE_FILE.fullmatch(f"stem.{extension}"):
+            by_ending[f".{extension}"] = stems
+            continue
+        for stem in stems:
+            if found := CASE_FILE.fullmatch(f"{stem}.{extension}"):
+                by_ending.setdefault(found[0].removeprefix(found[1]), set()).add(found[1])
+    return by_ending
+
+
+def _stamp(folder: Path) -> int | None:
+    return folder.stat().st_ctime_ns if folder.is_dir() else None
 
 
 class Listing:
@@ -97,11 +135,12 @@ class Listing:
         self._walk(top, "", ())
         self._check_twins()
 
-    def names(self) -> list[str]:
-        """The names of the cases, in no order."""
+    def names(self, holding: str = "") -> list[str]:
+        """The names of the cases whose stems hold this text, in no order."""
         names: list[str] = []
         for folder, files in self.folders.items():
-            names += [f"{folder}/{stem}" for stem in files.inputs] if folder else files.inputs
+            prefix = case_names.join(folder, "")
+            names += [prefix + stem for stem in files.inputs if holding in stem]
         return names
 
     def groups(self) -> list[str]:
@@ -114,21 +153,20 @@ class Listing:
         """The cases in natural order."""
         pairs = []
         for folder, files in self.folders.items():
-            prefix, path = case_names.join(folder, ""), files.path
-            for stem, given in files.inputs.items():
-                answer = files.answers.get(stem)
-                pairs.append(Pair(prefix + stem, path / given, path / answer if answer else None))
+            for stem in files.inputs:
+                answer = files.answer_file(stem) if stem in files.answers else None
+                pairs.append(Pair(case_names.join(folder, stem), files.input_file(stem), answer))
         return sorted(pairs, key=lambda pair: natural(pair.name))
 
     def notes(self) -> list[str]:
         """A note on each answer that has no input."""
         strays = sorted(
-            files.path / file
+            files.answer_file(stem)
             for files in self.folders.values()
-            for stem, file in files.answers.items()
-            if stem not in files.inputs and file != "a.out"
+            for stem in files.answers - files.inputs
         )
-        return [f"{short_path(path)} has no input beside it, so it is no case" for path in strays]
+        paths = (short_path(path) for path in strays if path.name != "a.out")
+        return [f"{path} has no input beside it, so it is no case" for path in paths]
 
     def _walk(self, path: Path, folder: str, above: tuple[str, ...]) -> None:
         """`above` holds the real paths on the way down, so that a link to one does not loop."""
@@ -140,19 +178,9 @@ class Listing:
                 self._walk(path / name, case_names.join(folder, name), (*above, real))
 
     def _check_twins(self) -> None:
-        twins = (
-            (files.path / file, (files.inputs if is_input(file) else files.answers)[stem])
-            for files in self.folders.values()
-            for stem, further in files.twins.items()
-            for file in further
-        )
-        for path, first in sorted(twins):
-            if not _have_same_content(path.with_name(first), path):
-                raise UsageError(f"differs from {first} beside it; keep one of the two", path)
-
-
-def _stamp(folder: Path) -> int | None:
-    return folder.stat().st_ctime_ns if folder.is_dir() else None
+        for twin, first in sorted(one for files in self.folders.values() for one in files.twins()):
+            if not _have_same_content(first, twin):
+                raise UsageError(f"differs from {first.name} beside it; keep one of the two", twin)
 
 
 def _have_same_content(one: Path, other: Path) -> bool:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from judge.errors import UsageError, short_path
 from judge.files import document
-from judge.formats import samples
+from judge.formats import generation_file, samples
 from judge.formats.casefolder import Listing, Pair
 from judge.formats.keys import Key, Schema, Section
 from judge.formats.kinds import (
@@ -191,13 +191,13 @@ def _read(path: Path, needs_cases: bool) -> Outline:
         text = "checker: regex already passes over all that no pattern matches; take `prompts` out"
         raise spec.error(SpecKeys.prompts, text)
     listing = Listing(folder)
-    names, folders, notes = listing.names(), listing.groups(), listing.notes()
-    pairs = listing.pairs() if needs_cases or _notes_need_cases(spec, names, folder) else []
+    folders, notes = listing.groups(), listing.notes()
+    pairs = listing.pairs() if needs_cases or _notes_need_cases(spec, listing, folder) else []
     root = _with_points(spec, groups.arranged(spec.groups, folders, pairs, limits, comparison))
     to_generate = tuple(recipes.read(spec.generate, spec.generator))
     notes += groups.misnamed(root, spec.groups, folders)
-    for patterns in (spec.source(SpecKeys.samples), spec.source(SpecKeys.hints)):
-        notes += samples.unmatched(patterns, names, [recipe.name for recipe in to_generate])
+    for patterns in filter(None, (spec.source(SpecKeys.samples), spec.source(SpecKeys.hints))):
+        notes += samples.unmatched(patterns, listing.names(), [one.name for one in to_generate])
     root = samples.marked_and_first(root, spec.samples)
     notes += samples.published_edges((case.name for case in root.cases()), spec.samples, folder)
     notes += wide_tolerances(spec.source(SpecKeys.checker))
@@ -241,10 +241,11 @@ def _read(path: Path, needs_cases: bool) -> Outline:
     return Outline(problem._replace(notes=tuple(notes)), listing)
 
 
-def _notes_need_cases(spec: SpecKeys, names: list[str], folder: Path) -> bool:
+def _notes_need_cases(spec: SpecKeys, listing: Listing, folder: Path) -> bool:
     """Whether a secret case may be given away. The notes on that take more than the names."""
     has_material = bool(spec.data or spec.attachments)
-    return has_material or any(samples.published_edges(names, spec.samples, folder))
+    edges = listing.names(holding=generation_file.EDGE_PREFIX)
+    return has_material or any(samples.published_edges(edges, spec.samples, folder))
 
 
 def _with_points(spec: SpecKeys, root: Group) -> Group:

@@ -97,14 +97,14 @@ def test_an_edit_that_does_not_fit_changes_nothing(ws, large):
 @pytest.mark.parametrize("failing", ["in", "ans"])
 def test_a_rename_that_fails_is_taken_back(ws, monkeypatch, failing):
     ws.case("1", *OLD)
-    replace = Path.replace
+    replace = os.replace
 
     def full_disk(source, target):
-        if target.suffix == f".{failing}":
+        if Path(target).suffix == f".{failing}":
             raise OSError(errno.ENOSPC, "No space left on device")
         return replace(source, target)
 
-    monkeypatch.setattr(Path, "replace", full_disk)
+    monkeypatch.setattr(os, "replace", full_disk)
     with pytest.raises(OSError, match="No space"):
         edit(ws)
     with pytest.raises(OSError, match="No space"):

@@ -15,7 +15,7 @@ from judge.judging import casefiles
 from judge.judging.compare import first_difference
 from judge.judging.events import Progress, Stage, Step, silent
 from judge.judging.prepared import PreparedProblem
-from judge.model import Case, Comparison, Problem, case_names
+from judge.model import Comparison, Problem, case_names
 from judge.sandbox.blob import Blob
 from judge.solutions.reference import how_to_get_one
 from judge.workflows.author.cases import check_patterns
@@ -60,9 +60,7 @@ def import_cases(
         with cases.batch() as batch:
             for candidate in candidates:
                 name = case_names.join(folder_named(group), _plain_name(candidate.name))
-                outcomes.append(
-                    _bring(prepared.problem, candidate, cases.planned(name), batch, tools)
-                )
+                outcomes.append(_bring(prepared.problem, candidate, name, cases, batch, tools))
                 progress(Step(candidate.name))
     cases.point_out_costless(one.name for one in outcomes if one.status == Status.IMPORTED)
     for name in left:
@@ -72,12 +70,18 @@ def import_cases(
 
 
 def _bring(
-    problem: Problem, candidate: _Candidate, case: Case, batch: Batch, tools: ProblemTools
+    problem: Problem,
+    candidate: _Candidate,
+    name: str,
+    cases: CaseSet,
+    batch: Batch,
+    tools: ProblemTools,
 ) -> Outcome:
     """Validates one case and adds it, unless the problem has its input already.
 
     If it has that input with no answer, the answer alone is added.
     """
+    case = cases.planned(name)
     try:
         given, answer = _read(candidate.given), _read(candidate.answer)
         twin = batch.duplicate_of(case.name, given)
@@ -89,7 +93,7 @@ def _bring(
             )
             note = ", with another answer" if differs else ""
             return Outcome(case.name, Status.DUPLICATE, f"of {twin.name}{note}")
-        case = tools.case(twin.name) if twin else case
+        case = cases.planned(twin.name) if twin else case
         tools.validate(given, case)
         file = candidate.answer if isinstance(candidate.answer, Path) else candidate.name
         check_patterns(problem, answer, file)
