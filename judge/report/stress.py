@@ -60,7 +60,7 @@ def lines(find: Find, saved: Path | None) -> Iterator[Line]:
     yield from remarks(find)
     if not (shrunk := find.shrunk):
         return
-    given, _, _, result, why_no_answer = shrunk.failure
+    _, _, _, result, why_no_answer = shrunk.failure
     for title, start in texts(find).items():
         yield from failure.section(title, start)
     yield from failure.fault(result)
@@ -70,7 +70,7 @@ def lines(find: Find, saved: Path | None) -> Iterator[Line]:
         for hint in failure.excerpt(hints, indent=""):
             yield from screen.prose(hint)
     yield []
-    if find.search.counterexample or saved or given.size < find.case_size:
+    if find.search.counterexample or saved or find.is_changed:
         yield from _saving(saved, why_no_answer)
     yield [screen.verdict(result.verdict), "  ", result.message.partition("\n")[0]]
 
@@ -92,7 +92,7 @@ def remarks(find: Find) -> Iterator[Line]:
         yield [(_HOW_TO_REPEAT, "dim")]
     if shrunk.hindrance:
         yield from screen.prose([(_HINDRANCES[shrunk.hindrance], "yellow")])
-    if not find.validated and (found or given.size < find.case_size):
+    if not find.validated and (found or find.is_changed):
         yield [(_UNVALIDATED, "yellow")]
     if find.is_guessed:
         yield [(_GUESSED_RULES, "yellow")]
@@ -114,7 +114,7 @@ def texts(find: Find) -> dict[str, str]:
 
 
 def _summary(find: Find, size: int) -> Iterator[Line]:
-    summary, original = "", find.case_size
+    summary = ""
     if find.cases:
         summary = f"Case {find.cases[0]} fails."
     if found := find.search.counterexample:
@@ -122,9 +122,10 @@ def _summary(find: Find, size: int) -> Iterator[Line]:
             text = "The reference can answer no part of it that fails, so other inputs were tried."
             yield from screen.prose([f"{summary} {text} Their fault may be another."])
         summary = f"Run {find.search.runs:,} fails ({_origin(found)})."
-        original = found.failure.given.size
-    if size < original:
-        summary += f" Shrunk from {size_text(original)} to {size_text(size)}."
+    if find.original and size < find.original.size:
+        summary += f" Shrunk from {size_text(find.original.size)} to {size_text(size)}."
+    elif find.is_changed:
+        summary += " Shrunk to simpler values."
     yield [summary]
 
 

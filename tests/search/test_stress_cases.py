@@ -106,3 +106,13 @@ def test_with_no_reference_an_output_that_a_function_cannot_read_is_wrong(ws):
 def test_a_case_with_no_answer_is_not_failed(ws):
     ws.write("cases/t/1.in", "2 3\n")
     assert "has no answer" in ws.refused("stress", ws.solution("print(5)"), "--case", "1")
+
+
+def test_a_case_that_is_simplified_but_no_shorter_is_not_shown_as_the_case_itself(ws):
+    ws.spec(PAIR)
+    ws.case("one", "7 8\n", "15\n"), ws.case("least", "0 0\n", "0\n")
+    crash = ws.solution(c("abort();"), "a.c")
+    changed, same = (ws.run("stress", crash, "--case", name).stdout for name in ("one", "least"))
+    assert changed.startswith("Case one fails. Shrunk to simpler values.\n")
+    assert same.startswith("Case least fails.\n")
+    assert ("--save" in changed, "--save" in same) == (True, False)

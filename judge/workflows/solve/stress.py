@@ -13,6 +13,7 @@ from judge.judging.prepared import PreparedProblem
 from judge.judging.submission import check_cases
 from judge.judging.variants import Variant
 from judge.model import Case, Program, Solution, Verdict, case_names
+from judge.sandbox.blob import Blob
 from judge.search.constants import constants_of
 from judge.search.draft import no_inputs_error
 from judge.search.oracle import Checks, Failure, Oracle, oracle_for
@@ -44,8 +45,20 @@ class Find(NamedTuple):
     checks: Checks = Checks.ALL
     advice: str = ""  # how to get a reference, if there is none
     cases: tuple[str, ...] = ()  # the case that fails or, with no failure, those that pass
-    case_size: int = 0  # in bytes, of the case that fails
+    case_input: Blob | None = None  # of the case that fails
     is_guessed: bool = False  # whether parts of the description are marked as guesses
+
+    @property
+    def original(self) -> Blob | None:
+        """The failing input before it was shrunk."""
+        found = self.search.counterexample
+        return found.failure.given if found else self.case_input
+
+    @property
+    def is_changed(self) -> bool:
+        """Whether shrinking changed the input. It may lower values and leave the length."""
+        shrunk, original = self.shrunk, self.original
+        return bool(shrunk and original and shrunk.failure.given.digest() != original.digest())
 
 
 def stress(
@@ -72,7 +85,7 @@ def stress_cases(
     for case in cases:
         if failure := session.failure_on(case):
             find = session.shrink(case, failure)
-            return find._replace(cases=(case.name,), case_size=failure.given.size)
+            return find._replace(cases=(case.name,), case_input=failure.given)
         progress(Step(case.name))
     return Find(StressResult(len(cases), 0), cases=tuple(case.name for case in cases))
 
