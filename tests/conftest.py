@@ -51,7 +51,7 @@ def own_cache(tmp_path_factory):
 @pytest.fixture(scope="session", autouse=True)
 def warm_judges(own_cache):
     Workspace.warm = WarmJudges()
-    yield
+    yield Workspace.warm
     Workspace.warm.close()
 
 

@@ -1,8 +1,21 @@
-"""Runs the examples of each page, in order, in a copy of the bundled problems."""
+"""Runs the examples of each page, in order, in a copy of the bundled problems.
+
+A block is marked by a word after its language:
+
+    console            its commands are run, and must print what it shows
+    console slow       not run, since it takes long or its result depends on timing
+    console excerpt    not run; its lines must stand in another page's example of that command
+    ANY title=PATH     saved as that file
+    yaml spec          must load as a spec
+    json sent          the problem that `judge listen` gets
+    python run         run as a script
+"""
 
 import http.client
 import itertools
+import os
 import re
+import shlex
 import shutil
 import subprocess
 import sys
@@ -17,7 +30,7 @@ from judge.formats import native
 
 PAGES = [CHECKOUT / "README.md", *sorted(CHECKOUT.glob("docs/*.md"))]
 BLOCK = re.compile(r"(?ms)^```(\w+) ?([^\n]*)\n(.*?)^```$")
-LINK = re.compile(r"\]\(([\w/.-]+)#?([\w-]*)\)")
+LINK = re.compile(r"\]\(([\w/.-]*)#?([\w-]*)\)")
 each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 
 
@@ -57,9 +70,20 @@ def test_figures_that_do_not_depend_on_timing_are_compared():
     assert lasting("a.py (2 s, 256 MiB)\n\nscore 7.5/10") == ["a.py (2 s, 256 MiB)", "score 7.5/10"]
 
 
-def on_screen(command, folder, sent):
+def examples(text):
+    """Each command of a console block, with the output that is shown for it."""
+    return [example.split("\n", 1) for example in re.split(r"(?m)^\$ ", text)[1:]]
+
+
+def on_screen(command, folder, sent, warm):
     """Runs a command, and returns all that it prints. `judge listen` gets the problem `sent`."""
     listens = command.startswith("judge listen")
+    plain = command.removesuffix(" > /dev/null")
+    if re.fullmatch(r"judge [^|<>;&*$]*", plain) and not listens:  # It needs no shell.
+        args, is_shown = shlex.split(plain)[1:], plain == command
+        status, out, err = warm.run(args, folder, dict(os.environ), "", merged=is_shown)
+        assert status in (0, 1), out + err
+        return out if is_shown else err
     command = f"exec {command} --port 0" if listens else command
     streams = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
     with subprocess.Popen(command, shell=True, cwd=folder, text=True, **streams) as process:
@@ -80,13 +104,14 @@ def on_screen(command, folder, sent):
 @needs("gcc")
 @pytest.mark.usefixtures("full_sandbox")
 @each_page
-def test_examples(page, tmp_path):
+def test_examples(page, tmp_path, warm_judges):
     sent = None
     for part in ("problems", "cases", "submissions"):
         shutil.copytree(CHECKOUT / part, tmp_path / part)
     for kind, mark, text in BLOCK.findall(page.read_text()):
         if mark.startswith("title="):
-            (file := tmp_path / mark.removeprefix("title=")).parent.mkdir(exist_ok=True)
+            file = tmp_path / mark.removeprefix("title=")
+            file.parent.mkdir(parents=True, exist_ok=True)
             file.write_text(text)
         elif mark == "spec":
             (tmp_path / "problems/example.yaml").write_text(text)
@@ -97,12 +122,30 @@ def test_examples(page, tmp_path):
             sent = text
         elif mark == "run":
             subprocess.run([sys.executable, "-c", text], cwd=tmp_path, check=True)
-        elif kind == "console" and mark != "slow":
-            for example in re.split(r"(?m)^\$ ", text)[1:]:
-                command, _, shown = example.partition("\n")
+        elif kind == "console" and mark not in ("slow", "excerpt"):
+            for command, shown in examples(text):
                 # By default `explain` goes on for 30 s, which only refines the figures that vary.
                 command = command.replace("judge explain", "judge explain --budget 4")
-                assert lasting(on_screen(command, tmp_path, sent)) == lasting(shown), command
+                printed = on_screen(command, tmp_path, sent, warm_judges)
+                assert lasting(printed) == lasting(shown), command
+
+
+def test_an_excerpt_is_taken_from_an_example_that_is_run():
+    marked = {"": [], "excerpt": [], "slow": []}
+    for page in PAGES:
+        for kind, mark, text in BLOCK.findall(page.read_text()):
+            if kind == "console":
+                marked[mark] += examples(text)
+    assert marked["excerpt"]
+    for command, shown in marked["excerpt"]:
+        pattern = ".*".join(map(re.escape, shown.split("...\n")))
+        wholes = [whole for other, whole in marked[""] if other == command]
+        assert any(re.fullmatch(pattern, whole, re.DOTALL) for whole in wholes), command
+
+
+def test_the_readme_lists_every_page():
+    index = PAGES[0].read_text().partition("## Manual")[2]
+    assert {file for file, _ in LINK.findall(index)} == {f"docs/{one.name}" for one in PAGES[1:]}
 
 
 @each_page
@@ -113,16 +156,13 @@ def test_no_marked_example_is_passed_over(page):
     assert len(marked) == len(re.findall(r"(?m)^ *```(console|\w+ \S)", text))
 
 
-def test_the_readme_has_links_to_check():
-    assert len(LINK.findall(PAGES[0].read_text())) >= 10
-
-
 @each_page
 def test_links_lead_somewhere(page):
     for file, anchor in LINK.findall(BLOCK.sub("", page.read_text())):
-        headings = re.findall(r"(?m)^#+ (.*)", (page.parent / file).read_text(errors="replace"))
+        target = page.parent / file if file else page
+        headings = re.findall(r"(?m)^#+ (.*)", target.read_text(errors="replace"))
         anchors = (re.sub(r"[^\w -]", "", one.lower()).replace(" ", "-") for one in headings)
-        assert anchor in ["", *anchors]
+        assert anchor in ["", *anchors], f"{file}#{anchor}"
 
 
 @pytest.mark.parametrize("command", main.COMMANDS)

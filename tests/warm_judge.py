@@ -45,13 +45,13 @@ class WarmJudges:
         changed = env.items() ^ self._env.items()
         return not any(name.startswith(_READ_AT_START) for name, _ in changed)
 
-    def run(self, args, cwd, env, stdin):
-        """The command's exit status, standard output and standard error."""
+    def run(self, args, cwd, env, stdin, merged=False):
+        """The command's exit status, standard output and standard error. `merged` is `2>&1`."""
         interpreter = None
         with suppress(IndexError):
             interpreter = self._idle.popleft()
         interpreter = interpreter or _Interpreter(self._env)
-        result = interpreter.run(args, cwd, env, stdin)
+        result = interpreter.run(args, cwd, env, stdin, merged)
         self._idle.append(interpreter)
         return result
 
@@ -71,9 +71,10 @@ class _Interpreter:
                 pass_fds=[theirs.fileno()],
             )
 
-    def run(self, args, cwd, env, stdin):
+    def run(self, args, cwd, env, stdin, merged):
         (their_in, our_in), (our_out, their_out), (our_err, their_err) = (os.pipe() for _ in "012")
-        socket.send_fds(self._channel, [b"."], [their_in, their_out, their_err])
+        streams = [their_in, their_out, their_out if merged else their_err]
+        socket.send_fds(self._channel, [b"."], streams)
         for descriptor in (their_in, their_out, their_err):
             os.close(descriptor)
         self._channel.sendall(json.dumps([args, str(cwd), env, _umask()]).encode() + b"\n")
