@@ -94,16 +94,23 @@ def _make(place: Path, fill: Callable[[Path], Iterable[str] | None]) -> None:
     with tempfile.TemporaryDirectory(dir=root(), prefix="draft-") as draft:
         content = Path(draft, "content")
         content.mkdir()
-        started = content.stat().st_ctime_ns
-        read = {path: stamp(path) for path in fill(content) or ()}
-        # A source that was saved during `fill` may have been read before the save. It gets a
-        # stamp that matches no file, so that the entry is made again.
-        seal(content, {p: (0, 0, 0) if s and s[2] > started else s for p, s in read.items()})
+        seal(content, filled(content, fill))
         with lock.on_folder(root()):
             if not _is_sound(place):  # else another judge was faster
                 with contextlib.suppress(FileNotFoundError):
                     place.rename(Path(draft, "old"))
                 content.rename(place)
+
+
+def filled(place: Path, fill: Callable[[Path], Iterable[str] | None]) -> dict[str, Stamp | None]:
+    """Fills a new folder, and returns the stamps of the outside files that were read for it.
+
+    A file that was saved during `fill` may have been read before the save. It gets a stamp that
+    matches no file, so that the entry is made again.
+    """
+    started = place.stat().st_ctime_ns
+    read = {path: stamp(path) for path in fill(place) or ()}
+    return {p: (0, 0, 0) if s and s[2] > started else s for p, s in read.items()}
 
 
 def holds(kind: str, key: str) -> bool:

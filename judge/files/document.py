@@ -5,7 +5,7 @@ and `tolerance: 1e-6` all mean what they say.
 """
 
 import math
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Mapping
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
@@ -157,6 +157,19 @@ class Fields(dict[str, Value]):
 
     def __missing__(self, key: str) -> Value:
         return self.parent._replace(node=_NOTHING, key=key)
+
+
+def of(values: Mapping[str, object], path: Path) -> Value:
+    """Python's values as a document that has no lines. `path` is for its errors."""
+
+    def node(value: object) -> Node:
+        if isinstance(value, Mapping):
+            return Node("mapping", 0, [(node(key), node(item)) for key, item in value.items()])
+        if isinstance(value, list | tuple | set | frozenset):
+            return Node("list", 0, [node(item) for item in value])
+        return Node("null", 0, "") if value is None else Node("text", 0, str(value))
+
+    return Value(node(values), path, line=0)
 
 
 def read(path: Path, optional: bool = False) -> Value:

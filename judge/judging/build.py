@@ -14,6 +14,7 @@ from judge.errors import CompileError, JudgingError
 from judge.files import cache
 from judge.judging import machine, rules, variants
 from judge.judging.executable import Executable
+from judge.judging.executor import Executor, Ticket
 from judge.judging.variants import SAMPLES_FILE, Variant, adapt
 from judge.languages import compiler, quirks, toolchain
 from judge.languages.compiler import BuildFailed, Compile, NothingBuilt, Precompile
@@ -22,7 +23,7 @@ from judge.languages.table import Language, Languages
 from judge.model import MIB, Limits, Solution, Verdict
 from judge.sandbox import access
 from judge.sandbox.blob import Blob
-from judge.sandbox.pool import Pool, Ticket
+from judge.sandbox.client import Sandbox
 from judge.solutions.staging import stage
 from judge.text import decode
 
@@ -38,14 +39,15 @@ _DATE = 10**9  # of every source: `#pragma once` knows a header by its content a
 class Builder:
     def __init__(
         self,
-        pool: Pool,
+        executor: Executor,
         hidden: list[str],
         languages: Languages,
         include: Path | None,
         drivers: "Drivers | None" = None,
     ) -> None:
-        self._drivers = drivers
-        self._pool, self._hidden, self._languages, self._include = pool, hidden, languages, include
+        self._pool, self._recent_builds = executor.pool, executor.recent_builds
+        self._hidden, self._languages = hidden, languages
+        self._include, self._drivers = include, drivers
         self._toolchains: dict[tuple[str, ...], tuple[toolchain.Toolchain, tuple[str, ...]]] = {}
 
     def build(
@@ -137,7 +139,10 @@ class Builder:
             if anew:
                 with tempfile.TemporaryDirectory(dir=self._pool.scratch.path) as aside:
                     fill(Path(aside))
-            folder = cache.folder("build", key, fill)
+            if included and self._recent_builds:
+                folder = self._recent_builds.folder(key, fill)
+            else:
+                folder = cache.folder("build", key, fill)
         except BuildFailed as error:  # a warning may be the cause
             text = "\n".join((*_slips(draft, staged, error), str(error), *staged.warnings))
             failure = BuildFailed(text, error.status, error.said, error.names_a_line)
@@ -194,21 +199,28 @@ class Builder:
         readable: tuple[str, ...],
     ) -> None:
         """Runs one command of the compiler in the sandbox, as a `Compile` does."""
+        from judge.judging import warm_build  # which a cached build does without
+
         draft = draft._replace(readable=(*draft.readable, *readable))
         language, writable = draft.language, tuple[str, ...]()
-        if any("{cache}" in value for _, value in language.env):
+        if any("{cache}" in word for word in (*language.build, *dict(language.env).values())):
             kept = cache.folder("compiler", cache.digest(language.name), lambda _: None)
             writable = (str(kept),)
             draft = draft._replace(values=(*draft.values, ("cache", str(kept))))
-        with self._pool.slot(ticket) as slot:
-            folder = slot.main.next_folder()
-            _write(files, folder)
-            draft = draft._replace(folder=folder)
-            spec = draft.build_spec(tuple(command), COMPILER_LIMITS)
-            env = quirks.of(language).listing_env(folder) | spec.env
+
+        def run_in(sandbox: Sandbox, words: list[str]) -> warm_build.CompilerRun:
+            placed = draft._replace(folder=sandbox.next_folder())
+            _write(files, placed.folder)
+            spec = placed.build_spec(tuple(words), COMPILER_LIMITS)
+            env = quirks.of(language).listing_env(placed.folder) | spec.env
             spec = spec._replace(writable=writable, env=env)
-            result, output = slot.run(slot.main, spec, Blob.of(), has_files=True)
-            said = output.read(0, _MESSAGE_BYTES)
+            return warm_build.CompilerRun(placed, spec, *slot.run(sandbox, spec, Blob.of(), True))
+
+        with self._pool.slot(ticket) as slot:
+            placed, spec, result, output = warm_build.call(
+                slot, draft, command, COMPILER_LIMITS, run_in
+            )
+            folder, said = placed.folder, output.read(0, _MESSAGE_BYTES)
             if language.chatter:
                 said = re.sub(rb"(?m)^(?:%s)$\n?" % language.chatter.encode(), b"", said)
             if result.status == 0:
@@ -221,7 +233,7 @@ class Builder:
             machine.check(slot.main, spec, result, said)
         if result.status == -9 and not result.stopped:
             raise JudgingError("the compiler was killed from outside; judge again")
-        message = draft.tidy(said).strip()
+        message = placed.tidy(said).strip()
         failure = rules.failure(result, COMPILER_LIMITS, language)
         if failure and (failure.verdict is not Verdict.RE or result.stopped or not message):
             message = f"the compiler failed: {failure.message}\n{message}".strip()

@@ -9,12 +9,15 @@ import tempfile
 import threading
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 from judge.errors import warn
 from judge.sandbox.pool import Pool, cores
 from judge.sandbox.pool import Ticket as Ticket
 from judge.sandbox.spec import Confinement
+
+if TYPE_CHECKING:
+    from judge.judging.recent_builds import RecentBuilds
 
 A = TypeVar("A")
 B = TypeVar("B")
@@ -24,10 +27,18 @@ class Executor:
     """Owns the launchers, and lets at most `jobs` runs go on at a time. Any thread may use it.
 
     It is a context manager: leaving it ends every run, and removes the temporary files.
+
+    `endless` is for a program that may send it any number of other people's sources. Their builds
+    then stay out of the cache, and get no precompiled header of their own.
     """
 
-    def __init__(self, jobs: int | None = None) -> None:
+    def __init__(self, jobs: int | None = None, endless: bool = False) -> None:
         self.jobs = jobs or cores()
+        self.recent_builds: RecentBuilds | None = None
+        if endless:
+            from judge.judging import recent_builds
+
+            self.recent_builds = recent_builds.RecentBuilds()
         self.pool = Pool(self.jobs)  # only the package `judging` may use it
 
     def __enter__(self) -> Executor:
@@ -47,9 +58,9 @@ class Executor:
         _warn_once(found)
         return found
 
-    def prestart(self) -> None:
-        """Starts a launcher now, so that it is ready by the time it is needed."""
-        self.pool.prestart(1)
+    def prestart(self, count: int = 1) -> None:
+        """Starts launchers now, so that they are ready by the time they are needed."""
+        self.pool.prestart(count)
 
     def cancel(self, ticket: Ticket) -> None:
         """Stops the work that holds this ticket, and no other. That work raises Cancelled."""

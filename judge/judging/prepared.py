@@ -80,9 +80,7 @@ class PreparedProblem:
 
             self.allowed = allowed.languages(problem, self.languages)
             self.drivers = drivers.Drivers(problem, self.settings)
-        self._builder = Builder(
-            executor.pool, hidden, self.languages, problem.include, self.drivers
-        )
+        self._builder = Builder(executor, hidden, self.languages, problem.include, self.drivers)
         self._tools: dict[tuple[Program, bool], Executable] = {}
         self._tools_lock = threading.Lock()
         # Copies made by `using` share these, so a case has the same verdict when judged alone.
@@ -231,7 +229,8 @@ class PreparedProblem:
             progress(Building(solution.name))
             self.executor.pool.prestart(min(jobs, len(cases)))
             report = report._replace(sandbox=self.executor.confinement.tier)
-            precompile = Precompile.STANDARD if options.for_outsider else Precompile.ANYTHING
+            is_others = options.for_outsider or self.executor.recent_builds
+            precompile = Precompile.STANDARD if is_others else Precompile.ANYTHING
             built = self.build(solution, options.variant, ticket, precompile=precompile)
             report = report._replace(warnings=built.warnings)
             self.build_referees()

@@ -6,6 +6,7 @@ import re
 from collections.abc import Callable, Iterable
 from enum import Enum, auto
 from pathlib import Path
+from typing import NamedTuple
 
 from judge.errors import CompileError, JudgingError
 from judge.languages.table import Language
@@ -22,6 +23,14 @@ class Precompile(Enum):
     ANYTHING = auto()
     STANDARD = auto()  # only what does not depend on the source, as for other people's code
     NOTHING = auto()
+
+
+class InlineProgram(NamedTuple):
+    """A command that holds its own program, taken apart."""
+
+    interpreter: list[str]  # with its flags
+    source: str
+    arguments: list[str]
 
 
 class BuildFailed(CompileError):

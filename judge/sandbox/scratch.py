@@ -18,18 +18,20 @@ _PREFIX = "judge-run-"
 
 
 class Scratch:
-    def __init__(self) -> None:
+    def __init__(self, top: str | None = None) -> None:
+        """Makes a folder in `top`, which is by default the system's temporary folder."""
         try:
-            _clear_abandoned()
-            self._create()
+            top = top or tempfile.gettempdir()
+            _clear_abandoned(top)
+            self._create(top)
         except OSError as error:
             advice = rlimits.shortage(error) or "free some room, or set TMPDIR"
             text = "; ".join(filter(None, (error.strerror, advice, rlimits.unusual())))
             raise JudgingError(f"cannot make a temporary folder: {text}") from None
 
-    def _create(self) -> None:
+    def _create(self, top: str) -> None:
         while True:
-            self.path = Path(tempfile.mkdtemp(prefix=_PREFIX)).resolve()
+            self.path = Path(tempfile.mkdtemp(prefix=_PREFIX, dir=top)).resolve()
             with contextlib.suppress(FileNotFoundError):
                 self._lock = os.open(self.path, os.O_RDONLY)
                 fcntl.flock(self._lock, fcntl.LOCK_EX)
@@ -53,8 +55,7 @@ def remove(folder: str) -> None:
             subprocess.run([*command, folder], stderr=subprocess.DEVNULL, check=False)
 
 
-def _clear_abandoned() -> None:
-    top = tempfile.gettempdir()
+def _clear_abandoned(top: str) -> None:
     for name in os.listdir(top):
         if not name.startswith(_PREFIX):
             continue

@@ -82,3 +82,9 @@ def test_a_shim_that_fails_is_quoted(ws, script, cause):
     env = {"PATH": f"{ws.path}/bin:{os.environ['PATH']}"}
     ws.case()
     assert cause in ws.refused("submit", ws.solution("console.log(5)", "a.js"), env=env)
+
+
+def test_a_build_command_may_name_its_cache(ws, tmp_path):
+    ws.write("judge.yaml", "languages: {odd: {extensions: [.odd], build: 'touch {cache}/kept', run: 'echo 5'}}")  # fmt: skip
+    assert ws.submit("", "a.odd", env={"XDG_CACHE_HOME": str(tmp_path)})["verdict"] == "AC"
+    assert list(tmp_path.glob("judge/compiler-*/kept"))

@@ -30,6 +30,7 @@ from judge.languages.table import Language
 if TYPE_CHECKING:
     from judge.inputs.traits import Attack
     from judge.languages.attacks import Target
+    from judge.languages.compiler import InlineProgram
     from judge.languages.crashes import Crash
     from judge.languages.driving import Driving
     from judge.languages.mutations import Mutations
@@ -196,6 +197,13 @@ class Quirks(ABC):
         """A quicker way to make the same build, if one is ready or is worth preparing now.
 
         If it raises JudgingError or OSError, the plain build is made.
+        """
+        return None
+
+    def inline_program(self, command: list[str]) -> InlineProgram | None:
+        """A command of a build as a program in this language, if it would do the same from a file.
+
+        That program may then be forked from a warm interpreter; see `can_start_warm`.
         """
         return None
 

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from judge.errors import CompileError
+from judge.languages.compiler import InlineProgram
 from judge.languages.quirks import Quirks
 from judge.languages.sources import Place, SourceTree, Staged, as_utf8
 
@@ -24,7 +25,7 @@ _DECLARED_ENCODING = (
     rb"(?:[ \t\f]*(?:#.*|\r)?\n)?[ \t\f]*#.*?coding[:=][ \t]*(?!(?i:utf.?8))[-\w.]+"
 )
 _PROMPT = rb"(?<![\w.])input\(\s*[^\s)]"
-_FLAGS_THAT_A_FORK_KEEPS = ("-B", "-u", "-O", "-S", "-s", "-E")
+_FLAGS_THAT_A_FORK_KEEPS = ("-B", "-u", "-O", "-S", "-s", "-E", "-I", "-W", "ignore")
 
 
 class Python(Quirks):
@@ -74,6 +75,13 @@ class Python(Quirks):
 
     def search_variable(self) -> str:
         return "PYTHONPATH"
+
+    def inline_program(self, command: list[str]) -> InlineProgram | None:
+        """Without -I, the current folder would be on the search path of `-c`, but not of a file."""
+        at = command.index("-c") if "-c" in command[:-1] else 0
+        if "-I" not in command[:at] or "{" in command[at + 1]:
+            return None
+        return InlineProgram(command[:at], command[at + 1], command[at + 2 :])
 
     def without_prompts(self) -> tuple[dict[str, str], tuple[str, ...]]:
         hook = str(Path(__file__).with_name("no_prompts"))
