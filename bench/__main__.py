@@ -6,6 +6,7 @@ from pathlib import Path
 
 from bench import (
     accuracy,
+    bulk,
     cases,
     grading,
     growth,
@@ -23,6 +24,7 @@ PARTS = {
     "overhead": overhead.run,
     "peers": peers.run,
     "loops": loops.run,
+    "bulk": bulk.run,
     "packages": packages.run,
     "waits": waits.run,
     "accuracy": accuracy.run,

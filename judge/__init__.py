@@ -5,13 +5,14 @@ They load on first use, since the launcher and the pytest plugin import this pac
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from judge.api import judge_file, load_problem
+    from judge.api import Judge, judge_file, load_problem, make_problem
     from judge.errors import JudgeError, UsageError
     from judge.model import Case, CaseResult, Limits, Problem, Report, Verdict
 
 __all__ = [
     "Case",
     "CaseResult",
+    "Judge",
     "JudgeError",
     "Limits",
     "Problem",
@@ -20,6 +21,7 @@ __all__ = [
     "Verdict",
     "judge_file",
     "load_problem",
+    "make_problem",
 ]
 
 if not TYPE_CHECKING:
@@ -29,5 +31,6 @@ if not TYPE_CHECKING:
             raise AttributeError(f"module 'judge' has no attribute {name!r}")
         from importlib import import_module
 
-        home = "errors" if name.endswith("Error") else "model" if name[0].isupper() else "api"
+        is_value = name[0].isupper() and name != "Judge"
+        home = "errors" if name.endswith("Error") else "model" if is_value else "api"
         return getattr(import_module(f"judge.{home}"), name)

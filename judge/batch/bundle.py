@@ -17,25 +17,24 @@ class Bundle(NamedTuple):
     files: dict[str, str]  # each path's digest
     contents: dict[str, bytes]  # by digest, so that equal files travel once
 
-    def unpack(self) -> tuple[Problem, Settings]:
-        """Writes the files into this machine's cache, and points the problem at them."""
-
-        def fill(top: Path) -> None:
-            for name, digest in self.files.items():
-                path = top / name.lstrip("/")
-                path.parent.mkdir(parents=True, exist_ok=True)
-                path.write_bytes(self.contents[digest])
-
-        top = cache.folder("problem", cache.digest(sorted(self.files.items())), fill)
+    def unpack(self, top: Path) -> tuple[Problem, Settings]:
+        """Writes the files below a folder of this machine, and points the problem at them."""
+        for name, digest in self.files.items():
+            path = Path(top, name.lstrip("/"))
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.write_bytes(self.contents[digest])
         moved: tuple[Problem, Settings] = _with_paths(
-            (self.problem, self.settings), lambda path: top / os.path.abspath(path)[1:]
+            (self.problem, self.settings), lambda path: Path(top, path.relative_to("/"))
         )
         return moved
 
 
 def pack(problem: Problem, settings: Settings) -> Bundle:
     """Packs only what judging needs, so no statement, solution or generator is sent."""
-    bundle = Bundle(problem._replace(authoring=Authoring()), settings, {}, {})
+    sent, rules = _with_paths(
+        (problem._replace(authoring=Authoring()), settings), lambda at: Path(os.path.abspath(at))
+    )
+    bundle = Bundle(sent, rules, {}, {})
     for path in Manifest(problem, settings).files:
         content = path.read_bytes()
         bundle.files[os.path.abspath(path)] = digest = cache.digest(content)

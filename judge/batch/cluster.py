@@ -8,21 +8,24 @@ import time
 import uuid
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from pathlib import Path
 from typing import Any, NamedTuple
 
 import distributed
 
 from judge.batch.bundle import Bundle, pack
-from judge.batch.jobs import Job, Runner, failed, judge, require_full_sandbox
-from judge.errors import JudgingError, UsageError
-from judge.judging.executor import Executor
+from judge.batch.jobs import Job, failed, judge, require_full_sandbox
+from judge.errors import Cancelled, JudgingError, UsageError
+from judge.judging.executor import Executor, Ticket
 from judge.judging.prepared import PreparedProblem
 from judge.model import Problem, Report, Verdict
+from judge.sandbox import held
 
 _CONNECT_SECONDS = 10
 _NO_WORKERS_SECONDS = 60  # how long to wait for a worker to join
+_LOOK_EVERY = 0.5  # seconds
 _TRIES = 3
-_SCHEDULER_GONE = "the scheduler is gone; grade again to go on from here"
+_SCHEDULER_GONE = "the scheduler is gone; start it, and judge again what has no result"
 
 
 class _Refusal(NamedTuple):
@@ -31,31 +34,48 @@ class _Refusal(NamedTuple):
     worker: str  # its address
 
 
-class _ProblemPlugin(distributed.WorkerPlugin):
-    """The problem on a worker. Dask sends a plugin to each worker once, and to those that join."""
+class _ExecutorPlugin(distributed.WorkerPlugin):
+    """A worker's launchers, which all the problems of one connection share.
 
-    def __init__(self, bundle: Bundle) -> None:
-        self._bundle = bundle
+    Dask sends a plugin to each worker once, and to those that join later.
+    """
+
+    def __init__(self, endless: bool) -> None:
+        self._endless = endless
 
     def setup(self, worker: Any) -> None:
-        self._jobs, self._lock = worker.state.nthreads, threading.Lock()
-        self._prepared: PreparedProblem | None = None
+        self.executor = Executor(worker.state.nthreads, self._endless)
 
-    def open(self) -> PreparedProblem:
+    def teardown(self, worker: Any) -> None:
+        self.executor.close()
+
+
+class _ProblemPlugin(distributed.WorkerPlugin):
+    """A problem on a worker. Its files are written on first use, and go when the plugin does."""
+
+    def __init__(self, bundle: Bundle, executor_plugin: str) -> None:
+        self._bundle, self._executor_plugin = bundle, executor_plugin
+
+    def setup(self, worker: Any) -> None:
+        self._lock = threading.Lock()
+        self._prepared: PreparedProblem | None = None
+        self._folder: Path | None = None
+
+    def open(self, worker: Any) -> PreparedProblem:
         with self._lock:
             if not self._prepared:
-                problem, settings = self._bundle.unpack()
-                self._prepared = PreparedProblem(Executor(self._jobs), problem, settings)
+                executor = worker.plugins[self._executor_plugin].executor
+                self._folder = held.folder()
+                self._prepared = PreparedProblem(executor, *self._bundle.unpack(self._folder))
             return self._prepared
 
     def teardown(self, worker: Any) -> None:
-        if self._prepared:
-            self._prepared.executor.close()
+        self._folder = None  # which removes it; nobody waits for a job that still runs
 
 
 def _judge_on_worker(plugin: str, job: Job) -> Report | _Refusal:
     worker: Any = distributed.get_worker()
-    prepared = worker.plugins[plugin].open()
+    prepared = worker.plugins[plugin].open(worker)
     try:
         require_full_sandbox(prepared.executor)
     except UsageError:
@@ -64,51 +84,84 @@ def _judge_on_worker(plugin: str, job: Job) -> Report | _Refusal:
     return judge(prepared, job)._replace(worker=name)
 
 
-class Cluster:
-    """A connection to a Dask scheduler. It and its runners may be used from any thread."""
+class RemoteProblem(NamedTuple):
+    """A problem that the workers have."""
 
-    def __init__(self, client: Any) -> None:
-        self._client = client
+    client: Any
+    plugin: str  # the name under which they have it
+    problem: Problem
+
+    def run(self, jobs: Iterable[Job], count: int) -> Iterator[tuple[Job, Report]]:
+        """Is a `Runner`."""
+        return _Dispatch(self, Ticket()).run(jobs)
+
+    def judge(self, job: Job, ticket: Ticket | None = None) -> Report:
+        """Cancelling the `ticket` ends the wait. A worker that has begun goes on to the end."""
+        ((_, report),) = _Dispatch(self, ticket or Ticket()).run([job])
+        return report
+
+
+class Cluster:
+    """A connection to a Dask scheduler. It and its problems may be used from any thread."""
+
+    def __init__(self, client: Any, executor_plugin: str) -> None:
+        self._client, self._executor_plugin = client, executor_plugin
 
     @property
     def threads(self) -> int:
         return sum(self._client.nthreads().values())
 
     @contextlib.contextmanager
-    def runner(self, prepared: PreparedProblem) -> Iterator[Runner]:
-        """Sends the problem to every worker, and gives a runner for its jobs."""
-        client, problem, plugin = self._client, prepared.problem, f"judge-{uuid.uuid4().hex}"
-        try:
-            client.register_plugin(_ProblemPlugin(pack(problem, prepared.settings)), name=plugin)
-        except ImportError as error:
-            advice = "install judge-harness beside the scheduler and each worker"
-            raise UsageError(f"the cluster cannot load the judge: {error}; {advice}") from None
-        try:
-            yield lambda jobs, _: _Dispatch(client, plugin, problem).run(jobs)
-        finally:
-            with contextlib.suppress(Exception):  # the scheduler may be gone by now
-                client.unregister_worker_plugin(plugin)
+    def send(self, prepared: PreparedProblem) -> Iterator[RemoteProblem]:
+        """Keeps the problem on every worker for the block."""
+        client, problem = self._client, prepared.problem
+        plugin = _ProblemPlugin(pack(problem, prepared.settings), self._executor_plugin)
+        with _registered(client, plugin) as name:
+            yield RemoteProblem(client, name, problem)
 
 
 @contextlib.contextmanager
-def connected(address: str, jobs: int) -> Iterator[Cluster]:
-    """Connects to a scheduler. The address `local` starts one here, with `jobs` threads."""
+def _registered(client: Any, plugin: distributed.WorkerPlugin) -> Iterator[str]:
+    """Keeps a plugin on every worker for the block, and gives its name."""
+    name = f"judge-{uuid.uuid4().hex}"
+    try:
+        client.register_plugin(plugin, name=name)
+    except ImportError as error:
+        advice = "install the same judge beside the scheduler and each worker"
+        raise UsageError(f"the cluster cannot load the judge: {error}; {advice}") from None
+    try:
+        yield name
+    finally:
+        with contextlib.suppress(Exception):  # the scheduler may be gone by now
+            client.unregister_worker_plugin(name)
+
+
+@contextlib.contextmanager
+def connected(address: str, jobs: int, endless: bool) -> Iterator[Cluster]:
+    """Connects to a scheduler. The address `local` starts one here, with `jobs` threads.
+
+    `endless` is for the workers' executors.
+    """
     logging.getLogger("distributed").setLevel(logging.CRITICAL)
     with contextlib.ExitStack() as stack:
         dask: Any = distributed
         target = stack.enter_context(_local_cluster(jobs)) if address == "local" else address
         try:
-            client = stack.enter_context(dask.Client(target, timeout=_CONNECT_SECONDS))
+            client = dask.Client(target, timeout=_CONNECT_SECONDS, set_as_default=False)
         except (OSError, ValueError, TypeError, RuntimeError) as error:
             advice = "check the address, and that `dask scheduler` runs there"
             raise UsageError(f"no Dask scheduler answers at {address}: {error}; {advice}") from None
-        yield Cluster(client)
+        stack.callback(client.close)
+        yield Cluster(client, stack.enter_context(_registered(client, _ExecutorPlugin(endless))))
 
 
 def _local_cluster(jobs: int) -> Any:
+    """Its worker is in this process, since a new one would run a user's script again."""
     dask: Any = distributed
     return dask.LocalCluster(
         n_workers=1,
+        processes=False,
+        protocol="tcp://",
         threads_per_worker=jobs,
         host="127.0.0.1",
         dashboard_address="127.0.0.1:0",
@@ -125,8 +178,9 @@ class _Dispatch:
     runs. Dask itself moves the jobs of a worker that has died.
     """
 
-    def __init__(self, client: Any, plugin: str, problem: Problem) -> None:
-        self._client, self._plugin, self._problem = client, plugin, problem
+    def __init__(self, remote: RemoteProblem, ticket: Ticket) -> None:
+        self._client, self._plugin, self._problem = remote
+        self._ticket = ticket
         self._ended: queue.Queue[tuple[Job, Any]] = queue.Queue()
         self._pending: dict[int, Any] = {}
         self._refusers: set[str] = set()
@@ -172,13 +226,16 @@ class _Dispatch:
         last_seen = time.monotonic()
         while True:
             with contextlib.suppress(queue.Empty):
-                return self._ended.get(timeout=1)
+                return self._ended.get(timeout=_LOOK_EVERY)
+            if self._ticket.cancelled:
+                self._client.cancel(list(self._pending.values()))
+                raise Cancelled
             if self._client.status != "running":
                 raise JudgingError(_SCHEDULER_GONE)
             if self._client.nthreads():
                 last_seen = time.monotonic()
             elif time.monotonic() > last_seen + _NO_WORKERS_SECONDS:
-                raise JudgingError("the cluster has no workers; start some, and grade again")
+                raise JudgingError("the cluster has no workers; start some, and judge again")
 
     def _outcome(self, job: Job, future: Any) -> Report | _Refusal:
         try:

@@ -27,6 +27,7 @@ class Job(NamedTuple):
     for_outsider: bool = True  # as in Options; False for the workspace's owner
     debug_cases: frozenset[str] = frozenset()  # if any, only these are judged, with the debug build
     test_run: TestRun | None = None  # if it is one, and no submission
+    is_stored: bool = True  # whether its report goes into a store, which keeps few texts
 
     @property
     def priority(self) -> int:
@@ -90,6 +91,8 @@ def judge(
         report = prepared.judge(job.solution, options, progress)
     except Unsupported as error:  # a compiler that this machine lacks is no fault of a student
         return failed(prepared.problem, job, error.text, prepared.executor.confinement.tier)
+    if not job.is_stored:
+        return job.signed(report)
     first = report.failure
     cases = (
         case

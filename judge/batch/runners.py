@@ -17,10 +17,10 @@ if TYPE_CHECKING:
 
 def cluster(address: str, executor: Executor) -> "contextlib.AbstractContextManager[Cluster]":
     """Connects to a Dask scheduler. Dask is optional and slow to import, so it is loaded here."""
-    extras.require("cluster", "--cluster needs Dask")
+    extras.require("cluster", "a cluster needs Dask")
     from judge.batch.cluster import connected
 
-    return connected(address, executor.jobs)
+    return connected(address, executor.jobs, endless=bool(executor.recent_builds))
 
 
 @contextlib.contextmanager
@@ -32,8 +32,8 @@ def runner(prepared: PreparedProblem, where: Where) -> Iterator[Runner]:
     """
     check_cases(prepared.problem)
     if where.cluster:
-        with cluster(where.cluster, prepared.executor) as dask, dask.runner(prepared) as remote:
-            yield remote
+        with cluster(where.cluster, prepared.executor) as dask, dask.send(prepared) as remote:
+            yield remote.run
         return
     if not where.unconfined:
         require_full_sandbox(prepared.executor, override="--allow-unconfined")

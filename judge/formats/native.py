@@ -1,5 +1,6 @@
 """The judge's own format: a YAML spec, with cases and submissions in the workspace."""
 
+from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
@@ -185,25 +186,43 @@ def _read(path: Path, needs_cases: bool) -> Outline:
     spec = SpecKeys(document.read(path))
     workspace = path.parent.parent if path.parent.name == "problems" else path.parent
     folder, solutions = workspace / "cases" / path.stem, workspace / "submissions" / path.stem
+    listing = Listing(folder)
+    pairs = listing.pairs() if needs_cases or _notes_need_cases(spec, listing, folder) else []
+    problem = problem_of(spec, path.stem, workspace, pairs, listing.groups(), listing.names)
+    edges = samples.published_edges((case.name for case in problem.cases), spec.samples, folder)
+    notes = (*listing.notes(), *problem.notes, *edges)
+    expected = submissions.read(spec.submissions, solutions, problem.root, bool(spec.reference))
+    problem = problem.with_authoring(case_folder=folder, expectations=tuple(expected))
+    return Outline(problem._replace(notes=notes), listing)
+
+
+def problem_of(
+    spec: SpecKeys,
+    id: str,
+    workspace: Path | None,
+    pairs: list[Pair],
+    folders: list[str],
+    names: Callable[[], list[str]],
+) -> Problem:
+    """The problem that a spec makes of some cases, wherever those lie.
+
+    `folders` and `names` are of all the cases, of which an outline's `pairs` may hold none.
+    """
     limits = Limits(spec.time_limit, spec.memory_limit, spec.output_limit)
     comparison = spec.checker if isinstance(spec.checker, Comparison) else Comparison()
     if comparison.mode == "regex" and spec.prompts == "ignore":
         text = "checker: regex already passes over all that no pattern matches; take `prompts` out"
         raise spec.error(SpecKeys.prompts, text)
-    listing = Listing(folder)
-    folders, notes = listing.groups(), listing.notes()
-    pairs = listing.pairs() if needs_cases or _notes_need_cases(spec, listing, folder) else []
     root = _with_points(spec, groups.arranged(spec.groups, folders, pairs, limits, comparison))
     to_generate = tuple(recipes.read(spec.generate, spec.generator))
-    notes += groups.misnamed(root, spec.groups, folders)
+    notes = list(groups.misnamed(root, spec.groups, folders))
     for patterns in filter(None, (spec.source(SpecKeys.samples), spec.source(SpecKeys.hints))):
-        notes += samples.unmatched(patterns, listing.names(), [one.name for one in to_generate])
+        notes += samples.unmatched(patterns, names(), [one.name for one in to_generate])
     root = samples.marked_and_first(root, spec.samples)
-    notes += samples.published_edges((case.name for case in root.cases()), spec.samples, folder)
     notes += wide_tolerances(spec.source(SpecKeys.checker))
     problem = Problem(
-        id=path.stem,
-        path=path,
+        id=id,
+        path=spec.whole.path,
         root=root,
         title=spec.title,
         limits=limits,
@@ -226,10 +245,6 @@ def _read(path: Path, needs_cases: bool) -> Outline:
             validators=(Tool(spec.validator, "native"),) if spec.validator else (),
             generator=spec.generator,
             recipes=to_generate,
-            expectations=tuple(
-                submissions.read(spec.submissions, solutions, root, bool(spec.reference))
-            ),
-            case_folder=folder,
             samples=spec.samples,
             input=_input_text(spec),
             attachments=spec.attachments,
@@ -238,7 +253,7 @@ def _read(path: Path, needs_cases: bool) -> Outline:
     material.check_data_names(problem, spec.source(SpecKeys.data))
     for files, key in ((spec.data, SpecKeys.data), (spec.attachments, SpecKeys.attachments)):
         notes += material.secrets_given_away(problem, files, spec.source(key))
-    return Outline(problem._replace(notes=tuple(notes)), listing)
+    return problem._replace(notes=tuple(notes))
 
 
 def _notes_need_cases(spec: SpecKeys, listing: Listing, folder: Path) -> bool:

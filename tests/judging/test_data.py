@@ -74,7 +74,9 @@ def test_it_is_in_the_digest_and_travels_to_a_cluster(exercise):
         return Manifest(loaded(exercise), settings.load(exercise.path)).digest
 
     before = digest()
-    moved, _ = bundle.pack(loaded(exercise), settings.load(exercise.path)).unpack()
+    moved, _ = bundle.pack(loaded(exercise), settings.load(exercise.path)).unpack(
+        exercise.path.parent / "worker"
+    )
     sizes = {name: path.stat().st_size for name, path in moved.data}
     assert sizes == {"scores.txt": 2, "tables/big.bin": 2 << 20}
     assert not moved.data[0].path.is_relative_to(exercise.path)

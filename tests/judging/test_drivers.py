@@ -263,7 +263,9 @@ def test_the_digest_and_a_cluster_have_the_driver(ws, judge, executor):
     ws.write("problems/t/add.h", "long add(long, long);\n")
     assert digest() != before
     problem = load.load(ws.path / "problems/t.yaml")
-    moved = PreparedProblem(executor, *bundle.pack(problem, settings.load(ws.path)).unpack())
+    moved = PreparedProblem(
+        executor, *bundle.pack(problem, settings.load(ws.path)).unpack(ws.path.parent / "worker")
+    )
     ws.write("problems/t/main.py", "")
     accepts(moved.judge(moved.gather(Program(ws.write("a.py", PY)))))
 

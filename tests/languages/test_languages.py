@@ -193,7 +193,7 @@ def test_the_choice_counts_in_the_digest_and_travels_to_a_worker(ws):
     ws.write("judge.yaml", "extensions: {.py: pypy}")
     chosen = settings.load(ws.path)
     assert Manifest(problem, chosen).digest != before
-    _, arrived = pickle.loads(pickle.dumps(pack(problem, chosen))).unpack()
+    _, arrived = pickle.loads(pickle.dumps(pack(problem, chosen))).unpack(ws.path.parent / "worker")
     assert [one.name for one in arrived.languages.for_file("a.py")] == ["pypy", "python"]
 
 

@@ -2,10 +2,10 @@
 
 import contextlib
 import threading
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from judge.batch import jobs, runners
-from judge.batch.jobs import Job, Runner
+from judge.batch.jobs import Job
 from judge.errors import Cancelled
 from judge.judging import machine
 from judge.judging.events import Progress
@@ -13,6 +13,9 @@ from judge.judging.executor import Executor, Ticket
 from judge.model import Group, Problem, Report
 from judge.search.failing_test.search import with_failed_test
 from judge.workflows.contest.catalog import Catalog, Ready
+
+if TYPE_CHECKING:
+    from judge.batch.cluster import RemoteProblem
 
 _TRIES = 3
 
@@ -35,7 +38,7 @@ class Judges:
     ) -> None:
         """Connects to the cluster at `address`, if any. What it opens is closed with `stack`."""
         self._stack, self._executor, self._catalog = stack, executor, catalog
-        self._runners: dict[tuple[str, str], Runner] = {}
+        self._sent: dict[tuple[str, str], RemoteProblem] = {}
         self._lock = threading.Lock()
         self._cluster = stack.enter_context(runners.cluster(address, executor)) if address else None
         threads = self._cluster.threads if self._cluster else 0
@@ -82,7 +85,6 @@ class Judges:
             at_once = ready.prepared.executor.jobs if all_cores else 1
             return jobs.judge(ready.prepared, job, at_once, progress, ticket)
         with self._lock:
-            if (key := (ready.loaded.id, ready.manifest.digest)) not in self._runners:
-                self._runners[key] = self._stack.enter_context(self._cluster.runner(ready.prepared))
-        ((_, report),) = self._runners[key]([job], 1)
-        return report
+            if (key := (ready.loaded.id, ready.manifest.digest)) not in self._sent:
+                self._sent[key] = self._stack.enter_context(self._cluster.send(ready.prepared))
+        return self._sent[key].judge(job)

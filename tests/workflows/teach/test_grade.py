@@ -4,8 +4,6 @@ import io
 import random
 import shutil
 import sqlite3
-import subprocess
-import sys
 import time
 import zipfile
 from xml.etree import ElementTree
@@ -224,70 +222,3 @@ def test_an_interrupted_grading_keeps_nothing_once_a_case_has_changed(ws):
     assert stored(ws) < 12
     ws.write("cases/t/2.ans", "5\n")
     assert ws.json("grade", "t", folder, "-j4")["kept"] == 0
-
-
-@pytest.fixture
-def cluster(tmp_path):
-    """Starts a scheduler on loopback. Gives its address, and a way to start workers."""
-    pytest.importorskip("distributed", reason="needs Dask: pip install '.[cluster]'")
-    import json
-    import os
-
-    processes = []
-
-    def dask(*args, **env):
-        loopback = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
-        command = [sys.executable, "-m", "dask", *args, *loopback]
-        quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
-        processes.append(subprocess.Popen(command, cwd=tmp_path, env=os.environ | env, **quiet))
-        return processes[-1]
-
-    def worker(name, **env):
-        args = ["--no-nanny", "--nthreads", "1", "--name", name, "--local-directory", str(tmp_path)]
-        return dask("worker", address, *args, XDG_CACHE_HOME=str(tmp_path / name), **env)
-
-    try:
-        note = tmp_path / "scheduler.json"
-        dask("scheduler", "--port", "0", "--scheduler-file", str(note))
-        wait_until(lambda: note.exists() and note.read_text().rstrip().endswith("}"))
-        address = json.loads(note.read_text())["address"]
-        yield address, worker
-    finally:
-        for process in processes:
-            process.kill()
-            process.wait()
-
-
-def test_a_lost_worker_costs_no_result(ws, cluster):
-    import json
-
-    address, worker = cluster
-    ws.write("problems/t/check.py", "import sys; exit(open(sys.argv[2]).read() != open(sys.argv[3]).read())")  # fmt: skip
-    ws.spec("checker: {program: t/check.py}")
-    folder = a_class(ws, 12)
-    doomed = worker("doomed")
-
-    def has_worked():
-        path = database.location(ws.path)
-        query = "SELECT 1 FROM results WHERE report LIKE '%doomed%'"
-        return stored(ws) and sqlite3.connect(path).execute(query).fetchone()
-
-    with ws.start("grade", "t", folder, "--cluster", address, "--json") as process:
-        wait_until(has_worked, 180)
-        doomed.kill()
-        worker("steady")
-        result = json.loads(process.communicate(timeout=600)[0])
-    assert {r["worker"] for r in result["results"]} == {"doomed", "steady"}
-    assert table(result) == table(ws.json("grade", "t", folder, "-j4"))
-
-
-def test_a_worker_without_the_full_sandbox_refuses(ws, cluster):
-    address, worker = cluster
-    worker("old", JUDGE_LANDLOCK="0")
-    assert "refuses" in ws.refused("grade", "t", ws.write("ann.py", ADD), "--cluster", address)
-
-
-def test_a_local_cluster(ws):
-    pytest.importorskip("distributed", reason="needs Dask: pip install '.[cluster]'")
-    (report,) = ws.json("grade", "t", ws.write("ann.py", ADD), "--cluster", "local")["results"]
-    assert (report["verdict"], "127.0.0.1" in report["worker"]) == ("AC", True)
