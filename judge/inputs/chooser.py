@@ -19,9 +19,18 @@ from collections.abc import Sequence
 from random import Random
 from typing import Any
 
-from judge.inputs import conditions, graph_rules, graphs, sequences, special_numbers, words
+from judge.inputs import (
+    conditions,
+    draws,
+    graph_rules,
+    graphs,
+    ordered_text,
+    sequences,
+    special_numbers,
+    words,
+)
 from judge.inputs.arithmetic import Values
-from judge.inputs.description import Description, Domain, Graph, Value
+from judge.inputs.description import Description, Domain, Graph, Letters, Value
 from judge.inputs.feasibility import Stuck
 from judge.inputs.graphs import Form, Numbering
 from judge.inputs.levels import Levels, Reach
@@ -65,6 +74,7 @@ _RANDOM_OPTIONS: dict[Kind, tuple[Option, ...]] = {
     Kind.TESTS: tuple(Tests),
 }
 _TRIES_FOR_A_NEW_WORD = 40
+_REPEATS_IN_BULK = 8  # If each of a pool is needed so often, random choices leave hardly any out.
 
 
 class ValueChooser:
@@ -172,7 +182,10 @@ class ValueChooser:
     def numbers(
         self, name: str, low: int, high: int, count: int, distinct: bool = False
     ) -> list[int]:
-        """Picks the values of an array or a column together, so that they follow one pattern."""
+        """Picks the values of an array or a column together, so that they follow one pattern.
+
+        It keeps the list for variables that follow this one, so whoever changes it must copy it.
+        """
         domain, rng = self._domains[name], self.rng
         if low > high or (distinct and high - low + 1 < count):
             raise Stuck.on(domain.rule)
@@ -187,22 +200,27 @@ class ValueChooser:
         if pattern is Numbers.SPREAD:
             pattern = self._outer_end(name, domain)
         self.meter.numbers(domain, *sequences.extent(pattern, low, high, count, near), count)
-        if isinstance(pattern, Numbers):
+        is_sorted = pattern is Numbers.RANDOM and count >= draws.LONG and self._gets_sorted(name)
+        if is_sorted:
+            found, missed = sequences.rising(rng, low, high, count, distinct), 0
+        elif isinstance(pattern, Numbers):
             draw = sequences.distinct_numbers if distinct else sequences.numbers
             found = draw(rng, pattern, low, high, count, near)
             missed = count if distinct and pattern.repeats_values else 0
         else:
             wanted = self._particular(pattern, low, high, count)
-            found = [min(max(number, low), high) for number in wanted]
-            missed = count - sum(map(operator.eq, found, wanted))
+            found, missed = wanted, 0
+            if not (wanted and isinstance(pattern, Special)):  # Those are all in the range.
+                found = [min(max(number, low), high) for number in wanted]
+                missed = count - sum(map(operator.eq, found, wanted))
             if distinct and not isinstance(pattern, Attack):  # A few colliding keys still collide.
                 missed = max(missed, count - len(set(found)))
-            found = found or sequences.uniform(rng, low, high, count)
+            found = found or draws.uniform(rng, low, high, count)
             found = sequences.made_distinct(rng, found, low, high, count) if distinct else found
         order = self._option(Kind.ORDER, name)
         can_arrange = not (distinct and order.repeats_values)
         if count > 1 and can_arrange:
-            found = sequences.arranged(order, found)
+            found = sequences.arranged(order, found, is_sorted)
         self._drawn[name] += count
         kept = Order.REVERSED if domain.descending else Order.SORTED
         if missed:
@@ -211,6 +229,22 @@ class ValueChooser:
             self._missed[Trait(Kind.ORDER, name)] += count
         self._latest_numbers[name] = found
         return found
+
+    def as_text(self, name: str, low: int, high: int, count: int) -> str:
+        """Picks and writes an array that nothing else depends on. Returns "" if it cannot."""
+        is_followed = any(isinstance(option, Related) for option in self._options.values())
+        if self._is_random or is_followed or self._option(Kind.NUMBERS, name) is not Numbers.RANDOM:
+            return ""
+        if not ordered_text.can_write(order := self._option(Kind.ORDER, name), low, high, count):
+            return ""
+        self.meter.numbers(self._domains[name], low, high, count)
+        self._drawn[name] += count
+        return ordered_text.write(self.rng, order, low, high, count)
+
+    def _gets_sorted(self, name: str) -> bool:
+        """Whether a variable's values are sorted once they are drawn, by its order or its rule."""
+        order: Order = self._option(Kind.ORDER, name)
+        return order.starts_sorted or (self._domains[name].sorted and order is Order.AS_DRAWN)
 
     def numbers_between(self, name: str, lows: Sequence[int], highs: Sequence[int]) -> list[int]:
         """Picks the values of a column in which each has a range of its own."""
@@ -224,10 +258,13 @@ class ValueChooser:
             found = [min(low + parent, top) for parent, top in zip(parents, highs, strict=True)]
         elif pattern is Numbers.RANDOM and order is Order.AS_DRAWN and self._reach.wide:
             self.meter.numbers(domain, low, high, len(lows))
-            found = sequences.uniform_between(self.rng, lows, highs)
+            found = draws.uniform_between(self.rng, lows, highs)
         else:
             wanted = self.numbers(name, low, high, len(lows))
-            found = list(map(min, map(max, wanted, lows), highs))
+            found = [
+                least if one < least else most if one > most else one
+                for one, least, most in zip(wanted, lows, highs, strict=True)
+            ]
             moved = sum(map(operator.ne, found, wanted))
             if pattern not in (Numbers.LOWEST, Numbers.HIGHEST, Numbers.SPREAD):
                 self._missed[Trait(Kind.NUMBERS, name)] += moved
@@ -251,11 +288,13 @@ class ValueChooser:
                 pool = sequences.multiples(1, low, high, max(count // times, 1))
             case Special():
                 pool = special_numbers.pool(option, low, high, count)
+                if count >= max(draws.LONG, _REPEATS_IN_BULK * len(pool)) and pool:
+                    return draws.choices(self.rng, pool, count)
         return sequences.drawn_from(self.rng, pool, count)
 
     def _related(self, option: Related, low: int, high: int, count: int) -> list[int]:
         if not (others := self._latest_numbers.get(option.other)):
-            return sequences.uniform(self.rng, low, high, count)
+            return draws.uniform(self.rng, low, high, count)
         match option.relation:
             case Relation.AMONG:
                 found = self.rng.choices(others, k=count)
@@ -270,7 +309,7 @@ class ValueChooser:
                 scaled = (low + (high - low) * one // max(width**2, 1) for one in heights)
                 found = list(itertools.islice(scaled, count))
             case Relation.APART:
-                taken, drawn = set(others), sequences.uniform(self.rng, low, high, count)
+                taken, drawn = set(others), draws.uniform(self.rng, low, high, count)
                 free = [number for number in drawn if number not in taken] or drawn
                 found = sequences.drawn_from(self.rng, free, count)
         return found
@@ -285,11 +324,8 @@ class ValueChooser:
         return Numbers.RANDOM
 
     def word(self, name: str, length: int) -> str:
-        assert (letters := self._domains[name].letters)
+        pattern, letters = self._option(Kind.WORDS, name), self._letters(name)
         self.meter.word(letters, length)
-        pattern, main = self._option(Kind.WORDS, name), self._option(Kind.LETTER, name)
-        if main and main.letter in letters.middle:
-            letters = letters._replace(middle=main.letter + letters.middle.replace(main.letter, ""))
         row, period = self._rows[name], pattern.text if isinstance(pattern, Period) else ""
         if isinstance(pattern, Related) and (others := self._latest_words.get(pattern.other)):
             period = others[-1 if pattern.relation is Relation.LAST else row % len(others)]
@@ -306,12 +342,26 @@ class ValueChooser:
         self._latest_words[name] = (found,)
         return found
 
+    def _letters(self, name: str) -> Letters:
+        """Returns the letters of a word, with the one that the shape favours in front."""
+        letters, main = self._domains[name].letters, self._option(Kind.LETTER, name)
+        assert letters
+        if main and main.letter in letters.middle:
+            return letters._replace(middle=main.letter + letters.middle.replace(main.letter, ""))
+        return letters
+
     def words(self, name: str, low: int, high: int, count: int) -> list[Value]:
         """Picks many words. If they must be distinct, a repeated one is replaced at random."""
         domain, seen, found = self._domains[name], set(), []
         assert domain.letters
         length = self.one(name, low, high, {}) if self._reach.full else None
-        for _ in range(count):
+        if length and count >= draws.LONG and not (domain.distinct or any(domain.letters[1:])):
+            pattern, letters = self._option(Kind.WORDS, name), self._letters(name)
+            if isinstance(pattern, Words):
+                self.meter.word(letters, length, count)
+                found = words.many(self.rng, pattern, letters.middle, length, count)
+                self._rows[name] += count
+        for _ in range(count - len(found)):
             word = self.word(name, self.one(name, low, high, {}) if length is None else length)
             wanted = word
             for _ in range(_TRIES_FOR_A_NEW_WORD if domain.distinct else 0):

@@ -5,6 +5,7 @@ one, and it lets them have a pattern, be distinct, or form a graph.
 """
 
 from collections.abc import Sequence
+from typing import cast
 
 from judge.inputs import conditions, lookups, points
 from judge.inputs.arithmetic import Values
@@ -91,13 +92,11 @@ class ColumnDrawer:
             column = (
                 [self._chooser.as_value(name, n) for n in numbers]
                 if domain.choices
-                else list(numbers)
+                else cast("list[Value]", numbers)
             )
         if name in self._roles.lengths and self.is_final(field._replace(adds_to=()), values):
             self._chooser.note_size(name, int(max(map(domain.number, column))))
-        if domain.sorted:
-            column.sort(reverse=domain.descending)
-        return column
+        return sorted(column, reverse=domain.descending) if domain.sorted else column
 
     def _meeting_conditions(self, name: str, numbers: list[int], values: Values) -> list[int]:
         domain = self._domains[name]

@@ -37,6 +37,9 @@ class LineError(Exception):
         super().__init__(f"line {line}: {text}")
         self.text, self.line = text, line
 
+    def __reduce__(self) -> tuple[type[LineError], tuple[str, int]]:
+        return type(self), (self.text, self.line)
+
 
 class DescriptionError(LineError):
     """A mistake in a description. Its line is a line of the spec."""
@@ -125,6 +128,10 @@ class Domain(NamedTuple):
     @property
     def is_word(self) -> bool:
         return bool(self.letters or self.choices)
+
+    @property
+    def is_integer(self) -> bool:
+        return not (self.digits or self.letters or self.choices)
 
     @property
     def listed(self) -> tuple[str, ...]:
@@ -285,6 +292,11 @@ class Field(NamedTuple):
     kept: tuple[str, ...] = ()  # The keys under which its values are looked up; see `lookups`.
 
     @property
+    def is_needed(self) -> bool:
+        """Whether a sum, a total or a look-up outside its own line needs its values."""
+        return bool(self.adds_to or self.opens or self.totals or self.kept)
+
+    @property
     def starts(self) -> tuple[str, ...]:
         """The keys that begin anew with it."""
         return self.kept[:1] if self.length else ()
@@ -297,6 +309,12 @@ class Line(NamedTuple):
     text: str
     line: int
     unwritten: bool = False  # If so, it is not in the input, and holds the count of a `*:`.
+
+    @property
+    def only_array(self) -> Field | None:
+        """Its array, if it has nothing else."""
+        (fields, *others) = self.alternatives
+        return fields[0] if len(fields) == 1 and fields[0].length and not others else None
 
 
 class Repeat(NamedTuple):
@@ -326,17 +344,29 @@ class Repeat(NamedTuple):
         return [field for field in fields(lines) if not field.length]
 
     @property
+    def only_line(self) -> Line | None:
+        """Its line, if it repeats just one."""
+        first, *others = self.body
+        return first if isinstance(first, Line) and not others else None
+
+    @property
     def row(self) -> tuple[Field, ...] | None:
         """Its fields, if it repeats one line that has no alternatives and no array."""
-        first, *others = self.body
-        if others or not isinstance(first, Line) or len(first.alternatives) > 1:
+        if not (line := self.only_line) or len(line.alternatives) > 1:
             return None
-        return (
-            None if any(field.length for field in first.alternatives[0]) else first.alternatives[0]
-        )
+        return None if any(field.length for field in line.alternatives[0]) else line.alternatives[0]
 
 
 Item = Line | Repeat
+
+
+class Written(NamedTuple):
+    """The arguments of `notation.describe`. Unlike a Description, they can be pickled."""
+
+    format: str
+    where: tuple[Rule, ...]
+    line: int
+    on_top: tuple[Rule, ...]
 
 
 class Description(NamedTuple):
@@ -347,6 +377,7 @@ class Description(NamedTuple):
     sums: tuple[Sum, ...]
     used: frozenset[str]  # The variables, and the keys of arrays, that some arithmetic uses.
     base: Description | None = None  # The problem's own description, if this one is a group's.
+    written: Written | None = None  # What it was read from.
 
     @property
     def uses_index(self) -> bool:

@@ -13,8 +13,9 @@ Conditions and totals are met last: `fitting` moves each chosen value as far as 
 
 import operator
 from collections.abc import Iterator, Sequence
+from typing import cast
 
-from judge.inputs import lookups, tables
+from judge.inputs import draws, lookups, numerals, tables
 from judge.inputs.arithmetic import Values
 from judge.inputs.chooser import ValueChooser
 from judge.inputs.columns import ColumnDrawer
@@ -39,7 +40,10 @@ Columns = dict[str, Iterator[Value]]  # The values that were drawn for all the r
 
 
 class Writer:
-    """Writes the `lines` of one input. Its methods raise Stuck, or the meter's Full."""
+    """Writes the `lines` of one input, where a table may be one entry.
+
+    Its methods raise Stuck, or the meter's Full.
+    """
 
     def __init__(
         self, description: Description, roles: Roles, chooser: ValueChooser, pace: Pace
@@ -149,6 +153,11 @@ class Writer:
         count, domain = int(field.length.value(values)), self._domains[field.name]
         foreseen = values | self._ahead.arrays(Rest((field,)), values) if field.kept else values
         shares = self._ahead.shares(rest, foreseen, count, domain.rule.line)
+        if count >= draws.LONG and self._has_only_a_range(field):
+            self._meter.ends(domain, values)
+            if text := self._chooser.as_text(field.name, *domain.ends(values), count):
+                values[BUDGET] -= count
+                return [text]
         column = None
         if not (self._has_index and INDEX in domain.end_names):
             if field.kept:
@@ -158,18 +167,17 @@ class Writer:
         is_whole = column is not None and self._draw.is_final(field, values)
         if (
             column
+            and field.totals
             and self._draw.is_final(field._replace(totals=()), values)
             and _has_one_sum(field, domain)
         ):
             column, is_whole = self._fitter.summing_up(field, column, values), True
             if field.name in self._roles.sizes:
                 self._chooser.note_size(field.name, int(max(column)))
-        is_free = not (domain.is_joint or field.adds_to or self._fitter.is_needed(field))
-        is_free = is_free and field.name not in self._roles.sizes
         if (
             column is None
-            and is_free
             and count >= LEAST_ROWS
+            and self._is_free(field)
             and tables.can_be_tied(domain, self._domains)
         ):
             column = self._tables.tied(field.name, values, {INDEX: range(1, count + 1)}, count)
@@ -179,10 +187,24 @@ class Writer:
             return self._one_by_one(field, count, column, values)
         if field.kept:
             lookups.keep(field.name, map(domain.number, column), values)
-        words = texts(column, domain)
+        if domain.is_integer and count >= LEAST_ROWS:
+            words = [numerals.table(cast("list[int]", column), count)]
+        else:
+            words = texts(column, domain)
         letters = sum(map(len, words)) if domain.letters else 0
         values[BUDGET] -= count + letters // LETTERS_PER_VALUE
         return words
+
+    def _is_free(self, field: Field) -> bool:
+        """Whether each value of an array may be chosen with no regard to the others."""
+        is_bound = self._domains[field.name].is_joint or field.adds_to
+        return not (is_bound or self._fitter.is_needed(field) or field.name in self._roles.sizes)
+
+    def _has_only_a_range(self, field: Field) -> bool:
+        """Whether an array's values are integers from one range, which no other rule needs."""
+        domain = self._domains[field.name]
+        is_plain = domain.is_integer and not (domain.excepted or INDEX in domain.names)
+        return is_plain and self._is_free(field) and not field.is_needed
 
     def _one_by_one(
         self, field: Field, count: int, column: list[Value] | None, values: Values
@@ -218,6 +240,8 @@ class Writer:
         if count >= LEAST_ROWS and self._tables.can_write(repeat):
             self._table(repeat, count, values | shares, values)
             return
+        if count >= draws.LONG and self._narrow_grid(repeat, count, shares, values):
+            return
         lookups.begin(repeat.starts, values)
         columns = self._draw.of_repeat(repeat, count, values, shares, rest, arrays)
         drawn = {name: iter(column) for name, column in columns.items()}
@@ -238,6 +262,23 @@ class Writer:
             self.block(repeat.body, inner, drawn)
             for key, share in shares.items():
                 values[key] -= share - inner[key]
+
+    def _narrow_grid(self, repeat: Repeat, count: int, shares: Values, values: Values) -> bool:
+        """Writes many short rows of integers as one array that is cut up, and returns if it could.
+
+        A pattern would hardly show within so short a row, so it runs through the whole grid.
+        """
+        field = repeat.only_line and repeat.only_line.only_array
+        if not (field and field.length and self._has_only_a_range(field)):
+            return False
+        if (self._domains[field.name].names | field.length.names) & {INDEX, repeat.counter}:
+            return False
+        if not 0 < (width := int(field.length.value(values))) < min(LEAST_ROWS, shares[BUDGET] + 1):
+            return False
+        numbers = cast("list[int]", self._draw.plain(field, count * width, values))
+        self.lines.append(numerals.table(numbers, width))
+        values[BUDGET] -= count * width
+        return True
 
     def _rounds(
         self, repeat: Repeat, count: int, columns: dict[str, list[Value]], values: Values
@@ -273,7 +314,7 @@ class Writer:
         ready = self._draw.of_repeat(repeat, count, inner, {}, NOTHING, {}) if is_joint else {}
         lines = self._tables.lines(line, taken, inner, {**ready}, draw)
         widths = [sum(bool(field.name) for field in one) for one in line.alternatives]
-        values[BUDGET] -= sum(map(widths.__getitem__, taken))
+        values[BUDGET] -= sum(width * taken.count(number) for number, width in enumerate(widths))
         if any(self._domains[field.name].letters for field in repeat.columns):
             values[BUDGET] -= sum(len(text) // LETTERS_PER_VALUE for text in lines)
         self.lines += lines

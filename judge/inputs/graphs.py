@@ -11,7 +11,7 @@ import math
 from enum import Enum
 from random import Random
 
-from judge.inputs import sequences
+from judge.inputs import draws
 from judge.inputs.description import Graph
 from judge.inputs.feasibility import Stuck
 from judge.inputs.graph_rules import Edges
@@ -93,12 +93,12 @@ def _shuffled(rng: Random, graph: Graph, found: Edges, nodes: int) -> Edges:
         labels = dict(zip(used, rng.sample(range(min(nodes, 1 << 62)), len(used)), strict=True))
     else:
         labels = list(range(nodes))
-        rng.shuffle(labels)
+        draws.shuffle(rng, labels)
     turned, fraction = 0 if graph.directed and not graph.tree else 0.5, rng.random
     found = [
         (labels[v], labels[u]) if fraction() < turned else (labels[u], labels[v]) for u, v in found
     ]
-    rng.shuffle(found)
+    draws.shuffle(rng, found)
     return found
 
 
@@ -170,7 +170,7 @@ def _random_edges(rng: Random, graph: Graph, nodes: int, count: int, taken: Edge
         return rng.sample([(u, v) for u, v in pairs if (u, v) not in seen], count)
     found: Edges = []
     while missing := count - len(found):
-        ends = iter(sequences.uniform(rng, 0, nodes - 1, 2 * missing))
+        ends = iter(draws.uniform(rng, 0, nodes - 1, 2 * missing))
         for u, v in zip(ends, ends, strict=True):
             edge = (v, u) if rising and v < u else (u, v)
             if u == v and (graph.simple or graph.acyclic) or graph.simple and edge in seen:

@@ -41,9 +41,9 @@ class Meter:
             width += width * width // _SLOW_DIGITS + (low < 0) + bool(domain.digits)
         self._add(count * (width + 1), count)
 
-    def word(self, letters: Letters, length: int) -> None:
+    def word(self, letters: Letters, length: int, count: int = 1) -> None:
         width = 1 if letters.middle.isascii() else len(max(letters.middle).encode())
-        self._add(length * width + 1, 1 + length // LETTERS_PER_VALUE)
+        self._add(count * (length * width + 1), count * (1 + length // LETTERS_PER_VALUE))
 
     def literal(self, text: str, count: int = 1) -> None:
         self._add(count * (len(text.encode()) + 1), 0)

@@ -26,6 +26,7 @@ from judge.inputs.description import (
     Repeat,
     Rule,
     Total,
+    Written,
     fields,
     repeats,
 )
@@ -50,8 +51,8 @@ def describe(
     description = _DescriptionBuilder(Where(items, rules, more)).description()
     if more:
         narrowed = _DescriptionBuilder(Where(items, rules + more)).description()
-        return narrowed._replace(base=description)
-    return description
+        description = narrowed._replace(base=description)
+    return description._replace(written=Written(format, tuple(rules), line, tuple(more)))
 
 
 class _DescriptionBuilder:

@@ -11,6 +11,7 @@ from collections.abc import Sequence
 MOST_DIGITS = 100_000  # No value is beyond ten to this power.
 SHORT = 600  # So many digits are safe, since Python's limit is never below 640.
 _SHORT_BITS = 1990
+_PIECE = 4096  # So many numbers are written at a time.
 _SHOWN = 40  # The most digits that a message shows.
 
 
@@ -45,8 +46,40 @@ def text(number: int) -> str:
 
 
 def texts(numbers: Sequence[int]) -> list[str]:
-    longest = max(max(numbers, default=0), -min(numbers, default=0))
-    return list(map(str if longest.bit_length() <= _SHORT_BITS else text, numbers))
+    try:
+        return list(map(str, numbers))
+    except ValueError:  # One is too long for Python.
+        return list(map(text, numbers))
+
+
+def table(numbers: Sequence[int], width: int) -> str:
+    """Writes `width` numbers on each line, with no line feed after the last.
+
+    One format for a whole piece is three times as fast as a string for each number.
+    """
+    if width > _PIECE:
+        rows = (numbers[start : start + width] for start in range(0, len(numbers), width))
+        return "\n".join(map(_long_row, rows))
+    step = _PIECE // width * width
+    pieces = (numbers[start : start + step] for start in range(0, len(numbers), step))
+    return "\n".join(_piece(piece, width) for piece in pieces)
+
+
+def _long_row(numbers: Sequence[int]) -> str:
+    pieces = (numbers[start : start + _PIECE] for start in range(0, len(numbers), _PIECE))
+    return " ".join(_piece(piece, len(piece)) for piece in pieces)
+
+
+def _piece(numbers: Sequence[int], width: int) -> str:
+    def laid_out(cell: str) -> str:
+        return ((f"{cell} " * (width - 1) + f"{cell}\n") * (len(numbers) // width))[:-1]
+
+    if numbers[0] == numbers[-1] and numbers.count(numbers[0]) == len(numbers):
+        return laid_out(text(numbers[0]))
+    try:
+        return laid_out("%d") % tuple(numbers)
+    except ValueError:  # One is too long for Python.
+        return laid_out("%s") % tuple(texts(numbers))
 
 
 def shown(number: int, separator: str = ",") -> str:

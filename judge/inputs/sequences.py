@@ -2,11 +2,15 @@
 
 import itertools
 import math
-from collections.abc import Sequence
+import operator
 from enum import Enum
 from random import Random
+from typing import TypeVar
 
-_EXACT = 1 << 40  # Up to this size, one random float has enough bits to choose evenly.
+from judge.inputs import draws
+from judge.inputs.draws import uniform
+
+Sortable = TypeVar("Sortable", int, str)
 
 
 class Numbers(Enum):
@@ -55,6 +59,11 @@ class Order(Enum):
     def repeats_values(self) -> bool:
         return self in (Order.TWICE, Order.MIRRORED)
 
+    @property
+    def starts_sorted(self) -> bool:
+        """Whether it is made from the sorted values, so that their order as drawn is lost."""
+        return not (self is Order.AS_DRAWN or self.repeats_values)
+
 
 def near_zero(low: int, high: int, width: int) -> tuple[int, int]:
     """Returns the part of a range that is nearest to zero, at least `width` wide if it can be."""
@@ -97,14 +106,14 @@ def numbers(rng: Random, pattern: Numbers, low: int, high: int, count: int, near
             return [rng.randint(*near_zero(low, high, width)) for width in widths]
         case Numbers.ENDS:
             ends = (low, low, low + 1, 0, high - 1, high, high)
-            return rng.choices([end for end in ends if low <= end <= high], k=count)
+            return draws.choices(rng, [end for end in ends if low <= end <= high], count)
         case Numbers.EQUAL:
             return [rng.randint(low, high)] * count
         case Numbers.FEW:
             kinds = rng.choice((2, 3, count // 2 + 1)) if count < 100 else 5
-            return rng.choices(uniform(rng, low, high, kinds), k=count)
+            return draws.choices(rng, uniform(rng, low, high, kinds), count)
         case Numbers.SOME:
-            return rng.choices(uniform(rng, low, high, math.isqrt(count) + 1), k=count)
+            return draws.choices(rng, uniform(rng, low, high, math.isqrt(count) + 1), count)
         case Numbers.CONSECUTIVE:
             start = max(low, min(0, high - count + 1))
             return drawn_from(rng, range(start, min(high + 1, start + count)), count)
@@ -131,8 +140,17 @@ def drawn_from(rng: Random, pool: list[int] | range, count: int) -> list[int]:
     """Takes the first values of a pool, over and over if it is short, and shuffles them."""
     values = list(itertools.islice(itertools.cycle(pool), count))
     if len(pool) > 1:
-        rng.shuffle(values)
+        draws.shuffle(rng, values)
     return values
+
+
+def rising(rng: Random, low: int, high: int, count: int, distinct: bool) -> list[int]:
+    """Draws random numbers in sorted order. To be distinct, each is raised by its place."""
+    if not distinct:
+        return draws.rising(rng, low, high, count)
+    if high - low + 1 == count:
+        return list(range(low, high + 1))
+    return list(map(operator.add, draws.rising(rng, low, high - count + 1, count), range(count)))
 
 
 def distinct_numbers(
@@ -159,22 +177,26 @@ def made_distinct(rng: Random, values: list[int], low: int, high: int, count: in
     found = dict.fromkeys(values)
     if high - low < 4 * count:
         free = [number for number in range(low, high + 1) if number not in found]
-        return [*found, *rng.sample(free, count - len(found))]
+        if count < draws.LONG:
+            return [*found, *rng.sample(free, count - len(found))]
+        draws.shuffle(rng, free)
+        return [*found, *free[: count - len(found)]]
     while len(found) < count:
         found |= dict.fromkeys(uniform(rng, low, high, count - len(found)))
     return list(found)
 
 
-def arranged(order: Order, values: list[int]) -> list[int]:
+def arranged(order: Order, values: list[Sortable], is_sorted: bool = False) -> list[Sortable]:
     """Puts values in an order. It may change the list that it is given."""
     half = (len(values) + 1) // 2
-    if order is Order.AS_DRAWN:
-        return values
-    if order.repeats_values:
-        again = values[: len(values) - half]
-        return values[:half] + (again if order is Order.TWICE else again[::-1])
-    values.sort(reverse=order in (Order.REVERSED, Order.VALLEY))
+    if order.starts_sorted and not is_sorted:
+        values.sort()
+    if order in (Order.REVERSED, Order.VALLEY):
+        values.reverse()
     match order:
+        case Order.TWICE | Order.MIRRORED:
+            again = values[: len(values) - half]
+            return values[:half] + (again if order is Order.TWICE else again[::-1])
         case Order.ZIGZAG:
             values[::2], values[1::2] = values[:half], values[half:][::-1]
         case Order.ORGAN_PIPE | Order.VALLEY:
@@ -185,18 +207,3 @@ def arranged(order: Order, values: list[int]) -> list[int]:
             runs = math.isqrt(len(values))
             return [value for run in range(runs) for value in values[run::runs]]
     return values
-
-
-def uniform_between(rng: Random, lows: Sequence[int], highs: Sequence[int]) -> list[int]:
-    ranges, fraction = zip(lows, highs, strict=True), rng.random
-    if max(highs) - min(lows) >= _EXACT:
-        return [rng.randint(low, high) for low, high in ranges]
-    return [low + int(fraction() * (high - low + 1)) for low, high in ranges]
-
-
-def uniform(rng: Random, low: int, high: int, count: int) -> list[int]:
-    size, fraction = high - low + 1, rng.random
-    if size > _EXACT:
-        bits = size.bit_length() + 16
-        return [low + rng.getrandbits(bits) % size for _ in range(count)]
-    return [low + int(fraction() * size) for _ in range(count)]

@@ -7,6 +7,7 @@ Its bytes depend on the values drawn, so a `Meter` counts them and stops the att
 the largest inputs is then begun again, with a budget that values of that length can fit.
 """
 
+import gc
 import math
 from fractions import Fraction
 from random import Random
@@ -16,7 +17,7 @@ from judge.inputs import feasibility, named_shapes, numerals
 from judge.inputs.arithmetic import Values
 from judge.inputs.captions import caption
 from judge.inputs.chooser import ValueChooser
-from judge.inputs.description import Description, DescriptionError, Invalid
+from judge.inputs.description import Description, DescriptionError, Invalid, Written
 from judge.inputs.feasibility import BUDGET, GaveUp, OverBudget, Stuck
 from judge.inputs.fitting import Pace
 from judge.inputs.generate import Writer
@@ -24,6 +25,7 @@ from judge.inputs.graphs import Numbering
 from judge.inputs.levels import Reach
 from judge.inputs.lookups import Missing
 from judge.inputs.meter import MOST_BYTES, Full
+from judge.inputs.notation import describe
 from judge.inputs.roles import Roles
 from judge.inputs.traits import NUMBERING, Kind, Shape, Tests
 from judge.inputs.validate import validate
@@ -32,6 +34,7 @@ from judge.names import size_text
 MOST_VALUES = 5_000_000
 _MOST_TRIES, _MOST_WORK = 300, 600_000  # for one input; the work is in values
 _LONGEST_SIZE = 100  # digits; a longer number is no measure of an input, and overflows a float
+_LARGE = 50_000  # values
 _MOST_CUTS = 6  # of the budget, for one input
 _OVER_VALUES = (
     f"the judge makes an input of about {MOST_VALUES:,} values "
@@ -51,6 +54,9 @@ class TooLarge(NotMade):
     def __init__(self, why: str, description: Description) -> None:
         text = f"the input is too large to make: {why}; write a generator for it"
         super().__init__(text, description.items[0].line)
+
+    def __reduce__(self) -> tuple[type[NotMade], tuple[str, int]]:
+        return NotMade, (self.text, self.line)
 
 
 class Made(NamedTuple):
@@ -124,6 +130,24 @@ def largest(description: Description, shape: Shape, share: float = 1.0) -> Made:
             break
         return made if budget == MOST_VALUES else made._replace(cut=_OVER_BYTES)
     raise TooLarge(_OVER_BYTES, description)
+
+
+def largest_in_worker(written: Written, shape: Shape, share: float) -> Made:
+    """As `largest`, for a process that does nothing else.
+
+    The collector of cycles is off meanwhile. It would go over millions of rows again and again.
+    """
+    gc.disable()
+    try:
+        return largest(describe(*written), shape, share)
+    finally:
+        gc.enable()
+
+
+def may_be_large(description: Description) -> bool:
+    """Whether the largest inputs may take longer to make than a process takes to start."""
+    roles = Roles(description)
+    return math.prod(max(roles.tops.get(name, 1), 1) for name in roles.lengths) >= _LARGE
 
 
 def _largest(

@@ -3,6 +3,7 @@
 import functools
 import itertools
 import math
+import re
 from enum import Enum
 
 from judge.inputs import primes
@@ -59,7 +60,7 @@ def _primes_up_to(high: int, count: int) -> list[int]:
     for prime in itertools.takewhile(lambda prime: prime * prime <= high, _small_primes()):
         first = max(prime * prime - start, -start % prime)
         unmarked[first::prime] = bytes(len(range(first, len(unmarked), prime)))
-    survivors = itertools.compress(range(high, start - 1, -1), reversed(unmarked))
+    survivors = (high - one.start() for one in re.finditer(b"\1", unmarked[::-1]))
     found = survivors if is_exact else filter(primes.is_prime, survivors)
     return list(itertools.islice(found, count))
 

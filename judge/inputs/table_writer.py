@@ -53,40 +53,57 @@ class TableWriter:
     def lines(
         self, line: Line, taken: list[int], values: Values, ready: Columns, draw: Draw
     ) -> list[str]:
-        """`taken` is each row's alternative. `ready` holds the columns of graphs and points."""
+        """`taken` is each row's alternative. `ready` holds the columns of graphs and points.
+
+        Rows of nothing but integers come as one text.
+        """
         if len(line.alternatives) == 1:
-            return self._rows(line.alternatives[0], range(1, len(taken) + 1), values, ready, draw)
+            fields, count = line.alternatives[0], len(taken)
+            columns = self._columns(fields, range(1, count + 1), values, ready, draw)
+            if not all(field.name and self._domains[field.name].is_integer for field in fields):
+                return self._rows(fields, columns, count)
+            numbers = [0] * (count * len(fields))
+            for place, field in enumerate(fields):
+                numbers[place :: len(fields)] = columns[field.name]
+            return [numerals.table(numbers, len(fields))]
         written = []
         for number, fields in enumerate(line.alternatives):
             places = [place for place, one in enumerate(taken, 1) if one == number]
-            written.append(iter(self._rows(fields, places, values, {}, draw) if places else ()))
+            columns = self._columns(fields, places, values, {}, draw) if places else {}
+            written.append(iter(self._rows(fields, columns, len(places)) if places else ()))
         return [next(written[number]) for number in taken]
 
-    def _rows(
+    def _columns(
         self,
         fields: Sequence[Field],
         places: Sequence[int],
         values: Values,
         ready: Columns,
         draw: Draw,
-    ) -> list[str]:
-        count, written = len(places), []
+    ) -> Columns:
+        count = len(places)
         columns: Columns = {} if INDEX in self._domains else {INDEX: places}
         for place, field in enumerate(fields, 1):
             if not field.name:
-                written.append([field.literal] * count)
                 continue
             name, domain = field.name, self._domains[field.name]
             if name in ready:
-                column = list(ready[name])
+                column = ready[name]
             elif domain.end_names & columns.keys():
                 column = self.tied(name, values, columns, count)
             else:
                 column = self._allowed(draw(field, fields[place:], count), domain, values, columns)
             columns[name] = column
-            written.append(texts(column, domain))
-        for field in (field for field in fields if not field.name):
-            self._chooser.meter.literal(field.literal, count)
+        return columns
+
+    def _rows(self, fields: Sequence[Field], columns: Columns, count: int) -> list[str]:
+        written = []
+        for field in fields:
+            if field.name:
+                written.append(texts(columns[field.name], self._domains[field.name]))
+            else:
+                self._chooser.meter.literal(field.literal, count)
+                written.append([field.literal] * count)
         rows = map(" ".join, zip(*written, strict=True))
         return list(map(str.rstrip, rows) if self._may_end_empty(fields) else rows)
 
@@ -98,14 +115,14 @@ class TableWriter:
         lows = tables.by_row(domain.low, values, columns, count)
         highs = tables.by_row(domain.high, values, columns, count)
         drawn = self._chooser.numbers_between(name, lows, highs)
-        return self._allowed(list(drawn), domain, values, columns)
+        return self._allowed(cast("list[Value]", drawn), domain, values, columns)
 
     def _allowed(
         self, column: list[Value], domain: Domain, values: Values, columns: Columns
     ) -> list[Value]:
         """Moves each value that an `except` forbids to the nearest that none does."""
         for excepted in domain.excepted if not domain.is_word else ():
-            forbidden = tables.by_row(excepted, values, columns, len(column))
+            column, forbidden = list(column), tables.by_row(excepted, values, columns, len(column))
             for place, value in enumerate(cast("list[int]", column)):
                 if domain.number(value) == forbidden[place]:
                     row = values | {name: cells[place] for name, cells in columns.items()}
@@ -113,8 +130,10 @@ class TableWriter:
         return column
 
 
-def texts(column: list[Value], domain: Domain) -> list[str]:
-    if domain.digits or domain.is_word:
+def texts(column: Sequence[Value], domain: Domain) -> list[str]:
+    if domain.is_word:
+        return cast("list[str]", list(column))
+    if domain.digits:
         return list(map(domain.text, column))
     return numerals.texts(cast("list[int]", column))
 

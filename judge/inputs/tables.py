@@ -13,7 +13,7 @@ import operator
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from judge.inputs import tokens
+from judge.inputs import integer_lines, tokens
 from judge.inputs.arithmetic import Expression, Values
 from judge.inputs.description import INDEX, Condition, Domain, Field, Line, Repeat, Value
 from judge.inputs.lookups import name_of
@@ -23,8 +23,7 @@ Columns = dict[str, Sequence[Any]]  # By name, a value for each row. It may hold
 
 def is_table(repeat: Repeat, domains: Mapping[str, Domain]) -> bool:
     """Whether it repeats one line of single values, of which only plain integers are tied."""
-    line = repeat.body[0]
-    if len(repeat.body) > 1 or not isinstance(line, Line):
+    if not (line := repeat.only_line):
         return False
     fields = [field for one in line.alternatives for field in one if field.name]
     if repeat.counter or not line.alternatives[0] or not all(map(_is_simple, fields)):
@@ -41,8 +40,7 @@ def is_table(repeat: Repeat, domains: Mapping[str, Domain]) -> bool:
 
 def _is_simple(field: Field) -> bool:
     """Whether it is a single value that nothing outside its own row needs."""
-    is_needed = field.adds_to or field.opens or field.totals or field.kept
-    return not (field.length or field.unwritten or is_needed)
+    return not (field.length or field.unwritten or field.is_needed)
 
 
 def can_be_tied(domain: Domain, domains: Mapping[str, Domain]) -> bool:
@@ -74,6 +72,10 @@ def read(
 
     In that case a column has the values of one alternative after another, and not row by row.
     """
+    if len(line.alternatives) == 1 and (
+        found := _integer_rows(line.alternatives[0], rows, domains, values)
+    ):
+        return found, []
     split = list(map(bytes.split, rows))
     if len(line.alternatives) == 1:
         found = _rows(line.alternatives[0], split, range(1, len(rows) + 1), domains, values)
@@ -94,6 +96,25 @@ def read(
     if any(tokens.out_of_order(cells, domains[name]) for name, cells in columns.items()):
         return None
     return columns, taken
+
+
+def _integer_rows(
+    fields: Sequence[Field], rows: list[bytes], domains: Mapping[str, Domain], values: Values
+) -> Columns | None:
+    """Reads many tidy rows of nothing but integers."""
+    if len(rows) < integer_lines.MANY:
+        return None
+    if not all(field.name and domains[field.name].is_integer for field in fields):
+        return None
+    if not (numbers := integer_lines.read(rows, len(fields))):
+        return None
+    columns: Columns = {} if INDEX in domains else {INDEX: range(1, len(rows) + 1)}
+    for place, field in enumerate(fields):
+        own = numbers[place :: len(fields)]
+        if not are_allowed(own, domains[field.name], values, columns):
+            return None
+        columns[field.name] = own
+    return {field.name: columns[field.name] for field in fields}
 
 
 def _rows(
@@ -122,32 +143,37 @@ def column(
     cells: list[bytes], domain: Domain, values: Values, columns: Columns
 ) -> Sequence[Value] | None:
     """Reads the values of one variable. `columns` holds those that its rule may be tied to."""
-    if any(one.unfinished or domain.is_word for one in domain.conditions):
+    if domain.is_integer:
+        numbers = tokens.all_integers(cells)
+        return numbers if numbers and are_allowed(numbers, domain, values, columns) else None
+    if domain.digits or domain.conditions:
         return None
     try:
-        if domain.is_word:
-            return tokens.all_words(cells, domain, values)
-        return _integers(cells, domain, values, columns)
+        return tokens.all_words(cells, domain, values)
     except ArithmeticError:  # An earlier row may be at fault, and must be named first.
         return None
 
 
-def _integers(
-    cells: list[bytes], domain: Domain, values: Values, columns: Columns
-) -> list[int] | None:
-    if domain.digits or (numbers := tokens.all_integers(cells)) is None:
-        return None
+def are_allowed(numbers: list[int], domain: Domain, values: Values, columns: Columns) -> bool:
+    """Whether each of a variable's integers is seen to meet its range and its conditions."""
+    if any(one.unfinished for one in domain.conditions):
+        return False
+    count = len(numbers)
 
     def holds(compare: Any, expression: Expression) -> bool:
-        return all(map(compare, numbers, by_row(expression, values, columns, len(numbers))))
+        return all(map(compare, numbers, by_row(expression, values, columns, count)))
 
     def passes(condition: Condition) -> bool:
-        return all(by_row(condition.test, values, {**columns, condition.name: numbers}, len(cells)))
+        beside = {**columns, condition.name: numbers}
+        return all(by_row(condition.test, values, beside, count))
 
-    if domain.end_names & columns.keys():
-        fits = holds(operator.ge, domain.low) and holds(operator.le, domain.high)
-    else:
-        low, high = domain.ends(values)
-        fits = low <= min(numbers) and max(numbers) <= high
-    fits = fits and all(holds(operator.ne, one) for one in domain.excepted)
-    return numbers if fits and all(map(passes, domain.conditions)) else None
+    try:
+        if domain.end_names & columns.keys():
+            fits = holds(operator.ge, domain.low) and holds(operator.le, domain.high)
+        else:
+            low, high = domain.ends(values)
+            fits = low <= min(numbers) and max(numbers) <= high
+        fits = fits and all(holds(operator.ne, one) for one in domain.excepted)
+        return fits and all(map(passes, domain.conditions))
+    except ArithmeticError:  # An earlier row may be at fault, and must be named first.
+        return False

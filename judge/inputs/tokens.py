@@ -72,7 +72,8 @@ def all_words(tokens: list[bytes], domain: Domain, values: Values) -> list[str] 
         return None
     low, high = domain.ends(values)
     fits = low <= min(map(len, found)) and max(map(len, found)) <= high
-    return found if fits and all(map(_pattern(domain.letters).fullmatch, found)) else None
+    parts = found if domain.letters.before or domain.letters.after else ["".join(found)]
+    return found if fits and all(map(_pattern(domain.letters).fullmatch, parts)) else None
 
 
 def out_of_order(column: Sequence[Value], domain: Domain) -> tuple[str, int] | None:

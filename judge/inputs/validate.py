@@ -10,7 +10,7 @@ choice is never undone.
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from judge.inputs import feasibility, graph_rules, lookups, numerals, tables, tokens
+from judge.inputs import feasibility, graph_rules, integer_lines, lookups, numerals, tables, tokens
 from judge.inputs.arithmetic import Number, Span, Values
 from judge.inputs.description import (
     INDEX,
@@ -63,7 +63,9 @@ def validate(description: Description, data: bytes, tally: Tally | None = None) 
 class _InputReader:
     def __init__(self, description: Description, data: bytes, tally: Tally | None) -> None:
         self._description, self._domains, self._tally = description, description.domains, tally
-        self._lines = data.rstrip().split(b"\n") if data.strip() else []
+        self._lines = data.split(b"\n")
+        while self._lines and (not self._lines[-1] or self._lines[-1].isspace()):
+            self._lines.pop()
         self._taken = 0  # How many lines have been read.
         self._alternatives: list[int] = []
         self._open_count = 0
@@ -197,14 +199,19 @@ class _InputReader:
 
     def _table(self, repeat: Repeat, values: Values, count: int) -> dict[str, _Column] | None:
         """Reads a repeated line at once, if it can. If it returns None, it has read nothing."""
-        line, rows = repeat.body[0], self._lines[self._taken : self._taken + count]
-        if not count or len(rows) < count or not tables.is_table(repeat, self._domains):
+        line, rows = repeat.only_line, self._lines[self._taken : self._taken + count]
+        if not (line and count) or len(rows) < count or line.unwritten:
             return None
-        assert isinstance(line, Line)
+        is_plain = not (repeat.counter or repeat.graphs or repeat.points)
+        if is_plain and self._are_in_range(line, rows, values):
+            self._taken += count
+            return {}
+        if not tables.is_table(repeat, self._domains):
+            return None
         own = {field.name for field in repeat.columns}
         if self._tally and not all(self._is_plain(name, own) for name in own):
             return None
-        if line.unwritten or not (found := tables.read(line, rows, self._domains, values)):
+        if not (found := tables.read(line, rows, self._domains, values)):
             return None
         columns, taken = found
         lines = range(self._taken + 1, self._taken + count + 1)
@@ -216,6 +223,12 @@ class _InputReader:
             for number in set(taken):
                 self._tally.alternative(line, number)
         return {name: _Column(list(column), lines) for name, column in columns.items()}
+
+    def _are_in_range(self, line: Line, rows: list[bytes], values: Values) -> bool:
+        """Whether the rows are valid, as far as that can be seen without reading their values."""
+        if self._tally or len(line.alternatives) > 1:
+            return False
+        return integer_lines.are_in_range(line.alternatives[0], rows, self._domains, values)
 
     def _is_plain(self, name: str, beside: set[str]) -> bool:
         """Whether a variable's lowest and highest value are all that a tally needs of many."""
@@ -254,8 +267,11 @@ class _InputReader:
                 raise self._invalid(text, domain.rule)
 
     def _line(self, line: Line, values: Values, columns: dict[str, _Column]) -> None:
-        words = self._lines[self._taken].split() if self._taken < len(self._lines) else []
+        text = self._lines[self._taken] if self._taken < len(self._lines) else b""
         self._taken += 1
+        if len(text) >= integer_lines.MANY and self._long_array(line, text.strip(), values):
+            return
+        words = text.split()
         if len(line.alternatives) == 1:
             read = self._fields(line.alternatives[0], words, values, line)
         else:
@@ -264,6 +280,21 @@ class _InputReader:
             if (column := columns.get(name)) and isinstance(column.lines, list):
                 column.values.append(value)
                 column.lines.append(self._taken)
+
+    def _long_array(self, line: Line, text: bytes, values: Values) -> bool:
+        """Reads a line that is one array of integers at once, and returns whether it could."""
+        field = line.only_array
+        if self._tally or not (field and field.length) or field.is_needed:
+            return False
+        if not (domain := self._domains[field.name]).is_joint:
+            return self._are_in_range(line, [text], values)
+        if not domain.is_integer or INDEX in domain.names:
+            return False
+        numbers: Any = integer_lines.read([text], int(field.length.value(values)))
+        if not (numbers and tables.are_allowed(numbers, domain, values, {})):
+            return False
+        self._check_order(field.name, _Column(numbers, []), values)
+        return True
 
     def _alternative(
         self, line: Line, words: list[bytes], values: Values

@@ -4,10 +4,11 @@ The first letter of the alphabet is the main one: it fills a word of one letter,
 a maze. The second is its foil.
 """
 
+import itertools
 from enum import Enum
 from random import Random
 
-from judge.inputs import brackets
+from judge.inputs import brackets, draws
 from judge.inputs.description import Letters
 
 _TAIL = 6  # The random letters after a common prefix. They are enough to tell the words apart.
@@ -55,6 +56,23 @@ def word(rng: Random, pattern: Words, letters: Letters, length: int, row: int = 
     return fixed(letters.before) + middle + fixed(letters.after)
 
 
+def many(rng: Random, pattern: Words, alphabet: str, length: int, count: int) -> list[str]:
+    """Makes many words of one length, which is not 0.
+
+    Random words are cut from one long word. Most other patterns have only a few different words, so
+    the first words are used over and over.
+    """
+    if pattern in (Words.RANDOM, Words.TWO, Words.MOSTLY):
+        text = _letters(rng, pattern, alphabet, length * count, 0)
+        return [text[start : start + length] for start in range(0, len(text), length)]
+    if pattern is Words.PALINDROME:
+        starts = many(rng, Words.RANDOM, alphabet, (length + 1) // 2, count)
+        return [start + start[: length // 2][::-1] for start in starts]
+    fresh = count if pattern is Words.COMMON_PREFIX else min(count, draws.LONG)
+    first = [_letters(rng, pattern, alphabet, length, row) for row in range(fresh)]
+    return list(itertools.islice(itertools.cycle(first), count))
+
+
 def repeated(period: str, length: int) -> str:
     return (period * (length // len(period) + 1))[:length]
 
@@ -83,9 +101,9 @@ def _letters(rng: Random, pattern: Words, alphabet: str, length: int, row: int) 
         case Words.SORTED:
             return "".join(sorted(repeated(alphabet, length), key=alphabet.index))
         case Words.COMMON_PREFIX:
-            return (main * length + "".join(rng.choices(alphabet, k=_TAIL)))[-length:]
+            return (main * length + draws.letters(rng, alphabet, _TAIL))[-length:]
         case Words.PALINDROME:
-            start = "".join(rng.choices(alphabet, k=length - half))
+            start = draws.letters(rng, alphabet, length - half)
             return start + start[:half][::-1]
         case Words.FIBONACCI:
             short, long = main, main + foil
@@ -99,4 +117,4 @@ def _letters(rng: Random, pattern: Words, alphabet: str, length: int, row: int) 
             alphabet = alphabet[:2]
         case Words.MOSTLY:
             alphabet = main * 5 * len(alphabet) + alphabet
-    return "".join(rng.choices(alphabet, k=length))
+    return draws.letters(rng, alphabet, length)

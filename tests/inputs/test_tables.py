@@ -6,7 +6,7 @@ from random import Random
 import pytest
 from descriptions import KINDS, described
 
-from judge.inputs import generate, named_shapes, shapes, tables
+from judge.inputs import generate, integer_lines, named_shapes, shapes, tables
 from judge.inputs.description import DescriptionError, Invalid
 from judge.inputs.table_writer import TableWriter
 from judge.inputs.tally import Tally
@@ -30,6 +30,7 @@ FORMATS = (
     *("n;n: a b", "n;n: a b;c", 'n;n: a "to" b', "n;*: a b", "n;a[n];b[n]", "n;2:;  n: a b"),
     *("n;n: 1 a | 2 a b", 'n;n: "add" a b | "pop"', "n;n: a | a b", "n;n: 1 a b | 1 a"),
     *("n;a[n];n: b", "n;n: a;b[n]", "n;n as i: a b", 'n;a[n];2: "";n: b'),
+    *("n;n: a[2];b", "n;a;n: b[n]", "n;a;n: b[index]"),
 )
 ODD_TOKENS = (
     *(b"", b"0", b"-0", b"00", b"07", b"-07", b"+1", b"-", b"1-", b"1_0", b"1.0", b"1e1", b"1 1"),
@@ -98,9 +99,13 @@ def test_columns_accept_and_refuse_what_single_values_do_in_the_same_words(monke
         inputs += [damaged(rng, data) for data in inputs * 8]
         with monkeypatch.context() as patch:
             patch.setattr(tables, "column", counted)
+            for least in ("MANY", "_FOR_A_NEW_PATTERN", "_PIECE"):
+                patch.setattr(integer_lines, least, 1)
             fast = [outcome(description, data) for data in inputs]
             patch.setattr(tables, "column", lambda *_: None)
             patch.setattr(tables, "read", lambda *_: None)
+            for least in ("MANY", "_FOR_A_NEW_PATTERN"):
+                patch.setattr(integer_lines, least, 10**9)
             for data, found in zip(inputs, fast, strict=True):
                 assert found == outcome(description, data), (text, data)
                 seen["refused" if isinstance(found, str) else "accepted"] += 1
