@@ -36,9 +36,9 @@ from judge.cli import serve
 from judge.model.contest import OWNER
 from judge.report.export import zipped
 from judge.store.contest import ContestStore
+from judge.workers import Workers
 from judge.workflows.contest import accounts, contest
 from judge.workflows.contest.clock import Clock
-from judge.workflows.contest.workers import Workers
 
 API = "/api/contests/cup"
 

@@ -22,6 +22,7 @@ from judge.judging import casefiles
 from judge.judging.prepared import PreparedProblem
 from judge.model import Case, Problem, Program, Recipe, case_names
 from judge.sandbox.blob import Blob
+from judge.workers import Workers
 
 _SMALL_SIZES = (1, 2, 3, 4, 6, 9, 14)  # of a generator's examples
 _EXAMPLES_OF_ONE_SIZE = 4
@@ -106,14 +107,19 @@ class DescriptionSource(RandomSource):
         with located(self._problem):
             return named_shapes.applicable(self.description)
 
-    def largest(self, shape: Shape, share: float = 1.0) -> SizedInput:
+    def largest(
+        self, shape: Shape, share: float = 1.0, workers: Workers | None = None
+    ) -> SizedInput:
         """Returns the largest input of a shape. Raises Refused, with the reason, if none is made.
 
-        `share` scales its sizes down.
+        `share` scales its sizes down. With `workers`, the same input is made in another process.
         """
         with located(self._problem):
             try:
-                made = shapes.largest(self.description, shape, share)
+                if workers and (written := self.description.written):
+                    made = workers.call(shapes.largest_in_worker, written, shape, share)
+                else:
+                    made = shapes.largest(self.description, shape, share)
             except shapes.NotMade as error:
                 raise Refused(error.text) from None
         unit = made.size_name or "size"

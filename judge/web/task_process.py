@@ -20,7 +20,7 @@ from judge.errors import JudgeError, JudgingError
 from judge.judging import machine
 from judge.judging.executor import Executor
 from judge.web.tasks import Task
-from judge.workflows.contest.workers import start_process
+from judge.workers import start_process
 
 
 def call(task: Task, jobs: int, function: Callable[..., object], *arguments: Any) -> object:

@@ -18,7 +18,7 @@ from serving import API, ManualClock, serving, serving_process
 
 from judge.errors import JudgingError, UsageError
 from judge.web import connections
-from judge.workflows.contest.workers import TooCostly, Workers
+from judge.workers import TooCostly, Workers
 
 pytestmark = pytest.mark.usefixtures("full_sandbox")
 STALLED = {
@@ -155,7 +155,7 @@ def test_one_teams_stuck_uploads_hold_up_nobody_else(ws, logins):
 def the_worker(server):
     def is_worker(child):
         with open(f"/proc/{child}/cmdline") as file:
-            return "contest.workers" in file.read()
+            return "judge.workers" in file.read()
 
     pid = server.process.pid
     with open(f"/proc/{pid}/task/{pid}/children") as file:

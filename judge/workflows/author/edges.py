@@ -1,14 +1,20 @@
 """Makes cases from the description: the smallest input, and the largest of each shape."""
 
-from collections.abc import Iterator
+import contextlib
+import functools
+from collections.abc import Generator, Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import NamedTuple
 
+from judge import shortcuts
 from judge.authoring.tools import ProblemTools, Refused
 from judge.cases.case_set import CaseSet
+from judge.cases.duplicates import InputIndex
 from judge.errors import UsageError, warn
 from judge.formats.casefolder import Pair
 from judge.formats.generation_file import EDGE, EDGE_PREFIX
+from judge.inputs import shapes
 from judge.inputs.traits import Shape
 from judge.judging import casefiles
 from judge.judging.events import Progress, Stage, Step, silent
@@ -18,14 +24,16 @@ from judge.names import count_text, size_text
 from judge.sandbox.blob import Blob
 from judge.search.sources import DescriptionSource, Inputs
 from judge.solutions.reference import how_to_get_one
+from judge.workers import Workers
 from judge.workflows.author.origins import Origins
 from judge.workflows.author.outcomes import BY_HAND, Outcome, Status
 
 _LARGE = 10 * MIB
 _STANDING = (Status.MADE, Status.UNCHANGED, Status.KEPT)  # the outcomes that leave a case
 _SAMPLE = "it would be a sample, which anyone may see"
-# Raise this when a shape gives another input. Cases of an earlier version are still good, so only
-# `--edges` looks at it, and makes them again.
+_MOST_WORKERS = 4  # each may take a gigabyte for the largest input
+# Raise this when a shape gives another kind of input, and not just other random values. Cases of an
+# earlier version are still good, so only `--edges` looks at it, and makes them again.
 _SHAPES = {"shapes": "2"}
 
 
@@ -34,7 +42,8 @@ class _Draft(NamedTuple):
 
     name: str
     given: Blob
-    text: str
+    text: str = ""
+    is_current: bool = False  # whether it is the stored case, which needs no more work
 
 
 class Edges:
@@ -97,49 +106,66 @@ class Edges:
             progress(Step(draft.name))
             return outcome
 
-        return list(self._prepared.executor.map(finish, self._drafts(described, group, wanted)))
-
-    def _drafts(
-        self, described: DescriptionSource, group: str, wanted: dict[str, Shape | None]
-    ) -> Iterator[_Draft | Outcome]:
-        """Yields a draft for each case that needs making, and an outcome for each of the others.
-
-        The inputs are made one after another, so that if two shapes give the same input, it is
-        always the later one that is the duplicate. The shape None stands for the smallest input.
-        """
         edges = (name for name in self._generated.edges if case_names.is_below(name, group))
         ours = set(filter(self._generated.is_untouched, edges))
-        inputs = self._cases.inputs(group, without=ours)
-        for name, shape in wanted.items():
-            if self._would_publish(name):
-                yield Outcome(name, Status.SKIPPED, _SAMPLE)
+        settled = {name: found for name in wanted if (found := self._settled(name, ours))}
+        todo = {name: shape for name, shape in wanted.items() if name not in settled}
+        with contextlib.closing(self._made(described, todo)) as made:
+            drafts = (settled.get(name) or next(made) for name in wanted)
+            unique = self._without_twins(drafts, self._cases.inputs(group, without=ours))
+            return list(self._prepared.executor.map(finish, unique))
+
+    def _settled(self, name: str, ours: set[str]) -> _Draft | Outcome | None:
+        """Returns what stands for a case whose input need not be made. `ours` are unedited."""
+        if self._would_publish(name):
+            return Outcome(name, Status.SKIPPED, _SAMPLE)
+        if name in self._generated.entries and self._cases.files(name) and name not in ours:
+            return Outcome(name, Status.KEPT, BY_HAND)
+        if self._generated.is_current(name, self._origin(name)):
+            stored = casefiles.read_answer(self._cases.files(name)[0], True)
+            return _Draft(name, stored, is_current=True)
+        return None
+
+    def _made(
+        self, described: DescriptionSource, todo: dict[str, Shape | None]
+    ) -> Generator[_Draft | Outcome, None, None]:
+        """Yields the inputs in their order. Large ones are made side by side, in other processes.
+
+        Each shape has its own seed, so it does not matter where it is made. Closing the generator
+        ends the processes.
+        """
+        count = min(self._prepared.executor.jobs, len(todo), _MOST_WORKERS)
+        if count < 2 or not (shortcuts.enabled() and shapes.may_be_large(described.description)):
+            yield from (_make(described, name, shape) for name, shape in todo.items())
+            return
+        with (
+            ThreadPoolExecutor(count) as threads,
+            Workers(seconds=0, memory=0, kept=count) as workers,
+        ):
+            make = functools.partial(_make, described, workers=workers)
+            yield from threads.map(make, todo, todo.values())
+
+    def _without_twins(
+        self, drafts: Iterable[_Draft | Outcome], inputs: InputIndex
+    ) -> Iterator[_Draft | Outcome]:
+        """Lets through the drafts that need an answer, and gives each of the others its outcome.
+
+        If two shapes give the same input, it is always the later one that is the duplicate.
+        """
+        for draft in drafts:
+            if isinstance(draft, Outcome):
+                yield draft
                 continue
-            if name in self._generated.entries and self._cases.files(name) and name not in ours:
-                yield Outcome(name, Status.KEPT, BY_HAND)
-                continue
-            is_current = self._generated.is_current(name, self._origin(name))
-            if is_current:
-                given, text = casefiles.read_answer(self._cases.files(name)[0], True), ""
-            elif not shape:
-                given, text = described.smallest(), "the smallest input"
-            else:
-                try:
-                    made = described.largest(shape)
-                except Refused as error:
-                    yield Outcome(name, Status.SKIPPED, error.text)
-                    continue
-                given = made.data
-                text = f"{made.text}, cut short: {made.cut}" if made.cut else made.text
-            twins = [twin.name for twin in inputs.same_as(given)]
+            name, twins = draft.name, [twin.name for twin in inputs.same_as(draft.given)]
             if twins and name not in twins:
                 yield Outcome(name, Status.DUPLICATE, f"of {twins[0]}")
             else:
-                inputs.add(Pair(name, Path(f"{name}.in"), None), given)
-                yield Outcome(name, Status.UNCHANGED) if is_current else _Draft(name, given, text)
+                inputs.add(Pair(name, Path(f"{name}.in"), None), draft.given)
+                yield Outcome(name, Status.UNCHANGED) if draft.is_current else draft
 
     def _finish(self, draft: _Draft) -> Outcome:
         """Validates a draft, gets its answer and stores it. Several of these run at once."""
-        name, given, text = draft
+        name, given, text, _ = draft
         case = self._cases.planned(name)
         try:
             self._tools.run_validators(given, case)
@@ -195,3 +221,16 @@ class Edges:
                 f"note: {size_text(total)} were written for {count_text(len(sizes), 'case')}; "
                 f"the largest is {largest}, with {size_text(sizes[largest])}"
             )
+
+
+def _make(
+    described: DescriptionSource, name: str, shape: Shape | None, workers: Workers | None = None
+) -> _Draft | Outcome:
+    """Makes one input. The shape None stands for the smallest."""
+    if not shape:
+        return _Draft(name, described.smallest(), "the smallest input")
+    try:
+        made = described.largest(shape, workers=workers)
+    except Refused as error:
+        return Outcome(name, Status.SKIPPED, error.text)
+    return _Draft(name, made.data, f"{made.text}, cut short: {made.cut}" if made.cut else made.text)

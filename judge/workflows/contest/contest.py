@@ -30,6 +30,7 @@ from judge.store import rejudges as stored_rejudges
 from judge.store import rulings as stored_rulings
 from judge.store.contest import ContestStore
 from judge.store.history import StoreError
+from judge.workers import TooCostly, Workers
 from judge.workflows.contest import clarifications, phases, records, rejudges, rulings, upload
 from judge.workflows.contest.catalog import Catalog
 from judge.workflows.contest.clock import Clock
@@ -39,7 +40,6 @@ from judge.workflows.contest.records import RecordKeeper
 from judge.workflows.contest.testruns import TestRuns
 from judge.workflows.contest.upload import Upload
 from judge.workflows.contest.view import View
-from judge.workflows.contest.workers import TooCostly, Workers
 
 _RETRY_SECONDS = 5
 _REPEAT_SECONDS = 10

@@ -1,7 +1,12 @@
 """Cases that come from a description, and the commands that check cases against one."""
 
+import contextlib
 import json
 import re
+import shutil
+import signal
+import time
+from pathlib import Path
 
 import pytest
 from programs import c, needs
@@ -45,6 +50,38 @@ def test_edges_reach_both_ends_and_a_second_run_changes_nothing(ws):
     ws.spec(f"# the lines move\n{SPEC}")
     assert set(edges(ws).values()) == {"unchanged"}
     assert texts(ws, "*") == before
+
+
+def test_large_edges_are_the_same_from_one_process_as_from_several(ws):
+    ws.spec(SPEC.replace("1..50", "1..5e4") + "groups:\n  all: {points: 1, where: {a: 3..4}}\n")
+    made = []
+    for jobs in ("1", "3"):
+        cases = ws.json("case", "generate", "t", "--edges", "-j", jobs)["cases"]
+        made.append((cases, texts(ws, "*/*")))
+        shutil.rmtree(ws.path / "cases")
+    assert made[0] == made[1]
+    assert made[0][1]["all/edge-highest.ans"] == "200000\n"
+
+
+def test_ctrl_c_ends_the_processes_that_make_inputs(ws):
+    ws.spec(SPEC.replace("-7..7", "1..1e9 distinct").replace("1..50", "1..3e6"))
+    with ws.start("case", "generate", "t", "--edges", "-j", "2") as judge:
+        while len(workers := workers_of(judge.pid)) < 2:
+            assert judge.poll() is None
+            time.sleep(0.01)
+        judge.send_signal(signal.SIGINT)
+        assert "Traceback" not in judge.communicate()[1]
+    assert judge.returncode == 130
+    assert not any(Path(f"/proc/{pid}").exists() for pid in workers)
+
+
+def workers_of(pid):
+    with contextlib.suppress(FileNotFoundError, ProcessLookupError):  # one has just ended
+        lists = Path(f"/proc/{pid}/task").glob("*/children")
+        children = [child for file in lists for child in file.read_text().split()]
+        commands = {child: Path(f"/proc/{child}/cmdline").read_text() for child in children}
+        return [child for child in children if "judge.workers" in commands[child]]
+    return []
 
 
 def test_a_grid_with_a_bound_on_its_area_is_wide_tall_and_square(ws):

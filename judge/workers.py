@@ -1,7 +1,8 @@
-"""Processes for work whose cost a stranger decides, such as unpacking and scanning an upload.
+"""Processes for the judge's own heavy work, such as scanning an upload or making a large input.
 
-A thread will not do. It cannot be stopped, it shares the server's memory, and one long search by a
-regular expression holds Python's global lock, which stops every other thread.
+A thread will not do. It cannot be stopped, it shares the judge's memory, and it holds Python's
+global lock, which stops every other thread. Each worker is a new interpreter, since a process that
+has threads cannot safely fork.
 """
 
 import contextlib
@@ -15,13 +16,9 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any, TypeVar
 
-from judge.errors import JudgeError, JudgingError
-from judge.model import MIB
+from judge.errors import Cancelled, JudgeError, JudgingError
 
 T = TypeVar("T")
-
-_MEMORY = 1024 * MIB
-_KEPT = 2  # idle workers; starting one takes longer than reading most uploads
 
 
 class TooCostly(JudgeError):
@@ -34,9 +31,14 @@ class Workers:
     Any thread may use it. Each call has a process to itself, so no call waits for another.
     """
 
-    def __init__(self, seconds: float = 10) -> None:
-        """`seconds` limits a call's CPU time, so that a busy machine does not refuse more."""
-        self._seconds = seconds
+    def __init__(self, seconds: float = 10, memory: int = 1 << 30, kept: int = 2) -> None:
+        """`seconds` and `memory` limit each call, unless they are 0. The defaults suit an upload.
+
+        The time is CPU time, so that a busy machine does not refuse more. Up to `kept` idle workers
+        wait for the next call.
+        """
+        self._seconds, self._memory, self._kept = seconds, memory, kept
+        self._is_closed = False
         self._lock = threading.Lock()
         self._idle = [start_process(__name__)]
         self._all = set(self._idle)
@@ -46,7 +48,7 @@ class Workers:
 
     def __exit__(self, *_: object) -> None:
         with self._lock:
-            idle, self._idle = self._idle, []
+            idle, self._idle, self._is_closed = self._idle, [], True
             for worker in self._all:
                 worker.kill()
         for worker in idle:
@@ -61,14 +63,14 @@ class Workers:
         worker = self._take()
         assert worker.stdin and worker.stdout
         try:
-            worker.stdin.write(pickle.dumps((self._seconds, function, arguments)))
+            worker.stdin.write(pickle.dumps((self._seconds, self._memory, function, arguments)))
             worker.stdin.flush()
             result: T
             result, error = pickle.load(worker.stdout)
         except (EOFError, BrokenPipeError, pickle.UnpicklingError):
             if self._end(worker) == -signal.SIGPROF:
                 raise TooCostly(f"more than {self._seconds:g} s") from None
-            raise JudgingError("the process that reads uploads was ended from outside") from None
+            raise JudgingError("a process that the judge works in was ended from outside") from None
         if isinstance(error, MemoryError):
             self._end(worker)
             raise TooCostly("too much memory")
@@ -84,14 +86,15 @@ class Workers:
             return worker
         if worker:
             self._end(worker)
-        worker = start_process(__name__)
         with self._lock:
-            self._all.add(worker)
+            if self._is_closed:
+                raise Cancelled("the work was stopped")
+            self._all.add(worker := start_process(__name__))
         return worker
 
     def _give_back(self, worker: "subprocess.Popen[bytes]") -> None:
         with self._lock:
-            if len(self._idle) < _KEPT:
+            if len(self._idle) < self._kept and not self._is_closed:
                 self._idle.append(worker)
                 return
         self._end(worker)
@@ -106,9 +109,9 @@ class Workers:
 
 
 def start_process(module: str) -> "subprocess.Popen[bytes]":
-    """Starts a module's `main` in a session of its own, so that Ctrl-C reaches only the server."""
+    """Starts a module's `main` in a session of its own, so that Ctrl-C reaches only the judge."""
     code = f"import sys; sys.path[:] = sys.argv[1:]; from {module} import main; main()"
-    places = [*sys.path, str(Path(__file__).parents[3])]
+    places = [*sys.path, str(Path(__file__).parents[1])]
     return subprocess.Popen(
         [sys.executable, "-P", "-c", code, *places],
         stdin=subprocess.PIPE,
@@ -118,17 +121,18 @@ def start_process(module: str) -> "subprocess.Popen[bytes]":
 
 
 def main() -> None:
-    """Runs in a worker. It answers calls until the server closes the pipe or dies."""
+    """Runs in a worker. It answers calls until the judge closes the pipe or dies."""
     for number in (signal.SIGPROF, signal.SIGPIPE):
         signal.signal(number, signal.SIG_DFL)  # the kernel then ends it, even within C code
-    most = resource.getrlimit(resource.RLIMIT_DATA)[1]
-    with contextlib.suppress(ValueError, OSError):  # the machine's own limit is lower
-        resource.setrlimit(resource.RLIMIT_DATA, (_MEMORY, most))
     while True:
         try:
-            seconds, function, arguments = pickle.load(sys.stdin.buffer)
+            seconds, memory, function, arguments = pickle.load(sys.stdin.buffer)
         except (EOFError, pickle.UnpicklingError):
             return
+        if memory:
+            most = resource.getrlimit(resource.RLIMIT_DATA)[1]
+            with contextlib.suppress(ValueError, OSError):  # the machine's own limit is lower
+                resource.setrlimit(resource.RLIMIT_DATA, (memory, most))
         signal.setitimer(signal.ITIMER_PROF, seconds)
         try:
             reply = pickle.dumps((function(*arguments), None))
