@@ -76,7 +76,8 @@ class Tally:
                 self.words.add((name, value))
         for field in fields:
             for total in field.adds_to:
-                left, known_total = values[key := total.key], self.totals.get(key)
+                key = total.key
+                left, known_total = values[key], self.totals.get(key)
                 if not known_total or left < known_total.gap:
                     self.totals[key] = Approach(left, total.most.value(values), dict(values))
 
