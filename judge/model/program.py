@@ -58,3 +58,8 @@ class Solution(NamedTuple):
     roots: tuple[str, ...] = ()  # folders in which to look for what it includes or imports
     entry: str = ""  # as in Program
     constants: tuple[tuple[str, str], ...] = ()
+
+    def sources(self) -> dict[str, bytes]:
+        """The `files` that are not data."""
+        files = self.files.items()
+        return {key: text for key, text in files if key.removeprefix(self.folder) not in self.data}

@@ -55,9 +55,8 @@ def _sources(prepared: PreparedProblem, solution: Solution) -> Iterator[tuple[st
     language = prepared.languages[solution.language]
     known = quirks.of(language)
     syntax = known.syntax if known.syntax.forms else Syntax((DOUBLE,))
-    for name in sorted(solution.files, key=lambda name: name != solution.main):
-        if name.removeprefix(solution.folder) not in solution.data:
-            yield known.without_comments(decode(solution.files[name])), syntax
+    for name in sorted(solution.sources(), key=lambda name: name != solution.main):
+        yield known.without_comments(decode(solution.files[name])), syntax
 
 
 def _first_distinct(values: Iterable[T]) -> list[T]:

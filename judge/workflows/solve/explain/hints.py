@@ -26,7 +26,6 @@ def of(prepared: PreparedProblem, solution: Solution) -> Hints:
         lines = [] if run.status else run.output.content().splitlines()
         return [list(map(int, re.findall(rb"\d+", line))) for line in lines]
 
-    sources = (text for name, text in solution.files.items() if name not in solution.data)
-    code = "\n".join(known.without_comments(decode(text)) for text in sources)
+    code = "\n".join(known.without_comments(decode(text)) for text in solution.sources().values())
     attacks = known.attacks(Target(code, constants.numbers, probe))
     return Hints(constants.numbers, constants.words, attacks)
