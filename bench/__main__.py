@@ -12,6 +12,7 @@ from bench import (
     growth,
     inputs,
     loops,
+    mutation,
     overhead,
     packages,
     peers,
@@ -32,6 +33,7 @@ PARTS = {
     "slow": slow.run,
     "cases": cases.run,
     "inputs": inputs.run,
+    "mutation": mutation.run,
     "grading": grading.run,
     "server": server.run,
 }

@@ -18,7 +18,7 @@ from judge.judging.executor import Executor, Ticket
 from judge.judging.variants import SAMPLES_FILE, Variant, adapt
 from judge.languages import compiler, quirks, toolchain
 from judge.languages.compiler import BuildFailed, Compile, NothingBuilt, Precompile
-from judge.languages.sources import Staged
+from judge.languages.sources import Restage, Staged
 from judge.languages.table import Language, Languages
 from judge.model import MIB, Limits, Solution, Verdict
 from judge.sandbox import access
@@ -58,17 +58,27 @@ class Builder:
         included: bool = True,
         precompile: Precompile = Precompile.ANYTHING,
         anew: bool = False,
+        restage: Restage | None = None,
     ) -> Executable:
         """Raises CompileError, or Unsupported where the language is not installed.
 
         `included` adds the problem's driver and files. `anew` compiles it even if it is cached.
+        `restage` changes the files and flags that the compiler gets.
         """
         language, instruments = adapt(self._languages.named(solution.language), variant)
         dropped: list[str] = []
         while True:
             try:
                 built = self._build(
-                    solution, language, instruments, variant, ticket, included, precompile, anew
+                    solution,
+                    language,
+                    instruments,
+                    variant,
+                    ticket,
+                    included,
+                    precompile,
+                    anew,
+                    restage,
                 )
                 break
             except CompileError as error:
@@ -96,6 +106,7 @@ class Builder:
         included: bool,
         precompile: Precompile,
         anew: bool,
+        restage: Restage | None,
     ) -> Executable:
         identity = (language.name, language.command)
         if identity not in self._toolchains:
@@ -105,6 +116,7 @@ class Builder:
         driver = self.driver(solution.language) if included else None
         staged = stage(solution, language, self._include if included else None, driver)
         staged.files.update(instruments)
+        staged = restage(staged) if restage else staged
         if variant is Variant.DEBUG:
             notes = variants.debug_warnings(language, staged)
             staged = staged._replace(warnings=(*staged.warnings, *notes))
@@ -133,7 +145,8 @@ class Builder:
         toolchain_key = (language.build, language.env, language.readable, tools.stamp)
         content = (part for name in sorted(staged.files) for part in (name, staged.files[name]))
         layout = (staged.main, staged.main_class, staged.compiled, staged.roots)
-        key = cache.digest(toolchain_key, shortcuts.enabled(), layout, *content)
+        manner = (shortcuts.enabled(), staged.flags, staged.is_quiet)
+        key = cache.digest(toolchain_key, manner, layout, *content)
         fill = functools.partial(self._compile, draft, staged, toolchain_key, precompile, ticket)
         try:
             if anew:

@@ -28,6 +28,7 @@ from judge.languages import settings as settings_files
 from judge.languages import toolchain
 from judge.languages.compiler import BuildFailed, Precompile
 from judge.languages.settings import Settings
+from judge.languages.sources import Restage
 from judge.languages.table import Language
 from judge.languages.toolchain import Toolchain
 from judge.model import (
@@ -147,6 +148,7 @@ class PreparedProblem:
         *,
         precompile: Precompile = Precompile.ANYTHING,
         included: bool = True,
+        restage: Restage | None = None,
     ) -> Executable:
         """Compiles a solution in the sandbox, unless the cache has the build.
 
@@ -162,7 +164,9 @@ class PreparedProblem:
 
             raise CompileError(allowed.refusal(language, self.allowed))
         try:
-            return self._builder.build(solution, variant, ticket, included, precompile)
+            return self._builder.build(
+                solution, variant, ticket, included, precompile, restage=restage
+            )
         except BuildFailed as failure:
             from judge.judging import selftest
 

@@ -2,11 +2,13 @@
 
 import importlib
 import re
-from collections.abc import Iterable, Iterator
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Iterator, Mapping
 from typing import NamedTuple
 
 from tree_sitter import Language, Node, Parser
 
+from judge.languages.sources import Staged
 from judge.text import decode
 
 
@@ -24,6 +26,41 @@ class Definition(NamedTuple):
 
     node: Node
     names: tuple[str, ...]
+
+
+class Combiner(ABC):
+    """Writes mutants of one source as a single program, which picks one of them as it starts.
+
+    A mutant is given as its text and the offset of its change. Where its own build might behave in
+    another way, the program must end by a trap, or give results that differ with the filling.
+    """
+
+    fillings: tuple[int, ...]  # for variables that have no value yet, the most telling first
+    flag_sets: tuple[tuple[str, ...], ...]  # to be tried in turn, until the compiler accepts one
+
+    @abstractmethod
+    def added_size(self, mutant: bytes, offset: int) -> int | None:
+        """How many bytes a mutant adds to the program, or None if it needs a build of its own."""
+
+    @abstractmethod
+    def source(self, mutants: Mapping[int, tuple[bytes, int]]) -> bytes:
+        """The program, for mutants that are numbered from 1. Under 0 it is the original."""
+
+    @abstractmethod
+    def blamed(self, source: bytes, said: str) -> set[int]:
+        """The mutants in whose code the compiler found the errors that it reports."""
+
+    @abstractmethod
+    def staged(self, flags: tuple[str, ...], plain: Staged) -> Staged:
+        """Adds one of the `flag_sets`, and whatever else the program's build needs."""
+
+    @abstractmethod
+    def environment(self, number: int, filling: int) -> dict[str, str]:
+        """The variables that choose a mutant and one of the `fillings`."""
+
+    @abstractmethod
+    def for_timing(self) -> "Combiner":
+        """A combiner with no checks, in whose program a mutant's loops are compiled as its own."""
 
 
 class Mutations:
@@ -58,6 +95,12 @@ class Mutations:
     def own_edits(self, node: Node) -> Iterable[Edit]:
         """The mistakes that only this language can make at a node."""
         return ()
+
+    def combiner(
+        self, source: bytes, other_files: list[bytes], command: list[str]
+    ) -> Combiner | None:
+        """How to build this source's mutants together, if that is both safe and worth while."""
+        return None
 
 
 def text_of(node: Node) -> str:

@@ -135,10 +135,14 @@ class Staged(NamedTuple):
     driver: tuple[str, ...] = ()  # the driver's files
     flags: tuple[str, ...] = ()  # more for the compiler
     checked: tuple[str, ...] = ()  # files on which the build's command is run too, as its {main}
+    is_quiet: bool = False  # nobody is shown what the compiler says
 
     def shown(self, key: str) -> str:
         """A file's name as its owner knows it: from the solution's folder, or its library's."""
         return posixpath.relpath(f"/{key}", f"/{self.home}").removeprefix(f"{LIBRARY}/")
+
+
+Restage = Callable[[Staged], Staged]
 
 
 def is_notebook(name: str) -> bool:

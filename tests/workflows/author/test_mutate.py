@@ -11,6 +11,7 @@ from judge.judging.prepared import PreparedProblem
 from judge.languages import quirks
 from judge.languages.table import Languages
 from judge.model import Program
+from judge.workflows.author.mutation.builds import MutantBuilds
 from judge.workflows.author.mutation.killers import KillerSearch
 from judge.workflows.author.mutation.mutants import Mutant, mutants
 from judge.workflows.author.mutation.mutate import Mutator
@@ -218,14 +219,19 @@ def test_mutants_that_run_side_by_side_each_read_the_whole_input(ws):
     ws.case("1", "1\n", "1\n")
     late = "import time\ntime.sleep(0.1)\nprint(input())  # "
     sources = ["print(0)", f"{late}one", f"{late}two"]
-    files = [ws.write(f"m{line}.py", source) for line, source in enumerate(sources)]
+    survivors = [Mutant(line, "", source.encode(), 0) for line, source in enumerate(sources)]
+    program = Program(ws.write("a.py", "print(1)"))
     with Executor(2) as executor:
         prepared = PreparedProblem(executor, load(ws.path / "problems/t.yaml"))
-        survivors = {
-            Mutant(line, "", b"", 0): prepared.build(prepared.gather(Program(file)))
-            for line, file in enumerate(files)
-        }
-        search = KillerSearch(prepared, Program(ws.write("a.py", "print(1)")), "", silent)
-        search.run(dict(list(survivors.items())[:1]), math.inf)
+        builds = MutantBuilds(prepared, prepared.gather(program), None)
+        search = KillerSearch(prepared, program, builds, "", silent)
+        search.run(survivors[:1], math.inf)
         search.run(survivors, 0)  # No time is left, so only the known killer is tried.
     assert [mutant.line for mutant in search.killers] == [0]
+
+
+def test_a_folders_data_file_does_not_bring_a_function_into_use(ws):
+    ws.case()
+    ws.write("a/main.py", "def twice(n):\n    return n * 2\nprint(5)\n")
+    ws.write("a/words.txt", "twice\n")
+    assert ws.json("mutate", "t", "a")["left_out"] == {"mutants": 2, "names": ["twice"]}

@@ -5,7 +5,8 @@ from collections.abc import Iterable, Iterator
 
 from tree_sitter import Node
 
-from judge.languages.mutations import Definition, Edit, Mutations, text_of
+from judge.languages.mutations import Combiner, Definition, Edit, Mutations, text_of
+from judge.languages.quirks.c import combining
 from judge.languages.quirks.c.definitions import CDefinitions
 
 
@@ -32,3 +33,8 @@ class CMutations(Mutations):
 
 class CppMutations(CMutations):
     grammar = "tree_sitter_cpp"
+
+    def combiner(
+        self, source: bytes, other_files: list[bytes], command: list[str]
+    ) -> Combiner | None:
+        return combining.combiner(source, other_files, command)

@@ -26,10 +26,10 @@ class _WithHeader(Shortcut):
     """Builds the main file without its leading lines, which the header stands for."""
 
     def __init__(
-        self, command: list[str], folder: Path, main: str, lines: preamble.Preamble
+        self, command: list[str], folder: Path, staged: Staged, lines: preamble.Preamble
     ) -> None:
-        super().__init__(command, folder, {main: lines.rest})
-        self._lines_taken = lines.length
+        super().__init__(command, folder, {staged.main: lines.rest})
+        self._lines_taken, self._is_quiet = lines.length, staged.is_quiet
 
     def can_say(self, said: bytes) -> bool:
         """Whether the plain build would have printed the same errors and warnings.
@@ -38,6 +38,8 @@ class _WithHeader(Shortcut):
         header comes with another chain of includes, and so may the advice to include one. Of
         two macros that are equally near a misspelt name, gcc may suggest the other.
         """
+        if self._is_quiet:
+            return b"precompiled header" not in said
         ((main, rest),) = self.files.items()
         if suggested := set(re.findall(rb"did you mean \W+(\w+)", said)):
             macros = headers.macro_names(self.folder).union(re.findall(rb"define\s+(\w+)", rest))
@@ -76,7 +78,7 @@ def find(quirks: Quirks, request: ShortcutRequest) -> Shortcut | None:
         cache.trim("header", _HEADERS_BYTES)
         if headers.is_usable(folder, header):
             command = quirks.build_command(staged, headers.flags(folder, header))
-            return _WithHeader(command, folder, staged.main, lines)
+            return _WithHeader(command, folder, staged, lines)
     return None
 
 

@@ -21,6 +21,7 @@ from judge.search.shrink.failures import shrink_failure
 from judge.search.sources import DescriptionSource, Inputs, RandomSource, TooLargeToMake
 from judge.search.stress import size_of
 from judge.search.variations import Variations
+from judge.workflows.author.mutation.builds import MutantBuilds
 from judge.workflows.author.mutation.mutants import Mutant
 
 _SEEDS, _MAX_SIZE = 500, 200
@@ -46,12 +47,13 @@ class KillerSearch:
         self,
         prepared: PreparedProblem,
         program: Program,
+        builds: MutantBuilds,
         group: str,
         progress: Progress,
     ) -> None:
         """`program` gives the answers that no reference does, or that take a brute force long."""
         problem = prepared.problem
-        self._prepared, self._progress = prepared, progress
+        self._prepared, self._builds, self._progress = prepared, builds, progress
         self._inputs = Inputs(prepared, group, "mutant")
         self._oracle = Oracle(prepared, self._inputs.case, stand_in=program)
         original = prepared.gather(program)
@@ -59,24 +61,24 @@ class KillerSearch:
         constants = constants_of(prepared, original)
         self._variations = Variations(problem, self._inputs, constants, _MAX_SIZE)
         self._max_size = _MAX_SIZE  # the largest size that can be made, as far as is known
-        self._survivors: dict[Mutant, Executable] = {}  # all that have been searched for
+        self._survivors: list[Mutant] = []  # all that have been searched for
         self._kills: dict[Killer, set[Mutant]] = {}
         self.killers: dict[Mutant, Killer] = {}  # the first that was found for each
         self.tried = 0 if self._inputs.random_source else None  # None: no inputs can be made
 
-    def run(self, survivors: dict[Mutant, Executable], deadline: float) -> None:
+    def run(self, survivors: list[Mutant], deadline: float) -> None:
         """Searches for those survivors that no earlier call has searched for."""
-        new = {m: built for m, built in survivors.items() if m not in self._survivors}
-        self._survivors |= new
+        new = [mutant for mutant in survivors if mutant not in self._survivors]
+        self._survivors += new
         for killer in self._kills:
             self._record_kills(killer, new)
-        alive = {m: built for m, built in new.items() if not self._is_same_binary(built)}
+        alive = [mutant for mutant in new if not self._is_same_binary(mutant)]
         self._progress(Stage("looking for inputs that kill the survivors"))
         if not (source := self._inputs.random_source):
             return
         candidates, tried = self._candidates(source), 0
         while time.monotonic() < deadline:
-            alive = {mutant: built for mutant, built in alive.items() if mutant not in self.killers}
+            alive = [mutant for mutant in alive if mutant not in self.killers]
             batch_size = 2 if tried < 20 else 4  # The first inputs kill most, so they go in pairs.
             if not (alive and (batch := list(itertools.islice(candidates, batch_size)))):
                 break
@@ -89,8 +91,8 @@ class KillerSearch:
                         self._keep(mutant, failure, seed, (deadline - time.monotonic()) / 6)
         self.tried = max(self.tried or 0, tried)
         if not tried and time.monotonic() >= deadline:
-            for mutant in alive.keys() - self.killers.keys():
-                del self._survivors[mutant]
+            for mutant in set(alive) - self.killers.keys():
+                self._survivors.remove(mutant)
 
     def has_searched_for(self, mutant: Mutant) -> bool:
         """False if time ran out before any input was tried on it. A later `run` takes it again."""
@@ -148,7 +150,7 @@ class KillerSearch:
         return []
 
     def _try(
-        self, candidate: tuple[int, Blob], alive: dict[Mutant, Executable], deadline: float
+        self, candidate: tuple[int, Blob], alive: list[Mutant], deadline: float
     ) -> list[tuple[Mutant, Failure, int]]:
         """Returns the mutants that an input kills. If the original fails too, it kills none."""
         seed, given = candidate
@@ -156,8 +158,8 @@ class KillerSearch:
         with contextlib.suppress(Refused, JudgingError):
             self._inputs.validate(given)
             killer = Killer(given, self._oracle.answer(given))
-            for mutant, built in alive.items():
-                if time.monotonic() < deadline and (result := self._clear_failure(built, killer)):
+            for mutant in alive:
+                if time.monotonic() < deadline and (result := self._kill(mutant, killer, seed)):
                     found.append((mutant, Failure(*killer, Blob.of(), result), seed))
             return [] if found and self._clear_failure(self._original, killer) else found
         return []
@@ -166,10 +168,12 @@ class KillerSearch:
         """Shrinks a new killer, and finds out which other mutants it kills."""
         killer = Killer(failure.given, failure.answer)
         # Without a way to validate, a shrunk input might be one that the problem rules out.
-        if self._inputs.can_validate and failure.given.size <= _LARGEST_TO_SHRINK:
+        choice = self._builds.choice(mutant)
+        built = choice.executable() if choice else self._builds.own(mutant)
+        if built and self._inputs.can_validate and failure.given.size <= _LARGEST_TO_SHRINK:
             smallest = shrink_failure(
                 failure,
-                self._survivors[mutant],
+                built,
                 self._inputs,
                 self._oracle,
                 seconds=min(seconds, _SHRINK_SECONDS),
@@ -177,22 +181,32 @@ class KillerSearch:
                 size=size_of(seed, _MAX_SIZE),
             ).failure
             shrunk = Killer(smallest.given, smallest.answer)
-            if not self._clear_failure(self._original, shrunk):
+            if self._kill(mutant, shrunk) and not self._clear_failure(self._original, shrunk):
                 killer = shrunk
         self._kills[killer], self.killers[mutant] = {mutant}, killer
-        others = {other: built for other, built in self._survivors.items() if other != mutant}
+        others = [other for other in self._survivors if other != mutant]
         self._record_kills(killer, others)
 
-    def _record_kills(self, killer: Killer, survivors: dict[Mutant, Executable]) -> None:
-        def try_on(built: Executable) -> CaseResult | None:
+    def _record_kills(self, killer: Killer, survivors: list[Mutant]) -> None:
+        def try_on(mutant: Mutant) -> CaseResult | None:
             own = Blob.filled(killer.given.chunks())  # Runs at once cannot share a file's position.
-            return self._clear_failure(built, Killer(own, killer.answer))
+            return self._kill(mutant, Killer(own, killer.answer))
 
-        results = self._prepared.executor.map(try_on, survivors.values())
+        results = self._prepared.executor.map(try_on, survivors)
         for mutant, result in zip(survivors, results, strict=True):
             if result:
                 self._kills[killer].add(mutant)
                 self.killers.setdefault(mutant, killer)
+
+    def _kill(self, mutant: Mutant, killer: Killer, turn: int = 0) -> CaseResult | None:
+        """As `_clear_failure`, for a mutant. Over many inputs, the fillings take turns."""
+        if choice := self._builds.choice(mutant):
+            turns = range(turn, turn + 1)
+            result, is_sure = choice.run(self._prepared, self._inputs.case, *killer, turns=turns)
+            if is_sure:
+                return None if result.verdict is Verdict.AC else result
+        built = self._builds.own(mutant)
+        return built and self._clear_failure(built, killer)
 
     def _clear_failure(self, built: Executable, killer: Killer) -> CaseResult | None:
         """Returns the result of a run that fails beyond doubt, so not by a JE or a near miss."""
@@ -200,8 +214,10 @@ class KillerSearch:
         is_doubtful = result.verdict is Verdict.JE or result.is_near_miss
         return None if result.verdict is Verdict.AC or is_doubtful else result
 
-    def _is_same_binary(self, built: Executable) -> bool:
-        """Whether the compiler made the mutant into the original, so that nothing can kill it."""
+    def _is_same_binary(self, mutant: Mutant) -> bool:
+        """Whether its own build is known to be the original's, so that nothing can kill it."""
+        if self._builds.choice(mutant) or not (built := self._builds.own(mutant)):
+            return False
         ours, theirs = (Blob.left_by_run(one.folder / "main") for one in (built, self._original))
         return bool(ours and theirs and ours.digest() == theirs.digest())
 
