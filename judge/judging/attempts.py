@@ -31,8 +31,9 @@ def take_series(executor: Executor, runs: Iterator[CaseRun]) -> list[CaseRun]:
     has_descriptors = rlimits.hard(resource.RLIMIT_NOFILE) > _DESCRIPTORS * executor.jobs
     has_files = any(first.file_io) or first.program.data or first.files
     if shortcuts.enabled() and has_descriptors and not (has_files or first.interactor):
+        settings = _launch_settings(first)
         while taken[-1].given.size <= _SMALL_INPUT and (run := next(runs, None)):
-            if _launch_settings(run) != _launch_settings(first):
+            if _launch_settings(run) != settings:
                 break
             taken.append(run)
     return taken
@@ -50,7 +51,7 @@ def run_series(
     with executor.pool.slot(ticket) as slot:
         if len(runs) > 1:
             ran = slot.run_series(first.spec, [run.given for run in runs])
-            made = [r._replace(ran=one).attempt(slot) for r, one in zip(runs, ran, strict=False)]
+            made = [run.attempt(slot, ran=one) for run, one in zip(runs, ran, strict=False)]
         elif timed or first.interactor or first.ignore_prompts:
             made = [first.attempt(slot)]
         else:

@@ -68,7 +68,6 @@ class CaseRun(NamedTuple):
     ignore_prompts: bool = False
     passes: int = 1  # how many passes of a multi-pass problem are left, this one included
     is_first_pass: bool = True
-    ran: tuple[RunResult, Blob] | None = None  # the run and its output, if a series has made them
 
     @property
     def spec(self) -> RunSpec:
@@ -83,19 +82,25 @@ class CaseRun(NamedTuple):
             spec._replace(cpu=self.cap, idle=spec.idle + self.cap) if self.cap > spec.cpu else spec
         )
 
-    def attempt(self, slot: Slot, sandbox: Sandbox | None = None) -> Attempt:
-        """Makes the run and judges it, in the slot's main sandbox unless another is given."""
-        program, case, spec, sandbox = self.program, self.case, self.spec, sandbox or slot.main
+    def attempt(
+        self, slot: Slot, sandbox: Sandbox | None = None, ran: tuple[RunResult, Blob] | None = None
+    ) -> Attempt:
+        """Makes the run and judges it, in the slot's main sandbox unless another is given.
+
+        If a series has made the run already, `ran` is its result and its output.
+        """
+        program, case, sandbox = self.program, self.case, sandbox or slot.main
         dialogue, printed = "", None
         if self.interactor:
-            run, ruling, dialogue = self._interact(slot, spec, self.interactor)
+            run, ruling, dialogue = self._interact(slot, self.spec, self.interactor)
             output = Blob.left_by_run(slot.helper.folder / "output") or Blob.of()
             # A testlib interactor writes a record of the dialogue, for the checker to read.
             has_record = self.interactor.protocol == "testlib"
             if ruling.verdict is Verdict.AC and has_record and self.checkers:
                 ruling = self._check(slot, output)
         else:
-            run, printed, output = self._run(slot, sandbox, spec)
+            run, printed = ran or self._run(slot, sandbox)
+            output = self._output_file(sandbox) or printed
             ruling = rules.failure(run, case.limits, program.language) or self._check(slot, output)
         if ruling.next_pass and self.passes > 1:
             return self._next_pass(slot, ruling.next_pass, run)
@@ -105,7 +110,7 @@ class CaseRun(NamedTuple):
             ruling = rules.rejection(ruling, run, case.limits, program.language)
         fault, fault_kind = None, None
         if failed := ruling.verdict is not Verdict.AC:
-            machine.check(sandbox, spec, run)
+            machine.check(sandbox, self.spec, run)
             ruling, fault, fault_kind = self._explain(ruling, run, sandbox, printed)
         kept = _KEPT_IF_VERBOSE if self.verbose else _KEPT
         shown = output if printed and (failed or self.verbose) else None
@@ -150,7 +155,6 @@ class CaseRun(NamedTuple):
             interactor=self.interactor and self.interactor._replace(feedback=left.feedback),
             passes=self.passes - 1,
             is_first_pass=False,
-            ran=None,
         ).attempt(slot)
         last = attempt.result
         result = last._replace(
@@ -162,22 +166,21 @@ class CaseRun(NamedTuple):
             result = result._replace(message=f"in a later pass: {result.message}")
         return attempt._replace(result=result)
 
-    def _run(self, slot: Slot, sandbox: Sandbox, spec: RunSpec) -> tuple[RunResult, Blob, Blob]:
-        """Returns the run, its standard output, and the output to check, which may be a file."""
-        if self.ran:
-            return *self.ran, self.ran[1]
-        input_file, output_file = self.file_io
+    def _run(self, slot: Slot, sandbox: Sandbox) -> tuple[RunResult, Blob]:
+        """Makes the run. Returns its result and its standard output."""
+        input_file, _ = self.file_io
         has_files = self.program.copy_files_in(sandbox, self.files, always=bool(input_file))
         if input_file:
             self.given.save(sandbox.folder / input_file)
         stdin = Blob.of() if input_file and not self.stdin_too else self.given
         if self.console:
-            run, printed = self.console.run(slot, spec, stdin, has_files)
-        else:
-            run, printed = slot.run(sandbox, spec, stdin, has_files)
-        if not output_file:
-            return run, printed, printed
-        return run, printed, Blob.left_by_run(sandbox.folder / output_file) or Blob.of()
+            return self.console.run(slot, self.spec, stdin, has_files)
+        return slot.run(sandbox, self.spec, stdin, has_files)
+
+    def _output_file(self, sandbox: Sandbox) -> Blob | None:
+        """Opens the file that the run had to write, if there is one. A missing file is empty."""
+        _, name = self.file_io
+        return (Blob.left_by_run(sandbox.folder / name) or Blob.of()) if name else None
 
     def _explain(
         self, ruling: Ruling, run: RunResult, sandbox: Sandbox, printed: Blob | None
@@ -228,7 +231,7 @@ class CaseRun(NamedTuple):
         from judge.judging import prompts
 
         if prompts.asks(self.program):
-            silenced = self._replace(ignore_prompts=True, ran=None)
+            silenced = self._replace(ignore_prompts=True)
             return silenced.attempt(slot).result.verdict is Verdict.AC
         return (
             output.size <= _PROMPT_SEARCH_BYTES

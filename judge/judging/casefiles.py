@@ -8,13 +8,16 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from judge.errors import UsageError
-from judge.sandbox.blob import Blob
+from judge.sandbox.blob import CHUNK, Blob
 from judge.text import BYTE_ORDER_MARK, is_utf16, without_mark
 
 
 def read_input(path: Path, windows_text: bool) -> Blob:
     """Returns a sealed copy of an input, so that a run never holds the case's own file."""
     file = _open(path)
+    start = file.read(0, CHUNK)
+    if len(start) < CHUNK and not (windows_text and _needs_cleaning(start)):
+        return Blob.of(start)
     return Blob.filled(cleaned(file, path) if windows_text else file.chunks())
 
 
@@ -32,10 +35,13 @@ def typed(text: bytes) -> Blob:
 
 def clean(file: Blob, name: Path | str) -> Blob:
     """Returns the file itself, or a cleaned copy if it needs one. `name` is for an error."""
-    for chunk in file.chunks():
-        if b"\r" in chunk or chunk.startswith(BYTE_ORDER_MARK) or is_utf16(chunk):
-            return Blob.filled(cleaned(file, name))
+    if any(map(_needs_cleaning, file.chunks())):
+        return Blob.filled(cleaned(file, name))
     return file
+
+
+def _needs_cleaning(chunk: bytes) -> bool:
+    return b"\r" in chunk or chunk.startswith(BYTE_ORDER_MARK) or is_utf16(chunk)
 
 
 def cleaned(file: Blob, name: Path | str) -> Iterator[bytes]:

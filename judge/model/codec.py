@@ -17,6 +17,7 @@ from judge.model.sender import NoteKind, Sender
 from judge.model.verdict import Verdict
 
 SCHEMA = 1
+_BLANK_CASE = CaseResult("", Verdict.AC)
 
 # Older stores have a note's text without its kind. This is the one whose kind matters.
 _OLDER_NOTES = {
@@ -24,7 +25,8 @@ _OLDER_NOTES = {
 }
 
 
-def encode(report: Report) -> dict[str, Any]:
+def encode(report: Report, brief: bool = False) -> dict[str, Any]:
+    """With `brief`, a case has only the keys that are not at their defaults, as in the store."""
     close = report.close_call
     return {
         "schema": SCHEMA,
@@ -32,7 +34,7 @@ def encode(report: Report) -> dict[str, Any]:
         "score": plain(report.score),
         "max_score": plain(report.max_score),
         "limits": report.limits._asdict(),
-        "cases": list(map(encode_case, report.cases)),
+        "cases": list(map(_encode_case_briefly if brief else encode_case, report.cases)),
         "groups": encode_groups(report.groups),
         "sender": report.sender and encode_sender(report.sender),
         "close_call": close and close.name,
@@ -46,6 +48,16 @@ def encode_case(case: CaseResult) -> dict[str, Any]:
         "fault": case.fault and case.fault._asdict(),
         "test": case.test and case.test._asdict(),
     }
+
+
+def _encode_case_briefly(case: CaseResult) -> dict[str, Any]:
+    fields = zip(case._fields, case, _BLANK_CASE, strict=True)
+    data = {key: value for key, value, default in fields if value != default}
+    data["name"], data["verdict"] = case.name, case.verdict
+    for key in ("difference", "fault", "test"):
+        if key in data:
+            data[key] = getattr(case, key)._asdict()
+    return data
 
 
 def encode_sender(sender: Sender) -> dict[str, Any]:

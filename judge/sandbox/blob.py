@@ -23,6 +23,7 @@ class Blob:
 
     def __init__(self, descriptor: int) -> None:
         self.descriptor = descriptor
+        self._sealed_size: int | None = None
 
     def __del__(self) -> None:
         os.close(self.descriptor)
@@ -53,6 +54,7 @@ class Blob:
                 size, part = size + written, part[written:]
         if sys.platform == "linux":
             memfd.seal(blob.descriptor)
+            blob._sealed_size = size
         return blob
 
     @classmethod
@@ -70,7 +72,7 @@ class Blob:
 
     @property
     def size(self) -> int:
-        return os.fstat(self.descriptor).st_size
+        return self._sealed_size or os.fstat(self.descriptor).st_size
 
     @property
     def was_read(self) -> bool:

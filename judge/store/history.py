@@ -189,7 +189,7 @@ class History:
             "assignment": origin.assignment,
             "unfinished": origin.grading,
             "attempt": origin.attempt,
-            "report": json.dumps(codec.encode(report)),
+            "report": json.dumps(codec.encode(report, brief=True)),
         }
         with self.transaction(writing=True) as connection:
             row["source"] = self.add_source(solution)

@@ -14,6 +14,7 @@ if TYPE_CHECKING:
 
 MAX_SERIES = 32  # runs in one request
 _ANCILLARY_BYTES = _socket.CMSG_SPACE(8 * MAX_SERIES)
+_CLOSE_ON_EXEC = getattr(_socket, "MSG_CMSG_CLOEXEC", 0)  # macOS lacks it
 STDERR_KEPT = 16 << 10  # of a longer standard error, the start and the end
 MAX_TASKS = 256  # the threads and processes that a run may have
 MAX_DESCRIPTORS = 1024  # what a run may have open
@@ -67,12 +68,13 @@ def send(channel: _socket.socket, value: Any, descriptors: tuple[int, ...] = ())
 
 def receive(channel: _socket.socket) -> tuple[Any, list[int]]:
     """Reads the next message and its descriptors. Raises EOFError once the other side is gone."""
-    header, rights, _, _ = channel.recvmsg(4, _ANCILLARY_BYTES, _socket.MSG_WAITALL)
+    header, rights, _, _ = channel.recvmsg(4, _ANCILLARY_BYTES, _socket.MSG_WAITALL | _CLOSE_ON_EXEC)
     if len(header) < 4:
         raise EOFError
     descriptors = [fd for _, _, data in rights for fd in memoryview(data).cast("i")]
-    for descriptor in descriptors:
-        os.set_inheritable(descriptor, False)
+    if not _CLOSE_ON_EXEC:
+        for descriptor in descriptors:
+            os.set_inheritable(descriptor, False)
     (size,) = struct.unpack("I", header)
     body = b""
     while len(body) < size:
