@@ -122,7 +122,7 @@ def run(top):
         if theirs := [times[name] for name in PEERS if name in times]:
             report("  as fast as the fastest peer", min(theirs) / times["judge"], "x", least=goal)
         if title == "1,000 small cases":
-            report("  against the floor", times["judge"] / times["floor"], "x", most=2.2)
+            report("  against the floor", times["judge"] / times["floor"], "x", most=2.0)
         if title == "40 MB of integers":
             report(
                 "  the judge's memory",

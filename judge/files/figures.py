@@ -40,6 +40,8 @@ def integer(text: str) -> int:
     """Reads a whole number exactly, as a statement writes it: 200,000, 2e5, 2*10^5 or 200k."""
     if len(text) > _LONGEST:
         raise ValueError(f"{quoted(text)} is too large")
+    if text.isdecimal() and int(text) <= _LARGEST_INTEGER:  # no pattern need be compiled
+        return int(text)
     if re.match(rf"{_EITHER_COMMA} *[^\d,. ]", text := text.strip()):  # as in 1,500k
         raise _two_readings(text)
     plain = re.sub(r"(?<=\d)[kK]$", "e3", _plain(text))

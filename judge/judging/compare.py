@@ -119,14 +119,15 @@ def _equal_run(got: list[bytes], expected: list[bytes], how: Comparison) -> int:
 
 def _shared_start(output: Blob, answer: Blob) -> int | None:
     """Finds an offset between tokens up to which the files are equal. None: they are identical."""
-    start = offset = 0
+    offset = 0
     while (chunk := output.read(offset, CHUNK)) == answer.read(offset, CHUNK):
         if len(chunk) < CHUNK:
             return None
-        if cut := _after_last_space(chunk):
-            start = offset + cut
         offset += CHUNK
-    return start
+    for start in reversed(range(0, offset, CHUNK)):
+        if cut := _after_last_space(output.read(start, CHUNK)):
+            return start + cut
+    return 0
 
 
 def _after_last_space(text: bytes) -> int:

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from judge.judging import casefiles, difference
 from judge.model import Comparison
-from judge.sandbox.blob import Blob
+from judge.sandbox.blob import CHUNK, Blob
 
 TOLERANT = Comparison(absolute=1e-6, relative=1e-6)
 
@@ -92,6 +92,15 @@ def test_tolerance_agrees_with_a_naive_comparer(texts):
 def test_windows_text_is_cleaned_across_chunk_borders(text, mark):
     cleaned = b"".join(casefiles.cleaned(Blob.of(b"\xef\xbb\xbf" * mark + text), "x"))
     assert cleaned == text.replace(b"\r\n" if b"\n" in text else b"\r", b"\n")
+
+
+@pytest.mark.parametrize("lines", [0, 1, CHUNK // 2, CHUNK])
+@pytest.mark.parametrize(("start", "end"), [(b"", b"\n"), (b"\xef\xbb\xbf", b"\n"), (b"", b"\r\n")])
+def test_an_input_of_any_size_is_read_whole(tmp_path, lines, start, end):
+    (path := tmp_path / "1.in").write_bytes(saved := start + b"1\n" * lines + b"2" + end)
+    for windows_text, expected in ((False, saved), (True, b"1\n" * lines + b"2\n")):
+        given = casefiles.read_input(path, windows_text)
+        assert (given.content(), given.size) == (expected, len(expected))
 
 
 @pytest.mark.parametrize(

@@ -10,6 +10,7 @@ from pathlib import Path
 import pytest
 from programs import ADD, needs
 
+from judge.model import CaseResult, Difference, FailedTest, Fault, Limits, Report, Verdict, codec
 from judge.store import database
 
 pytestmark = pytest.mark.usefixtures("full_sandbox")
@@ -63,6 +64,22 @@ def test_a_store_of_format_1_opens_whole(ws, format_1):
     ]
     assert rejudged(ws, "t") == [(r["submission"], r["verdict"]) for r in again]
     assert "older store" in ws.run("rejudge", "pkg").stderr
+
+
+def test_a_case_that_is_stored_without_its_defaults_is_read_whole():
+    blank = CaseResult("", Verdict.AC, time_limit=1)
+    failed = blank._replace(
+        verdict=Verdict.WA,
+        score=0,
+        input="",
+        difference=Difference(1, 1, None, "5", {}, {1: "5"}),
+        fault=Fault(None, "a division by zero"),
+        test=FailedTest(2, "1 0\n"),
+    )
+    report = Report("t", "a.c", "c", Verdict.WA, Limits(), "full", cases=(blank, failed))
+    stored = json.loads(json.dumps(codec.encode(report, brief=True)))
+    assert stored["cases"][0] == {"name": "", "verdict": "AC", "time_limit": 1}
+    assert codec.decode(stored) == report
 
 
 def test_a_store_of_format_1_is_read_where_it_cannot_be_changed(ws, format_1, monkeypatch):

@@ -68,7 +68,9 @@ def send(channel: _socket.socket, value: Any, descriptors: tuple[int, ...] = ())
 
 def receive(channel: _socket.socket) -> tuple[Any, list[int]]:
     """Reads the next message and its descriptors. Raises EOFError once the other side is gone."""
-    header, rights, _, _ = channel.recvmsg(4, _ANCILLARY_BYTES, _socket.MSG_WAITALL | _CLOSE_ON_EXEC)
+    header, rights, _, _ = channel.recvmsg(
+        4, _ANCILLARY_BYTES, _socket.MSG_WAITALL | _CLOSE_ON_EXEC
+    )
     if len(header) < 4:
         raise EOFError
     descriptors = [fd for _, _, data in rights for fd in memoryview(data).cast("i")]
