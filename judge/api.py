@@ -71,7 +71,7 @@ class Judge:
         if jobs is not None and not (isinstance(jobs, int) and jobs > 0):
             raise UsageError(f"jobs must be a whole number from 1 up, or None, not {jobs!r}")
         self._judge = SourceJudge(jobs, cluster, allow_unconfined)
-        self._close = weakref.finalize(self, self._judge.close)
+        weakref.finalize(self, self._judge.close_soon).atexit = False
 
     def __enter__(self) -> Self:
         return self
@@ -80,7 +80,7 @@ class Judge:
         self.close()
 
     def close(self) -> None:
-        self._close()
+        self._judge.close()
 
     def judge_source(
         self, source: str | bytes, problem: Problem, language: str, *, all_cases: bool = False

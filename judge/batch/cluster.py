@@ -109,7 +109,8 @@ class Cluster:
 
     @property
     def threads(self) -> int:
-        return sum(self._client.nthreads().values())
+        with _asking(self._client):
+            return sum(self._client.nthreads().values())
 
     @contextlib.contextmanager
     def send(self, prepared: PreparedProblem) -> Iterator[RemoteProblem]:
@@ -121,18 +122,32 @@ class Cluster:
 
 
 @contextlib.contextmanager
+def _asking(client: Any) -> Iterator[None]:
+    """Raises JudgingError if the scheduler is lost, for which Dask has many errors of its own."""
+    if client.status != "running":
+        raise JudgingError(_SCHEDULER_GONE)
+    try:
+        yield
+    except Exception as error:
+        if isinstance(error, OSError) or client.status != "running":
+            raise JudgingError(_SCHEDULER_GONE) from None
+        raise
+
+
+@contextlib.contextmanager
 def _registered(client: Any, plugin: distributed.WorkerPlugin) -> Iterator[str]:
     """Keeps a plugin on every worker for the block, and gives its name."""
     name = f"judge-{uuid.uuid4().hex}"
     try:
-        client.register_plugin(plugin, name=name)
+        with _asking(client):
+            client.register_plugin(plugin, name=name)
     except ImportError as error:
         advice = "install the same judge beside the scheduler and each worker"
         raise UsageError(f"the cluster cannot load the judge: {error}; {advice}") from None
     try:
         yield name
     finally:
-        with contextlib.suppress(Exception):  # the scheduler may be gone by now
+        with contextlib.suppress(Exception), _asking(client):  # the scheduler may be gone by now
             client.unregister_worker_plugin(name)
 
 
@@ -142,8 +157,10 @@ def connected(address: str, jobs: int, endless: bool) -> Iterator[Cluster]:
 
     `endless` is for the workers' executors.
     """
-    logging.getLogger("distributed").setLevel(logging.CRITICAL)
     with contextlib.ExitStack() as stack:
+        log = logging.getLogger("distributed")
+        stack.callback(log.setLevel, log.level)
+        log.setLevel(logging.CRITICAL)
         dask: Any = distributed
         target = stack.enter_context(_local_cluster(jobs)) if address == "local" else address
         try:
@@ -204,22 +221,25 @@ class _Dispatch:
 
     def _send(self, job: Job) -> None:
         willing = None
-        if self._refusers and not (
-            willing := sorted(set(self._client.nthreads()) - self._refusers)
-        ):
+        if self._refusers and not (willing := sorted(self._workers() - self._refusers)):
             raise UsageError(
                 "every worker refuses: none has the full sandbox; see `judge doctor` there"
             )
-        self._pending[job.number] = future = self._client.submit(
-            _judge_on_worker,
-            self._plugin,
-            job,
-            pure=False,
-            priority=job.priority,
-            workers=willing,
-            allow_other_workers=bool(willing),
-        )
-        future.add_done_callback(lambda done: self._ended.put((job, done)))
+        with _asking(self._client):
+            self._pending[job.number] = future = self._client.submit(
+                _judge_on_worker,
+                self._plugin,
+                job,
+                pure=False,
+                priority=job.priority,
+                workers=willing,
+                allow_other_workers=bool(willing),
+            )
+            future.add_done_callback(lambda done: self._ended.put((job, done)))
+
+    def _workers(self) -> set[str]:
+        with _asking(self._client):
+            return set(self._client.nthreads())
 
     def _next(self) -> tuple[Job, Any]:
         """Waits for a job to end. Raises JudgingError once it is plain that none will."""
@@ -228,11 +248,10 @@ class _Dispatch:
             with contextlib.suppress(queue.Empty):
                 return self._ended.get(timeout=_LOOK_EVERY)
             if self._ticket.cancelled:
-                self._client.cancel(list(self._pending.values()))
+                with _asking(self._client):
+                    self._client.cancel(list(self._pending.values()))
                 raise Cancelled
-            if self._client.status != "running":
-                raise JudgingError(_SCHEDULER_GONE)
-            if self._client.nthreads():
+            if self._workers():
                 last_seen = time.monotonic()
             elif time.monotonic() > last_seen + _NO_WORKERS_SECONDS:
                 raise JudgingError("the cluster has no workers; start some, and judge again")

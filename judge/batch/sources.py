@@ -1,17 +1,19 @@
 """Judges sources that a program sends as text, in any number. This is the work behind `Judge`."""
 
+import atexit
 import collections
 import contextlib
 import os
+import queue
 import threading
 from collections.abc import Callable, Generator, Iterable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import Future
 
 from judge.batch import jobs, runners
 from judge.batch.jobs import Job
 from judge.batch.open_problems import OpenProblem, OpenProblems
 from judge.errors import Cancelled, JudgeError, UsageError
-from judge.judging import machine
+from judge.judging import machine, regex_checker
 from judge.judging.executor import Executor, Ticket
 from judge.model import Problem, Report, Solution
 from judge.solutions import from_text
@@ -31,6 +33,7 @@ class SourceJudge:
         self._ticket = Ticket()  # the parent of each call's
         self._changed = threading.Condition()
         self._busy_threads = 0
+        self._closing = threading.Lock()  # the first `close` takes it for good
         self._connection = contextlib.ExitStack()
         self._executor = executor = Executor(count, endless=True)
         self._cluster = None
@@ -45,17 +48,27 @@ class SourceJudge:
             executor.close()
             raise
         self._problems = OpenProblems(executor, self._cluster)
+        atexit.register(self.close)
 
     def close(self) -> None:
         """Stops all work, and waits until nothing of it is left."""
         if os.getpid() != self._process:
             return  # a fork has copies of the sockets, and hanging up would end its parent's runs
+        if not self._closing.acquire(blocking=False):
+            return
+        atexit.unregister(self.close)
         with self._connection:
             self._executor.cancel(self._ticket)
             self._executor.close()
             with self._changed:
                 self._changed.wait_for(lambda: not self._busy_threads)
             self._problems.close()
+            regex_checker.close_idle()
+
+    def close_soon(self) -> None:
+        """For the garbage collector, which may run on a thread that `close` would wait for."""
+        if not self._closing.locked():
+            threading.Thread(target=self.close, name="judge", daemon=False).start()
 
     def reports(
         self, items: Iterable[object], all_cases: bool, count: int | None
@@ -141,12 +154,28 @@ def _in_order(
 
     The items are drawn on the caller's thread, and only while no result is due. If the iterable
     raises an error, that comes after the futures of all the items before it.
+
+    A `ThreadPoolExecutor` will not do. Once the main thread has ended, it takes no work from the
+    other threads, and it makes the program wait for all the work that it has.
     """
-    threads, waiting = ThreadPoolExecutor(at_once, "judge"), collections.deque[Future[Report]]()
+    waiting, threads = collections.deque[Future[Report]](), 0
+    tasks = queue.SimpleQueue[tuple[object, Future[Report]] | None]()
+
+    def serve() -> None:
+        for item, future in iter(tasks.get, None):
+            try:
+                future.set_result(work(item))
+            except BaseException as error:
+                future.set_exception(error)
+
     try:
         try:
             for item in items:
-                waiting.append(threads.submit(work, item))
+                if threads < at_once:
+                    threads += 1
+                    threading.Thread(target=serve, name="judge", daemon=True).start()
+                waiting.append(Future())
+                tasks.put((item, waiting[-1]))
                 while waiting and (waiting[0].done() or len(waiting) >= _AHEAD * at_once):
                     yield waiting.popleft()
         except Exception as error:
@@ -155,4 +184,5 @@ def _in_order(
         while waiting:
             yield waiting.popleft()
     finally:
-        threads.shutdown(wait=False, cancel_futures=True)
+        for _ in range(threads):
+            tasks.put(None)

@@ -26,6 +26,7 @@ from judge.files import lock
 T = TypeVar("T")
 Stamp = tuple[int, int, int]  # a file's size, and when it was modified and changed
 KEEP_SECONDS = 30 * 24 * 3600
+HELD = "held"  # the folder of `sandbox.held`, whose files are in use however old they are
 _RECORD = ".stamps"  # in each folder: the stamps of its files, and of those it was made from
 _making: dict[Path, threading.Lock] = {}
 
@@ -186,7 +187,7 @@ def _prune() -> None:
     today.touch()
     for entry in root().iterdir():
         with contextlib.suppress(OSError):
-            if entry.stat().st_mtime > time.time() - KEEP_SECONDS:
+            if entry.name == HELD or entry.stat().st_mtime > time.time() - KEEP_SECONDS:
                 continue
             if entry.is_dir():
                 _remove(entry)

@@ -22,7 +22,7 @@ class RecentBuilds:
         """As `cache.folder`."""
         with self._lock:
             build = self._builds.pop(key, None)
-        if not build or any(cache.stamp(path) != then for path, then in build[1].items()):
+        if not (build and _is_sound(*build)):
             place = held.folder()
             build = place, cache.filled(place, fill)
         with self._lock:
@@ -30,3 +30,7 @@ class RecentBuilds:
             if len(self._builds) > _KEPT:
                 del self._builds[next(iter(self._builds))]
         return build[0]
+
+
+def _is_sound(place: Path, stamps: dict[str, cache.Stamp | None]) -> bool:
+    return place.exists() and all(cache.stamp(path) == then for path, then in stamps.items())

@@ -5,6 +5,7 @@ takes longer than most runs do, so an idle one is kept for the next case.
 """
 
 import atexit
+import contextlib
 import re
 from pathlib import Path
 
@@ -80,6 +81,8 @@ def _take() -> Searcher:
 
 
 @atexit.register
-def _close_all() -> None:
-    while _idle:
-        _idle.pop().close()
+def close_idle() -> None:
+    """Ends the searchers that wait for a case. Any thread may call it."""
+    with contextlib.suppress(IndexError):
+        while True:
+            _idle.pop().close()

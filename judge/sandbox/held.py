@@ -49,11 +49,12 @@ def _hold(name: str) -> HeldPath:
 
 def _top() -> Path:
     with _lock:
-        return _scratch(cache.root(), os.getpid()).path
+        return _scratch(cache.root() / cache.HELD, os.getpid()).path
 
 
 @functools.cache
 def _scratch(place: Path, process: int) -> scratch.Scratch:
+    place.mkdir(exist_ok=True)
     made = scratch.Scratch(str(place))
     atexit.register(_remove, str(made.path), process)
     return made

@@ -39,13 +39,21 @@ def take() -> tuple[int, _socket.socket]:
     return _early.pop(0) if _early else _start()
 
 
+def socket_pair(kind: int) -> tuple[_socket.socket, _socket.socket]:
+    """Two connected sockets that wait for ever, whatever default timeout the program has set."""
+    pair = _socket.socketpair(_socket.AF_UNIX, kind)
+    for end in pair:
+        end.setblocking(True)
+    return pair
+
+
 def _start() -> tuple[int, _socket.socket]:
     rlimits.lift()
     # These two variables limit what the sandbox uses, so that tests can imitate an older kernel.
     landlock, seccomp = os.environ.get("JUDGE_LANDLOCK", ""), os.environ.get("JUDGE_SECCOMP", "")
     top = os.path.dirname(os.path.dirname(os.path.dirname(os.path.abspath(__file__))))
     arguments = [top, landlock if landlock.isdecimal() else "99", _SECCOMP.get(seccomp, "2")]
-    ours, theirs = _socket.socketpair()
+    ours, theirs = socket_pair(_socket.SOCK_STREAM)
     pid = os.posix_spawn(
         sys.executable,
         [sys.executable, "-S", "-I", "-c", _START, *arguments],

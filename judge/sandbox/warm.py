@@ -13,7 +13,7 @@ import tempfile
 import time
 from pathlib import Path
 
-from judge.sandbox import scratch
+from judge.sandbox import process, scratch
 from judge.sandbox.blob import Blob
 from judge.sandbox.client import Sandbox
 from judge.sandbox.launcher.meter import folder_bytes
@@ -43,7 +43,7 @@ class WarmSandbox(Sandbox):
         server = Path(__file__).with_name("forkserver.py").read_text()
         endless = spec._replace(cpu=math.inf, idle=math.inf, look_every=_LOOK_EVERY)
         self._spec, self._folder = spec, tempfile.mkdtemp(dir=self._top)
-        self._requests, theirs = _socket.socketpair(_socket.AF_UNIX, _socket.SOCK_SEQPACKET)
+        self._requests, theirs = process.socket_pair(_socket.SOCK_SEQPACKET)
         self._requests.settimeout(min(_PATIENCE, spec.cpu / 4))
         try:
             unread = Blob.empty()

@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from judge.errors import UsageError
+from judge.languages import quirks
 from judge.languages.settings import Settings
 from judge.model import Problem, Program, Solution
 from judge.solutions.gather import gather
@@ -24,7 +25,9 @@ def solution(
     file = folder / (_STEM + (*known.extensions, "")[0])
     if isinstance(source, str | bytes):
         try:
-            file.write_bytes(source.encode() if isinstance(source, str) else source)
+            file.write_bytes(
+                quirks.of(known).encoded(source) if isinstance(source, str) else source
+            )
             return gather(Program(file, known.name, sent=True), problem, settings)
         except UnicodeEncodeError as error:
             fault = f"is no text: {error}"

@@ -1,6 +1,7 @@
 """Judging on a real Dask scheduler, with its workers in processes of their own."""
 
 import json
+import logging
 import os
 import subprocess
 import sys
@@ -107,13 +108,24 @@ def test_a_lost_worker_costs_no_result(ws, cluster):
         cluster.kill_while_it_judges("third")
         results = json.loads(process.communicate(timeout=600)[0])["results"]
     assert [result["verdict"] for result in results] == EXPECTED
-    wait_until(lambda: not list(cluster.top.glob("steady/cache/judge/judge-run-*/*/**/*.ans")))
+    wait_until(lambda: not list(cluster.top.glob("steady/cache/judge/held/judge-run-*/*/**/*.ans")))
 
 
 def test_a_worker_without_the_full_sandbox_refuses(ws, cluster):
     cluster.add_worker("old", JUDGE_LANDLOCK="0")
     said = ws.refused("grade", "t", ws.write("ann.py", ADD), "--cluster", cluster.address)
     assert "refuses" in said
+
+
+def test_a_lost_scheduler_is_a_judge_error(cluster, monkeypatch):
+    monkeypatch.setattr("judge.batch.cluster._CONNECT_SECONDS", 4)
+    level, problem = logging.getLogger("distributed").level, judge.make_problem([("", "")])
+    with judge.Judge(cluster=cluster.address) as runner:
+        cluster.close()
+        for _ in range(2):
+            with pytest.raises(judge.JudgeError, match="the scheduler is gone"):
+                runner.judge_source("", problem, "python")
+    assert logging.getLogger("distributed").level == level
 
 
 def test_a_local_cluster(ws):

@@ -5,7 +5,9 @@ import itertools
 import json
 import os
 import pickle
+import shutil
 import signal
+import socket
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
@@ -56,6 +58,21 @@ def test_a_bad_source_is_ce_in_its_place(runner):
     assert "did you mean python" in reports[-2].message
     with pytest.raises(judge.UsageError, match="did you mean python"):
         runner.judge_source(ADD, problem, language="pyhton")
+
+
+def test_only_bytes_have_the_encoding_that_they_declare(runner):
+    problem, source = judge.make_problem([("", "2")]), "# coding: cp1251\nprint(len('да'))"
+    items = [(one, problem, "python") for one in (source, source.encode("cp1251"))]
+    assert verdicts(runner.judge_sources(items)) == ["AC", "AC"]
+
+
+def test_the_programs_socket_timeout_does_not_count():
+    socket.setdefaulttimeout(0.001)
+    try:
+        with judge.Judge(1) as runner:
+            assert runner.judge_source(ADD, judge.make_problem(SUMS), "python").verdict == "AC"
+    finally:
+        socket.setdefaulttimeout(None)
 
 
 def test_an_error_comes_after_the_reports_before_it(runner):
@@ -110,6 +127,20 @@ def test_only_recent_builds_are_kept(runner, monkeypatch):
     assert (len(made), [os.path.exists(path) for path in paths]) == (3, [True, False, True, True])
     assert runner.judge_source(source, problem, "c").verdict == "WA"
     assert source.encode() not in {path.read_bytes() for path in cache.root().glob("build-*/*.c")}
+
+
+def test_a_recent_build_that_was_removed_is_made_again():
+    builds = recent_builds.RecentBuilds()
+    shutil.rmtree(builds.folder("a", lambda _: ()))
+    assert builds.folder("a", lambda _: ()).exists()
+
+
+def test_a_made_problem_outlasts_the_caches_month(monkeypatch, tmp_path):
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
+    monkeypatch.setattr(cache, "KEEP_SECONDS", -60)
+    problem = judge.make_problem(SUMS)
+    cache.folder("build", "new", lambda _: None)
+    assert problem.cases[0].answer.read_text() == "5\n"
 
 
 def test_the_keys_of_a_spec_mean_the_same(ws):
@@ -183,7 +214,7 @@ def test_it_needs_the_full_sandbox(monkeypatch):
 
 INTERRUPTED = f"""import judge, os, signal
 signal.signal(signal.SIGINT, signal.default_int_handler)
-problem = judge.make_problem([("", "")], time_limit=30)
+problem = judge.make_problem([("", "")], time_limit=30, checker="regex")
 try:
     with judge.Judge(2) as runner:
         if not os.fork():
@@ -213,4 +244,40 @@ def test_nothing_is_left_after_a_fork_and_ctrl_c(tmp_path):
         said = program.communicate(timeout=15)[0].splitlines()
     assert "belongs to another process" in said[0]
     assert said[1:] == ["AC", "no process is left"]
-    assert [*here.iterdir(), *temporary.iterdir(), *tmp_path.glob("cache/judge/judge-run-*")] == []
+    assert [*here.iterdir(), *temporary.iterdir(), *tmp_path.glob("cache/judge/held/*")] == []
+
+
+NEVER_CLOSED = f"""import gc, judge, threading
+problem = judge.make_problem([("", "")], time_limit=30)
+items = [("", problem, "python"), *[("{SLEEPS}", problem, "python")] * 9]
+
+class Collects(str):
+    def encode(self):
+        dropped.wait()
+        gc.collect()
+        collected.set()
+        return b""
+
+def after_the_main_thread():
+    global reports
+    threading.main_thread().join()
+    cycle = [judge.Judge(1).judge_sources([items[0], (Collects(), problem, "python")])]
+    cycle.append(cycle)
+    print(next(cycle[0]).verdict)
+    del cycle
+    dropped.set()
+    collected.wait()
+    reports = judge.Judge(1).judge_sources(items)
+    print(next(reports).verdict)
+
+gc.disable()
+dropped, collected = threading.Event(), threading.Event()
+threading.Thread(target=after_the_main_thread).start()
+"""
+
+
+def test_a_judge_that_is_never_closed_lets_the_program_end(tmp_path):
+    """One is collected on its own thread, and one still has work when the last thread ends."""
+    env, command = os.environ | {"TMPDIR": str(tmp_path)}, [sys.executable, "-c", NEVER_CLOSED]
+    done = subprocess.run(command, env=env, capture_output=True, text=True, timeout=60, check=True)
+    assert (done.stdout, done.stderr, [*tmp_path.iterdir()]) == ("AC\nAC\n", "", [])

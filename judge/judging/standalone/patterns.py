@@ -101,7 +101,7 @@ class Searcher:
     def close(self) -> int:
         """Returns the exit status."""
         with contextlib.suppress(BrokenPipeError), self._process:
-            pass
+            self._process.kill()  # a fork of this program may hold its pipe open
         return self._process.wait()
 
 

@@ -108,6 +108,10 @@ class Quirks(ABC):
     # Staging: laying the files out for the build. Each of these may raise CompileError, and may
     # add to `warnings`.
 
+    def encoded(self, text: str) -> bytes:
+        """A source that was given as text, as a file that means the same."""
+        return text.encode()
+
     def as_compiled(self, name: str, source: bytes, warnings: list[str]) -> bytes:
         """A source as the compiler can read it. Its byte-order mark is already gone."""
         return source

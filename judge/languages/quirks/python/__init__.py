@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     from judge.languages.syntax import Syntax
 
 _DECLARED_ENCODING = (
-    rb"(?:[ \t\f]*(?:#.*|\r)?\n)?[ \t\f]*#.*?coding[:=][ \t]*(?!(?i:utf.?8))[-\w.]+"
+    rb"\A((?:[ \t\f]*(?:#.*|\r)?\n)?[ \t\f]*#.*?coding[:=][ \t]*)(?!(?i:utf.?8))[-\w.]+"
 )
 _PROMPT = rb"(?<![\w.])input\(\s*[^\s)]"
 _FLAGS_THAT_A_FORK_KEEPS = ("-B", "-u", "-O", "-S", "-s", "-E", "-I", "-W", "ignore")
@@ -57,6 +57,10 @@ class Python(Quirks):
         from judge.languages.quirks.python import imports
 
         return imports.uses(file, main, tree)
+
+    def encoded(self, text: str) -> bytes:
+        """Text has no encoding, so one that it declares must not count, as in `compile`."""
+        return re.sub(_DECLARED_ENCODING, rb"\1utf-8", text.encode())
 
     def as_compiled(self, name: str, source: bytes, warnings: list[str]) -> bytes:
         if name.endswith(".ctd"):
