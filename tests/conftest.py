@@ -1,4 +1,6 @@
 import compileall
+import fcntl
+import gc
 import json
 import os
 import subprocess
@@ -21,6 +23,27 @@ def pytest_configure(config):
     if not hasattr(config, "workerinput"):
         # Under PYTHONDONTWRITEBYTECODE, every new process would compile the judge again.
         compileall.compile_dir(CHECKOUT / "judge", quiet=2)
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_collection():
+    """The modules and the tests stay to the end, so Python need never search them for garbage."""
+    gc.disable()
+    try:
+        return (yield)
+    finally:
+        gc.freeze()
+        gc.enable()
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_make_collect_report(collector):
+    """Workers take turns at each file, so that one rewrites its assertions and the rest load that."""
+    if not isinstance(collector, pytest.Module):
+        return (yield)
+    with collector.path.open("rb") as file:
+        fcntl.flock(file, fcntl.LOCK_EX)
+        return (yield)
 
 
 @pytest.hookimpl(optionalhook=True)

@@ -1,5 +1,7 @@
 """Fixtures for tests of the server. `serving.py` says how to start one and set its clock."""
 
+import contextlib
+import functools
 import shutil
 
 import pytest
@@ -25,18 +27,31 @@ def logins(ws):
     return make_accounts(ws, "ann", "bo")
 
 
-@pytest.fixture(scope="module")
-def browser():
-    """Not for the whole session: Playwright keeps an event loop running in the tests' thread."""
+_browser_stack = contextlib.ExitStack()
+
+
+@functools.cache
+def _shared_browser():
     from playwright.sync_api import expect, sync_playwright
 
     expect.set_options(timeout=60_000)
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(
-            executable_path=shutil.which(CHROMIUM), args=["--disable-gpu"]
-        )
-        yield browser
-        browser.close()
+    chromium = _browser_stack.enter_context(sync_playwright()).chromium
+    browser = chromium.launch(executable_path=shutil.which(CHROMIUM), args=["--disable-gpu"])
+    return _browser_stack.enter_context(browser)
+
+
+@pytest.fixture
+def browser():
+    """One Chromium, for as long as a worker stays in this folder."""
+    return _shared_browser()
+
+
+@pytest.hookimpl(trylast=True)
+def pytest_runtest_teardown(item, nextitem):
+    """Playwright keeps an event loop running in the tests' thread, which others do not expect."""
+    if nextitem is None or nextitem.path.parent != item.path.parent:
+        _shared_browser.cache_clear()
+        _browser_stack.close()
 
 
 @pytest.fixture
