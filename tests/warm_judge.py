@@ -96,6 +96,10 @@ def _umask():
     return mask
 
 
+def _what_a_launcher_may_notice():
+    return _umask(), os.environ | {"PYTEST_CURRENT_TEST": ""}
+
+
 def _write(descriptor, text):
     with suppress(BrokenPipeError), open(descriptor, "w", encoding="utf-8") as pipe:
         pipe.write(text or "")
@@ -138,6 +142,10 @@ def _fork_for_each_request(channel):
 
 if __name__ == "__main__":
     gc.disable()
+    sys.path.append(os.path.dirname(__file__))
+    from warm_launcher import WarmLaunchers
+
+    sys.path.pop()
     import judge.__main__
     from judge.judging import executor
     from judge.sandbox import process
@@ -148,6 +156,9 @@ if __name__ == "__main__":
     # are started ahead and then cancelled. A test of parallel work gives `-j`, or is `cold`.
     executor.cores = lambda: 1
     _preload(judge)
+    launchers, usual = WarmLaunchers(), _what_a_launcher_may_notice()
     gc.freeze()
     sys.argv[1:] = _fork_for_each_request(socket.socket(fileno=int(sys.argv[1])))
+    if _what_a_launcher_may_notice() == usual:
+        launchers.install()
     judge.__main__.run()

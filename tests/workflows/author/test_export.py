@@ -44,6 +44,13 @@ def executor():
         yield executor
 
 
+def jury_in_c(ws, *names):
+    """A package's Python runs under PyPy, which takes a tenth of a second to start."""
+    (ws.path / "submissions/t/a.py").unlink()
+    for name, source in zip(names, SOLUTIONS, strict=False):
+        ws.solution(source, name)
+
+
 def results(executor, ws, problem, sources, name="x.c"):
     prepared = prepare(executor, load.load(ws.path / problem))
     reports = (prepared.judge(prepared.gather(Program(ws.write(name, one)))) for one in sources)
@@ -62,8 +69,9 @@ def results(executor, ws, problem, sources, name="x.c"):
     ],
 )
 def test_scores_are_the_same(executor, ws, spec):
-    ws.spec(f"time_limit: 9\n{spec}\nsubmissions: {{b.py: WA}}")
-    ws.files({"problems/t/c.c": POINTS, "submissions/t/b.py": "print(5)"})
+    ws.spec(f"time_limit: 9\n{spec}\nsubmissions: {{b.c: WA}}")
+    ws.write("problems/t/c.c", POINTS)
+    jury_in_c(ws, "a.c", "b.c")
     own = results(executor, ws, "problems/t.yaml", SOLUTIONS)
     for format in KATTIS:
         out = format.replace("-", "")
@@ -88,8 +96,10 @@ def test_a_testlib_interactor_with_a_checker_and_a_library(executor, ws, format)
     assert f"{top}problem.yaml" in zipfile.ZipFile(ws.path / "out.zip").namelist()
 
 
+@needs("gcc")
 @FORMATS
 def test_validators_keep_each_groups_rules(ws, format):
+    jury_in_c(ws, "a.c")
     ws.write("problems/t/v.py", "import sys; assert input() not in sys.argv[1:], 'banned'")
     groups = "groups: {small: {where: {a: 1..9}, validator_args: ['3 3']}, big: }"
     ws.spec(f"validator: t/v.py\ninput: {{format: a b, where: {{a b: 1..99}}}}\n{groups}")
