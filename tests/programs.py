@@ -30,6 +30,11 @@ def burn(seconds):
     return f"import time\nwhile time.process_time() < {seconds}: pass\n"
 
 
+def nap(seconds):
+    """Python that sleeps, for a run that must last but need not cost CPU time."""
+    return f"import time\ntime.sleep({seconds})\n"
+
+
 def wait_until(condition, seconds=60):
     deadline = time.monotonic() + seconds
     while not (result := condition()):

@@ -11,7 +11,7 @@ SUM_C = '#include <stdio.h>\n#include %s\nint main(void) { int a, b; scanf("%%d 
 ADDING = "def add(a, b): return a + b\n"
 USES = "print(add(*map(int, input().split())))\n"
 AWKWARD = {  # a student's verdict, and their files
-    "factor": ("AC", {"t.py": burn(0.35) + ADD}),
+    "factor": ("AC", {"t.py": burn(0.15) + ADD}),
     "module": ("AC", {"start.py": f"from parts.adding import add\n{USES}", "parts/adding.py": ADDING}),
     "library": ("AC", {"t.py": f"from shared import add\n{USES}"}),
     "header": ("AC", {"t.c": SUM_C % "<shared.h>"}),
@@ -30,7 +30,7 @@ def test_one_verdict_under_every_command(ws, monkeypatch):
     monkeypatch.chdir(ws.path)
     expected = {name: verdict for name, (verdict, _) in AWKWARD.items()}
     listed = "".join(f"  {name}: {verdict}\n" for name, verdict in expected.items())
-    ws.spec("time_limit: 0.25\ntime_factors: {py: 20}\nchecker: {program: t/check.py}\ngenerator: t/same.py\n"
+    ws.spec("time_limit: 0.1\ntime_factors: {py: 50}\nchecker: {program: t/check.py}\ngenerator: t/same.py\n"
             f"reference: t/right.py\nsubmissions:\n{listed}")  # fmt: skip
     ws.case()
     check = "import sys\nfrom shared import add\nexit(int(open(sys.argv[2]).read()) != add(*map(int, open(sys.argv[1]).read().split())))"

@@ -12,10 +12,9 @@ from unittest import mock
 from judge.sandbox import process
 
 _PARENT = """
-import _signal, _socket, os, sys
+import _socket, os, sys
 sys.path.append(sys.argv[1])
 from judge.sandbox.launcher.main import main
-_signal.signal(_signal.SIGCHLD, _signal.SIG_IGN)
 requests = _socket.socket(fileno=os.dup(0))
 while rights := requests.recvmsg(1, 64)[1]:
     channel, lifeline = memoryview(rights[0][2]).cast("i")
@@ -24,6 +23,11 @@ while rights := requests.recvmsg(1, 64)[1]:
         os.dup2(channel, 0), os.dup2(lifeline, 2)
         main(int(sys.argv[2]), int(sys.argv[3]))
     os.close(channel), os.close(lifeline)
+    try:
+        while os.waitpid(-1, os.WNOHANG)[0]:
+            pass
+    except ChildProcessError:
+        pass
 """
 
 

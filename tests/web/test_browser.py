@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 from browsing import click, log_in, look
 from playwright.sync_api import expect
-from programs import ADD, CHROMIUM, burn, needs
+from programs import ADD, CHROMIUM, nap, needs
 from serving import make_accounts, serving, write_set
 
 from judge import web
@@ -77,7 +77,7 @@ def test_alone(ws, visit):
         look(page, "alone-case")
 
         click(page, "Sum")
-        page.get_by_label("Or send files").set_input_files(ws.write("slow.py", burn(0.7) + ADD))
+        page.get_by_label("Or send files").set_input_files(ws.write("slow.py", nap(0.7) + ADD))
         click(page, "Submit", "button")
         expect(page.get_by_role("status")).to_contain_text("of 3")
         look(page, "alone-judging")

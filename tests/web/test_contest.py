@@ -8,7 +8,7 @@ import tarfile
 import zipfile
 
 import pytest
-from programs import ADD, burn, needs, wait_until
+from programs import ADD, burn, nap, needs, wait_until
 from serving import API, ManualClock, iso, serving, serving_process, write_set
 
 from judge.errors import UsageError
@@ -29,7 +29,7 @@ def test_after_a_kill_each_submission_is_judged_once(ws, logins):
         ann = server.client("ann")
         assert ann.verdict(ann.submit(WRONG)) == "WA"
         assert "another `judge serve` has cup" in ws.refused("serve", "cup", "--port", "0")
-        sent = ["1", ann.submit(burn(0.5) + WRONG), ann.submit(WRONG), ann.submit(ADD)]
+        sent = ["1", ann.submit(nap(0.5) + WRONG), ann.submit(WRONG), ann.submit(ADD)]
         server.process.kill()
     with serving(ws, "cup", passwords=logins) as server:
         ann = server.client("ann")
@@ -43,7 +43,7 @@ def test_after_a_kill_each_submission_is_judged_once(ws, logins):
 def test_stopping_leaves_a_running_submission_in_the_queue(ws, logins):
     with serving_process(ws, "cup", passwords=logins) as server:
         ann = server.client("ann")
-        number = ann.submit(burn(1) + ADD)
+        number = ann.submit(nap(1) + ADD)
         wait_until(lambda: "Judging" in ann.get(f"/submissions/{number}").text)
     with serving(ws, "cup", passwords=logins) as server:
         assert server.client("admin").verdict(number) == "AC"

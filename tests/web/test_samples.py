@@ -97,7 +97,8 @@ def test_a_statement_gives_out_the_files_that_it_links_but_none_of_the_jurys(ws)
 @needs(CHROMIUM)
 def test_on_a_phone(ws, visit):
     ws.write("problems/t.md", TABLE)
-    ws.spec("title: Internationalisation of the Weighted Neighbourhoods\nstatement: t.md\n")
+    title = "Internationalisation of the Weighted Neighbourhoods"
+    ws.spec(f"title: {title}\nstatement: t.md\ntime_limit: 1\n")
     ws.case("largest/slow_with_a_name_that_has_no_end_0002", "0 0\n")
     ws.case("sample-1")
     ws.case("sample-2", LONG)
@@ -105,7 +106,7 @@ def test_on_a_phone(ws, visit):
     ws.case("largest/random_with_a_name_that_has_no_end_0001")
     write_set(ws, rules="duration: 30s\nlate: {per_day: 10%}\n")
     team = "TheNullPointerExceptionsOfSomewhere"
-    with serving(ws, "cup", passwords=make_accounts(ws, team)) as server:
+    with serving(ws, "cup", "-j1", passwords=make_accounts(ws, team)) as server:
         client = server.client(team)
         spins = (
             "import time\nif input() == '0 0':\n    while time.process_time() < 9: pass\nprint(5)"

@@ -83,9 +83,10 @@ STRLEN = c("static char s[1 << 20]; char *volatile p = s; memset(s, 'x', sizeof 
     ids=["no call", "a library", "pypy", "inlined", "libc"],
 )  # fmt: skip
 def test_explain_names_the_hot_line_of_a_run_that_is_stopped(ws, name, language, source, line):
-    ws.spec("time_limit: 0.3")
+    """A larger budget would only stop the run later: the sampling has its half second anyway."""
+    ws.spec("time_limit: 0.1")
     ws.case()
-    found = ws.json("explain", ws.solution(source, name), "--language", language, "--budget", "3")
+    found = ws.json("explain", ws.solution(source, name), "--language", language, "--budget", "0.6")
     assert (found["verdict"], found["more_than"], found["growth"]) == ("TLE", True, None)
     assert found["hot_lines"][0]["text"].startswith(line)
     assert found["hot_lines"][0]["share"] > 0.5
@@ -103,7 +104,7 @@ def test_explain_on_the_bundled_solutions(ws, solution, case, size, words):
     for name in (f"{case}.in", f"{case}.ans"):  # alone, or the others might use up the budget
         ws.write(f"one/{name}", (CHECKOUT / "cases" / source.parent.name / name).read_bytes())
     spec = CHECKOUT / "problems" / f"{source.parent.name}.yaml"
-    flags = ("--cases", "one", "--time-limit", "0.1", "--budget", "2")
+    flags = ("--cases", "one", "--time-limit", "0.1", "--budget", "0.6")
     found = ws.json("explain", source, "-p", spec, *flags)
     assert any(words in hot["text"] for hot in found["hot_lines"][:2])
     assert found["size"] == size
