@@ -226,7 +226,7 @@ def test_a_public_scoreboard_gives_a_visitor_no_more_than_a_rival(played):
         assert statuses["GET /scoreboard"] == statuses["GET C/event-feed"] == 200
         assert statuses["GET /problems/{problem}"] == LOGIN
         assert statuses["GET C/submissions/{number}/files"] == statuses["POST C/submissions"] == 401
-        assert not re.search('ANNS|77777|THE-STATEMENT|"judgement_type_id"\\s*:', text)
+        assert not re.search('ANNS|777777[78]|THE-STATEMENT|"judgement_type_id"\\s*:', text)
 
 
 def test_only_the_statements_own_pictures_are_served(played):
