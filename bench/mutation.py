@@ -119,7 +119,7 @@ def mutate(top, judge, has_header):
     if has_header:
         once([*command, "submit", "other.cpp", "-p", "t"], top, "WA", statuses=(1,))
     start = time.perf_counter()
-    arguments = ["mutate", "t", "a.cpp", "--budget", "10m", "--json"]
+    arguments = ["mutate", "t", "a.cpp", "--budget", "600", "--json"]
     done = json.loads(subprocess.run([*command, *arguments], cwd=top, capture_output=True).stdout)
     seconds = time.perf_counter() - start
     if done["unjudged"]:

@@ -17,6 +17,7 @@ import signal
 from typing import NamedTuple
 
 from judge.errors import CompileError, JudgingError
+from judge.judging.case import Attempt
 from judge.judging.executable import Executable
 from judge.judging.executor import Ticket
 from judge.judging.prepared import PreparedProblem
@@ -67,18 +68,20 @@ class Choice(NamedTuple):
     ) -> Finding:
         """Runs the mutant for at most `seconds` at a time.
 
-        An AC must hold under the fillings of these `turns`, and a failure under every filling.
+        An AC must come out the same under the fillings of these `turns`, and a failure under all.
         """
         rules = case.with_time_limit(min(seconds, _TIME_SHARE * case.limits.time))
-        results: list[CaseResult] = []
-        for turn in range(turns.start, turns.start + len(self.combiner.fillings)):
-            result = prepared.run(self.executable(turn), rules, given, answer, ticket=ticket).result
-            results.append(result)
-            if not _is_ordinary(result, case) or _outcome(result) != _outcome(results[0]):
-                return Finding(result, is_sure=False)
-            if result.verdict is Verdict.AC and turn + 1 == turns.stop:
-                break
-        return Finding(results[0], is_sure=True)
+        run = functools.partial(prepared.run, case=rules, given=given, ticket=ticket)
+        first = run(self.executable(turns.start), answer=answer)
+        if not _is_ordinary(first.result, case):
+            return Finding(first.result, is_sure=False)
+        outcome, has_passed = _outcome(first), first.result.verdict is Verdict.AC
+        stop = turns.stop if has_passed else turns.start + len(self.combiner.fillings)
+        for turn in range(turns.start + 1, stop):
+            again = run(self.executable(turn))  # The same output needs no second checking.
+            if not _is_ordinary(again.result, case) or _outcome(again) != outcome:
+                return Finding(again.result, is_sure=False)
+        return Finding(first.result, is_sure=True)
 
 
 def combine(
@@ -136,5 +139,6 @@ def _is_ordinary(result: CaseResult, case: Case) -> bool:
     return ended_as_usual and result.verdict in (Verdict.AC, Verdict.WA, Verdict.RE)
 
 
-def _outcome(result: CaseResult) -> tuple[object, ...]:
-    return result.verdict, result.signal, result.stdout, result.stdout_size
+def _outcome(attempt: Attempt) -> tuple[object, ...]:
+    """How a run ended and what it wrote, whether or not that was checked."""
+    return attempt.result.verdict is Verdict.RE, attempt.result.signal, attempt.output.digest()

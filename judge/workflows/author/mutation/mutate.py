@@ -8,12 +8,13 @@ from pathlib import Path
 from typing import NamedTuple
 
 from judge import shortcuts
-from judge.errors import Cancelled, JudgingError, UsageError
-from judge.judging.events import Progress, Stage, Step, silent
+from judge.errors import Cancelled, CompileError, JudgingError, UsageError
+from judge.judging.events import Building, Progress, Stage, Step, silent
 from judge.judging.executor import Ticket
 from judge.judging.prepared import PreparedProblem
 from judge.judging.submission import Options
 from judge.languages import quirks, settings
+from judge.languages.compiler import Precompile
 from judge.languages.sources import is_notebook
 from judge.model import Problem, Program, Verdict
 from judge.solutions.reference import reference_of
@@ -90,13 +91,16 @@ class Mutator:
             self._others += (text.encode(errors="replace") for text in driver.side.files.values())
         self._driver = driver
         combiner = None
-        if shortcuts.enabled():
+        # In a dialogue, or over several passes, a run cannot be repeated without its referee.
+        is_batch = not prepared.problem.interactor and prepared.problem.passes == 1
+        if shortcuts.enabled() and is_batch:
             combiner = mutations.combiner(self._source, self._others, list(language.build))
         self._builds = MutantBuilds(prepared, solution, combiner)
 
     def run(self, budget: float, group: str = "") -> Mutation:
         start, prepared = time.monotonic(), self._prepared
         everyone, left_out = self._mutants_in_use()
+        self._builds.expect(everyone)
         with self._combining(everyone, _JUDGING * budget):
             times = self._judge_original()
         finder = FateFinder(prepared, self._builds, times)
@@ -131,6 +135,10 @@ class Mutator:
 
     def _judge_original(self) -> dict[str, float]:
         """Returns its time on each case."""
+        if self._builds.precompile is Precompile.NOTHING:
+            self._progress(Building(self._solution.name))
+            with contextlib.suppress(CompileError, JudgingError):  # which the report will give
+                self._prepared.build_once(self._solution)
         report = self._prepared.judge(self._solution, Options(), self._progress)
         if report.verdict is not Verdict.AC:
             text = f"gets {report.verdict}, and only a right solution can be mutated"
