@@ -19,16 +19,7 @@ from collections.abc import Sequence
 from random import Random
 from typing import Any
 
-from judge.inputs import (
-    conditions,
-    draws,
-    graph_rules,
-    graphs,
-    ordered_text,
-    sequences,
-    special_numbers,
-    words,
-)
+from judge.inputs import conditions, draws, graph_rules, graphs, sequences, special_numbers, words
 from judge.inputs.arithmetic import Values
 from judge.inputs.description import Description, Domain, Graph, Letters, Value
 from judge.inputs.feasibility import Stuck
@@ -73,6 +64,7 @@ _RANDOM_OPTIONS: dict[Kind, tuple[Option, ...]] = {
     Kind.NUMBERING: (Numbering.SHUFFLED, Numbering.SHUFFLED, Numbering.IN_ORDER),
     Kind.TESTS: tuple(Tests),
 }
+_EACH_ALONE = (Numbers.RANDOM, Numbers.LOWEST, Numbers.HIGHEST)
 _TRIES_FOR_A_NEW_WORD = 40
 _REPEATS_IN_BULK = 8  # If each of a pool is needed so often, random choices leave hardly any out.
 
@@ -230,16 +222,10 @@ class ValueChooser:
         self._latest_numbers[name] = found
         return found
 
-    def as_text(self, name: str, low: int, high: int, count: int) -> str:
-        """Picks and writes an array that nothing else depends on. Returns "" if it cannot."""
-        is_followed = any(isinstance(option, Related) for option in self._options.values())
-        if self._is_random or is_followed or self._option(Kind.NUMBERS, name) is not Numbers.RANDOM:
-            return ""
-        if not ordered_text.can_write(order := self._option(Kind.ORDER, name), low, high, count):
-            return ""
-        self.meter.numbers(self._domains[name], low, high, count)
-        self._drawn[name] += count
-        return ordered_text.write(self.rng, order, low, high, count)
+    def has_pattern(self, name: str) -> bool:
+        """Whether a variable's numbers depend on which others are picked together with them."""
+        is_each_alone = self._option(Kind.NUMBERS, name) in _EACH_ALONE
+        return not is_each_alone or self._option(Kind.ORDER, name) is not Order.AS_DRAWN
 
     def _gets_sorted(self, name: str) -> bool:
         """Whether a variable's values are sorted once they are drawn, by its order or its rule."""

@@ -1,18 +1,18 @@
 """Draws many random values at once, since a call to `Random` for each is most of a large input.
 
-Below `LONG` values, each function gives just what the methods of `Random` would.
+Below `LONG` values, each function gives just what the methods of `Random` would. From there on the
+values differ, but are as random: a column that repeats a part of itself lets wrong solutions pass.
 """
 
 import itertools
 import math
-import operator
 from collections.abc import Sequence
 from random import Random
 from typing import Any
 
 LONG = 1000  # From so many values on, they are drawn in bulk.
 _EXACT = 1 << 40  # Up to this size, one random float has enough bits to choose evenly.
-_NARROWEST_PART = 16
+_MOST_LOOSE = 900  # bits; a range that is much wider is beyond a float
 
 
 def uniform(rng: Random, low: int, high: int, count: int) -> list[int]:
@@ -32,25 +32,20 @@ def uniform_between(rng: Random, lows: Sequence[int], highs: Sequence[int]) -> l
 
 
 def rising(rng: Random, low: int, high: int, count: int) -> list[int]:
-    """Draws sorted numbers from all over a range, in a tenth of the time that sorting would take.
+    """Draws what sorting `uniform` would give, in half the time (Bentley and Saxe's method).
 
-    The range is cut into equal parts, which may share their ends. Random numbers are drawn and
-    sorted for one part only. Each part then takes the steps between those, in another order.
+    The largest of k random fractions is distributed as the k-th root of one. The others are random
+    below it, so each distance from `high` follows from the one before. A float has too few bits
+    for a wide range, so there the last bits are drawn apart, which may swap close neighbours.
     """
-    size = high - low + 1
-    parts = min(math.isqrt(count) // 4, size // _NARROWEST_PART)
-    if parts < 2:
+    loose = ((high - low) // _EXACT).bit_length()
+    if loose > _MOST_LOOSE:
         return sorted(uniform(rng, low, high, count))
-    width, each = -(-size // parts), -(-count // parts)
-    model = sorted(uniform(rng, 0, width - 1, each))
-    first, steps = model[0], tuple(map(operator.sub, model[1:], model))
-    reordered = operator.itemgetter(*rng.sample(range(len(steps)), len(steps)))
-    found: list[int] = []
-    for part in range(parts):
-        start = low + part * (size - width) // (parts - 1) + first
-        found += itertools.accumulate(steps := reordered(steps), initial=start)
-    del found[count:]
-    return found
+    places, fraction, floor = range(count, 0, -1), rng.random, math.floor
+    top = high - (1 << loose) + 1
+    left = math.nextafter(top - low + 1, 0)
+    found = [top - floor(left := left * fraction() ** (1 / k)) for k in places]
+    return sorted([one + rng.getrandbits(loose) for one in found]) if loose else found
 
 
 def shuffle(rng: Random, values: list[Any]) -> None:

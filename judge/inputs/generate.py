@@ -153,11 +153,6 @@ class Writer:
         count, domain = int(field.length.value(values)), self._domains[field.name]
         foreseen = values | self._ahead.arrays(Rest((field,)), values) if field.kept else values
         shares = self._ahead.shares(rest, foreseen, count, domain.rule.line)
-        if count >= draws.LONG and self._has_only_a_range(field):
-            self._meter.ends(domain, values)
-            if text := self._chooser.as_text(field.name, *domain.ends(values), count):
-                values[BUDGET] -= count
-                return [text]
         column = None
         if not (self._has_index and INDEX in domain.end_names):
             if field.kept:
@@ -264,9 +259,10 @@ class Writer:
                 values[key] -= share - inner[key]
 
     def _narrow_grid(self, repeat: Repeat, count: int, shares: Values, values: Values) -> bool:
-        """Writes many short rows of integers as one array that is cut up, and returns if it could.
+        """Writes many short rows of integers at once, and returns whether it could.
 
-        A pattern would hardly show within so short a row, so it runs through the whole grid.
+        Each row has the pattern by itself, as in a wide grid. If the whole grid were sorted, the
+        values of a row would be all but equal.
         """
         field = repeat.only_line and repeat.only_line.only_array
         if not (field and field.length and self._has_only_a_range(field)):
@@ -275,8 +271,11 @@ class Writer:
             return False
         if not 0 < (width := int(field.length.value(values))) < min(LEAST_ROWS, shares[BUDGET] + 1):
             return False
-        numbers = cast("list[int]", self._draw.plain(field, count * width, values))
-        self.lines.append(numerals.table(numbers, width))
+        rows = 1 if self._chooser.has_pattern(field.name) else count  # that are drawn together
+        numbers: list[Value] = []
+        for _ in range(count // rows):
+            numbers += self._draw.plain(field, rows * width, values)
+        self.lines.append(numerals.table(cast("list[int]", numbers), width))
         values[BUDGET] -= count * width
         return True
 

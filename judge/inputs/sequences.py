@@ -2,15 +2,11 @@
 
 import itertools
 import math
-import operator
 from enum import Enum
 from random import Random
-from typing import TypeVar
 
 from judge.inputs import draws
 from judge.inputs.draws import uniform
-
-Sortable = TypeVar("Sortable", int, str)
 
 
 class Numbers(Enum):
@@ -145,12 +141,11 @@ def drawn_from(rng: Random, pool: list[int] | range, count: int) -> list[int]:
 
 
 def rising(rng: Random, low: int, high: int, count: int, distinct: bool) -> list[int]:
-    """Draws random numbers in sorted order. To be distinct, each is raised by its place."""
-    if not distinct:
-        return draws.rising(rng, low, high, count)
-    if high - low + 1 == count:
+    """Draws random numbers in sorted order."""
+    if distinct and high - low + 1 == count:
         return list(range(low, high + 1))
-    return list(map(operator.add, draws.rising(rng, low, high - count + 1, count), range(count)))
+    found = draws.rising(rng, low, high, count)
+    return sorted(made_distinct(rng, found, low, high, count)) if distinct else found
 
 
 def distinct_numbers(
@@ -186,7 +181,7 @@ def made_distinct(rng: Random, values: list[int], low: int, high: int, count: in
     return list(found)
 
 
-def arranged(order: Order, values: list[Sortable], is_sorted: bool = False) -> list[Sortable]:
+def arranged(order: Order, values: list[int], is_sorted: bool = False) -> list[int]:
     """Puts values in an order. It may change the list that it is given."""
     half = (len(values) + 1) // 2
     if order.starts_sorted and not is_sorted:

@@ -1,5 +1,7 @@
 """Long columns are drawn, written and checked in bulk, and are still what their shapes say."""
 
+import math
+import operator
 import pickle
 import re
 from collections import Counter
@@ -8,13 +10,14 @@ from random import Random
 import pytest
 from descriptions import described
 
-from judge.inputs import draws, integer_lines, named_shapes, numerals, ordered_text, shapes, words
+from judge.inputs import draws, integer_lines, named_shapes, numerals, shapes, words
 from judge.inputs.description import Invalid
 from judge.inputs.sequences import Order, arranged
 from judge.inputs.validate import validate
 from judge.inputs.words import Words
 
 WIDE = [(1, 10**9), (-(10**18), 10**18), (-5000, -7), (-(10**9), 3), (987_654, 1_234_567)]
+HUGE = [(10**30, 10**30 + 10**6), (1, 2**40 + 1), (-(10**40), 10**25), (0, 10**400)]
 
 
 def largest(format, where, shape):
@@ -60,7 +63,7 @@ def test_a_table_is_written_as_its_numbers_are_one_by_one(width, odd):
     assert numerals.table(numbers, width) == wanted
 
 
-@pytest.mark.parametrize(("low", "high"), [*WIDE, (0, 3), (1, 100)])
+@pytest.mark.parametrize(("low", "high"), [*WIDE, *HUGE, (0, 3), (1, 100)])
 def test_rising_numbers_are_sorted_and_fill_their_range(low, high):
     numbers = draws.rising(Random(0), low, high, 10_001)
     assert len(numbers) == 10_001 and numbers == sorted(numbers)
@@ -68,13 +71,38 @@ def test_rising_numbers_are_sorted_and_fill_their_range(low, high):
     assert high - low > 100 or len(set(numbers)) == high - low + 1
 
 
-@pytest.mark.parametrize(("low", "high"), WIDE)
-@pytest.mark.parametrize("order", [Order.SORTED, Order.REVERSED, Order.ZIGZAG, Order.ORGAN_PIPE])
-def test_an_array_that_is_written_as_text_has_its_order_and_fills_its_range(order, low, high):
-    text = ordered_text.write(Random(0), order, low, high, 5001)
-    numbers = list(map(int, text.split()))
-    assert text == " ".join(map(str, arranged(order, sorted(numbers)))) and len(numbers) == 5001
-    assert_even(numbers, low, high, parts=10)
+def gaps_of(numbers):
+    return list(map(operator.sub, numbers[1:], numbers))
+
+
+def test_rising_numbers_may_lie_anywhere():
+    rng = Random(0)
+    pairs = Counter(tuple(draws.rising(rng, -1, 1, 2)) for _ in range(9000))
+    assert {pair: round(times / 1000) for pair, times in pairs.items()} == {
+        (a, b): 1 if a == b else 2 for a in (-1, 0, 1) for b in range(a, 2)
+    }
+    assert draws.rising(rng, 7, 7, 2000) == [7] * 2000
+
+
+@pytest.mark.parametrize(("rule", "shape"), [("", "sorted"), (" sorted", "random")])
+def test_a_sorted_array_has_the_gaps_and_repeats_of_random_numbers(rule, shape):
+    (numbers,) = largest("n;a[n]", f"n: 1..1e5; a: 1..1e9{rule}", shape)
+    gaps = gaps_of(numbers)
+    assert len(set(gaps)) > 25_000 and gaps.count(max(gaps)) == 1 and 0 < gaps.count(0) < 20
+    assert len({number % 10_000 for number in numbers}) > 9990
+
+
+@pytest.mark.parametrize("high", [10**13, 10**18, 10**40])
+def test_rising_numbers_of_a_wide_range_have_random_last_digits(high):
+    numbers = draws.rising(Random(0), 1, high, 5000)
+    assert len(set(gaps_of(numbers))) == 4999
+    assert_even([number % 16 for number in numbers], 0, 15, parts=16)
+
+
+def test_a_sorted_distinct_array_has_long_runs_and_long_gaps():
+    (numbers,) = largest("n;a[n]", "n: 1..2e4; a: 1..4e4 distinct", "sorted")
+    gaps = gaps_of(numbers)
+    assert max(gaps) > 11 and math.isclose(gaps.count(1), 10_000, rel_tol=0.05)
 
 
 def test_bulk_choices_are_even():
@@ -102,10 +130,10 @@ def test_the_largest_arrays_keep_their_orders():
     assert numbers == arranged(Order.ZIGZAG, sorted(numbers))
 
 
-def test_a_pattern_runs_through_a_narrow_grid():
-    rows = largest("n;n: a[2]", "n: 1..2000; a: 1..1e9", "sorted")
-    numbers = [number for row in rows for number in row]
-    assert len(rows) == 2000 and numbers == sorted(numbers)
+def test_each_row_of_a_narrow_grid_has_the_pattern_by_itself():
+    rows = largest("n;n: a[5]", "n: 1..2000; a: 1..1000", "rise-and-fall")
+    assert len(rows) == 2000 and all(row == arranged(Order.ORGAN_PIPE, row[:]) for row in rows)
+    assert sum(max(row) - min(row) > 500 for row in rows) > 1000
 
 
 def test_an_input_that_is_too_large_says_so_from_another_process():
