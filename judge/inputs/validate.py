@@ -10,8 +10,9 @@ choice is never undone.
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from judge.inputs import feasibility, graph_rules, integer_lines, lookups, numerals, tables, tokens
+from judge.inputs import column_rules, feasibility, integer_lines, lookups, numerals, tables, tokens
 from judge.inputs.arithmetic import Number, Span, Values
+from judge.inputs.column_rules import Column
 from judge.inputs.description import (
     INDEX,
     LINES,
@@ -21,7 +22,6 @@ from judge.inputs.description import (
     Invalid,
     Item,
     Line,
-    Points,
     Repeat,
     Rule,
     Total,
@@ -41,13 +41,6 @@ class Reading(NamedTuple):
     # For the repeat that ended last: how many lines come before each round, and then its own end.
     round_starts: Sequence[int] = ()
     line_count: int = 0  # How many lines were read, with any empty ones that the format ends in.
-
-
-class _Column(NamedTuple):
-    """The values of one variable over the rounds of a repeat, and the line of each."""
-
-    values: list[Value]
-    lines: list[int] | range
 
 
 def validate(description: Description, data: bytes, tally: Tally | None = None) -> Reading:
@@ -86,10 +79,10 @@ class _InputReader:
             raise Invalid("the input should have ended before this line", self._taken + 1)
         return Reading(self._alternatives, self._open_count, self._round_starts, self._taken)
 
-    def _invalid(self, text: str, rule: Rule, line: int = 0) -> Invalid:
-        return Invalid(text, line or max(self._taken, 1), rule)
+    def _invalid(self, text: str, rule: Rule) -> Invalid:
+        return Invalid(text, max(self._taken, 1), rule)
 
-    def _block(self, items: Sequence[Item], values: Values, columns: dict[str, _Column]) -> None:
+    def _block(self, items: Sequence[Item], values: Values, columns: dict[str, Column]) -> None:
         for index, item in enumerate(items):
             if isinstance(item, Line):
                 if not item.unwritten:
@@ -124,23 +117,18 @@ class _InputReader:
         self._begin(repeat, values)
         if (columns := self._table(repeat, values, count)) is None:
             columns = {
-                field.name: _Column([], [])
+                field.name: Column([], [])
                 for field in repeat.columns
                 if self._domains[field.name].is_joint
-            } | {name: _Column([], []) for graph in repeat.graphs for name in graph.ends}
-            columns |= {name: _Column([], []) for one in repeat.points for name in one.names}
+            } | {name: Column([], []) for graph in repeat.graphs for name in graph.ends}
+            columns |= {name: Column([], []) for one in repeat.points for name in one.names}
             count = self._rounds(repeat, values, columns, count, end)
         for name, column in columns.items():
-            self._check_order(name, column, values)
+            self._check_column(name, column, values)
         for points in repeat.points:
-            self._check_points(points, [columns[name] for name in points.names])
+            column_rules.check_points(points, columns)
         for graph in repeat.graphs:
-            first, second = (columns[name] for name in graph.ends)
-            edges: graph_rules.Edges = list(zip(first.values, second.values, strict=True))  # type: ignore[arg-type]
-            low, high = int(graph.low.value(values)), int(graph.high.value(values))
-            if found := graph_rules.fault(graph, edges, low, high):
-                line = second.lines[found[1]] if edges else max(self._taken, 1)
-                raise Invalid(found[0], line, graph.rule, graph.advice)
+            column_rules.check_graph(graph, columns, values, max(self._taken, 1))
         self._check_totals(repeat.checks, values)
         return count
 
@@ -148,7 +136,7 @@ class _InputReader:
         self,
         repeat: Repeat,
         values: Values,
-        columns: dict[str, _Column],
+        columns: dict[str, Column],
         count: int,
         end: int | None,
     ) -> int:
@@ -197,7 +185,7 @@ class _InputReader:
         )
         return f"{subject} is {shown}, which is {'more' if found > bound else 'less'} than {limit}"
 
-    def _table(self, repeat: Repeat, values: Values, count: int) -> dict[str, _Column] | None:
+    def _table(self, repeat: Repeat, values: Values, count: int) -> dict[str, Column] | None:
         """Reads a repeated line at once, if it can. If it returns None, it has read nothing."""
         line, rows = repeat.only_line, self._lines[self._taken : self._taken + count]
         if not (line and count) or len(rows) < count or line.unwritten:
@@ -222,7 +210,7 @@ class _InputReader:
                 self._tally.column(name, (min(column), max(column)), values)
             for number in set(taken):
                 self._tally.alternative(line, number)
-        return {name: _Column(list(column), lines) for name, column in columns.items()}
+        return {name: Column(list(column), lines) for name, column in columns.items()}
 
     def _are_in_range(self, line: Line, rows: list[bytes], values: Values) -> bool:
         """Whether the rows are valid, as far as that can be seen without reading their values."""
@@ -235,38 +223,10 @@ class _InputReader:
         domain = self._domains[name]
         return not (domain.is_word or domain.names & {*beside, INDEX})
 
-    def _check_points(self, points: Points, columns: list[_Column]) -> None:
-        first: dict[tuple[Value, ...], int] = {}
-        lines = columns[-1].lines
-        for index, point in enumerate(zip(*(column.values for column in columns), strict=True)):
-            if (earlier := first.setdefault(point, index)) != index:
-                text = f"{' '.join(points.names)} is the same as on line {lines[earlier]}"
-                raise self._invalid(text, points.rule, lines[index])
+    def _check_column(self, name: str, column: Column, values: Values) -> None:
+        column_rules.check(name, self._domains[name], column, values, max(self._taken, 1))
 
-    def _check_parents(self, name: str, column: _Column, values: Values) -> None:
-        rule, (root, last) = self._domains[name].rule, self._domains[name].ends(values)
-        if (count := len(column.values)) != last - root:
-            text = f"{name} has {count_text(count, 'value')}, not one for each node but the root"
-            raise self._invalid(text, rule)
-        edges = list(enumerate(map(int, column.values), root + 1))
-        if closing := graph_rules.cycle_closing_edges(edges, last if root in (0, 1) else None):
-            text = f"{name} makes node {numerals.shown(edges[closing[0]][0], '')} its own ancestor"
-            raise self._invalid(text, rule, column.lines[closing[0]] if column.lines else 0)
-
-    def _check_order(self, name: str, column: _Column, values: Values) -> None:
-        domain = self._domains[name]
-        if found := tokens.out_of_order(column.values, domain):
-            line = column.lines[found[1]] if len(column.lines) > 1 else 0
-            raise self._invalid(f"{name} {found[0]}", domain.rule, line)
-        if domain.parents and domain.end_names <= values.keys():
-            self._check_parents(name, column, values)
-        if domain.complete and domain.end_names <= values.keys():
-            low, high = domain.ends(values)
-            if (count := len(column.values)) < high - low + 1:
-                text = f"{name} has {count_text(count, 'value')}, too few for a permutation"
-                raise self._invalid(text, domain.rule)
-
-    def _line(self, line: Line, values: Values, columns: dict[str, _Column]) -> None:
+    def _line(self, line: Line, values: Values, columns: dict[str, Column]) -> None:
         text = self._lines[self._taken] if self._taken < len(self._lines) else b""
         self._taken += 1
         if len(text) >= integer_lines.MANY and self._long_array(line, text.strip(), values):
@@ -293,7 +253,7 @@ class _InputReader:
         numbers: Any = integer_lines.read([text], int(field.length.value(values)))
         if not (numbers and tables.are_allowed(numbers, domain, values, {})):
             return False
-        self._check_order(field.name, _Column(numbers, []), values)
+        self._check_column(field.name, Column(numbers, []), values)
         return True
 
     def _alternative(
@@ -400,7 +360,7 @@ class _InputReader:
             found.append(self._value(field, domain, word, values, index))
         if self._has_index:
             values[INDEX] = outer
-        self._check_order(field.name, _Column(found, []), values)
+        self._check_column(field.name, Column(found, []), values)
         self._check_totals(field.checks, values)
         return found, span
 

@@ -21,6 +21,7 @@ from judge.judging.events import Progress, Stage, Step, silent
 from judge.judging.prepared import PreparedProblem
 from judge.model import MIB, case_names
 from judge.names import count_text, size_text
+from judge.sandbox import rlimits
 from judge.sandbox.blob import Blob
 from judge.search.sources import DescriptionSource, Inputs
 from judge.solutions.reference import how_to_get_one
@@ -132,10 +133,12 @@ class Edges:
         """Yields the inputs in their order. Large ones are made side by side, in other processes.
 
         Each shape has its own seed, so it does not matter where it is made. Closing the generator
-        ends the processes.
+        ends the processes. Under a low `ulimit` there are none, since they and their threads could
+        use up what the runs need.
         """
         count = min(self._prepared.executor.jobs, len(todo), _MOST_WORKERS)
-        if count < 2 or not (shortcuts.enabled() and shapes.may_be_large(described.description)):
+        may_spread = count > 1 and shortcuts.enabled() and not rlimits.unusual()
+        if not (may_spread and shapes.may_be_large(described.description)):
             yield from (_make(described, name, shape) for name, shape in todo.items())
             return
         with (

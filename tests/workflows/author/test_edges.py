@@ -3,6 +3,7 @@
 import contextlib
 import json
 import re
+import resource
 import shutil
 import signal
 import time
@@ -61,6 +62,16 @@ def test_large_edges_are_the_same_from_one_process_as_from_several(ws):
         shutil.rmtree(ws.path / "cases")
     assert made[0] == made[1]
     assert made[0][1]["all/edge-highest.ans"] == "200000\n"
+
+
+def test_large_edges_take_no_more_processes_under_a_low_ulimit(ws):
+    ws.spec(SPEC.replace("1..50", "1..5e4"))
+    few = {"preexec_fn": lambda: resource.setrlimit(resource.RLIMIT_NOFILE, (64, 64))}
+    with ws.start("case", "generate", "t", "--edges", "-j", "2", **few) as judge:
+        while judge.poll() is None:
+            assert not workers_of(judge.pid)
+            time.sleep(0.02)
+    assert judge.returncode == 0
 
 
 def test_ctrl_c_ends_the_processes_that_make_inputs(ws):
