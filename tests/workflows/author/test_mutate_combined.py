@@ -113,6 +113,27 @@ def test_killers_are_found_with_a_driver_and_a_header(ws, monkeypatch):
     assert (done.killed, alone) == (1, {"1LL → 1"})
 
 
+@needs("g++")
+def test_what_lies_past_a_global_array_is_as_in_a_plain_build(ws, monkeypatch):
+    """No check traps a reference or a pointer to the element after the last."""
+    source = """#include <cstdio>
+int a[4], n, most;
+int larger(const int &x, const int &y) { return x < y ? y : x; }
+int main() {
+  scanf("%d", &n);
+  for (int i = 0; i < n; i++) scanf("%d", a + i);
+  for (int i = 0; i < n; i++) most = larger(most, a[i]);
+  printf("%d\\n", most);
+}
+"""
+    ws.spec("time_limit: 1")
+    ws.case("1", "4\n0 0 0 0\n", "0\n")
+    changes = [("< n; i++) most", "<= n; i++) most"), ("< n; i++) most", "< n + 0; i++) most")]
+    made = [changed(source, *change) for change in changes]
+    _, fates, alone = mutate(ws, monkeypatch, ws.write("a.cpp", source), made)
+    assert (set(fates.values()), alone) == ({"SURVIVED"}, set())
+
+
 def combiner(source, *flags):
     return quirks.of(CPP).mutations().combiner(source.encode(), [], [*CPP.build, *flags])
 

@@ -11,7 +11,8 @@ constants and overloads need no thought. A change outside any function cannot be
 The optimiser does other things with such a program, which shows only where behaviour is undefined.
 So the program traps on all that a compiler may take for granted, such as that no sum overflows and
 no index is outside its array. It also fills each local variable that has no initialiser, in one of
-several ways. A bad index into the heap is not caught, but meets the same heap as in a plain build.
+several ways. A stray pointer or reference is not caught. In the heap, and past a global that starts
+as zeros, it meets what it would in a plain build. On the stack it may not.
 """
 
 import re
@@ -23,10 +24,13 @@ from judge.languages.quirks.c.statements import Block, Statements, Unbalanced
 from judge.languages.sources import Staged
 
 _HEADER_NAME = "_mutants_.h"
-# It includes nothing, so that the source's own first lines still come before every header.
+# It includes nothing, so that the source's own first lines still come before every header. Its
+# variables lie just past the source's globals, where a plain build has zeros, so `gap` comes first.
 _HEADER = b"""extern "C" char *judge_getenv(const char *) __asm__("getenv");
 extern "C" int judge_atoi(const char *) __asm__("atoi");
-static int judge_mutant, judge_byte;
+static struct { char gap[4096]; int mutant, byte; } judge_state __attribute__((used));
+#define judge_mutant judge_state.mutant
+#define judge_byte judge_state.byte
 __attribute__((constructor(101))) static void judge_start() {
   judge_mutant = judge_atoi(judge_getenv("JUDGE_MUTANT"));
   judge_byte = judge_atoi(judge_getenv("JUDGE_FILLING"));
