@@ -1,5 +1,6 @@
 """Digests of files' content, remembered for as long as the files are not touched."""
 
+import marshal
 import os
 import time
 from pathlib import Path
@@ -10,6 +11,7 @@ from judge.files.cache import stamp as stamp
 
 _SETTLED_NS = 2 * 10**9  # the coarsest tick of a file system's clock
 _LARGE = 1 << 20
+_PLAIN_MARSHAL = 2  # the last version in which equal values always give equal bytes
 
 
 def of_files(files: list[tuple[str, Stamp]]) -> str:
@@ -29,7 +31,8 @@ def of_files(files: list[tuple[str, Stamp]]) -> str:
     newest = max((max(modified, changed) for _, (_, modified, changed) in files), default=0)
     if newest > time.time_ns() - _SETTLED_NS:
         return compute()
-    return cache.remember(cache.digest(os.getcwd(), files), compute)
+    listing = marshal.dumps(files, _PLAIN_MARSHAL)  # ten times as quick as their text
+    return cache.remember(cache.digest(os.getcwd(), listing), compute)
 
 
 def _read(path: str) -> str:

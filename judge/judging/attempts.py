@@ -9,8 +9,10 @@ beside another is repeated with the launchers to itself, if it missed its time l
 may have found the disk full. The second run decides.
 """
 
+import contextlib
 import functools
 import resource
+import threading
 from collections.abc import Iterator
 
 from judge import shortcuts
@@ -23,6 +25,8 @@ from judge.sandbox.pool import Slot
 
 _SMALL_INPUT = 64 << 10  # a longer input ends a series, whose inputs are all held in memory
 _DESCRIPTORS = 256  # how many open files each job needs in order to run a series
+_LONGEST_WAIT = 0.01  # seconds, for a turn
+_turn = threading.Lock()
 
 
 def take_series(executor: Executor, runs: Iterator[CaseRun]) -> list[CaseRun]:
@@ -32,11 +36,29 @@ def take_series(executor: Executor, runs: Iterator[CaseRun]) -> list[CaseRun]:
     has_files = any(first.file_io) or first.program.data or first.files
     if shortcuts.enabled() and has_descriptors and not (has_files or first.interactor):
         settings = _launch_settings(first)
-        while taken[-1].given.size <= _SMALL_INPUT and (run := next(runs, None)):
-            if _launch_settings(run) != settings:
-                break
-            taken.append(run)
+        with _in_turn():
+            while taken[-1].given.size <= _SMALL_INPUT and (run := next(runs, None)):
+                if _launch_settings(run) != settings:
+                    break
+                taken.append(run)
     return taken
+
+
+@contextlib.contextmanager
+def _in_turn() -> Iterator[None]:
+    """Lets one thread at a time read or check the files of a series.
+
+    That work is hundreds of short system calls, and Python changes threads at each. Two threads
+    that do it together therefore take longer than one after the other, and since they also end
+    together, they meet again after the next series. Only speed depends on the turn, so a thread
+    that has waited long goes ahead without it.
+    """
+    has_turn = _turn.acquire(timeout=_LONGEST_WAIT)
+    try:
+        yield
+    finally:
+        if has_turn:
+            _turn.release()
 
 
 def _launch_settings(run: CaseRun) -> tuple[object, ...]:
@@ -51,7 +73,8 @@ def run_series(
     with executor.pool.slot(ticket) as slot:
         if len(runs) > 1:
             ran = slot.run_series(first.spec, [run.given for run in runs])
-            made = [run.attempt(slot, ran=one) for run, one in zip(runs, ran, strict=False)]
+            with contextlib.nullcontext() if first.checkers else _in_turn():
+                made = [run.attempt(slot, ran=one) for run, one in zip(runs, ran, strict=False)]
         elif timed or first.interactor or first.ignore_prompts:
             made = [first.attempt(slot)]
         else:
