@@ -54,6 +54,7 @@ GROUPS = {
     },
 }
 COMMANDS = {command: summary for group in GROUPS.values() for command, summary in group.items()}
+_GC_THRESHOLD = 5000  # new objects between collections; cases and results are many, and all stay
 _MACHINE_ERRORS = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EIO, errno.EMFILE, errno.ENFILE)
 
 
@@ -121,6 +122,7 @@ def _run(argv: list[str]) -> int:
                 if left:  # only the slower parser takes a flag between two other arguments
                     args = parser.parse_intermixed_args(argv[len(words) :])
                 gc.freeze()  # what was imported stays, so no collection need look at it
+                gc.set_threshold(_GC_THRESHOLD)
                 gc.enable()
                 return int(args.run(args))
         overview().parse_args(argv or ["--help"])

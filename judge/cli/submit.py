@@ -43,6 +43,7 @@ def _submit(
     how = Options(every_case=args.all, variant=options.variant(args), verbose=args.verbose)
 
     def show(report: Report) -> None:
+        executor.hang_up()
         display.close()
         if args.json:
             screen.show_json(codec.encode(report))

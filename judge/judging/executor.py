@@ -47,6 +47,10 @@ class Executor:
     def __exit__(self, *_: object) -> None:
         self.close()
 
+    def hang_up(self) -> None:
+        """Lets the launchers exit once nothing more is to be run, so that `close` need not wait."""
+        self.pool.hang_up()
+
     def close(self) -> None:
         self.pool.close()
 

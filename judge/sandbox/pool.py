@@ -167,13 +167,18 @@ class Pool:
                 slot.stop_if_cancelled()
             self._changed.notify_all()
 
-    def close(self) -> None:
-        """Ends every run, waits for the threads that hold a slot, and removes the run folders."""
+    def hang_up(self) -> None:
+        """Tells every launcher to end its run and exit, and lends no more slots."""
         with self._changed:
             self._closed = True
             for sandbox in self._sandboxes:
                 sandbox.hang_up()
             self._changed.notify_all()
+
+    def close(self) -> None:
+        """Ends every run, waits for the threads that hold a slot, and removes the run folders."""
+        with self._changed:
+            self.hang_up()
             self._changed.wait_for(lambda: not self._busy, timeout=5)
             while self._sandboxes:
                 self._sandboxes.pop().close()

@@ -9,7 +9,7 @@ import pytest
 from programs import c, needs, verdicts
 
 from judge.formats import load
-from judge.judging import build
+from judge.judging import attempts, build
 from judge.judging.executor import Executor
 from judge.judging.prepared import PreparedProblem
 from judge.judging.submission import Options
@@ -131,6 +131,16 @@ def test_in_a_series_each_case_has_its_own_verdict_and_an_empty_folder(ws, jobs)
     assert (len(report["cases"]), failed) == (90, {"11": "WA", "12": "WA", "20": "RE", "40": "TLE"})
     ws.write("cases/t/13.in", "\ufeff13\n".encode("utf-16-le"))  # never reached, so no error
     assert len(ws.submit(c(body), "a.c", "-j", jobs)["cases"]) == 12
+
+
+@needs("gcc")
+def test_a_thread_that_keeps_its_turn_does_not_stop_other_series(ws):
+    for number in range(8):
+        ws.case(str(number), "", "5\n")
+    solution = Solution("a.c", "c", "a.c", {"a.c": c('puts("5");').encode()})
+    with Executor(2) as executor, attempts._in_turn():
+        report = PreparedProblem(executor, load.load(ws.path / "problems/t.yaml")).judge(solution)
+    assert [case.verdict for case in report.cases] == ["AC"] * 8
 
 
 TEMPLATE = """/* by me */

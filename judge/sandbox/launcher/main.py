@@ -159,12 +159,17 @@ class _Server:
 
         A series has `_SERIES_SECONDS`. Then any run but the first is stopped, since it may be of a
         case that the judge no longer needs.
+
+        Each open descriptor makes a program slower to start, so the streams of the earlier runs
+        are closed, and taken out of `streams`.
         """
         results, each = list[dict[str, object]](), len(streams) // spec.runs
         deadline = time.monotonic() + _SERIES_SECONDS
-        for first in range(0, len(streams), each):
-            run = Run(self._spawner, spec, *streams[first : first + each])
-            result = run.finish(0, self._child_ended, deadline if first else _NEVER)
+        for number in range(spec.runs):
+            while len(streams) > (spec.runs - number) * each:
+                os.close(streams.pop(0))
+            run = Run(self._spawner, spec, *streams[:each])
+            result = run.finish(0, self._child_ended, deadline if number else _NEVER)
             results.append(result)
             if result["status"] or result["littered"] or result["ended"] > deadline:
                 break
