@@ -73,10 +73,15 @@ class CaseSet:
         return self._rules[group]._replace(name=name, input=given)
 
     def new_name(self, name: str | None, group: str = "") -> str:
-        """The whole name for a user's new case. With no `name`, that is the next free number."""
+        """The whole name for a user's new case. With no `name`, that is the next free number.
+
+        Another judge may take that number at any moment. It is no error, since `add` chooses again.
+        """
         prefix = case_names.join(folder_named(group), "")
-        whole = prefix + name.removesuffix(".in") if name else next(self._folder.free_names(prefix))
-        self._folder.check_free(whole)
+        if name:
+            self._folder.check_free(whole := prefix + name.removesuffix(".in"))
+        else:
+            self._folder.check_valid(whole := next(self._folder.free_names(prefix)))
         return whole
 
     def new_answer_file(self, name: str) -> Path:

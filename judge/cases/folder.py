@@ -28,6 +28,8 @@ class CaseFolder:
     def locked(self) -> Iterator[None]:
         self.path.mkdir(parents=True, exist_ok=True)
         with lock.on_folder(self.path):
+            for folder in self._listings:  # a judge may have been killed there since it was listed
+                transaction.finish(self.path / folder)
             try:
                 yield
             finally:
@@ -53,9 +55,12 @@ class CaseFolder:
         paths = (f"{self.path}/{case_names.join(folder, file)}" for file in in_order)
         return [Path(path) for path in paths if os.path.lexists(path)]
 
-    def check_free(self, name: str) -> None:
+    def check_valid(self, name: str) -> None:
         if not case_names.is_valid(name):
             raise UsageError(f"{name!r} cannot name a case; use letters, digits, - and _")
+
+    def check_free(self, name: str) -> None:
+        self.check_valid(name)
         for existing in self.files(name):
             raise UsageError(
                 "exists already, and is never overwritten; choose another name", existing

@@ -6,10 +6,12 @@ import os
 import pytest
 
 from judge.cases.case_set import CaseSet
+from judge.cases.folder import CaseFolder
 from judge.errors import UsageError
 from judge.formats import native
 from judge.formats.casefolder import Listing
 from judge.model import case_names
+from judge.sandbox.blob import Blob
 
 GROUPS = "groups:\n  small: {points: 40, time_limit: 3}\n  bigg: {points: 60, scoring: each}\n"
 FILES = "1.in 1.ans lost.ans sample/edge-1.in small/2.in big10/1.in big9/deep/1.in none/1.txt"
@@ -83,3 +85,27 @@ def test_the_next_number_follows_what_changed_since_the_outline_was_read(tmp_pat
 def test_passing_over_names_changes_no_match(pattern):
     for name in ("a", "a/b1", "b/b1", "a[", "ab/c", "a/b/2"):
         assert case_names.covers_any(pattern, [name]) == case_names.covers(pattern, name)
+
+
+def test_a_number_that_another_judge_takes_before_the_lock_is_no_error(tmp_path, monkeypatch):
+    cases = CaseSet(*native.outline(spec(tmp_path, files="1.in")))
+    free_names = CaseFolder.free_names
+
+    def overtaken(folder, prefix):
+        for name in free_names(folder, prefix):
+            write(folder.path, "2.ans 2.in")
+            yield name
+
+    monkeypatch.setattr(CaseFolder, "free_names", overtaken)
+    assert cases.new_name(None) == "2"
+    assert cases.add(None, "", Blob.of(b"7\n"), Blob.of(b"8\n")).name == "3"
+    with pytest.raises(UsageError, match="cannot name a case"):
+        cases.new_name(None, "../up")
+
+
+def test_the_case_of_a_judge_that_was_killed_after_the_listing_is_kept(tmp_path):
+    cases, folder = CaseSet(*native.outline(spec(tmp_path, files="1.in"))), tmp_path / "cases/t"
+    assert cases.new_name(None) == "2"
+    write(folder, ".judge-pending/2.in .judge-pending/2.ans")
+    assert cases.add(None, "", Blob.of(b"7\n"), Blob.of(b"8\n")).name == "3"
+    assert [(folder / name).read_text() for name in ("2.in", "3.in")] == ["1\n", "7\n"]
