@@ -6,19 +6,24 @@ has threads cannot safely fork.
 """
 
 import contextlib
+import functools
+import os
 import pickle
 import resource
 import signal
 import subprocess
 import sys
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any, TypeVar
 
 from judge.errors import Cancelled, JudgeError, JudgingError
 
 T = TypeVar("T")
+# Where memory is not limited, glibc keeps the large blocks that are freed. Otherwise it returns
+# each to the kernel, which then has to clear new pages for the next.
+_KEEP_MEMORY = {"MALLOC_MMAP_THRESHOLD_": str(32 << 20), "MALLOC_TRIM_THRESHOLD_": str(1 << 30)}
 
 
 class TooCostly(JudgeError):
@@ -40,7 +45,8 @@ class Workers:
         self._seconds, self._memory, self._kept = seconds, memory, kept
         self._is_closed = False
         self._lock = threading.Lock()
-        self._idle = [start_process(__name__)]
+        self._start = functools.partial(start_process, __name__, {} if memory else _KEEP_MEMORY)
+        self._idle = [self._start()]
         self._all = set(self._idle)
 
     def __enter__(self) -> "Workers":
@@ -89,7 +95,7 @@ class Workers:
         with self._lock:
             if self._is_closed:
                 raise Cancelled("the work was stopped")
-            self._all.add(worker := start_process(__name__))
+            self._all.add(worker := self._start())
         return worker
 
     def _give_back(self, worker: "subprocess.Popen[bytes]") -> None:
@@ -108,7 +114,7 @@ class Workers:
         return worker.wait()
 
 
-def start_process(module: str) -> "subprocess.Popen[bytes]":
+def start_process(module: str, env: Mapping[str, str] = {}) -> "subprocess.Popen[bytes]":
     """Starts a module's `main` in a session of its own, so that Ctrl-C reaches only the judge."""
     code = f"import sys; sys.path[:] = sys.argv[1:]; from {module} import main; main()"
     places = [*sys.path, str(Path(__file__).parents[1])]
@@ -117,6 +123,7 @@ def start_process(module: str) -> "subprocess.Popen[bytes]":
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
         start_new_session=True,
+        env={**os.environ, **env},
     )
 
 

@@ -1,6 +1,7 @@
 """Finds the cases that have a given input, without reading them all."""
 
 import bisect
+import functools
 import hashlib
 from collections import defaultdict
 from collections.abc import Iterable
@@ -24,9 +25,10 @@ class InputIndex:
         sized = ((pair.input.stat().st_size, pair) for pair in pairs if pair.input.exists())
         self._unread = sorted(sized, key=_size)
         self._by_digest: dict[bytes, list[Pair]] = defaultdict(list)
+        self._trimmed = functools.lru_cache(1)(_trimmed)  # a new input is sought, and then added
 
     def same_as(self, given: Blob) -> list[Pair]:
-        digest, least = _trimmed(given)
+        digest, least = self._trimmed(given)
         carriage_returns = sum(chunk.count(b"\n") for chunk in given.chunks())
         most = given.size + carriage_returns + len(BYTE_ORDER_MARK) + _TRAILING_SPACE
         start = bisect.bisect_left(self._unread, least, key=_size)
@@ -37,7 +39,7 @@ class InputIndex:
         return list(self._by_digest.get(digest, ()))
 
     def add(self, pair: Pair, given: Blob) -> None:
-        self._by_digest[_trimmed(given)[0]].append(pair)
+        self._by_digest[self._trimmed(given)[0]].append(pair)
 
 
 def _size(sized: tuple[int, Pair]) -> int:

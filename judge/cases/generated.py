@@ -29,6 +29,7 @@ class GeneratedCases:
         self._path = folder.path / generation_file.NAME
         self._journal_path = folder.path / ".generated.journal"
         self._journal: BinaryIO | None = None
+        self._written: dict[str, Entry] = {}  # cases that need not be read back to be believed
         self._journal_lock = threading.Lock()
         self._damaged = False
         self.entries = self._read()
@@ -85,10 +86,10 @@ class GeneratedCases:
             with atomic.naming(self._journal_path):
                 self._journal.write(json.dumps([name, origin | fresh]).encode() + b"\n")
                 self._journal.flush()
-            if found == fresh:
-                return "unchanged"
-            self._folder.write(name, given, answer)
-            return "made"
+            if found != fresh:
+                self._folder.write(name, given, answer)
+            self._written[name] = origin | fresh
+            return "unchanged" if found == fresh else "made"
 
     def discard(self, name: str) -> bool:
         """Removes a generated case, unless it was edited. Returns whether any file went."""
@@ -120,8 +121,7 @@ class GeneratedCases:
         for line in self._journal_path.read_bytes().splitlines():
             with contextlib.suppress(ValueError, TypeError):  # a kill cut the line short
                 name, entry = json.loads(line)
-                found = self._on_disk(name).items()
-                if found <= entry.items() or not found <= self.entries.get(name, {}).items():
+                if self._written.get(name) == entry or self._has_replaced(name, entry):
                     self.entries[name], changed = entry, True
         if changed:
             if self._damaged:  # as by a merge conflict, which its owner may still resolve
@@ -129,3 +129,9 @@ class GeneratedCases:
                 self._damaged = False
             atomic.write(self._path, generation_file.content(self.entries))
         journal.truncate(0)
+        self._written.clear()
+
+    def _has_replaced(self, name: str, entry: Entry) -> bool:
+        """Whether the files show that the write of a journal's entry took place."""
+        found = self._on_disk(name).items()
+        return found <= entry.items() or not found <= self.entries.get(name, {}).items()
