@@ -6,7 +6,7 @@ import shutil
 import subprocess
 
 from bench import work
-from bench.measure import JUDGE, judges, medians, once, peak_mib, report
+from bench.measure import JUDGE, judges, medians, once, peak_mib, report, report_times
 
 ECHO = '#include <stdio.h>\nint main(int c, char **v) { printf("%s 1\\n", v[c - 1]); }\n'
 
@@ -73,10 +73,7 @@ def side_by_side(top, title, files, args, least=None, repeats=5):
     times = medians(runs, repeats)
     if not written[0] or any(one != written[0] for one in written):
         raise RuntimeError(f"{title}: the calls did not write the same cases")
-    for name, seconds in times.items():
-        report(f"{title}: {name}", seconds, "s")
-    if "baseline" in times:
-        report("  as fast as the baseline", times["baseline"] / times["judge"], "x", least=least)
+    report_times(title, times, least)
 
 
 def adding_among_many(top, groups):

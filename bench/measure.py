@@ -42,11 +42,11 @@ def judges():
     return {"judge": ["env", JUDGE], "baseline": ["env", cache, BASELINE]}
 
 
-def report_times(title, times):
+def report_times(title, times, least=None):
     for name, seconds in times.items():
         report(f"{title}: {name}", seconds, "s")
     if "baseline" in times:
-        report("  as fast as the baseline", times["baseline"] / times["judge"], "x")
+        report("  as fast as the baseline", times["baseline"] / times["judge"], "x", least=least)
 
 
 def submit(cwd, *args, file="submissions/t/a.c", **options):
