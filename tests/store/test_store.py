@@ -82,6 +82,41 @@ def test_a_case_that_is_stored_without_its_defaults_is_read_whole():
     assert codec.decode(stored) == report
 
 
+def test_the_defaults_that_stored_cases_leave_out_never_change():
+    """To change one would change what is stored already. A new field only adds a line here."""
+    assert CaseResult._field_defaults == {
+        "cpu_time": 0.0,
+        "wall_time": 0.0,
+        "memory": 0,
+        "message": "",
+        "stderr": "",
+        "time_limit": 0.0,
+        "stopped": False,
+        "score": None,
+        "input": None,
+        "difference": None,
+        "dialogue": "",
+        "sample": False,
+        "fault": None,
+        "stdout": None,
+        "stdout_size": 0,
+        "fault_kind": None,
+        "interactive": False,
+        "refused_prompt": False,
+        "signal": None,
+        "test": None,
+        "hint": None,
+    }
+
+
+def test_the_history_shows_the_keys_that_the_store_leaves_out(ws):
+    ws.spec(""), ws.case("1")
+    ws.files({"add.py": ADD})
+    submitted = ws.json("submit", "add.py", "--problem", "t")
+    assert set(submitted["cases"][0]) == set(CaseResult._fields)
+    assert ws.json("history", "--show", "1")["cases"] == submitted["cases"]
+
+
 def test_a_store_of_format_1_is_read_where_it_cannot_be_changed(ws, format_1, monkeypatch):
     path = database.location(ws.path)
     before = path.read_bytes()
