@@ -20,7 +20,7 @@ def cluster(address: str, executor: Executor) -> "contextlib.AbstractContextMana
     extras.require("cluster", "a cluster needs Dask")
     from judge.batch.cluster import connected
 
-    return connected(address, executor.jobs, endless=bool(executor.recent_builds))
+    return connected(address, executor.jobs, executor.endless)
 
 
 @contextlib.contextmanager

@@ -195,7 +195,7 @@ class Writer:
         is_bound = self._domains[field.name].is_joint or field.adds_to
         return not (is_bound or self._fitter.is_needed(field) or field.name in self._roles.sizes)
 
-    def _has_only_a_range(self, field: Field) -> bool:
+    def _is_plain_array(self, field: Field) -> bool:
         """Whether an array's values are integers from one range, which no other rule needs."""
         domain = self._domains[field.name]
         is_plain = domain.is_integer and not (domain.excepted or INDEX in domain.names)
@@ -265,7 +265,7 @@ class Writer:
         values of a row would be all but equal.
         """
         field = repeat.only_line and repeat.only_line.only_array
-        if not (field and field.length and self._has_only_a_range(field)):
+        if not (field and field.length and self._is_plain_array(field)):
             return False
         if (self._domains[field.name].names | field.length.names) & {INDEX, repeat.counter}:
             return False

@@ -33,7 +33,7 @@ class Executor:
     """
 
     def __init__(self, jobs: int | None = None, endless: bool = False) -> None:
-        self.jobs = jobs or cores()
+        self.jobs, self.endless = jobs or cores(), endless
         self.recent_builds: RecentBuilds | None = None
         if endless:
             from judge.judging import recent_builds

@@ -233,7 +233,7 @@ class PreparedProblem:
             progress(Building(solution.name))
             self.executor.pool.prestart(min(jobs, len(cases)))
             report = report._replace(sandbox=self.executor.confinement.tier)
-            is_others = options.for_outsider or self.executor.recent_builds
+            is_others = options.for_outsider or self.executor.endless
             precompile = Precompile.STANDARD if is_others else Precompile.ANYTHING
             built = self.build(solution, options.variant, ticket, precompile=precompile)
             report = report._replace(warnings=built.warnings)
