@@ -21,7 +21,7 @@ _LARGEST_NUMBER = 2**64
 _LONGEST_WORD = 100
 
 # A token is read whole whether or not it is a number, so nothing is read twice.
-_TOKEN = re.compile(r"\d(?:[eE][+-]\d|\.\d|['\w])*+|\w++|\*\*|<<|\S")
+_TOKEN = re.compile(r"\d(?>[eE][+-]\d|\.\d|['\w])*+|\w++|\*\*|<<|\S")
 _LITERAL = re.compile(
     r"(?:(?P<based>0x[\da-f]{1,32}|0o[0-7]{1,32}|0b[01]{1,80})"
     r"|(?P<decimal>\d{1,40}(?:\.\d{1,40})?(?:e[+-]?\d{1,2})?))"

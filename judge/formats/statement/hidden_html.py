@@ -7,7 +7,7 @@ from typing import NamedTuple
 from judge.names import clipped
 
 _ATTRIBUTE = re.compile(r"""\s++([A-Za-z_:][\w.:-]*+)(?:\s*=\s*("[^"]*"|'[^']*'|[^\s"'<>`]++))?""")
-_TAG = rf"<(?P<name>[A-Za-z][A-Za-z0-9-]*+)(?P<attributes>(?:{_ATTRIBUTE.pattern})*+)\s*/?>"
+_TAG = rf"<(?P<name>[A-Za-z][A-Za-z0-9-]*+)(?P<attributes>(?>{_ATTRIBUTE.pattern})*+)\s*/?>"
 _START = re.compile(rf"(?<!\\)(?:<!--|{_TAG})")
 _HIDING_STYLE = re.compile(r"(?<![\w-])(?:display\s*:\s*none|visibility\s*:\s*hidden)\b")
 _NEVER_SHOWN = ("script", "style", "template")

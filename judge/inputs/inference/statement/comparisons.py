@@ -12,11 +12,11 @@ from typing import NamedTuple
 from judge.inputs.inference.statement.markup import SYMBOL
 from judge.inputs.inference.statement.sections import with_short_sequences
 
-_VALUE = rf"[0-9]++(?:\.[0-9]+)?+(?:e[0-9]+)?+|{SYMBOL}"
+_VALUE = rf"[0-9]++(?>\.[0-9]+)?+(?>e[0-9]+)?+|{SYMBOL}"
 _INSIDE = rf"{_VALUE}|min|max|len|[-+*/^,| ]"
-_BRACKETS = rf"\((?:{_INSIDE}|\((?:{_INSIDE}|\((?:{_INSIDE})++\))++\))++\)"
+_BRACKETS = rf"\((?>{_INSIDE}|\((?>{_INSIDE}|\((?>{_INSIDE})++\))++\))++\)"
 _ATOM = rf"(?:{_VALUE}|(?:(?:min|max|len) *)?{_BRACKETS}|\| *{SYMBOL} *\|)"
-EXPRESSION = rf"(?:- *)?{_ATOM}(?: *[-+*/^] *{_ATOM}|(?=[@(]){_ATOM})*+"
+EXPRESSION = rf"(?:- *)?{_ATOM}(?> *[-+*/^] *{_ATOM}|(?=[@(]){_ATOM})*+"
 SYMBOLS = rf"{SYMBOL}(?:(?: *, *(?:and +)?| +and +| +){SYMBOL})*"
 AT_MOST = (
     r"(?:(?:does|do|will|would|shall|can|must) ?n[o'’]t (?:exceed|be (?:more|greater) than)"
@@ -25,8 +25,8 @@ AT_MOST = (
 )
 
 _SIGN = r"(<=|>=|!=|<|>|=)"
-_LIST = rf"{EXPRESSION}(?: *, *{EXPRESSION})*+"
-_CHAIN = re.compile(rf"(?<![\w@\[]){_LIST}(?: *{_SIGN} *{_LIST})++")
+_LIST = rf"{EXPRESSION}(?> *, *{EXPRESSION})*+"
+_CHAIN = re.compile(rf"(?<![\w@\[]){_LIST}(?> *{_SIGN} *{_LIST})++")
 _LONE = re.compile(rf"{SYMBOL}|\| *{SYMBOL} *\|")
 _BEING = r" *,? *(?:(?:is|are|will be|which is) )?(?:(?:an?|all|each) )?(?:\w+ )?(?:integers? )?"
 _IN_WORDS = (

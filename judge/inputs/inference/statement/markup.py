@@ -9,7 +9,7 @@ import re
 import unicodedata
 from html.parser import HTMLParser
 
-SYMBOL = r"@[A-Za-z]++(?:\[[^\]\n]*\])?+"
+SYMBOL = r"@[A-Za-z]++(?>\[[^\]\n]*\])?+"
 VERTICAL_DOTS = "⋮"
 
 _GROUP = r"\{((?:[^{}]|\{(?:[^{}]|\{[^{}]*\})*\})*)\}"  # A TeX argument, with braces in it.

@@ -21,10 +21,10 @@ _TITLES = {
 }
 _TITLE = "|".join(f"(?P<{name}>{title})" for name, title in _TITLES.items())
 _HEADING = re.compile(rf"(?im)^[# ]*(?:(?:{_TITLE})(?: ?\(.*\))? *(?::|[.#]* *$)|(?<=#) .*$)")
-_TEMPLATE_LINE = re.compile(rf"(?:{SYMBOL}|[0-9 .:,{VERTICAL_DOTS}])++")
+_TEMPLATE_LINE = re.compile(rf"(?>{SYMBOL}|[0-9 .:,{VERTICAL_DOTS}])++")
 # `a_1, a_2, ..., a_n`, whose items may be joined by `<` too.
 _SEQUENCE = re.compile(
-    r"@(?P<name>[A-Za-z]+)\[(?P<first>[^\]]*)\](?:[ ,<=>]*@(?P=name)\[[^\]]*\])*+"
+    r"@(?P<name>[A-Za-z]+)\[(?P<first>[^\]]*)\](?>[ ,<=>]*@(?P=name)\[[^\]]*\])*+"
     r"(?P<sign>[ ,<=>]*)\.\.+[ ,<=>]*(?:@(?P=name)\[(?P<last>[^\]]*)\][ ,<=>]*?)+(?<=\])"
     r"(?![ ,]*@(?P=name)\[)"
 )

@@ -16,8 +16,8 @@ from judge.languages.slips import Source
 from judge.languages.sources import Staged
 
 _WEAK_MAIN = "judge-weak-main.h"
-_PARAMETERS = r"\((?P<parameters>(?:[^(){};]|\([^(){};]*+\))*+)\)"
-_FUNCTION = rf"\b(?P<name>\w++)\s*+{_PARAMETERS}\s*+(?:(?:const|noexcept)\s*+|->[^(){{}};]*+)*+"
+_PARAMETERS = r"\((?P<parameters>(?>[^(){};]|\([^(){};]*+\))*+)\)"
+_FUNCTION = rf"\b(?P<name>\w++)\s*+{_PARAMETERS}\s*+(?>(?:const|noexcept)\s*+|->[^(){{}};]*+)*+"
 _CLASS = r"\b(?:class|struct)\s++(?P<class>\w++)\s*+(?=[:{])"
 _OPEN_SCOPE = r"""\b(?:namespace\s*+\w*+|extern\s*+"'*+)\s*+\{"""
 _INCLUDES_SOLUTION = r'(?m)^[ \t]*+#[ \t]*+include[ \t]*+"(solution\.\w++)"'

@@ -21,7 +21,7 @@ _HEADER_NAME = re.compile(r'<[^>]++>|"[^"]++"')
 _OPTION = re.compile(r"GCC[ \t]++(?:optimize|optimization|target)\b|comment\b")
 # A raw string may go on past its line, and a carriage return alone ends one.
 _UNCLEAR_END = re.compile(r'R"|\r(?!\n)')
-_SIMPLE_LINE = re.compile(r"(?:[^/\\]|/(?![/*]))*+(?://(?:[^/\\?]|/(?!\*))*+)?")
+_SIMPLE_LINE = re.compile(r"(?>[^/\\]|/(?![/*]))*+(?://(?>[^/\\?]|/(?!\*))*+)?")
 
 
 class Preamble(NamedTuple):

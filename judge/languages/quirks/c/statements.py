@@ -15,10 +15,10 @@ _DIRECTIVE = re.compile(r"(?m)^[ \t]*+#.*")
 _DEFINE = re.compile(r"(?m)^[ \t]*+#[ \t]*+define[ \t]++(\w++)(?:\([^()]*+\))?[ \t]*+(\w*+)")
 # What comes before the brace of a block, and not before that of a class or a list of values.
 _BEFORE_BLOCK = re.compile(
-    r"(?:\)(?:\s*+(?:const|noexcept|mutable|override))*+(?:\s*+->[^;{}()=]++)?"
+    r"(?:\)(?>\s*+(?:const|noexcept|mutable|override))*+(?:\s*+->[^;{}()=]++)?"
     r"|\b(?:else|do|try))\s*+\Z"
 )
-_LABEL = re.compile(r"(?:case\b(?:[^:;]|::)*+|\w++\s*+):(?!:)")
+_LABEL = re.compile(r"(?:case\b(?>[^:;]|::)*+|\w++\s*+):(?!:)")
 _JUMPS = ("return", "break", "continue", "goto", "throw", "delete", "do")
 _EXPRESSION = re.compile(r"\+\+|--|[*(;]|[\w:]++\s*+(?:[=[.(]|->|\+\+|--|<<|>>|[-+*/%&|^]=)")
 _TYPE_WORD = re.compile(r"auto|bool|char|short|int|long|float|double|decltype|typeof|alignas|__\w+")
@@ -27,7 +27,7 @@ _TYPE = re.compile(
     r"(?!(?:static|extern|thread_local|register|typedef|using|else)\b)"
     r"(?:(?:unsigned|signed|long|short|struct)\s++)*[\w:]++(?:\s*+<[^;=]*>)?(?=[\s*]*+\w)"
 )
-_WITHOUT_VALUE = re.compile(r"[\s*]*+(\w++)\s*+(?:\[\s*+\]\s*+)*+")
+_WITHOUT_VALUE = re.compile(r"[\s*]*+(\w++)\s*+(?>\[\s*+\]\s*+)*+")
 
 
 class Unbalanced(Exception):

@@ -21,7 +21,7 @@ _MISSED = (
     r"|error: (?:non-static )?(?:method|constructor) (\w+)|error: (\w+)\S* has private access"
     r"|error: no suitable \w+ found for (\w+)"
 )
-_ERROR = r"(?m)^(?P<file>\S+\.java):(?P<text>\d+: error: .*)(?:\n(?!\S+\.java:).*)*+"
+_ERROR = r"(?m)^(?P<file>\S+\.java):(?P<text>\d+: error: .*)(?>\n(?!\S+\.java:).*)*+"
 
 
 class JavaDriving(Driving):

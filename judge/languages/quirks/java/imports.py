@@ -42,7 +42,7 @@ def uses(file: Place, main: Place, tree: SourceTree) -> Iterator[Place]:
     variables.update(re.findall(r"\b(\w++)\s*=(?!=)", code))
     simple: set[str] = set()
     qualified: dict[str, set[str]] = {}
-    for dotted in re.finditer(r"(?<![\w$.])[\w$]++(?:\.[\w$]++)*+", code):
+    for dotted in re.finditer(r"(?<![\w$.])[\w$]++(?>\.[\w$]++)*+", code):
         parts = dotted[0].split(".", _DEEPEST)[:_DEEPEST]
         simple.add(parts[0])
         for length in range(1, len(parts)):

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 # tell which a `)` or `}` is the end of. The first is taken for a value and the second is not.
 _KEYWORDS = "await case delete do else in instanceof new of return throw typeof void yield"
 _NAME = r"[\w$]" + "".join(rf"(?<!(?<![\w$.]){word})" for word in _KEYWORDS.split())
-_REGEX = Form("string", "/", "/", escape=r"\\.|\[(?:\\.|[^]\\\r\n])*+\]?", one_line=True)
+_REGEX = Form("string", "/", "/", escape=r"\\.|\[(?>\\.|[^]\\\r\n])*+\]?", one_line=True)
 SYNTAX = Syntax(
     (
         SHEBANG,

@@ -14,8 +14,8 @@ from judge.languages.quirks.python.imports import imports
 from judge.languages.quirks.python.syntax import SYNTAX
 from judge.languages.sources import Staged
 
-_STRINGS = rf"(?:[rRuU]?{STRING}[ \t]*+)++"
-_STRING_LINES = rf"\(\s*+(?:{_STRINGS}\s*+)++\)[ \t]*+"
+_STRINGS = rf"(?>[rRuU]?{STRING}[ \t]*+)++"
+_STRING_LINES = rf"\(\s*+(?>{_STRINGS}\s*+)++\)[ \t]*+"
 _DOCSTRING = rf"\s*+(?:{_STRINGS}|{_STRING_LINES})(?=[;\n]|\Z)"
 _FUTURE = r"[\s;]*+from\s++__future__\s++import\s*+(?:\([^()]*+\)|[^\n;]*+)"
 _OPENING = """\
@@ -103,7 +103,7 @@ def _literal(text: str) -> str:
 
 def _split(main: str) -> tuple[str, str]:
     """Splits off what must stay at the top: a #! line, the docstring, and `from __future__`."""
-    first = re.match(f"(?:{_DOCSTRING})?+(?:{_FUTURE})*+", lexer.masked(main, SYNTAX))
+    first = re.match(f"(?>{_DOCSTRING})?+(?>{_FUTURE})*+", lexer.masked(main, SYNTAX))
     if first and (end := len(first[0].rstrip())):
         return main[:end] + "\n\n", main[end:].lstrip("; \t\n")
     line, line_end, rest = main.partition("\n")

@@ -16,7 +16,7 @@ _LANDMARK = (
     r"[{};]|\b(?P<block>impl|for)\b|(?P<public>\bpub\b(?:\s*+\([^()]*+\))?\s*+)?"
     rf"(?:(?<!')(?P<item>\b(?:(?:const|async|unsafe)\s++){{0,3}}{_NAMED})|\b(?P<field>\w++)\s*+:(?!:))"
 )
-_ERROR = r"(?m)^error(?P<text>.*)\n *--> (?P<file>[^:\n]+):.*(?:\n(?!error|warning).*)*+"
+_ERROR = r"(?m)^error(?P<text>.*)\n *--> (?P<file>[^:\n]+):.*(?>\n(?!error|warning).*)*+"
 
 
 class RustDriving(Driving):
