@@ -4,7 +4,6 @@ It stands alone, so that the baseline's Python can run it too.
 """
 
 import json
-import resource
 import subprocess
 import sys
 import time
@@ -61,4 +60,6 @@ def by_judge_file(count):
 
 if __name__ == "__main__":
     passed = globals()[sys.argv[1]](int(sys.argv[2]))
-    print(json.dumps({"passed": passed, "kib": resource.getrusage(resource.RUSAGE_SELF).ru_maxrss}))
+    # getrusage would give the peak of the parent, from which this process was forked.
+    peak = Path("/proc/self/status").read_text().partition("VmHWM:")[2].split()[0]
+    print(json.dumps({"passed": passed, "kib": int(peak)}))

@@ -68,3 +68,11 @@ def test_submit_imports_no_heavy_library(ws):
 def test_a_module_in_the_current_folder_is_not_imported_by_the_judge(ws):
     ws.files(dict.fromkeys(("random.py", "resource.py"), "open('imported', 'w')"))
     assert (ws.submit(ADD)["verdict"], (ws.path / "imported").exists()) == ("AC", False)
+
+
+def test_a_stress_that_finds_nothing_imports_no_shrinker_and_no_descriptions(ws):
+    ws.spec("generator: g.py\nreference: r.py")
+    ws.files({"g.py": "print(2, 3)", "r.py": ADD}, "problems")
+    done = python(ws, "-X", "importtime", "-m", "judge", "stress", ws.solution(ADD), "--runs", "1")
+    assert "No failure" in done.stdout and "judge.search.stress" in done.stderr
+    assert "judge.inputs." not in done.stderr and "shrinker" not in done.stderr

@@ -12,7 +12,7 @@ from judge.report.screen import Line
 from judge.sandbox.blob import Blob
 from judge.search.changes import Change
 from judge.search.oracle import Checks
-from judge.search.shrink.failures import Hindrance
+from judge.search.shrink.outcome import Hindrance
 from judge.search.stress import Counterexample, StressResult
 from judge.text import decode_output
 from judge.workflows.solve.stress import Find

@@ -50,10 +50,14 @@ def serve(main: str, headroom: int) -> None:
     _signal.signal(_END_STRAYS, _signal.SIG_IGN)
     _hide_depth(headroom - _headroom_of_a_run())
     _refuse_threads()
-    gc.freeze()
+    stdin_kind = None
     while True:
         request, ((_, _, rights),), _, _ = channel.recvmsg(1 << 16, _socket.CMSG_SPACE(12))
         streams = memoryview(rights).cast("i").tolist()
+        if stdin_kind != (kind := _kind_of(streams[0])):
+            stdin_kind = kind
+            _open_stdin(streams[0])
+            gc.freeze()
         if not (child := os.fork()):
             channel.close()
             _run(code, [main, *map(os.fsdecode, request.split(b"\0")[1:])], streams)
@@ -79,8 +83,15 @@ def _imports(source: bytes, main: str) -> list[str]:
     return names
 
 
-def _open_stdin() -> None:
-    """Opens sys.stdin anew, since the size of its buffer depends on the kind of file."""
+def _kind_of(file: int) -> tuple[int, int, int]:
+    """All that a stream learns of its file when it is opened, such as the size for its buffer."""
+    status = os.fstat(file)
+    return status.st_mode, status.st_blksize, os.lseek(file, 0, os.SEEK_CUR)
+
+
+def _open_stdin(file: int) -> None:
+    """Opens sys.stdin for files of this kind. In each fork that would add a tenth to a run."""
+    os.dup2(file, 0)
     raw = open(0, "rb", closefd=False)  # noqa: SIM115
     stdin = io.TextIOWrapper(raw, sys.stdin.encoding, sys.stdin.errors, newline="\n")
     vars(stdin)["mode"], vars(raw.raw)["name"] = "r", "<stdin>"
@@ -159,7 +170,6 @@ def _run(code: types.CodeType, argv: list[str], streams: list[int]) -> None:
         os.dup2(stream, number)
         os.close(stream)
     _signal.signal(_END_STRAYS, _signal.SIG_DFL)
-    _open_stdin()
     module = _new_main(argv)
     sys.addaudithook(_refuse_processes)
     callbacks_of_site = atexit._ncallbacks()  # An installed package's .pth file may register some.

@@ -7,22 +7,18 @@ caller decides when an input is worth `Inputs.validate`.
 
 import contextlib
 import functools
-import threading
 import time
 from abc import ABC, abstractmethod
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from judge.authoring.tools import ProblemTools, Refused
-from judge.cases.descriptions import located
-from judge.errors import warn
-from judge.inputs import named_shapes, shapes
-from judge.inputs.description import Description
-from judge.inputs.traits import Shape
 from judge.judging import casefiles
 from judge.judging.prepared import PreparedProblem
 from judge.model import Case, Problem, Program, Recipe, case_names
 from judge.sandbox.blob import Blob
-from judge.workers import Workers
+
+if TYPE_CHECKING:
+    from judge.search.described import DescriptionSource
 
 _SMALL_SIZES = (1, 2, 3, 4, 6, 9, 14)  # of a generator's examples
 _EXAMPLES_OF_ONE_SIZE = 4
@@ -65,72 +61,6 @@ class RandomSource(ABC):
     def keep_values_small(self) -> bool:
         """Asks for small values from now on, and returns whether that changes anything."""
         return False
-
-
-class DescriptionSource(RandomSource):
-    """Makes inputs that meet a description. Rules that no input can meet raise UsageError."""
-
-    promises_valid_inputs = False  # A validator may have rules that a description cannot say.
-
-    def __init__(self, problem: Problem, description: Description) -> None:
-        self._problem, self.description = problem, description
-        self.wide = True  # whether random inputs may hold large values
-        self._lock = threading.Lock()
-        self._has_warned = False
-
-    def random(self, seed: int, size: int) -> Blob:
-        """An input that would be too large with large values gets small ones, with a note."""
-        wide = self.wide
-        try:
-            return self._sample(seed, size, wide)
-        except TooLargeToMake as error:
-            if not wide:
-                raise
-            given = self._sample(seed, size, wide=False)
-            with self._lock:
-                if not self._has_warned:
-                    warn(f"note: some inputs got small values; with large ones, {error}")
-                self._has_warned = True
-            return given
-
-    def keep_values_small(self) -> bool:
-        with self._lock:
-            was_wide, self.wide = self.wide, False
-        return was_wide
-
-    def smallest(self) -> Blob:
-        with located(self._problem):
-            return Blob.of(shapes.smallest(self.description))
-
-    def shapes(self) -> list[Shape]:
-        """Returns the named shapes that can differ, the likeliest to matter first."""
-        with located(self._problem):
-            return named_shapes.applicable(self.description)
-
-    def largest(
-        self, shape: Shape, share: float = 1.0, workers: Workers | None = None
-    ) -> SizedInput:
-        """Returns the largest input of a shape. Raises Refused, with the reason, if none is made.
-
-        `share` scales its sizes down. With `workers`, the same input is made in another process.
-        """
-        with located(self._problem):
-            try:
-                if workers and (written := self.description.written):
-                    made = workers.call(shapes.largest_in_worker, written, shape, share)
-                else:
-                    made = shapes.largest(self.description, shape, share)
-            except shapes.NotMade as error:
-                raise Refused(error.text) from None
-        unit = made.size_name or "size"
-        return SizedInput(Blob.of(made.data), made.size, unit, made.text, made.cut)
-
-    def _sample(self, seed: int, size: int, wide: bool) -> Blob:
-        with located(self._problem):
-            try:
-                return Blob.of(shapes.sample(self.description, seed, size, wide))
-            except shapes.TooLarge as error:
-                raise TooLargeToMake(error.text) from None
 
 
 class GeneratorSource(RandomSource):
@@ -198,7 +128,11 @@ class Inputs:
         problem = prepared.problem
         self._tools, self._case_name = ProblemTools(prepared), case_names.join(group, name)
         description, generator = self._tools.description(group), problem.authoring.generator
-        self.described = DescriptionSource(problem, description) if description else None
+        self.described: DescriptionSource | None = None
+        if description:
+            from judge.search import described  # which is slow to import
+
+            self.described = described.DescriptionSource(problem, description)
         self.generated = GeneratorSource(prepared, generator) if generator else None
         self.cases = CaseSource(problem)
         self.can_validate = bool(description or problem.authoring.validators)

@@ -6,6 +6,7 @@ then on every second input is a variation, which has constants or structure put 
 """
 
 import contextlib
+import functools
 import itertools
 import threading
 from random import Random
@@ -14,7 +15,6 @@ from typing import NamedTuple
 from judge import text
 from judge.authoring.tools import Refused, TooSlow
 from judge.errors import UsageError, warn
-from judge.inputs.enumeration import every_input
 from judge.judging.events import Progress, Stage, Step, silent
 from judge.judging.executable import Executable
 from judge.judging.executor import Executor
@@ -74,12 +74,16 @@ def size_of(run: int, max_size: int) -> int:
     Most bugs show on tiny inputs, which are also the quickest to run and to shrink. So the size
     first grows by one every five runs, and then by 2% a run, once that is faster.
     """
+    return min(_curve(run % _period(max_size)), max_size)
 
-    def curve(step: int) -> int:
-        return max(1 + step // 5, round(1.02**step))
 
-    period = next(step for step in itertools.count() if curve(step) >= max_size) + 5
-    return min(curve(run % period), max_size)
+def _curve(step: int) -> int:
+    return max(1 + step // 5, round(1.02**step))
+
+
+@functools.cache
+def _period(max_size: int) -> int:
+    return next(step for step in itertools.count() if _curve(step) >= max_size) + 5
 
 
 class Stress:
@@ -145,7 +149,7 @@ class Stress:
             described and self._can_enumerate and described.wide and self._max_size == max_size
         ):
             return []
-        return every_input(described.description, most, max_size) or []
+        return described.every_input(most, max_size)
 
     def _enumerate(
         self, every: list[bytes], first: int, executor: Executor, progress: Progress

@@ -10,8 +10,6 @@ from collections.abc import Iterator
 from random import Random
 from typing import NamedTuple
 
-from judge.inputs.description import Invalid
-from judge.inputs.validate import validate
 from judge.model import Problem
 from judge.sandbox.blob import Blob
 from judge.search.changes import Change, Tokens
@@ -78,12 +76,7 @@ class Variations:
         return None
 
     def _meets_description(self, data: bytes) -> bool:
-        try:
-            if described := self._inputs.described:
-                validate(described.description, data)
-        except Invalid:
-            return False
-        return True
+        return not self._inputs.described or self._inputs.described.allows(data)
 
 
 def _short_cases(problem: Problem, inputs: Inputs, most_bytes: int) -> list[tuple[str, bytes]]:

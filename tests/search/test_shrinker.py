@@ -8,8 +8,9 @@ import pytest
 from generators import KINDS
 
 from judge.inputs.notation import describe
-from judge.search.shrink.failures import Hindrance, shrink_undescribed
+from judge.search.shrink.failures import shrink_undescribed
 from judge.search.shrink.moves import cut_stretches, lower_number
+from judge.search.shrink.outcome import Hindrance
 from judge.search.shrink.shrinker import shrink
 from judge.search.shrink.state import sort_key
 

@@ -10,7 +10,8 @@ from judge.judging.executable import Executable
 from judge.sandbox.blob import Blob
 from judge.search.oracle import Failure, Oracle
 from judge.search.shrink.excerpts import find_failing_excerpt
-from judge.search.shrink.failures import Hindrance, ShrunkFailure, shrink_failure
+from judge.search.shrink.failures import shrink_failure
+from judge.search.shrink.outcome import Hindrance, ShrunkFailure
 from judge.search.sources import Inputs
 
 _SHORT = 1000  # bytes; the shrinker needs no head start on such an input

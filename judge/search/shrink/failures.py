@@ -4,8 +4,6 @@ import contextlib
 import itertools
 import time
 from collections.abc import Callable
-from enum import Enum, auto
-from typing import NamedTuple
 
 from judge.authoring.tools import Refused
 from judge.errors import JudgingError
@@ -15,6 +13,7 @@ from judge.judging.executable import Executable
 from judge.sandbox.blob import Blob
 from judge.search.oracle import Failure, Oracle
 from judge.search.shrink import learning
+from judge.search.shrink.outcome import Hindrance, ShrunkFailure
 from judge.search.shrink.shrinker import shrink
 from judge.search.shrink.state import OutOfTime
 from judge.search.sources import Inputs
@@ -22,21 +21,6 @@ from judge.search.sources import Inputs
 _EXAMPLE_BYTES = 300_000  # of all the examples that a structure is learnt from
 # An input of so few bytes can be read at a glance, so this part of the time is not spent on it.
 _SHORT, _SPARED = 40, 0.75
-
-
-class Hindrance(Enum):
-    """Why an input may be larger than it need be."""
-
-    OUT_OF_TIME = auto()
-    UNKNOWN_FORMAT = auto()
-    NO_REFERENCE = auto()
-    SLOW_REFERENCE = auto()
-
-
-class ShrunkFailure(NamedTuple):
-    failure: Failure
-    uncut: Blob  # the smallest failing input that is known just as its source made it
-    hindrance: Hindrance | None
 
 
 def shrink_failure(

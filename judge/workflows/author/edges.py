@@ -23,7 +23,8 @@ from judge.model import MIB, case_names
 from judge.names import count_text, size_text
 from judge.sandbox import rlimits
 from judge.sandbox.blob import Blob
-from judge.search.sources import DescriptionSource, Inputs
+from judge.search.described import DescriptionSource
+from judge.search.sources import Inputs
 from judge.solutions.reference import how_to_get_one
 from judge.workers import Workers
 from judge.workflows.author.origins import Origins

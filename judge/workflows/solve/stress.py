@@ -15,10 +15,8 @@ from judge.judging.variants import Variant
 from judge.model import Case, Program, Solution, Verdict, case_names
 from judge.sandbox.blob import Blob
 from judge.search.constants import constants_of
-from judge.search.draft import no_inputs_error
 from judge.search.oracle import Checks, Failure, Oracle, oracle_for
-from judge.search.shrink.cases import shrink_case
-from judge.search.shrink.failures import Hindrance, ShrunkFailure, shrink_failure
+from judge.search.shrink.outcome import Hindrance, ShrunkFailure
 from judge.search.sources import CaseSource, Inputs
 from judge.search.stress import Rounds, Stress, StressResult
 from judge.search.variations import Variations
@@ -67,6 +65,8 @@ def stress(
     """Raises CompileError, and UsageError if the problem cannot make inputs."""
     inputs = Inputs(prepared, plan.group, _STEM)
     if not inputs.random_source:
+        from judge.search.draft import no_inputs_error
+
         raise no_inputs_error(prepared.problem)
     session = _Session(prepared, program, plan, progress)
     return session.search(inputs, oracle_for(prepared, inputs.case), plan.rounds)
@@ -140,6 +140,8 @@ class _Session:
         result = search.run(prepared.executor, self._progress)
         if not (found := result.counterexample):
             return self._find(result, None, inputs, oracle)
+        from judge.search.shrink.failures import shrink_failure  # which is slow to import
+
         self._progress(Stage("shrinking it"))
         why_no_answer = found.failure.why_no_answer
         shrunk = shrink_failure(
@@ -168,6 +170,8 @@ class _Session:
 
     def shrink(self, case: Case, failure: Failure) -> Find:
         """If the reference can answer no part of the case that fails, searches as usual."""
+        from judge.search.shrink.cases import shrink_case
+
         inputs = Inputs(self._prepared, self._plan.group or case_names.group_of(case.name), _STEM)
         try:
             inputs.validate(failure.given)

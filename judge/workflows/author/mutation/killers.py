@@ -16,9 +16,10 @@ from judge.judging.prepared import PreparedProblem
 from judge.model import CaseResult, Program, Verdict
 from judge.sandbox.blob import Blob
 from judge.search.constants import constants_of
+from judge.search.described import DescriptionSource
 from judge.search.oracle import Failure, Oracle
 from judge.search.shrink.failures import shrink_failure
-from judge.search.sources import DescriptionSource, Inputs, RandomSource, TooLargeToMake
+from judge.search.sources import Inputs, RandomSource, TooLargeToMake
 from judge.search.stress import size_of
 from judge.search.variations import Variations
 from judge.workflows.author.mutation.builds import MutantBuilds
