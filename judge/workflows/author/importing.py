@@ -1,6 +1,7 @@
 """Brings in cases from a folder, a zip or cph's files."""
 
 import re
+from collections import deque
 from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
@@ -44,7 +45,8 @@ def import_cases(
             archive.unpack(source, top := Path(unpacked))
         pairs, left = layouts.pair_up(top)
         saved = cph.tests(top, source, prepared.problem)
-        candidates = [*(_Candidate(*pair) for pair in pairs), *_from_cph(saved)]
+        candidates = deque((*(_Candidate(*pair) for pair in pairs), *_from_cph(saved)))
+        del pairs
         left = [name for name in left if not name.endswith(".prob")]
         lone = layouts.lone_inputs(left, are_all=not candidates)
         if lone and (prepared.problem.interactor or tools.reference):
@@ -58,7 +60,8 @@ def import_cases(
         progress(Stage("importing", len(candidates)))
         outcomes = []
         with cases.batch() as batch:
-            for candidate in candidates:
+            while candidates:
+                candidate = candidates.popleft()  # the paths of many thousands take much memory
                 name = case_names.join(folder_named(group), _plain_name(candidate.name))
                 outcomes.append(_bring(prepared.problem, candidate, name, cases, batch, tools))
                 progress(Step(candidate.name))
