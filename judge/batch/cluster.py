@@ -11,6 +11,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 
+import dask.config
 import distributed
 
 from judge.batch.bundle import Bundle, pack
@@ -161,10 +162,10 @@ def connected(address: str, jobs: int, endless: bool) -> Iterator[Cluster]:
         log = logging.getLogger("distributed")
         stack.callback(log.setLevel, log.level)
         log.setLevel(logging.CRITICAL)
-        dask: Any = distributed
+        untyped: Any = distributed
         target = stack.enter_context(_local_cluster(jobs)) if address == "local" else address
         try:
-            client = dask.Client(target, timeout=_CONNECT_SECONDS, set_as_default=False)
+            client = untyped.Client(target, timeout=_CONNECT_SECONDS, set_as_default=False)
         except (OSError, ValueError, TypeError, RuntimeError) as error:
             advice = "check the address, and that `dask scheduler` runs there"
             raise UsageError(f"no Dask scheduler answers at {address}: {error}; {advice}") from None
@@ -173,18 +174,22 @@ def connected(address: str, jobs: int, endless: bool) -> Iterator[Cluster]:
 
 
 def _local_cluster(jobs: int) -> Any:
-    """Its worker is in this process, since a new one would run a user's script again."""
-    dask: Any = distributed
-    return dask.LocalCluster(
-        n_workers=1,
-        processes=False,
-        protocol="tcp://",
-        threads_per_worker=jobs,
-        host="127.0.0.1",
-        dashboard_address="127.0.0.1:0",
-        worker_dashboard_address="127.0.0.1:0",
-        silence_logs=logging.CRITICAL,
-    )
+    """Its worker is in this process, since a new one would run a user's script again.
+
+    Dask's profiler is off. It would keep an hour of samples, which take hundreds of megabytes.
+    """
+    untyped: Any = distributed
+    with dask.config.set({"distributed.worker.profile.enabled": False}):
+        return untyped.LocalCluster(
+            n_workers=1,
+            processes=False,
+            protocol="tcp://",
+            threads_per_worker=jobs,
+            host="127.0.0.1",
+            dashboard_address="127.0.0.1:0",
+            worker_dashboard_address="127.0.0.1:0",
+            silence_logs=logging.CRITICAL,
+        )
 
 
 class _Dispatch:

@@ -13,7 +13,8 @@ from serving import make_accounts, serving, write_set
 
 import judge
 
-pytest.importorskip("distributed", reason="needs Dask: pip install '.[cluster]'")
+distributed = pytest.importorskip("distributed", reason="needs Dask: pip install '.[cluster]'")
+dask = pytest.importorskip("dask")
 pytestmark = pytest.mark.usefixtures("full_sandbox")
 
 KINDS = {ADD: "AC", "print(5)": "WA", "1 // 0": "RE", "print(": "CE"}
@@ -131,3 +132,14 @@ def test_a_lost_scheduler_is_a_judge_error(cluster, monkeypatch):
 def test_a_local_cluster(ws):
     (report,) = ws.json("grade", "t", ws.write("ann.py", ADD), "--cluster", "local")["results"]
     assert (report["verdict"], "127.0.0.1" in report["worker"]) == ("AC", True)
+
+
+def test_a_local_cluster_gathers_no_profile():
+    """Dask's samples would grow for an hour. The caller's own setting for them must stay."""
+    problem, setting = judge.make_problem([("", "")]), "distributed.worker.profile.enabled"
+    with judge.Judge(cluster="local") as runner:
+        report = runner.judge_source("import time; time.sleep(0.3)", problem, "python")
+        (worker,) = (one for one in distributed.Worker._instances if one.address == report.worker)
+        profiles = [worker.profile_recent, *(old for _, old in worker.profile_history)]
+        assert sum(profile["count"] for profile in profiles) == 0
+        assert dask.config.get(setting)
