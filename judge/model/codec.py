@@ -42,22 +42,22 @@ def encode(report: Report, brief: bool = False) -> dict[str, Any]:
 
 
 def encode_case(case: CaseResult) -> dict[str, Any]:
-    return {
-        **case._asdict(),
-        "difference": case.difference and case.difference._asdict(),
-        "fault": case.fault and case.fault._asdict(),
-        "test": case.test and case.test._asdict(),
-    }
+    return _with_inner_records(case._asdict())
 
 
 def _encode_case_briefly(case: CaseResult) -> dict[str, Any]:
     fields = zip(case._fields, case, _BLANK_CASE, strict=True)
     data = {key: value for key, value, default in fields if value != default}
     data["name"], data["verdict"] = case.name, case.verdict
+    return _with_inner_records(data)
+
+
+def _with_inner_records(case: dict[str, Any]) -> dict[str, Any]:
+    """Turns the named tuples among a case's fields into objects. JSON would write them as lists."""
     for key in ("difference", "fault", "test"):
-        if key in data:
-            data[key] = getattr(case, key)._asdict()
-    return data
+        if record := case.get(key):
+            case[key] = record._asdict()
+    return case
 
 
 def encode_sender(sender: Sender) -> dict[str, Any]:
