@@ -57,6 +57,12 @@ def judge_json(cwd, *args):
     return json.loads(subprocess.run([JUDGE, *args, "--json"], cwd=cwd, capture_output=True).stdout)
 
 
+def peak_mib_of(pid):
+    """The highest resident memory of a process so far, or 0 if it has just ended."""
+    figure = Path(f"/proc/{pid}/status").read_text().partition("VmHWM:")[2].split()
+    return int(figure[0]) / 1024 if figure else 0
+
+
 def peak_mib(cwd, *args, stdin=None):
     """The highest resident memory of the judge's own process, and the command's wall time."""
     start, peak = time.perf_counter(), 0
@@ -64,12 +70,11 @@ def peak_mib(cwd, *args, stdin=None):
         [JUDGE, *args], cwd=cwd, stdin=stdin, stdout=subprocess.DEVNULL
     ) as process:
         while process.poll() is None:
-            status = Path(f"/proc/{process.pid}/status").read_text().partition("VmHWM:")[2].split()
-            peak = max(peak, int(status[0]) if status else 0)
+            peak = max(peak, peak_mib_of(process.pid))
             time.sleep(min(0.2, (time.perf_counter() - start) / 50))
     if process.returncode:
         raise RuntimeError(f"judge {args} exited with {process.returncode}")
-    return peak / 1024, time.perf_counter() - start
+    return peak, time.perf_counter() - start
 
 
 def report(what, value, unit="", most=None, least=None):

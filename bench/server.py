@@ -8,12 +8,11 @@ import re
 import statistics
 import subprocess
 import time
-from pathlib import Path
 
 import httpx
 
 from bench import work
-from bench.measure import JUDGE, judge_json, report
+from bench.measure import JUDGE, judge_json, peak_mib_of, report
 
 TEAMS, SUBMISSIONS, TEST_RUNS, SECONDS, PROBLEMS = 200, 1000, 300, 120, "ABCDEFGH"
 SAMPLE = "1 1\n", "2\n"
@@ -162,5 +161,5 @@ def run(top):
         httpx.get(f"{url}login", verify=False, trust_env=False).raise_for_status()
         report("from the command to the first page", time.perf_counter() - start, "s")
         asyncio.run(load(url, accounts, expected))
-        peak = Path(f"/proc/{pid}/status").read_text().partition("VmHWM:")[2].split()[0]
-    report("the server's memory", int(peak) / 1024, "MiB", most=200)
+        peak = peak_mib_of(pid)
+    report("the server's memory", peak, "MiB", most=200)
