@@ -1,7 +1,6 @@
 """Judges jobs on Dask workers."""
 
 import contextlib
-import logging
 import queue
 import threading
 import time
@@ -14,6 +13,7 @@ from typing import Any, NamedTuple
 import dask.config
 import distributed
 
+from judge.batch import dask_log
 from judge.batch.bundle import Bundle, pack
 from judge.batch.jobs import Job, failed, judge, require_full_sandbox
 from judge.errors import Cancelled, JudgingError, UsageError
@@ -27,6 +27,7 @@ _NO_WORKERS_SECONDS = 60  # how long to wait for a worker to join
 _LOOK_EVERY = 0.5  # seconds
 _TRIES = 3
 _SCHEDULER_GONE = "the scheduler is gone; start it, and judge again what has no result"
+_STARTING = threading.Lock()  # Dask fails if two threads start local clusters at once
 
 
 class _Refusal(NamedTuple):
@@ -159,9 +160,7 @@ def connected(address: str, jobs: int, endless: bool) -> Iterator[Cluster]:
     `endless` is for the workers' executors.
     """
     with contextlib.ExitStack() as stack:
-        log = logging.getLogger("distributed")
-        stack.callback(log.setLevel, log.level)
-        log.setLevel(logging.CRITICAL)
+        stack.enter_context(dask_log.silenced())
         untyped: Any = distributed
         target = stack.enter_context(_local_cluster(jobs)) if address == "local" else address
         try:
@@ -179,7 +178,7 @@ def _local_cluster(jobs: int) -> Any:
     Dask's profiler is off. It would keep an hour of samples, which take hundreds of megabytes.
     """
     untyped: Any = distributed
-    with dask.config.set({"distributed.worker.profile.enabled": False}):
+    with _STARTING, dask.config.set({"distributed.worker.profile.enabled": False}):
         return untyped.LocalCluster(
             n_workers=1,
             processes=False,
@@ -188,7 +187,7 @@ def _local_cluster(jobs: int) -> Any:
             host="127.0.0.1",
             dashboard_address="127.0.0.1:0",
             worker_dashboard_address="127.0.0.1:0",
-            silence_logs=logging.CRITICAL,
+            silence_logs=False,  # `dask_log` does that, and Dask would not undo all of it
         )
 
 

@@ -42,8 +42,6 @@ class Cluster:
         self._dask(name, args, env)
 
     def wait_for(self, count):
-        import distributed
-
         with distributed.Client(self.address, set_as_default=False) as client:
             client.wait_for_workers(count, timeout=120)
 
@@ -143,3 +141,30 @@ def test_a_local_cluster_gathers_no_profile():
         profiles = [worker.profile_recent, *(old for _, old in worker.profile_history)]
         assert sum(profile["count"] for profile in profiles) == 0
         assert dask.config.get(setting)
+
+
+SEVERAL_LOCAL_CLUSTERS = """
+import logging, dask, distributed, judge
+from concurrent.futures import ThreadPoolExecutor
+
+def settings():
+    logs = [logging.getLogger("distributed" + part) for part in ("", ".client", ".worker")]
+    levels = [one.level for one in logs + logs[0].handlers]
+    return levels, dask.config.get("distributed.worker.profile.enabled")
+
+before = settings()
+first, second = ThreadPoolExecutor(2).map(lambda _: judge.Judge(1, cluster="local"), range(2))
+third = judge.Judge(1, cluster="local")
+for runner in (first, second, third):
+    with runner:
+        print(runner.judge_source("pass", judge.make_problem([("", "")]), "python").verdict)
+print(settings() == before)
+"""
+
+
+def test_local_clusters_may_start_at_once_and_end_in_any_order():
+    done = subprocess.run(
+        [sys.executable, "-c", SEVERAL_LOCAL_CLUSTERS], capture_output=True, text=True, timeout=120
+    )
+    assert done.stdout.split() == ["AC", "AC", "AC", "True"]
+    assert " - distributed." not in done.stderr  # as in each line of Dask's log
