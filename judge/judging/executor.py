@@ -62,9 +62,9 @@ class Executor:
         _warn_once(found)
         return found
 
-    def prestart(self, count: int = 1) -> None:
-        """Starts launchers now, so that they are ready by the time they are needed."""
-        self.pool.prestart(count)
+    def prestart(self, count: int = 1, helpers: bool = False) -> None:
+        """Starts launchers now, so that they are ready in time. `helpers` are those for tools."""
+        self.pool.prestart(count, helpers)
 
     def cancel(self, ticket: Ticket) -> None:
         """Stops the work that holds this ticket, and no other. That work raises Cancelled."""

@@ -144,11 +144,16 @@ class Pool:
                 self._sandboxes.remove(sandbox)
                 sandbox.close()
 
-    def prestart(self, count: int) -> None:
-        """Starts launchers now, so that they are ready by the time they are needed."""
+    def prestart(self, count: int, helpers: bool = False) -> None:
+        """Starts the launchers of `count` slots now, so that they are ready when they are needed.
+
+        With `helpers`, the free slots start theirs too.
+        """
         with self._changed:
             while len(self._free) + len(self._busy) < min(count, self.jobs):
                 self._free.insert(0, Slot(self))
+            for slot in self._free if helpers else ():
+                slot.helper  # noqa: B018 (its first use starts it)
 
     @contextlib.contextmanager
     def slot(self, ticket: Ticket | None = None, alone: bool = False) -> Iterator[Slot]:

@@ -68,6 +68,8 @@ def stress(
         from judge.search.draft import no_inputs_error
 
         raise no_inputs_error(prepared.problem)
+    # The launchers start while the solution is built and the reference is checked.
+    prepared.executor.prestart(plan.rounds.runs, helpers=bool(inputs.generated))
     session = _Session(prepared, program, plan, progress)
     return session.search(inputs, oracle_for(prepared, inputs.case), plan.rounds)
 
