@@ -108,7 +108,7 @@ class Stress:
         self._lock = threading.Lock()
         self._max_size = rounds.max_size
         self._largest_size = 0  # of the inputs that the solution was judged on
-        self._uncounted_runs = 0  # whose input was filtered out, or too large to make
+        self._uncounted_runs = 0  # that were passed over, so that no answer was checked
         self._varied_runs = 0
         self._passed_over: Exception | None = None  # the latest reason for skipping a run
         # A generator's author may know of rules that the description does not have.
@@ -298,10 +298,10 @@ class Stress:
         reason = UsageError(f"with seed {seed} and size {size}, {error}")
         with self._lock:
             self._passed_over = reason
+            self._uncounted_runs += 1
             if isinstance(error, TooLargeToMake):
                 if size == 1:
                     raise reason from None
-                self._uncounted_runs += 1
                 self._max_size = min(self._max_size, size // 2)
             elif isinstance(error, TooSlow) and size < _TINY and self._source.keep_values_small():
                 warn("note: the reference is too slow for large values, so they are kept small")

@@ -125,6 +125,19 @@ def test_a_broken_generator_or_reference_is_named(ws):
     )
 
 
+@pytest.mark.parametrize("failing", ["gen.py", "valid.py", "right.py"])
+def test_runs_that_were_passed_over_are_not_counted(ws, failing):
+    reader = "n = int(input())\n"
+    files = {"gen.py": "import sys\nprint(n := int(sys.argv[1]))\n", "valid.py": reader}
+    files["right.py"] = reader + "print(n)\n"
+    files[failing] += "assert n > 3\n"
+    ws.files(files, "problems/t")
+    ws.spec("generator: t/gen.py\nvalidator: t/valid.py\nreference: t/right.py")
+    done = ws.run("stress", ws.solution("print(input())"), "--runs", "10")
+    assert (done.returncode, done.stdout) == (0, "No failure in 7 runs, with sizes up to 2\n")
+    assert "some runs were passed over" in done.stderr
+
+
 def test_sizes_rise():
     sizes = [size_of(run, 1000) for run in range(350)]
     assert (sizes == sorted(sizes), sizes[0], sizes[-1]) == (True, 1, 1000)
