@@ -89,10 +89,18 @@ class Executable(NamedTuple):
             argv=argv, env=env, cpu=limits.time, merge=True, stack=0, look_every=0.05
         )
 
+    @property
+    def noise(self) -> bytes:
+        """A pattern for what a debug build's checks print, which its fault says better."""
+        return self.language.debug_noise.encode() if self.debug else b""
+
     def without_noise(self, stderr: bytes) -> bytes:
-        """Standard error without what a debug build's checks print, which its fault says better."""
-        noise = self.debug and self.language.debug_noise
-        return re.sub(noise.encode(), b"", stderr) if noise else stderr
+        return re.sub(self.noise, b"", stderr) if self.noise else stderr
+
+    def noise_at_end(self, stderr: bytes) -> bytes:
+        """The noise that standard error ends with so far, which its next lines may continue."""
+        found = re.finditer(self.noise, stderr) if self.noise else ()
+        return next((noise[0] for noise in found if noise.end() == len(stderr)), b"")
 
     def tidy(self, message: bytes) -> str:
         """A compiler's or runtime's words, naming the user's file in place of our copy."""

@@ -29,7 +29,7 @@ c:
     UBSAN_OPTIONS: >-
       log_path=judge-sanitizer stack_trace_format=' #%n %S in %f' print_stacktrace=1
   debug_noise: &sanitizer_noise >-
-    (?m)\w+Sanitizer:(?:DEADLYSIGNAL| nested bug.*)\n|^/.*/c\+\+/.*: Assertion '.*' failed\.\n
+    (?m)(?:Address|UndefinedBehavior)Sanitizer:(?:DEADLYSIGNAL| nested bug.*)\n|^/.*/c\+\+/.*: Assertion '.*' failed\.\n
   debug_time: 20
   debug_memory: 5
   similar_compilers: &gcc_family gcc|g\+\+|clang|^c[c+]

@@ -265,6 +265,23 @@ def test_run_names_the_line_and_shows_no_legend(ws):
     assert f"line {marked(source)}: assertion failed: a > b" in done.stderr
 
 
+def test_run_leaves_out_noise_that_is_written_in_pieces(ws):
+    pieces = ["mine\\nwordAddressSanitizer", ":DEADLYSIGNAL\\n", "unfinished"]
+    writes = "".join(f'fputs("{piece}", stderr); usleep(30000);' for piece in pieces)
+    source = f"#include <stdio.h>\n#include <unistd.h>\nint main(void) {{ {writes} }}"
+    done = ws.run("run", ws.write("a.c", source), "--debug", stdin="")
+    assert done.stderr.startswith("mine\nwordunfinished") and "DEADLY" not in done.stderr
+
+
+def test_run_leaves_out_noise_of_several_lines_that_come_one_by_one(ws):
+    needs("rust")
+    lines = '["mine", "stack backtrace:", "   0: main", "      at a.rs:1", "after", "   1: mine"]'
+    nap = "std::thread::sleep(std::time::Duration::from_millis(30))"
+    source = f'fn main() {{ for line in {lines} {{ eprintln!("{{}}", line); {nap}; }} }}'
+    done = ws.run("run", ws.write("a.rs", source), "--debug", stdin="")
+    assert done.stderr.startswith("mine\nafter\n   1: mine\n")
+
+
 def test_explain_tries_the_debug_build_on_a_wrong_answer(ws):
     ws.case()
     source = c("a *= 2000000000; // HERE")

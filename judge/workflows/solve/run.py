@@ -12,6 +12,8 @@ from judge.model import Case, CaseResult, Problem, Program
 from judge.sandbox.blob import Blob
 from judge.workflows.solve.selection import select
 
+_LINE_WAIT = 0.25  # seconds; a sanitizer writes a line in pieces, and it is known only when whole
+
 
 def named_case(problem: Problem, name: str) -> tuple[Case, Blob]:
     """Returns the one case that `name` means, and its input."""
@@ -41,12 +43,17 @@ def run(
     if input_file and console.typed:
         given, console = Blob.filled(console.typed), console._replace(typed=None)
 
+    open_noise = b""
+
     def errors(data: bytes) -> None:
         """Passes stderr on, with the user's file named in a traceback in place of our copy."""
+        nonlocal open_noise
+        data = open_noise + data
+        open_noise = built.noise_at_end(data)
         if data := built.without_noise(data):
             console.errors(built.tidy(data).encode() if os.fsencode(built.folder) in data else data)
 
-    tidied = console._replace(errors=errors)
+    tidied = console._replace(errors=errors, line_wait=_LINE_WAIT if built.noise else 0)
     attempt = prepared.using(problem).run(built, case, given, console=tidied)
     for chunk in attempt.output.chunks() if output_file else ():
         console.output(chunk)
