@@ -5,7 +5,6 @@ import math
 import os
 import select
 import threading
-import time
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
@@ -23,7 +22,6 @@ class Console(NamedTuple):
     output: Callable[[bytes], None]
     errors: Callable[[bytes], None]
     typed: Iterator[bytes] | None = None  # input that is still being typed; it replaces the case's
-    line_wait: float = 0  # seconds for which an unfinished line of `errors` waits for its end
 
     def run(
         self, slot: Slot, spec: RunSpec, given: Blob, has_files: bool
@@ -41,7 +39,7 @@ class Console(NamedTuple):
             events.register(slot.main, select.POLLIN)
             while not ended:
                 ended = bool(events.poll(_LOOK_EVERY))
-                errors.show_new(0 if ended else self.line_wait)
+                errors.show_new()
                 output.show_new()
             run = slot.main.finish()
         if run.stopped is Stop.CANCELLED:
@@ -54,19 +52,12 @@ class _Tail:
 
     def __init__(self, show: Callable[[bytes], None]) -> None:
         self.file, self._show, self._shown = Blob.empty(), show, 0
-        self._waiting_since = time.monotonic()
 
-    def show_new(self, line_wait: float = 0) -> None:
-        """Holds an unfinished line back, until it has waited `line_wait` seconds for its end."""
-        end, now = self.file.size, time.monotonic()
+    def show_new(self) -> None:
+        end = self.file.size
         while self._shown < end and (chunk := self.file.read(self._shown, CHUNK)):
-            if whole_lines := chunk[: chunk.rfind(b"\n") + 1]:
-                chunk, self._waiting_since = whole_lines, now
-            elif now - self._waiting_since < line_wait:
-                return
             self._shown += len(chunk)
             self._show(chunk)
-        self._waiting_since = now
 
 
 def _pipe_of(chunks: Iterator[bytes]) -> Blob:

@@ -90,16 +90,16 @@ class Executable(NamedTuple):
         )
 
     @property
-    def noise(self) -> bytes:
+    def _noise(self) -> bytes:
         """A pattern for what a debug build's checks print, which its fault says better."""
         return self.language.debug_noise.encode() if self.debug else b""
 
     def without_noise(self, stderr: bytes) -> bytes:
-        return re.sub(self.noise, b"", stderr) if self.noise else stderr
+        return re.sub(self._noise, b"", stderr) if self._noise else stderr
 
     def noise_at_end(self, stderr: bytes) -> bytes:
-        """The noise that standard error ends with so far, which its next lines may continue."""
-        found = re.finditer(self.noise, stderr) if self.noise else ()
+        """The noise that standard error ends with so far, which its next bytes may continue."""
+        found = re.finditer(self._noise, stderr) if self._noise else ()
         return next((noise[0] for noise in found if noise.end() == len(stderr)), b"")
 
     def tidy(self, message: bytes) -> str:

@@ -29,7 +29,7 @@ c:
     UBSAN_OPTIONS: >-
       log_path=judge-sanitizer stack_trace_format=' #%n %S in %f' print_stacktrace=1
   debug_noise: &sanitizer_noise >-
-    (?m)(?:Address|UndefinedBehavior)Sanitizer:(?:DEADLYSIGNAL| nested bug.*)\n|^/.*/c\+\+/.*: Assertion '.*' failed\.\n
+    (?m)(?:Address|UndefinedBehavior)Sanitizer(?::DEADLYSIGNAL\n|: nested bug.*\n|\Z)|(?:^/|/usr/).*/c\+\+/.*: Assertion '.*' failed\.\n
   debug_time: 20
   debug_memory: 5
   similar_compilers: &gcc_family gcc|g\+\+|clang|^c[c+]
@@ -196,7 +196,7 @@ rust:
   frame: (?m)(?:panicked at (?:'.*', )?|^ +at )(?P<file>.+?):(?P<line>\d+):\d+
   debug_build: --cfg LOCAL -C overflow-checks=on -C debug-assertions=on -C debuginfo=1
   debug_env: {RUST_BACKTRACE: 1}
-  debug_noise: (?m)^stack backtrace:\n(?:(?:\s+\d+:|\s+at |note:.Some details).*\n)*
+  debug_noise: (?m)^stack backtrace:\n(?:(?:\s+\d+:|\s+at ).*\n)*(?:note:.Some details.*\n|.*\Z)?
   debug_time: 3
   debug_memory: 2
   install: apt install rustc

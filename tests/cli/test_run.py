@@ -55,6 +55,12 @@ def test_a_traceback_names_the_users_file(ws):
     assert 'File "a.py", line 3' in ws.run("run", "a.py", "--input", "x").stderr
 
 
+def test_the_bytes_beside_a_line_that_names_the_file_stay_as_they_are(tmp_path):
+    (tmp_path / "a.py").write_text(r"import os; os.write(2, b'\xff\n' + os.fsencode(__file__))")
+    done = subprocess.run([*JUDGE, "run", "a.py"], cwd=tmp_path, input=b"", capture_output=True)
+    assert done.stderr.startswith(b"\xff\na.py\nEnded")
+
+
 def test_a_program_can_talk_to_an_open_pipe(ws):
     ws.write("a.py", "print('ready', flush=True)\nprint(input()[::-1])")
     with ws.start("run", "a.py") as process:

@@ -273,13 +273,20 @@ def test_run_leaves_out_noise_that_is_written_in_pieces(ws):
     assert done.stderr.startswith("mine\nwordunfinished") and "DEADLY" not in done.stderr
 
 
-def test_run_leaves_out_noise_of_several_lines_that_come_one_by_one(ws):
+def test_run_leaves_out_a_backtrace_that_comes_in_pieces_and_nothing_after_it(ws):
     needs("rust")
-    lines = '["mine", "stack backtrace:", "   0: main", "      at a.rs:1", "after", "   1: mine"]'
+    backtrace = ["stack backtrace:\n", "   0", ": main\n", "      at a.rs:1\n", "note: Some"]
+    pieces = json.dumps(["mine\n", *backtrace, " details are omitted\n", "   1: mine\n"])
     nap = "std::thread::sleep(std::time::Duration::from_millis(30))"
-    source = f'fn main() {{ for line in {lines} {{ eprintln!("{{}}", line); {nap}; }} }}'
+    source = f'fn main() {{ for piece in {pieces} {{ eprint!("{{}}", piece); {nap}; }} }}'
     done = ws.run("run", ws.write("a.rs", source), "--debug", stdin="")
-    assert done.stderr.startswith("mine\nafter\n   1: mine\n")
+    assert done.stderr.startswith("mine\n   1: mine\n")
+
+
+def test_run_leaves_out_a_failed_check_after_an_unfinished_line(ws):
+    source = cpp("vector", 'vector<int> v(1); fputs("working...", stderr); a = v[b];')
+    done = ws.run("run", ws.write("a.cpp", source), "--debug", stdin="2 3\n")
+    assert done.stderr.startswith("working...\n") and "Assertion" not in done.stderr
 
 
 def test_explain_tries_the_debug_build_on_a_wrong_answer(ws):

@@ -12,8 +12,6 @@ from judge.model import Case, CaseResult, Problem, Program
 from judge.sandbox.blob import Blob
 from judge.workflows.solve.selection import select
 
-_LINE_WAIT = 0.25  # seconds; a sanitizer writes a line in pieces, and it is known only when whole
-
 
 def named_case(problem: Problem, name: str) -> tuple[Case, Blob]:
     """Returns the one case that `name` means, and its input."""
@@ -43,17 +41,21 @@ def run(
     if input_file and console.typed:
         given, console = Blob.filled(console.typed), console._replace(typed=None)
 
-    open_noise = b""
+    folder, open_noise = os.fsencode(built.folder), b""
+
+    def renamed(line: bytes) -> bytes:
+        """Names the user's file in a line of a traceback, in place of our copy."""
+        return built.tidy(line).encode() if folder in line else line
 
     def errors(data: bytes) -> None:
-        """Passes stderr on, with the user's file named in a traceback in place of our copy."""
+        """Passes stderr on. Noise comes in pieces, so its start is kept to match with the rest."""
         nonlocal open_noise
         data = open_noise + data
         open_noise = built.noise_at_end(data)
         if data := built.without_noise(data):
-            console.errors(built.tidy(data).encode() if os.fsencode(built.folder) in data else data)
+            console.errors(b"".join(map(renamed, data.splitlines(keepends=True))))
 
-    tidied = console._replace(errors=errors, line_wait=_LINE_WAIT if built.noise else 0)
+    tidied = console._replace(errors=errors)
     attempt = prepared.using(problem).run(built, case, given, console=tidied)
     for chunk in attempt.output.chunks() if output_file else ():
         console.output(chunk)
