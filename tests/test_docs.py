@@ -126,6 +126,8 @@ def test_examples(page, tmp_path, warm_judges):
             for command, shown in examples(text):
                 # By default `explain` goes on for 30 s, which only refines the figures that vary.
                 command = command.replace("judge explain", "judge explain --budget 4")
+                # A busy machine would run out of the default time, and add a line that says so.
+                command = command.replace("judge stress", "judge stress --shrink-time 300")
                 printed = on_screen(command, tmp_path, sent, warm_judges)
                 assert lasting(printed) == lasting(shown), command
 
